@@ -1,0 +1,3 @@
+// All of its time is the launch's.
+
+KERNEL KERNEL_NAME() {}
