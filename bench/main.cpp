@@ -1,7 +1,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "bench/gemm_sweep.h"
+#include "bench/shape_sets.h"
+#include "bench/sweep.h"
 #include "worker/worker_main.h"
 
 namespace gpuvet::bench {
@@ -25,7 +26,21 @@ void initialise_framework(std::vector<std::string>& arguments) {
   }
 }
 
+std::vector<Row> rows_of(const WorkerOptions& options, const Engine& engine, const Rig& rig) {
+  switch (options.sweep) {
+    case SweepKind::occupancy: return occupancy_rows(engine, rig);
+    case SweepKind::driver: return driver_rows(engine, rig);
+    default:
+      return gemm_rows(engine,
+                       options.shapes.empty() ? shapes_of(options.shape_set, rig) : options.shapes,
+                       options.dtypes);
+  }
+}
+
 ExitCode run(Worker& worker) {
+  if (worker.options().sweep != SweepKind::gemm && !worker.target().own_kernels) {
+    throw needs_own_kernels(worker.target().name);
+  }
   std::vector<std::string> arguments = worker.options().framework_arguments;  // It keeps pointers.
   initialise_framework(arguments);
 
@@ -34,7 +49,7 @@ ExitCode run(Worker& worker) {
   benchmark::AddCustomContext("gpuvet_device", describe_device(rig));
   benchmark::AddCustomContext("gpuvet_stack", describe_versions(rig.stack));
 
-  GemmSweep sweep(worker, *engine, rig);
+  Sweep sweep(worker, *engine, rig, rows_of(worker.options(), *engine, rig));
   SilentReporter silent;
   const std::size_t matched =
       benchmark::RunSpecifiedBenchmarks(worker.is_supervised() ? &silent : nullptr);

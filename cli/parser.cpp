@@ -24,7 +24,9 @@ class Parser {
         "required is unavailable.");
     add_measuring_commands();
     add_result_commands();
-    app_.add_subcommand("sim", "Run a program on a simulated GPU stack");  // main() hands it over.
+    // main() hands these over.
+    app_.add_subcommand("occupancy", "Work out a kernel's occupancy, with no device");
+    app_.add_subcommand("sim", "Run a program on a simulated GPU stack");
   }
 
   std::optional<Invocation> parse(int argc, char** argv) {
@@ -85,7 +87,8 @@ class Parser {
     doctor_command.add_flag("--json", invocation_.json, "Print a result document with no cases");
     CLI::App& conform_command =
         add_command(app_, "conform", "Check GEMM against the reference", conform);
-    CLI::App& bench_command = add_command(app_, "bench", "Time a sweep of GEMM shapes", bench);
+    CLI::App& bench_command =
+        add_command(app_, "bench", "Time a sweep: of GEMM shapes, occupancy or the driver", bench);
 
     for (CLI::App* command : {&whole, &doctor_command, &conform_command, &bench_command}) {
       add_target_flags(*command);
@@ -161,7 +164,7 @@ class Parser {
   }
 
   void add_sweep_flags(CLI::App& command) {
-    add(command, "--sweep", words_.sweep, "gemm", "What to time");
+    add(command, "--sweep", words_.sweep, "gemm|occupancy|driver", "What to time (gemm)");
     add_repeatable(command, "--shape", words_.shapes, "MxNxK", "Time just these, instead of a set");
     add_repeatable(command, "--dtype", words_.dtypes, "f32|f64", "The types to time (f32)");
   }

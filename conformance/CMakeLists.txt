@@ -28,6 +28,7 @@ gpuvet_add_program(gpuvet-conformance
   empty_suite.cpp
   custom_suite.cpp
   driver_suite.cpp
+  kernels_suite.cpp
   driver_fixture.cpp
   channel_listener.cpp
   gemm_cases.cpp

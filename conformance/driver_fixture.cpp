@@ -65,11 +65,8 @@ void DriverFixture::launch_copy(const Module& module, Stream& stream, const Buff
     kernel->allow_shared_bytes(static_cast<int>(shape.shared_bytes));
     last_shared_word = std::max(static_cast<int>(shape.shared_bytes / sizeof(int)) - 1, 0);
   }
-  void* source = from.handle();
-  void* destination = to.handle();
-  int count = std::tuple_size_v<Words>;
-  std::array<void*, 4> arguments{&source, &destination, &count, &last_shared_word};
-  kernel->launch(stream, shape, arguments);
+  kernel->launch(stream, shape, from.handle(), to.handle(), int{std::tuple_size_v<Words>},
+                 last_shared_word);
   stream.synchronize();
 }
 

@@ -23,6 +23,9 @@ constexpr std::string_view loader_suite = "loader";
 /// These test gpuvet's own loaders, whatever the target, so they run only when asked for by name.
 constexpr std::string_view machine_suites = "loader_";
 
+/// A vendor's library has no such cases, not even skipped ones.
+constexpr std::string_view own_kernels_suite = "own_kernels";
+
 const testing::UnitTest& unit_test() {
   return *testing::UnitTest::GetInstance();
 }
@@ -90,16 +93,25 @@ void list_suites(const std::vector<Requirement>& requirements) {
     if (!target_named(spec.name).libraries.empty()) {
       print(loader_suite);
     }
-    std::ranges::for_each(suites, print);
+    for (const std::string& suite : suites) {
+      if (suite != own_kernels_suite || target_named(spec.name).own_kernels) {
+        print(suite);
+      }
+    }
   }
 }
 
-void leave_out_machine_suites_unless_named(const WorkerOptions& options) {
+void leave_out_foreign_suites_unless_named(const Worker& worker) {
   std::string& filter = testing::GTEST_FLAG(filter);
-  if (options.suite.empty() && filter.find(machine_suites) == std::string::npos &&
-      !testing::GTEST_FLAG(list_tests)) {
-    filter +=
-        fmt::format("{}{}*", filter.find('-') == std::string::npos ? '-' : ':', machine_suites);
+  const auto leave_out = [&](std::string_view prefix) {
+    if (worker.options().suite.empty() && filter.find(prefix) == std::string::npos &&
+        !testing::GTEST_FLAG(list_tests)) {
+      filter += fmt::format("{}{}*", filter.find('-') == std::string::npos ? '-' : ':', prefix);
+    }
+  };
+  leave_out(machine_suites);
+  if (!worker.target().own_kernels) {
+    leave_out(own_kernels_suite);
   }
 }
 
@@ -174,7 +186,7 @@ ExitCode run(Worker& worker) {
     return ExitCode::ok;
   }
 
-  leave_out_machine_suites_unless_named(worker.options());
+  leave_out_foreign_suites_unless_named(worker);
   const std::vector<std::string> ids = worker.plan(selected_ids(worker.options()));
   if (ids.empty()) {
     if (worker.is_supervised()) {

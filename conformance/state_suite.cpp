@@ -17,7 +17,7 @@ constexpr int lane_count = 4;
 struct Lane {
   explicit Lane(std::uint64_t seed)
       : stream(engine().device().create_stream()),
-        gemm(engine().backend().create_gemm(*stream)),
+        gemm(engine().create_gemm(*stream)),
         bench(engine().device(), *stream, *gemm, seed) {}
 
   std::unique_ptr<Stream> stream;

@@ -7,6 +7,7 @@ add_library(gpuvet_core STATIC
   environment.cpp
   error.cpp
   files.cpp
+  folder_lock.cpp
   gemm_problem.cpp
   guarded_memory.cpp
   hash.cpp
@@ -15,10 +16,12 @@ add_library(gpuvet_core STATIC
   linker_cache.cpp
   problem_spelling.cpp
   process_maps.cpp
+  program_output.cpp
   selection.cpp
   shared_library.cpp
   stack.cpp
   text.cpp
+  text_table.cpp
   wildcard.cpp)
 target_include_directories(gpuvet_core PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(gpuvet_core PUBLIC fmt::fmt PRIVATE xxHash::headers ${CMAKE_DL_LIBS})

@@ -30,6 +30,12 @@ std::vector<std::string> DriverSettings::to_arguments() const {
   if (module_loading) {
     arguments.push_back(fmt::format("--module-loading={}", name_of(*module_loading)));
   }
+  if (compiling) {
+    arguments.push_back(fmt::format("--{}", name_of(*compiling)));
+  }
+  if (!kernel_cache.empty()) {
+    arguments.push_back("--kernel-cache=" + kernel_cache);
+  }
   return arguments;
 }
 
@@ -49,7 +55,15 @@ DriverSettings DriverWords::interpret(const Environment& environment) const {
   const auto absolute = [](const std::string& path) {
     return path.empty() ? "" : fs::absolute(path).string();
   };
-  DriverSettings settings{absolute(cuda_lib), absolute(rocm_lib)};
+  DriverSettings settings{.cuda_lib = absolute(cuda_lib),
+                          .rocm_lib = absolute(rocm_lib),
+                          .kernel_cache = absolute(kernel_cache)};
+  if (recompile && no_compile) {
+    throw UsageError("--recompile contradicts --no-compile; drop one of them, or its variable");
+  }
+  if (recompile || no_compile) {
+    settings.compiling = recompile ? Compiling::always : Compiling::never;
+  }
   if (!module_loading.empty()) {
     settings.module_loading = parse_enum<ModuleLoading>(to_lower(module_loading), "loading mode");
     const std::string theirs = value_of(environment, module_loading_variable);

@@ -145,6 +145,11 @@ bool is_same_file(const fs::path& first, const fs::path& second) {
   return fs::equivalent(first, second, ignored);
 }
 
+bool is_program(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
+}
+
 fs::path resolved(const fs::path& path) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(path, error);

@@ -26,6 +26,9 @@ std::string read_part(const fs::path& path, std::uint64_t offset, std::size_t co
 /// Whether both paths lead to one file or folder.
 bool is_same_file(const fs::path& first, const fs::path& second);
 
+/// Whether it is a file that this user may run.
+bool is_program(const fs::path& path);
+
 /// With links resolved as far as they lead.
 fs::path resolved(const fs::path& path);
 

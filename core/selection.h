@@ -34,6 +34,21 @@ constexpr EnumNames<ShapeSet, 4> names_of(ShapeSet /*tag*/) {
            {ShapeSet::gpu, "gpu"}}};
 }
 
+enum class SweepKind { gemm, occupancy, driver };
+
+constexpr EnumNames<SweepKind, 3> names_of(SweepKind /*tag*/) {
+  return {{{SweepKind::gemm, "gemm"},
+           {SweepKind::occupancy, "occupancy"},
+           {SweepKind::driver, "driver"}}};
+}
+
+/// For a target that cannot run any sweep but that of GEMM shapes.
+inline UsageError needs_own_kernels(const std::string& target) {
+  return UsageError(
+      "that sweep runs gpuvet's own kernels: name tile-cuda, tile-hip or tile-opencl, not " +
+      target);
+}
+
 /// Whether the value of --shapes names a set, and not a file.
 bool is_shape_set(std::string_view text);
 

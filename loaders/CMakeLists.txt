@@ -22,9 +22,12 @@ add_library(gpuvet_loaders STATIC
   library_search.cpp
   linear_layer.cpp
   opencl/clblast_gemm.cpp
+  opencl/opencl.cpp
   opencl/opencl_device.cpp
+  opencl/opencl_program.cpp
   opencl/target.cpp
   pinning.cpp
+  rocm/agents.cpp
   rocm/apis.cpp
   rocm/hip.cpp
   rocm/libraries.cpp

@@ -4,10 +4,16 @@
 #include <map>
 #include <vector>
 
-#include "core/stack.h"
+#include "core/api_report.h"
 #include "loaders/errors.h"
 
 namespace gpuvet {
+
+inline DeviceInfo as_device_info(const ApiDevice& device) {
+  return {device.index,        DeviceKind::gpu,
+          device.name,         device.uuid,
+          device.architecture, static_cast<std::uint64_t>(device.memory_bytes.value_or(0))};
+}
 
 /// A backend's GPUs. One that cannot be described stays on the list and fails when it is opened,
 /// so that the others keep their numbers and their own verdicts.
@@ -34,10 +40,11 @@ class DeviceRoster {
   }
 
   /// Throws the VendorError that describing it gave.
-  void check(int index) const {
+  const DeviceInfo& check(int index) const {
     if (const auto error = errors_.find(index); error != errors_.end()) {
       throw VendorError(error->second);
     }
+    return devices_.at(index);
   }
 
  private:

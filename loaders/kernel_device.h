@@ -17,9 +17,14 @@ struct LaunchShape {
   unsigned shared_bytes = 0;  // Beyond the kernel's static ones.
 };
 
+struct KernelArgument {
+  void* value;
+  std::size_t bytes;
+};
+
 struct KernelAttributes {
   int max_threads_per_block = 0;
-  int registers = 0;
+  int registers = 0;  // 0 on OpenCL, which does not say.
   int static_shared_bytes = 0;
   int local_bytes = 0;
 };
@@ -33,8 +38,21 @@ class Kernel : Immovable {
   /// CUDA refuses a launch with over 48 KiB of shared memory until this has allowed it.
   virtual void allow_shared_bytes(int dynamic_bytes) = 0;
 
-  /// Each of `arguments` points to one argument's value, which is copied before this returns.
-  virtual void launch(Stream& stream, const LaunchShape& shape, std::span<void*> arguments) = 0;
+  /// How many such blocks fit a multiprocessor at once, if the driver can say.
+  virtual Figure resident_blocks(int threads, std::size_t dynamic_bytes) const = 0;
+
+  /// The values have the types of the kernel's parameters; a buffer's is its handle.
+  /// One thread at a time may launch a kernel.
+  template <class... Values>
+  void launch(Stream& stream, const LaunchShape& shape, Values... values) {
+    const std::array<KernelArgument, sizeof...(Values)> arguments{
+        KernelArgument{static_cast<void*>(&values), sizeof(Values)}...};
+    enqueue(stream, shape, arguments);
+  }
+
+ private:
+  virtual void enqueue(Stream& stream, const LaunchShape& shape,
+                       std::span<const KernelArgument> arguments) = 0;
 };
 
 /// Loaded device code. It must outlive its kernels and globals, and the work that uses them.
@@ -51,15 +69,19 @@ class Module : Immovable {
 /// How small a partition may be: `finest` gives up thread-block clusters for smaller steps.
 enum class Grain { clusters, finest };
 
-/// A device that runs code of our own. What it lacks throws Unsupported.
-class KernelDevice : public Device {
+/// A device that runs code of our own.
+class CodeDevice : public Device {
  public:
   /// Of a partition, the multiprocessors are those that it was granted.
   virtual DeviceLimits limits() const = 0;
 
-  /// From a cubin, PTX or an AMD code object.
+  /// From a cubin, PTX or an AMD code object; on OpenCL, from source.
   virtual std::unique_ptr<Module> load_module(std::string image) = 0;
+};
 
+/// One with all of CUDA's driver API or HIP's. What it lacks throws Unsupported.
+class KernelDevice : public CodeDevice {
+ public:
   /// For each thread. The driver may round a new limit up.
   virtual std::size_t stack_bytes() const = 0;
   virtual void set_stack_bytes(std::size_t bytes) = 0;

@@ -132,9 +132,13 @@ void add_users_installs(FolderList& list, const InstallRoots& roots, const LoadC
   }
 }
 
+Place standard_place(const LoadContext& context) {
+  return {context.on_machine("/"), "a standard install folder"};
+}
+
 void add_machines_installs(FolderList& list, const InstallRoots& roots,
                            const LoadContext& context) {
-  const Place standard{context.on_machine("/"), "a standard install folder"};
+  const Place standard = standard_place(context);
   for (const std::string& pattern : roots.patterns) {
     for (const Place& root : expand(standard, pattern)) {
       list.add_root(root);
@@ -158,12 +162,37 @@ void add_machines_installs(FolderList& list, const InstallRoots& roots,
   }
 }
 
+bool is_switched_off(const InstallRoots& roots, const LoadContext& context) {
+  return context.environment.contains(roots.off_switch) &&
+         context.environment.at(roots.off_switch).empty();
+}
+
 }  // namespace
+
+std::optional<Place> find_program(const std::string& name, const InstallRoots& roots,
+                                  const LoadContext& context) {
+  std::vector<Place> folders = entries_of("PATH", Source::variable, context);
+  if (!is_switched_off(roots, context)) {
+    for (const std::string& variable : roots.variables) {
+      for (const Place& root : root_in(variable, Source::variable, context)) {
+        append_all(folders, expand(root, "bin"));
+      }
+    }
+    for (const fs::path pattern : roots.patterns) {
+      append_all(folders, expand(standard_place(context), pattern / "bin"));
+    }
+  }
+  for (Place& place : folders) {
+    if (place.path /= name; is_program(place.path)) {
+      return place;
+    }
+  }
+  return std::nullopt;
+}
 
 std::vector<Place> search_folders(const std::string& stem, const InstallRoots& roots,
                                   const LoadContext& context) {
-  const bool linker_only = context.environment.contains(roots.off_switch) &&
-                           context.environment.at(roots.off_switch).empty();
+  const bool linker_only = is_switched_off(roots, context);
   FolderList list(roots);
   for (const Place& folder : entries_of("LD_LIBRARY_PATH", Source::library_path, context)) {
     list.add(folder);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,10 @@ struct Place {
 
 /// The folders to search for `stem`.so, best first. Some may not exist.
 std::vector<Place> search_folders(const std::string& stem, const InstallRoots& roots,
+                                  const LoadContext& context);
+
+/// The first program of that name that can be run: on PATH, then under the roots.
+std::optional<Place> find_program(const std::string& name, const InstallRoots& roots,
                                   const LoadContext& context);
 
 /// The folders that may hold libraries under one that the user named: itself, those of a root, and

@@ -6,6 +6,7 @@
 #include "core/driver_settings.h"
 #include "core/environment.h"
 #include "core/files.h"
+#include "core/kernel_record.h"
 
 namespace gpuvet {
 
@@ -23,6 +24,8 @@ struct LoadContext {
                                                                        const std::string&) {};
   /// Hears a diagnosis that stands even if the process dies while adding to it.
   std::function<void(const Problem&)> foretell = [](const Problem&) {};
+  /// Hears of each of our own kernels that a device takes, on whichever thread loads it.
+  std::function<void(const KernelRecord&)> report_kernel = [](const KernelRecord&) {};
 
   bool simulated() const { return !value_of(environment, sim_root_variable).empty(); }
 

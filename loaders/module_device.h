@@ -2,6 +2,8 @@
 
 // KernelDevice over the CUDA driver or HIP, whose module functions mirror each other.
 
+#include <algorithm>
+
 #include "loaders/kernel_device.h"
 #include "loaders/vendor_device.h"
 
@@ -50,15 +52,26 @@ class VendorKernel final : public Kernel {
     }
   }
 
-  void launch(Stream& stream, const LaunchShape& shape, std::span<void*> arguments) override {
-    const auto& [grid, block, shared_bytes] = shape;
-    checked(api_, api_.launch, function_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-            shared_bytes, stream.handle(), arguments.empty() ? nullptr : arguments.data(), nullptr);
+  Figure resident_blocks(int threads, std::size_t dynamic_bytes) const override {
+    return api_.resident_blocks
+               ? Figure(ask(api_, api_.resident_blocks, function_, threads, dynamic_bytes))
+               : std::nullopt;
   }
 
  private:
+  void enqueue(Stream& stream, const LaunchShape& shape,
+               std::span<const KernelArgument> arguments) override {
+    addresses_.clear();
+    std::ranges::transform(arguments, std::back_inserter(addresses_), &KernelArgument::value);
+    const auto& [grid, block, shared_bytes] = shape;
+    checked(api_, api_.launch, function_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+            shared_bytes, stream.handle(), arguments.empty() ? nullptr : addresses_.data(),
+            nullptr);
+  }
+
   const Api& api_;
   void* function_;
+  std::vector<void*> addresses_;  // Kept, so that a timed launch allocates nothing.
 };
 
 template <class Api>

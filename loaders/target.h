@@ -13,6 +13,13 @@
 
 namespace gpuvet {
 
+/// Where a GEMM is to run: a device that the backend opened, and a stream of it.
+struct GemmSite {
+  int index;
+  Device& device;
+  Stream& stream;
+};
+
 /// A target whose libraries are loaded. It must outlive all that it creates.
 class Backend : Immovable {
  public:
@@ -21,8 +28,7 @@ class Backend : Immovable {
   /// Never empty: a target with no device fails to load.
   virtual std::vector<Rig> rigs() const = 0;
   virtual std::unique_ptr<Device> open_device(int index) = 0;
-  /// `stream` belongs to a device of this backend.
-  virtual std::unique_ptr<Gemm> create_gemm(Stream& stream) = 0;
+  virtual std::unique_ptr<Gemm> create_gemm(const GemmSite& site) = 0;
 
   // For the checks of a driver's own API. Where there is none, these throw Unsupported; where its
   // library is missing or broken, LoadError.
@@ -51,6 +57,8 @@ struct Target {
   std::string name;
   Platform platform = Platform::cpu;
   bool only_when_named = false;
+  /// It runs gpuvet's kernels, so it has no library of its own, and its pin names a driver.
+  bool own_kernels = false;
   /// In the order of loading.
   std::vector<LibrarySpec> libraries;
   /// Files that exist where the kernel sees this vendor's GPU; '#' stands for any number.
@@ -72,17 +80,25 @@ class Engine : Immovable {
  public:
   Engine(Backend& backend, int device_index)
       : backend_(backend),
+        index_(device_index),
         device_(backend.open_device(device_index)),
         stream_(device_->create_stream()),
-        gemm_(backend.create_gemm(*stream_)) {}
+        gemm_(create_gemm(*stream_)) {}
 
   Backend& backend() const { return backend_; }
   Device& device() const { return *device_; }
   Stream& stream() const { return *stream_; }
   Gemm& gemm() const { return *gemm_; }
+  GemmSite site() const { return {index_, *device_, *stream_}; }
+
+  /// Another, on a stream of this device.
+  std::unique_ptr<Gemm> create_gemm(Stream& stream) const {
+    return backend_.create_gemm({index_, *device_, stream});
+  }
 
  private:
   Backend& backend_;
+  int index_;
   std::unique_ptr<Device> device_;
   std::unique_ptr<Stream> stream_;
   std::unique_ptr<Gemm> gemm_;

@@ -7,6 +7,7 @@ add_library(gpuvet_results STATIC
   html_report.cpp
   json_text.cpp
   junit_report.cpp
+  kernel_tables.cpp
   markup.cpp
   message.cpp
   pairing.cpp

@@ -5,7 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.h"
 #include "core/text.h"
+#include "results/kernel_tables.h"
 #include "results/pairing.h"
 #include "results/stack_changes.h"
 
@@ -22,7 +24,8 @@ constexpr double largest_drift = 1.3;
 bool same_cases_asked(const Result& before, const Result& after) {
   const auto key = [](const Result& result) {
     const Settings& s = result.settings;
-    return std::tie(result.version, s.tier, s.filter, s.problems, s.shape_set, s.shapes, s.dtypes);
+    return std::tie(result.version, s.tier, s.filter, s.problems, s.sweep, s.shape_set, s.shapes,
+                    s.dtypes);
   };
   return key(before) == key(after);
 }
@@ -157,6 +160,7 @@ Comparison compare(const std::vector<Result>& old_results, const Result& new_res
                           .old_date = old.result->context.date,
                           .stack_changes = stack_changes(old.run->rig.stack, run.rig.stack),
                           .cautions = setup_differences(*old.result, *old.run, new_result, run)};
+    append_all(changes.stack_changes, kernel_changes(*old.run, run));
     compare_outcomes(*old.run, run, same_cases_asked(*old.result, new_result), changes);
     compare_speeds(*old.run, run, case_error_rate, threshold_percent, changes);
     comparison.runs.push_back(std::move(changes));

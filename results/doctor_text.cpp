@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "results/kernel_tables.h"
 
 namespace gpuvet {
 namespace {
@@ -142,6 +143,7 @@ class DoctorText {
       }
     }
     text += row("uses", describe_versions({.libraries = known}));
+    text += row("kernels", summarise_kernels(run));
     for (const auto& [name, value] : stack.variables) {
       text += row("set", fmt::format("{}={}", name, value));
     }
@@ -212,6 +214,9 @@ std::string describe_stacks(const Result& result) {
   }
   for (const Run& run : result.runs) {
     blocks.push_back(text.run_block(run));
+  }
+  for (const std::string& warning : kernel_warnings(result)) {
+    blocks.push_back(fmt::format("warning: {}\n", warning));
   }
   return join(blocks, "\n");
 }

@@ -23,6 +23,9 @@ bool shares_cause(const CaseResult& example, const CaseResult& other) {
 std::string work_to_replay(const Result& result, const Run& run, const CaseResult& failure) {
   const auto measurement = std::ranges::find(run.measurements, failure.id,
                                              [](const Measurement& m) { return m.check.id; });
+  if (measurement != run.measurements.end() && !result.settings.sweep.empty()) {
+    return "bench --sweep " + shell_quote(result.settings.sweep);
+  }
   if (measurement != run.measurements.end()) {
     return fmt::format("bench --shape {} --dtype {}", shell_quote(measurement->shape),
                        shell_quote(measurement->dtype));

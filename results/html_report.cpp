@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "results/comparison_text.h"
 #include "results/findings.h"
+#include "results/kernel_tables.h"
 #include "results/markup.h"
 #include "results/report_style.h"
 #include "results/summary.h"
@@ -148,6 +149,24 @@ std::string throughput(const std::vector<Run>& runs) {
                             body;
 }
 
+std::string tables_of(const std::vector<Run>& runs,
+                      std::optional<TextTable> (*tabulate)(const Run&)) {
+  std::string body;
+  for (const Run& run : runs) {
+    std::string rows;
+    for (const std::vector<std::string>& row : tabulate(run).value_or(TextTable{})) {
+      const std::string_view pattern = rows.empty() ? "<th>{}" : "<td>{}";
+      rows += "<tr>";
+      for (const std::string& cell : row) {
+        rows += html(pattern, cell);
+      }
+      rows += '\n';
+    }
+    body += rows.empty() ? "" : table("numbers", rows);
+  }
+  return body;
+}
+
 }  // namespace
 
 std::string html_report(std::vector<Result> results, const std::optional<Comparison>& comparison,
@@ -164,10 +183,12 @@ std::string html_report(std::vector<Result> results, const std::optional<Compari
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>gpuvet report</title>\n<style>{}</style>\n{}{}{}{}{}{}</html>\n",
+      "<title>gpuvet report</title>\n<style>{}</style>\n{}{}{}{}{}{}{}{}</html>\n",
       report_style, header(results, verdict), section("Failures", failed),
       section("What ran", what_ran(runs)), section("What could not run", unusable),
       section("Throughput", throughput(runs)),
+      section("Occupancy and the driver", tables_of(runs, tabulate_probes)),
+      section("gpuvet's kernels", tables_of(runs, tabulate_kernels)),
       section("Against the baselines",
               comparison ? html("<pre>{}</pre>", describe(*comparison)) : ""));
 }

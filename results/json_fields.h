@@ -133,12 +133,35 @@ void fields(auto& io, Sample& sample) {
   io.optional("telemetry", sample.telemetry);
 }
 
+void fields(auto& io, KernelRecord& kernel) {
+  io("name", kernel.name);
+  io.optional("architecture", kernel.architecture);
+  io("origin", kernel.origin);
+  io.optional("compiler", kernel.compiler);
+  io.optional("registers", kernel.registers);
+  io.optional("shared_bytes", kernel.shared_bytes);
+  io.optional("spill_bytes", kernel.spill_bytes);
+  io.optional("warnings", kernel.warnings);
+}
+
+void fields(auto& io, OccupancyRecord& occupancy) {
+  io("threads", occupancy.threads);
+  io.optional("registers", occupancy.registers);
+  io("shared_bytes", occupancy.shared_bytes);
+  io.optional("multiprocessors", occupancy.multiprocessors);
+  io.optional("predicted_blocks", occupancy.predicted_blocks);
+  io.optional("reported_blocks", occupancy.reported_blocks);
+  io.optional("limited_by", occupancy.limited_by);
+}
+
 /// Without its samples, which are stored as Google Benchmark's rows.
 void fields(auto& io, Measurement& measurement) {
   fields(io, measurement.check);
   io.optional("dtype", measurement.dtype);
   io.optional("shape", measurement.shape);
   io("flops", measurement.flops);
+  io.optional("bytes", measurement.bytes);
+  io.optional("occupancy", measurement.occupancy);
   io.optional("timer", measurement.timer);
   io.optional("math_mode", measurement.math_mode);
   io.optional("cache_mode", measurement.cache_mode);
@@ -153,6 +176,7 @@ void fields(auto& io, Run& run) {
   io("label", run.label);
   fields(io, run.target);
   fields(io, run.rig);
+  io.optional("kernels", run.kernels);
   io("sweep_cost", run.sweep_cost);
   io("measurements", run.measurements);
   io.optional("waiver_notices", run.waiver_notices);
@@ -173,10 +197,13 @@ void fields(auto& io, Settings& settings) {
   io.optional("cuda_lib", settings.drivers.cuda_lib);
   io.optional("rocm_lib", settings.drivers.rocm_lib);
   io.optional("module_loading", settings.drivers.module_loading);
+  io.optional("compiling", settings.drivers.compiling);
+  io.optional("kernel_cache", settings.drivers.kernel_cache);
   io.optional("tier", settings.tier);
   io.optional("filter", settings.filter);
   io.optional("problems", settings.problems);
   io.optional("replay_flags", settings.replay_flags);
+  io.optional("sweep", settings.sweep);
   io.optional("shape_set", settings.shape_set);
   io.optional("shapes", settings.shapes);
   io.optional("dtypes", settings.dtypes);

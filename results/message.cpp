@@ -8,6 +8,7 @@ void fields(auto& io, CatalogEntry& entry) {
   io("name", entry.name);
   io("platform", entry.platform);
   io("only_when_named", entry.only_when_named);
+  io("own_kernels", entry.own_kernels);
   io("gpu_present", entry.gpu_present);
 }
 

@@ -16,6 +16,7 @@ struct CatalogEntry {
   std::string name;
   Platform platform = Platform::cpu;
   bool only_when_named = false;
+  bool own_kernels = false;
   bool gpu_present = false;  // The kernel sees this vendor's GPU, whether or not it works.
 };
 
@@ -91,7 +92,7 @@ struct Finished {
 using Message = std::variant<message::Catalog, message::Step, message::Foretold, ApiReport,
                              message::Loaded, message::Unusable, message::BadUsage, message::Plan,
                              CaseResult, message::Measuring, message::Measured, SweepCost,
-                             message::InFlight, message::Restart, message::Finished>;
+                             KernelRecord, message::InFlight, message::Restart, message::Finished>;
 
 /// One line, without its newline.
 std::string encode(const Message& message);

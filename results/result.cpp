@@ -6,6 +6,7 @@
 
 #include "core/environment.h"
 #include "core/host.h"
+#include "core/lists.h"
 #include "core/text.h"
 
 namespace gpuvet {
@@ -33,8 +34,29 @@ std::vector<CaseResult> all_checks(const Run& run) {
   return checks;
 }
 
+void add_kernel(std::vector<KernelRecord>& kernels, const KernelRecord& kernel) {
+  const auto known = std::ranges::find_if(kernels, [&](const KernelRecord& other) {
+    return std::tie(other.name, other.architecture, other.compiler) ==
+           std::tie(kernel.name, kernel.architecture, kernel.compiler);
+  });
+  if (known == kernels.end()) {
+    kernels.push_back(kernel);
+    return;
+  }
+  for (const std::string& warning : kernel.warnings) {
+    append_new(known->warnings, warning);
+  }
+}
+
 std::size_t count(const std::vector<CaseResult>& cases, Outcome outcome) {
   return std::ranges::count(cases, outcome, &CaseResult::outcome);
+}
+
+bool is_extra(const Result& result, const Run& run) {
+  const auto is_ours = [](const Run& other) { return !other.kernels.empty(); };
+  const auto names_it = [&](const std::string& word) { return word.starts_with(run.target.name); };
+  return is_ours(run) && !std::ranges::all_of(result.runs, is_ours) &&
+         std::ranges::none_of(result.settings.targets, names_it);
 }
 
 namespace {
@@ -68,7 +90,7 @@ Verdict verdict_of(const Result& result) {
     known += count(run.cases, Outcome::known);
     if (const std::size_t failures = count(all_checks(run), Outcome::failed); failures > 0) {
       failing.push_back(fmt::format("{} on {}", count_of(failures, "failure"), run.label));
-    } else if (is_idle(run)) {
+    } else if (is_idle(run) && !is_extra(result, run)) {
       idle.push_back(run.label);
     }
   }

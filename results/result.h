@@ -7,6 +7,7 @@
 
 #include "core/api_report.h"
 #include "core/driver_settings.h"
+#include "core/kernel_record.h"
 #include "core/selection.h"
 #include "core/stack.h"
 
@@ -79,7 +80,11 @@ struct Measurement {
   std::string math_mode;
   std::string cache_mode;
   std::vector<Sample> samples;
+  Figure bytes;  // That one call moves, where that is its work.
+  std::optional<OccupancyRecord> occupancy;
 
+  /// Whether it is a row of the GEMM sweep, which its type and shape describe in full.
+  bool is_plain_gemm() const { return check.id.starts_with("gemm/"); }
   bool operator==(const Measurement&) const = default;
 };
 
@@ -99,6 +104,7 @@ struct Run {
   std::vector<Measurement> measurements;
   SweepCost sweep_cost;
   std::vector<std::string> waiver_notices;
+  std::vector<KernelRecord> kernels;
 
   bool operator==(const Run&) const = default;
 };
@@ -122,6 +128,7 @@ struct Settings {
   std::string filter;
   std::vector<std::string> problems;      // The user's own, for conformance.
   std::vector<std::string> replay_flags;  // Further flags that a replay of a case needs.
+  std::string sweep;                      // Empty for the GEMM sweep.
   std::string shape_set;
   std::vector<std::string> shapes;
   std::vector<std::string> dtypes;
@@ -173,7 +180,14 @@ Result new_result(Settings settings);
 /// The conformance cases, then the measurements' checks.
 std::vector<CaseResult> all_checks(const Run& run);
 
+/// Each worker reports a kernel anew. The first origin stands, since the later ones find it cached.
+void add_kernel(std::vector<KernelRecord>& kernels, const KernelRecord& kernel);
+
 std::size_t count(const std::vector<CaseResult>& cases, Outcome outcome);
+
+/// Whether it is a run of our own kernels that came unasked beside a library's. Its failures count,
+/// but the flags and baselines may well be meant for the library alone.
+bool is_extra(const Result& result, const Run& run);
 
 struct Verdict {
   ExitCode code = ExitCode::ok;

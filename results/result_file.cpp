@@ -29,6 +29,10 @@ void append_rows(Json& rows, const Run& run, const Measurement& measurement, int
     row.update(to_json_value(sample));
     write("time_unit", std::string("ns"));
     write("flops_per_second", std::round(measurement.flops / sample.nanoseconds * 1e9));
+    if (measurement.bytes) {
+      write("bytes_per_second",
+            std::round(static_cast<double>(*measurement.bytes) / sample.nanoseconds * 1e9));
+    }
     // A dashboard reads only the rows, and must not take these for a device's either.
     write.optional("label", std::string(run.rig.stack.simulated ? "simulated" : ""));
   }

@@ -7,6 +7,7 @@
 #include "core/lists.h"
 #include "core/text.h"
 #include "results/findings.h"
+#include "results/kernel_tables.h"
 #include "results/throughput.h"
 
 namespace gpuvet {
@@ -31,6 +32,9 @@ std::string describe_findings(const Result& result, const Run& run) {
 std::string describe_run(const Result& result, const Run& run) {
   std::string text = fmt::format("{}: {} on {}\n", run.label, describe_versions(run.rig.stack),
                                  describe_device(run.rig));
+  if (!run.kernels.empty()) {
+    text += fmt::format("  kernels: {}\n", summarise_kernels(run));
+  }
   if (!run.cases.empty()) {
     text += fmt::format("  conformance: {}\n", describe_counts(run.cases));
   }
@@ -117,8 +121,19 @@ std::string describe(const Result& result) {
   for (const Run& run : result.runs) {
     text += describe_run(result, run);
   }
+  for (const std::string& warning : kernel_warnings(result)) {
+    text += fmt::format("warning: {}\n", warning);
+  }
   for (const ThroughputTable& table : tabulate_throughput(result.runs)) {
     text += describe_table(result, table);
+  }
+  for (const Run& run : result.runs) {
+    if (const std::optional<TextTable> table = tabulate_probes(run)) {
+      text += '\n' + align_columns(*table);
+      if (std::ranges::count(table->front(), "model") > 0) {
+        text += "model, driver: the blocks that each says one multiprocessor holds\n";
+      }
+    }
   }
   return text;
 }

@@ -104,6 +104,8 @@ void conform(const ConformRequest& request, Timeout timeout, Result& result, Pro
                                     std::min(run.cases.size() + 1, total), total, step->what));
       } else if (const auto* outcome = std::get_if<CaseResult>(&message)) {
         waive(run.cases.emplace_back(*outcome), waivers);
+      } else if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
+        add_kernel(run.kernels, *kernel);
       }
     });
     record_plan_end(end, "conformance", run, result);

@@ -91,7 +91,10 @@ Gate::Decision Gate::decide(const Result& result, double threshold_percent) cons
                                    ? "a simulated run is never compared with a baseline"
                                    : fmt::format("{} has no baseline for the timings of {}",
                                                  folder_.string(), join(labels, ", "));
-    if (configured_) {
+    const auto is_owed = [&](const Run& run) {
+      return std::ranges::count(labels, run.label) > 0 && !is_extra(result, run);
+    };
+    if (configured_ && std::ranges::any_of(result.runs, is_owed)) {
       decision.verdict = combine(decision.verdict, {ExitCode::unavailable, reason});
     } else {
       decision.account += fmt::format("not compared: {}\n", reason);

@@ -44,6 +44,8 @@ TargetProbe Prober::probe_target(const TargetSpec& target, const std::string& de
   found.problem = run(arguments, [&](const Message& message) {
     if (const auto* loaded = std::get_if<message::Loaded>(&message)) {
       found.visible = loaded->rigs;
+    } else if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
+      add_kernel(found.kernels, *kernel);
     }
   });
   return found;

@@ -16,6 +16,7 @@ message::Catalog read_catalog();
 struct TargetProbe {
   std::vector<Rig> visible;
   std::optional<Problem> problem;
+  std::vector<KernelRecord> kernels;
 };
 
 /// Any number of threads may use one.

@@ -19,6 +19,7 @@ struct TargetRequest {
   std::vector<Requirement> requirements;
   DriverSettings drivers;
   std::string call_log;  // A folder for the probes' logs; empty for none.
+  bool needs_own_kernels = false;
 };
 
 struct ConformRequest {
@@ -32,6 +33,7 @@ struct ConformRequest {
 };
 
 struct SweepRequest {
+  SweepKind kind = SweepKind::gemm;
   ShapeSet shape_set = ShapeSet::by_device;
   std::vector<Shape> shapes;  // Instead of the set.
   std::vector<DType> dtypes;

@@ -15,6 +15,7 @@ struct Candidate {
   TargetSpec target;
   Platform platform;
   bool required;
+  bool named = false;
 };
 
 std::vector<Candidate> named_candidates(const TargetRequest& request,
@@ -25,8 +26,11 @@ std::vector<Candidate> named_candidates(const TargetRequest& request,
   for (const std::string& text : request.targets) {
     const TargetSpec target = parse_target(text, names);
     if (std::ranges::count(candidates, target, &Candidate::target) == 0) {
-      candidates.push_back(
-          {target, std::ranges::find(catalog, target.name, &CatalogEntry::name)->platform, true});
+      const CatalogEntry& entry = *std::ranges::find(catalog, target.name, &CatalogEntry::name);
+      if (request.needs_own_kernels && !entry.own_kernels) {
+        throw needs_own_kernels(target.name);
+      }
+      candidates.push_back({target, entry.platform, true, true});
     }
   }
   return candidates;
@@ -42,7 +46,7 @@ std::vector<Candidate> choose_candidates(const TargetRequest& request, Purpose p
 
   std::vector<Candidate> candidates = named;
   for (const CatalogEntry& entry : catalog) {
-    if (entry.only_when_named ||
+    if (entry.only_when_named || (request.needs_own_kernels && !entry.own_kernels) ||
         std::ranges::count(named, entry.platform, &Candidate::platform) > 0) {
       continue;
     }
@@ -66,8 +70,8 @@ std::string label_for(const TargetSpec& target, const std::vector<Candidate>& ca
 
 /// A process for each, so that a card that fails leaves the others their verdicts; side by side,
 /// so that a library that hangs on them all costs one deadline.
-std::vector<std::optional<Problem>> probe_each(const Prober& prober, const TargetSpec& target,
-                                               const std::vector<Rig>& rigs, bool trial_gemm) {
+std::vector<TargetProbe> probe_each(const Prober& prober, const TargetSpec& target,
+                                    const std::vector<Rig>& rigs, bool trial_gemm) {
   std::vector<std::future<TargetProbe>> probes;
   for (const Rig& rig : rigs) {
     if (probes.size() >= most_devices_at_once) {
@@ -76,12 +80,9 @@ std::vector<std::optional<Problem>> probe_each(const Prober& prober, const Targe
     probes.push_back(std::async(std::launch::async, &Prober::probe_target, &prober, target,
                                 std::to_string(rig.device.index), trial_gemm));
   }
-  std::vector<std::optional<Problem>> problems;
-  problems.reserve(probes.size());
-  for (std::future<TargetProbe>& probe : probes) {
-    problems.push_back(probe.get().problem);
-  }
-  return problems;
+  std::vector<TargetProbe> outcomes;
+  std::ranges::transform(probes, std::back_inserter(outcomes), &std::future<TargetProbe>::get);
+  return outcomes;
 }
 
 class Survey {
@@ -148,7 +149,7 @@ class Survey {
   }
 
   void probe(const Candidate& candidate) {
-    const auto& [target, platform, required] = candidate;
+    const auto& [target, platform, required, named] = candidate;
     // On OpenCL a first GEMM means many seconds of compiling.
     const bool trial_gemm =
         purpose_ == Purpose::report && (platform == Platform::cuda || platform == Platform::rocm);
@@ -158,16 +159,20 @@ class Survey {
     if (choice.problem) {
       result_.unusable.push_back({target, required, whole.problem.value_or(*choice.problem)});
     }
-    const auto problems = choice.rigs.size() > 1
+    const auto outcomes = choice.rigs.size() > 1
                               ? probe_each(prober_, target, choice.rigs, trial_gemm)
-                              : std::vector{whole.problem};
+                              : std::vector{whole};
     for (std::size_t i = 0; i < choice.rigs.size(); ++i) {
       const Rig& rig = choice.rigs[i];
-      if (problems[i]) {
-        result_.unusable.push_back({target, required, *problems[i]});
+      if (const std::optional<Problem>& problem = outcomes[i].problem) {
+        const bool excused = !named && is_excusable(*problem, request_.drivers);
+        result_.unusable.push_back({target, required && !excused, *problem});
       } else {
         result_.runs.push_back(
-            {label_for(target, candidates_, whole.visible.size(), rig.device.index), target, rig});
+            {.label = label_for(target, candidates_, whole.visible.size(), rig.device.index),
+             .target = target,
+             .rig = rig,
+             .kernels = outcomes[i].kernels});
       }
       result_.simulated = result_.simulated || rig.stack.simulated;
     }

@@ -34,12 +34,15 @@ void take(const Message& message, int round, Run& run) {
     if (latest.check.outcome != Outcome::passed) {
       void_measurement(run, latest.check);
     }
+    measurement_for(run, latest).occupancy = latest.occupancy;
     for (Sample sample : latest.samples) {
       sample.round = round;
       measurement_for(run, latest).samples.push_back(sample);
     }
   } else if (const auto* death = std::get_if<CaseResult>(&message)) {
     void_measurement(run, *death);
+  } else if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
+    add_kernel(run.kernels, *kernel);
   } else if (const auto* cost = std::get_if<SweepCost>(&message)) {
     run.sweep_cost.total_seconds += cost->total_seconds;
     run.sweep_cost.check_seconds += cost->check_seconds;
@@ -48,6 +51,9 @@ void take(const Message& message, int round, Run& run) {
 
 WorkerJob sweep_job(const Run& run, const Settings& settings, Timeout timeout) {
   WorkerJob job = job_for("gpuvet-bench", run, settings, timeout);
+  if (!settings.sweep.empty()) {
+    job.arguments.push_back("--sweep=" + settings.sweep);
+  }
   job.arguments.push_back("--shapes=" + settings.shape_set);
   for (const std::string& shape : settings.shapes) {
     job.arguments.push_back("--shape=" + shape);
@@ -64,6 +70,7 @@ WorkerJob sweep_job(const Run& run, const Settings& settings, Timeout timeout) {
 }
 
 void record_settings(const SweepRequest& request, Settings& settings) {
+  settings.sweep = request.kind == SweepKind::gemm ? "" : name_of(request.kind);
   settings.shape_set = name_of(request.shape_set);
   for (const Shape& shape : request.shapes) {
     settings.shapes.push_back(to_string(shape));

@@ -36,6 +36,11 @@ target_link_libraries(gpuvet_sim_gemm PUBLIC gpuvet_sim_element gpuvet_sim_scena
 set_source_files_properties(gemm/element.cpp gemm/multiply.cpp PROPERTIES COMPILE_OPTIONS
                             "-O3;-ffp-contract=off")
 
+add_library(gpuvet_sim_kernels STATIC kernels/host_gemms.cpp kernels/host_probes.cpp)
+target_link_libraries(gpuvet_sim_kernels PUBLIC gpuvet_core)
+# The kernels read floats as vectors of them.
+target_compile_options(gpuvet_sim_kernels PRIVATE -O3 -ffp-contract=off -fno-strict-aliasing)
+
 gpuvet_add_program(gpuvet-sim
   launcher/catalog.cpp
   launcher/library_image.cpp
@@ -97,13 +102,16 @@ add_sim_library(${engine} "{ global: extern \"C++\" { gpuvet::sim::engine::*; };
   engine/memory_api.cpp
   engine/module_api.cpp
   engine/nvml_api.cpp
+  engine/occupancy_api.cpp
+  engine/own_kernels.cpp
   engine/process.cpp
   engine/registration_api.cpp
   engine/stream_api.cpp
   engine/system.cpp
   engine/visibility.cpp
   engine/work_queue.cpp)
-target_link_libraries(${engine} PRIVATE gpuvet_sim_gemm gpuvet_sim_image ${CMAKE_DL_LIBS})
+target_link_libraries(${engine} PRIVATE
+  gpuvet_sim_gemm gpuvet_sim_image gpuvet_sim_kernels ${CMAKE_DL_LIBS})
 # It opens NVRTC's builtins, and must not find them merely because they lie beside it.
 set_target_properties(${engine} PROPERTIES INSTALL_RPATH "")
 # Like a real driver's, its state outlasts dlclose.

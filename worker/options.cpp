@@ -22,6 +22,7 @@ struct Words {
   DriverWords drivers;
   std::string seed = "1";
   std::string tier = "quick";
+  std::string sweep = "gemm";
   std::string shape_set = "default";
   std::vector<std::string> shapes;
   std::vector<std::string> dtypes;
@@ -74,8 +75,9 @@ std::string add_role_flags(Role role, CLI::App& app, Words& words, WorkerOptions
       return "--gtest_";
     case Role::bench:
       app.description(
-          "gpuvet's GEMM sweep, on the first device that matches. Takes Google Benchmark's "
+          "gpuvet's sweeps, on the first device that matches. Takes Google Benchmark's "
           "--benchmark_* flags too.");
+      app.add_option("--sweep", words.sweep, "gemm (the default), occupancy or driver");
       app.add_option("--shapes", words.shape_set, "default, smoke, cpu, gpu, or a CSV or JSON file")
           ->envname("GPUVET_SHAPES");
       app.add_option("--shape", words.shapes, "MxNxK, instead of a set; repeatable");
@@ -86,6 +88,7 @@ std::string add_role_flags(Role role, CLI::App& app, Words& words, WorkerOptions
 }
 
 std::string default_target(const WorkerOptions& options) {
+  const bool needs_own_kernels = options.sweep != SweepKind::gemm;
   const std::vector<Requirement> requirements = with_pins(options.requirements, options.drivers);
   const std::vector<std::string> named = targets_in_environment();
   if (named.size() > 1) {
@@ -96,10 +99,11 @@ std::string default_target(const WorkerOptions& options) {
   }
   const LoadContext context{current_environment()};
   const auto wanted = std::ranges::find_if(all_targets(), [&](const Target& target) {
-    return requirements.empty() ? has_gpu_nodes(target, context)
-                                : required_devices(requirements, target.platform) > 0;
+    return target.own_kernels == needs_own_kernels &&
+           (requirements.empty() ? has_gpu_nodes(target, context)
+                                 : required_devices(requirements, target.platform) > 0);
   });
-  return wanted == all_targets().end() ? "eigen" : wanted->name;
+  return wanted != all_targets().end() ? wanted->name : needs_own_kernels ? "tile-opencl" : "eigen";
 }
 
 std::vector<Waiver> waivers_of(const Words& words, bool is_supervised) {
@@ -113,7 +117,19 @@ std::vector<Waiver> waivers_of(const Words& words, bool is_supervised) {
   return waivers;
 }
 
+/// For tile-cuda and tile-hip, @PATH does what --cuda-lib and --rocm-lib do, and overrules them.
+void pin_driver_of_own_kernels(WorkerOptions& options) {
+  const Target& target = target_named(options.target.name);
+  const fs::path pin = options.target.pin;
+  if (target.own_kernels && target.platform != Platform::opencl && !pin.empty()) {
+    std::error_code ignored;
+    (target.platform == Platform::cuda ? options.drivers.cuda_lib : options.drivers.rocm_lib) =
+        fs::is_regular_file(pin, ignored) ? pin.parent_path() : pin;
+  }
+}
+
 void interpret(const Words& words, WorkerOptions& options) {
+  options.sweep = parse_enum<SweepKind>(words.sweep, "sweep");
   options.requirements = parse_requirements(join(words.require, ","));
   options.drivers = words.drivers.interpret(current_environment());
   options.target = parse_target(!words.target.empty() ? words.target
@@ -121,6 +137,7 @@ void interpret(const Words& words, WorkerOptions& options) {
                                                       : default_target(options),
                                 target_names());
   options.device = DeviceSelector(words.device);
+  pin_driver_of_own_kernels(options);
 
   // A list needs no driver, and each test that it names checks the pins itself.
   if (options.list) {

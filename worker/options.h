@@ -28,6 +28,7 @@ struct WorkerOptions {
   std::vector<GemmProblem> problems;
   std::vector<Waiver> waivers;  // Under a supervisor, only those in force.
 
+  SweepKind sweep = SweepKind::gemm;
   ShapeSet shape_set = ShapeSet::by_device;
   std::vector<Shape> shapes;
   std::vector<DType> dtypes;

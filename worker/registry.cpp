@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/lists.h"
+#include "kernels/targets/targets.h"
 #include "loaders/blas/targets.h"
 #include "loaders/cuda/apis.h"
 #include "loaders/cuda/target.h"
@@ -15,13 +16,16 @@ namespace gpuvet {
 
 const std::vector<Target>& all_targets() {
   static const std::vector<Target> targets{
-      cublas_target(),    //
-      rocblas_target(),   //
-      clblast_target(),   //
-      openblas_target(),  //
-      blis_target(),      //
-      mkl_target(),       //
-      blas_target(),      //
+      cublas_target(),       //
+      tile_cuda_target(),    //
+      rocblas_target(),      //
+      tile_hip_target(),     //
+      clblast_target(),      //
+      tile_opencl_target(),  //
+      openblas_target(),     //
+      blis_target(),         //
+      mkl_target(),          //
+      blas_target(),         //
       eigen_target(),
   };
   return targets;

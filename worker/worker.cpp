@@ -51,9 +51,12 @@ Worker::Worker(WorkerOptions options)
     : options_(std::move(options)),
       target_(target_named(options_.target.name)),
       channel_(options_.channel ? Descriptor::inherit(*options_.channel) : Descriptor()),
-      context_{environment_for(options_), options_.target.pin, options_.drivers,
+      context_{environment_for(options_),
+               options_.target.pin,
+               options_.drivers,
                [this](LoadStep step, const std::string& what) { announce(step, what); },
-               [this](const Problem& problem) { send(message::Foretold{problem}); }},
+               [this](const Problem& problem) { send(message::Foretold{problem}); },
+               [this](const KernelRecord& kernel) { report_kernel(kernel); }},
       loader_(target_, context_),
       slowest_flops_per_second_(slowest_cpu_flops) {
   if (!options_.call_log.empty()) {
@@ -153,6 +156,16 @@ void Worker::announce(LoadStep step, const std::string& what) {
   }
 }
 
+void Worker::report_kernel(const KernelRecord& kernel) {
+  const std::lock_guard lock(reporting_);
+  send(kernel);
+  for (const std::string& warning : kernel.warnings) {
+    if (!is_supervised() && warned_.insert(warning).second) {
+      std::cerr << fmt::format("warning: {}\n", warning);
+    }
+  }
+}
+
 std::vector<std::string> Worker::plan(std::vector<std::string> ids) const {
   if (const auto last_done = std::ranges::find(ids, options_.resume_after);
       last_done != ids.end()) {
@@ -189,10 +202,12 @@ void Worker::send(const Message& message) const {
 
 ExitCode Worker::report_unusable(const Problem& problem) const {
   send(message::Unusable{problem});
+  const bool is_absent = !found_device_ && problem.code != problem_code::pin_failed &&
+                         options_.drivers.pin(target_.platform).empty() &&
+                         !has_gpu_nodes(target_, context_) &&
+                         required_devices(options_.requirements, target_.platform) == 0;
   const bool may_skip =
-      options_.if_available && !found_device_ && problem.code != problem_code::pin_failed &&
-      options_.drivers.pin(target_.platform).empty() && !has_gpu_nodes(target_, context_) &&
-      required_devices(options_.requirements, target_.platform) == 0;
+      options_.if_available && (is_absent || is_excusable(problem, options_.drivers));
   const std::string name = to_string(options_.target);
   std::cerr << printable(may_skip ? "SKIPPED: " + summarise(name, problem) : explain(name, problem))
             << '\n';

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -58,6 +60,7 @@ class Worker : Immovable {
  private:
   /// From here on each vendor call is announced too, until a device is open.
   void announce(LoadStep step, const std::string& what);
+  void report_kernel(const KernelRecord& kernel);
 
   WorkerOptions options_;
   const Target& target_;
@@ -69,6 +72,8 @@ class Worker : Immovable {
   double slowest_flops_per_second_;
   bool found_device_ = false;
   bool in_cases_ = false;
+  std::mutex reporting_;
+  std::set<std::string> warned_;
 };
 
 }  // namespace gpuvet

@@ -2,7 +2,7 @@
 
 KERNEL KERNEL_NAME(const GLOBAL uint4* from, GLOBAL uint4* to, unsigned mask) {
   const Index index = BLOCK * BLOCK_THREADS + THREAD;
-  uint4 words = from[index];
-  words.x ^= mask;
+  // Word by word, or AMD's compiler copies by way of shared memory.
+  const uint4 words = {from[index].x ^ mask, from[index].y, from[index].z, from[index].w};
   to[index] = words;
 }

@@ -77,6 +77,8 @@ struct DeviceResource {
     int(void**, std::size_t*, void*, const char*))                                                 \
   X(function_attribute,    cuFuncGetAttribute,           required, int(int*, int, void*))          \
   X(set_function_attribute, cuFuncSetAttribute,          required, int(void*, int, int))           \
+  X(resident_blocks,       cuOccupancyMaxActiveBlocksPerMultiprocessor, optional,                  \
+    int(int*, void*, int, std::size_t))                                                            \
   X(launch,                cuLaunchKernel,               required, LaunchType)                     \
   X(device_resource,       cuDeviceGetDevResource,       optional, int(int, DeviceResource*, int)) \
   X(split_resource,        cuDevSmResourceSplitByCount,  optional,                                 \
@@ -117,6 +119,7 @@ struct DeviceResource {
   X(jit_log_size,                  CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,                       6)   \
   X(stub_library,                  CUDA_ERROR_STUB_LIBRARY,                                  34)  \
   X(no_device,                     CUDA_ERROR_NO_DEVICE,                                     100) \
+  X(ptx_too_new,                   CUDA_ERROR_UNSUPPORTED_PTX_VERSION,                       222) \
   X(not_ready,                     CUDA_ERROR_NOT_READY,                                     600) \
   X(system_not_ready,              CUDA_ERROR_SYSTEM_NOT_READY,                              802) \
   X(driver_mismatch,               CUDA_ERROR_SYSTEM_DRIVER_MISMATCH,                        803) \

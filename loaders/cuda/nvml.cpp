@@ -127,4 +127,18 @@ DeviceReadings Nvml::read(void* device) const {
   return readings;
 }
 
+std::vector<ApiDevice> monitored_gpus(const LoadContext& context) {
+  const Bound<NvmlApi> library = load_nvml(context);
+  const Nvml nvml(library, context);
+  std::vector<ApiDevice> gpus;
+  for (int i = 0, count = nvml.device_count(); i < count; ++i) {
+    try {
+      gpus.push_back(nvml.describe_device(i));
+    } catch (const VendorError& error) {  // It counts the GPUs that this user may not see.
+      gpus.push_back({.index = i, .error = error.what()});
+    }
+  }
+  return gpus;
+}
+
 }  // namespace gpuvet::cuda

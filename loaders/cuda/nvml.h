@@ -32,4 +32,7 @@ class Nvml : Immovable {
   const NvmlApi& api_;
 };
 
+/// Loads NVML, starts it, and describes every GPU. Throws LoadError or VendorError.
+std::vector<ApiDevice> monitored_gpus(const LoadContext& context);
+
 }  // namespace gpuvet::cuda

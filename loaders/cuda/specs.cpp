@@ -22,14 +22,18 @@ InstallRoots driver_roots() {
                       "/run/opengl-driver/lib"}};  // NixOS
 }
 
+}  // namespace
+
+std::vector<std::string> device_nodes() {
+  return {"/dev/nvidia#", "/dev/nvgpu", "/dev/nvhost-gpu"};  // The last two are Jetson's.
+}
+
 InstallRoots toolkit_roots() {
   return {.variables = {"CUDA_HOME", "CUDA_PATH"},
           .patterns = {"/usr/local/cuda*", "/opt/cuda"},
           .wheel_folders = "nvidia/*/lib",
           .off_switch = "CUDA_PATH"};
 }
-
-}  // namespace
 
 LibrarySpec driver_spec() {
   return {"CUDA driver API", "libcuda",      driver_roots(), {required_symbols<DriverApi>()},

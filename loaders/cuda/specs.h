@@ -6,6 +6,9 @@
 
 namespace gpuvet::cuda {
 
+std::vector<std::string> device_nodes();
+InstallRoots toolkit_roots();
+
 LibrarySpec driver_spec();
 LibrarySpec nvml_spec();
 LibrarySpec runtime_spec();

@@ -66,8 +66,8 @@ class CublasBackend final : public Backend {
     return std::make_unique<RuntimeDevice>(runtime_.api, index);
   }
 
-  std::unique_ptr<Gemm> create_gemm(Stream& stream) override {
-    return create_cublas_gemm(cublas_.api, stream);
+  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+    return create_cublas_gemm(cublas_.api, site.stream);
   }
 
   std::unique_ptr<KernelDevice> open_kernel_device(int index) override {
@@ -79,17 +79,8 @@ class CublasBackend final : public Backend {
   }
 
   std::pair<ApiDevice, std::vector<ApiDevice>> ask_driver_and_monitor(int index) override {
-    const Bound<NvmlApi> library = load_nvml(context_);
-    const Nvml nvml(library, context_);
-    std::vector<ApiDevice> gpus;
-    for (int i = 0, count = nvml.device_count(); i < count; ++i) {
-      try {
-        gpus.push_back(nvml.describe_device(i));
-      } catch (const VendorError& error) {  // It counts the GPUs that this user may not see.
-        gpus.push_back({.index = i, .error = error.what()});
-      }
-    }
-    return {driver_.describe_device(index), gpus};
+    std::vector<ApiDevice> gpus = monitored_gpus(context_);
+    return {driver_.describe_device(index), std::move(gpus)};
   }
 
   // CUDA 13's release notes drop Maxwell, Pascal and Volta.
@@ -120,8 +111,7 @@ Target cublas_target() {
   return {.name = "cublas",
           .platform = Platform::cuda,
           .libraries = {cuda::driver_spec(), cuda::runtime_spec(), cuda::cublas_spec()},
-          // The last two are Jetson's.
-          .device_nodes = {"/dev/nvidia#", "/dev/nvgpu", "/dev/nvhost-gpu"},
+          .device_nodes = cuda::device_nodes(),
           .variable_prefixes = {"CUBLAS", "NVIDIA_TF32_", "CUDA_MODULE_", "CUDA_LAUNCH_"},
           .load = [](const LoadContext& context) {
             pinned_copy(cuda::cublas_spec(), context);  // A bad pin matters more than a bad driver.

@@ -71,7 +71,7 @@ class EigenBackend final : public HostBackend {
                       .origin = "built in",
                       .build = fmt::format("{}, 1 thread", Eigen::SimdInstructionSetsInUse())}}) {}
 
-  std::unique_ptr<Gemm> create_gemm(Stream& /*stream*/) override {
+  std::unique_ptr<Gemm> create_gemm(const GemmSite& /*site*/) override {
     return std::make_unique<EigenGemm>();
   }
 

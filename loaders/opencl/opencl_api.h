@@ -9,6 +9,7 @@ namespace gpuvet::opencl {
 
 using Flags = std::uint64_t;
 using Size = std::size_t;
+using BuildCallback = void (*)(void*, void*);
 using ErrorCallback = void (*)(const char*, const void*, Size, void*);
 
 // All of OpenCL 1.2, which every later version keeps.
@@ -39,6 +40,22 @@ using ErrorCallback = void (*)(const char*, const void*, Size, void*);
     void*(void*, void*, unsigned, Flags, Size, Size, unsigned, void* const*, void**, int*))        \
   X(unmap_buffer,    clEnqueueUnmapMemObject, required,                                            \
     int(void*, void*, void*, unsigned, void* const*, void**))                                      \
+  X(create_program,  clCreateProgramWithSource, required,                                          \
+    void*(void*, unsigned, const char**, const Size*, int*))                                       \
+  X(build_program,   clBuildProgram,          required,                                            \
+    int(void*, unsigned, void* const*, const char*, BuildCallback, void*))                         \
+  X(build_info,      clGetProgramBuildInfo,   required,                                            \
+    int(void*, void*, unsigned, Size, void*, Size*))                                               \
+  X(release_program, clReleaseProgram,        required, int(void*))                                \
+  X(create_kernel,   clCreateKernel,          required, void*(void*, const char*, int*))           \
+  X(kernel_info,     clGetKernelInfo,         required, int(void*, unsigned, Size, void*, Size*))  \
+  X(group_info,      clGetKernelWorkGroupInfo, required,                                           \
+    int(void*, void*, unsigned, Size, void*, Size*))                                               \
+  X(set_argument,    clSetKernelArg,          required, int(void*, unsigned, Size, const void*))   \
+  X(launch,          clEnqueueNDRangeKernel,  required,                                            \
+    int(void*, void*, unsigned, const Size*, const Size*, const Size*, unsigned, void* const*,     \
+        void**))                                                                                   \
+  X(release_kernel,  clReleaseKernel,         required, int(void*))                                \
   X(wait_for_events, clWaitForEvents,         required, int(unsigned, void* const*))               \
   X(event_time,      clGetEventProfilingInfo, required, int(void*, unsigned, Size, void*, Size*))  \
   X(release_event,   clReleaseEvent,          required, int(void*))
@@ -52,11 +69,15 @@ using ErrorCallback = void (*)(const char*, const void*, Size, void*);
   X(type_gpu,              CL_DEVICE_TYPE_GPU,           4)        \
   X(type_accelerator,      CL_DEVICE_TYPE_ACCELERATOR,   8)        \
   X(device_type,           CL_DEVICE_TYPE,               0x1000)   \
+  X(device_units,          CL_DEVICE_MAX_COMPUTE_UNITS,  0x1002)  \
+  X(device_group_size,     CL_DEVICE_MAX_WORK_GROUP_SIZE, 0x1004)  \
   X(device_largest_buffer, CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)   \
   X(device_memory,         CL_DEVICE_GLOBAL_MEM_SIZE,    0x101F)   \
+  X(device_local_memory,   CL_DEVICE_LOCAL_MEM_SIZE,     0x1023)  \
   X(device_name,           CL_DEVICE_NAME,               0x102B)   \
   X(driver_version,        CL_DRIVER_VERSION,            0x102D)   \
   X(device_extensions,     CL_DEVICE_EXTENSIONS,         0x1030)   \
+  X(device_vector_width,   CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 0x103A)  \
   X(device_uuid,           CL_DEVICE_UUID_KHR,           0x106A)   \
   X(context_platform,      CL_CONTEXT_PLATFORM,          0x1084)   \
   X(queue_profiling,       CL_QUEUE_PROFILING_ENABLE,    2)        \
@@ -66,6 +87,11 @@ using ErrorCallback = void (*)(const char*, const void*, Size, void*);
   X(map_write,             CL_MAP_WRITE,                 2)        \
   X(non_blocking,          CL_NON_BLOCKING,              0)        \
   X(blocking,              CL_BLOCKING,                  1)        \
+  X(build_log,             CL_PROGRAM_BUILD_LOG,         0x1183)  \
+  X(kernel_arguments,      CL_KERNEL_NUM_ARGS,           0x1191)  \
+  X(kernel_group_size,     CL_KERNEL_WORK_GROUP_SIZE,    0x11B0)  \
+  X(kernel_local_memory,   CL_KERNEL_LOCAL_MEM_SIZE,     0x11B2)  \
+  X(kernel_private_memory, CL_KERNEL_PRIVATE_MEM_SIZE,   0x11B4)  \
   X(command_end,           CL_PROFILING_COMMAND_END,     0x1283)
 // clang-format on
 

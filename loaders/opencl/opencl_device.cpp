@@ -2,19 +2,11 @@
 
 #include <array>
 
+#include "loaders/opencl/opencl_calls.h"
+#include "loaders/opencl/opencl_program.h"
+
 namespace gpuvet::opencl {
 namespace {
-
-/// checked(), for the functions that return an object and put their status in a last argument.
-template <class Signature, class... Arguments>
-void* create(const Function<Signature>& function, Arguments... arguments) {
-  int status = 0;
-  void* object = function(arguments..., &status);
-  if (status != 0) {
-    throw VendorError(function.name, status, OpenClApi::status_name(status));
-  }
-  return object;
-}
 
 Resource create_buffer(const OpenClApi& api, void* context, Flags flags, Size bytes) {
   return own(api, create(api.create_buffer, context, flags, bytes, nullptr), api.release_buffer);
@@ -96,7 +88,7 @@ Resource create_context(const OpenClApi& api, DeviceId id) {
              api.release_context);
 }
 
-class OpenClDevice final : public Device {
+class OpenClDevice final : public CodeDevice {
  public:
   OpenClDevice(const OpenClApi& api, DeviceId id)
       : api_(api),
@@ -114,6 +106,15 @@ class OpenClDevice final : public Device {
   MemoryLimits memory_limits() const override {
     return {device_value<std::uint64_t>(api_, device_, OpenClApi::device_memory),
             device_value<std::uint64_t>(api_, device_, OpenClApi::device_largest_buffer)};
+  }
+  DeviceLimits limits() const override {
+    return {.multiprocessors = device_value<unsigned>(api_, device_, OpenClApi::device_units),
+            .threads_per_block = device_value<Size>(api_, device_, OpenClApi::device_group_size),
+            .shared_bytes_per_block =
+                device_value<std::uint64_t>(api_, device_, OpenClApi::device_local_memory)};
+  }
+  std::unique_ptr<Module> load_module(std::string source) override {
+    return build_program(api_, context_.get(), device_, source);
   }
 
  private:
@@ -142,7 +143,7 @@ class OpenClDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> open_device(const OpenClApi& api, DeviceId id) {
+std::unique_ptr<CodeDevice> open_device(const OpenClApi& api, DeviceId id) {
   return std::make_unique<OpenClDevice>(api, id);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/device.h"
+#include "loaders/kernel_device.h"
 #include "loaders/opencl/opencl_api.h"
 
 namespace gpuvet::opencl {
@@ -10,13 +10,6 @@ struct DeviceId {
   void* device = nullptr;
 };
 
-template <class T>
-T device_value(const OpenClApi& api, void* device, unsigned which) {
-  T value{};
-  checked(api, api.device_info, device, which, sizeof value, &value, nullptr);
-  return value;
-}
-
-std::unique_ptr<Device> open_device(const OpenClApi& api, DeviceId id);
+std::unique_ptr<CodeDevice> open_device(const OpenClApi& api, DeviceId id);
 
 }  // namespace gpuvet::opencl

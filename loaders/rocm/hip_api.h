@@ -68,6 +68,8 @@ struct Uuid {
   X(module_global,      hipModuleGetGlobal,          required,                                     \
     int(void**, std::size_t*, void*, const char*))                                                 \
   X(function_attribute, hipFuncGetAttribute,         required, int(int*, int, void*))              \
+  X(resident_blocks,    hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, optional,              \
+    int(int*, void*, int, std::size_t))                                                            \
   X(launch,             hipModuleLaunchKernel,       required, LaunchType)
 
 #define GPUVET_HIP_CONSTANTS(X)                                                            \

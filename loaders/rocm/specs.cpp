@@ -5,15 +5,16 @@
 #include "loaders/rocm/rocblas_api.h"
 
 namespace gpuvet::rocm {
-namespace {
+
+std::vector<std::string> device_nodes() {
+  return {"/dev/kfd"};
+}
 
 InstallRoots rocm_roots() {
   return {.variables = {"ROCM_PATH", "HIP_PATH"},
           .patterns = {"/opt/rocm*"},
           .wheel_folders = "_rocm_sdk_*/lib"};
 }
-
-}  // namespace
 
 LibrarySpec hip_spec() {
   return {.name = "HIP",

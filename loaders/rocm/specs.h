@@ -6,6 +6,9 @@
 
 namespace gpuvet::rocm {
 
+std::vector<std::string> device_nodes();
+InstallRoots rocm_roots();
+
 LibrarySpec hip_spec();
 LibrarySpec hiprtc_spec();
 LibrarySpec rocblas_spec();

@@ -11,12 +11,6 @@ namespace gpuvet {
 namespace rocm {
 namespace {
 
-DeviceInfo as_device_info(const ApiDevice& device) {
-  return {device.index,        DeviceKind::gpu,
-          device.name,         device.uuid,
-          device.architecture, static_cast<std::uint64_t>(device.memory_bytes.value_or(0))};
-}
-
 class RocblasBackend final : public Backend {
  public:
   explicit RocblasBackend(const LoadContext& context)
@@ -39,8 +33,8 @@ class RocblasBackend final : public Backend {
     return hip_.open_device(index);
   }
 
-  std::unique_ptr<Gemm> create_gemm(Stream& stream) override {
-    return create_rocblas_gemm(rocblas_.api, stream);
+  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+    return create_rocblas_gemm(rocblas_.api, site.stream);
   }
 
   std::unique_ptr<KernelDevice> open_kernel_device(int index) override {
@@ -67,7 +61,7 @@ Target rocblas_target() {
   return {.name = "rocblas",
           .platform = Platform::rocm,
           .libraries = {rocm::hip_spec(), rocm::rocblas_spec()},
-          .device_nodes = {"/dev/kfd"},
+          .device_nodes = rocm::device_nodes(),
           .variable_prefixes = {"ROCBLAS_", "HIPBLASLT_", "TENSILE_", "HSA_", "HIP_LAUNCH_"},
           .load = [](const LoadContext& context) {
             return std::make_unique<rocm::RocblasBackend>(context);

@@ -105,6 +105,11 @@ Outcome set_function_attribute(const Call& call, FunctionHandle function, int at
                                int value) noexcept;
 Outcome launch_kernel(const Call& call, FunctionHandle function, const Launch& launch) noexcept;
 
+// occupancy_api.cpp
+
+Outcome resident_blocks(const Call& call, int* blocks, FunctionHandle function, int threads,
+                        std::size_t dynamic_bytes) noexcept;
+
 // compiler_api.cpp
 
 Outcome create_program(const Call& call, ProgramHandle* program, const char* source,

@@ -5,6 +5,7 @@
 
 #include "sim/engine/api.h"
 #include "sim/engine/dispatch.h"
+#include "sim/engine/own_kernels.h"
 #include "sim/image/architectures.h"
 #include "sim/image/module_image.h"
 
@@ -62,7 +63,10 @@ std::optional<std::string> architecture_option(Vendor vendor, Program& program,
   return architecture;
 }
 
-ModuleImage scan_program(Program& program) {
+ModuleImage scan_program(Vendor vendor, Program& program) {
+  if (const std::optional<KernelSymbol> own = compile_own_kernel(vendor, program)) {
+    return {.kernels = {*own}};
+  }
   try {
     return scan_source(program.source);
   } catch (const BadImage& error) {
@@ -81,7 +85,7 @@ void compile_cuda(Program& program, const NvrtcRelease& release, const std::stri
   if (!has_builtins) {
     fail_compilation(program, builtins_missing, fmt::format("cannot open {}", release.builtins));
   }
-  ModuleImage image = scan_program(program);
+  ModuleImage image = scan_program(Vendor::nvidia, program);
   image.format = ImageFormat::ptx;
   image.architecture = "sm_" + number;
   image.ptx_version = newest_ptx_version(release.cuda_version);
@@ -102,7 +106,7 @@ void compile_hip(Machine& machine, Program& program, std::optional<std::string> 
   if (!amdgpu_flags(*architecture)) {
     fail_compilation(program, compilation_failed, "unknown architecture '" + *architecture + "'");
   }
-  ModuleImage image = scan_program(program);
+  ModuleImage image = scan_program(Vendor::amd, program);
   image.format = ImageFormat::code_object;
   image.architecture = *architecture;
   program.binary = write_image(image);

@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <cstring>
 
-#include "kernels/copy_words.h"
 #include "sim/engine/api.h"
 #include "sim/engine/dispatch.h"
+#include "sim/engine/own_kernels.h"
 
 namespace gpuvet::sim::engine {
 namespace {
@@ -22,16 +21,16 @@ enum FunctionAttribute {
   carveout,
 };
 
-constexpr int assumed_registers = 32;
-
 int attribute_of(const Function& function, const DeviceSpec& device, int attribute) {
   switch (attribute) {
-    case max_threads: return device.limits.threads_per_block;
+    case max_threads:
+      return function.own && function.own->team_threads > 0 ? function.own->team_threads
+                                                            : device.limits.threads_per_block;
     case static_shared: return function.static_shared_bytes;
     case constant_bytes:
     case local_bytes:
     case cache_mode: return 0;
-    case registers: return assumed_registers;
+    case registers: return function.registers();
     case ptx_architecture: return function.built_for;
     case binary_architecture: return 10 * device.major + device.minor;
     case max_dynamic_shared: return function.max_dynamic_shared_bytes;
@@ -81,32 +80,6 @@ void check_arguments(const Call& call, const Launch& launch) {
   }
 }
 
-/// The one kernel that does anything here: that of kernels/copy_words.h.
-Work copy_words(Machine& machine, const Stream& stream, const Launch& launch) {
-  const auto argument = [&]<class T>(T value, std::size_t position) {
-    std::memcpy(&value, launch.parameters[position], sizeof value);
-    return value;
-  };
-  const std::int64_t bytes = argument(0, 2) * std::int64_t{sizeof(int)};
-  if (const int through = argument(0, 3);
-      through != 0 && (through + 1) * sizeof(int) > launch.shared_bytes) {
-    throw Misuse(Status::invalid_value, "the kernel would pass the end of its shared memory");
-  }
-  Work work{.stream = stream};
-  const auto reach = [&](const char* role, std::size_t position) {
-    const void* const pointer = argument(static_cast<void*>(nullptr), position);
-    Allocation* const allocation = machine.memory.find(pointer);
-    if (allocation == nullptr) {
-      throw Misuse(Status::invalid_value, std::string(role) + " is pageable memory");
-    }
-    work.uses.push_back(allocation);
-    return allocation->access(role, stream.device, pointer, 0, bytes);
-  };
-  work.run = [from = reach("the kernel's source", 0), to = reach("the kernel's destination", 1),
-              bytes] { std::memmove(to, from, bytes); };
-  return work;
-}
-
 }  // namespace
 
 Outcome get_function_attribute(const Call& call, int* value, int attribute,
@@ -148,10 +121,11 @@ Outcome launch_kernel(const Call& call, FunctionHandle function, const Launch& l
     require(std::cmp_less_equal(launch.shared_bytes, kernel.max_dynamic_shared_bytes),
             Status::invalid_value);
     check_arguments(call, launch);
-    const bool copies = !strikes.has(Action::do_nothing) &&
-                        kernel.name == kernels::copy_words_name && launch.parameters != nullptr;
-    queue.submit(copies ? copy_words(machine, target, launch)
-                        : Work{.stream = target, .run = [] {}});
+    Work work = work_of_launch(machine, target, kernel, launch);
+    if (strikes.has(Action::do_nothing)) {
+      work.run = [] {};
+    }
+    queue.submit(std::move(work));
   });
 }
 

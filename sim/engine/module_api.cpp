@@ -80,7 +80,8 @@ Module instantiate(Machine& machine, int device, const ModuleImage& image) {
                                  .static_shared_bytes = static_bytes,
                                  .max_dynamic_shared_bytes = shared_bytes - static_bytes,
                                  .built_for = sm_number(image.architecture),
-                                 .name = kernel.name});
+                                 .name = kernel.name,
+                                 .own = host::find_host_kernel(kernel.name)});
     }
   }
   return module;

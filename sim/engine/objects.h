@@ -7,6 +7,7 @@
 
 #include "sim/engine/gemm_call.h"
 #include "sim/engine/work_queue.h"
+#include "sim/kernels/host_kernels.h"
 
 // What the handles stand for. A `device` is always an index in the scenario's devices.
 namespace gpuvet::sim {
@@ -70,6 +71,9 @@ struct Function {
   int carveout_percent = -1;
   int built_for = 0;  // 90 for sm_90.
   std::string name;
+  std::optional<host::HostKernel> own;  // If it is one of gpuvet's, and so really runs.
+
+  int registers() const { return own.value_or(host::HostKernel{}).registers; }
 };
 
 struct Program {

@@ -88,6 +88,14 @@ GPUVET_SIM_EXPORT int cuFuncSetAttribute(FunctionHandle function, int attribute,
   return engine::set_function_attribute(driver_call(__func__), function, attribute, value).code();
 }
 
+GPUVET_SIM_EXPORT int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks,
+                                                                  FunctionHandle function,
+                                                                  int threads,
+                                                                  std::size_t dynamic_bytes) {
+  return engine::resident_blocks(driver_call(__func__), blocks, function, threads, dynamic_bytes)
+      .code();
+}
+
 GPUVET_SIM_EXPORT int cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y,
                                      unsigned grid_z, unsigned block_x, unsigned block_y,
                                      unsigned block_z, unsigned shared_bytes, StreamHandle stream,

@@ -24,6 +24,12 @@ GPUVET_SIM_EXPORT int hipFuncGetAttribute(int* value, int attribute, FunctionHan
   return finish(engine::get_function_attribute(amd_call(__func__), value, attribute, function));
 }
 
+GPUVET_SIM_EXPORT int hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+    int* blocks, FunctionHandle function, int threads, std::size_t dynamic_bytes) {
+  return finish(
+      engine::resident_blocks(amd_call(__func__), blocks, function, threads, dynamic_bytes));
+}
+
 GPUVET_SIM_EXPORT int hipModuleLaunchKernel(FunctionHandle function, unsigned grid_x,
                                             unsigned grid_y, unsigned grid_z, unsigned block_x,
                                             unsigned block_y, unsigned block_z,

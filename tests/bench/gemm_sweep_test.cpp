@@ -1,7 +1,7 @@
 #include <cmath>
 #include <set>
 
-#include "bench/gemm_trial.h"
+#include "bench/trial.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -39,7 +39,7 @@ TEST_F(Sweep, RecordsNoTimeForAWrongAnswer) {
   for (const auto& [action, message] : {std::pair{"wrong_element", "C(39, 29)"},
                                         {"skip_tail", "unwritten"},
                                         {"low_precision", "within"}}) {
-    EXPECT_EQ(run_with_fault("cublasSgemm_v2", action, bench_).code, 1);
+    EXPECT_EQ(run_with_fault("cublasSgemm_v2", action, bench_ + " --target cublas").code, 1);
     EXPECT_TRUE(contains(measurements().at(0).check.message, message));
     EXPECT_FALSE(contains(text_of("r.json"), "real_time"));
   }

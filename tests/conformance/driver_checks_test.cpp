@@ -16,8 +16,10 @@ TEST_F(DriverChecks, AnUnexpectedStatusIsAdvisory) {
                                     {"cuGreenCtxCreate", "splits_into_green_contexts"},
                                     {"nvmlDeviceGetUUID", "agrees_with_nvml"},
                                     {"hipModuleGetGlobal", "reads_and_writes_a_global"}}) {
+    const char* const target = std::string_view(call).starts_with("hip") ? "rocblas" : "cublas";
     const Output output = run_with_fault(
-        call, "fail", fmt::format("gpuvet conform --case driver.{}", check), R"("status": 1)");
+        call, "fail", fmt::format("gpuvet conform --target {} --case driver.{}", target, check),
+        R"("status": 1)");
     EXPECT_EQ(output.code, 0);
     EXPECT_TRUE(contains(output.out, "0 passed, 0 failed, 1 advisory"));
     EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));

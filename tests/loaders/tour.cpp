@@ -36,10 +36,9 @@ void launch_kernel(KernelDevice& device, const std::string& image) {
   require(kernel->attributes().max_threads_per_block >= 32, "the kernel has too few threads");
   constexpr int over_the_default = 60'000;
   kernel->allow_shared_bytes(over_the_default);
-  void* out = mapped.handle();
-  std::array<void*, 1> arguments{&out};
+  require(kernel->resident_blocks(32, over_the_default) != 0, "no block fits");
   stream->record(*start);
-  kernel->launch(*stream, {.block = {32, 1, 1}, .shared_bytes = over_the_default}, arguments);
+  kernel->launch(*stream, {.block = {32, 1, 1}, .shared_bytes = over_the_default}, mapped.handle());
   stream->record(*end);
   require(!device.is_idle(*stream), "the stream is idle at once");
   stream->synchronize();

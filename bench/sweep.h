@@ -4,7 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "bench/gemm_trial.h"
+#include "bench/rows.h"
+#include "bench/trial.h"
 #include "worker/worker.h"
 
 namespace benchmark {
@@ -13,18 +14,18 @@ class State;
 
 namespace gpuvet::bench {
 
-/// Registers a Google Benchmark for each type and shape, in which each repetition is one sample.
-class GemmSweep : Immovable {
+/// Registers a Google Benchmark for each row, in which each repetition is one sample.
+class Sweep : Immovable {
  public:
   /// Precondition: it outlives the running of the benchmarks.
-  GemmSweep(const Worker& worker, const Engine& engine, const Rig& rig);
+  Sweep(const Worker& worker, const Engine& engine, const Rig& rig, const std::vector<Row>& rows);
 
   /// Precondition: the benchmarks have run.
   ExitCode finish();
 
  private:
-  void run(benchmark::State& state, const std::string& id, const GemmProblem& problem);
-  Sample take_sample(const std::string& id, const GemmProblem& problem);
+  void run(benchmark::State& state, const Row& row);
+  Sample take_sample(const Row& row);
   void report_current();
 
   const Worker& worker_;
@@ -34,7 +35,7 @@ class GemmSweep : Immovable {
   Seconds check_time_{};
   std::map<Outcome, int> outcomes_;
   // A benchmark's repetitions share one trial, and are reported together.
-  std::unique_ptr<GemmTrial> trial_;
+  std::unique_ptr<Trial> trial_;
   std::optional<Measurement> current_;
 };
 

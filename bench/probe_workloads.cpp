@@ -1,0 +1,208 @@
+#include "bench/probe_workloads.h"
+
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "kernels/targets/kernel_backend.h"
+
+namespace gpuvet::bench {
+namespace {
+
+using Word = std::uint32_t;
+
+Buffer upload_words(const GemmSite& site, std::int64_t bytes, const auto& word_at) {
+  std::vector<Word> words(bytes / sizeof(Word));
+  for (Word i = 0; i < words.size(); ++i) {
+    words[i] = word_at(i);
+  }
+  Buffer buffer = site.device.allocate(bytes);
+  const ScopedWait wait(site.stream);
+  site.stream.upload(std::as_bytes(std::span(words)), buffer);
+  site.stream.synchronize();
+  return buffer;
+}
+
+/// A kernel whose output is an array that the host can work out exactly.
+class Probe : public Workload {
+ public:
+  void poison_output() final { output_.poison(); }
+
+ protected:
+  Probe(const Engine& engine, const kernels::KernelSpec& spec, std::int64_t output_bytes)
+      : Workload(engine.site()),
+        backend_(kernels::KernelBackend::of(engine.backend())),
+        loaded_(load_in_case(backend_, spec, site())),
+        output_(site(), output_bytes) {}
+
+  kernels::Processor processor() const { return backend_.processor(site().index); }
+  Kernel& kernel() const { return *loaded_.kernel; }
+  void* output() { return output_.buffer().handle(); }
+
+  static LaunchShape shape_for(std::int64_t all_threads, int threads) {
+    return {{static_cast<unsigned>(all_threads / threads), 1, 1},
+            {static_cast<unsigned>(threads), 1, 1}};
+  }
+
+  void expect_output(const auto& value_at) {
+    const std::span<const std::byte> bytes = output_.fetch();
+    decltype(value_at(0)) got{};
+    for (Word i = 0; i < bytes.size() / sizeof got; ++i) {
+      std::memcpy(&got, &bytes[i * sizeof got], sizeof got);
+      if (got != value_at(i)) {
+        throw BadSample(fmt::format("element {} of {}'s output is {}, and should be {}", i,
+                                    loaded_.record.name, got, value_at(i)));
+      }
+    }
+  }
+
+ private:
+  kernels::KernelBackend& backend_;
+  kernels::LoadedKernel loaded_;
+  Output output_;
+};
+
+class EmptyLaunch final : public Probe {
+ public:
+  explicit EmptyLaunch(const Engine& engine) : Probe(engine, kernels::empty_probe(), 0) {}
+
+  void enqueue(Turn /*turn*/) override { kernel().launch(site().stream, {}); }
+  /// It writes nothing, so the stream's status is all that there is to check.
+  void check_output() override { site().stream.synchronize(); }
+};
+
+class CopyProbe final : public Probe {
+ public:
+  CopyProbe(const Engine& engine, std::int64_t bytes, Word seed)
+      : Probe(engine, kernels::copy_probe(), bytes),
+        seed_(seed),
+        source_(upload_words(site(), bytes, [this](Word i) { return word_at(i); })),
+        shape_(shape_for(bytes / 16, kernels::usual_threads)) {}
+
+  void enqueue(Turn turn) override {
+    kernel().launch(site().stream, shape_, source_.handle(), output(), Word{turn == Turn::decoy});
+  }
+  void check_output() override {
+    expect_output([this](Word i) { return word_at(i); });
+  }
+
+ private:
+  /// All differ, so that neither a wrong address nor compressed memory goes unseen.
+  Word word_at(Word i) const { return (i + seed_) * 2'654'435'761U; }
+
+  Word seed_;
+  Buffer source_;
+  LaunchShape shape_;
+};
+
+class FmaProbe final : public Probe {
+ public:
+  FmaProbe(const Engine& engine, const kernels::KernelSpec& spec, std::int64_t lanes, int rounds)
+      : Probe(engine, spec, lanes * std::int64_t{sizeof(float)}),
+        threads_(spec.threads),
+        rounds_(rounds),
+        shape_(shape_for(lanes / std::max(processor().vector_width, 1), threads_)) {}
+
+  void enqueue(Turn turn) override {
+    kernel().launch(site().stream, shape_, output(), 1.0F, turn == Turn::decoy ? -1.0F : 1.0F,
+                    rounds_);
+  }
+  void check_output() override {
+    constexpr int chains = kernels::fma_chains;
+    expect_output([this](Word i) {
+      const int each = static_cast<int>(i % threads_) + rounds_ * kernels::fma_steps;
+      const int sum = chains * each + chains * (chains - 1) / 2;
+      return static_cast<float>(sum);
+    });
+  }
+
+ private:
+  int threads_;
+  int rounds_;
+  LaunchShape shape_;
+};
+
+/// Links lead from line to line of the table in a scattered order, and keep their place in the
+/// line. So a wave's loads are one request, and the host can take many steps in one.
+struct Links {
+  static constexpr Word line_words = 64;
+
+  Word factor;
+  Word addend;
+  Word last;
+
+  Word operator()(Word at) const {
+    return ((at / line_words * factor + addend) * line_words + at % line_words) & last;
+  }
+
+  Links repeated(int steps) const {
+    Links all{1, 0, last};
+    for (int step = 0; step < steps; ++step) {
+      all = {all.factor * factor, all.addend * factor + addend, last};
+    }
+    return all;
+  }
+};
+
+class Chase final : public Probe {
+ public:
+  Chase(const Engine& engine, const ChaseShape& chase, Word seed)
+      : Probe(engine, kernels::chase_probe(chase.held_words),
+              chase.all_threads * std::int64_t{sizeof(Word)}),
+        chase_(chase),
+        links_{1'664'525, seed | 1, static_cast<Word>(chase.table_bytes / sizeof(Word) - 1)},
+        table_(upload_words(site(), chase.table_bytes, links_)),
+        shape_(shape_for(chase.all_threads, chase.threads)) {
+    if (const int most = kernel().attributes().max_threads_per_block; chase.threads > most) {
+      throw Unsupported(fmt::format("the driver allows the kernel {} threads in a block", most));
+    }
+    shape_.shared_bytes = chase.shared_bytes;
+    occupancy_ = occupancy_on(site(), processor(), kernel(), chase.threads, chase.shared_bytes);
+  }
+
+  void enqueue(Turn turn) override {
+    // The decoy's odd threads start from their neighbours' links, which is no less work.
+    const Word last_start = links_.last - (turn == Turn::decoy ? 1 : 0);
+    kernel().launch(site().stream, shape_, table_.handle(), last_start, output(), chase_.steps,
+                    chase_.shared_bytes / int{sizeof(Word)});
+  }
+  void check_output() override {
+    expect_output([this, whole_way = links_.repeated(chase_.steps)](Word i) {
+      Word at = whole_way(i);
+      for (int held = 0; held < chase_.held_words; ++held) {
+        at = (at ^ links_(held)) * 31;
+      }
+      return at;
+    });
+  }
+  std::optional<OccupancyRecord> occupancy() const override { return occupancy_; }
+
+ private:
+  ChaseShape chase_;
+  Links links_;
+  Buffer table_;
+  LaunchShape shape_;
+  OccupancyRecord occupancy_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_empty_launch(const Engine& engine) {
+  return std::make_unique<EmptyLaunch>(engine);
+}
+
+std::unique_ptr<Workload> make_copy(const Engine& engine, std::int64_t bytes, std::uint64_t seed) {
+  return std::make_unique<CopyProbe>(engine, bytes, static_cast<Word>(seed));
+}
+
+std::unique_ptr<Workload> make_fma(const Engine& engine, std::int64_t lanes, int rounds) {
+  return std::make_unique<FmaProbe>(engine, kernels::fma_probe(kernels::processor_of(engine)),
+                                    lanes, rounds);
+}
+
+std::unique_ptr<Workload> make_chase(const Engine& engine, const ChaseShape& shape,
+                                     std::uint64_t seed) {
+  return std::make_unique<Chase>(engine, shape, static_cast<Word>(seed));
+}
+
+}  // namespace gpuvet::bench

@@ -1,0 +1,105 @@
+#include "bench/tuned_workloads.h"
+
+#include "bench/gemm_workload.h"
+#include "kernels/targets/own_gemm.h"
+
+namespace gpuvet::bench {
+namespace {
+
+using kernels::KernelBackend;
+using kernels::OwnGemm;
+
+/// Current afterwards. Null for the whole device.
+std::unique_ptr<KernelDevice> partition_of(Device& device, unsigned parts) {
+  if (parts == 1) {
+    return nullptr;
+  }
+  auto& whole = dynamic_cast<KernelDevice&>(device);
+  const auto total = static_cast<unsigned>(whole.limits().multiprocessors.value_or(0));
+  try {
+    for (auto& partition : whole.partition(1, std::max(total / parts, 1U), Grain::finest)) {
+      partition->make_current();
+      return std::move(partition);
+    }
+  } catch (const VendorError& error) {  // As under MPS. Conformance tells of it.
+    throw Unsupported(error.what());
+  }
+  throw Unsupported("the driver granted no green context");
+}
+
+/// A base, so that it is ready before GemmWorkload and outlives it.
+struct TunedSite {
+  TunedSite(const Engine& engine, const kernels::Tuning& tuning, unsigned parts)
+      : partition(partition_of(engine.device(), parts)),
+        stream(partition ? partition->create_stream() : nullptr),
+        place(partition ? GemmSite{engine.site().index, *partition, *stream} : engine.site()),
+        own_gemm(KernelBackend::of(engine.backend()), place, tuning) {}
+
+  std::unique_ptr<KernelDevice> partition;
+  std::unique_ptr<Stream> stream;
+  GemmSite place;
+  OwnGemm own_gemm;
+};
+
+class TunedGemm final : TunedSite, public GemmWorkload {
+ public:
+  TunedGemm(const Engine& engine, const kernels::Tuning& tuning, unsigned parts,
+            const GemmProblem& problem, std::uint64_t seed)
+      : TunedSite(engine, tuning, parts),
+        GemmWorkload(place, own_gemm, problem, seed),
+        occupancy_(occupancy_on(place, kernels::processor_of(engine), own_gemm.tile_kernel(),
+                                tuning.tile.threads())) {}
+
+  std::optional<OccupancyRecord> occupancy() const override { return occupancy_; }
+
+ private:
+  OccupancyRecord occupancy_;
+};
+
+class PtxLoad final : public Workload {
+ public:
+  PtxLoad(const Engine& engine, std::uint64_t seed)
+      : Workload(engine.site()), backend_(KernelBackend::of(engine.backend())), seed_(seed) {
+    std::tie(last_, ptx_) = backend_.load_ptx(main_gemm(kernels::processor_of(engine)), site());
+    record_ = last_.record;
+  }
+
+  void enqueue(Turn /*turn*/) override {
+    last_.module = kernels::code_device(site()).load_module(ptx_);
+    last_.kernel = last_.module->kernel(record_.name);  // A lazy driver compiles only now.
+  }
+
+  void poison_output() override { last_ = {.record = record_}; }
+
+  void check_output() override {
+    OwnGemm gemm(backend_, site());
+    gemm.adopt(std::exchange(last_, {}));
+    GemmWorkload product(site(), gemm, with_storage({.shape = {129, 127, 65}}), seed_);
+    product.poison_output();
+    product.enqueue(Turn::only);
+    product.check_output();
+  }
+
+  bool is_timed_by_events() const override { return false; }
+
+ private:
+  KernelBackend& backend_;
+  std::uint64_t seed_;
+  std::string ptx_;
+  KernelRecord record_;
+  kernels::LoadedKernel last_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_tuned_gemm(const Engine& engine, const kernels::Tuning& tuning,
+                                          unsigned parts, const GemmProblem& problem,
+                                          std::uint64_t seed) {
+  return std::make_unique<TunedGemm>(engine, tuning, parts, problem, seed);
+}
+
+std::unique_ptr<Workload> make_ptx_load(const Engine& engine, std::uint64_t seed) {
+  return std::make_unique<PtxLoad>(engine, seed);
+}
+
+}  // namespace gpuvet::bench

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "loaders/target.h"
+
+namespace gpuvet::bench {
+
+/// A call's output or timing is wrong, so no time may be recorded for it.
+class BadSample : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+/// The first of several calls is a decoy, which leaves another answer. So the check passes only if
+/// the later ones ran.
+enum class Turn { only, decoy, repeat };
+
+/// One call, resident on a device and ready to be repeated.
+/// Throws BadSample, VendorError, or Unsupported, which is also the answer if it does not fit.
+class Workload : Immovable {
+ public:
+  explicit Workload(const GemmSite& site) : site_(site) {}
+  virtual ~Workload() = default;
+
+  const GemmSite& site() const { return site_; }
+
+  virtual void enqueue(Turn turn) = 0;
+
+  /// Both wait for the device. After the first, the second fails until a call has run.
+  virtual void poison_output() = 0;
+  virtual void check_output() = 0;
+
+  /// What working out the right answer took.
+  virtual Seconds reference_time() const { return {}; }
+
+  /// False where the call's work is the host's.
+  virtual bool is_timed_by_events() const { return true; }
+
+  virtual std::optional<OccupancyRecord> occupancy() const { return std::nullopt; }
+
+ private:
+  GemmSite site_;
+};
+
+/// What a workload writes, and the host's copy of it.
+class Output {
+ public:
+  Output(const GemmSite& site, std::size_t bytes);
+
+  Buffer& buffer() { return buffer_; }
+  void poison();
+  std::span<const std::byte> fetch();
+
+ private:
+  Stream& stream_;
+  Buffer buffer_;
+  PinnedBuffer copy_;
+};
+
+}  // namespace gpuvet::bench

@@ -1,0 +1,155 @@
+#include "kernels/catalog.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "device_sources.inc"
+#include "kernels/occupancy/model.h"
+
+namespace gpuvet::kernels {
+namespace {
+
+using Parameters = std::map<std::string, int>;
+
+KernelSpec assemble(std::string name, int threads, const Parameters& parameters,
+                    std::initializer_list<std::string_view> sources) {
+  std::string text = fmt::format("#define KERNEL_NAME {}\n", name);
+  for (const auto& [parameter, value] : parameters) {
+    text += fmt::format("#define {} {}\n", parameter, value);
+  }
+  text += source::dialect;
+  for (const std::string_view part : sources) {
+    text += part;
+  }
+  return {std::move(name), std::move(text), threads};
+}
+
+}  // namespace
+
+Processor gpu_processor(Platform platform, const std::string& architecture) {
+  const std::string plain = without_features(architecture);
+  const bool is_before_rdna = plain.starts_with("gfx") && plain.size() == 6;
+  return {platform, plain, is_before_rdna ? 64 : 32};
+}
+
+Processor cpu_processor(int width, std::int64_t local_bytes) {
+  return {.platform = Platform::opencl,
+          .vector_width = std::clamp(static_cast<int>(std::bit_floor<unsigned>(width)), 4, 16),
+          .vector_depth = local_bytes >= 256 << 10 ? 384 : 64};
+}
+
+std::string Tile::name() const {
+  return fmt::format("{}x{}x{}_{}x{}", m, n, k, thread_m, thread_n);
+}
+
+// On CDNA, a thread tile of 8 x 16 leaves one wave on each SIMD.
+Tuning default_tuning(const Processor& processor) {
+  return {tiles[processor.platform == Platform::cuda ? 0 : 1]};
+}
+
+std::vector<Tuning> capped_tunings(const Processor& processor) {
+  const Tile tile = default_tuning(processor).tile;
+  if (processor.platform == Platform::cuda) {
+    return {{tile, 168}, {tile, 128}};
+  }
+  if (find_architecture(processor.architecture)) {
+    return {{tile, 128}, {tile, 96}};
+  }
+  return {};
+}
+
+KernelSpec tile_gemm(const Processor& processor, const Tuning& tuning, bool transpose_a,
+                     bool transpose_b) {
+  const auto& [tile, cap] = tuning;
+  std::string name = fmt::format("gpuvet_gemm_{}_w{}_{}{}", tile.name(), processor.wave_size,
+                                 transpose_a ? 'T' : 'N', transpose_b ? 'T' : 'N');
+  Parameters parameters{{"TILE_M", tile.m},           {"TILE_N", tile.n},
+                        {"TILE_K", tile.k},           {"THREAD_M", tile.thread_m},
+                        {"THREAD_N", tile.thread_n},  {"WAVE", processor.wave_size},
+                        {"TRANSPOSE_A", transpose_a}, {"TRANSPOSE_B", transpose_b}};
+  if (cap > 0) {
+    name += fmt::format("_r{}", cap);
+    parameters["REGISTER_CAP"] = cap;
+    if (processor.platform == Platform::rocm) {
+      parameters["WAVES_PER_SIMD"] =
+          waves_with_registers(parse_architecture(processor.architecture), cap);
+    }
+  }
+  KernelSpec spec =
+      assemble(name, tile.threads(), parameters, {source::gemm_common, source::tile_gemm});
+  spec.register_cap = cap;
+  return spec;
+}
+
+KernelSpec small_gemm() {
+  return assemble("gpuvet_small_gemm", usual_threads, {},
+                  {source::gemm_common, source::small_gemm});
+}
+
+// AVX-512 has 32 vector registers, and the others are taken to have 16.
+int vector_columns(const Processor& processor) {
+  return processor.vector_width == 16 ? 12 : 6;
+}
+
+KernelSpec vector_gemm(const Processor& processor) {
+  return assemble(fmt::format("gpuvet_vector_gemm_{}x{}x{}", 2 * processor.vector_width,
+                              vector_columns(processor), processor.vector_depth),
+                  1,
+                  {{"WIDTH", processor.vector_width},
+                   {"COLUMNS", vector_columns(processor)},
+                   {"DEPTH", processor.vector_depth}},
+                  {source::gemm_common, source::vector_gemm});
+}
+
+KernelSpec main_gemm(const Processor& processor) {
+  return processor.vector_width > 0 ? vector_gemm(processor)
+                                    : tile_gemm(processor, default_tuning(processor));
+}
+
+KernelSpec empty_probe() {
+  return assemble("gpuvet_empty", 1, {}, {source::empty});
+}
+
+KernelSpec copy_probe() {
+  return assemble("gpuvet_copy", usual_threads, {}, {source::copy});
+}
+
+KernelSpec fma_probe(const Processor& processor) {
+  const int width = processor.vector_width;
+  const std::string vector =
+      fmt::format("#define VECTOR float{}\n", width > 0 ? std::to_string(width) : "");
+  return assemble("gpuvet_fma", width > 0 ? 1 : usual_threads,
+                  {{"CHAINS", fma_chains}, {"STEPS", fma_steps}}, {vector, source::fma});
+}
+
+KernelSpec chase_probe(int held_words) {
+  return assemble(fmt::format("gpuvet_chase_v{}", held_words), usual_threads,
+                  {{"HELD", held_words}}, {source::chase});
+}
+
+std::vector<KernelSpec> all_kernels(const Processor& processor) {
+  std::vector<KernelSpec> specs{main_gemm(processor)};
+  if (processor.vector_width == 0) {
+    const Tuning usual = default_tuning(processor);
+    specs.push_back(tile_gemm(processor, usual, false, true));
+    specs.push_back(tile_gemm(processor, usual, true, false));
+    specs.push_back(tile_gemm(processor, usual, true, true));
+    for (const Tuning& tuning : capped_tunings(processor)) {
+      specs.push_back(tile_gemm(processor, tuning));
+    }
+    for (const Tile& tile : tiles) {
+      if (tile.name() != usual.tile.name()) {
+        specs.push_back(tile_gemm(processor, {tile}));
+      }
+    }
+    specs.push_back(small_gemm());
+  }
+  specs.insert(specs.end(), {empty_probe(), copy_probe(), fma_probe(processor)});
+  std::ranges::transform(chase_held_words, std::back_inserter(specs), chase_probe);
+  return specs;
+}
+
+}  // namespace gpuvet::kernels

@@ -1,0 +1,29 @@
+#pragma once
+
+// A compiled kernel on disk: a cache entry, or a prebuilt object.
+
+#include <optional>
+#include <string>
+
+#include "kernels/compile/builder.h"
+
+namespace gpuvet::kernels {
+
+inline constexpr std::size_t max_image_bytes = 256 << 20;
+
+struct Image : Compiled {
+  std::string compiler;  // A builder's title.
+};
+
+/// Begins the name of every file made from that source, with those flags, for that architecture.
+std::string image_stem(const std::string& kernel, const BuildJob& job);
+
+/// The whole name, which covers the compiler too.
+std::string image_name(const std::string& kernel, const BuildJob& job, const BuilderInfo& builder);
+
+std::string encode_image(const Image& image);
+
+/// Nothing unless every byte is as it was written.
+std::optional<Image> decode_image(std::string_view bytes);
+
+}  // namespace gpuvet::kernels

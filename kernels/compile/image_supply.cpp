@@ -1,0 +1,235 @@
+#include "kernels/compile/image_supply.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/folder_lock.h"
+#include "core/lists.h"
+#include "core/text.h"
+#include "kernels/compile/usage.h"
+
+namespace gpuvet::kernels {
+namespace {
+
+constexpr Seconds lock_patience{15};
+
+/// Its own, and then an older one whose code it runs.
+std::vector<std::string> prebuilt_architectures(const std::string& architecture) {
+  std::vector<std::string> names{architecture};
+  if (architecture.starts_with("sm_")) {
+    append_new(names, architecture.substr(0, architecture.size() - 1) + '0');
+  } else if (architecture.starts_with("compute_")) {
+    append_new(names, std::string("compute_70"));
+  }
+  return names;
+}
+
+/// One kernel's way through the sources. Each step says whether the device has taken an image.
+class Search {
+ public:
+  Search(Toolchain& toolchain, const SupplySettings& settings, const KernelSpec& spec,
+         const std::string& architecture, const ImageSupply::Taker& take)
+      : toolchain_(toolchain),
+        settings_(settings),
+        name_(spec.name),
+        job_{spec.text, architecture, spec.register_cap},
+        take_(take) {}
+
+  Supplied run() {
+    const bool stored = settings_.compiling != Compiling::always && (try_cache() || try_prebuilt());
+    if (!stored &&
+        std::ranges::none_of(builder_kinds, [&](BuilderKind kind) { return try_builder(kind); })) {
+      throw LoadError(diagnose());
+    }
+    for (const std::string& mishap : mishaps_) {
+      found_.record.warnings.push_back(printable(mishap));
+    }
+    return found_;
+  }
+
+ private:
+  /// Where there is no compiler to go by, any compiler's entry is valid.
+  bool try_cache() {
+    for (const BuilderKind kind : builder_kinds) {
+      if (const Builder* builder = toolchain_.builder(kind)) {
+        return try_entry_of(*builder);
+      }
+    }
+    return try_folder(settings_.cache, job_, kernel_origin::cache);
+  }
+
+  bool try_prebuilt() {
+    return std::ranges::any_of(
+        prebuilt_architectures(job_.architecture), [&](const std::string& architecture) {
+          return try_folder(settings_.prebuilt, {job_.text, architecture, job_.register_cap},
+                            kernel_origin::prebuilt);
+        });
+  }
+
+  bool try_folder(const fs::path& folder, const BuildJob& job, const char* origin) {
+    const std::string stem = image_stem(name_, job);
+    return std::ranges::any_of(list_folder(folder), [&](const fs::path& file) {
+      return file.filename().string().starts_with(stem) && try_file(file, job.architecture, origin);
+    });
+  }
+
+  bool try_entry_of(const Builder& builder) {
+    return !settings_.cache.empty() &&
+           try_file(settings_.cache / image_name(name_, job_, builder.info()), job_.architecture,
+                    kernel_origin::cache);
+  }
+
+  bool try_file(const fs::path& file, const std::string& architecture, const char* origin) {
+    if (std::error_code ignored;
+        !fs::is_regular_file(file, ignored) || !tried_.insert(file).second) {
+      return false;
+    }
+    const std::optional<Image> image = decode_image(try_read_file(file).value_or(""));
+    if (!image) {
+      mishaps_.push_back(fmt::format("{} was damaged or unreadable", file.string()));
+    }
+    return image && offer(*image, architecture, origin);
+  }
+
+  bool try_builder(BuilderKind kind) {
+    const Builder* const builder = toolchain_.builder(kind);
+    if (builder == nullptr) {
+      return false;
+    }
+    std::error_code ignored;
+    fs::create_directories(settings_.cache, ignored);
+    const FolderLock lock(settings_.cache, lock_patience);
+    // Another process may have built it meanwhile.
+    if (settings_.compiling != Compiling::always && try_entry_of(*builder)) {
+      return true;
+    }
+    if (settings_.compiling == Compiling::never) {
+      return false;
+    }
+    has_compiled_ = true;
+    const std::optional<Image> image = build_with(*builder);
+    if (!image || !offer(*image, job_.architecture, builder->info().origin)) {
+      return false;
+    }
+    store(image_name(name_, job_, builder->info()), *image);
+    return true;
+  }
+
+  std::optional<Image> build_with(const Builder& builder) {
+    try {
+      return Image{builder.build(job_), builder.info().title};
+    } catch (const std::runtime_error& error) {
+      mishaps_.push_back(fmt::format("{} failed for {}: {}", builder.info().title,
+                                     job_.architecture, trim(error.what())));
+      return std::nullopt;
+    }
+  }
+
+  /// A failure names the folder and not the file, so that all the kernels share one warning.
+  void store(const std::string& file_name, const Image& image) {
+    if (settings_.cache.empty()) {
+      mishaps_.emplace_back("kernels are not cached, since HOME is not set");
+      return;
+    }
+    try {
+      write_file_atomically(settings_.cache / file_name, encode_image(image));
+    } catch (const UsageError& error) {
+      const std::string_view cause = error.what();
+      mishaps_.push_back(fmt::format("kernels are not cached in {}{}; see --kernel-cache",
+                                     settings_.cache.string(), cause.substr(cause.rfind(": "))));
+    }
+  }
+
+  bool offer(const Image& image, const std::string& architecture, const std::string& origin) {
+    if (const std::optional<std::string> refusal = take_(image.image)) {
+      mishaps_.push_back(fmt::format("the driver refused an image from {} ({}): {}", origin,
+                                     image.compiler, trim(*refusal)));
+      return false;
+    }
+    found_ = {image, {name_, architecture, origin, image.compiler}};
+    for (const Usage& usage : parse_usage(image.log, architecture)) {
+      found_.record.registers = usage.registers;
+      found_.record.shared_bytes = usage.shared_bytes;
+      found_.record.spill_bytes = usage.spill_bytes;
+    }
+    return true;
+  }
+
+  Problem diagnose() const {
+    const bool is_hip = job_.architecture.starts_with("gfx");
+    const std::string lack = "no compiler is usable: " + join(toolchain_.absences(), "; ");
+    const std::string unbuilt = "gpuvet's kernels are not built for " + job_.architecture;
+    Problem problem{problem_code::no_compiler,
+                    settings_.compiling == Compiling::always ? lack : unbuilt + ", and " + lack,
+                    is_hip ? "install hipRTC or hipcc" : "install NVRTC or nvcc"};
+    if (has_compiled_) {
+      problem = {problem_code::no_kernels_for_arch,
+                 fmt::format("no compiler gave an image of {} for {} that the driver takes", name_,
+                             job_.architecture),
+                 "install a toolkit that suits both the device and the driver"};
+    } else if (settings_.compiling == Compiling::never) {
+      problem = {problem_code::no_compiler, unbuilt, "drop --no-compile"};
+    }
+    for (const std::string& mishap : mishaps_) {
+      problem.details.push_back("tried   " + mishap);
+    }
+    for (const std::string& absence : toolchain_.absences()) {
+      if (has_compiled_) {
+        problem.details.push_back("lacks   " + absence);
+      }
+    }
+    return problem;
+  }
+
+  Toolchain& toolchain_;
+  const SupplySettings& settings_;
+  std::string name_;
+  BuildJob job_;
+  const ImageSupply::Taker& take_;
+  std::set<fs::path> tried_;
+  std::vector<std::string> mishaps_;
+  bool has_compiled_ = false;
+  Supplied found_;
+};
+
+fs::path cache_folder(const LoadContext& context) {
+  if (!context.drivers.kernel_cache.empty()) {
+    const fs::path named = context.drivers.kernel_cache;
+    return context.simulated() ? named / "simulated" : named;
+  }
+  if (context.simulated()) {
+    return context.on_machine("/var/cache/gpuvet/kernels");
+  }
+  const fs::path caches = value_of(context.environment, "XDG_CACHE_HOME");
+  const fs::path home = value_of(context.environment, "HOME");
+  return caches.is_absolute() ? caches / "gpuvet/kernels"
+         : home.empty()       ? ""
+                              : home / ".cache/gpuvet/kernels";
+}
+
+}  // namespace
+
+SupplySettings supply_settings(const LoadContext& context) {
+  return {cache_folder(context), install_prefix() / "lib/gpuvet/kernels",
+          context.drivers.compiling};
+}
+
+ImageSupply::ImageSupply(Toolchain toolchain, SupplySettings settings)
+    : toolchain_(std::move(toolchain)), settings_(std::move(settings)) {
+  toolchain_.builder(BuilderKind::run_time);  // A library is loaded before any device is open.
+}
+
+Supplied ImageSupply::supply(const KernelSpec& spec, const std::string& architecture,
+                             const Taker& take) {
+  const std::lock_guard lock(mutex_);
+  const std::string key = spec.name + ' ' + architecture;
+  if (const auto known = taken_.find(key);
+      known != taken_.end() && !take(known->second.image.image)) {
+    return known->second;
+  }
+  return taken_[key] = Search(toolchain_, settings_, spec, architecture, take).run();
+}
+
+}  // namespace gpuvet::kernels

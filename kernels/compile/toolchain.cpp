@@ -1,0 +1,68 @@
+#include "kernels/compile/toolchain.h"
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "kernels/compile/offline_builder.h"
+#include "loaders/cuda/toolkit.h"
+#include "loaders/library_file.h"
+#include "loaders/rocm/libraries.h"
+
+namespace gpuvet::kernels {
+namespace {
+
+class RunTimeBuilder final : public Builder {
+ public:
+  RunTimeBuilder(BuilderInfo info, std::unique_ptr<Compiler> compiler)
+      : Builder(std::move(info)), compiler_(std::move(compiler)) {}
+
+  Compiled build(const BuildJob& job) const override {
+    std::vector<std::string> options = job.flags();
+    for (const fs::path& folder : job.include_folders) {
+      options.push_back("-I" + folder.string());
+    }
+    return compiler_->compile(job.text, job.architecture, options);
+  }
+
+ private:
+  std::unique_ptr<Compiler> compiler_;
+};
+
+/// The version call leaves out NVRTC's patch level, and gives 9.0 for every hipRTC, so the file's
+/// name and size tell the releases apart.
+template <class Api>
+std::unique_ptr<Builder> as_builder(std::unique_ptr<VendorCompiler<Api>> compiler) {
+  const LibraryInfo& library = compiler->library().info;
+  const fs::path file = library.path;
+  const std::string version = library.name == "NVRTC" ? library.version : version_in_name(file);
+  std::error_code ignored;
+  BuilderInfo info{to_lower(library.name), fmt::format("{} {}", library.name, version),
+                   fmt::format("{} {} {}", library.version, file.filename().string(),
+                               fs::file_size(file, ignored))};
+  return std::make_unique<RunTimeBuilder>(std::move(info), std::move(compiler));
+}
+
+}  // namespace
+
+Toolchain::Toolchain(Platform platform, const LoadContext& context, int driver_version)
+    : Toolchain([=, &context](BuilderKind kind) {
+        if (kind == BuilderKind::offline) {
+          return find_offline_builder(platform, context);
+        }
+        return platform == Platform::cuda ? as_builder(cuda::load_nvrtc(context, driver_version))
+                                          : as_builder(rocm::load_hiprtc(context));
+      }) {}
+
+const Builder* Toolchain::builder(BuilderKind kind) {
+  const auto [entry, is_new] = builders_.try_emplace(kind);
+  if (is_new) {
+    try {
+      entry->second = find_(kind);
+    } catch (const std::runtime_error& error) {
+      absences_.emplace_back(error.what());
+    }
+  }
+  return entry->second.get();
+}
+
+}  // namespace gpuvet::kernels

@@ -1,0 +1,92 @@
+#include "kernels/compile/usage.h"
+
+#include <algorithm>
+
+#include "core/rounding.h"
+#include "core/text.h"
+#include "kernels/occupancy/architecture.h"
+
+namespace gpuvet::kernels {
+namespace {
+
+/// The word after `label`; empty if the line has no such label.
+std::string_view word_after(std::string_view line, std::string_view label) {
+  const std::size_t at = line.find(label);
+  const std::string_view rest = at == line.npos ? "" : line.substr(at + label.size());
+  return rest.substr(0, rest.find_first_of(" '\r"));
+}
+
+Figure as_figure(std::string_view word) {
+  const Figure number = parse_integer(word);
+  return number >= 0 && number <= INT32_MAX ? number : std::nullopt;
+}
+
+Figure number_before(std::string_view line, std::string_view unit) {
+  const std::size_t at = line.find(unit);
+  const std::string_view start = at == line.npos ? "" : line.substr(0, at);
+  return as_figure(start.substr(start.rfind(' ') + 1));
+}
+
+std::vector<Usage> parse_ptxas(std::string_view log) {
+  std::vector<Usage> kernels;
+  std::string subject;  // The functions that a kernel calls get lines of their own.
+  for (const std::string& line : split(log, '\n')) {
+    if (const auto entry = word_after(line, "Compiling entry function '"); !entry.empty()) {
+      kernels.push_back({std::string(entry)});
+    } else if (const auto name = word_after(line, "Function properties for "); !name.empty()) {
+      subject = name;
+    } else if (!kernels.empty() && subject == kernels.back().name) {
+      Usage& usage = kernels.back();
+      for (const auto& [unit, figure] : {std::pair{" bytes spill stores", &usage.spill_bytes},
+                                         {" registers", &usage.registers},
+                                         {" barriers", &usage.barriers},
+                                         {" bytes smem", &usage.shared_bytes}}) {
+        *figure = number_before(line, unit).value_or(*figure);
+      }
+    }
+  }
+  return kernels;
+}
+
+void take_remark(std::string_view line, bool has_one_register_file, Usage& usage) {
+  const auto figure = [&](std::string_view label) { return as_figure(word_after(line, label)); };
+  usage.scalar_registers = figure("SGPRs: ").value_or(usage.scalar_registers);
+  usage.registers = figure(" VGPRs: ").value_or(usage.registers);
+  usage.shared_bytes = figure("LDS Size [bytes/block]: ").value_or(usage.shared_bytes);
+  if (const Figure accumulators = figure(" AGPRs: "); accumulators > 0) {
+    usage.registers = has_one_register_file ? round_up(usage.registers, 4) + *accumulators
+                                            : std::max(usage.registers, *accumulators);
+  }
+  if (const Figure spilt = figure("VGPRs Spill: ")) {
+    usage.spill_bytes = 4 * *spilt;
+  }
+  if (const Figure waves = figure("Occupancy [waves/SIMD]: ")) {
+    usage.waves_per_simd = waves;
+  }
+}
+
+std::vector<Usage> parse_remarks(std::string_view log, bool has_one_register_file) {
+  std::vector<Usage> kernels;
+  for (const std::string& line : split(log, '\n')) {
+    if (const auto name = word_after(line, "Function Name: "); !name.empty()) {
+      kernels.push_back({std::string(name)});
+    } else if (!kernels.empty()) {
+      take_remark(line, has_one_register_file, kernels.back());
+    }
+  }
+  // A function that is no kernel has an occupancy of 0.
+  std::erase_if(kernels, [](const Usage& usage) { return usage.waves_per_simd.value_or(0) == 0; });
+  return kernels;
+}
+
+}  // namespace
+
+std::vector<Usage> parse_usage(std::string_view log, const std::string& architecture) {
+  if (!architecture.starts_with("gfx")) {
+    return parse_ptxas(log);
+  }
+  const std::optional<Architecture> known = find_architecture(architecture);
+  return parse_remarks(log, !known || known->registers_per_thread == 512);
+}
+
+}  // namespace gpuvet::kernels

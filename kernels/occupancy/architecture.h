@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/selection.h"
+
+namespace gpuvet::kernels {
+
+/// Of either vendor. A multiprocessor has this many schedulers, each with its own registers.
+inline constexpr int simds_per_multiprocessor = 4;
+inline constexpr int max_threads_per_block = 1024;
+
+/// What one multiprocessor holds: an SM, a CDNA compute unit, or an RDNA work-group processor.
+struct Architecture {
+  std::string name;
+  Platform platform = Platform::cuda;
+  int wave_size = 32;
+  int waves_per_simd = 0;
+  int blocks = 0;
+  int barriers = 0;
+  int registers_per_lane = 0;  // Of one SIMD, shared among its waves.
+  int register_granule = 0;
+  int registers_per_thread = 0;
+  bool shares_scalar_registers = false;
+  int shared_bytes = 0;
+  int shared_bytes_per_block = 0;  // With opt-in.
+  int shared_granule = 0;
+  int reserved_shared_bytes = 0;  // For each block.
+
+  int waves() const { return simds_per_multiprocessor * waves_per_simd; }
+};
+
+const std::vector<Architecture>& known_architectures();
+
+/// "gfx942" for "gfx942:sramecc+:xnack-". Code built for that runs whatever the features are.
+std::string without_features(std::string_view architecture);
+
+/// Takes such as "sm_90", "sm_90a" and "gfx942:xnack-".
+std::optional<Architecture> find_architecture(std::string_view name);
+
+/// The same for a user's word, in either case. Throws UsageError, which lists the known ones.
+Architecture parse_architecture(std::string_view name);
+
+}  // namespace gpuvet::kernels

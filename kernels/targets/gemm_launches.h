@@ -1,0 +1,24 @@
+#pragma once
+
+// How each GEMM kernel divides a problem. The problem is column-major and not empty.
+
+#include "core/gemm_problem.h"
+#include "kernels/catalog.h"
+#include "loaders/kernel_device.h"
+
+namespace gpuvet::kernels {
+
+/// The arguments that all the GEMM kernels take.
+struct GemmCall {
+  GemmProblem problem;
+  void* a;
+  void* b;
+  void* c;
+};
+
+void launch_tiles(Kernel& kernel, Stream& stream, const GemmCall& call, const Tile& tile);
+void launch_small(Kernel& kernel, Stream& stream, const GemmCall& call, int threads);
+void launch_vectors(Kernel& kernel, Stream& stream, const GemmCall& call,
+                    const Processor& processor, const DeviceLimits& limits);
+
+}  // namespace gpuvet::kernels

@@ -1,0 +1,67 @@
+#include "kernels/targets/kernel_backend.h"
+
+#include "core/text.h"
+#include "kernels/occupancy/model.h"
+#include "kernels/targets/own_gemm.h"
+
+namespace gpuvet::kernels {
+
+KernelBackend& KernelBackend::of(Backend& backend) {
+  auto* const own = dynamic_cast<KernelBackend*>(&backend);
+  if (own == nullptr) {
+    throw Unsupported("only the tile-* targets run gpuvet's own kernels");
+  }
+  return *own;
+}
+
+// A target that cannot have its main kernel is unusable, and should say so before any case.
+std::unique_ptr<Gemm> KernelBackend::create_gemm(const GemmSite& site) {
+  auto gemm = std::make_unique<OwnGemm>(*this, site);
+  gemm->adopt(load(main_gemm(processor(site.index)), site));
+  return gemm;
+}
+
+LibraryInfo KernelBackend::describe_kernels(const Processor& processor) {
+  return {.name = "gpuvet's kernels",
+          .version = gpuvet_version(),
+          .origin = "built in",
+          .build = main_gemm(processor).name};
+}
+
+void rethrow_in_case(const LoadError& error) {
+  if (error.problem().code == problem_code::no_compiler) {
+    throw Unsupported(error.what());
+  }
+  throw VendorError(0, error.what() + ('\n' + join(error.problem().details, "\n")));
+}
+
+LoadedKernel load_in_case(KernelBackend& backend, const KernelSpec& spec, const GemmSite& site) {
+  try {
+    return backend.load(spec, site);
+  } catch (const LoadError& error) {
+    rethrow_in_case(error);
+  }
+}
+
+OccupancyRecord occupancy_on(const GemmSite& site, const Processor& processor, Kernel& kernel,
+                             int threads, std::size_t dynamic_bytes) {
+  const KernelAttributes attributes = kernel.attributes();
+  if (dynamic_bytes > 0) {
+    kernel.allow_shared_bytes(static_cast<int>(dynamic_bytes));
+  }
+  OccupancyRecord record{
+      .threads = threads,
+      .registers = attributes.registers > 0 ? Figure(attributes.registers) : std::nullopt,
+      .shared_bytes = attributes.static_shared_bytes + static_cast<std::int64_t>(dynamic_bytes),
+      .multiprocessors = code_device(site).limits().multiprocessors,
+      .reported_blocks = kernel.resident_blocks(threads, dynamic_bytes)};
+  if (const std::optional<Architecture> known = find_architecture(processor.architecture)) {
+    const Occupancy model =
+        occupancy_of(*known, {threads, attributes.registers, record.shared_bytes});
+    record.predicted_blocks = model.blocks;
+    record.limited_by = model.limited_by;
+  }
+  return record;
+}
+
+}  // namespace gpuvet::kernels

@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include "kernels/targets/kernel_backend.h"
+#include "kernels/targets/targets.h"
+#include "loaders/opencl/opencl.h"
+
+namespace gpuvet {
+namespace kernels {
+namespace {
+
+constexpr const char* variant_variable = "GPUVET_TILE_VARIANT";
+
+enum class Variant { by_device, vector, wave32, wave64 };
+
+constexpr EnumNames<Variant, 4> names_of(Variant /*tag*/) {
+  return {{{Variant::by_device, "default"},
+           {Variant::vector, "vector"},
+           {Variant::wave32, "wave32"},
+           {Variant::wave64, "wave64"}}};
+}
+
+Variant variant_in(const Environment& environment) {
+  const std::string word = value_of(environment, variant_variable);
+  return word.empty() ? Variant::by_device : parse_enum<Variant>(word, variant_variable);
+}
+
+/// Shows the OpenCL loader only the pinned drivers. Every loader takes a folder, but not all a
+/// file.
+class PinnedIcds {
+ public:
+  explicit PinnedIcds(const fs::path& pin) {
+    if (pin.empty()) {
+      return;
+    }
+    std::error_code ignored;
+    fs::path folder = pin;
+    if (pin.extension() == ".icd" && fs::is_regular_file(pin, ignored)) {
+      folder = own_.emplace().path();
+      fs::copy_file(pin, folder / pin.filename());
+    } else if (std::ranges::count(list_folder(pin), ".icd", &fs::path::extension) == 0) {
+      throw LoadError(
+          {problem_code::pin_failed,
+           fmt::format("{} is neither an .icd file nor a folder with one", pin.string()),
+           "name a file that holds the path of an OpenCL driver, as those in "
+           "/etc/OpenCL/vendors do"});
+    }
+    set_variable("OCL_ICD_VENDORS", folder / "");
+    set_variable("OCL_ICD_FILENAMES", "");
+  }
+
+ private:
+  std::optional<TemporaryFolder> own_;
+};
+
+class TileOpenClBackend final : public KernelBackend {
+ public:
+  explicit TileOpenClBackend(const LoadContext& context)
+      : context_(context),
+        variant_(variant_in(context.environment)),
+        pinned_(context.pin),
+        opencl_(context) {
+    opencl_.start();
+  }
+
+  std::vector<Rig> rigs() const override {
+    std::vector<Rig> rigs = opencl_.rigs();
+    for (auto& [device, stack] : rigs) {
+      stack.libraries.insert(stack.libraries.begin(), describe_kernels(processor(device.index)));
+    }
+    return rigs;
+  }
+
+  std::unique_ptr<Device> open_device(int index) override { return opencl_.open_device(index); }
+
+  Processor processor(int index) const override {
+    const int width = opencl_.cpu_vector_width(index);
+    if (variant_ == Variant::vector || (variant_ == Variant::by_device && width > 0)) {
+      return cpu_processor(width, opencl_.local_memory_bytes(index));
+    }
+    return {.platform = Platform::opencl, .wave_size = variant_ == Variant::wave64 ? 64 : 32};
+  }
+
+  LoadedKernel load(const KernelSpec& spec, const GemmSite& site) override {
+    context_.announce(LoadStep::initialise, "building " + spec.name);
+    LoadedKernel loaded{code_device(site).load_module(spec.text)};
+    loaded.kernel = loaded.module->kernel(spec.name);
+    const KernelAttributes attributes = loaded.kernel->attributes();
+    if (attributes.max_threads_per_block < spec.threads) {
+      throw LoadError({problem_code::no_kernels_for_arch,
+                       fmt::format("{} needs work-groups of {}, and the device allows it {}",
+                                   spec.name, spec.threads, attributes.max_threads_per_block),
+                       fmt::format("set {}=vector", variant_variable)});
+    }
+    loaded.record = {.name = spec.name,
+                     .origin = kernel_origin::driver,
+                     .shared_bytes = attributes.static_shared_bytes};
+    context_.report_kernel(loaded.record);
+    return loaded;
+  }
+
+ private:
+  const LoadContext& context_;
+  Variant variant_;
+  PinnedIcds pinned_;
+  opencl::OpenCl opencl_;
+};
+
+}  // namespace
+}  // namespace kernels
+
+Target tile_opencl_target() {
+  return {.name = "tile-opencl",
+          .platform = Platform::opencl,
+          .own_kernels = true,
+          .libraries = {opencl::loader_spec()},
+          .variable_prefixes = {kernels::variant_variable, "OCL_ICD_", "POCL_"},
+          .load = [](const LoadContext& context) {
+            return std::make_unique<kernels::TileOpenClBackend>(context);
+          }};
+}
+
+}  // namespace gpuvet

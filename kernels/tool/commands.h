@@ -1,0 +1,33 @@
+#pragma once
+
+// What can be done with our kernels without a device. All of these throw Error.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/api_report.h"
+#include "kernels/compile/toolchain.h"
+
+namespace gpuvet::kernels {
+
+struct OccupancyRequest {
+  std::string architecture;
+  Figure threads;
+  Figure registers;
+  Figure shared_bytes;
+  Figure wanted_percent;
+  fs::path file;
+  std::vector<std::string> definitions;  // Each is NAME or NAME=VALUE.
+  std::vector<fs::path> include_folders;
+  bool json = false;
+};
+
+/// For the figures, the user's file, or with neither, our own kernels.
+ExitCode report_occupancy(const OccupancyRequest& request, const LoadContext& context);
+
+/// Builds every kernel into `folder`, as the package ships them. For PTX, only the main GEMM.
+ExitCode prebuild(const std::vector<std::string>& architectures, BuilderKind kind,
+                  const fs::path& folder, const LoadContext& context);
+
+}  // namespace gpuvet::kernels

@@ -1,0 +1,84 @@
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "kernels/tool/commands.h"
+
+namespace gpuvet::kernels {
+namespace {
+
+/// CLI11's own conversion would read 010 as 8.
+void add_count(CLI::App& command, const char* flag, Figure& count, const char* value,
+               const char* description) {
+  const auto take = [flag, &count](const std::string& word) {
+    count = parse_integer(word);
+    if (!count || count < 0 || count > INT32_MAX) {
+      throw UsageError(
+          fmt::format("bad {} '{}': give a whole number from 0 to {}", flag, word, INT32_MAX));
+    }
+  };
+  command.add_option_function<std::string>(flag, take, description)->type_name(value);
+}
+
+CLI::App& add_occupancy(CLI::App& app, OccupancyRequest& request) {
+  CLI::App& command = *app.add_subcommand("occupancy",
+                                          "How many blocks fit a multiprocessor: for figures, for "
+                                          "a file's kernels, or for gpuvet's own");
+  command.add_option("FILE", request.file, "A .cu or .hip file to compile")->type_name("");
+  command.add_option("--arch", request.architecture, "Such as sm_90 or gfx942")
+      ->type_name("A")
+      ->required();
+  add_count(command, "--threads", request.threads, "N", "Threads in a block (with a file, 256)");
+  add_count(command, "--regs", request.registers, "N", "Registers per thread");
+  add_count(command, "--smem", request.shared_bytes, "BYTES",
+            "Shared memory of a block; with a file, the dynamic part");
+  add_count(command, "--want", request.wanted_percent, "PCT",
+            "Give the register cap for this occupancy");
+  command.add_option("-D", request.definitions, "Define a macro")
+      ->type_name("NAME[=VALUE]")
+      ->allow_extra_args(false);
+  command.add_option("-I", request.include_folders, "Look for headers here")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command.add_flag("--json", request.json, "Print JSON");
+  return command;
+}
+
+ExitCode run(int argc, char** argv) {
+  CLI::App app("gpuvet's kernels, without a device", "gpuvet-kernels");
+  app.require_subcommand(1);
+  OccupancyRequest request;
+  DriverWords words;
+  CLI::App& occupancy = add_occupancy(app, request);
+  words.add_kernel_flags(occupancy);
+
+  std::vector<std::string> architectures;
+  bool offline = false;
+  std::string folder;
+  CLI::App& build = *app.add_subcommand("build", "Build every kernel ahead of time");
+  build.add_option("--arch", architectures, "Such as sm_90, compute_70 or gfx942")->required();
+  build.add_option("--out", folder, "gpuvet looks in its own lib/gpuvet/kernels")->required();
+  build.add_flag("--offline", offline, "Use nvcc or hipcc, not NVRTC or hipRTC");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help) {
+    app.exit(help);
+    return ExitCode::ok;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{}; see --help", error.what()));
+  }
+  disable_cuda_cache();
+  const LoadContext context{.environment = current_environment(),
+                            .drivers = words.interpret(current_environment())};
+  return occupancy.parsed()
+             ? report_occupancy(request, context)
+             : prebuild(architectures, offline ? BuilderKind::offline : BuilderKind::run_time,
+                        folder, context);
+}
+
+}  // namespace
+}  // namespace gpuvet::kernels
+
+int main(int argc, char** argv) {
+  return gpuvet::run_main("gpuvet", [&] { return gpuvet::kernels::run(argc, argv); });
+}

@@ -1,0 +1,161 @@
+#include <cstdlib>
+#include <iostream>
+
+#include <cxxabi.h>
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "core/text.h"
+#include "kernels/compile/image_supply.h"
+#include "kernels/compile/usage.h"
+#include "kernels/tool/commands.h"
+#include "kernels/tool/occupancy_report.h"
+#include "results/json_text.h"
+
+namespace gpuvet::kernels {
+namespace {
+
+constexpr std::size_t max_source_bytes = 16 << 20;
+
+/// Without its parameters, which would make a table too wide to read.
+std::string readable_name(const std::string& symbol) {
+  const std::unique_ptr<char, decltype(&std::free)> text(
+      symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr)
+                               : nullptr,
+      std::free);
+  std::string name = text ? text.get() : symbol;
+  for (int depth = 0; text && !name.empty() && (depth > 0 || name.back() == ')'); name.pop_back()) {
+    depth += name.back() == ')' ? 1 : name.back() == '(' ? -1 : 0;
+  }
+  return name.starts_with("void ") ? name.substr(5) : name;
+}
+
+void add_launches(const std::string& log, std::int64_t threads, std::int64_t dynamic_bytes,
+                  OccupancyReport& report) {
+  for (const Usage& usage : parse_usage(log, report.architecture.name)) {
+    report.launches.push_back({readable_name(usage.name),
+                               {threads, usage.registers, usage.shared_bytes + dynamic_bytes,
+                                usage.scalar_registers, usage.barriers},
+                               usage.spill_bytes,
+                               usage.waves_per_simd});
+  }
+}
+
+void add_own_kernels(const LoadContext& context, OccupancyReport& report) {
+  const Architecture& architecture = report.architecture;
+  ImageSupply supply(Toolchain(architecture.platform, context), supply_settings(context));
+  std::vector<std::string> compilers;
+  std::vector<std::string> warnings;
+  for (const KernelSpec& spec :
+       all_kernels(gpu_processor(architecture.platform, architecture.name))) {
+    try {
+      const auto [image, record] =
+          supply.supply(spec, architecture.name, [](const std::string&) { return std::nullopt; });
+      add_launches(image.log, spec.threads, 0, report);
+      append_new(compilers, image.compiler);
+      std::ranges::for_each(record.warnings, [&](const auto& text) { append_new(warnings, text); });
+    } catch (const LoadError& error) {
+      throw Error(ExitCode::unavailable, explain(architecture.name, error.problem()));
+    }
+  }
+  for (const std::string& warning : warnings) {
+    std::cerr << fmt::format("warning: {}\n", warning);
+  }
+  report.compiler = join(compilers, " and ");
+  if (report.launches.empty()) {
+    throw Error(ExitCode::unavailable, report.compiler + " does not say what a kernel uses");
+  }
+}
+
+/// The file's own text, after what the flags ask for. The compiler's messages name that file.
+std::string program_of(const OccupancyRequest& request) {
+  std::string text =
+      "#if defined(__HIP__) && !defined(__HIPCC_RTC__)\n#include <hip/hip_runtime.h>\n#endif\n";
+  for (const std::string& definition : request.definitions) {
+    const std::size_t equals = definition.find('=');
+    text += fmt::format("#define {} {}\n", definition.substr(0, equals),
+                        equals == definition.npos ? "1" : definition.substr(equals + 1));
+  }
+  std::string name = request.file;
+  std::ranges::replace_if(name, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
+  return fmt::format("{}#line 1 \"{}\"\n{}\n", text, name,
+                     decode_text(read_file(request.file, max_source_bytes)));
+}
+
+/// The offline compiler goes first: only it takes host code and the toolkit's headers.
+void add_users_kernels(const OccupancyRequest& request, const LoadContext& context,
+                       OccupancyReport& report) {
+  BuildJob job{.text = program_of(request),
+               .architecture = without_features(to_lower(request.architecture)),
+               .include_folders = {fs::absolute(request.file).parent_path()}};
+  append_all(job.include_folders, request.include_folders);
+  Toolchain toolchain(report.architecture.platform, context);
+  std::vector<std::string> failures;
+  for (const BuilderKind kind : {BuilderKind::offline, BuilderKind::run_time}) {
+    const Builder* const builder = report.compiler.empty() ? toolchain.builder(kind) : nullptr;
+    try {
+      if (builder != nullptr) {
+        add_launches(builder->build(job).log, request.threads.value_or(usual_threads),
+                     request.shared_bytes.value_or(0), report);
+        report.compiler = builder->info().title;
+      }
+    } catch (const std::runtime_error& error) {
+      failures.emplace_back(trim(error.what()));
+    }
+  }
+  if (report.compiler.empty() && failures.empty()) {
+    throw Error(ExitCode::unavailable, "there is no compiler: " + join(toolchain.absences(), "; "));
+  }
+  if (report.launches.empty()) {
+    throw UsageError(
+        report.compiler.empty()
+            ? fmt::format("{} does not compile: {}", request.file.string(), failures.front())
+            : fmt::format("{} found no kernel in {}; a template must be instantiated",
+                          report.compiler, request.file.string()));
+  }
+}
+
+void check_request(const OccupancyRequest& request) {
+  if (!request.file.empty() && request.registers) {
+    throw UsageError("--regs is for plain figures: a file's kernels have their own");
+  }
+  if (request.file.empty() && !(request.definitions.empty() && request.include_folders.empty())) {
+    throw UsageError("-D and -I need a file to compile");
+  }
+  if (request.file.empty() && !request.threads && (request.registers || request.shared_bytes)) {
+    throw UsageError("give --threads too");
+  }
+  if (request.wanted_percent && (request.wanted_percent < 1 || request.wanted_percent > 100)) {
+    throw UsageError("--want takes a percentage from 1 to 100");
+  }
+}
+
+}  // namespace
+
+ExitCode report_occupancy(const OccupancyRequest& request, const LoadContext& context) {
+  check_request(request);
+  OccupancyReport report{.architecture = parse_architecture(request.architecture),
+                         .wanted_percent = request.wanted_percent};
+  if (request.threads) {
+    const Footprint block{*request.threads, request.registers.value_or(0),
+                          request.shared_bytes.value_or(0)};
+    if (const std::optional<std::string> limit = broken_limit(report.architecture, block)) {
+      throw UsageError("the launch does not fit: " + *limit);
+    }
+    report.launches.assign(request.file.empty() ? 1 : 0, {.block = block});
+  }
+  if (!request.file.empty()) {
+    add_users_kernels(request, context, report);
+  } else if (!request.threads) {
+    add_own_kernels(context, report);
+  }
+  std::cout << printable(request.json ? to_json(report) : to_text(report)) << std::flush;
+  for (const Launch& launch : report.launches) {
+    if (const std::optional<std::string> limit = broken_limit(report.architecture, launch.block)) {
+      throw UsageError(fmt::format("{} does not fit: {}", launch.kernel, *limit));
+    }
+  }
+  return ExitCode::ok;
+}
+
+}  // namespace gpuvet::kernels

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "loaders/library.h"
+#include "loaders/opencl/opencl_device.h"
+
+namespace gpuvet::opencl {
+
+LibrarySpec loader_spec();
+
+/// The OpenCL loader, and through it the devices of every registered driver.
+class OpenCl : public Bound<OpenClApi> {
+ public:
+  /// Loads it without starting a driver. Throws LoadError. The context must outlive it.
+  explicit OpenCl(const LoadContext& context, const std::optional<Place>& beside = std::nullopt);
+
+  /// Finds at least one device, which all that follows needs. Throws LoadError or VendorError.
+  void start();
+
+  /// Each stack holds the device's driver and the loader.
+  std::vector<Rig> rigs() const;
+
+  /// The device must not outlive this.
+  std::unique_ptr<CodeDevice> open_device(int index) const;
+
+  /// The floats in a vector register; 0 unless the device is a CPU and claims to be nothing else.
+  int cpu_vector_width(int index) const;
+  std::int64_t local_memory_bytes(int index) const;
+
+ private:
+  const LoadContext& context_;
+  std::vector<DeviceId> devices_;
+};
+
+}  // namespace gpuvet::opencl

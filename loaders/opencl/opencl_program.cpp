@@ -1,0 +1,97 @@
+#include "loaders/opencl/opencl_program.h"
+
+#include "loaders/opencl/opencl_calls.h"
+
+namespace gpuvet::opencl {
+namespace {
+
+class OpenClKernel final : public Kernel {
+ public:
+  OpenClKernel(const OpenClApi& api, void* program, void* device, const std::string& name)
+      : api_(api),
+        kernel_(own(api, create(api.create_kernel, program, name.c_str()), api.release_kernel)),
+        parameters_(
+            info_value<unsigned>(api, api.kernel_info, kernel_.get(), OpenClApi::kernel_arguments)),
+        // Asked now, because the local memory will include that of the last launch.
+        attributes_{
+            .max_threads_per_block = figure<Size>(device, OpenClApi::kernel_group_size),
+            .static_shared_bytes = figure<std::uint64_t>(device, OpenClApi::kernel_local_memory),
+            .local_bytes = figure<std::uint64_t>(device, OpenClApi::kernel_private_memory)} {}
+
+  KernelAttributes attributes() const override { return attributes_; }
+  void allow_shared_bytes(int /*dynamic_bytes*/) override {}
+  Figure resident_blocks(int /*threads*/, std::size_t /*dynamic_bytes*/) const override {
+    return std::nullopt;
+  }
+
+ private:
+  template <class T>
+  int figure(void* device, unsigned which) const {
+    return static_cast<int>(info_value<T>(api_, api_.group_info, kernel_.get(), device, which));
+  }
+
+  void enqueue(Stream& stream, const LaunchShape& shape,
+               std::span<const KernelArgument> arguments) override {
+    unsigned position = 0;
+    for (const auto& [value, bytes] : arguments) {
+      checked(api_, api_.set_argument, kernel_.get(), position++, bytes, value);
+    }
+    if (position < parameters_) {  // OpenCL refuses a size of 0.
+      checked(api_, api_.set_argument, kernel_.get(), position,
+              std::max<Size>(shape.shared_bytes, sizeof(int)), nullptr);
+    }
+    std::array<Size, 3> group{};
+    std::array<Size, 3> whole{};
+    for (std::size_t axis = 0; axis < group.size(); ++axis) {
+      group[axis] = shape.block[axis];
+      whole[axis] = group[axis] * shape.grid[axis];
+    }
+    checked(api_, api_.launch, stream.handle(), kernel_.get(), 3, nullptr, whole.data(),
+            group.data(), 0, nullptr, nullptr);
+  }
+
+  const OpenClApi& api_;
+  Resource kernel_;
+  unsigned parameters_;
+  KernelAttributes attributes_;
+};
+
+class OpenClProgram final : public Module {
+ public:
+  OpenClProgram(const OpenClApi& api, void* context, void* device, const char* source)
+      : api_(api),
+        device_(device),
+        program_(own(api, create(api.create_program, context, 1, &source, nullptr),
+                     api.release_program)) {
+    try {
+      // Without -w, some drivers count their warnings on stderr.
+      checked(api, api.build_program, program_.get(), 1, &device, "-w", nullptr, nullptr);
+    } catch (const VendorError& error) {
+      throw VendorError(error.status(),
+                        error.what() + ('\n' + info_text(api, api.build_info, program_.get(),
+                                                         device, OpenClApi::build_log)));
+    }
+  }
+
+  std::unique_ptr<Kernel> kernel(const std::string& name) const override {
+    return std::make_unique<OpenClKernel>(api_, program_.get(), device_, name);
+  }
+
+  Buffer global(const std::string& /*name*/) const override {
+    throw Unsupported("OpenCL 1.2 has no global variables");
+  }
+
+ private:
+  const OpenClApi& api_;
+  void* device_;
+  Resource program_;
+};
+
+}  // namespace
+
+std::unique_ptr<Module> build_program(const OpenClApi& api, void* context, void* device,
+                                      const std::string& source) {
+  return std::make_unique<OpenClProgram>(api, context, device, source.c_str());
+}
+
+}  // namespace gpuvet::opencl

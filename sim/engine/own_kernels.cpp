@@ -1,0 +1,118 @@
+#include "sim/engine/own_kernels.h"
+
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "kernels/copy_words.h"
+
+namespace gpuvet::sim::engine {
+namespace {
+
+Allocation& allocation_at(Machine& machine, Work& work, const char* role, const void* pointer) {
+  Allocation* const allocation = machine.memory.find(pointer);
+  if (allocation == nullptr) {
+    throw Misuse(Status::invalid_value, std::string(role) + " is pageable memory");
+  }
+  work.uses.push_back(allocation);
+  return *allocation;
+}
+
+/// The kernel of kernels/copy_words.h.
+Work copy_words(Machine& machine, const Stream& stream, const Launch& launch) {
+  const auto argument = [&]<class T>(T value, std::size_t position) {
+    std::memcpy(&value, launch.parameters[position], sizeof value);
+    return value;
+  };
+  const std::int64_t bytes = argument(0, 2) * std::int64_t{sizeof(int)};
+  if (const int through = argument(0, 3);
+      through != 0 && (through + 1) * sizeof(int) > launch.shared_bytes) {
+    throw Misuse(Status::invalid_value, "the kernel would pass the end of its shared memory");
+  }
+  Work work{.stream = stream};
+  const auto reach = [&](const char* role, std::size_t position) {
+    const void* const pointer = argument(static_cast<void*>(nullptr), position);
+    return allocation_at(machine, work, role, pointer)
+        .access(role, stream.device, pointer, 0, bytes);
+  };
+  work.run = [from = reach("the kernel's source", 0), to = reach("the kernel's destination", 1),
+              bytes] { std::memmove(to, from, bytes); };
+  return work;
+}
+
+/// Row by row, since little of a range with a huge pitch is ever used.
+void* resolve(Allocation& allocation, const char* role, int device, const void* pointer,
+              const host::Reach& reach) {
+  const std::int64_t to_last_slab = (reach.slabs - 1) * reach.slab_pitch;
+  const std::int64_t slab_bytes = (reach.rows - 1) * reach.row_pitch + reach.row_bytes;
+  std::byte* const start =
+      allocation.check(role, device, pointer, reach.first + std::min<std::int64_t>(to_last_slab, 0),
+                       reach.first + std::max<std::int64_t>(to_last_slab, 0) + slab_bytes);
+  for (std::int64_t slab = 0; slab < reach.slabs; ++slab) {
+    for (std::int64_t row = 0; row < reach.rows; ++row) {
+      allocation.touch(start + reach.first + slab * reach.slab_pitch + row * reach.row_pitch,
+                       reach.row_bytes);
+    }
+  }
+  return start;
+}
+
+Work run_on_host(Machine& machine, const Stream& stream, const host::HostKernel& kernel,
+                 const Launch& launch) {
+  const auto threads = static_cast<int>(launch.block[0]);
+  if (launch.grid[1] * launch.grid[2] * launch.block[1] * launch.block[2] != 1 ||
+      (kernel.team_threads != 0 && threads != kernel.team_threads)) {
+    throw Misuse(Status::invalid_value, "the kernel was not written for a launch of that shape");
+  }
+  Work work{.stream = stream};
+  try {
+    host::HostWork prepared =
+        kernel.prepare({launch.grid[0], threads, launch.shared_bytes, launch.parameters,
+                        [&](const char* role, const void* pointer, const host::Reach& reach) {
+                          return resolve(allocation_at(machine, work, role, pointer), role,
+                                         stream.device, pointer, reach);
+                        }});
+    work.seconds = prepared.flops / (1e9 * machine.scenario.speed_gflops);
+    work.run = std::move(prepared.run);
+  } catch (const std::invalid_argument& mistake) {
+    throw Misuse(Status::invalid_value, mistake.what());
+  }
+  return work;
+}
+
+}  // namespace
+
+Work work_of_launch(Machine& machine, const Stream& stream, const Function& kernel,
+                    const Launch& launch) {
+  if (launch.parameters != nullptr && kernel.name == kernels::copy_words_name) {
+    return copy_words(machine, stream, launch);
+  }
+  if (launch.parameters != nullptr && kernel.own) {
+    return run_on_host(machine, stream, *kernel.own, launch);
+  }
+  return {.stream = stream, .run = [] {}};
+}
+
+std::optional<KernelSymbol> compile_own_kernel(Vendor vendor, Program& program) {
+  constexpr std::string_view definition = "#define KERNEL_NAME ";
+  const std::string_view line = first_line(program.source);
+  const std::string name(line.starts_with(definition) ? line.substr(definition.size()) : "");
+  const std::optional<host::HostKernel> kernel = host::find_host_kernel(name);
+  if (!kernel) {
+    return std::nullopt;
+  }
+  const char* const layout =
+      vendor == Vendor::nvidia
+          ? "ptxas info    : Compiling entry function '{0}'\n"
+            "ptxas info    : Function properties for {0}\n"
+            "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
+            "ptxas info    : Used {1} registers, {2} bytes smem\n"
+          : "remark: Function Name: {0}\nremark:     VGPRs: {1}\n"
+            "remark:     Occupancy [waves/SIMD]: 1\nremark:     VGPRs Spill: 0\n"
+            "remark:     LDS Size [bytes/block]: {2}\n";
+  program.log = fmt::format(fmt::runtime(layout), name, kernel->registers, kernel->shared_bytes);
+  return KernelSymbol{name, static_cast<std::uint64_t>(kernel->shared_bytes)};
+}
+
+}  // namespace gpuvet::sim::engine
