@@ -33,6 +33,9 @@ std::vector<std::string> DriverSettings::to_arguments() const {
   if (compiling) {
     arguments.push_back(fmt::format("--{}", name_of(*compiling)));
   }
+  if (tile_variant) {
+    arguments.push_back(fmt::format("--tile-variant={}", name_of(*tile_variant)));
+  }
   if (!kernel_cache.empty()) {
     arguments.push_back("--kernel-cache=" + kernel_cache);
   }
@@ -58,6 +61,9 @@ DriverSettings DriverWords::interpret(const Environment& environment) const {
   DriverSettings settings{.cuda_lib = absolute(cuda_lib),
                           .rocm_lib = absolute(rocm_lib),
                           .kernel_cache = absolute(kernel_cache)};
+  if (!tile_variant.empty()) {
+    settings.tile_variant = parse_enum<TileVariant>(tile_variant, "tile variant");
+  }
   if (recompile && no_compile) {
     throw UsageError("--recompile contradicts --no-compile; drop one of them, or its variable");
   }

@@ -21,6 +21,15 @@ constexpr EnumNames<Compiling, 2> names_of(Compiling /*tag*/) {
   return {{{Compiling::always, "recompile"}, {Compiling::never, "no-compile"}}};
 }
 
+/// The GEMM that tile-opencl runs: that for CPUs, or that for GPUs with its threads laid out so.
+enum class TileVariant { vector, wave32, wave64 };
+
+constexpr EnumNames<TileVariant, 3> names_of(TileVariant /*tag*/) {
+  return {{{TileVariant::vector, "vector"},
+           {TileVariant::wave32, "wave32"},
+           {TileVariant::wave64, "wave64"}}};
+}
+
 /// Which user-mode drivers to use, and how. Empty means as the machine has it.
 struct DriverSettings {
   std::string cuda_lib;  // Absolute, like the next.
@@ -28,6 +37,7 @@ struct DriverSettings {
   std::optional<ModuleLoading> module_loading;
   std::optional<Compiling> compiling;
   std::string kernel_cache;  // Absolute.
+  std::optional<TileVariant> tile_variant;
 
   /// The folder that the platform's driver must come from; empty to search.
   std::string pin(Platform platform) const;
@@ -59,6 +69,7 @@ struct DriverWords {
   std::string rocm_lib;
   std::string module_loading;
   std::string kernel_cache;
+  std::string tile_variant;
   bool recompile = false;
   bool no_compile = false;
 
@@ -70,6 +81,8 @@ struct DriverWords {
         "Use the HIP runtime in this folder");
     add(command, "--module-loading", module_loading, "eager|lazy", "GPUVET_MODULE_LOADING",
         "When the NVIDIA driver loads kernels");
+    add(command, "--tile-variant", tile_variant, "vector|wave32|wave64", "GPUVET_TILE_VARIANT",
+        "The GEMM that tile-opencl runs (by the device)");
     add_kernel_flags(command);
   }
 

@@ -199,6 +199,7 @@ void fields(auto& io, Settings& settings) {
   io.optional("module_loading", settings.drivers.module_loading);
   io.optional("compiling", settings.drivers.compiling);
   io.optional("kernel_cache", settings.drivers.kernel_cache);
+  io.optional("tile_variant", settings.drivers.tile_variant);
   io.optional("tier", settings.tier);
   io.optional("filter", settings.filter);
   io.optional("problems", settings.problems);

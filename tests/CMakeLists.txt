@@ -28,12 +28,16 @@ add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp output
                         LIBRARIES gpuvet_reference rapidcheck)
 add_self_test(loaders SOURCES blas_test.cpp gemm_test.cpp gpu_targets_test.cpp library_test.cpp
                       LIBRARIES gpuvet_loaders)
+add_self_test(kernels SOURCES agents_test.cpp image_supply_test.cpp model_test.cpp
+                              occupancy_command_test.cpp offline_builder_test.cpp
+                              targets_test.cpp usage_test.cpp
+                      LIBRARIES gpuvet_kernels)
 add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp reports_test.cpp
                               result_file_test.cpp shapes_file_test.cpp waivers_test.cpp)
 add_self_test(conformance SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp
                                   planted_faults_test.cpp)
-add_self_test(bench SOURCES gemm_sweep_test.cpp LIBRARIES gpuvet_bench)
-add_self_test(runner SOURCES gate_test.cpp plan_test.cpp survey_test.cpp)
+add_self_test(bench SOURCES gemm_sweep_test.cpp probe_sweeps_test.cpp LIBRARIES gpuvet_bench)
+add_self_test(runner SOURCES gate_test.cpp plan_test.cpp survey_test.cpp LIBRARIES gpuvet_runner)
 add_self_test(cli SOURCES first_contact_test.cpp run_test.cpp usage_test.cpp)
 
 add_executable(tour loaders/tour.cpp)
@@ -65,6 +69,17 @@ add_dependencies(real_loaders_test programs tour)
 add_test(NAME real-stacks.loaders COMMAND real_loaders_test --gtest_brief=1)
 set_tests_properties(real-stacks.loaders PROPERTIES
                      LABELS real-stacks SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+
+add_executable(real_kernels_test kernels/real_compilers_test.cpp kernels/real_opencl_test.cpp)
+target_link_libraries(real_kernels_test PRIVATE test_support gpuvet_kernels)
+add_dependencies(real_kernels_test programs)
+foreach(suite RealCompilers RealOpenCl)
+  add_test(NAME real-stacks.kernels.${suite} COMMAND real_kernels_test --gtest_filter=${suite}.*)
+  set_tests_properties(real-stacks.kernels.${suite} PROPERTIES
+                       LABELS real-stacks TIMEOUT 1800 SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+endforeach()
+# A test compiles this itself, where it has NVIDIA's header. Here it is only for the linter.
+add_library(occupancy_oracle OBJECT EXCLUDE_FROM_ALL kernels/occupancy_oracle.cpp)
 
 # Small CPU libraries that are each odd in one way.
 foreach(trait FORTRAN_ONLY WIDE_INTEGERS NEEDS_DEPENDENCY SCALES_PADDING SKIPS_REPEATS

@@ -212,7 +212,7 @@ fs::path cache_folder(const LoadContext& context) {
 }  // namespace
 
 SupplySettings supply_settings(const LoadContext& context) {
-  return {cache_folder(context), install_prefix() / "lib/gpuvet/kernels",
+  return {cache_folder(context), install_prefix() / "share/gpuvet/kernels",
           context.drivers.compiling};
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/host.h"
 #include "kernels/compile/builder.h"
 
 namespace gpuvet::kernels {

@@ -8,9 +8,17 @@
 #define load(address) JOIN(vload, WIDTH)(0, address)
 #define store(vector, address) JOIN(vstore, WIDTH)(vector, 0, address)
 
+// OpenCL's own prefetch() does nothing on PoCL.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define fetch_ahead(address) __builtin_prefetch((const void*)(size_t)(address), 0, 2)
+#else
+#define fetch_ahead(address)
+#endif
+
 enum {
+  line_floats = 16,  // Of the cache.
   panel_rows = 2 * WIDTH,
-  b_pitch = DEPTH + 16,  // Not a power of two, so that the columns fall into different cache sets.
+  b_pitch = DEPTH + line_floats,  // So that the columns fall into different cache sets.
 };
 
 // Each panel is `depth` runs of panel_rows elements, with zeros past the last row.
@@ -52,6 +60,15 @@ DEVICE void pack_b(SHARED float* panel, const GLOBAL float* b, Index ldb, bool t
   }
 }
 
+// One of `shares` parts of the next columns, so that they arrive while this panel is in use.
+DEVICE void fetch_share(const GLOBAL float* b, Index ldb, int depth, int share, int shares) {
+  for (int j = share; j < COLUMNS; j += shares) {
+    for (int p = 0; p < depth; p += line_floats) {
+      fetch_ahead(b + j * ldb + p);
+    }
+  }
+}
+
 DEVICE void update_vector(GLOBAL float* c, Vector sums, int rows, float alpha, float beta) {
   if (rows >= WIDTH) {
     store(beta == 0 ? alpha * sums : fma((Vector)alpha, sums, beta * load(c)), c);
@@ -70,8 +87,11 @@ DEVICE void multiply(const SHARED Vector* a_panel, const SHARED float* b_panel, 
   Vector sums[COLUMNS][2];
   UNROLL for (int j = 0; j < COLUMNS; ++j) {
     sums[j][0] = sums[j][1] = 0;
+    fetch_ahead(c + j * ldc);
+    fetch_ahead(c + j * ldc + WIDTH);
+    fetch_ahead(c + j * ldc + panel_rows - 1);
   }
-  for (int p = 0; p < depth; ++p) {
+  _Pragma("unroll 4") for (int p = 0; p < depth; ++p) {
     UNROLL for (int j = 0; j < COLUMNS; ++j) {
       UNROLL for (int i = 0; i < vectors; ++i) {
         sums[j][i] = fma(a_panel[2 * p + i], (Vector)b_panel[j * b_pitch + p], sums[j][i]);
@@ -111,6 +131,9 @@ TEAM_KERNEL(1) KERNEL_NAME(GEMM_PARAMETERS, int transpose_a, int transpose_b, in
     for (int x = 0; x < n; x += COLUMNS) {
       pack_b(b_panel, b + x * (transpose_b ? 1 : ldb), ldb, transpose_b, n - x, depth);
       for (int y = 0; y < m; y += panel_rows) {
+        if (!transpose_b) {
+          fetch_share(b + (x + COLUMNS) * ldb, ldb, depth, y / panel_rows, (m - 1) / panel_rows + 1);
+        }
         const SHARED Vector* a_panel = (const SHARED Vector*)(a_panels + y * depth);
         GLOBAL float* corner = c + x * ldc + y;
         if (m - y > WIDTH) {

@@ -8,8 +8,8 @@ namespace {
 /// HIP takes fewer than 2^32 threads in a launch.
 constexpr std::int64_t most_blocks_in_launch = 1 << 22;
 
-/// Half of a small L2 cache, which leaves room for B and C on their way through.
-constexpr std::int64_t most_packed_bytes = 400 << 10;
+/// A's panels get half of the local memory, whose size PoCL takes from the L2 cache, up to this.
+constexpr std::int64_t most_packed_bytes = 512 << 10;
 
 /// Less work than this is not worth waking another core for.
 constexpr double least_flops_for_core = 2e6;
@@ -61,7 +61,7 @@ void launch_vectors(Kernel& kernel, Stream& stream, const GemmCall& call,
   const std::int64_t row_bytes = processor.vector_depth * std::int64_t{sizeof(float)};
   const std::int64_t b_bytes = panel_columns * (row_bytes + 64);
   const std::int64_t a_room =
-      std::min(limits.shared_bytes_per_block.value_or(0) - b_bytes, most_packed_bytes);
+      std::min(limits.shared_bytes_per_block.value_or(0) / 2, most_packed_bytes);
   const std::int64_t most_panels = std::max<std::int64_t>(a_room / (panel_rows * row_bytes), 1);
 
   // Each core should get as many blocks as the others.

@@ -8,22 +8,6 @@ namespace gpuvet {
 namespace kernels {
 namespace {
 
-constexpr const char* variant_variable = "GPUVET_TILE_VARIANT";
-
-enum class Variant { by_device, vector, wave32, wave64 };
-
-constexpr EnumNames<Variant, 4> names_of(Variant /*tag*/) {
-  return {{{Variant::by_device, "default"},
-           {Variant::vector, "vector"},
-           {Variant::wave32, "wave32"},
-           {Variant::wave64, "wave64"}}};
-}
-
-Variant variant_in(const Environment& environment) {
-  const std::string word = value_of(environment, variant_variable);
-  return word.empty() ? Variant::by_device : parse_enum<Variant>(word, variant_variable);
-}
-
 /// Shows the OpenCL loader only the pinned drivers. Every loader takes a folder, but not all a
 /// file.
 class PinnedIcds {
@@ -55,10 +39,7 @@ class PinnedIcds {
 class TileOpenClBackend final : public KernelBackend {
  public:
   explicit TileOpenClBackend(const LoadContext& context)
-      : context_(context),
-        variant_(variant_in(context.environment)),
-        pinned_(context.pin),
-        opencl_(context) {
+      : context_(context), pinned_(context.pin), opencl_(context) {
     opencl_.start();
   }
 
@@ -74,10 +55,12 @@ class TileOpenClBackend final : public KernelBackend {
 
   Processor processor(int index) const override {
     const int width = opencl_.cpu_vector_width(index);
-    if (variant_ == Variant::vector || (variant_ == Variant::by_device && width > 0)) {
+    const TileVariant variant = context_.drivers.tile_variant.value_or(
+        width > 0 ? TileVariant::vector : TileVariant::wave32);
+    if (variant == TileVariant::vector) {
       return cpu_processor(width, opencl_.local_memory_bytes(index));
     }
-    return {.platform = Platform::opencl, .wave_size = variant_ == Variant::wave64 ? 64 : 32};
+    return {.platform = Platform::opencl, .wave_size = variant == TileVariant::wave64 ? 64 : 32};
   }
 
   LoadedKernel load(const KernelSpec& spec, const GemmSite& site) override {
@@ -89,7 +72,7 @@ class TileOpenClBackend final : public KernelBackend {
       throw LoadError({problem_code::no_kernels_for_arch,
                        fmt::format("{} needs work-groups of {}, and the device allows it {}",
                                    spec.name, spec.threads, attributes.max_threads_per_block),
-                       fmt::format("set {}=vector", variant_variable)});
+                       "try --tile-variant vector"});
     }
     loaded.record = {.name = spec.name,
                      .origin = kernel_origin::driver,
@@ -100,7 +83,6 @@ class TileOpenClBackend final : public KernelBackend {
 
  private:
   const LoadContext& context_;
-  Variant variant_;
   PinnedIcds pinned_;
   opencl::OpenCl opencl_;
 };
@@ -113,7 +95,7 @@ Target tile_opencl_target() {
           .platform = Platform::opencl,
           .own_kernels = true,
           .libraries = {opencl::loader_spec()},
-          .variable_prefixes = {kernels::variant_variable, "OCL_ICD_", "POCL_"},
+          .variable_prefixes = {"OCL_ICD_", "POCL_"},
           .load = [](const LoadContext& context) {
             return std::make_unique<kernels::TileOpenClBackend>(context);
           }};

@@ -57,7 +57,7 @@ ExitCode run(int argc, char** argv) {
   std::string folder;
   CLI::App& build = *app.add_subcommand("build", "Build every kernel ahead of time");
   build.add_option("--arch", architectures, "Such as sm_90, compute_70 or gfx942")->required();
-  build.add_option("--out", folder, "gpuvet looks in its own lib/gpuvet/kernels")->required();
+  build.add_option("--out", folder, "gpuvet looks in its own share/gpuvet/kernels")->required();
   build.add_flag("--offline", offline, "Use nvcc or hipcc, not NVRTC or hipRTC");
   try {
     app.parse(argc, argv);

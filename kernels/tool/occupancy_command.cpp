@@ -7,6 +7,7 @@
 #include "core/lists.h"
 #include "core/text.h"
 #include "kernels/compile/image_supply.h"
+#include "kernels/compile/offline_builder.h"
 #include "kernels/compile/usage.h"
 #include "kernels/tool/commands.h"
 #include "kernels/tool/occupancy_report.h"
@@ -41,9 +42,10 @@ void add_launches(const std::string& log, std::int64_t threads, std::int64_t dyn
   }
 }
 
-void add_own_kernels(const LoadContext& context, OccupancyReport& report) {
+/// Adds none if the compiler does not say what they use.
+void add_kernels_of(Toolchain toolchain, const LoadContext& context, OccupancyReport& report) {
   const Architecture& architecture = report.architecture;
-  ImageSupply supply(Toolchain(architecture.platform, context), supply_settings(context));
+  ImageSupply supply(std::move(toolchain), supply_settings(context));
   std::vector<std::string> compilers;
   std::vector<std::string> warnings;
   for (const KernelSpec& spec :
@@ -53,6 +55,9 @@ void add_own_kernels(const LoadContext& context, OccupancyReport& report) {
           supply.supply(spec, architecture.name, [](const std::string&) { return std::nullopt; });
       add_launches(image.log, spec.threads, 0, report);
       append_new(compilers, image.compiler);
+      if (report.launches.empty()) {
+        break;
+      }
       std::ranges::for_each(record.warnings, [&](const auto& text) { append_new(warnings, text); });
     } catch (const LoadError& error) {
       throw Error(ExitCode::unavailable, explain(architecture.name, error.problem()));
@@ -62,6 +67,18 @@ void add_own_kernels(const LoadContext& context, OccupancyReport& report) {
     std::cerr << fmt::format("warning: {}\n", warning);
   }
   report.compiler = join(compilers, " and ");
+}
+
+void add_own_kernels(const LoadContext& context, OccupancyReport& report) {
+  const Platform platform = report.architecture.platform;
+  add_kernels_of(Toolchain(platform, context), context, report);
+  if (report.launches.empty()) {  // As with the hipRTC of ROCm 5.2.
+    add_kernels_of(Toolchain([&](BuilderKind kind) {
+                     return kind == BuilderKind::offline ? find_offline_builder(platform, context)
+                                                         : nullptr;
+                   }),
+                   context, report);
+  }
   if (report.launches.empty()) {
     throw Error(ExitCode::unavailable, report.compiler + " does not say what a kernel uses");
   }

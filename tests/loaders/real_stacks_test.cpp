@@ -1,25 +1,23 @@
 // The vendors' own libraries, as ci/real-stacks installs them, on a machine with no GPU.
 
+#include "tests/support/real_stacks.h"
+
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "tests/support/programs.h"
 
 namespace gpuvet::test {
 namespace {
 
-/// Read before main() clears gpuvet's variables.
-const fs::path stacks = value_of(current_environment(), "GPUVET_REAL_STACKS");
-
-class RealStacks : public ProgramTest {
+class RealStacks : public WithRealStacks {
  protected:
   void SetUp() override {
-    if (stacks.empty() || fs::exists("/dev/nvidia0") || fs::exists("/dev/kfd")) {
-      GTEST_SKIP() << "run ci/real-stacks, on a machine with no GPU";
+    if (fs::exists("/dev/nvidia0") || fs::exists("/dev/kfd")) {
+      GTEST_SKIP() << "these need a machine with no GPU";
     }
-    fs::create_directory_symlink(stacks, path("stacks"));
+    WithRealStacks::SetUp();
   }
 
   Output run_with(const std::string& variables, const std::string& command) const {
@@ -40,7 +38,7 @@ class RealStacks : public ProgramTest {
   }
 
   static bool is_from(const ApiReport& report, const std::string& folder) {
-    return report.library.path.starts_with((fs::canonical(stacks) / folder).string());
+    return report.library.path.starts_with((fs::canonical(real_stacks) / folder).string());
   }
 
   Output compile(const std::string& variables, const std::string& arguments) const {
@@ -63,7 +61,7 @@ TEST_F(RealStacks, EachPinnedDriverGivesItsOwnVersionAndPath) {
 
 TEST_F(RealStacks, EachRuntimeOverEachDriver) {
   fs::create_directory(path("stub"));
-  fs::create_symlink(stacks / "conda-12/lib/stubs/libcuda.so", path("stub/libcuda.so.1"));
+  fs::create_symlink(real_stacks / "conda-12/lib/stubs/libcuda.so", path("stub/libcuda.so.1"));
   const bool has_driver = code_of(examine("cuda", "")) != "not-found";
   for (const auto& [major, driver, code] : {std::tuple{12, "", "not-found"},
                                             {13, "", "not-found"},

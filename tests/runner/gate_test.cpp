@@ -1,3 +1,5 @@
+#include "runner/gate.h"
+
 #include "results/result_file.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
@@ -45,6 +47,21 @@ TEST_F(Gate, AStoreThatWasNamedMustHaveABaseline) {
   EXPECT_EQ(output.code, 3);
   EXPECT_TRUE(contains(output.out, "FAIL: typo has no baseline for the timings of eigen"));
   EXPECT_EQ(result_in("gpuvet-out").runs.size(), 1);
+}
+
+TEST_F(Gate, ExceptForOurKernelsWhereTheyCameUnasked) {
+  run(run_ + " && gpuvet baseline save gpuvet-out --baselines store");
+  Result result = result_in("gpuvet-out");
+  gpuvet::Run ours = result.runs.at(0);
+  ours.label = ours.target.name = "tile-opencl";
+  ours.kernels = {{"gpuvet_empty"}};
+  result.runs.push_back(ours);
+  const gpuvet::Gate gate(BaselineStore(path("store")), true, result);
+  EXPECT_EQ(gate.decide(result, 5).verdict.code, ExitCode::ok);
+  EXPECT_TRUE(
+      contains(gate.decide(result, 5).account, "no baseline for the timings of tile-opencl"));
+  result.settings.targets.emplace_back("tile-opencl");
+  EXPECT_EQ(gate.decide(result, 5).verdict.code, ExitCode::unavailable);
 }
 
 TEST_F(Gate, CompareTakesFilesRunFoldersAndStores) {

@@ -1,0 +1,68 @@
+#include <algorithm>
+
+#include "tests/support/programs.h"
+
+namespace gpuvet::test {
+namespace {
+
+class ProbeSweeps : public ProgramTest {
+ protected:
+  Measurement row(const std::string& id) const {
+    const std::vector<Measurement> rows = result_in("r.json").runs.at(0).measurements;
+    const auto found = std::ranges::find(rows, id, [](const Measurement& m) { return m.check.id; });
+    return found == rows.end() ? Measurement{} : *found;
+  }
+};
+
+TEST_F(ProbeSweeps, EachOccupancyRowHasTheModelBesideTheDriver) {
+  const Output output = run_on("nvidia", "", "gpuvet bench --sweep occupancy --out r.json");
+  EXPECT_EQ(output.code, 0);
+  EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
+  for (const auto& [id, blocks] : {std::pair{"threads/512", 4},
+                                   {"shared_kib/96", 2},
+                                   {"held_words/72", 5},
+                                   {"register_cap/168", 3},
+                                   {"tile/64x64x8_4x8", 5}}) {
+    const Measurement measurement = row(std::string("occupancy/") + id);
+    EXPECT_EQ(measurement.samples.size(), 15) << id;
+    EXPECT_EQ(measurement.occupancy.value_or(OccupancyRecord{}).predicted_blocks, blocks) << id;
+    EXPECT_EQ(measurement.occupancy.value_or(OccupancyRecord{}).reported_blocks, blocks) << id;
+  }
+  EXPECT_EQ(
+      row("occupancy/green_context/1_of_2").occupancy.value_or(OccupancyRecord{}).multiprocessors,
+      66);
+  run("gpuvet report r.json -o r.html");
+  EXPECT_TRUE(contains(text_of("r.html"), "<td>occupancy/shared_kib/96"));
+}
+
+TEST_F(ProbeSweeps, TheDriverSweepSaysWhatEachCallDoes) {
+  EXPECT_EQ(run_on("nvidia", "", "gpuvet bench --sweep driver --out r.json").code, 0);
+  EXPECT_NEAR(row("driver/empty_launch").samples.at(0).nanoseconds, 5000, 50);
+  EXPECT_EQ(row("driver/copy").bytes, 2 << 14);
+  EXPECT_EQ(row("driver/fma").flops, 2 * 12 * 16 * 2048 * 4);
+  EXPECT_EQ(row("driver/load_ptx").timer, "host-clock");
+}
+
+TEST_F(ProbeSweeps, AKernelThatDoesNothingGetsNoTime) {
+  const Output output =
+      run_with_fault("cuLaunchKernel", "do_nothing", "gpuvet bench --sweep driver --out r.json");
+  EXPECT_EQ(output.code, 1);
+  EXPECT_TRUE(contains(output.out, "gpuvet bench --sweep driver --target tile-cuda"));
+  for (const char* id : {"driver/copy", "driver/fma", "driver/load_ptx"}) {
+    EXPECT_EQ(row(id).check.outcome, Outcome::failed) << id;
+  }
+  run_with_fault("hipModuleLaunchKernel", "do_nothing",
+                 "gpuvet bench --sweep occupancy --out r.json");
+  EXPECT_FALSE(contains(text_of("r.json"), "real_time"));
+}
+
+TEST_F(ProbeSweeps, TheyNeedOurOwnKernels) {
+  for (const char* command : {"gpuvet bench", "gpuvet-bench"}) {
+    const Output output = run(command + std::string(" --sweep driver --target eigen"));
+    EXPECT_EQ(output.code, 2);
+    EXPECT_TRUE(contains(output.err, "name tile-cuda, tile-hip or tile-opencl, not eigen"));
+  }
+}
+
+}  // namespace
+}  // namespace gpuvet::test

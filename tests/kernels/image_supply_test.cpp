@@ -1,0 +1,161 @@
+#include "kernels/compile/image_supply.h"
+
+#include <atomic>
+#include <future>
+#include <set>
+#include <thread>
+
+#include "tests/support/programs.h"
+
+namespace gpuvet::test {
+namespace {
+
+using namespace kernels;
+
+/// Its images are its own name.
+class CountingBuilder final : public Builder {
+ public:
+  CountingBuilder(const std::string& origin, const std::string& release, std::atomic<int>& builds)
+      : Builder({origin, origin + ' ' + release, release}), builds_(builds) {}
+
+  Compiled build(const BuildJob& /*job*/) const override {
+    ++builds_;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    if (info().identity == "broken") {
+      throw VendorError(6, "a bad line");
+    }
+    return {info().origin, ""};
+  }
+
+ private:
+  std::atomic<int>& builds_;
+};
+
+class Supply : public testing::Test {
+ protected:
+  /// As a new process would.
+  KernelRecord get(const std::string& architecture = "sm_86") {
+    Toolchain toolchain([&](BuilderKind kind) {
+      const bool is_offline = kind == BuilderKind::offline;
+      const std::string& release = is_offline ? nvcc_ : nvrtc_;
+      if (release.empty()) {
+        throw UsageError("it is not installed");
+      }
+      return std::make_unique<CountingBuilder>(is_offline ? "nvcc" : "nvrtc", release, builds_);
+    });
+    return ImageSupply(std::move(toolchain), settings_)
+        .supply(spec_, architecture,
+                [&](const std::string& image) {
+                  return refused_.contains(image) ? std::optional<std::string>("error 209")
+                                                  : std::nullopt;
+                })
+        .record;
+  }
+
+  Problem problem() {
+    try {
+      get();
+    } catch (const LoadError& error) {
+      return error.problem();
+    }
+    return {};
+  }
+
+  void ship(const std::string& architecture) const {
+    write_file_atomically(
+        settings_.prebuilt / image_name(spec_.name, {spec_.text, architecture}, {}),
+        encode_image({{"shipped", ""}, "NVRTC 12.9"}));
+  }
+
+  TemporaryFolder folder_;
+  SupplySettings settings_{folder_.path() / "new/cache", folder_.path() / "prebuilt"};
+  KernelSpec spec_ = empty_probe();
+  std::string nvrtc_ = "13";
+  std::string nvcc_ = "13";
+  std::set<std::string> refused_;
+  std::atomic<int> builds_ = 0;
+};
+
+TEST_F(Supply, GoesFromCacheToPrebuiltToEachCompiler) {
+  EXPECT_EQ(get().origin, "nvrtc");
+  ship("sm_80");
+  EXPECT_EQ(get().origin, "cache");
+  refused_ = {"nvrtc"};
+  EXPECT_EQ(get().origin, "prebuilt");
+  EXPECT_EQ(get().architecture, "sm_80");
+  refused_.insert("shipped");
+  const KernelRecord last = get();
+  EXPECT_EQ(last.origin, "nvcc");
+  EXPECT_EQ(last.warnings.at(1),
+            "the driver refused an image from prebuilt (NVRTC 12.9): error 209");
+  EXPECT_EQ(get().origin, "cache");
+}
+
+TEST_F(Supply, TheFlagsChangeTheOrder) {
+  settings_.compiling = Compiling::never;
+  EXPECT_EQ(problem().fix, "drop --no-compile");
+  ship("sm_86");
+  EXPECT_EQ(get().origin, "prebuilt");
+  EXPECT_EQ(builds_, 0);
+  settings_.compiling = Compiling::always;
+  EXPECT_EQ(get().origin, "nvrtc");
+  EXPECT_EQ(get().origin, "nvrtc");
+  settings_.compiling = Compiling::never;
+  EXPECT_EQ(get().origin, "cache");
+}
+
+TEST_F(Supply, TheKeyCoversSourceFlagsCompilerAndArchitecture) {
+  get();
+  spec_.text += ' ';
+  get();
+  spec_.register_cap = 64;
+  get();
+  nvrtc_ = "13.1";
+  get();
+  get("sm_89");
+  get("sm_89");
+  EXPECT_EQ(builds_, 5);
+}
+
+TEST_F(Supply, WithNoCompilerAnyCompilersEntryServes) {
+  get();
+  nvrtc_ = nvcc_ = "";
+  EXPECT_EQ(get().compiler, "nvrtc 13");
+  spec_.text += ' ';
+  EXPECT_EQ(problem().code, "no-compiler");
+}
+
+TEST_F(Supply, ADamagedEntryIsRebuiltOnce) {
+  get();
+  const fs::path entry = list_folder(settings_.cache).at(0);
+  const std::string whole = read_file(entry, max_image_bytes);
+  for (const std::string& damaged :
+       {std::string(), whole.substr(0, whole.size() - 1), whole + 'x'}) {
+    write_file_atomically(entry, damaged);
+    builds_ = 0;
+    EXPECT_TRUE(contains(get().warnings.at(0), "was damaged"));
+    EXPECT_TRUE(get().warnings.empty());
+    EXPECT_EQ(builds_, 1);
+  }
+}
+
+TEST_F(Supply, ACompilersFailureIsShownAndLeavesTheNextToTry) {
+  nvrtc_ = "broken";
+  EXPECT_EQ(get().warnings, std::vector<std::string>{"nvrtc broken failed for sm_86: a bad line"});
+  nvcc_ = "";
+  EXPECT_EQ(problem().code, "no-kernels-for-arch");
+  EXPECT_TRUE(contains(problem().details.at(0), "a bad line"));
+}
+
+TEST_F(Supply, RunsAtOneTimeBuildOnce) {
+  std::vector<std::future<KernelRecord>> runs(8);
+  std::ranges::generate(runs,
+                        [&] { return std::async(std::launch::async, [&] { return get(); }); });
+  for (std::future<KernelRecord>& run : runs) {
+    EXPECT_TRUE(run.get().warnings.empty());
+  }
+  EXPECT_EQ(builds_, 1);
+}
+
+}  // namespace
+}  // namespace gpuvet::test
