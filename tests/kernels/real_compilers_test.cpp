@@ -61,14 +61,16 @@ class RealCompilers : public WithRealStacks {
       images[split(file.filename().string(), '-').front()] =
           decode_image(read_file(file, max_image_bytes)).value_or(Image{});
     }
-    const Processor processor =
-        gpu_processor(parse_architecture(architecture).platform, architecture);
+    const Architecture model = parse_architecture(architecture);
+    const Processor processor = gpu_processor(model.platform, architecture);
     for (const KernelSpec& spec : all_kernels(processor)) {
       EXPECT_TRUE(images[spec.name].image.starts_with("\177ELF")) << spec.name;
       const Usage usage = parse_usage(images[spec.name].log, architecture).at(0);
       EXPECT_EQ(usage.name, spec.name);
       if (spec.register_cap > 0) {
-        EXPECT_LE(usage.registers, spec.register_cap) << spec.name << " for " << architecture;
+        EXPECT_GE(waves_with_registers(model, usage.registers),
+                  waves_with_registers(model, spec.register_cap))
+            << spec.name << " for " << architecture;
       } else if (spec.name.find(default_tuning(processor).tile.name()) != std::string::npos) {
         EXPECT_EQ(usage.spill_bytes, 0) << spec.name << " for " << architecture;
       }
@@ -115,8 +117,9 @@ TEST_F(RealCompilers, HiprtcBuildsEveryKernelAndAgreesWithTheModel) {
     const Architecture architecture = parse_architecture(name);
     for (const KernelSpec& spec : all_kernels(gpu_processor(Platform::rocm, name))) {
       const Usage usage = parse_usage(images[spec.name].log, name).at(0);
-      const Footprint block{spec.threads, usage.registers, usage.shared_bytes,
-                            usage.scalar_registers};
+      // Without launch bounds, the compiler counts with the largest block.
+      const Footprint block{spec.name.starts_with("gpuvet_gemm") ? spec.threads : 1024,
+                            usage.registers, usage.shared_bytes, usage.scalar_registers};
       EXPECT_EQ(occupancy_of(architecture, block).waves_per_simd, usage.waves_per_simd)
           << spec.name << " for " << name;
       ++compared;

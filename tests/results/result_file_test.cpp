@@ -10,9 +10,9 @@ namespace {
 
 using nlohmann::json;
 
-/// It uses every field of its version, and is never edited.
-std::string version_1() {
-  return read_file(source_folder() / "tests/results/fixtures/result-v1.json", max_result_bytes);
+/// Between them, the fixtures use every field of their version. None is ever edited.
+std::string version_1(const char* name = "result-v1.json") {
+  return read_file(source_folder() / "tests/results/fixtures" / name, max_result_bytes);
 }
 
 std::string error_with(const std::string& pointer, const json& value) {
@@ -27,6 +27,12 @@ TEST(ResultFile, Version1OpensWhole) {
   EXPECT_EQ(json::parse(serialise(result)), json::parse(version_1()));
 }
 
+TEST(ResultFile, Version1WithKernelsOpensWhole) {
+  const std::string text = version_1("result-v1-kernels.json");
+  EXPECT_EQ(parse_result(text).runs.at(0).kernels.at(0).registers, 24);
+  EXPECT_EQ(json::parse(serialise(parse_result(text))), json::parse(text));
+}
+
 TEST(ResultFile, ReadsBackWhatItWrote) {
   const Result result = sample_result({sample_run("cublas"), sample_run("rocblas", {0.1 + 0.2})});
   EXPECT_EQ(parse_result(serialise(result)), result);
@@ -34,7 +40,8 @@ TEST(ResultFile, ReadsBackWhatItWrote) {
 
 TEST(ResultFile, TheSchemaNamesEveryField) {
   const std::string schema = read_file(source_folder() / "results/result.schema.json", 1 << 20);
-  const json leaves = json::parse(serialise(parse_result(version_1()))).flatten();
+  json leaves = json::parse(serialise(parse_result(version_1()))).flatten();
+  leaves.update(json::parse(version_1("result-v1-kernels.json")).flatten());
   for (const auto& leaf : leaves.items()) {
     const json::json_pointer pointer(leaf.key());
     const std::string parent = pointer.parent_pointer().back();
