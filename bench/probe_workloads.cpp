@@ -170,7 +170,7 @@ class Chase final : public Probe {
     expect_output([this, whole_way = links_.repeated(chase_.steps)](Word i) {
       Word at = whole_way(i);
       for (int held = 0; held < chase_.held_words; ++held) {
-        at = (at ^ links_(held)) * 31;
+        at = (at ^ links_(i % 2 + held)) * 31;
       }
       return at;
     });

@@ -26,10 +26,10 @@ Scale scale_of(const Engine& engine, const Rig& rig) {
   }
   const std::int64_t threads =
       8192 * kernels::code_device(engine.site()).limits().multiprocessors.value_or(1);
-  const auto room = static_cast<std::int64_t>(
-      std::bit_floor(engine.device().memory_limits().largest_buffer_bytes / 4));
+  // By the whole memory and not what is free, so that a row is the same work in every run.
+  const auto room = static_cast<std::int64_t>(std::bit_floor(rig.device.memory_bytes / 8));
   const bool is_cpu = rig.device.kind == DeviceKind::cpu;
-  return {is_cpu ? 512 : 4096, std::min<std::int64_t>(room, is_cpu ? 64 << 20 : 256 << 20), threads,
+  return {is_cpu ? 512 : 4096, std::min<std::int64_t>(room, is_cpu ? 64 << 20 : 512 << 20), threads,
           is_cpu ? 32 : 256};
 }
 

@@ -53,9 +53,9 @@ void interpret_conformance(Words& words, Invocation& invocation) {
 
 void interpret_sweep(const Words& words, Invocation& invocation) {
   SweepRequest& request = invocation.sweep;
-  request.kind = parse_enum<SweepKind>(words.sweep, "sweep");
-  invocation.targets.needs_own_kernels = request.kind != SweepKind::gemm;
-  if (request.kind != SweepKind::gemm && !(words.shapes.empty() && words.dtypes.empty())) {
+  invocation.targets.sweep = parse_enum<SweepKind>(words.sweep, "sweep");
+  if (invocation.targets.sweep != SweepKind::gemm &&
+      !(words.shapes.empty() && words.dtypes.empty())) {
     throw UsageError(fmt::format("the {} sweep takes neither --shape nor --dtype", words.sweep));
   }
   request.shape_set = parse_enum<ShapeSet>(words.shape_set, "shape set");

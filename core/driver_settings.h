@@ -58,9 +58,11 @@ std::vector<Requirement> with_pins(std::vector<Requirement> requirements,
                                    const DriverSettings& drivers);
 
 /// Whether a target that was not named may be left out for this, even beside a GPU: a stack without
-/// a compiler is still whole.
+/// a fitting compiler is still whole.
 inline bool is_excusable(const Problem& problem, const DriverSettings& drivers) {
-  return problem.code == problem_code::no_compiler && drivers.compiling != Compiling::always;
+  return (problem.code == problem_code::no_compiler ||
+          problem.code == problem_code::compile_failed) &&
+         drivers.compiling != Compiling::always;
 }
 
 /// The values of the flags, as they were typed.

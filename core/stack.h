@@ -105,6 +105,7 @@ inline constexpr const char* version_mismatch = "version-mismatch";
 inline constexpr const char* not_ready = "not-ready";
 inline constexpr const char* no_kernels_for_arch = "no-kernels-for-arch";
 inline constexpr const char* no_compiler = "no-compiler";
+inline constexpr const char* compile_failed = "compile-failed";
 inline constexpr const char* setting_ignored = "setting-ignored";
 inline constexpr const char* init_failed = "init-failed";
 inline constexpr const char* release_failed = "release-failed";

@@ -38,7 +38,9 @@ Processor gpu_processor(Platform platform, const std::string& architecture) {
 Processor cpu_processor(int width, std::int64_t local_bytes) {
   return {.platform = Platform::opencl,
           .vector_width = std::clamp(static_cast<int>(std::bit_floor<unsigned>(width)), 4, 16),
-          .vector_depth = local_bytes >= 128 << 10 ? 256 : 64};
+          .vector_depth = local_bytes >= 1 << 20     ? 384
+                          : local_bytes >= 128 << 10 ? 256
+                                                     : 64};
 }
 
 std::string Tile::name() const {

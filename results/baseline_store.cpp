@@ -106,8 +106,10 @@ std::vector<Baseline> BaselineStore::list() const {
   return read_newest_first(folder_, 3);
 }
 
-std::optional<Baseline> BaselineStore::find(const Run& run) const {
-  const std::vector<Baseline> candidates = read_newest_first(folder_for(run), 1);
+std::optional<Baseline> BaselineStore::find(const Run& run, const std::string& sweep) const {
+  std::vector<Baseline> candidates = read_newest_first(folder_for(run), 1);
+  std::erase_if(candidates,
+                [&](const Baseline& baseline) { return baseline.result.settings.sweep != sweep; });
   const auto best = std::ranges::max_element(
       candidates, {}, [&](const Baseline& baseline) { return likeness(baseline.run(), run); });
   return best == candidates.end() ? std::nullopt : std::optional(*best);
@@ -119,6 +121,7 @@ std::vector<Baseline> BaselineStore::last_saved_like(const Result& result) const
     const Result& saved = baseline.result;
     if (saved.context.host_name == result.context.host_name &&
         saved.settings.targets == result.settings.targets &&
+        saved.settings.sweep == result.settings.sweep &&
         saved.settings.device == result.settings.device &&
         (runs.empty() || saved.context == runs.front().result.context)) {
       runs.push_back(std::move(baseline));

@@ -27,7 +27,7 @@ class BaselineStore {
   std::vector<Baseline> list() const;
 
   /// Of those for this target and device model, the likest, and of equals the last saved.
-  std::optional<Baseline> find(const Run& run) const;
+  std::optional<Baseline> find(const Run& run, const std::string& sweep = "") const;
 
   /// The runs of the last saved result that asked this host for the same targets and devices.
   std::vector<Baseline> last_saved_like(const Result& result) const;

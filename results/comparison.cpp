@@ -99,10 +99,10 @@ void compare_speeds(const Run& before, const Run& after, double case_error_rate,
     if (was == nullptr || was->samples.empty() || now.samples.empty()) {
       continue;
     }
-    if (std::tie(was->timer, was->math_mode, was->cache_mode) !=
-        std::tie(now.timer, now.math_mode, now.cache_mode)) {
-      comparison.cautions.push_back(
-          fmt::format("{} is left out: its timer, math mode or cache mode differs", now.check.id));
+    if (std::tie(was->flops, was->bytes, was->timer, was->math_mode, was->cache_mode) !=
+        std::tie(now.flops, now.bytes, now.timer, now.math_mode, now.cache_mode)) {
+      comparison.cautions.push_back(fmt::format(
+          "{} is left out: its work, timer, math mode or cache mode differs", now.check.id));
       continue;
     }
     RatioEstimate time = estimate_ratio(round_times(*was), round_times(now), case_error_rate);

@@ -13,6 +13,12 @@ std::ptrdiff_t runs_of(const std::string& target, const Result& result) {
   return std::ranges::count(result.runs, target, [](const Run& run) { return run.target.name; });
 }
 
+/// The ids of a sweep's measurements begin with its name.
+std::string sweep_of(const Run& run) {
+  const std::string id = run.measurements.empty() ? "" : run.measurements.front().check.id;
+  return id.empty() ? "gemm" : id.substr(0, id.find('/'));
+}
+
 }  // namespace
 
 int likeness(const Run& old_run, const Run& new_run) {
@@ -22,8 +28,9 @@ int likeness(const Run& old_run, const Run& new_run) {
   const DeviceInfo& was = old_run.rig.device;
   const DeviceInfo& now = new_run.rig.device;
   int score = 1;
-  for (const bool same : {was.name == now.name, old_run.target.pin == new_run.target.pin,
-                          was.uuid == now.uuid, !now.uuid.empty() || was.index == now.index}) {
+  for (const bool same : {was.name == now.name, sweep_of(old_run) == sweep_of(new_run),
+                          old_run.target.pin == new_run.target.pin, was.uuid == now.uuid,
+                          !now.uuid.empty() || was.index == now.index}) {
     score = score * 2 + (same ? 1 : 0);  // So each outweighs all that follow it.
   }
   return score;
@@ -61,7 +68,8 @@ bool is_missed(const OldRun& old, const std::vector<Result>& old_results,
       from_one_result = false;
     }
   }
-  const bool asked_for = (old.result->settings.targets == new_result.settings.targets &&
+  const bool asked_for = (old.result->settings.sweep == new_result.settings.sweep &&
+                          old.result->settings.targets == new_result.settings.targets &&
                           old.result->settings.device == new_result.settings.device);
   return asked_for && runs_of(target, new_result) < runs_then &&
          (from_one_result || old.result->context.host_name == new_result.context.host_name);

@@ -61,7 +61,7 @@ Gate::Gate(const BaselineStore& store, bool configured, const Result& survey)
     }
   };
   for (const Run& run : survey.runs) {
-    if (std::optional<Baseline> baseline = store.find(run)) {
+    if (std::optional<Baseline> baseline = store.find(run, survey.settings.sweep)) {
       add(std::move(*baseline));
     }
   }

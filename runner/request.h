@@ -18,8 +18,8 @@ struct TargetRequest {
   DeviceSelector device;
   std::vector<Requirement> requirements;
   DriverSettings drivers;
-  std::string call_log;  // A folder for the probes' logs; empty for none.
-  bool needs_own_kernels = false;
+  std::string call_log;               // A folder for the probes' logs; empty for none.
+  SweepKind sweep = SweepKind::gemm;  // Any other runs only on our own kernels.
 };
 
 struct ConformRequest {
@@ -33,7 +33,6 @@ struct ConformRequest {
 };
 
 struct SweepRequest {
-  SweepKind kind = SweepKind::gemm;
   ShapeSet shape_set = ShapeSet::by_device;
   std::vector<Shape> shapes;  // Instead of the set.
   std::vector<DType> dtypes;

@@ -27,7 +27,7 @@ std::vector<Candidate> named_candidates(const TargetRequest& request,
     const TargetSpec target = parse_target(text, names);
     if (std::ranges::count(candidates, target, &Candidate::target) == 0) {
       const CatalogEntry& entry = *std::ranges::find(catalog, target.name, &CatalogEntry::name);
-      if (request.needs_own_kernels && !entry.own_kernels) {
+      if (request.sweep != SweepKind::gemm && !entry.own_kernels) {
         throw needs_own_kernels(target.name);
       }
       candidates.push_back({target, entry.platform, true, true});
@@ -46,7 +46,7 @@ std::vector<Candidate> choose_candidates(const TargetRequest& request, Purpose p
 
   std::vector<Candidate> candidates = named;
   for (const CatalogEntry& entry : catalog) {
-    if (entry.only_when_named || (request.needs_own_kernels && !entry.own_kernels) ||
+    if (entry.only_when_named || (request.sweep != SweepKind::gemm && !entry.own_kernels) ||
         std::ranges::count(named, entry.platform, &Candidate::platform) > 0) {
       continue;
     }
@@ -95,7 +95,9 @@ class Survey {
         prober_(request.drivers, request.call_log, timeout),
         result_(new_result({.targets = request.targets,
                             .device = request.device.text(),
-                            .drivers = request.drivers})) {
+                            .drivers = request.drivers,
+                            .sweep = std::string(
+                                request.sweep == SweepKind::gemm ? "" : name_of(request.sweep))})) {
     for (const auto& [platform, devices] : request.requirements) {
       result_.settings.require.push_back(fmt::format("{}:{}", name_of(platform), devices));
     }

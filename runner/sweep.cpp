@@ -70,7 +70,6 @@ WorkerJob sweep_job(const Run& run, const Settings& settings, Timeout timeout) {
 }
 
 void record_settings(const SweepRequest& request, Settings& settings) {
-  settings.sweep = request.kind == SweepKind::gemm ? "" : name_of(request.kind);
   settings.shape_set = name_of(request.shape_set);
   for (const Shape& shape : request.shapes) {
     settings.shapes.push_back(to_string(shape));

@@ -108,7 +108,6 @@ class Search {
     if (settings_.compiling == Compiling::never) {
       return false;
     }
-    has_compiled_ = true;
     const std::optional<Image> image = build_with(*builder);
     if (!image || !offer(*image, job_.architecture, builder->info().origin)) {
       return false;
@@ -119,10 +118,13 @@ class Search {
 
   std::optional<Image> build_with(const Builder& builder) {
     try {
-      return Image{builder.build(job_), builder.info().title};
+      Image image{builder.build(job_), builder.info().title};
+      has_built_ = true;
+      return image;
     } catch (const std::runtime_error& error) {
       mishaps_.push_back(fmt::format("{} failed for {}: {}", builder.info().title,
                                      job_.architecture, trim(error.what())));
+      compile_failure_ = first_line(mishaps_.back());
       return std::nullopt;
     }
   }
@@ -164,11 +166,14 @@ class Search {
     Problem problem{problem_code::no_compiler,
                     settings_.compiling == Compiling::always ? lack : unbuilt + ", and " + lack,
                     is_hip ? "install hipRTC or hipcc" : "install NVRTC or nvcc"};
-    if (has_compiled_) {
+    if (has_built_) {
       problem = {problem_code::no_kernels_for_arch,
                  fmt::format("no compiler gave an image of {} for {} that the driver takes", name_,
                              job_.architecture),
                  "install a toolkit that suits both the device and the driver"};
+    } else if (!compile_failure_.empty()) {
+      problem = {problem_code::compile_failed, compile_failure_,
+                 "install a compiler that knows the device"};
     } else if (settings_.compiling == Compiling::never) {
       problem = {problem_code::no_compiler, unbuilt, "drop --no-compile"};
     }
@@ -176,7 +181,7 @@ class Search {
       problem.details.push_back("tried   " + mishap);
     }
     for (const std::string& absence : toolchain_.absences()) {
-      if (has_compiled_) {
+      if (problem.code != problem_code::no_compiler) {
         problem.details.push_back("lacks   " + absence);
       }
     }
@@ -190,7 +195,8 @@ class Search {
   const ImageSupply::Taker& take_;
   std::set<fs::path> tried_;
   std::vector<std::string> mishaps_;
-  bool has_compiled_ = false;
+  bool has_built_ = false;
+  std::string compile_failure_;
   Supplied found_;
 };
 

@@ -21,7 +21,7 @@ enum {
   b_pitch = DEPTH + line_floats,  // So that the columns fall into different cache sets.
 };
 
-// Each panel is `depth` runs of panel_rows elements, with zeros past the last row.
+// Each panel is `depth` runs of panel_rows elements, with the last row repeated to fill it.
 DEVICE void pack_a(SHARED float* panels, const GLOBAL float* a, Index lda, bool transposed,
                    int rows, int depth) {
   const int whole = transposed ? 0 : rows / panel_rows * panel_rows;
@@ -35,10 +35,10 @@ DEVICE void pack_a(SHARED float* panels, const GLOBAL float* a, Index lda, bool 
   const Index row_step = transposed ? lda : 1;
   const Index p_step = transposed ? 1 : lda;
   for (int top = whole; top < rows; top += panel_rows) {
-    for (int i = 0; i < panel_rows; ++i) {
-      for (int p = 0; p < depth; ++p) {
+    for (int p = 0; p < depth; ++p) {
+      UNROLL for (int i = 0; i < panel_rows; ++i) {
         panels[top * depth + p * panel_rows + i] =
-            top + i < rows ? a[(top + i) * row_step + p * p_step] : 0;
+            a[min(top + i, rows - 1) * row_step + p * p_step];
       }
     }
   }
@@ -125,8 +125,9 @@ TEAM_KERNEL(1) KERNEL_NAME(GEMM_PARAMETERS, int transpose_a, int transpose_b, in
   n = min(n - left, block_columns);
 
   do {
-    // Even steps, since a last short one would cost a whole pass over C.
-    const int depth = k <= DEPTH ? k : (k - 1) / ((k - 1) / DEPTH + 1) + 1;
+    // Even steps of whole vectors, since a last short one would cost a whole pass over C.
+    const int steps = (k - 1) / DEPTH + 1;
+    const int depth = k <= DEPTH ? k : ((k - 1) / steps / WIDTH + 1) * WIDTH;
     pack_a(a_panels, a, lda, transpose_a, m, depth);
     for (int x = 0; x < n; x += COLUMNS) {
       pack_b(b_panel, b + x * (transpose_b ? 1 : ldb), ldb, transpose_b, n - x, depth);

@@ -94,6 +94,7 @@ class OpenClDevice final : public CodeDevice {
       : api_(api),
         device_(id.device),
         context_(create_context(api, id)),
+        programs_(api, context_.get(), device_),
         mapping_stream_(api, context_.get(), device_) {}
 
   std::unique_ptr<Stream> create_stream() override {
@@ -114,7 +115,7 @@ class OpenClDevice final : public CodeDevice {
                 device_value<std::uint64_t>(api_, device_, OpenClApi::device_local_memory)};
   }
   std::unique_ptr<Module> load_module(std::string source) override {
-    return build_program(api_, context_.get(), device_, source);
+    return programs_.load(source);
   }
 
  private:
@@ -138,6 +139,7 @@ class OpenClDevice final : public CodeDevice {
   const OpenClApi& api_;
   void* device_;
   Resource context_;
+  Programs programs_;
   OpenClStream mapping_stream_;
 };
 

@@ -56,25 +56,27 @@ class OpenClKernel final : public Kernel {
   KernelAttributes attributes_;
 };
 
+Resource build(const OpenClApi& api, void* context, void* device, const char* source) {
+  Resource program =
+      own(api, create(api.create_program, context, 1, &source, nullptr), api.release_program);
+  try {
+    // Without -w, some drivers count their warnings on stderr.
+    checked(api, api.build_program, program.get(), 1, &device, "-w", nullptr, nullptr);
+  } catch (const VendorError& error) {
+    const std::string log =
+        info_text(api, api.build_info, program.get(), device, OpenClApi::build_log);
+    throw VendorError(error.status(), error.what() + ('\n' + log));
+  }
+  return program;
+}
+
 class OpenClProgram final : public Module {
  public:
-  OpenClProgram(const OpenClApi& api, void* context, void* device, const char* source)
-      : api_(api),
-        device_(device),
-        program_(own(api, create(api.create_program, context, 1, &source, nullptr),
-                     api.release_program)) {
-    try {
-      // Without -w, some drivers count their warnings on stderr.
-      checked(api, api.build_program, program_.get(), 1, &device, "-w", nullptr, nullptr);
-    } catch (const VendorError& error) {
-      throw VendorError(error.status(),
-                        error.what() + ('\n' + info_text(api, api.build_info, program_.get(),
-                                                         device, OpenClApi::build_log)));
-    }
-  }
+  OpenClProgram(const OpenClApi& api, void* device, void* program)
+      : api_(api), device_(device), program_(program) {}
 
   std::unique_ptr<Kernel> kernel(const std::string& name) const override {
-    return std::make_unique<OpenClKernel>(api_, program_.get(), device_, name);
+    return std::make_unique<OpenClKernel>(api_, program_, device_, name);
   }
 
   Buffer global(const std::string& /*name*/) const override {
@@ -84,14 +86,18 @@ class OpenClProgram final : public Module {
  private:
   const OpenClApi& api_;
   void* device_;
-  Resource program_;
+  void* program_;
 };
 
 }  // namespace
 
-std::unique_ptr<Module> build_program(const OpenClApi& api, void* context, void* device,
-                                      const std::string& source) {
-  return std::make_unique<OpenClProgram>(api, context, device, source.c_str());
+std::unique_ptr<Module> Programs::load(const std::string& source) {
+  const std::lock_guard lock(mutex_);
+  Resource& program = built_[source];
+  if (!program) {
+    program = build(api_, context_, device_, source.c_str());
+  }
+  return std::make_unique<OpenClProgram>(api_, device_, program.get());
 }
 
 }  // namespace gpuvet::opencl

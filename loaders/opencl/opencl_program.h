@@ -1,13 +1,29 @@
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "loaders/kernel_device.h"
 #include "loaders/opencl/opencl_api.h"
 
 namespace gpuvet::opencl {
 
-/// A kernel gets its dynamic shared memory as a last parameter, which a launch gives no value for.
-/// Throws VendorError, with the compiler's log.
-std::unique_ptr<Module> build_program(const OpenClApi& api, void* context, void* device,
-                                      const std::string& source);
+/// One context's programs. Each is built once, since not every driver has a cache.
+class Programs {
+ public:
+  Programs(const OpenClApi& api, void* context, void* device)
+      : api_(api), context_(context), device_(device) {}
+
+  /// A kernel gets its dynamic shared memory as a last parameter, which a launch gives no value
+  /// for. Any thread may call this. Throws VendorError, with the compiler's log.
+  std::unique_ptr<Module> load(const std::string& source);
+
+ private:
+  const OpenClApi& api_;
+  void* context_;
+  void* device_;
+  std::mutex mutex_;
+  std::map<std::string, Resource> built_;
+};
 
 }  // namespace gpuvet::opencl

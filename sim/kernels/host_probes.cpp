@@ -65,7 +65,7 @@ HostWork prepare_chase(const HostLaunch& launch) {
     throw std::invalid_argument("the kernel would pass the end of its shared memory");
   }
   resolve(launch, "the kernel's links", links,
-          {.row_bytes = std::max(last_link + Index{1}, Index{Held}) * Index{sizeof(unsigned)}});
+          {.row_bytes = std::max(last_link + Index{1}, Index{Held + 1}) * Index{sizeof(unsigned)}});
   resolve_each(launch, "the kernel's ends", ends);
   return {for_each_thread(launch, steps), grid_of(Chase<Held>::run, arguments, launch)};
 }

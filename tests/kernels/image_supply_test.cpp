@@ -143,7 +143,7 @@ TEST_F(Supply, ACompilersFailureIsShownAndLeavesTheNextToTry) {
   nvrtc_ = "broken";
   EXPECT_EQ(get().warnings, std::vector<std::string>{"nvrtc broken failed for sm_86: a bad line"});
   nvcc_ = "";
-  EXPECT_EQ(problem().code, "no-kernels-for-arch");
+  EXPECT_EQ(problem().code, "compile-failed");
   EXPECT_TRUE(contains(problem().details.at(0), "a bad line"));
 }
 

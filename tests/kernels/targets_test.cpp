@@ -62,6 +62,14 @@ TEST_F(TileTargets, TheLackOfACompilerFailsOnlyARunThatAskedForThem) {
       run_on("nvidia", no_nvrtc_, "gpuvet-conformance --target tile-cuda --if-available").code, 77);
 }
 
+TEST_F(TileTargets, NorDoesACompilerThatCannotBuildThem) {
+  const std::string volta = R"("devices": [{"architecture": "sm_70"}])";
+  const Output output = run_on("nvidia", volta, one_case_ + " --require cuda");
+  EXPECT_EQ(output.code, 0);
+  EXPECT_TRUE(contains(output.out, "(compile-failed): NVRTC 13.0 failed for sm_70"));
+  EXPECT_EQ(run_on("nvidia", volta, one_case_ + " --target tile-cuda").code, 3);
+}
+
 TEST_F(TileTargets, ADriverThatRefusesEveryImageIsUnusable) {
   const Output output = run_with_fault("hipModuleLoadData", "fail", one_case_, R"("status": 209)");
   EXPECT_EQ(output.code, 3);

@@ -1,5 +1,6 @@
 #include "results/baseline_store.h"
 
+#include "results/comparison.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -29,6 +30,20 @@ TEST_F(Baselines, TheSameCardWinsAndThenTheLastSaved) {
   EXPECT_EQ(driver_found_for("unseen"), "5");
   EXPECT_EQ(store_.list().size(), 3);
   EXPECT_EQ(current_only(store_.list()).size(), 2);
+}
+
+TEST_F(Baselines, EachSweepHasItsOwn) {
+  const Result gemm = sample_result({sample_run("cublas"), sample_run("tile-cuda")});
+  Result driver = sample_result({sample_run("tile-cuda")});
+  driver.settings.sweep = "driver";
+  driver.runs.at(0).measurements.at(0).check.id = "driver/copy";
+  store_.save(gemm);
+  store_.save(driver);
+  EXPECT_EQ(current_only(store_.list()).size(), 3);
+  EXPECT_EQ(store_.find(gemm.runs.at(1)).value().run(), gemm.runs.at(1));
+  EXPECT_EQ(store_.find(gemm.runs.at(1), "driver").value().run(), driver.runs.at(0));
+  EXPECT_EQ(store_.last_saved_like(gemm).size(), 2);
+  EXPECT_TRUE(compare({gemm}, driver, 5).lost_runs.empty());
 }
 
 TEST_F(Baselines, AnotherModelOrTargetNeverMatches) {
