@@ -104,14 +104,15 @@ class FmaProbe final : public Probe {
         shape_(shape_for(lanes / std::max(processor().vector_width, 1), threads_)) {}
 
   void enqueue(Turn turn) override {
-    kernel().launch(site().stream, shape_, output(), 1.0F, turn == Turn::decoy ? -1.0F : 1.0F,
-                    rounds_);
+    kernel().launch(site().stream, shape_, output(), turn == Turn::decoy ? -1.0F : 1.0F, rounds_);
   }
   void check_output() override {
-    constexpr int chains = kernels::fma_chains;
     expect_output([this](Word i) {
-      const int each = static_cast<int>(i % threads_) + rounds_ * kernels::fma_steps;
-      const int sum = chains * each + chains * (chains - 1) / 2;
+      const int thread = static_cast<int>(i % threads_);
+      int sum = 0;
+      for (int chain = 0; chain < kernels::fma_chains; ++chain) {
+        sum += thread + chain + rounds_ * kernels::fma_steps * (thread % 2 + 1 + chain % 2);
+      }
       return static_cast<float>(sum);
     });
   }

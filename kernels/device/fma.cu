@@ -1,8 +1,9 @@
 // Bound by arithmetic: CHAINS independent chains of multiply-adds, enough to hide their latency.
 // VECTOR is float, or a CPU's own vector. With a factor of 1 the sums are exact.
-// A chain is the addend, since RDNA 3 can issue two at once only in that form.
 
-KERNEL KERNEL_NAME(GLOBAL VECTOR* sums, float factor, float other, int rounds) {
+KERNEL KERNEL_NAME(GLOBAL VECTOR* sums, float factor, int rounds) {
+  // RDNA issues two at once only if each adds to its own result, and takes another register.
+  const VECTOR terms[2] = {(VECTOR)((float)(THREAD % 2 + 1)), (VECTOR)((float)(THREAD % 2 + 2))};
   VECTOR chains[CHAINS];
   UNROLL for (int i = 0; i < CHAINS; ++i) {
     chains[i] = (VECTOR)((float)(THREAD + i));
@@ -10,7 +11,7 @@ KERNEL KERNEL_NAME(GLOBAL VECTOR* sums, float factor, float other, int rounds) {
   NO_UNROLL for (int round = 0; round < rounds; ++round) {
     UNROLL for (int step = 0; step < STEPS; ++step) {
       UNROLL for (int i = 0; i < CHAINS; ++i) {
-        chains[i] = FMA((VECTOR)(factor), (VECTOR)(other), chains[i]);
+        chains[i] = FMA((VECTOR)(factor), terms[i % 2], chains[i]);
       }
     }
   }

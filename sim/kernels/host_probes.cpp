@@ -53,7 +53,7 @@ HostWork prepare_copy(const HostLaunch& launch) {
 HostWork prepare_fma(const HostLaunch& launch) {
   auto arguments = read_arguments(Fma::run, launch);
   resolve_each(launch, "the kernel's sums", std::get<0>(arguments));
-  return {for_each_thread(launch, 2.0 * Fma::CHAINS * Fma::STEPS * std::get<3>(arguments)),
+  return {for_each_thread(launch, 2.0 * Fma::CHAINS * Fma::STEPS * std::get<2>(arguments)),
           grid_of(Fma::run, arguments, launch)};
 }
 
