@@ -149,6 +149,10 @@ bool ExitStatus::aborted() const {
   return signal == SIGABRT;
 }
 
+bool ExitStatus::crashed() const {
+  return aborted() || signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
+}
+
 std::string ExitStatus::describe() const {
   return signal != 0 ? fmt::format("was killed by signal {} ({})", signal, ::strsignal(signal))
                      : fmt::format("exited with status {}", code);

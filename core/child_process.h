@@ -22,6 +22,8 @@ struct ExitStatus {
   /// As a shell reports it: 128 plus the number for a signal.
   int shell_code() const { return signal != 0 ? 128 + signal : code; }
   bool aborted() const;
+  /// By its own fault, and not by a signal from outside.
+  bool crashed() const;
   /// Such as "exited with status 2" or "was killed by signal 11 (Segmentation fault)".
   std::string describe() const;
 };

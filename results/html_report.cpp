@@ -175,10 +175,14 @@ std::string html_report(std::vector<Result> results, const std::optional<Compari
   std::vector<Run> runs;
   std::string failed;
   std::string unusable;
+  std::string warnings;
   for (const Result& result : results) {
     runs.insert(runs.end(), result.runs.begin(), result.runs.end());
     failed += failures(result);
     unusable += unusable_targets(result);
+    for (const std::string& warning : kernel_warnings(result)) {
+      warnings += html("<pre>warning: {}</pre>\n", warning);
+    }
   }
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -188,7 +192,7 @@ std::string html_report(std::vector<Result> results, const std::optional<Compari
       section("What ran", what_ran(runs)), section("What could not run", unusable),
       section("Throughput", throughput(runs)),
       section("Occupancy and the driver", tables_of(runs, tabulate_probes)),
-      section("gpuvet's kernels", tables_of(runs, tabulate_kernels)),
+      section("gpuvet's kernels", warnings + tables_of(runs, tabulate_kernels)),
       section("Against the baselines",
               comparison ? html("<pre>{}</pre>", describe(*comparison)) : ""));
 }

@@ -16,6 +16,10 @@ std::string text_of(const Figure& figure) {
   return figure ? std::to_string(*figure) : "";
 }
 
+std::string title_of(const Run& run) {
+  return run.label + (run.rig.stack.simulated ? " (simulated)" : "");
+}
+
 std::vector<std::string> probe_row(const Measurement& measurement) {
   std::vector<std::string> row{measurement.check.id,
                                std::string(name_of(measurement.check.outcome)), "", ""};
@@ -47,8 +51,8 @@ std::optional<TextTable> finish_table(TextTable table) {
 }  // namespace
 
 std::optional<TextTable> tabulate_probes(const Run& run) {
-  TextTable table{{run.label + (run.rig.stack.simulated ? " (simulated)" : ""), "us", "GFLOP/s",
-                   "GB/s", "threads", "regs", "shared", "SMs", "model", "driver", "limited by"}};
+  TextTable table{{title_of(run), "us", "GFLOP/s", "GB/s", "threads", "regs", "shared", "SMs",
+                   "model blocks", "driver blocks", "limited by"}};
   for (const Measurement& measurement : run.measurements) {
     if (!measurement.is_plain_gemm()) {
       table.push_back(probe_row(measurement));
@@ -59,7 +63,7 @@ std::optional<TextTable> tabulate_probes(const Run& run) {
 
 std::optional<TextTable> tabulate_kernels(const Run& run) {
   TextTable table{
-      {run.label, "built for", "from", "compiler", "registers", "shared bytes", "spilt bytes"}};
+      {title_of(run), "built for", "from", "compiler", "registers", "shared bytes", "spilt bytes"}};
   for (const KernelRecord& kernel : run.kernels) {
     table.push_back({kernel.name, kernel.architecture, kernel.origin, kernel.compiler,
                      text_of(kernel.registers), text_of(kernel.shared_bytes),

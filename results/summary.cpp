@@ -130,9 +130,6 @@ std::string describe(const Result& result) {
   for (const Run& run : result.runs) {
     if (const std::optional<TextTable> table = tabulate_probes(run)) {
       text += '\n' + align_columns(*table);
-      if (std::ranges::count(table->front(), "model") > 0) {
-        text += "model, driver: the blocks that each says one multiprocessor holds\n";
-      }
     }
   }
   return text;

@@ -39,6 +39,9 @@ TEST_F(OccupancyCommand, ListsOurKernelsOrSaysWhyItCannot) {
   const Output output = run_on("amd", "", command);
   EXPECT_EQ(output.code, 3);
   EXPECT_TRUE(contains(output.err, "nvcc was not found"));
+  const Output crash = run_with_fault("nvrtcCompileProgram", "crash", command);
+  EXPECT_EQ(crash.code, 3);
+  EXPECT_TRUE(contains(crash.err, "the compiler was killed by signal 11"));
 }
 
 }  // namespace
