@@ -162,7 +162,9 @@ class Search {
   Problem diagnose() const {
     const bool is_hip = job_.architecture.starts_with("gfx");
     const std::string lack = "no compiler is usable: " + join(toolchain_.absences(), "; ");
-    const std::string unbuilt = "gpuvet's kernels are not built for " + job_.architecture;
+    const std::string unbuilt = mishaps_.empty()
+                                    ? "gpuvet's kernels are not built for " + job_.architecture
+                                    : std::string(first_line(mishaps_.back()));
     Problem problem{problem_code::no_compiler,
                     settings_.compiling == Compiling::always ? lack : unbuilt + ", and " + lack,
                     is_hip ? "install hipRTC or hipcc" : "install NVRTC or nvcc"};

@@ -121,6 +121,8 @@ TEST_F(Supply, WithNoCompilerAnyCompilersEntryServes) {
   get();
   nvrtc_ = nvcc_ = "";
   EXPECT_EQ(get().compiler, "nvrtc 13");
+  refused_ = {"nvrtc"};
+  EXPECT_TRUE(problem().cause.starts_with("the driver refused an image from cache"));
   spec_.text += ' ';
   EXPECT_EQ(problem().code, "no-compiler");
 }
