@@ -13,7 +13,8 @@ namespace {
 /// From the CUDA Programming Guide's table of compute capabilities, and not from gpuvet's own.
 cudaOccDeviceProp properties_of(int capability) {
   struct Figures {
-    int threads, shared_kib, opt_in_kib;
+    int threads;
+    std::size_t shared_kib, opt_in_kib;
   };
   static const std::map<int, Figures> table{
       {70, {2048, 96, 96}},    {72, {2048, 96, 96}},    {75, {1024, 64, 64}},
@@ -30,7 +31,7 @@ cudaOccDeviceProp properties_of(int capability) {
   device.regsPerBlock = device.regsPerMultiprocessor = 65'536;
   device.warpSize = 32;
   device.numSms = 1;
-  device.sharedMemPerBlock = 48 * 1024;
+  device.sharedMemPerBlock = 48 << 10;
   device.sharedMemPerMultiprocessor = figures.shared_kib * 1024;
   device.sharedMemPerBlockOptin = figures.opt_in_kib * 1024;
   device.reservedSharedMemPerBlock = capability >= 80 ? 1024 : 0;
