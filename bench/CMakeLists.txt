@@ -1,12 +1,20 @@
 add_library(gpuvet_bench STATIC
+  common_rows.cpp
+  driver_rows.cpp
+  gemm_rows.cpp
   gemm_workload.cpp
+  known_answer.cpp
+  occupancy_rows.cpp
   probe_workloads.cpp
-  rows.cpp
+  round_trip_workloads.cpp
+  setup_workloads.cpp
   shape_sets.cpp
   trial.cpp
   tuned_workloads.cpp
   workload.cpp)
 target_link_libraries(gpuvet_bench PUBLIC gpuvet_kernels gpuvet_reference gpuvet_results)
 
-gpuvet_add_program(gpuvet-bench main.cpp sweep.cpp)
+gpuvet_add_program(gpuvet-bench framework.cpp main.cpp sampler.cpp)
 target_link_libraries(gpuvet-bench PRIVATE gpuvet_bench gpuvet_worker benchmark::benchmark)
+
+add_subdirectory(figures)

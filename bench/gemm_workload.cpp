@@ -1,25 +1,34 @@
 #include "bench/gemm_workload.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "reference/error_bound.h"
 
 namespace gpuvet::bench {
 namespace {
 
 /// Leaves room for the library's workspace.
 constexpr double usable_share_of_memory = 0.8;
+/// That of an allocation, so that a library picks the same kernel for each copy.
+constexpr std::size_t copy_alignment = 256;
 
-/// In floating point, where an absurd shape cannot overflow.
-double bytes_of(const MatrixView& view, DType dtype) {
-  return static_cast<double>(view.rows) * static_cast<double>(view.columns) *
-         static_cast<double>(view.batch) * static_cast<double>(format_of(input_of(dtype)).bytes);
+double bytes_of(const MatrixView& view, std::int64_t line_length, Number number) {
+  return static_cast<double>(line_length) * static_cast<double>(view.lines()) *
+         static_cast<double>(view.batch) * static_cast<double>(format_of(number).bytes);
 }
 
-GemmProblem require_fit(const Device& device, const GemmProblem& problem) {
+/// With its padding.
+double room_for(const MatrixView& view, Number number) {
+  return std::ceil(bytes_of(view, view.storage.ld, number) / copy_alignment) * copy_alignment;
+}
+
+/// Throws Unsupported if they do not fit.
+std::int64_t count_copies(const Device& device, const Gemm& gemm, const GemmProblem& problem,
+                          std::size_t rotation_bytes) {
+  gemm.abilities().require(problem.dtype);
   const auto require = [&](std::string_view what, double needed, double available) {
     if (needed > available) {
       throw Unsupported(fmt::format("{} needs {} of {}, and {} can be used",
@@ -27,70 +36,98 @@ GemmProblem require_fit(const Device& device, const GemmProblem& problem) {
                                     format_bytes(available)));
     }
   };
-  const double a = bytes_of(problem.view_a(), problem.dtype);
-  const double b = bytes_of(problem.view_b(), problem.dtype);
-  const double c = bytes_of(problem.view_c(), problem.dtype);
+  const double a = room_for(problem.view_a(), input_of(problem.dtype));
+  const double b = room_for(problem.view_b(), input_of(problem.dtype));
+  const double c = room_for(problem.view_c(), output_of(problem.dtype));
+  const double copies = std::max(std::ceil(static_cast<double>(rotation_bytes) / (a + b + c)), 1.0);
   const MemoryLimits limits = device.memory_limits();
-  require("device memory", a + b + c,
+  require("device memory", copies * (a + b + c) + (copies > 1 ? c : 0),
           usable_share_of_memory * static_cast<double>(limits.free_bytes));
-  require("memory in one buffer", std::max({a, b, c}),
+  require("memory in one buffer", copies * std::max({a, b, c}),
           static_cast<double>(limits.largest_buffer_bytes));
   // The inputs, the pinned output, the reference's lines, and the device's copy if it is the host.
   const double reference = sample_reference_bytes(problem);
   require("host memory", 2 * (a + b) + 3 * c + reference,
           usable_share_of_memory * static_cast<double>(available_memory_bytes()));
-  return problem;
-}
-
-std::size_t extent_bytes(const MatrixView& view, DType dtype) {
-  return view.extent() * format_of(input_of(dtype)).bytes;
+  return static_cast<std::int64_t>(copies);
 }
 
 }  // namespace
 
+double bytes_moved(const GemmProblem& problem) {
+  const auto elements_of = [](const MatrixView& view, Number number) {
+    return bytes_of(view, view.line_length(), number);
+  };
+  return elements_of(problem.view_a(), input_of(problem.dtype)) +
+         elements_of(problem.view_b(), input_of(problem.dtype)) +
+         elements_of(problem.view_c(), output_of(problem.dtype));
+}
+
+GemmWorkload::Copies::Copies(Device& device, const MatrixView& view, Number number,
+                             std::int64_t count)
+    : step(static_cast<std::int64_t>(room_for(view, number)) /
+           static_cast<std::int64_t>(format_of(number).bytes)),
+      step_bytes(step * format_of(number).bytes),
+      buffer(device.allocate(count * step_bytes)) {}
+
+void GemmWorkload::Copies::upload(Stream& stream, std::span<const std::byte> matrix) {
+  // Small ones go many at a time.
+  constexpr std::size_t batch_bytes = 1 << 20;
+  std::vector<std::byte> batch;
+  while (batch.size() + step_bytes <= std::min(batch_bytes, buffer.size())) {
+    batch.insert(batch.end(), matrix.begin(), matrix.end());
+    batch.resize(batch.size() + step_bytes - matrix.size());
+  }
+  const std::span<const std::byte> source = batch.empty() ? matrix : batch;
+  const ScopedWait wait(stream);
+  for (std::size_t at = 0; at < buffer.size(); at += std::max(batch.size(), step_bytes)) {
+    stream.upload(source.first(std::min(source.size(), buffer.size() - at)), buffer, at);
+  }
+  stream.synchronize();
+}
+
 GemmWorkload::GemmWorkload(const GemmSite& site, Gemm& gemm, const GemmProblem& problem,
-                           std::uint64_t seed)
+                           std::uint64_t seed, std::size_t rotation_bytes)
     : Workload(site),
       gemm_(gemm),
-      problem_(require_fit(site.device, problem)),
-      a_(site.device.allocate(extent_bytes(problem.view_a(), problem.dtype))),
-      b_(site.device.allocate(extent_bytes(problem.view_b(), problem.dtype))),
-      c_(site, extent_bytes(problem.view_c(), problem.dtype)),
+      copies_(count_copies(site.device, gemm, problem, rotation_bytes)),
+      problem_(problem),
+      a_(site.device, problem.view_a(), input_of(problem.dtype), copies_),
+      b_(site.device, problem.view_b(), input_of(problem.dtype), copies_),
+      unchecked_c_(site.device, problem.view_c(), output_of(problem.dtype),
+                   copies_ > 1 ? copies_ : 0),
+      c_(site, problem.view_c().extent() * format_of(output_of(problem.dtype)).bytes),
       wait_(site.stream) {
-  const std::optional<Values> values = checkable_values(problem_);
-  if (!values) {
-    throw Unsupported(fmt::format("at k = {}, rounding in {} could hide a wrong answer",
-                                  problem_.shape.k, name_of(problem_.dtype)));
+  const GemmInputs inputs = checkable_inputs(problem_, gemm, seed);
+  a_.upload(site.stream, inputs.a.bytes());
+  b_.upload(site.stream, inputs.b.bytes());
+  if (copies_ > 1) {  // A first touch may cost a page fault.
+    site.stream.fill(unchecked_c_.buffer, poison_byte);
   }
-  const GemmInputs inputs = random_inputs(problem_, *values, seed);
-  const ScopedWait wait(site.stream);
-  site.stream.upload(inputs.a.bytes(), a_);
-  site.stream.upload(inputs.b.bytes(), b_);
-  site.stream.synchronize();
-  const Stopwatch watch;
-  expectations_ = expect_sample(problem_, inputs, seed);
-  reference_time_ = watch.elapsed();
+  answer_.emplace(problem_, inputs, seed);
 }
 
 void GemmWorkload::enqueue(Turn turn) {
-  const GemmOperands operands{a_, b_, c_.buffer()};
-  if (turn == Turn::repeat) {  // Unchecked, because our validation is not the library's time.
-    gemm_.enqueue_unchecked(problem_, operands);
+  const std::int64_t copy = std::exchange(next_copy_, (next_copy_ + 1) % copies_);
+  const bool is_checked = turn != Turn::repeat || copies_ == 1;
+  GemmProblem call = problem_;
+  call.a.offset = copy * a_.step;
+  call.b.offset = copy * b_.step;
+  call.c.offset = is_checked ? 0 : copy * unchecked_c_.step;
+  const GemmOperands operands{a_.buffer, b_.buffer, is_checked ? c_.buffer() : unchecked_c_.buffer};
+  if (turn != Turn::decoy) {  // Our validation is not the library's time.
+    gemm_.enqueue_unchecked(call, operands);
     return;
   }
-  GemmProblem first = problem_;
-  first.alpha = turn == Turn::decoy ? -problem_.alpha : problem_.alpha;
-  gemm_.enqueue(first, operands);
+  call.alpha = call.dtype == DType::int8 ? 0 : -1;  // cuBLAS promises no other scalar for int8.
+  gemm_.enqueue(call, operands);
 }
 
-void GemmWorkload::check_output() {
-  const ArrayView output{output_of(problem_.dtype), c_.fetch()};
-  for (const Defect& defect :
-       {check_all_written(output), check_elements(problem_, expectations_, output)}) {
-    if (defect) {
-      throw BadSample(*defect);
-    }
-  }
+void check_small_product(const GemmSite& site, Gemm& gemm, std::uint64_t seed) {
+  GemmWorkload product(site, gemm, with_storage({.shape = {129, 127, 65}}), seed);
+  product.poison_output();
+  product.enqueue(Turn::last);
+  product.check_output();
 }
 
 }  // namespace gpuvet::bench

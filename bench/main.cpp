@@ -1,62 +1,66 @@
-#include <benchmark/benchmark.h>
-#include <fmt/format.h>
+#include <set>
 
-#include "bench/shape_sets.h"
-#include "bench/sweep.h"
+#include "bench/framework.h"
 #include "worker/worker_main.h"
 
 namespace gpuvet::bench {
 namespace {
 
-/// Under a supervisor, what is printed must be the libraries' alone: it is quoted after a crash.
-class SilentReporter : public benchmark::BenchmarkReporter {
- public:
-  bool ReportContext(const Context& /*context*/) override { return true; }
-  void ReportRuns(const std::vector<Run>& /*runs*/) override {}
-};
-
-void initialise_framework(std::vector<std::string>& arguments) {
-  // First, so that the user's own flag wins.
-  arguments.insert(arguments.begin() + 1, "--benchmark_repetitions=3");
-  std::vector<char*> argv = to_argv(arguments);
-  int argc = static_cast<int>(arguments.size());
-  benchmark::Initialize(&argc, argv.data());
-  if (argc > 1) {
-    throw UsageError(fmt::format("Google Benchmark does not know '{}'", argv[1]));
-  }
+const std::string& id_of(const Row& row) {
+  return row.description.check.id;
 }
 
-std::vector<Row> rows_of(const WorkerOptions& options, const Engine& engine, const Rig& rig) {
-  switch (options.sweep) {
-    case SweepKind::occupancy: return occupancy_rows(engine, rig);
-    case SweepKind::driver: return driver_rows(engine, rig);
-    default:
-      return gemm_rows(engine,
-                       options.shapes.empty() ? shapes_of(options.shape_set, rig) : options.shapes,
-                       options.dtypes);
+std::vector<Row> planned_rows(const Worker& worker, const Engine& engine, const Rig& rig,
+                              Seconds start_time) {
+  const WorkerOptions& options = worker.options();
+  std::vector<Row> rows = options.sweep == SweepKind::occupancy ? occupancy_rows(engine, rig)
+                          : options.sweep == SweepKind::driver
+                              ? driver_rows(engine, rig, worker.target(), start_time)
+                              : gemm_rows(engine, rig, options.gemms);
+  std::vector<std::string> ids;
+  std::ranges::transform(rows, std::back_inserter(ids), id_of);
+  ids = worker.plan(ids);
+  const std::set planned(ids.begin(), ids.end());
+  std::erase_if(rows, [&](const Row& row) { return !planned.contains(id_of(row)); });
+  return rows;
+}
+
+void serve(const Worker& worker, const std::vector<Row>& rows, Sampler& sampler) {
+  for (;;) {
+    const auto row = std::ranges::find(rows, worker.await_order(), id_of);
+    if (row == rows.end()) {
+      return;
+    }
+    sampler.sample(*row);
+    sampler.report();
   }
 }
 
 ExitCode run(Worker& worker) {
-  if (worker.options().sweep != SweepKind::gemm && !worker.target().own_kernels) {
+  if (worker.options().sweep == SweepKind::occupancy && !worker.target().own_kernels) {
     throw needs_own_kernels(worker.target().name);
   }
-  std::vector<std::string> arguments = worker.options().framework_arguments;  // It keeps pointers.
+  std::vector<std::string> arguments = worker.options().framework_arguments;
   initialise_framework(arguments);
 
+  const Stopwatch loading;
   const Rig rig = worker.load().front();
+  const Seconds load_time = loading.elapsed();
+  const std::unique_ptr<Monitor> monitor = worker.open_monitor(rig);
+  const Stopwatch opening;
   const std::unique_ptr<Engine> engine = worker.open(rig);
-  benchmark::AddCustomContext("gpuvet_device", describe_device(rig));
-  benchmark::AddCustomContext("gpuvet_stack", describe_versions(rig.stack));
+  const std::vector<Row> rows = planned_rows(worker, *engine, rig, load_time + opening.elapsed());
 
-  Sweep sweep(worker, *engine, rig, rows_of(worker.options(), *engine, rig));
-  SilentReporter silent;
-  const std::size_t matched =
-      benchmark::RunSpecifiedBenchmarks(worker.is_supervised() ? &silent : nullptr);
-  const ExitCode code = sweep.finish();
-  benchmark::Shutdown();
+  Sampler sampler(worker, *engine, rig, monitor.get());
+  bool matched = true;
+  if (worker.options().serve) {
+    serve(worker, rows, sampler);
+  } else {
+    matched = run_benchmarks(rows, sampler, rig, worker.is_supervised());
+  }
+  const ExitCode code = sampler.finish();
   worker.announce_release();
-  return matched == 0 ? ExitCode::usage : code;
+  return matched ? code : ExitCode::usage;
 }
 
 }  // namespace

@@ -64,11 +64,20 @@ class Probe : public Workload {
 
 class EmptyLaunch final : public Probe {
  public:
-  explicit EmptyLaunch(const Engine& engine) : Probe(engine, kernels::empty_probe(), 0) {}
+  EmptyLaunch(const Engine& engine, Waiting waiting)
+      : Probe(engine, kernels::empty_probe(), 0), waiting_(waiting) {}
 
-  void enqueue(Turn /*turn*/) override { kernel().launch(site().stream, {}); }
+  void enqueue(Turn /*turn*/) override {
+    kernel().launch(site().stream, {});
+    if (waiting_ == Waiting::after_each) {
+      site().stream.synchronize();
+    }
+  }
   /// It writes nothing, so the stream's status is all that there is to check.
   void check_output() override { site().stream.synchronize(); }
+
+ private:
+  Waiting waiting_;
 };
 
 class CopyProbe final : public Probe {
@@ -188,8 +197,8 @@ class Chase final : public Probe {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_empty_launch(const Engine& engine) {
-  return std::make_unique<EmptyLaunch>(engine);
+std::unique_ptr<Workload> make_empty_launch(const Engine& engine, Waiting waiting) {
+  return std::make_unique<EmptyLaunch>(engine, waiting);
 }
 
 std::unique_ptr<Workload> make_copy(const Engine& engine, std::int64_t bytes, std::uint64_t seed) {

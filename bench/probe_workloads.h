@@ -7,7 +7,9 @@
 
 namespace gpuvet::bench {
 
-std::unique_ptr<Workload> make_empty_launch(const Engine& engine);
+enum class Waiting { at_the_end, after_each };
+
+std::unique_ptr<Workload> make_empty_launch(const Engine& engine, Waiting waiting);
 
 /// `bytes` is a multiple of 4096.
 std::unique_ptr<Workload> make_copy(const Engine& engine, std::int64_t bytes, std::uint64_t seed);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bench/workload.h"
+#include "core/gemm_choice.h"
 #include "results/result.h"
 
 namespace gpuvet::bench {
@@ -14,15 +15,20 @@ struct Row {
   Measurement description;  // Its id, and the work of one call.
   /// Throws what a workload does.
   std::function<std::unique_ptr<Workload>(std::uint64_t seed)> prepare;
+  Timer timer = Timer::held_events;
+  bool once_a_process = false;
 };
 
 // The engine must outlive the rows.
 
-std::vector<Row> gemm_rows(const Engine& engine, const std::vector<Shape>& shapes,
-                           const std::vector<DType>& dtypes);
+/// Sets of shapes on our own kernels are followed by the probes that measure the roofs.
+std::vector<Row> gemm_rows(const Engine& engine, const Rig& rig, const GemmChoice& choice);
 
-/// Precondition, for both: the target runs our own kernels.
+/// Precondition: the target runs our own kernels.
 std::vector<Row> occupancy_rows(const Engine& engine, const Rig& rig);
-std::vector<Row> driver_rows(const Engine& engine, const Rig& rig);
+
+/// Those that mean something on the target.
+std::vector<Row> driver_rows(const Engine& engine, const Rig& rig, const Target& target,
+                             Seconds start_time);
 
 }  // namespace gpuvet::bench

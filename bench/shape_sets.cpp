@@ -1,25 +1,145 @@
 #include "bench/shape_sets.h"
 
-namespace gpuvet::bench {
+#include "core/lists.h"
 
-// After the squares, the sets for real devices have a size that fits no tile, a matrix times a
-// vector, and a small batch through a large layer: slowdowns hide in such shapes.
-std::vector<Shape> shapes_of(ShapeSet set, const Rig& rig) {
-  if (set == ShapeSet::by_device) {
-    set = rig.stack.simulated                  ? ShapeSet::smoke
-          : rig.device.kind == DeviceKind::cpu ? ShapeSet::cpu
-                                               : ShapeSet::gpu;
+namespace gpuvet::bench {
+namespace {
+
+using Problems = std::vector<GemmProblem>;
+
+Problems plain(const std::vector<Shape>& shapes) {
+  Problems problems;
+  for (const Shape shape : shapes) {
+    problems.push_back(with_storage({.shape = shape}));
   }
-  if (set == ShapeSet::smoke) {
-    return {{32, 32, 32}, {64, 64, 64}, {129, 127, 65}, {256, 1, 256}};
+  return problems;
+}
+
+Problems cubes(const std::vector<std::int64_t>& sizes) {
+  Problems problems;
+  for (const std::int64_t size : sizes) {
+    append_all(problems, plain({{size, size, size}}));
   }
-  if (set == ShapeSet::cpu) {
-    return {{64, 64, 64},    {256, 256, 256}, {512, 512, 512}, {1024, 1024, 1024},
-            {511, 513, 515}, {2048, 1, 2048}, {2048, 32, 2048}};
+  return problems;
+}
+
+Problems joined(Problems first, const Problems& second) {
+  append_all(first, second);
+  return first;
+}
+
+/// As a framework calls them: the weights are a transposed A, and each token is a column of B.
+Problems linear_layers(std::int64_t tokens) {
+  // Outputs and inputs. Llama 3 8B has a width of 4096 and 14336 in its MLP, the 70B 8192 and
+  // 28672, and both have 8 key and value heads of 128.
+  constexpr std::array<std::pair<std::int64_t, std::int64_t>, 6> layers{{
+      {4096 + 2 * 1024, 4096},  // 8B: queries, keys and values.
+      {4096, 4096},             // 8B: the attention's output.
+      {2 * 14336, 4096},        // 8B: gate and up.
+      {4096, 14336},            // 8B: down.
+      {8192 + 2 * 1024, 8192},  // 70B: queries, keys and values.
+      {8192, 28672 / 8},        // 70B: down, on each of eight devices.
+  }};
+  Problems problems;
+  for (const auto& [outputs, inputs] : layers) {
+    problems.push_back(
+        with_storage({.transpose_a = Transpose::yes, .shape = {outputs, tokens, inputs}}));
   }
-  return {{256, 256, 256},    {512, 512, 512},    {1024, 1024, 1024},
-          {2048, 2048, 2048}, {4096, 4096, 4096}, {8192, 8192, 8192},
-          {4095, 4097, 4099}, {8192, 1, 8192},    {8192, 32, 8192}};
+  return problems;
+}
+
+Problems batches() {
+  const auto batch = [](Shape shape, std::int64_t count, Transpose a = Transpose::no) {
+    return with_storage({.transpose_a = a, .shape = shape, .batch = count, .batched = true});
+  };
+  // The last two are the products of attention, for 32 heads of 128 over 512 tokens.
+  return {batch({16, 16, 16}, 4096), batch({64, 64, 64}, 512), batch({256, 256, 256}, 32),
+          batch({512, 512, 128}, 32, Transpose::yes), batch({128, 512, 512}, 32)};
+}
+
+Problems problems_in(ShapeSet set, const Rig& rig) {
+  switch (set) {
+    case ShapeSet::by_device: break;
+    case ShapeSet::smoke: return joined(cubes({32, 64}), plain({{129, 127, 65}, {256, 1, 256}}));
+    // After the cubes come a size that fits no tile, a matrix times a vector, and a small batch
+    // through a large layer: slowdowns hide in such shapes.
+    case ShapeSet::cpu:
+      return joined(cubes({64, 256, 512, 1024}),
+                    plain({{511, 513, 515}, {2048, 1, 2048}, {2048, 32, 2048}}));
+    case ShapeSet::gpu:
+      return joined(problems_in(ShapeSet::square, rig),
+                    plain({{4095, 4097, 4099}, {8192, 1, 8192}, {8192, 32, 8192}}));
+    case ShapeSet::square: return cubes({256, 512, 1024, 2048, 4096, 8192});
+    case ShapeSet::llm:
+      return joined(problems_in(ShapeSet::llm_decode, rig),
+                    problems_in(ShapeSet::llm_prefill, rig));
+    case ShapeSet::llm_decode: return joined(linear_layers(1), linear_layers(32));
+    case ShapeSet::llm_prefill: return linear_layers(2048);
+    case ShapeSet::skinny:
+      return plain({{4096, 1, 4096},
+                    {1, 4096, 4096},
+                    {4096, 16, 4096},
+                    {16, 4096, 4096},
+                    {4096, 4096, 16},
+                    {65536, 32, 32},
+                    {32, 32, 65536}});
+    case ShapeSet::batched: return batches();
+    case ShapeSet::tile_edges:
+      return joined(cubes({255, 256, 257, 1023, 1024, 1025}),
+                    plain({{1025, 1024, 1024}, {1024, 1025, 1024}, {1024, 1024, 1025}}));
+  }
+  return rig.stack.simulated ? problems_in(ShapeSet::smoke, rig)
+         : rig.device.kind == DeviceKind::cpu
+             ? problems_in(ShapeSet::cpu, rig)
+             : joined(problems_in(ShapeSet::llm, rig), problems_in(ShapeSet::square, rig));
+}
+
+/// Leading dimensions belong to one arrangement.
+GemmProblem arranged(GemmProblem problem, const Arrangement& wanted) {
+  if (wanted == Arrangement{problem.layout, problem.transpose_a, problem.transpose_b}) {
+    return problem;
+  }
+  problem.layout = wanted.layout;
+  problem.transpose_a = wanted.transpose_a;
+  problem.transpose_b = wanted.transpose_b;
+  return with_storage(problem);
+}
+
+/// The problems in each variation, or as they are if there is none.
+template <class Variation>
+Problems varied(const Problems& problems, const std::vector<Variation>& variations, auto vary) {
+  Problems all;
+  for (const Variation& variation : variations) {
+    for (const GemmProblem& problem : problems) {
+      append_new(all, vary(problem, variation));
+    }
+  }
+  return variations.empty() ? problems : all;
+}
+
+}  // namespace
+
+std::vector<GemmProblem> problems_of(const GemmChoice& choice, const Rig& rig,
+                                     const std::vector<DType>& supported) {
+  Problems problems = choice.problems;
+  std::vector<DType> dtypes = choice.dtypes;
+  if (problems.empty()) {
+    for (const ShapeSet set : choice.sets) {
+      for (const GemmProblem& problem : problems_in(set, rig)) {
+        append_new(problems, problem);
+      }
+    }
+    if (dtypes.empty() && choice.sets == std::vector{ShapeSet::by_device} &&
+        rig.device.kind != DeviceKind::cpu) {
+      dtypes = {DType::bf16, DType::f16, DType::f32};
+      std::erase_if(dtypes, [&](DType dtype) { return std::ranges::count(supported, dtype) == 0; });
+    }
+  }
+  return varied(varied(problems, choice.arrangements, arranged), dtypes,
+                [](GemmProblem problem, DType dtype) {
+                  problem.dtype = dtype;
+                  return problem;
+                });
 }
 
 }  // namespace gpuvet::bench

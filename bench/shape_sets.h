@@ -2,11 +2,13 @@
 
 #include <vector>
 
-#include "core/gemm_problem.h"
-#include "core/selection.h"
+#include "core/gemm_choice.h"
+#include "core/stack.h"
 
 namespace gpuvet::bench {
 
-std::vector<Shape> shapes_of(ShapeSet set, const Rig& rig);
+/// Each once, type by type. `supported` matters only where the device chooses the types.
+std::vector<GemmProblem> problems_of(const GemmChoice& choice, const Rig& rig,
+                                     const std::vector<DType>& supported);
 
 }  // namespace gpuvet::bench

@@ -8,11 +8,13 @@
 namespace gpuvet::bench {
 namespace {
 
-/// Long against any timer's resolution.
-constexpr Seconds shortest_sample{0.02};
-/// A sample lasts this many times as long as its check, which keeps checking near a tenth of a
-/// sweep.
-constexpr double sample_to_check_ratio = 8;
+/// A longer call is queued well before the one ahead of it ends, so it needs no hold.
+constexpr Seconds longest_held_call{1e-3};
+/// A driver's queue is finite, and a call may launch several kernels.
+constexpr std::int64_t most_held_calls = 128;
+constexpr Seconds hold_patience{0.5};
+/// A virtual clock is exact, so more would only cost the host time.
+constexpr std::int64_t simulated_calls = 4;
 
 }  // namespace
 
@@ -20,43 +22,60 @@ bool is_plausible(Seconds device, Seconds wall) {
   return device <= 1.1 * wall && device >= wall / 20;
 }
 
-Trial::Trial(std::unique_ptr<Workload> workload, Clock clock, Seconds& check_time,
-             Announce announce)
+Trial::Trial(std::unique_ptr<Workload> workload, TrialPlan plan, Seconds& check_time)
     : workload_(std::move(workload)),
-      clock_(clock),
+      plan_(std::move(plan)),
       check_time_(check_time),
-      announce_(std::move(announce)),
       start_(workload_->site().device.create_event()),
       stop_(workload_->site().device.create_event()),
       wait_(workload_->site().stream) {
+  if (workload_->time_taken()) {
+    return;
+  }
   check_time_ += workload_->reference_time();
-  // The first call may compile or load a kernel, so its time says nothing. Its check's time does.
+  // The first call may compile or load a kernel, so its time says nothing, and it would wait for a
+  // held stream. Its check's time says something.
   Seconds check_cost = as_checking(&Workload::poison_output);
   time_calls();
   check_cost += as_checking(&Workload::check_output);
+  if (plan_.clock == Clock::simulated) {
+    calls_ = simulated_calls;
+    holding_ = plan_.timer == Timer::held_events;
+    return;
+  }
   // The reference is computed once for the few samples that follow.
-  calibrate(std::max(shortest_sample,
-                     sample_to_check_ratio * (check_cost + workload_->reference_time() / 3)));
+  calibrate(std::max(plan_.length.shortest,
+                     plan_.length.checks * (check_cost + workload_->reference_time() / 3)));
 }
 
 Sample Trial::sample() {
+  if (const std::optional<Seconds> time = workload_->time_taken()) {
+    as_checking(&Workload::check_output);
+    Sample sample{.nanoseconds = time->count() * 1e9};
+    plan_.observe(sample);
+    return sample;
+  }
   // A busy device can keep one run waiting for long enough to look like a broken clock.
   constexpr int attempts = 3;
   for (int attempt = 1;; ++attempt) {
     as_checking(&Workload::poison_output);
     const Timing timing = time_calls();
+    const double scale = 1e9 / static_cast<double>(calls_);
+    Sample sample{.calls = calls_,
+                  .nanoseconds = timing.measured.count() * scale,
+                  .cpu_nanoseconds = timing.cpu.count() * scale};
+    plan_.observe(sample);
     as_checking(&Workload::check_output);
-    if (clock_ == Clock::simulated ? timing.device.count() > 0
-                                   : is_plausible(timing.device, timing.wall)) {
-      const double scale = 1e9 / static_cast<double>(calls_);
-      return {.calls = calls_,
-              .nanoseconds = timing.device.count() * scale,
-              .cpu_nanoseconds = timing.cpu.count() * scale};
+    if (is_believable(timing)) {
+      if (hold_failed_) {
+        sample.flags.emplace_back(sample_flag::launches_timed);
+      }
+      return sample;
     }
     if (attempt == attempts) {
       throw BadSample(
           fmt::format("the device's events are {:.3g} s apart, but the calls took {:.3g} s",
-                      timing.device.count(), timing.wall.count()));
+                      timing.measured.count(), timing.wall.count()));
     }
   }
 }
@@ -66,26 +85,71 @@ Sample Trial::sample() {
 void Trial::calibrate(Seconds wanted) {
   constexpr double boldest_step = 10;
   constexpr double margin = 1.2;
-  for (Seconds wall = time_calls().wall; wall < wanted; wall = time_calls().wall) {
+  Seconds wall = time_calls().wall;
+  for (; wall < wanted; wall = time_calls().wall) {
     const double step = std::min(boldest_step, margin * wanted / wall);
     calls_ = static_cast<std::int64_t>(std::ceil(static_cast<double>(calls_) * step));
   }
+  holding_ = plan_.timer == Timer::held_events && wall / calls_ < longest_held_call;
 }
 
 Trial::Timing Trial::time_calls() {
-  announce_(static_cast<double>(calls_));
+  plan_.announce(static_cast<double>(calls_ + 1));
+  workload_->enqueue(Turn::decoy);  // It also wakes the device, which idled during the check.
+  Timing total;
+  for (std::int64_t left = calls_; left > 0;) {
+    const std::int64_t calls = holding_ ? std::min(left, most_held_calls) : left;
+    if (const std::optional<Timing> batch =
+            time_batch(calls, calls == left ? Turn::last : Turn::repeat)) {
+      total = {total.measured + batch->measured, total.wall + batch->wall, total.cpu + batch->cpu};
+      left -= calls;
+    } else {
+      holding_ = false;
+      hold_failed_ = true;
+      return time_calls();
+    }
+  }
+  return total;
+}
+
+std::optional<Trial::Timing> Trial::time_batch(std::int64_t calls, Turn final_turn) {
   Stream& stream = workload_->site().stream;
+  const bool by_events = plan_.timer != Timer::host_clock;
+  if (!by_events) {
+    stream.synchronize();
+  }
+  if (holding_ && !stream.hold(hold_patience)) {
+    return std::nullopt;
+  }
   const Seconds cpu_before = process_cpu_time();
-  const Stopwatch watch;
-  stream.record(*start_);
-  workload_->enqueue(calls_ > 1 ? Turn::decoy : Turn::only);
-  for (std::int64_t call = 1; call < calls_; ++call) {
+  Stopwatch watch;
+  if (by_events) {
+    stream.record(*start_);
+  }
+  for (std::int64_t call = 1; call < calls; ++call) {
     workload_->enqueue(Turn::repeat);
   }
+  workload_->enqueue(final_turn);
+  if (!by_events) {
+    stream.synchronize();
+    const Seconds wall = watch.elapsed();
+    return Timing{wall, wall, process_cpu_time() - cpu_before};
+  }
   stream.record(*stop_);
+  if (holding_) {
+    watch = {};
+    if (!stream.let_go()) {
+      stream.synchronize();
+      return std::nullopt;
+    }
+  }
   const Seconds device = stop_->time_since(*start_);
-  const Seconds wall = watch.elapsed();
-  return {workload_->is_timed_by_events() ? device : wall, wall, process_cpu_time() - cpu_before};
+  return Timing{device, watch.elapsed(), process_cpu_time() - cpu_before};
+}
+
+bool Trial::is_believable(const Timing& timing) const {
+  return plan_.clock == Clock::simulated ? timing.measured.count() > 0
+                                         : is_plausible(timing.measured, timing.wall);
 }
 
 Seconds Trial::as_checking(void (Workload::*step)()) {

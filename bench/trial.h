@@ -13,14 +13,32 @@ bool is_plausible(Seconds device, Seconds wall);
 /// A simulated device's clock has nothing to do with the host's.
 enum class Clock { real, simulated };
 
+/// A sample lasts at least this long, and this many times as long as its check.
+struct SampleLength {
+  Seconds shortest;
+  double checks;
+};
+
+/// Long against any timer's resolution, and checking stays near a tenth of a sweep.
+inline constexpr SampleLength whole_sample{Seconds(0.02), 8};
+/// So short that the machine rarely changes speed between two that follow each other.
+inline constexpr SampleLength interleaved_slice{Seconds(0.003), 1};
+
+struct TrialPlan {
+  Timer timer = Timer::held_events;
+  Clock clock = Clock::real;
+  SampleLength length = whole_sample;
+  /// Hears of each run of calls before it starts, with their number.
+  std::function<void(double calls)> announce = [](double /*calls*/) {};
+  /// Adds the device's state to a sample, as soon as its calls have ended.
+  std::function<void(Sample&)> observe = [](Sample& /*sample*/) {};
+};
+
 /// Times a workload, and throws what that does.
 class Trial : Immovable {
  public:
-  /// Hears of each run of calls before it starts, with their number.
-  using Announce = std::function<void(double calls)>;
-
   /// Warms up. Adds what checking costs, now and later, to `check_time`.
-  Trial(std::unique_ptr<Workload> workload, Clock clock, Seconds& check_time, Announce announce);
+  Trial(std::unique_ptr<Workload> workload, TrialPlan plan, Seconds& check_time);
 
   const Workload& workload() const { return *workload_; }
 
@@ -29,23 +47,27 @@ class Trial : Immovable {
 
  private:
   struct Timing {
-    Seconds device;
-    Seconds wall;
-    Seconds cpu;
+    Seconds measured{};
+    Seconds wall{};  // From when the device could start.
+    Seconds cpu{};
   };
 
   void calibrate(Seconds wanted);
   Timing time_calls();
+  /// Nothing if the stream was to be held and was not.
+  std::optional<Timing> time_batch(std::int64_t calls, Turn final_turn);
+  bool is_believable(const Timing& timing) const;
   /// Runs a step of the workload, counts it as checking, and returns how long it took.
   Seconds as_checking(void (Workload::*step)());
 
   std::unique_ptr<Workload> workload_;
-  Clock clock_;
+  TrialPlan plan_;
   Seconds& check_time_;
-  Announce announce_;
   std::unique_ptr<Event> start_;
   std::unique_ptr<Event> stop_;
   std::int64_t calls_ = 1;
+  bool holding_ = false;
+  bool hold_failed_ = false;
   ScopedWait wait_;
 };
 

@@ -56,50 +56,12 @@ class TunedGemm final : TunedSite, public GemmWorkload {
   OccupancyRecord occupancy_;
 };
 
-class PtxLoad final : public Workload {
- public:
-  PtxLoad(const Engine& engine, std::uint64_t seed)
-      : Workload(engine.site()), backend_(KernelBackend::of(engine.backend())), seed_(seed) {
-    std::tie(last_, ptx_) = backend_.load_ptx(main_gemm(kernels::processor_of(engine)), site());
-    record_ = last_.record;
-  }
-
-  void enqueue(Turn /*turn*/) override {
-    last_.module = kernels::code_device(site()).load_module(ptx_);
-    last_.kernel = last_.module->kernel(record_.name);  // A lazy driver compiles only now.
-  }
-
-  void poison_output() override { last_ = {.record = record_}; }
-
-  void check_output() override {
-    OwnGemm gemm(backend_, site());
-    gemm.adopt(std::exchange(last_, {}));
-    GemmWorkload product(site(), gemm, with_storage({.shape = {129, 127, 65}}), seed_);
-    product.poison_output();
-    product.enqueue(Turn::only);
-    product.check_output();
-  }
-
-  bool is_timed_by_events() const override { return false; }
-
- private:
-  KernelBackend& backend_;
-  std::uint64_t seed_;
-  std::string ptx_;
-  KernelRecord record_;
-  kernels::LoadedKernel last_;
-};
-
 }  // namespace
 
 std::unique_ptr<Workload> make_tuned_gemm(const Engine& engine, const kernels::Tuning& tuning,
                                           unsigned parts, const GemmProblem& problem,
                                           std::uint64_t seed) {
   return std::make_unique<TunedGemm>(engine, tuning, parts, problem, seed);
-}
-
-std::unique_ptr<Workload> make_ptx_load(const Engine& engine, std::uint64_t seed) {
-  return std::make_unique<PtxLoad>(engine, seed);
 }
 
 }  // namespace gpuvet::bench

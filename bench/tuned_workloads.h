@@ -12,7 +12,4 @@ std::unique_ptr<Workload> make_tuned_gemm(const Engine& engine, const kernels::T
                                           unsigned parts, const GemmProblem& problem,
                                           std::uint64_t seed);
 
-/// A call has the driver compile the GEMM's PTX. The check runs what the last call made.
-std::unique_ptr<Workload> make_ptx_load(const Engine& engine, std::uint64_t seed);
-
 }  // namespace gpuvet::bench

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "reference/output_check.h"
-
 namespace gpuvet::bench {
 
 Output::Output(const GemmSite& site, std::size_t bytes)
@@ -11,10 +9,10 @@ Output::Output(const GemmSite& site, std::size_t bytes)
       buffer_(site.device.allocate(bytes)),
       copy_(site.device.allocate_pinned(bytes)) {}
 
-void Output::poison() {
+void Output::poison(std::byte value) {
   // The host's copy too, or a lost download would show the last answer.
-  std::ranges::fill(copy_.bytes(), poison_byte);
-  stream_.fill(buffer_, poison_byte);
+  std::ranges::fill(copy_.bytes(), value);
+  stream_.fill(buffer_, value);
   stream_.synchronize();
 }
 

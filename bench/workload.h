@@ -12,9 +12,15 @@ class BadSample : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-/// The first of several calls is a decoy, which leaves another answer. So the check passes only if
-/// the later ones ran.
-enum class Turn { only, decoy, repeat };
+/// A decoy comes before the timed calls and leaves another answer, so the check passes only if they
+/// ran. The last call's output is the one checked.
+enum class Turn { decoy, repeat, last };
+
+enum class Timer {
+  held_events,  // The calls are all queued before the device starts, so launches cost nothing.
+  events,
+  host_clock,  // Until the device has finished too.
+};
 
 /// One call, resident on a device and ready to be repeated.
 /// Throws BadSample, VendorError, or Unsupported, which is also the answer if it does not fit.
@@ -34,8 +40,8 @@ class Workload : Immovable {
   /// What working out the right answer took.
   virtual Seconds reference_time() const { return {}; }
 
-  /// False where the call's work is the host's.
-  virtual bool is_timed_by_events() const { return true; }
+  /// For what a process does only once, and has done.
+  virtual std::optional<Seconds> time_taken() const { return std::nullopt; }
 
   virtual std::optional<OccupancyRecord> occupancy() const { return std::nullopt; }
 
@@ -49,7 +55,7 @@ class Output {
   Output(const GemmSite& site, std::size_t bytes);
 
   Buffer& buffer() { return buffer_; }
-  void poison();
+  void poison(std::byte value = poison_byte);
   std::span<const std::byte> fetch();
 
  private:

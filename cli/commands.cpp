@@ -1,13 +1,14 @@
 #include "cli/commands.h"
 
 #include <algorithm>
-#include <iostream>
 
 #include <fmt/format.h>
 
+#include "cli/output.h"
 #include "core/text.h"
 #include "results/comparison_text.h"
 #include "results/doctor_text.h"
+#include "results/history_text.h"
 #include "results/html_report.h"
 #include "results/junit_report.h"
 #include "results/result_file.h"
@@ -19,18 +20,6 @@
 
 namespace gpuvet::cli {
 namespace {
-
-/// Devices and files choose some of the text, and must not drive the terminal.
-void print(const std::string& text) {
-  if (!(std::cout << printable(text) << std::flush)) {
-    throw UsageError("cannot write to standard output");
-  }
-}
-
-ExitCode conclude(const Verdict& verdict, bool simulated) {
-  print(fmt::format("\n{}\n", describe(verdict, simulated)));
-  return verdict.code;
-}
 
 BaselineStore store_of(const Invocation& invocation) {
   const fs::path folder = invocation.baselines.empty() ? "gpuvet-baselines" : invocation.baselines;
@@ -63,7 +52,7 @@ ExitCode run_stage(const Invocation& invocation, const auto& request, auto stage
   if (!invocation.out.empty()) {
     write_result(invocation.out, result);
   }
-  print(describe(result));
+  print(describe(result, Detail::each_timing));
   return conclude(verdict_of(result), result.simulated);
 }
 
@@ -81,6 +70,9 @@ ExitCode run(const Invocation& invocation) {
     check_writable(path);
   }
   const Gate gate(store_of(invocation), !invocation.baselines.empty(), result);
+  if (!invocation.no_baseline_libraries) {
+    gate.keep_baseline_libraries(result, invocation.timeout);
+  }
   gpuvet::conform(invocation.conformance, invocation.timeout, result, progress);
   if (!invocation.conformance.fail_fast || verdict_of(result).code == ExitCode::ok) {
     sweep(invocation.sweep, invocation.timeout, result, progress);
@@ -88,7 +80,7 @@ ExitCode run(const Invocation& invocation) {
   progress.erase();
 
   const auto [comparison, verdict, conclusion, account] =
-      gate.decide(result, invocation.threshold_percent);
+      gate.decide(result, invocation.threshold_percent, invocation.strictness());
   result.conclusion = conclusion;
   write_result(result_path, result);
   write_file_atomically(report_path, html_report({result}, comparison, verdict));
@@ -163,7 +155,26 @@ ExitCode compare(const Invocation& invocation) {
   const Comparison comparison =
       compare_stored(invocation.files[0], invocation.files[1], invocation.threshold_percent);
   print(describe(comparison));
-  return conclude(verdict_of(comparison), comparison.simulated);
+  return conclude(verdict_of(comparison, invocation.strictness()), comparison.simulated);
+}
+
+ExitCode history(const Invocation& invocation) {
+  const Archive archive = read_archive(invocation.files.front());
+  std::vector<std::string> histories;
+  histories.reserve(archive.series.size());
+  for (const Series& series : archive.series) {
+    histories.push_back(describe(find_steps(series, invocation.threshold_percent)));
+  }
+  print(join(histories, "\n"));
+  if (!archive.unread.empty()) {
+    throw UsageError(fmt::format("{} left out:\n{}", count_of(archive.unread.size(), "file"),
+                                 join(archive.unread, "\n")));
+  }
+  if (histories.empty()) {
+    throw UsageError(fmt::format("{} holds no result with a case or a timing",
+                                 invocation.files.front().string()));
+  }
+  return ExitCode::ok;
 }
 
 ExitCode report(const Invocation& invocation) {

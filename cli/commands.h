@@ -11,6 +11,9 @@ ExitCode bench(const Invocation& invocation);
 ExitCode save_baseline(const Invocation& invocation);
 ExitCode list_baselines(const Invocation& invocation);
 ExitCode compare(const Invocation& invocation);
+ExitCode history(const Invocation& invocation);
+ExitCode ab(const Invocation& invocation);
+ExitCode bisect(const Invocation& invocation);
 ExitCode report(const Invocation& invocation);
 
 }  // namespace gpuvet::cli

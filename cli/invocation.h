@@ -10,6 +10,14 @@
 
 namespace gpuvet::cli {
 
+enum class BisectFor { both, speed, conformance };
+
+constexpr EnumNames<BisectFor, 3> names_of(BisectFor /*tag*/) {
+  return {{{BisectFor::both, "both"},
+           {BisectFor::speed, "speed"},
+           {BisectFor::conformance, "conformance"}}};
+}
+
 /// Everything that the command line and the GPUVET_* variables say.
 struct Invocation {
   ExitCode (*command)(const Invocation&) = nullptr;
@@ -21,10 +29,18 @@ struct Invocation {
   std::int64_t seed = 1;
   double threshold_percent = default_threshold_percent;
   bool json = false;
+  bool strict = false;
+  bool no_baseline_libraries = false;
+  std::vector<DriverSettings> sides;  // Of `ab`: A's, then B's.
+  BisectFor bisect_for = BisectFor::both;
 
   fs::path out;        // Empty if not given.
   fs::path baselines;  // Likewise.
   std::vector<fs::path> files;
+
+  Strictness strictness() const {
+    return strict ? Strictness::inconclusive_fails : Strictness::lenient;
+  }
 };
 
 }  // namespace gpuvet::cli

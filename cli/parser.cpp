@@ -23,6 +23,7 @@ class Parser {
         "Exit codes: 0 nothing wrong, 1 a finding, 2 bad usage or input, 3 something "
         "required is unavailable.");
     add_measuring_commands();
+    add_live_commands();
     add_result_commands();
     // main() hands these over.
     app_.add_subcommand("occupancy", "Work out a kernel's occupancy, with no device");
@@ -100,18 +101,52 @@ class Parser {
       add(*command, "--out", words_.out, "FILE", "Write the result here");
     }
     for (CLI::App* command : {&whole, &conform_command, &bench_command}) {
-      add(*command, "--seed", words_.seed, "N", "Seed of the random inputs (1)")
-          ->envname("GPUVET_SEED");
-      add(*command, "--shapes", words_.shape_set, "SET|FILE",
-          "default, smoke, cpu or gpu, to time; or a CSV or JSON file, to check and time")
-          ->envname("GPUVET_SHAPES");
+      add_input_flags(*command);
     }
     add_conformance_flags(whole);
     add_conformance_flags(conform_command);
-    add_sweep_flags(whole);
-    add_sweep_flags(bench_command);
+    for (CLI::App* command : {&whole, &bench_command}) {
+      add_sweep_flags(*command, "The most time for each case, once it has five rounds (2)");
+      add(*command, "--precision", words_.precision, "PCT",
+          "Stop when each time is known this well (0.5)")
+          ->envname("GPUVET_PRECISION");
+    }
     add_baselines_flag(whole);
+    whole
+        .add_flag("--no-baseline-libraries", invocation_.no_baseline_libraries,
+                  "Run the libraries found first, even where the baseline's are still installed")
+        ->envname("GPUVET_NO_BASELINE_LIBRARIES");
     add_threshold_flag(whole);
+    add_strict_flag(whole);
+  }
+
+  void add_live_commands() {
+    CLI::App& ab_command =
+        add_command(app_, "ab", "Time two targets in turns, and judge B against A", ab);
+    ab_command.add_option("A_B", words_.targets, "Two targets, each NAME[@PATH]")
+        ->required()
+        ->expected(2);
+    CLI::App& bisect_command = add_command(
+        app_, "bisect", "Find the install at which speed or conformance changed", bisect);
+    bisect_command
+        .add_option("TARGET", words_.targets, "Two or more, each NAME@PATH, the oldest first")
+        ->required()
+        ->expected(2, -1);
+    for (CLI::App* command : {&ab_command, &bisect_command}) {
+      add_stack_flags(*command);
+      add_input_flags(*command);
+      add_sweep_flags(*command, "The most time for each case, once it has five pairs (3)");
+      add_threshold_flag(*command);
+    }
+    add(ab_command, "--cuda-lib-a", words_.cuda_libs[0], "DIR", "--cuda-lib for A alone");
+    add(ab_command, "--cuda-lib-b", words_.cuda_libs[1], "DIR", "--cuda-lib for B alone");
+    add(ab_command, "--rocm-lib-a", words_.rocm_libs[0], "DIR", "--rocm-lib for A alone");
+    add(ab_command, "--rocm-lib-b", words_.rocm_libs[1], "DIR", "--rocm-lib for B alone");
+    add(ab_command, "--out", words_.out, "FILE", "Write the result here");
+    add_strict_flag(ab_command);
+    add(bisect_command, "--for", words_.bisect_for, "speed|conformance|both",
+        "What to follow (both)");
+    add_case_flags(bisect_command);
   }
 
   void add_result_commands() {
@@ -128,11 +163,22 @@ class Parser {
     CLI::App& compare_command =
         add_command(app_, "compare", "Say what changed between two results", compare);
     compare_command
-        .add_option("OLD_NEW", words_.files,
-                    "Two results: files, folders of runs, or baseline stores")
+        .add_option(
+            "OLD_NEW", words_.files,
+            "Two results: files, folders of runs, baseline stores, or Google Benchmark files")
         ->required()
         ->expected(2);
     add_threshold_flag(compare_command);
+    add_strict_flag(compare_command);
+
+    CLI::App& history_command =
+        add_command(app_, "history", "Name the version at which each step happened", history);
+    history_command
+        .add_option("DIR", words_.files,
+                    "A folder with results at any depth, such as a baseline store")
+        ->required()
+        ->expected(1);
+    add_threshold_flag(history_command);
 
     CLI::App& report_command =
         add_command(app_, "report", "Make one HTML report of results", report);
@@ -143,30 +189,52 @@ class Parser {
   void add_target_flags(CLI::App& command) {
     add_repeatable(command, "--target", words_.targets, "NAME[@PATH]",
                    "A library to vet, such as cublas or openblas (Env:GPUVET_TARGET)");
-    add(command, "--device", words_.device, "INDEX|UUID|all", "The devices to use (all)")
-        ->envname("GPUVET_DEVICE");
     add_repeatable(command, "--require", words_.require, "cuda|rocm|opencl[:COUNT]",
                    "Exit 3 unless this is usable")
         ->envname("GPUVET_REQUIRE");
+    add_stack_flags(command);
+  }
+
+  void add_stack_flags(CLI::App& command) {
+    add(command, "--device", words_.device, "INDEX|UUID|all", "The devices to use (all)")
+        ->envname("GPUVET_DEVICE");
     words_.drivers.add_flags(command);
     add(command, "--timeout", words_.timeout, "SECONDS", "The deadline for each step of a worker")
         ->envname("GPUVET_TIMEOUT");
   }
 
-  void add_conformance_flags(CLI::App& command) {
+  void add_input_flags(CLI::App& command) {
+    add(command, "--seed", words_.seed, "N", "Seed of the random inputs (1)")
+        ->envname("GPUVET_SEED");
+    add(command, "--shapes", words_.shape_set, "SETS|FILE",
+        "To time, with commas: smoke, cpu, gpu, square, llm, llm-decode, llm-prefill, skinny, "
+        "batched, tile-edges. Or a CSV or JSON file, to check and time")
+        ->envname("GPUVET_SHAPES");
+  }
+
+  void add_case_flags(CLI::App& command) {
     add(command, "--tier", words_.tier, "quick|full", "How much to check (quick)")
         ->envname("GPUVET_TIER");
     CLI::Option* filter = add(command, "--filter", words_.filter, "PATTERN",
                               "Only cases whose id contains this, or matches its * and ?");
     add(command, "--case", words_.case_id, "ID", "Only this case")->excludes(filter);
+  }
+
+  void add_conformance_flags(CLI::App& command) {
+    add_case_flags(command);
     command.add_flag("--fail-fast", invocation_.conformance.fail_fast, "Stop at the first failure");
     words_.waivers.add_flags(command);
   }
 
-  void add_sweep_flags(CLI::App& command) {
+  void add_sweep_flags(CLI::App& command, const char* about_budget) {
     add(command, "--sweep", words_.sweep, "gemm|occupancy|driver", "What to time (gemm)");
-    add_repeatable(command, "--shape", words_.shapes, "MxNxK", "Time just these, instead of a set");
-    add_repeatable(command, "--dtype", words_.dtypes, "f32|f64", "The types to time (f32)");
+    words_.gemms.add_flags(command);
+    add(command, "--budget", words_.budget, "SECONDS", about_budget)->envname("GPUVET_BUDGET");
+  }
+
+  void add_strict_flag(CLI::App& command) {
+    command.add_flag("--strict", invocation_.strict, "An inconclusive timing exits 1 too")
+        ->envname("GPUVET_STRICT");
   }
 
   void add_baselines_flag(CLI::App& command) {

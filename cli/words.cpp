@@ -7,26 +7,36 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "core/lists.h"
 #include "core/text.h"
 #include "results/shapes_file.h"
 
 namespace gpuvet::cli {
 namespace {
 
-double positive_number(const std::string& text, std::string_view what) {
+/// Nothing unless the whole text is a finite number.
+std::optional<double> parse_number(const std::string& text) {
   char* end = nullptr;
   const double number = std::strtod(text.c_str(), &end);
-  if (*end != '\0' || !std::isfinite(number) || number <= 0) {
+  return !text.empty() && *end == '\0' && std::isfinite(number) ? std::optional(number)
+                                                                : std::nullopt;
+}
+
+double positive_number(const std::string& text, std::string_view what) {
+  const double number = parse_number(text).value_or(0);
+  if (number <= 0) {
     throw UsageError(fmt::format("bad {} '{}': give a number above 0", what, text));
   }
   return number;
 }
 
+double percentage(const std::string& text, std::string_view what) {
+  return positive_number(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)), what);
+}
+
 void interpret_conformance(Words& words, Invocation& invocation) {
   ConformRequest& request = invocation.conformance;
   request.tier = parse_enum<Tier>(words.tier, "tier");
-  if (invocation.command == run || invocation.command == conform) {
+  if (invocation.command == run || invocation.command == conform || invocation.command == bisect) {
     request.waivers = load_waivers(words.waivers);
   }
   for (const std::string& file : words.waivers.files) {
@@ -38,7 +48,7 @@ void interpret_conformance(Words& words, Invocation& invocation) {
   if (!words.timeout.empty()) {
     request.replay_flags.push_back("--timeout=" + words.timeout);
   }
-  if (!is_shape_set(words.shape_set)) {
+  if (!names_shape_sets(words.shape_set)) {
     request.replay_flags.push_back("--shapes=" + words.shape_set);
     request.problems = read_shapes_file(std::exchange(words.shape_set, "default"));
   }
@@ -54,20 +64,33 @@ void interpret_conformance(Words& words, Invocation& invocation) {
 void interpret_sweep(const Words& words, Invocation& invocation) {
   SweepRequest& request = invocation.sweep;
   invocation.targets.sweep = parse_enum<SweepKind>(words.sweep, "sweep");
-  if (invocation.targets.sweep != SweepKind::gemm &&
-      !(words.shapes.empty() && words.dtypes.empty())) {
-    throw UsageError(fmt::format("the {} sweep takes neither --shape nor --dtype", words.sweep));
+  invocation.targets.will_time = invocation.command != doctor && invocation.command != conform;
+  if (invocation.targets.sweep != SweepKind::gemm && !words.gemms.empty()) {
+    throw UsageError(
+        fmt::format("the {} sweep takes neither --shape nor --dtype nor --layout", words.sweep));
   }
-  request.shape_set = parse_enum<ShapeSet>(words.shape_set, "shape set");
-  for (const std::string& shape : words.shapes) {
-    request.shapes.push_back(parse_shape(shape));
+  request.gemms = words.gemms.interpret(words.shape_set, invocation.conformance.problems);
+  if (!words.precision.empty()) {
+    request.precision_percent = percentage(words.precision, "precision");
   }
-  for (const GemmProblem& problem : invocation.conformance.problems) {
-    append_new(request.shapes, problem.shape);
+  if (!words.budget.empty()) {
+    request.budget = Seconds(parse_number(words.budget).value_or(-1));
+    if (request.budget < Seconds(0)) {
+      throw UsageError(
+          fmt::format("bad budget '{}': give a number of seconds, or 0", words.budget));
+    }
   }
-  for (const std::string& dtype : words.dtypes) {
-    request.dtypes.push_back(parse_classic_dtype(dtype));
+}
+
+DriverSettings drivers_of_side(const Words& words, std::size_t side) {
+  DriverWords own = words.drivers;
+  if (!words.cuda_libs[side].empty()) {
+    own.cuda_lib = words.cuda_libs[side];
   }
+  if (!words.rocm_libs[side].empty()) {
+    own.rocm_lib = words.rocm_libs[side];
+  }
+  return own.interpret(current_environment());
 }
 
 }  // namespace
@@ -81,12 +104,11 @@ void interpret(Words words, Invocation& invocation) {
   if (!words.timeout.empty()) {
     invocation.timeout = Seconds(positive_number(words.timeout, "timeout"));
   }
-  if (words.threshold.ends_with('%')) {
-    words.threshold.pop_back();
-  }
   if (!words.threshold.empty()) {
-    invocation.threshold_percent = positive_number(words.threshold, "threshold");
+    invocation.threshold_percent = percentage(words.threshold, "threshold");
   }
+  invocation.sides = {drivers_of_side(words, 0), drivers_of_side(words, 1)};
+  invocation.bisect_for = parse_enum<BisectFor>(words.bisect_for, "--for");
   invocation.out = words.out;
   invocation.baselines = words.baselines;
   invocation.files.assign(words.files.begin(), words.files.end());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "cli/invocation.h"
 
 namespace gpuvet::cli {
@@ -19,8 +21,12 @@ struct Words {
   WaiverChoice waivers;
   std::string sweep = "gemm";
   std::string shape_set = "default";
-  std::vector<std::string> shapes;
-  std::vector<std::string> dtypes;
+  GemmWords gemms;
+  std::string precision;
+  std::string budget;
+  std::array<std::string, 2> cuda_libs;  // For each side of `ab`.
+  std::array<std::string, 2> rocm_libs;
+  std::string bisect_for = "both";
   std::string threshold;
   std::string out;
   std::string baselines;

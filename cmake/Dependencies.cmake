@@ -8,4 +8,5 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+find_package(RapidJSON REQUIRED)
 find_package(xxHash REQUIRED)

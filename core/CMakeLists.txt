@@ -8,6 +8,7 @@ add_library(gpuvet_core STATIC
   error.cpp
   files.cpp
   folder_lock.cpp
+  gemm_choice.cpp
   gemm_problem.cpp
   guarded_memory.cpp
   hash.cpp

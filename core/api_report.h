@@ -47,6 +47,16 @@ struct DeviceReadings {
   bool operator==(const DeviceReadings&) const = default;
 };
 
+/// How a GPU is configured, where that changes its speed. Unknown is empty.
+struct DeviceSetup {
+  std::optional<bool> ecc;
+  std::string mig_profile;  // Such as 1g.10gb. Empty for a whole GPU too.
+  Figure power_limit_milliwatts;
+
+  bool empty() const { return *this == DeviceSetup{}; }
+  bool operator==(const DeviceSetup&) const = default;
+};
+
 /// A device as one API sees it.
 struct ApiDevice {
   int index = 0;

@@ -13,6 +13,7 @@
 #include <poll.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,9 +31,13 @@ struct Pipe {
   Descriptor write_end;
 };
 
-Pipe make_pipe() {
+enum class Ways { one, two };
+
+Pipe make_pipe(Ways ways = Ways::one) {
   std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+  if ((ways == Ways::one
+           ? ::pipe2(ends.data(), O_CLOEXEC)
+           : ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())) != 0) {
     throw_errno("pipe");
   }
   // Above the numbers that the child's ends are copied to, so that no copy overwrites another.
@@ -159,7 +164,7 @@ std::string ExitStatus::describe() const {
 }
 
 ChildProcess::ChildProcess(const Command& command) {
-  Pipe channel = make_pipe();
+  Pipe channel = make_pipe(Ways::two);
   Pipe output = make_pipe();
   const Pipe input = make_pipe();  // Closed unwritten, so the child reads nothing.
   id_ = spawn(command, [&] {
@@ -195,6 +200,23 @@ ChildProcess::Event ChildProcess::wait(Seconds deadline) {
     }
   }
   return Event::line;
+}
+
+void ChildProcess::send_line(const std::string& line) const {
+  const std::string bytes = line + '\n';
+  std::ignore = ::send(channel_.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+}
+
+void ChildProcess::pause() {
+  if (!has_ended()) {
+    ::kill(id_, SIGSTOP);
+  }
+}
+
+void ChildProcess::resume() {
+  if (!has_ended()) {
+    ::kill(id_, SIGCONT);
+  }
 }
 
 bool ChildProcess::kill() {

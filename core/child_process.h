@@ -28,8 +28,8 @@ struct ExitStatus {
   std::string describe() const;
 };
 
-/// A supervised child that never outlives this object or this process. It sends lines on a channel
-/// of its own, apart from stdout and stderr, where libraries print what they like.
+/// A supervised child that never outlives this object or this process. The two exchange lines on a
+/// channel of their own, apart from stdout and stderr, where libraries print what they like.
 class ChildProcess : Immovable {
  public:
   /// The channel's descriptor in the child.
@@ -43,6 +43,13 @@ class ChildProcess : Immovable {
 
   /// Waits for the channel's next line. `ended` comes after the last one, once the child is gone.
   Event wait(Seconds deadline);
+
+  /// A child that has gone misses it, and wait() then says how it went.
+  void send_line(const std::string& line) const;
+
+  /// Stops all its threads, and lets them go on.
+  void pause();
+  void resume();
 
   /// False if the child survives SIGKILL, as one stuck inside a driver does; it is then left.
   bool kill();

@@ -40,6 +40,21 @@ void Descriptor::write_all(std::string_view bytes) const {
   }
 }
 
+std::string Descriptor::read_line() const {
+  for (std::string line;;) {
+    char byte = 0;
+    const ssize_t count = ::read(number_, &byte, 1);
+    if (count == 0 || byte == '\n') {
+      return line;
+    }
+    if (count > 0) {
+      line += byte;
+    } else if (errno != EINTR) {
+      throw_errno("read");
+    }
+  }
+}
+
 void throw_errno(const char* call) {
   throw std::system_error(errno, std::generic_category(), call);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -28,6 +29,10 @@ class Descriptor {
 
   /// Throws std::system_error.
   void write_all(std::string_view bytes) const;
+
+  /// Without its newline, and empty at the end. It takes a call for each byte. Throws
+  /// std::system_error.
+  std::string read_line() const;
 
  private:
   int number_;

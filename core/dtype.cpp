@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "core/error.h"
-
 namespace gpuvet {
 
 NumberFormat format_of(Number number) {
@@ -40,15 +38,6 @@ Number accumulator_of(DType dtype) {
 
 int used_input_bits(DType dtype) {
   return format_of(dtype == DType::tf32 ? Number::f16 : input_of(dtype)).precision_bits;
-}
-
-DType parse_classic_dtype(std::string_view text) {
-  for (const DType dtype : {DType::f32, DType::f64}) {
-    if (text == name_of(dtype)) {
-      return dtype;
-    }
-  }
-  throw UsageError("unknown dtype '" + std::string(text) + "'; choose from: f32, f64");
 }
 
 double round_scalar(DType dtype, double value) {

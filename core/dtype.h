@@ -48,9 +48,6 @@ inline bool is_classic(DType dtype) {
   return dtype == DType::f32 || dtype == DType::f64;
 }
 
-/// One that the sweep can time. Throws UsageError.
-DType parse_classic_dtype(std::string_view text);
-
 /// alpha or beta as the library gets it.
 double round_scalar(DType dtype, double value);
 

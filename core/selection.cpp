@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "core/environment.h"
-#include "core/files.h"
 #include "core/text.h"
 
 namespace gpuvet {
@@ -67,14 +66,6 @@ std::vector<std::string> targets_in_environment() {
   std::vector<std::string> targets = split(value_of(current_environment(), "GPUVET_TARGET"), ',');
   std::erase_if(targets, [](const std::string& target) { return trim(target).empty(); });
   return targets;
-}
-
-bool is_shape_set(std::string_view text) {
-  const auto sets = names_of(ShapeSet{});
-  std::error_code ignored;
-  // A bare word that is no file is a misspelt set.
-  return std::ranges::any_of(sets, [&](const auto& set) { return set.second == text; }) ||
-         (text.find_first_of("./") == std::string_view::npos && !fs::exists(text, ignored));
 }
 
 std::int64_t parse_seed(std::string_view text) {

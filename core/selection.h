@@ -25,15 +25,6 @@ constexpr EnumNames<Tier, 2> names_of(Tier /*tag*/) {
   return {{{Tier::quick, "quick"}, {Tier::full, "full"}}};
 }
 
-enum class ShapeSet { by_device, smoke, cpu, gpu };
-
-constexpr EnumNames<ShapeSet, 4> names_of(ShapeSet /*tag*/) {
-  return {{{ShapeSet::by_device, "default"},
-           {ShapeSet::smoke, "smoke"},
-           {ShapeSet::cpu, "cpu"},
-           {ShapeSet::gpu, "gpu"}}};
-}
-
 enum class SweepKind { gemm, occupancy, driver };
 
 constexpr EnumNames<SweepKind, 3> names_of(SweepKind /*tag*/) {
@@ -42,15 +33,12 @@ constexpr EnumNames<SweepKind, 3> names_of(SweepKind /*tag*/) {
            {SweepKind::driver, "driver"}}};
 }
 
-/// For a target that cannot run any sweep but that of GEMM shapes.
+/// For a target that cannot run the occupancy sweep.
 inline UsageError needs_own_kernels(const std::string& target) {
   return UsageError(
       "that sweep runs gpuvet's own kernels: name tile-cuda, tile-hip or tile-opencl, not " +
       target);
 }
-
-/// Whether the value of --shapes names a set, and not a file.
-bool is_shape_set(std::string_view text);
 
 /// `--target NAME[@PATH]`.
 struct TargetSpec {

@@ -9,6 +9,7 @@ add_library(gpuvet_loaders STATIC
   cuda/driver_device.cpp
   cuda/driver_problems.cpp
   cuda/nvml.cpp
+  cuda/nvml_monitor.cpp
   cuda/specs.cpp
   cuda/target.cpp
   cuda/toolkit.cpp

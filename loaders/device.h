@@ -56,6 +56,13 @@ class Stream : Immovable {
   virtual void record(Event& event) = 0;
   virtual void synchronize() = 0;
 
+  /// Keeps the work that follows from starting until let_go(), so that the device then finds it all
+  /// queued. It gives up after `patience`, since a library may itself wait for the stream. False if
+  /// the stream cannot be held. Precondition: it has got past any earlier hold.
+  virtual bool hold(Seconds /*patience*/) { return false; }
+  /// False if the hold had given up.
+  virtual bool let_go() { return false; }
+
   /// synchronize() for clean-up paths. False if it failed, which means that the context is dead.
   bool try_synchronize() noexcept;
 

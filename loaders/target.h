@@ -10,6 +10,7 @@
 #include "loaders/gemm.h"
 #include "loaders/kernel_device.h"
 #include "loaders/library.h"
+#include "loaders/monitor.h"
 
 namespace gpuvet {
 
@@ -29,6 +30,9 @@ class Backend : Immovable {
   virtual std::vector<Rig> rigs() const = 0;
   virtual std::unique_ptr<Device> open_device(int index) = 0;
   virtual std::unique_ptr<Gemm> create_gemm(const GemmSite& site) = 0;
+
+  /// Null if there is no monitoring library, or it does not work.
+  virtual std::unique_ptr<Monitor> open_monitor(int /*index*/) { return nullptr; }
 
   // For the checks of a driver's own API. Where there is none, these throw Unsupported; where its
   // library is missing or broken, LoadError.

@@ -5,6 +5,7 @@
 
 #include "loaders/api_table.h"
 #include "loaders/device.h"
+#include "loaders/latch.h"
 
 namespace gpuvet {
 
@@ -56,6 +57,23 @@ class VendorStream final : public Stream {
   void synchronize() override { checked(api_, api_.stream_synchronize, stream_); }
   void* handle() const override { return stream_; }
 
+  bool hold(Seconds patience) override {
+    if (!api_.launch_host_function) {
+      return false;
+    }
+    latch_.close(patience);
+    const auto wait = [](void* latch) { static_cast<Latch*>(latch)->wait(); };
+    if (api_.launch_host_function(stream_, wait, &latch_) == 0) {
+      return true;
+    }
+    // It may be exported and not implemented. A dead context shows in the next call.
+    if constexpr (RuntimeStyle<Api>) {
+      api_.take_last_error();
+    }
+    return false;
+  }
+  bool let_go() override { return latch_.open(); }
+
  private:
   void enqueue_upload(const void* source, void* buffer, std::size_t offset,
                       std::size_t bytes) override {
@@ -88,6 +106,7 @@ class VendorStream final : public Stream {
 
   const Api& api_;
   void* stream_;
+  Latch latch_;
 };
 
 /// Works on whichever device is current in the vendor's API.

@@ -4,6 +4,10 @@ add_library(gpuvet_results STATIC
   comparison_text.cpp
   doctor_text.cpp
   findings.cpp
+  foreign_file.cpp
+  history.cpp
+  history_series.cpp
+  history_text.cpp
   html_report.cpp
   json_text.cpp
   junit_report.cpp
@@ -13,16 +17,22 @@ add_library(gpuvet_results STATIC
   pairing.cpp
   result.cpp
   result_file.cpp
+  rounds.cpp
+  row_skimmer.cpp
+  run_comparison.cpp
   shapes_file.cpp
+  speed_change.cpp
   stack_changes.cpp
   statistics.cpp
   summary.cpp
   table_text.cpp
   throughput.cpp
   throughput_plot.cpp
+  timing_table.cpp
   waivers.cpp)
 target_link_libraries(gpuvet_results PUBLIC gpuvet_core
-                                     PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+                                     PRIVATE Boost::headers nlohmann_json::nlohmann_json
+                                             RapidJSON::headers)
 
 foreach(file result.schema.json waivers.json)
   configure_file(${file} "${PROJECT_BINARY_DIR}/share/gpuvet/${file}" COPYONLY)

@@ -108,8 +108,10 @@ std::vector<Baseline> BaselineStore::list() const {
 
 std::optional<Baseline> BaselineStore::find(const Run& run, const std::string& sweep) const {
   std::vector<Baseline> candidates = read_newest_first(folder_for(run), 1);
-  std::erase_if(candidates,
-                [&](const Baseline& baseline) { return baseline.result.settings.sweep != sweep; });
+  std::erase_if(candidates, [&](const Baseline& baseline) {
+    return baseline.result.settings.sweep != sweep ||
+           !(is_same_card(baseline.run(), run) || is_set_up_alike(baseline.run(), run));
+  });
   const auto best = std::ranges::max_element(
       candidates, {}, [&](const Baseline& baseline) { return likeness(baseline.run(), run); });
   return best == candidates.end() ? std::nullopt : std::optional(*best);
@@ -138,9 +140,8 @@ std::vector<Baseline> current_only(std::vector<Baseline> baselines) {
   std::vector<Baseline> current;
   for (Baseline& baseline : baselines) {
     const Run& run = baseline.run();
-    if (std::ranges::none_of(current, [&](const Baseline& newer) {
-          return likeness(newer.run(), run) == likeness(run, run);
-        })) {
+    if (std::ranges::none_of(current,
+                             [&](const Baseline& newer) { return replaces(newer.run(), run); })) {
       current.push_back(std::move(baseline));
     }
   }

@@ -3,39 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "results/result.h"
-#include "results/statistics.h"
+#include "results/run_comparison.h"
 
 namespace gpuvet {
-
-inline constexpr double default_threshold_percent = 5;
-
-enum class SpeedVerdict { regressed, improved, unchanged, inconclusive };
-
-constexpr EnumNames<SpeedVerdict, 4> names_of(SpeedVerdict /*tag*/) {
-  return {{{SpeedVerdict::regressed, "regressed"},
-           {SpeedVerdict::improved, "improved"},
-           {SpeedVerdict::unchanged, "unchanged"},
-           {SpeedVerdict::inconclusive, "inconclusive"}}};
-}
-
-struct SpeedChange {
-  std::string id;
-  RatioEstimate time;  // New over old, so above 1 is slower.
-  SpeedVerdict verdict = SpeedVerdict::inconclusive;
-};
-
-struct RunComparison {
-  std::string label;
-  std::string old_date;
-  std::vector<std::string> stack_changes;
-  std::vector<std::string> cautions;  // Why the two may not be comparable.
-  std::size_t common_cases = 0;
-  std::vector<CaseResult> newly_failing;
-  std::vector<CaseResult> no_longer_run;
-  std::size_t newly_passing = 0;
-  std::vector<SpeedChange> speeds;
-};
 
 struct Comparison {
   double threshold_percent = default_threshold_percent;
@@ -53,7 +23,9 @@ Comparison compare(const std::vector<Result>& old_results, const Result& new_res
 /// Whether any case or measurement is on both sides.
 bool has_common_ground(const Comparison& comparison);
 
-Verdict verdict_of(const Comparison& comparison);
+enum class Strictness { lenient, inconclusive_fails };
+
+Verdict verdict_of(const Comparison& comparison, Strictness strictness = Strictness::lenient);
 
 /// The graver of the two, with both reasons if both are bad.
 Verdict combine(const Verdict& first, const Verdict& second);

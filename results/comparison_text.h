@@ -9,7 +9,16 @@ namespace gpuvet {
 /// Such as "1.32 (1.21 to 1.44)".
 std::string format_ratio(const RatioEstimate& estimate);
 
-/// For a terminal: for each run what changed in the stack, then conformance, then speed.
+/// An indented line each for the first few.
+std::string describe_cases(std::string_view heading, const std::vector<CaseResult>& cases);
+
+/// An indented line each.
+std::string describe_speeds(const std::vector<SpeedChange>& speeds);
+
+/// Indented: what changed in the stack, then conformance, then speed.
+std::string describe_changes(const RunComparison& run);
+
+/// For a terminal.
 std::string describe(const Comparison& comparison);
 
 }  // namespace gpuvet

@@ -27,8 +27,12 @@ std::string work_to_replay(const Result& result, const Run& run, const CaseResul
     return "bench --sweep " + shell_quote(result.settings.sweep);
   }
   if (measurement != run.measurements.end()) {
-    return fmt::format("bench --shape {} --dtype {}", shell_quote(measurement->shape),
-                       shell_quote(measurement->dtype));
+    return measurement->is_plain_gemm()
+               ? fmt::format("bench --shape {} --cache {}",
+                             shell_quote(failure.id.substr(gemm_prefix.size())),
+                             shell_quote(measurement->cache_mode.empty() ? "default"
+                                                                         : measurement->cache_mode))
+               : "bench --sweep driver";  // Which has the roofs' probes.
   }
   if (failure.id.ends_with(exit_case_suffix)) {
     return "";
@@ -100,7 +104,7 @@ std::string replay_command(const Result& result, const Run& run, const CaseResul
   return fmt::format(
       "{}gpuvet {} --target {} --device {} --seed {}{}",
       result.scenario.empty() ? "" : fmt::format("gpuvet sim {} -- ", shell_quote(result.scenario)),
-      work, shell_quote(to_string(run.target)), run.rig.device.index, result.settings.seed,
+      work, shell_quote(to_string(run.exact_target())), run.rig.device.index, result.settings.seed,
       drivers);
 }
 

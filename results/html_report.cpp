@@ -12,6 +12,7 @@
 #include "results/report_style.h"
 #include "results/summary.h"
 #include "results/throughput_plot.h"
+#include "results/timing_table.h"
 
 namespace gpuvet {
 namespace {
@@ -149,8 +150,7 @@ std::string throughput(const std::vector<Run>& runs) {
                             body;
 }
 
-std::string tables_of(const std::vector<Run>& runs,
-                      std::optional<TextTable> (*tabulate)(const Run&)) {
+std::string tables_of(const std::vector<Run>& runs, const auto& tabulate) {
   std::string body;
   for (const Run& run : runs) {
     std::string rows;
@@ -187,11 +187,13 @@ std::string html_report(std::vector<Result> results, const std::optional<Compari
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>gpuvet report</title>\n<style>{}</style>\n{}{}{}{}{}{}{}{}</html>\n",
+      "<title>gpuvet report</title>\n<style>{}</style>\n{}{}{}{}{}{}{}{}{}</html>\n",
       report_style, header(results, verdict), section("Failures", failed),
       section("What ran", what_ran(runs)), section("What could not run", unusable),
       section("Throughput", throughput(runs)),
-      section("Occupancy and the driver", tables_of(runs, tabulate_probes)),
+      section("Each timing",
+              tables_of(runs, [&](const Run& run) { return tabulate_timings(run, runs); })),
+      section("Roofs, occupancy and the driver", tables_of(runs, tabulate_probes)),
       section("gpuvet's kernels", warnings + tables_of(runs, tabulate_kernels)),
       section("Against the baselines",
               comparison ? html("<pre>{}</pre>", describe(*comparison)) : ""));

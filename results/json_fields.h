@@ -81,6 +81,12 @@ void fields(auto& io, DeviceReadings& readings) {
   io.optional("throttle_reasons", readings.throttle_reasons);
 }
 
+void fields(auto& io, DeviceSetup& setup) {
+  io.optional("ecc", setup.ecc);
+  io.optional("mig_profile", setup.mig_profile);
+  io.optional("power_limit_milliwatts", setup.power_limit_milliwatts);
+}
+
 void fields(auto& io, ApiDevice& device) {
   io("index", device.index);
   io.optional("name", device.name);
@@ -131,6 +137,8 @@ void fields(auto& io, Sample& sample) {
   io("real_time", sample.nanoseconds);
   io("cpu_time", sample.cpu_nanoseconds);
   io.optional("telemetry", sample.telemetry);
+  io.optional("throttle_reasons", sample.throttle_reasons);
+  io.optional("flags", sample.flags);
 }
 
 void fields(auto& io, KernelRecord& kernel) {
@@ -176,6 +184,9 @@ void fields(auto& io, Run& run) {
   io("label", run.label);
   fields(io, run.target);
   fields(io, run.rig);
+  io.optional("setup", run.setup);
+  io.optional("kept_library", run.kept_library);
+  io.optional("control_nanoseconds", run.control_nanoseconds);
   io.optional("kernels", run.kernels);
   io("sweep_cost", run.sweep_cost);
   io("measurements", run.measurements);
@@ -208,6 +219,10 @@ void fields(auto& io, Settings& settings) {
   io.optional("shape_set", settings.shape_set);
   io.optional("shapes", settings.shapes);
   io.optional("dtypes", settings.dtypes);
+  io.optional("layouts", settings.layouts);
+  io.optional("cache", settings.cache);
+  io.optional("precision_percent", settings.precision_percent);
+  io.optional("budget_seconds", settings.budget_seconds);
 }
 
 void fields(auto& io, Context& context) {

@@ -43,7 +43,8 @@ std::vector<CaseResult> gate_cases(const RunComparison& run) {
                                                                           : Outcome::passed;
     cases.push_back(
         {speed.id, outcome,
-         fmt::format("{}: time x {}", name_of(speed.verdict), format_ratio(speed.time))});
+         fmt::format("{}: time x {}{}{}", name_of(speed.verdict), format_ratio(speed.time),
+                     speed.doubt.empty() ? "" : "; ", speed.doubt)});
   }
   for (const CaseResult& lost : run.no_longer_run) {
     cases.push_back({lost.id, Outcome::failed, "no longer run: " + lost.message});

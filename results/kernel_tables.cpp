@@ -6,7 +6,7 @@
 
 #include "core/lists.h"
 #include "core/text.h"
-#include "results/statistics.h"
+#include "results/rounds.h"
 #include "results/throughput.h"
 
 namespace gpuvet {

@@ -66,6 +66,8 @@ void fields(auto& io, InFlight& in_flight) {
   io("replay", in_flight.replay);
 }
 
+void fields(auto& /*io*/, Ready& /*ready*/) {}
+
 void fields(auto& /*io*/, Restart& /*restart*/) {}
 
 void fields(auto& io, Finished& finished) {

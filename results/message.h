@@ -79,6 +79,10 @@ struct InFlight {
   std::string replay;
 };
 
+/// A worker that serves `gpuvet ab` waits for a line: the id of a case to take one sample of, or an
+/// empty one to finish.
+struct Ready {};
+
 /// The last case left the device's context dead, so the rest need a fresh process.
 struct Restart {};
 
@@ -89,10 +93,11 @@ struct Finished {
 
 }  // namespace message
 
-using Message = std::variant<message::Catalog, message::Step, message::Foretold, ApiReport,
-                             message::Loaded, message::Unusable, message::BadUsage, message::Plan,
-                             CaseResult, message::Measuring, message::Measured, SweepCost,
-                             KernelRecord, message::InFlight, message::Restart, message::Finished>;
+using Message =
+    std::variant<message::Catalog, message::Step, message::Foretold, ApiReport, message::Loaded,
+                 message::Unusable, message::BadUsage, message::Plan, CaseResult,
+                 message::Measuring, message::Measured, SweepCost, KernelRecord, DeviceSetup,
+                 message::Ready, message::InFlight, message::Restart, message::Finished>;
 
 /// One line, without its newline.
 std::string encode(const Message& message);

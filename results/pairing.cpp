@@ -19,26 +19,49 @@ std::string sweep_of(const Run& run) {
   return id.empty() ? "gemm" : id.substr(0, id.find('/'));
 }
 
+/// The weightiest first.
+std::array<bool, 5> shared_traits(const Run& first, const Run& second) {
+  const DeviceInfo& one = first.rig.device;
+  const DeviceInfo& other = second.rig.device;
+  return {one.name == other.name, sweep_of(first) == sweep_of(second),
+          first.target.pin == second.target.pin, one.uuid == other.uuid,
+          !other.uuid.empty() || one.index == other.index};
+}
+
 }  // namespace
 
 int likeness(const Run& old_run, const Run& new_run) {
   if (old_run.target.name != new_run.target.name) {
     return 0;
   }
-  const DeviceInfo& was = old_run.rig.device;
-  const DeviceInfo& now = new_run.rig.device;
   int score = 1;
-  for (const bool same : {was.name == now.name, sweep_of(old_run) == sweep_of(new_run),
-                          old_run.target.pin == new_run.target.pin, was.uuid == now.uuid,
-                          !now.uuid.empty() || was.index == now.index}) {
+  for (const bool same : shared_traits(old_run, new_run)) {
     score = score * 2 + (same ? 1 : 0);  // So each outweighs all that follow it.
   }
-  return score;
+  return score * 2 + (is_same_card(old_run, new_run) || is_set_up_alike(old_run, new_run) ? 1 : 0);
 }
 
-OldRun likest(const std::vector<Result>& old_results, const Result& new_result,
-              const Run& new_run) {
-  OldRun best;
+bool replaces(const Run& newer, const Run& older) {
+  return newer.target.name == older.target.name &&
+         std::ranges::count(shared_traits(newer, older), false) == 0;
+}
+
+bool is_same_card(const Run& first, const Run& second) {
+  return !first.rig.device.uuid.empty() && first.rig.device.uuid == second.rig.device.uuid;
+}
+
+bool is_set_up_alike(const Run& first, const Run& second) {
+  const DeviceSetup& one = first.setup;
+  const DeviceSetup& other = second.setup;
+  return one.empty() || other.empty() ||
+         (one.mig_profile == other.mig_profile &&
+          (one.power_limit_milliwatts == other.power_limit_milliwatts ||
+           !one.power_limit_milliwatts || !other.power_limit_milliwatts));
+}
+
+RunOfResult likest(const std::vector<Result>& old_results, const Result& new_result,
+                   const Run& new_run) {
+  RunOfResult best;
   int best_likeness = 0;
   for (const Result& result : old_results) {
     for (const Run& run : result.runs) {
@@ -55,7 +78,7 @@ OldRun likest(const std::vector<Result>& old_results, const Result& new_result,
   return best;
 }
 
-bool is_missed(const OldRun& old, const std::vector<Result>& old_results,
+bool is_missed(const RunOfResult& old, const std::vector<Result>& old_results,
                const Result& new_result) {
   const std::string& target = old.run->target.name;
   // A store splits a result into its runs, and may hold other machines' results too.

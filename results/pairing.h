@@ -11,17 +11,23 @@ namespace gpuvet {
 /// How well an old run stands for a new one: 0 not at all, and higher is better.
 int likeness(const Run& old_run, const Run& new_run);
 
-struct OldRun {
-  const Result* result = nullptr;
-  const Run* run = nullptr;
-};
+/// Whether both are one sweep of one target and pin on one device.
+bool replaces(const Run& newer, const Run& older);
+
+/// Whether both name one card. Without a UUID there is no telling.
+bool is_same_card(const Run& first, const Run& second);
+
+/// Whether neither the MIG profile nor the power limit is known to differ.
+bool is_set_up_alike(const Run& first, const Run& second);
 
 /// The likest old run, and of equals the first; null pointers if there is none. It is of another
 /// device model only if no new run has that model, as when two machines are compared on purpose.
-OldRun likest(const std::vector<Result>& old_results, const Result& new_result, const Run& new_run);
+RunOfResult likest(const std::vector<Result>& old_results, const Result& new_result,
+                   const Run& new_run);
 
 /// Whether an old run that is no new one's likest should have been in the new result: the same
 /// machine was asked for the same targets, and has fewer devices for this one.
-bool is_missed(const OldRun& old, const std::vector<Result>& old_results, const Result& new_result);
+bool is_missed(const RunOfResult& old, const std::vector<Result>& old_results,
+               const Result& new_result);
 
 }  // namespace gpuvet

@@ -65,7 +65,8 @@ namespace {
 bool is_idle(const Run& run) {
   const auto skipped = [](const CaseResult& check) { return check.outcome == Outcome::skipped; };
   const bool no_case_ran = std::ranges::all_of(run.cases, skipped);
-  const bool nothing_timed = std::ranges::all_of(run.measurements, skipped, &Measurement::check);
+  const bool nothing_timed = std::ranges::all_of(
+      run.measurements, [&](const Measurement& m) { return skipped(m.check) || m.is_roof(); });
   return (no_case_ran && (nothing_timed || !run.cases.empty())) ||
          (nothing_timed && !run.measurements.empty());
 }

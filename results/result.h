@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -10,6 +11,7 @@
 #include "core/kernel_record.h"
 #include "core/selection.h"
 #include "core/stack.h"
+#include "results/statistics.h"
 
 namespace gpuvet {
 
@@ -60,6 +62,13 @@ inline bool has_failed(const CaseResult& result) {
 /// Ends the id under which a worker's death after its last case is recorded.
 inline constexpr std::string_view exit_case_suffix = ".exit";
 
+/// Users' scripts match these: never rename one.
+namespace sample_flag {
+inline constexpr const char* throttled = "throttled";  // By anything but the power cap.
+inline constexpr const char* busy = "busy";            // Another process was on the device.
+inline constexpr const char* launches_timed = "launches-timed";  // The stream could not be held.
+}  // namespace sample_flag
+
 /// One timed run of back-to-back calls, whose output was then checked.
 struct Sample {
   int round = 0;  // Each round is a fresh process.
@@ -67,9 +76,16 @@ struct Sample {
   double nanoseconds = 0;      // For one call.
   double cpu_nanoseconds = 0;  // Likewise, over all the host's threads.
   std::map<std::string, double> telemetry;
+  std::vector<std::string> throttle_reasons;
+  std::vector<std::string> flags;  // Some of sample_flag's.
 
+  bool has(std::string_view flag) const { return std::ranges::count(flags, flag) > 0; }
   bool operator==(const Sample&) const = default;
 };
+
+inline constexpr std::string_view gemm_prefix = "gemm/";
+/// With a type's name or "memory", the id of a probe that measures a roof.
+inline constexpr std::string_view roof_prefix = "roof/";
 
 struct Measurement {
   CaseResult check;  // There are samples only if it passed.
@@ -80,11 +96,14 @@ struct Measurement {
   std::string math_mode;
   std::string cache_mode;
   std::vector<Sample> samples;
-  Figure bytes;  // That one call moves, where that is its work.
+  Figure bytes;  // The least that one call must move.
   std::optional<OccupancyRecord> occupancy;
+  /// From a Google Benchmark file that has only aggregates. Never stored.
+  std::optional<LogSummary> aggregate;
 
-  /// Whether it is a row of the GEMM sweep, which its type and shape describe in full.
-  bool is_plain_gemm() const { return check.id.starts_with("gemm/"); }
+  /// Whether the rest of its id spells its problem.
+  bool is_plain_gemm() const { return check.id.starts_with(gemm_prefix); }
+  bool is_roof() const { return check.id.starts_with(roof_prefix); }
   bool operator==(const Measurement&) const = default;
 };
 
@@ -105,7 +124,15 @@ struct Run {
   SweepCost sweep_cost;
   std::vector<std::string> waiver_notices;
   std::vector<KernelRecord> kernels;
+  DeviceSetup setup;
+  std::string kept_library;  // The baseline's, where that ran in the place of the one found.
+  /// On a CPU, what a fixed workload took around each round.
+  std::vector<double> control_nanoseconds;
 
+  /// The --target that loads the same library again.
+  TargetSpec exact_target() const {
+    return {target.name, kept_library.empty() ? target.pin : kept_library};
+  }
   bool operator==(const Run&) const = default;
 };
 
@@ -132,6 +159,10 @@ struct Settings {
   std::string shape_set;
   std::vector<std::string> shapes;
   std::vector<std::string> dtypes;
+  std::vector<std::string> layouts;
+  std::string cache;
+  std::optional<double> precision_percent;
+  std::optional<double> budget_seconds;
 
   bool operator==(const Settings&) const = default;
 };
@@ -170,8 +201,14 @@ struct Result {
   std::vector<UnusableTarget> unusable;
   Conclusion conclusion;
   std::vector<ApiReport> apis;  // Only from `gpuvet doctor`.
+  bool is_foreign = false;      // Read from another program's Google Benchmark file.
 
   bool operator==(const Result&) const = default;
+};
+
+struct RunOfResult {
+  const Result* result = nullptr;
+  const Run* run = nullptr;
 };
 
 /// A result of this machine, now, with no runs yet.

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "results/json_fields.h"
+#include "results/row_skimmer.h"
+#include "results/time_unit.h"
 
 namespace gpuvet {
 namespace {
@@ -38,17 +40,10 @@ void append_rows(Json& rows, const Run& run, const Measurement& measurement, int
   }
 }
 
-double nanoseconds_in(const std::string& unit, const std::string& path) {
-  static const std::map<std::string, double> units{{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-  require_json(units.contains(unit), path + ".time_unit", "ns, us, ms or s");
-  return units.at(unit);
-}
-
-/// By row name.
-std::map<std::string, std::vector<Sample>> read_samples(const Json& document) {
+SamplesByRow read_samples(const Json& document) {
   require_json(document.contains("benchmarks") && document["benchmarks"].is_array(), "benchmarks",
                "a list");
-  std::map<std::string, std::vector<Sample>> samples;
+  SamplesByRow samples;
   std::size_t index = 0;
   for (const Json& row : document["benchmarks"]) {
     const std::string path = fmt::format("benchmarks[{}]", index++);
@@ -67,35 +62,59 @@ std::map<std::string, std::vector<Sample>> read_samples(const Json& document) {
     fields(read, sample);
     sample.nanoseconds *= nanoseconds_in(unit, path);
     sample.cpu_nanoseconds *= nanoseconds_in(unit, path);
-    require_json(sample.nanoseconds >= 1e-3 && sample.nanoseconds <= 1e18, path + ".real_time",
-                 "a positive time");
+    require_json(is_usable_time(sample.nanoseconds), path + ".real_time", "a positive time");
     samples[name].push_back(sample);
   }
   return samples;
 }
 
-void attach_samples(Result& result, std::map<std::string, std::vector<Sample>> samples) {
+void attach_samples(Result& result, SamplesByRow samples) {
   std::set<std::string> labels;
   for (Run& run : result.runs) {
     require_json(labels.insert(run.label).second, "the label " + run.label, "unique");
+    require_json(std::ranges::all_of(run.control_nanoseconds, is_usable_time),
+                 "control_nanoseconds of " + run.label, "positive times");
     for (Measurement& measurement : run.measurements) {
       if (measurement.check.outcome != Outcome::passed) {
         continue;
       }
       const std::string name = row_name(run, measurement);
-      const auto rows = samples.extract(name);
+      auto rows = samples.extract(name);
       if (rows.empty()) {
         throw UsageError(fmt::format("benchmarks has no row for {}", name));
       }
       require_json(measurement.flops >= 0 && measurement.flops <= 1e30, "the flops of " + name,
                    "a count");
-      measurement.samples = rows.mapped();
+      measurement.samples = std::move(rows.mapped());
     }
   }
   if (!samples.empty()) {
     throw UsageError(fmt::format("benchmarks has rows for {}, which is no passed measurement",
                                  samples.begin()->first));
   }
+}
+
+/// Without the samples.
+Result read_description(const Json& document) {
+  if (!document.contains("gpuvet")) {
+    throw UsageError("it has no \"gpuvet\" object, so gpuvet did not write it");
+  }
+  int version = 0;
+  FieldReader(document["gpuvet"], "gpuvet")("format_version", version);
+  if (version > result_format_version) {
+    throw UsageError(
+        fmt::format("its format_version is {}, but this gpuvet reads up to {}: upgrade gpuvet",
+                    version, result_format_version));
+  }
+  require_json(version >= 1, "gpuvet.format_version", "at least 1");
+
+  Result result;
+  FieldReader read(document, "");
+  read("context", result.context);
+  read("gpuvet", result);
+  result.simulated |=
+      std::ranges::any_of(result.runs, [](const Run& run) { return run.rig.stack.simulated; });
+  return result;
 }
 
 }  // namespace
@@ -118,34 +137,27 @@ std::string serialise(const Result& result) {
 
 Result parse_result(std::string_view text) {
   const Json document = parse_json(text);
-  if (!document.contains("gpuvet")) {
-    throw UsageError("it has no \"gpuvet\" object, so gpuvet did not write it");
-  }
-  int version = 0;
-  FieldReader(document["gpuvet"], "gpuvet")("format_version", version);
-  if (version > result_format_version) {
-    throw UsageError(
-        fmt::format("its format_version is {}, but this gpuvet reads up to {}: upgrade gpuvet",
-                    version, result_format_version));
-  }
-  require_json(version >= 1, "gpuvet.format_version", "at least 1");
-
-  Result result;
-  FieldReader read(document, "");
-  read("context", result.context);
-  read("gpuvet", result);
+  Result result = read_description(document);
   attach_samples(result, read_samples(document));
-  result.simulated |=
-      std::ranges::any_of(result.runs, [](const Run& run) { return run.rig.stack.simulated; });
   return result;
 }
 
-Result read_result(const fs::path& path) {
+Result skim_result(std::string_view text) {
+  std::optional<SkimmedRows> skimmed = skim_rows(text);
+  if (!skimmed) {
+    return parse_result(text);
+  }
+  Result result = read_description(parse_json(skimmed->rest));
+  attach_samples(result, std::move(skimmed->samples));
+  return result;
+}
+
+Result read_result(const fs::path& path, Result (*parse)(std::string_view)) {
   std::error_code ignored;
   const fs::path file = fs::is_directory(path, ignored) ? path / result_file_name : path;
   const std::string text = read_file(file, max_result_bytes);
   try {
-    return parse_result(text);
+    return parse(text);
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{} is not a usable result: {}", file.string(), error.what()));
   }

@@ -2,59 +2,93 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.h"
+
 namespace gpuvet {
 namespace {
 
-using Facts = std::map<std::string, std::string>;
-
-Facts facts_of(const Stack& stack) {
-  Facts facts = stack.variables;
-  facts["kernel driver"] = stack.kernel_driver;
-  for (const LibraryInfo& library : stack.libraries) {
-    facts[library.name] = library.version;
-    facts[library.name + " build"] = library.build;
-    // A simulated machine is laid out in a new folder each time.
-    facts[library.name + " path"] = stack.simulated ? "" : library.path;
-  }
-  return facts;
+std::string layer_of(const std::string& library) {
+  static const std::map<std::string, std::string> released_with{{"CUDA driver API", "the driver"},
+                                                                {"cuBLASLt", "cuBLAS"}};
+  const auto found = released_with.find(library);
+  return found == released_with.end() ? library : found->second;
 }
 
-Facts facts_of(const Result& result, const Run& run) {
-  Facts facts{{"the device differs", run.rig.device.name},
-              {"the seed differs", std::to_string(result.settings.seed)},
-              {"gpuvet's version differs", result.version}};
+std::string change_line(const std::string& name, const std::string& was, const std::string& now) {
+  return fmt::format("{}: {} -> {}", name, was.empty() ? "none" : was, now.empty() ? "none" : now);
+}
+
+/// Without what is unknown.
+std::map<std::string, std::string> setup_facts(const RunOfResult& side) {
+  const Result& result = *side.result;
+  const Run& run = *side.run;
+  std::map<std::string, std::string> facts{{"the device", run.rig.device.name},
+                                           {"the seed", std::to_string(result.settings.seed)},
+                                           {"gpuvet's version", result.version}};
   if (run.rig.device.kind == DeviceKind::cpu) {
-    facts["the number of CPUs differs"] = std::to_string(result.context.num_cpus);
-    facts["the host differs"] = result.context.host_name;
+    facts["the number of CPUs"] = std::to_string(result.context.num_cpus);
+    facts["the host"] = result.context.host_name;
+    facts["CPU frequency scaling"] = result.context.cpu_scaling_enabled ? "on" : "off";
   } else {
-    facts["the device's UUID differs"] = run.rig.device.uuid;
+    facts["the device's UUID"] = run.rig.device.uuid;
   }
-  return facts;
-}
-
-std::vector<std::string> differences(Facts before, Facts after) {
-  for (const auto& [name, value] : after) {
-    before.try_emplace(name);
-  }
-  const auto shown = [](const std::string& value) { return value.empty() ? "none" : value; };
-  std::vector<std::string> lines;
-  for (const auto& [name, value] : before) {
-    if (value != after[name]) {
-      lines.push_back(fmt::format("{}: {} -> {}", name, shown(value), shown(after[name])));
+  if (const auto& [ecc, mig_profile, power_limit] = run.setup; !run.setup.empty()) {
+    facts["the MIG profile"] = mig_profile;
+    if (ecc) {
+      facts["ECC"] = *ecc ? "on" : "off";
+    }
+    if (power_limit) {
+      facts["the power limit"] = fmt::format("{:g} W", static_cast<double>(*power_limit) / 1000);
     }
   }
-  return lines;
+  return facts;
 }
 
 }  // namespace
 
-std::vector<std::string> stack_changes(const Stack& before, const Stack& after) {
-  return differences(facts_of(before), facts_of(after));
+StackFacts stack_facts(const RunOfResult& side) {
+  const Stack& stack = side.run->rig.stack;
+  StackFacts facts{{"kernel driver", {"the driver", stack.kernel_driver}},
+                   {"Linux", {"Linux", side.result->kernel}}};
+  for (const auto& [name, value] : stack.variables) {
+    facts[name] = {"the variables", value};
+  }
+  for (const LibraryInfo& library : stack.libraries) {
+    const std::string layer = layer_of(library.name);
+    facts[library.name] = {layer, library.version};
+    facts[library.name + " build"] = {layer, library.build};
+    // A simulated machine is laid out in a new folder each time.
+    facts[library.name + " path"] = {layer, stack.simulated ? "" : library.path};
+  }
+  return facts;
 }
 
-std::vector<std::string> setup_differences(const Result& old_result, const Run& old_run,
-                                           const Result& new_result, const Run& new_run) {
-  return differences(facts_of(old_result, old_run), facts_of(new_result, new_run));
+StackChanges stack_changes(const StackFacts& before, const StackFacts& after) {
+  StackFacts both = before;
+  both.insert(after.begin(), after.end());
+  StackChanges changes;
+  for (const auto& entry : both) {
+    const std::string& name = entry.first;
+    const auto value_in = [&](const StackFacts& facts) {
+      return facts.contains(name) ? facts.at(name).second : "";
+    };
+    if (value_in(before) != value_in(after)) {
+      changes.lines.push_back(change_line(name, value_in(before), value_in(after)));
+      append_new(changes.layers, entry.second.first);
+    }
+  }
+  return changes;
+}
+
+std::vector<std::string> setup_differences(const RunOfResult& before, const RunOfResult& after) {
+  const auto then = setup_facts(before);
+  std::vector<std::string> lines;
+  for (const auto& [name, value] : setup_facts(after)) {
+    if (then.contains(name) && then.at(name) != value) {
+      lines.push_back(change_line(name + " differs", then.at(name), value));
+    }
+  }
+  return lines;
 }
 
 }  // namespace gpuvet

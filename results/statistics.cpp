@@ -8,21 +8,10 @@
 namespace gpuvet {
 namespace {
 
-struct LogMoments {
-  double count = 0;
-  double mean = 0;
-  double squared_deviations = 0;
-};
-
-LogMoments log_moments(const std::vector<double>& values) {
-  LogMoments moments{.count = static_cast<double>(values.size())};
-  for (const double value : values) {
-    moments.mean += std::log(value) / moments.count;
-  }
-  for (const double value : values) {
-    moments.squared_deviations += std::pow(std::log(value) - moments.mean, 2);
-  }
-  return moments;
+Interval students_interval(double ratio, double standard_error, double freedom, double error_rate) {
+  const double t = quantile(complement(boost::math::students_t(freedom), error_rate / 2));
+  const double spread = std::exp(t * standard_error);
+  return {ratio / spread, ratio * spread};
 }
 
 }  // namespace
@@ -32,32 +21,61 @@ double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-std::vector<double> round_times(const Measurement& measurement) {
-  std::map<int, std::vector<double>> by_round;
-  for (const Sample& sample : measurement.samples) {
-    by_round[sample.round].push_back(sample.nanoseconds);
+LogSummary LogSummary::of(std::span<const double> times) {
+  LogSummary summary;
+  for (const double time : times) {
+    summary.add({.count = 1, .mean = std::log(time)});
   }
-  std::vector<double> times;
-  times.reserve(by_round.size());
-  for (const auto& [round, samples] : by_round) {
-    times.push_back(median(samples));
-  }
-  return times;
+  return summary;
 }
 
-RatioEstimate estimate_ratio(const std::vector<double>& before, const std::vector<double>& after,
-                             double error_rate) {
-  const LogMoments a = log_moments(before);
-  const LogMoments b = log_moments(after);
-  const double ratio = std::exp(b.mean - a.mean);
-  if (a.count < 2 || b.count < 2) {
+void LogSummary::add(const LogSummary& other) {
+  if (other.count == 0) {
+    return;
+  }
+  const double gap = other.mean - mean;
+  const double share = other.count / (count + other.count);
+  squared_deviations += other.squared_deviations + gap * gap * count * share;
+  mean += gap * share;
+  count += other.count;
+}
+
+RatioEstimate estimate_ratio(const LogSummary& before, const LogSummary& after, double error_rate) {
+  const double ratio = std::exp(after.mean - before.mean);
+  if (before.count < 2 || after.count < 2) {
     return {ratio, std::nullopt};
   }
-  const double freedom = a.count + b.count - 2;
-  const double variance = (a.squared_deviations + b.squared_deviations) / freedom;
-  const double t = quantile(complement(boost::math::students_t(freedom), error_rate / 2));
-  const double spread = std::exp(t * std::sqrt(variance * (1 / a.count + 1 / b.count)));
-  return {ratio, Interval{ratio / spread, ratio * spread}};
+  const double a = before.variance() / before.count;
+  const double b = after.variance() / after.count;
+  const double share = a + b > 0 ? a / (a + b) : 0;
+  const double freedom =
+      1 / (share * share / (before.count - 1) + (1 - share) * (1 - share) / (after.count - 1));
+  return {ratio, students_interval(ratio, std::sqrt(a + b), freedom, error_rate)};
+}
+
+RatioEstimate estimate_mean(const LogSummary& values, double error_rate) {
+  const double mean = std::exp(values.mean);
+  if (values.count < 2) {
+    return {mean, std::nullopt};
+  }
+  return {mean, students_interval(mean, std::sqrt(values.variance() / values.count),
+                                  values.count - 1, error_rate)};
+}
+
+RatioEstimate estimate_trimmed_mean(std::vector<double> ratios, double error_rate) {
+  std::ranges::sort(ratios);
+  const std::size_t cut = ratios.size() / 5;
+  const std::span middle = std::span(ratios).subspan(cut, ratios.size() - 2 * cut);
+  const LogSummary kept = LogSummary::of(middle);
+  const double mean = std::exp(kept.mean);
+  if (kept.count < 2) {
+    return {mean, std::nullopt};
+  }
+  std::ranges::fill(std::span(ratios).first(cut), middle.front());
+  std::ranges::fill(std::span(ratios).last(cut), middle.back());
+  const double winsorised = LogSummary::of(ratios).squared_deviations;
+  return {mean, students_interval(mean, std::sqrt(winsorised / (kept.count * (kept.count - 1))),
+                                  kept.count - 1, error_rate)};
 }
 
 }  // namespace gpuvet

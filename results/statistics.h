@@ -1,18 +1,32 @@
 #pragma once
 
-#include <optional>
-#include <vector>
+// Times are compared by their logarithms, since noise scales them and a change is a ratio.
 
-#include "results/result.h"
+#include <optional>
+#include <span>
+#include <vector>
 
 namespace gpuvet {
 
 /// Precondition: not empty.
 double median(std::vector<double> values);
 
-/// The median time of each round. Samples from one process share its luck in memory placement and
-/// scheduling, so only rounds count as independent.
-std::vector<double> round_times(const Measurement& measurement);
+/// Of the logarithms of some independent times.
+struct LogSummary {
+  double count = 0;
+  double mean = 0;
+  double squared_deviations = 0;
+
+  /// Precondition: the times are positive.
+  static LogSummary of(std::span<const double> times);
+
+  /// Takes in another's times.
+  void add(const LogSummary& other);
+  /// 0 for fewer than two.
+  double variance() const { return count < 2 ? 0 : squared_deviations / (count - 1); }
+
+  bool operator==(const LogSummary&) const = default;
+};
 
 struct Interval {
   double low = 0;
@@ -21,13 +35,19 @@ struct Interval {
 
 struct RatioEstimate {
   double ratio = 1;
-  std::optional<Interval> interval;  // Nothing if either side has fewer than two values.
+  std::optional<Interval> interval;  // Nothing if a side has fewer than two values.
 };
 
-/// The ratio of geometric means, `after` over `before`, with Student's interval on the logarithms.
-/// The interval misses the true ratio with probability `error_rate`. Precondition: neither is
-/// empty.
-RatioEstimate estimate_ratio(const std::vector<double>& before, const std::vector<double>& after,
-                             double error_rate);
+// Each interval misses the true value with probability `error_rate`.
+
+/// The ratio of geometric means, `after` over `before`, with Welch's interval.
+RatioEstimate estimate_ratio(const LogSummary& before, const LogSummary& after, double error_rate);
+
+/// The geometric mean, with Student's interval.
+RatioEstimate estimate_mean(const LogSummary& values, double error_rate);
+
+/// The same without the highest and lowest fifth, with Tukey and McLaughlin's interval. A few wild
+/// values do not widen it. Precondition: not empty.
+RatioEstimate estimate_trimmed_mean(std::vector<double> ratios, double error_rate);
 
 }  // namespace gpuvet

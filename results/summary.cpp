@@ -9,6 +9,7 @@
 #include "results/findings.h"
 #include "results/kernel_tables.h"
 #include "results/throughput.h"
+#include "results/timing_table.h"
 
 namespace gpuvet {
 namespace {
@@ -108,10 +109,11 @@ std::vector<std::string> remarks_on(const Run& run) {
                                   key.first == Outcome::passed ? " in part" : "", key.second));
   }
   append_all(remarks, run.waiver_notices);
+  append_all(remarks, describe_conditions(run));
   return remarks;
 }
 
-std::string describe(const Result& result) {
+std::string describe_runs(const Result& result) {
   std::string text;
   for (const UnusableTarget& unusable : result.unusable) {
     const std::string name = to_string(unusable.target);
@@ -124,8 +126,21 @@ std::string describe(const Result& result) {
   for (const std::string& warning : kernel_warnings(result)) {
     text += fmt::format("warning: {}\n", warning);
   }
-  for (const ThroughputTable& table : tabulate_throughput(result.runs)) {
-    text += describe_table(result, table);
+  return text;
+}
+
+std::string describe(const Result& result, Detail detail) {
+  std::string text = describe_runs(result);
+  for (const Run& run : result.runs) {
+    if (const auto table = tabulate_timings(run, result.runs);
+        table && detail == Detail::each_timing) {
+      text += '\n' + align_columns(*table);
+    }
+  }
+  if (detail == Detail::throughput || result.runs.size() > 1) {
+    for (const ThroughputTable& table : tabulate_throughput(result.runs)) {
+      text += describe_table(result, table);
+    }
   }
   for (const Run& run : result.runs) {
     if (const std::optional<TextTable> table = tabulate_probes(run)) {

@@ -17,10 +17,15 @@ std::string describe_counts(const std::vector<CaseResult>& cases);
 std::string describe(const Verdict& verdict, bool simulated);
 
 /// A line for each reason that cases were skipped, advisory or passed in part, with their number;
-/// and those about waivers.
+/// then those about waivers, and about the device while it was timed.
 std::vector<std::string> remarks_on(const Run& run);
 
-/// For a terminal: what ran on what, the failures, and the throughput.
-std::string describe(const Result& result);
+enum class Detail { throughput, each_timing };
+
+/// For a terminal: what ran on what, the failures, and the speed.
+std::string describe(const Result& result, Detail detail = Detail::throughput);
+
+/// The same without the speed.
+std::string describe_runs(const Result& result);
 
 }  // namespace gpuvet

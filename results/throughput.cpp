@@ -4,7 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "results/statistics.h"
+#include "core/text.h"
+#include "results/rounds.h"
 
 namespace gpuvet {
 namespace {
@@ -17,6 +18,18 @@ ThroughputTable::Cell cell_of(const Measurement& measurement) {
   const auto [fastest, slowest] = std::ranges::minmax(times);
   return {Throughput{measurement.flops / median(times), measurement.flops / slowest,
                      measurement.flops / fastest}};
+}
+
+/// Such as "64x64x64", "64x1x64 TN" or "8x8x8 row NT batch4".
+std::string row_label(const Measurement& measurement) {
+  std::string label = measurement.shape;
+  const std::vector<std::string> words = split(measurement.check.id, '_');
+  for (auto word = words.begin() + 1; word != words.end(); ++word) {
+    if (*word != "col" && *word != "NN" && *word != measurement.shape) {
+      label += ' ' + *word;
+    }
+  }
+  return label;
 }
 
 template <class Item>
@@ -41,7 +54,7 @@ std::vector<ThroughputTable> tabulate_throughput(const std::vector<Run>& runs) {
     for (const Measurement& measurement : runs[column].measurements) {
       if (measurement.flops > 0 && measurement.is_plain_gemm()) {
         auto& table = find_or_add(tables, &ThroughputTable::dtype, measurement.dtype);
-        auto& row = find_or_add(table.rows, &ThroughputTable::Row::shape, measurement.shape);
+        auto& row = find_or_add(table.rows, &ThroughputTable::Row::shape, row_label(measurement));
         row.cells.resize(runs.size());
         row.cells[column] = cell_of(measurement);
       }

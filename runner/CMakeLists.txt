@@ -1,7 +1,11 @@
 add_library(gpuvet_runner STATIC
+  ab.cpp
   api_survey.cpp
+  bisect.cpp
   conform.cpp
+  control.cpp
   gate.cpp
+  measuring.cpp
   plan.cpp
   probes.cpp
   progress.cpp

@@ -6,8 +6,10 @@
 
 #include "core/text.h"
 #include "results/comparison_text.h"
+#include "results/foreign_file.h"
 #include "results/pairing.h"
 #include "results/result_file.h"
+#include "runner/probes.h"
 
 namespace gpuvet {
 namespace {
@@ -21,7 +23,7 @@ std::vector<Result> results_of(const std::vector<Baseline>& baselines) {
 std::vector<Result> read_results(const fs::path& path) {
   std::error_code ignored;
   if (!fs::is_directory(path, ignored) || fs::exists(path / result_file_name, ignored)) {
-    return {read_result(path)};
+    return {read_any_result(path)};
   }
   const std::vector<Baseline> baselines = current_only(BaselineStore(path).list());
   if (baselines.empty()) {
@@ -48,6 +50,21 @@ std::vector<std::string> ungated(const Result& result,
   return labels;
 }
 
+std::string describe_match(const Run& run, const Run& baseline) {
+  if (is_same_card(run, baseline)) {
+    return "the last saved for this UUID";
+  }
+  return run.setup.empty() || baseline.setup.empty()
+             ? "the last saved for this model"
+             : "the last saved for this model, MIG profile and power limit";
+}
+
+bool is_same_release(const LibraryInfo& first, const LibraryInfo& second) {
+  // One with no version has a hash of its contents for its build.
+  return first.name == second.name && first.version == second.version &&
+         (!first.version.empty() || first.build == second.build);
+}
+
 }  // namespace
 
 Gate::Gate(const BaselineStore& store, bool configured, const Result& survey)
@@ -62,6 +79,7 @@ Gate::Gate(const BaselineStore& store, bool configured, const Result& survey)
   };
   for (const Run& run : survey.runs) {
     if (std::optional<Baseline> baseline = store.find(run, survey.settings.sweep)) {
+      matches_[run.label] = baseline->path;
       add(std::move(*baseline));
     }
   }
@@ -75,16 +93,67 @@ Gate::Gate(const BaselineStore& store, bool configured, const Result& survey)
   }
 }
 
-Gate::Decision Gate::decide(const Result& result, double threshold_percent) const {
+const Baseline* Gate::baseline_of(const Run& run) const {
+  const auto match = matches_.find(run.label);
+  return match == matches_.end() ? nullptr
+                                 : &*std::ranges::find(baselines_, match->second, &Baseline::path);
+}
+
+void Gate::keep_baseline_libraries(Result& survey, Timeout timeout) const {
+  const Prober prober(survey.settings.drivers, "", timeout);
+  for (Run& run : survey.runs) {
+    const Baseline* const baseline = baseline_of(run);
+    if (baseline == nullptr || !run.target.pin.empty() || run.rig.stack.libraries.empty() ||
+        baseline->run().rig.stack.libraries.empty()) {
+      continue;
+    }
+    const LibraryInfo& wanted = baseline->run().rig.stack.libraries.front();
+    if (std::error_code ignored; is_same_release(wanted, run.rig.stack.libraries.front()) ||
+                                 !fs::exists(wanted.path, ignored)) {
+      continue;
+    }
+    const TargetProbe probe = prober.probe_target({run.target.name, wanted.path},
+                                                  std::to_string(run.rig.device.index), {});
+    const auto rig = std::ranges::find(probe.visible, run.rig.device.index,
+                                       [](const Rig& one) { return one.device.index; });
+    if (!probe.problem && rig != probe.visible.end() &&
+        is_same_release(wanted, rig->stack.libraries.front())) {
+      run.rig = *rig;
+      run.kept_library = wanted.path;
+    }
+  }
+}
+
+std::string Gate::account_for(const Result& result) const {
+  std::string text;
+  for (const Run& run : result.runs) {
+    if (const Baseline* const baseline = baseline_of(run)) {
+      text += fmt::format("baseline for {}, {}: {}\n", run.label,
+                          describe_match(run, baseline->run()), baseline->path.string());
+    }
+    if (!run.kept_library.empty()) {
+      text += fmt::format(
+          "  ran its {}, though another version is found first; --no-baseline-libraries runs "
+          "that\n",
+          run.kept_library);
+    }
+  }
+  return text;
+}
+
+Gate::Decision Gate::decide(const Result& result, double threshold_percent,
+                            Strictness strictness) const {
   Decision decision{.verdict = verdict_of(result)};
   if (!baselines_.empty()) {
     decision.comparison = compare(results_of(baselines_), result, threshold_percent);
+    // A run with no baseline of its own must not borrow a neighbour's.
+    std::erase_if(decision.comparison->runs,
+                  [&](const RunComparison& run) { return !matches_.contains(run.label); });
     for (const Baseline& baseline : baselines_) {
       decision.conclusion.baselines.push_back(baseline.path);
-      decision.account += fmt::format("baseline: {}\n", baseline.path.string());
     }
-    decision.account += describe(*decision.comparison);
-    decision.verdict = combine(decision.verdict, verdict_of(*decision.comparison));
+    decision.account = account_for(result) + describe(*decision.comparison);
+    decision.verdict = combine(decision.verdict, verdict_of(*decision.comparison, strictness));
   }
   if (const auto labels = ungated(result, decision.comparison); !labels.empty()) {
     const std::string reason = result.simulated
@@ -115,7 +184,9 @@ Comparison compare_stored(const fs::path& old_path, const fs::path& new_path,
     merged.runs.insert(merged.runs.end(), later->runs.begin(), later->runs.end());
   }
   Comparison comparison = compare(old_results, merged, threshold_percent);
-  if (!has_common_ground(comparison) && verdict_of(comparison).code == ExitCode::ok) {
+  const bool is_foreign = merged.is_foreign || old_results.front().is_foreign;
+  if (!has_common_ground(comparison) &&
+      (is_foreign || verdict_of(comparison).code == ExitCode::ok)) {
     throw UsageError(fmt::format("{} and {} have no target and case in common", old_path.string(),
                                  new_path.string()));
   }

@@ -16,12 +16,6 @@ namespace {
 constexpr int most_restarts = 8;
 constexpr int most_hangs = 2;
 
-std::string death_message(const Problem& problem) {
-  std::vector<std::string> lines{problem.cause};
-  lines.insert(lines.end(), problem.details.begin(), problem.details.end());
-  return join(lines, "\n");
-}
-
 class PlanRunner {
  public:
   PlanRunner(const Run& run, const Listener& listen) : run_(run), listen_(listen) {}
@@ -64,7 +58,7 @@ class PlanRunner {
       pending_.assign(plan->ids.begin(), plan->ids.end());
       end_.planned = std::max(end_.planned, pending_.size());
     } else if (const auto* loaded = std::get_if<message::Loaded>(&message)) {
-      check_same_stack(loaded->rigs);
+      end_.unusable = check_same_stack(run_, loaded->rigs);
     } else if (const auto* step = std::get_if<message::Step>(&message)) {
       reached_cases_ = reached_cases_ || step->is_case;
     } else if (const auto* result = std::get_if<CaseResult>(&message)) {
@@ -74,17 +68,6 @@ class PlanRunner {
     }
     if (!end_.unusable) {
       listen_(message);
-    }
-  }
-
-  /// Otherwise the result would credit one stack with another's numbers.
-  void check_same_stack(const std::vector<Rig>& rigs) {
-    if (std::ranges::none_of(rigs, [&](const Rig& rig) {
-          return rig.device.index == run_.rig.device.index &&
-                 rig.device.uuid == run_.rig.device.uuid && rig.stack == run_.rig.stack;
-        })) {
-      end_.unusable = {problem_code::init_failed, "the device or its stack changed during the run",
-                       "run again once the machine has settled"};
     }
   }
 
@@ -120,11 +103,28 @@ class PlanRunner {
 
 }  // namespace
 
+std::string death_message(const Problem& problem) {
+  std::vector<std::string> lines{problem.cause};
+  lines.insert(lines.end(), problem.details.begin(), problem.details.end());
+  return join(lines, "\n");
+}
+
+std::optional<Problem> check_same_stack(const Run& run, const std::vector<Rig>& loaded) {
+  if (std::ranges::any_of(loaded, [&](const Rig& rig) {
+        return rig.device.index == run.rig.device.index && rig.device.uuid == run.rig.device.uuid &&
+               rig.stack == run.rig.stack;
+      })) {
+    return std::nullopt;
+  }
+  return Problem{problem_code::init_failed, "the device or its stack changed during the run",
+                 "run again once the machine has settled"};
+}
+
 WorkerJob job_for(std::string program, const Run& run, const Settings& settings, Timeout timeout) {
   WorkerJob job{
       std::move(program),
-      {"--target=" + to_string(run.target), fmt::format("--device={}", run.rig.device.index),
-       fmt::format("--seed={}", settings.seed)},
+      {"--target=" + to_string(run.exact_target()),
+       fmt::format("--device={}", run.rig.device.index), fmt::format("--seed={}", settings.seed)},
       timeout};
   append_all(job.arguments, settings.drivers.to_arguments());
   return job;

@@ -4,6 +4,13 @@
 
 namespace gpuvet {
 
+/// The cause and the details, a line each.
+std::string death_message(const Problem& problem);
+
+/// A problem unless a worker loaded what the survey found. Otherwise the result would credit one
+/// stack with another's numbers.
+std::optional<Problem> check_same_stack(const Run& run, const std::vector<Rig>& loaded);
+
 /// A job for a worker that takes the run's target and device, and the seed and drivers.
 WorkerJob job_for(std::string program, const Run& run, const Settings& settings, Timeout timeout);
 

@@ -35,10 +35,13 @@ std::optional<Problem> Prober::check_pin(Platform platform) {
 }
 
 TargetProbe Prober::probe_target(const TargetSpec& target, const std::string& device,
-                                 bool trial_gemm) const {
+                                 ProbeExtras extras) const {
   std::vector<std::string> arguments{"--target=" + to_string(target), "--device=" + device};
-  if (trial_gemm) {
+  if (extras.trial_gemm) {
     arguments.emplace_back("--trial-gemm");
+  }
+  if (extras.read_setup) {
+    arguments.emplace_back("--read-setup");
   }
   TargetProbe found;
   found.problem = run(arguments, [&](const Message& message) {
@@ -46,6 +49,8 @@ TargetProbe Prober::probe_target(const TargetSpec& target, const std::string& de
       found.visible = loaded->rigs;
     } else if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
       add_kernel(found.kernels, *kernel);
+    } else if (const auto* setup = std::get_if<DeviceSetup>(&message)) {
+      found.setup = *setup;
     }
   });
   return found;

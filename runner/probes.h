@@ -17,6 +17,13 @@ struct TargetProbe {
   std::vector<Rig> visible;
   std::optional<Problem> problem;
   std::vector<KernelRecord> kernels;
+  DeviceSetup setup;
+};
+
+/// What a probe does besides opening the device.
+struct ProbeExtras {
+  bool trial_gemm = false;
+  bool read_setup = false;
 };
 
 /// Any number of threads may use one.
@@ -28,9 +35,9 @@ class Prober {
   /// Loads the platform's pinned driver and nothing else. If that fails, later probes do without.
   std::optional<Problem> check_pin(Platform platform);
 
-  /// Loads the target. If `device` selects just one device, opens it, and runs a GEMM if asked to.
+  /// Loads the target. If `device` selects just one device, opens it.
   TargetProbe probe_target(const TargetSpec& target, const std::string& device,
-                           bool trial_gemm) const;
+                           ProbeExtras extras) const;
 
   /// Examines one library, as `target` would find it.
   ApiReport probe_api(const ApiEntry& api, const TargetSpec& target) const;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/driver_settings.h"
-#include "core/gemm_problem.h"
+#include "core/gemm_choice.h"
 #include "core/host.h"
 #include "core/selection.h"
 #include "results/waivers.h"
@@ -18,8 +18,9 @@ struct TargetRequest {
   DeviceSelector device;
   std::vector<Requirement> requirements;
   DriverSettings drivers;
-  std::string call_log;               // A folder for the probes' logs; empty for none.
-  SweepKind sweep = SweepKind::gemm;  // Any other runs only on our own kernels.
+  std::string call_log;  // A folder for the probes' logs; empty for none.
+  SweepKind sweep = SweepKind::gemm;
+  bool will_time = false;  // Then the survey reads each device's setup.
 };
 
 struct ConformRequest {
@@ -33,9 +34,9 @@ struct ConformRequest {
 };
 
 struct SweepRequest {
-  ShapeSet shape_set = ShapeSet::by_device;
-  std::vector<Shape> shapes;  // Instead of the set.
-  std::vector<DType> dtypes;
+  GemmChoice gemms;
+  double precision_percent = 0.5;
+  std::optional<Seconds> budget;  // For each case. A sweep and `ab` each have their own default.
 };
 
 /// Replaces all the workers' own deadlines.

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "core/child_process.h"
 #include "core/lists.h"
 #include "core/text.h"
 
@@ -42,113 +41,115 @@ std::vector<std::string> last_output(const ChildProcess& child) {
   return lines;
 }
 
-class Supervision {
- public:
-  Supervision(const WorkerJob& job, const Listener& listen)
-      : timeout_(job.timeout), listen_(listen), child_(command_for(job)) {}
-
-  WorkerEnd run() {
-    for (;;) {
-      const Seconds deadline = timeout_.value_or(Seconds(step_.deadline_seconds));
-      const ChildProcess::Event event = child_.wait(deadline);
-      if (event == ChildProcess::Event::ended) {
-        return ended();
-      }
-      if (event == ChildProcess::Event::timed_out) {
-        const bool gone = child_.kill();
-        return death(
-            problem_code::timed_out, fmt::format("gave no answer for {:g} s", deadline.count()),
-            gone ? "" : fmt::format("; process {} survived SIGKILL and was left", child_.id()));
-      }
-      if (const std::optional<Message> message = decode_line()) {
-        take(*message);
-      } else {
-        child_.kill();
-        return death(problem_code::crashed, "had its channel written over");
-      }
-    }
+std::optional<Message> decode_line(const ChildProcess& child) {
+  try {
+    return decode(child.line());
+  } catch (const UsageError&) {
+    return std::nullopt;
   }
-
- private:
-  std::optional<Message> decode_line() const {
-    try {
-      return decode(child_.line());
-    } catch (const UsageError&) {
-      return std::nullopt;
-    }
-  }
-
-  void take(const Message& message) {
-    if (const auto* unusable = std::get_if<message::Unusable>(&message)) {
-      end_.problem = unusable->problem;
-    } else if (std::holds_alternative<message::Restart>(message)) {
-      end_.wants_restart = true;
-    } else if (const auto* usage = std::get_if<message::BadUsage>(&message)) {
-      throw UsageError(usage->message);
-    } else if (const auto* in_flight = std::get_if<message::InFlight>(&message)) {
-      end_.replay = in_flight->replay;
-    } else if (const auto* foretold = std::get_if<message::Foretold>(&message)) {
-      foretold_ = *foretold;
-    } else if (const auto* finished = std::get_if<message::Finished>(&message)) {
-      finished_ = true;
-      end_ = {.problem = finished->failed_release, .died = finished->failed_release.has_value()};
-      step_ = {"exiting", idle_deadline.count()};
-    } else {
-      if (const auto* step = std::get_if<message::Step>(&message)) {
-        step_ = *step;
-      } else if (std::holds_alternative<CaseResult>(message) ||
-                 std::holds_alternative<message::Measured>(message)) {
-        step_ = {"cleaning up after " + step_.what, idle_deadline.count()};
-      }
-      listen_(message);
-    }
-  }
-
-  WorkerEnd ended() {
-    const ExitStatus status = child_.status();
-    if (end_.problem || end_.wants_restart || (finished_ && status.shell_code() == 0)) {
-      return end_;
-    }
-    aborted_ = status.aborted();
-    return death(problem_code::crashed, status.describe());
-  }
-
-  WorkerEnd death(const char* code, const std::string& how, const std::string& aside = "") const {
-    if (end_.problem || end_.wants_restart) {  // It had said all that matters.
-      return end_;
-    }
-    Problem problem{code,
-                    fmt::format("the worker {} {}{}", how,
-                                step_.is_case ? "in this case" : "during: " + step_.what, aside),
-                    code == problem_code::timed_out
-                        ? "if the machine is only slow, raise --timeout"
-                        : "look in the kernel log, and reinstall the library",
-                    last_output(child_)};
-    if (foretold_.problem && (aborted_ || !foretold_.only_if_aborted)) {
-      const Problem symptom = std::exchange(problem, *foretold_.problem);
-      problem.details.push_back("then    " + symptom.cause);
-      append_all(problem.details, symptom.details);
-    }
-    return {.problem = problem,
-            .died = true,
-            .case_in_flight = step_.is_case ? step_.what : "",
-            .replay = end_.replay};
-  }
-
-  Timeout timeout_;
-  const Listener& listen_;
-  ChildProcess child_;
-  message::Step step_{"starting", idle_deadline.count()};
-  message::Foretold foretold_;
-  bool aborted_ = false;
-  bool finished_ = false;
-  WorkerEnd end_;
-};
+}
 
 }  // namespace
 
+Supervision::Supervision(const WorkerJob& job, Listener listen)
+    : timeout_(job.timeout),
+      listen_(std::move(listen)),
+      child_(command_for(job)),
+      step_{"starting", idle_deadline.count()} {}
+
+std::optional<WorkerEnd> Supervision::run() {
+  for (;;) {
+    const Seconds deadline = timeout_.value_or(Seconds(step_.deadline_seconds));
+    const ChildProcess::Event event = child_.wait(deadline);
+    if (event == ChildProcess::Event::ended) {
+      return ended();
+    }
+    if (event == ChildProcess::Event::timed_out) {
+      const bool gone = child_.kill();
+      return death(
+          problem_code::timed_out, fmt::format("gave no answer for {:g} s", deadline.count()),
+          gone ? "" : fmt::format("; process {} survived SIGKILL and was left", child_.id()));
+    }
+    const std::optional<Message> message = decode_line(child_);
+    if (!message) {
+      child_.kill();
+      return death(problem_code::crashed, "had its channel written over");
+    }
+    if (std::holds_alternative<message::Ready>(*message)) {
+      child_.pause();
+      step_ = {"moving between cases", idle_deadline.count()};
+      return std::nullopt;
+    }
+    take(*message);
+  }
+}
+
+std::optional<WorkerEnd> Supervision::order(const std::string& line) {
+  child_.send_line(line);
+  child_.resume();
+  return run();
+}
+
+void Supervision::take(const Message& message) {
+  if (const auto* unusable = std::get_if<message::Unusable>(&message)) {
+    end_.problem = unusable->problem;
+  } else if (std::holds_alternative<message::Restart>(message)) {
+    end_.wants_restart = true;
+  } else if (const auto* usage = std::get_if<message::BadUsage>(&message)) {
+    throw UsageError(usage->message);
+  } else if (const auto* in_flight = std::get_if<message::InFlight>(&message)) {
+    end_.replay = in_flight->replay;
+  } else if (const auto* foretold = std::get_if<message::Foretold>(&message)) {
+    foretold_ = *foretold;
+  } else if (const auto* finished = std::get_if<message::Finished>(&message)) {
+    finished_ = true;
+    end_ = {.problem = finished->failed_release, .died = finished->failed_release.has_value()};
+    step_ = {"exiting", idle_deadline.count()};
+  } else {
+    if (const auto* step = std::get_if<message::Step>(&message)) {
+      step_ = *step;
+    } else if (std::holds_alternative<CaseResult>(message) ||
+               std::holds_alternative<message::Measured>(message)) {
+      step_ = {"cleaning up after " + step_.what, idle_deadline.count()};
+    }
+    listen_(message);
+  }
+}
+
+WorkerEnd Supervision::ended() {
+  const ExitStatus status = child_.status();
+  if (end_.problem || end_.wants_restart || (finished_ && status.shell_code() == 0)) {
+    return end_;
+  }
+  aborted_ = status.aborted();
+  return death(problem_code::crashed, status.describe());
+}
+
+WorkerEnd Supervision::death(const char* code, const std::string& how,
+                             const std::string& aside) const {
+  if (end_.problem || end_.wants_restart) {  // It had said all that matters.
+    return end_;
+  }
+  Problem problem{code,
+                  fmt::format("the worker {} {}{}", how,
+                              step_.is_case ? "in this case" : "during: " + step_.what, aside),
+                  code == problem_code::timed_out
+                      ? "if the machine is only slow, raise --timeout"
+                      : "look in the kernel log, and reinstall the library",
+                  last_output(child_)};
+  if (foretold_.problem && (aborted_ || !foretold_.only_if_aborted)) {
+    const Problem symptom = std::exchange(problem, *foretold_.problem);
+    problem.details.push_back("then    " + symptom.cause);
+    append_all(problem.details, symptom.details);
+  }
+  return {.problem = problem,
+          .died = true,
+          .case_in_flight = step_.is_case ? step_.what : "",
+          .replay = end_.replay};
+}
+
 WorkerEnd supervise(const WorkerJob& job, const Listener& listen) {
-  return Supervision(job, listen).run();
+  return Supervision(job, listen).run().value();
 }
 
 }  // namespace gpuvet

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/child_process.h"
 #include "results/message.h"
 #include "runner/request.h"
 
@@ -28,8 +29,34 @@ struct WorkerEnd {
   std::string replay;          // A smaller case, if it could name one as it died.
 };
 
-/// Runs one worker process, and kills it if a step misses its deadline. Throws the worker's
-/// UsageError.
+/// One worker process, which is killed if a step misses its deadline.
+class Supervision {
+ public:
+  Supervision(const WorkerJob& job, Listener listen);
+
+  /// Gives nothing when the worker is ready for an order. It is then stopped, so that its idle
+  /// threads cannot spin. Throws the worker's UsageError.
+  std::optional<WorkerEnd> run();
+
+  /// The same after an order. Precondition: it is ready for one.
+  std::optional<WorkerEnd> order(const std::string& line);
+
+ private:
+  void take(const Message& message);
+  WorkerEnd ended();
+  WorkerEnd death(const char* code, const std::string& how, const std::string& aside = "") const;
+
+  Timeout timeout_;
+  Listener listen_;
+  ChildProcess child_;
+  message::Step step_;
+  message::Foretold foretold_;
+  bool aborted_ = false;
+  bool finished_ = false;
+  WorkerEnd end_;
+};
+
+/// Runs a worker that takes no orders, to its end.
 WorkerEnd supervise(const WorkerJob& job, const Listener& listen);
 
 }  // namespace gpuvet

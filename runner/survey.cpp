@@ -27,13 +27,19 @@ std::vector<Candidate> named_candidates(const TargetRequest& request,
     const TargetSpec target = parse_target(text, names);
     if (std::ranges::count(candidates, target, &Candidate::target) == 0) {
       const CatalogEntry& entry = *std::ranges::find(catalog, target.name, &CatalogEntry::name);
-      if (request.sweep != SweepKind::gemm && !entry.own_kernels) {
+      if (request.sweep == SweepKind::occupancy && !entry.own_kernels) {
         throw needs_own_kernels(target.name);
       }
       candidates.push_back({target, entry.platform, true, true});
     }
   }
   return candidates;
+}
+
+bool suits(const CatalogEntry& entry, SweepKind sweep) {
+  return sweep == SweepKind::occupancy
+             ? entry.own_kernels
+             : sweep == SweepKind::gemm || entry.platform != Platform::cpu;
 }
 
 std::vector<Candidate> choose_candidates(const TargetRequest& request, Purpose purpose,
@@ -46,7 +52,7 @@ std::vector<Candidate> choose_candidates(const TargetRequest& request, Purpose p
 
   std::vector<Candidate> candidates = named;
   for (const CatalogEntry& entry : catalog) {
-    if (entry.only_when_named || (request.sweep != SweepKind::gemm && !entry.own_kernels) ||
+    if (entry.only_when_named || !suits(entry, request.sweep) ||
         std::ranges::count(named, entry.platform, &Candidate::platform) > 0) {
       continue;
     }
@@ -71,14 +77,14 @@ std::string label_for(const TargetSpec& target, const std::vector<Candidate>& ca
 /// A process for each, so that a card that fails leaves the others their verdicts; side by side,
 /// so that a library that hangs on them all costs one deadline.
 std::vector<TargetProbe> probe_each(const Prober& prober, const TargetSpec& target,
-                                    const std::vector<Rig>& rigs, bool trial_gemm) {
+                                    const std::vector<Rig>& rigs, ProbeExtras extras) {
   std::vector<std::future<TargetProbe>> probes;
   for (const Rig& rig : rigs) {
     if (probes.size() >= most_devices_at_once) {
       probes[probes.size() - most_devices_at_once].wait();
     }
     probes.push_back(std::async(std::launch::async, &Prober::probe_target, &prober, target,
-                                std::to_string(rig.device.index), trial_gemm));
+                                std::to_string(rig.device.index), extras));
   }
   std::vector<TargetProbe> outcomes;
   std::ranges::transform(probes, std::back_inserter(outcomes), &std::future<TargetProbe>::get);
@@ -153,17 +159,18 @@ class Survey {
   void probe(const Candidate& candidate) {
     const auto& [target, platform, required, named] = candidate;
     // On OpenCL a first GEMM means many seconds of compiling.
-    const bool trial_gemm =
-        purpose_ == Purpose::report && (platform == Platform::cuda || platform == Platform::rocm);
-    const TargetProbe whole = prober_.probe_target(target, request_.device.text(), trial_gemm);
+    const ProbeExtras extras{
+        .trial_gemm = purpose_ == Purpose::report &&
+                      (platform == Platform::cuda || platform == Platform::rocm),
+        .read_setup = request_.will_time};
+    const TargetProbe whole = prober_.probe_target(target, request_.device.text(), extras);
     const DeviceChoice choice = choose_devices(whole.visible, request_.device,
                                                required_devices(request_.requirements, platform));
     if (choice.problem) {
       result_.unusable.push_back({target, required, whole.problem.value_or(*choice.problem)});
     }
-    const auto outcomes = choice.rigs.size() > 1
-                              ? probe_each(prober_, target, choice.rigs, trial_gemm)
-                              : std::vector{whole};
+    const auto outcomes = choice.rigs.size() > 1 ? probe_each(prober_, target, choice.rigs, extras)
+                                                 : std::vector{whole};
     for (std::size_t i = 0; i < choice.rigs.size(); ++i) {
       const Rig& rig = choice.rigs[i];
       if (const std::optional<Problem>& problem = outcomes[i].problem) {
@@ -174,7 +181,8 @@ class Survey {
             {.label = label_for(target, candidates_, whole.visible.size(), rig.device.index),
              .target = target,
              .rig = rig,
-             .kernels = outcomes[i].kernels});
+             .kernels = outcomes[i].kernels,
+             .setup = outcomes[i].setup});
       }
       result_.simulated = result_.simulated || rig.stack.simulated;
     }

@@ -1,116 +1,152 @@
 #include "runner/sweep.h"
 
 #include <algorithm>
-#include <utility>
 
 #include <fmt/format.h>
 
-#include "runner/plan.h"
+#include "core/text.h"
+#include "results/rounds.h"
+#include "runner/control.h"
+#include "runner/measuring.h"
 
 namespace gpuvet {
 namespace {
 
-/// Each round is a fresh process, because one process cannot see how much processes differ.
-constexpr int rounds = 5;
+// Each round is a fresh process, because one process cannot see how much processes differ.
+constexpr int fewest_rounds = 5;
+constexpr int most_rounds = 40;
+constexpr Seconds default_sweep_budget{2};
+/// Further rounds must not make a result too large to read again.
+constexpr std::size_t most_samples = 80'000;
 
-Measurement& measurement_for(Run& run, const Measurement& description) {
-  const auto found = std::ranges::find(run.measurements, description.check.id,
-                                       [](const Measurement& m) { return m.check.id; });
-  return found != run.measurements.end() ? *found : run.measurements.emplace_back(description);
-}
+/// One run's rounds.
+struct Course {
+  Run* run;
+  int rounds = 0;
+  Seconds spent{};
+  std::size_t cases = 0;  // In the latest round.
+  bool is_over = false;
+};
 
-/// One bad round voids them all: no time stands for a call that is sometimes wrong.
-void void_measurement(Run& run, const CaseResult& check) {
-  Measurement& measurement = measurement_for(run, {check});
-  measurement.check = check;
-  measurement.samples.clear();
-}
-
-void take(const Message& message, int round, Run& run) {
-  if (const auto* measuring = std::get_if<message::Measuring>(&message)) {
-    measurement_for(run, measuring->measurement);
-  } else if (const auto* measured = std::get_if<message::Measured>(&message)) {
-    const Measurement& latest = measured->measurement;
-    if (latest.check.outcome != Outcome::passed) {
-      void_measurement(run, latest.check);
-    }
-    measurement_for(run, latest).occupancy = latest.occupancy;
-    for (Sample sample : latest.samples) {
-      sample.round = round;
-      measurement_for(run, latest).samples.push_back(sample);
-    }
-  } else if (const auto* death = std::get_if<CaseResult>(&message)) {
-    void_measurement(run, *death);
-  } else if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
-    add_kernel(run.kernels, *kernel);
-  } else if (const auto* cost = std::get_if<SweepCost>(&message)) {
-    run.sweep_cost.total_seconds += cost->total_seconds;
-    run.sweep_cost.check_seconds += cost->check_seconds;
-  }
-}
-
-WorkerJob sweep_job(const Run& run, const Settings& settings, Timeout timeout) {
-  WorkerJob job = job_for("gpuvet-bench", run, settings, timeout);
-  if (!settings.sweep.empty()) {
-    job.arguments.push_back("--sweep=" + settings.sweep);
-  }
-  job.arguments.push_back("--shapes=" + settings.shape_set);
-  for (const std::string& shape : settings.shapes) {
-    job.arguments.push_back("--shape=" + shape);
-  }
-  for (const std::string& dtype : settings.dtypes) {
-    job.arguments.push_back("--dtype=" + dtype);
-  }
-  for (const Measurement& measurement : run.measurements) {
-    if (measurement.check.outcome != Outcome::passed) {
-      job.arguments.push_back("--skip=" + measurement.check.id);
+std::size_t count_samples(const Result& result) {
+  std::size_t samples = 0;
+  for (const Run& run : result.runs) {
+    for (const Measurement& measurement : run.measurements) {
+      samples += measurement.samples.size();
     }
   }
-  return job;
+  return samples;
 }
 
-void record_settings(const SweepRequest& request, Settings& settings) {
-  settings.shape_set = name_of(request.shape_set);
-  for (const Shape& shape : request.shapes) {
-    settings.shapes.push_back(to_string(shape));
+class Sweeper {
+ public:
+  Sweeper(const SweepRequest& request, Timeout timeout, Result& result, Progress& progress)
+      : precision_percent_(request.precision_percent),
+        budget_(request.budget.value_or(default_sweep_budget)),
+        timeout_(timeout),
+        result_(result),
+        progress_(progress) {
+    record_settings(request, budget_, result.settings);
+    result.settings.precision_percent = precision_percent_;
+    for (Run& run : result.runs) {
+      courses_.push_back({&run});
+    }
   }
-  for (const DType dtype : request.dtypes) {
-    settings.dtypes.emplace_back(name_of(dtype));
+
+  void run() {
+    // Rounds go outermost, so that a slow spell of the machine falls on all the targets alike.
+    while (!std::ranges::all_of(courses_, &Course::is_over)) {
+      for (Course& course : courses_) {
+        if (!course.is_over) {
+          run_round(course);
+        }
+      }
+    }
+    for (const Course& course : courses_) {
+      const auto& [total, checking] = course.run->sweep_cost;
+      if (total > 0) {
+        progress_.finish(fmt::format(
+            "{}: timed for {:.1f} s in {}, {:.0f}% of it checking the output", course.run->label,
+            total, count_of(course.rounds, "round"), 100 * checking / total));
+      }
+    }
   }
-}
+
+ private:
+  void run_round(Course& course) {
+    Run& run = *course.run;
+    const Stopwatch watch;
+    if (run.rig.device.kind == DeviceKind::cpu) {
+      run.control_nanoseconds.push_back(time_control_nanoseconds());
+    }
+    std::size_t done = 0;
+    const PlanEnd end = supervise_plan(
+        bench_job(run, result_.settings, timeout_), run, [] { return Sequel::restart; },
+        [&](const Message& message) {
+          if (const auto* plan = std::get_if<message::Plan>(&message)) {
+            course.cases = done + plan->ids.size();
+          } else if (std::holds_alternative<message::Measured>(message)) {
+            ++done;
+          } else if (const auto* step = std::get_if<message::Step>(&message)) {
+            show(course,
+                 static_cast<double>(done) /
+                     static_cast<double>(std::max<std::size_t>(course.cases, 1)),
+                 watch.elapsed(), step->what);
+          }
+          take_measurement(message, course.rounds, run);
+        });
+    record_plan_end(end, "bench", run, result_);
+    ++course.rounds;
+    course.spent += watch.elapsed();
+    course.is_over = end.unusable || end.planned == 0 ||
+                     (course.rounds >= fewest_rounds &&
+                      (rounds_left(course, course.spent / course.rounds) < 1 || is_precise(run) ||
+                       count_samples(result_) > most_samples));
+  }
+
+  bool is_precise(const Run& run) const {
+    return std::ranges::all_of(run.measurements, [&](const Measurement& measurement) {
+      return precision_percent(measurement).value_or(0) <= precision_percent_;
+    });
+  }
+
+  /// If the precision is never reached.
+  double rounds_left(const Course& course, Seconds round_time) const {
+    const double affordable = (budget_ * course.cases - course.spent) / round_time;
+    return std::max<double>(fewest_rounds - course.rounds,
+                            std::min<double>(affordable, most_rounds - course.rounds));
+  }
+
+  /// `share` of the current round took `elapsed`.
+  void show(const Course& current, double share, Seconds elapsed, const std::string& what) {
+    std::string time_left;
+    if (current.rounds + share > 0) {
+      const Seconds guess = (current.spent + elapsed) / (current.rounds + share);
+      Seconds left = -elapsed;
+      for (const Course& course : courses_) {
+        const Seconds round_time = course.rounds > 0 ? course.spent / course.rounds : guess;
+        left += course.is_over
+                    ? Seconds()
+                    : round_time * rounds_left(course.cases > 0 ? course : current, round_time);
+      }
+      time_left = ", " + describe_time_left(left);
+    }
+    progress_.update(
+        fmt::format("{}: round {}{}: {}", current.run->label, current.rounds + 1, time_left, what));
+  }
+
+  double precision_percent_;
+  Seconds budget_;
+  Timeout timeout_;
+  Result& result_;
+  Progress& progress_;
+  std::vector<Course> courses_;
+};
 
 }  // namespace
 
 void sweep(const SweepRequest& request, Timeout timeout, Result& result, Progress& progress) {
-  record_settings(request, result.settings);
-  std::vector<Run*> live;
-  std::ranges::transform(result.runs, std::back_inserter(live), [](Run& run) { return &run; });
-
-  // Rounds go outermost, so that a slow spell of the machine falls on all the targets alike.
-  for (int round = 0; round < rounds && !live.empty(); ++round) {
-    for (Run* run : std::exchange(live, {})) {
-      const PlanEnd end = supervise_plan(
-          sweep_job(*run, result.settings, timeout), *run, [] { return Sequel::restart; },
-          [&](const Message& message) {
-            if (const auto* step = std::get_if<message::Step>(&message)) {
-              progress.update(fmt::format("{}: timing, round {} of {}: {}", run->label, round + 1,
-                                          rounds, step->what));
-            }
-            take(message, round, *run);
-          });
-      record_plan_end(end, "bench", *run, result);
-      if (!end.unusable && end.planned > 0) {
-        live.push_back(run);
-      }
-    }
-  }
-  for (const Run& run : result.runs) {
-    const auto& [total, checking] = run.sweep_cost;
-    if (total > 0) {
-      progress.finish(fmt::format("{}: timed for {:.1f} s, {:.0f}% of it checking the output",
-                                  run.label, total, 100 * checking / total));
-    }
-  }
+  Sweeper(request, timeout, result, progress).run();
 }
 
 }  // namespace gpuvet

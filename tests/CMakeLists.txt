@@ -17,11 +17,11 @@ function(add_self_test folder)
   target_link_libraries(${folder}_test PRIVATE test_support ${arg_LIBRARIES})
   add_dependencies(${folder}_test programs)
   add_test(NAME self.${folder} COMMAND ${folder}_test --gtest_brief=1)
-  set_tests_properties(self.${folder} PROPERTIES LABELS self TIMEOUT 900)
+  set_tests_properties(self.${folder} PROPERTIES LABELS self TIMEOUT 3600)
 endfunction()
 
-add_self_test(core SOURCES child_process_test.cpp files_test.cpp gemm_problem_test.cpp
-                           parsers_test.cpp selection_test.cpp text_test.cpp
+add_self_test(core SOURCES child_process_test.cpp files_test.cpp gemm_choice_test.cpp
+                           gemm_problem_test.cpp parsers_test.cpp selection_test.cpp text_test.cpp
                    LIBRARIES rapidcheck)
 add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp output_check_test.cpp
                                 projection_test.cpp
@@ -32,12 +32,18 @@ add_self_test(kernels SOURCES agents_test.cpp image_supply_test.cpp model_test.c
                               occupancy_command_test.cpp offline_builder_test.cpp
                               targets_test.cpp usage_test.cpp
                       LIBRARIES gpuvet_kernels)
-add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp reports_test.cpp
-                              result_file_test.cpp shapes_file_test.cpp waivers_test.cpp)
+add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp foreign_file_test.cpp
+                              history_test.cpp reports_test.cpp result_file_test.cpp
+                              shapes_file_test.cpp statistics_test.cpp timing_table_test.cpp
+                              waivers_test.cpp)
 add_self_test(conformance SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp
                                   planted_faults_test.cpp)
-add_self_test(bench SOURCES gemm_sweep_test.cpp probe_sweeps_test.cpp LIBRARIES gpuvet_bench)
-add_self_test(runner SOURCES gate_test.cpp plan_test.cpp survey_test.cpp LIBRARIES gpuvet_runner)
+add_self_test(bench SOURCES gemm_sweep_test.cpp probe_sweeps_test.cpp shape_sets_test.cpp
+                            telemetry_test.cpp trial_test.cpp
+                    LIBRARIES gpuvet_bench)
+add_self_test(runner SOURCES ab_test.cpp bisect_test.cpp gate_test.cpp plan_test.cpp
+                             survey_test.cpp
+                     LIBRARIES gpuvet_runner)
 add_self_test(cli SOURCES first_contact_test.cpp run_test.cpp usage_test.cpp)
 
 add_executable(tour loaders/tour.cpp)

@@ -5,7 +5,6 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "core/lists.h"
 #include "core/problem_spelling.h"
 #include "core/text.h"
 #include "results/shapes_file.h"
@@ -24,8 +23,7 @@ struct Words {
   std::string tier = "quick";
   std::string sweep = "gemm";
   std::string shape_set = "default";
-  std::vector<std::string> shapes;
-  std::vector<std::string> dtypes;
+  GemmWords gemms;
   std::vector<std::string> problems;
   WaiverChoice waivers;
   std::vector<std::string> known;  // Each is FINDING=PATTERN.
@@ -59,6 +57,7 @@ std::string add_role_flags(Role role, CLI::App& app, Words& words, WorkerOptions
       app.add_flag("--catalog", options.list)->group("");
       app.add_option("--api", options.api)->group("");
       app.add_flag("--trial-gemm", options.trial_gemm)->group("");
+      app.add_flag("--read-setup", options.read_setup)->group("");
       add_call_log_flag(app, options);
       return "";
     case Role::conformance:
@@ -78,10 +77,11 @@ std::string add_role_flags(Role role, CLI::App& app, Words& words, WorkerOptions
           "gpuvet's sweeps, on the first device that matches. Takes Google Benchmark's "
           "--benchmark_* flags too.");
       app.add_option("--sweep", words.sweep, "gemm (the default), occupancy or driver");
-      app.add_option("--shapes", words.shape_set, "default, smoke, cpu, gpu, or a CSV or JSON file")
+      app.add_option("--shapes", words.shape_set, "Sets such as llm,square; or a CSV or JSON file")
           ->envname("GPUVET_SHAPES");
-      app.add_option("--shape", words.shapes, "MxNxK, instead of a set; repeatable");
-      app.add_option("--dtype", words.dtypes, "f32 (the default) or f64; repeatable");
+      words.gemms.add_flags(app);
+      app.add_flag("--serve", options.serve)->group("");
+      app.add_option("--peers", options.peers)->group("");
       return "--benchmark_";
   }
   return "";
@@ -145,24 +145,12 @@ void interpret(const Words& words, WorkerOptions& options) {
   }
   options.seed = parse_seed(words.seed);
   options.tier = parse_enum<Tier>(words.tier, "tier");
-  if (is_shape_set(words.shape_set)) {
-    options.shape_set = parse_enum<ShapeSet>(words.shape_set, "shape set");
-  } else {
+  const bool names_sets = names_shape_sets(words.shape_set);
+  if (!names_sets) {
     options.problems = read_shapes_file(words.shape_set);
   }
-  for (const GemmProblem& problem : options.problems) {
-    append_new(options.shapes, problem.shape);
-  }
+  options.gemms = words.gemms.interpret(names_sets ? words.shape_set : "default", options.problems);
   std::ranges::transform(words.problems, std::back_inserter(options.problems), parse_problem);
-  for (const std::string& shape : words.shapes) {
-    append_new(options.shapes, parse_shape(shape));
-  }
-  for (const std::string& dtype : words.dtypes) {
-    append_new(options.dtypes, parse_classic_dtype(dtype));
-  }
-  if (options.dtypes.empty()) {
-    options.dtypes = {DType::f32};
-  }
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/driver_settings.h"
-#include "core/gemm_problem.h"
+#include "core/gemm_choice.h"
 #include "core/selection.h"
 #include "results/waivers.h"
 
@@ -29,14 +29,15 @@ struct WorkerOptions {
   std::vector<Waiver> waivers;  // Under a supervisor, only those in force.
 
   SweepKind sweep = SweepKind::gemm;
-  ShapeSet shape_set = ShapeSet::by_device;
-  std::vector<Shape> shapes;
-  std::vector<DType> dtypes;
+  GemmChoice gemms;
 
   // From a supervisor.
   std::optional<int> channel;
   std::string api;
   bool trial_gemm = false;
+  bool read_setup = false;
+  bool serve = false;  // Take a sample whenever asked, for `gpuvet ab`.
+  int peers = 0;       // gpuvet's other workers on the device.
   std::string resume_after;
   std::vector<std::string> skip;
 

@@ -24,6 +24,9 @@ void open_devices(Worker& worker) {
     return;
   }
   for (const Rig& rig : rigs) {
+    if (const auto monitor = worker.options().read_setup ? worker.open_monitor(rig) : nullptr) {
+      worker.send(monitor->setup());
+    }
     const std::unique_ptr<Engine> engine = worker.open(rig);
     worker.announce_release();
   }

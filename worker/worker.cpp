@@ -134,6 +134,10 @@ std::unique_ptr<Engine> Worker::open(const Rig& rig) {
   }
 }
 
+std::unique_ptr<Monitor> Worker::open_monitor(const Rig& rig) {
+  return loader_.backend().open_monitor(rig.device.index);
+}
+
 void Worker::examine(const VendorApi& api) {
   Examination examination([&](const ApiReport& report) { send(report); });
   try {
@@ -198,6 +202,11 @@ void Worker::send(const Message& message) const {
   if (is_supervised()) {
     channel_.write_all(encode(message) + '\n');
   }
+}
+
+std::string Worker::await_order() const {
+  send(message::Ready{});
+  return channel_.read_line();
 }
 
 ExitCode Worker::report_unusable(const Problem& problem) const {

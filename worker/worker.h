@@ -34,6 +34,9 @@ class Worker : Immovable {
   /// Precondition: load() gave the rig. Throws LoadError.
   std::unique_ptr<Engine> open(const Rig& rig);
 
+  /// Null where there is none. Precondition: load() gave the rig.
+  std::unique_ptr<Monitor> open_monitor(const Rig& rig);
+
   /// Reports on one library, instead of loading the target. Throws LoadError.
   void examine(const VendorApi& api);
 
@@ -52,6 +55,9 @@ class Worker : Immovable {
 
   /// Does nothing without a supervisor.
   void send(const Message& message) const;
+
+  /// Says that it is ready, and gives the supervisor's answer.
+  std::string await_order() const;
 
   /// The two ways to end. Each gives the process's exit code.
   ExitCode finish(ExitCode code);

@@ -1,6 +1,16 @@
 # Read each time that ctest runs, so the tests follow this machine and the GPUVET_* variables.
 get_filename_component(worker "${CMAKE_CURRENT_LIST_DIR}/../../../bin/gpuvet-conformance" ABSOLUTE)
 
+if(NOT "$ENV{GPUVET_BASELINES}" STREQUAL "")
+  get_filename_component(programs "${worker}" DIRECTORY)
+  add_test(perf.gate "${programs}/gpuvet" run)
+  set_tests_properties(perf.gate PROPERTIES LABELS perf RUN_SERIAL TRUE TIMEOUT 14400)
+  # --test-dir changes the folder, but the variables' paths are meant from where ctest was started.
+  if(IS_DIRECTORY "$ENV{PWD}")
+    set_tests_properties(perf.gate PROPERTIES WORKING_DIRECTORY "$ENV{PWD}")
+  endif()
+endif()
+
 execute_process(COMMAND "${worker}" --list-suites
                 OUTPUT_VARIABLE listing RESULT_VARIABLE status ERROR_QUIET)
 if(NOT status EQUAL 0)

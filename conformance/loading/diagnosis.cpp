@@ -98,8 +98,11 @@ Transcript run_on(const SimMachine& machine, const std::string& command) {
 }
 
 Diagnosis::Diagnosis(const SimMachine& machine, const std::string& flags) {
-  const Transcript doctor = run_on(machine, R"("$BIN/gpuvet" doctor --json )" + flags);
+  Transcript doctor = run_on(machine, R"("$BIN/gpuvet" doctor --json )" + flags);
   exit_code_ = doctor.exit_code;
+  while (doctor.text.starts_with('[')) {  // A slow doctor shows its progress.
+    doctor.text.erase(0, first_line(doctor.text).size() + 1);
+  }
   if (!doctor.text.starts_with('{')) {
     throw std::runtime_error("doctor gave no report: " + doctor.text);
   }

@@ -2,6 +2,7 @@
 #include "kernels/targets/targets.h"
 #include "loaders/cuda/driver_problems.h"
 #include "loaders/cuda/nvml.h"
+#include "loaders/cuda/nvml_monitor.h"
 #include "loaders/cuda/specs.h"
 #include "loaders/cuda/toolkit.h"
 
@@ -30,6 +31,10 @@ class TileCudaBackend final : CudaStack, public ModuleBackend {
                       {device_count,
                        [&](int index) { return as_device_info(driver.describe_device(index)); }},
                       driver.cuda_version()) {}
+
+  std::unique_ptr<Monitor> open_monitor(int index) override {
+    return cuda::open_nvml_monitor(driver, index, unpinned);
+  }
 
   std::unique_ptr<KernelDevice> open_kernel_device(int index) override {
     devices().check(index);

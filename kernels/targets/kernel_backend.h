@@ -23,6 +23,12 @@ class KernelBackend : public Backend {
   /// Any thread may call this. Throws LoadError or VendorError.
   virtual LoadedKernel load(const KernelSpec& spec, const GemmSite& site) = 0;
 
+  /// The same, and the image that the driver took.
+  virtual std::pair<LoadedKernel, std::string> load_image(const KernelSpec& /*spec*/,
+                                                          const GemmSite& /*site*/) {
+    throw Unsupported("OpenCL builds from source");
+  }
+
   /// The same through PTX, which the driver compiles at each load. Also gives that PTX.
   virtual std::pair<LoadedKernel, std::string> load_ptx(const KernelSpec& /*spec*/,
                                                         const GemmSite& /*site*/) {

@@ -46,10 +46,10 @@ Processor ModuleBackend::processor(int index) const {
   return gpu_processor(platform_, architecture);
 }
 
-LoadedKernel ModuleBackend::load(const KernelSpec& spec, const GemmSite& site) {
+std::pair<LoadedKernel, std::string> ModuleBackend::load_image(const KernelSpec& spec,
+                                                               const GemmSite& site) {
   return load_for(processor(site.index).architecture, spec, site,
-                  [](const VendorError& /*refusal*/) { return true; })
-      .first;
+                  [](const VendorError& /*refusal*/) { return true; });
 }
 
 std::pair<LoadedKernel, std::string> ModuleBackend::load_for(

@@ -22,7 +22,11 @@ class ModuleBackend : public KernelBackend {
   std::vector<Rig> rigs() const final;
   std::unique_ptr<Device> open_device(int index) final { return open_kernel_device(index); }
   Processor processor(int index) const final;
-  LoadedKernel load(const KernelSpec& spec, const GemmSite& site) final;
+  LoadedKernel load(const KernelSpec& spec, const GemmSite& site) final {
+    return load_image(spec, site).first;
+  }
+  std::pair<LoadedKernel, std::string> load_image(const KernelSpec& spec,
+                                                  const GemmSite& site) final;
 
  protected:
   const DeviceRoster& devices() const { return devices_; }

@@ -36,6 +36,7 @@ struct DeviceProperties {
   X(stream_create,      cudaStreamCreateWithFlags, required, int(void**, unsigned))                \
   X(stream_destroy,     cudaStreamDestroy,         required, int(void*))                           \
   X(stream_synchronize, cudaStreamSynchronize,     required, int(void*))                           \
+  X(launch_host_function, cudaLaunchHostFunc,      optional, int(void*, void (*)(void*), void*))   \
   X(event_create,       cudaEventCreate,           required, int(void**))                          \
   X(event_destroy,      cudaEventDestroy,          required, int(void*))                           \
   X(event_record,       cudaEventRecord,           required, int(void*, void*))                    \

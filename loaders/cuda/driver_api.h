@@ -61,6 +61,8 @@ struct DeviceResource {
   X(stream_create,         cuStreamCreate,               required, int(void**, unsigned))          \
   X(stream_destroy,        cuStreamDestroy_v2,           required, int(void*))                     \
   X(stream_synchronize,    cuStreamSynchronize,          required, int(void*))                     \
+  X(launch_host_function,  cuLaunchHostFunc,             optional,                                 \
+    int(void*, void (*)(void*), void*))                                                            \
   X(stream_query,          cuStreamQuery,                required, int(void*))                     \
   X(event_create,          cuEventCreate,                required, int(void**, unsigned))          \
   X(event_destroy,         cuEventDestroy_v2,            required, int(void*))                     \

@@ -3,6 +3,7 @@
 #include "loaders/cuda/driver_problems.h"
 #include "loaders/cuda/specs.h"
 #include "loaders/device_facts.h"
+#include "loaders/monitor.h"
 
 namespace gpuvet::cuda {
 namespace {
@@ -45,7 +46,7 @@ std::optional<Value> reading(const Function<int(Parameters...)>& query, auto... 
 /// Without being idle and following the application's clocks, which slow nothing down.
 std::vector<std::string> name_throttle_reasons(NvmlCount bits) {
   std::vector<std::string> names;
-  for (const auto& [bit, name] : {std::pair{NvmlApi::reason_power_cap, "power-cap"},
+  for (const auto& [bit, name] : {std::pair{NvmlApi::reason_power_cap, power_cap_reason},
                                   {NvmlApi::reason_slowdown, "hardware-slowdown"},
                                   {NvmlApi::reason_sync_boost, "sync-boost"},
                                   {NvmlApi::reason_software_heat, "software-thermal"},

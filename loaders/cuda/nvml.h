@@ -26,9 +26,10 @@ class Nvml : Immovable {
   /// A reading that the device lacks, or that this user may not see, is unknown.
   ApiDevice describe_device(int index) const;
 
- private:
+  /// Precondition: the handle came from this library.
   DeviceReadings read(void* device) const;
 
+ private:
   const NvmlApi& api_;
 };
 

@@ -23,6 +23,7 @@ struct NvmlMemory {
   X(driver_version, nvmlSystemGetDriverVersion,      required, int(char*, unsigned))               \
   X(device_count,   nvmlDeviceGetCount_v2,           required, int(unsigned*))                     \
   X(device_at,      nvmlDeviceGetHandleByIndex_v2,   required, int(unsigned, void**))              \
+  X(device_named,   nvmlDeviceGetHandleByUUID,       optional, int(const char*, void**))           \
   X(device_name,    nvmlDeviceGetName,               required, int(void*, char*, unsigned))        \
   X(device_uuid,    nvmlDeviceGetUUID,               required, int(void*, char*, unsigned))        \
   X(memory,         nvmlDeviceGetMemoryInfo,         optional, int(void*, NvmlMemory*))            \
@@ -31,6 +32,9 @@ struct NvmlMemory {
   X(temperature,    nvmlDeviceGetTemperature,        optional, int(void*, int, unsigned*))         \
   X(power,          nvmlDeviceGetPowerUsage,         optional, int(void*, unsigned*))              \
   X(power_limit,    nvmlDeviceGetEnforcedPowerLimit, optional, int(void*, unsigned*))              \
+  X(ecc_mode,       nvmlDeviceGetEccMode,            optional, int(void*, int*, int*))             \
+  X(processes,      nvmlDeviceGetComputeRunningProcesses_v3, optional,                             \
+    int(void*, unsigned*, void*))                                                                  \
   X(event_reasons,    nvmlDeviceGetCurrentClocksEventReasons,    optional, int(void*, NvmlCount*)) \
   X(throttle_reasons, nvmlDeviceGetCurrentClocksThrottleReasons, optional, int(void*, NvmlCount*))
 
@@ -39,6 +43,7 @@ struct NvmlMemory {
   X(memory_clock,           NVML_CLOCK_MEM,                               2)     \
   X(die_sensor,             NVML_TEMPERATURE_GPU,                         0)     \
   X(text_bytes,             NVML_DEVICE_UUID_V2_BUFFER_SIZE,              96)    \
+  X(insufficient_size,      NVML_ERROR_INSUFFICIENT_SIZE,                 7)     \
   X(driver_not_loaded,      NVML_ERROR_DRIVER_NOT_LOADED,                 9)     \
   X(version_mismatch,       NVML_ERROR_LIB_RM_VERSION_MISMATCH,           18)    \
   X(reason_power_cap,       nvmlClocksThrottleReasonSwPowerCap,           0x4)   \

@@ -6,6 +6,7 @@
 #include "loaders/cuda/cublas_gemm.h"
 #include "loaders/cuda/driver_problems.h"
 #include "loaders/cuda/nvml.h"
+#include "loaders/cuda/nvml_monitor.h"
 #include "loaders/cuda/specs.h"
 #include "loaders/cuda/toolkit.h"
 #include "loaders/device_roster.h"
@@ -68,6 +69,10 @@ class CublasBackend final : public Backend {
 
   std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
     return create_cublas_gemm(cublas_.api, site.stream);
+  }
+
+  std::unique_ptr<Monitor> open_monitor(int index) override {
+    return open_nvml_monitor(driver_, index, context_);
   }
 
   std::unique_ptr<KernelDevice> open_kernel_device(int index) override {

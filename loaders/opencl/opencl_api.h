@@ -56,6 +56,10 @@ using ErrorCallback = void (*)(const char*, const void*, Size, void*);
     int(void*, void*, unsigned, const Size*, const Size*, const Size*, unsigned, void* const*,     \
         void**))                                                                                   \
   X(release_kernel,  clReleaseKernel,         required, int(void*))                                \
+  X(create_user_event, clCreateUserEvent,     required, void*(void*, int*))                        \
+  X(set_user_event,  clSetUserEventStatus,    required, int(void*, int))                           \
+  X(barrier,         clEnqueueBarrierWithWaitList, required,                                       \
+    int(void*, unsigned, void* const*, void**))                                                    \
   X(wait_for_events, clWaitForEvents,         required, int(unsigned, void* const*))               \
   X(event_time,      clGetEventProfilingInfo, required, int(void*, unsigned, Size, void*, Size*))  \
   X(release_event,   clReleaseEvent,          required, int(void*))
@@ -92,6 +96,7 @@ using ErrorCallback = void (*)(const char*, const void*, Size, void*);
   X(kernel_group_size,     CL_KERNEL_WORK_GROUP_SIZE,    0x11B0)  \
   X(kernel_local_memory,   CL_KERNEL_LOCAL_MEM_SIZE,     0x11B2)  \
   X(kernel_private_memory, CL_KERNEL_PRIVATE_MEM_SIZE,   0x11B4)  \
+  X(complete,              CL_COMPLETE,                  0)        \
   X(command_end,           CL_PROFILING_COMMAND_END,     0x1283)
 // clang-format on
 

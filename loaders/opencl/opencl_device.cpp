@@ -1,7 +1,9 @@
 #include "loaders/opencl/opencl_device.h"
 
 #include <array>
+#include <future>
 
+#include "loaders/latch.h"
 #include "loaders/opencl/opencl_calls.h"
 #include "loaders/opencl/opencl_program.h"
 
@@ -47,8 +49,11 @@ class OpenClEvent final : public Event {
 class OpenClStream final : public Stream {
  public:
   OpenClStream(const OpenClApi& api, void* context, void* device)
-      : api_(api), queue_(create(api.create_queue, context, device, OpenClApi::queue_profiling)) {}
+      : api_(api),
+        context_(context),
+        queue_(create(api.create_queue, context, device, OpenClApi::queue_profiling)) {}
   ~OpenClStream() override {
+    latch_.open();
     release(api_, api_.finish, queue_);
     release(api_, api_.release_queue, queue_);
   }
@@ -56,6 +61,26 @@ class OpenClStream final : public Stream {
   void record(Event& event) override { static_cast<OpenClEvent&>(event).record_on(queue_); }
   void synchronize() override { checked(api_, api_.finish, queue_); }
   void* handle() const override { return queue_; }
+
+  bool hold(Seconds patience) override {
+    std::shared_ptr<void> signal =
+        own(api_, create(api_.create_user_event, context_), api_.release_event);
+    void* const event = signal.get();
+    latch_.close(patience);
+    keeper_ = std::async(std::launch::async, [this, signal = std::move(signal)] {
+      latch_.wait();
+      checked(api_, api_.set_user_event, signal.get(), OpenClApi::complete);
+    });
+    checked(api_, api_.barrier, queue_, 1, &event, nullptr);
+    return true;
+  }
+  bool let_go() override {
+    const bool was_held = latch_.open();
+    if (keeper_.valid()) {
+      keeper_.get();
+    }
+    return was_held;
+  }
 
  private:
   void enqueue_upload(const void* source, void* buffer, Size offset, Size bytes) override {
@@ -78,7 +103,10 @@ class OpenClStream final : public Stream {
   }
 
   const OpenClApi& api_;
+  void* context_;
   void* queue_;
+  Latch latch_;
+  std::future<void> keeper_;  // A user event has no timeout of its own.
 };
 
 Resource create_context(const OpenClApi& api, DeviceId id) {

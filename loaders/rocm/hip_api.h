@@ -60,6 +60,7 @@ struct Uuid {
   X(host_register,      hipHostRegister,             required, int(void*, std::size_t, unsigned))  \
   X(host_unregister,    hipHostUnregister,           required, int(void*))                         \
   X(host_device_pointer, hipHostGetDevicePointer,    required, int(void**, void*, unsigned))       \
+  X(launch_host_function, hipLaunchHostFunc,         optional, int(void*, void (*)(void*), void*)) \
   X(stream_query,       hipStreamQuery,              required, int(void*))                         \
   X(event_query,        hipEventQuery,               required, int(void*))                         \
   X(module_load,        hipModuleLoadData,           required, int(void**, const void*))           \

@@ -80,6 +80,8 @@ Outcome map_host(const Call& call, void** mapped, void* pointer, unsigned flags)
 Outcome create_stream(const Call& call, StreamHandle* stream, unsigned flags) noexcept;
 Outcome destroy_stream(const Call& call, StreamHandle stream) noexcept;
 Outcome wait_for_stream(const Call& call, StreamHandle stream) noexcept;
+Outcome launch_host_function(const Call& call, StreamHandle stream, void (*function)(void*),
+                             void* data) noexcept;
 Outcome query_stream(const Call& call, StreamHandle stream) noexcept;
 Outcome create_event(const Call& call, EventHandle* event, unsigned flags = 0) noexcept;
 Outcome destroy_event(const Call& call, EventHandle event) noexcept;

@@ -43,8 +43,10 @@ void bind(Machine& machine, Work& work, const std::string& role, Matrix& matrix,
 Work work_for(Machine& machine, const Stream& stream, GemmJob job, const Strikes& strikes) {
   const double flops =
       2 * static_cast<double>(job.m * job.n) * static_cast<double>(job.k * job.batch);
-  Work work{
-      .stream = stream, .seconds = flops / (1e9 * machine.scenario.speed_gflops), .is_gemm = true};
+  Work work{.stream = stream, .seconds = flops / machine.flops_per_second, .is_gemm = true};
+  if (const Fault* const fault = strikes.find(Action::slow_down)) {
+    work.seconds *= 1 + static_cast<double>(fault->size) / 100;
+  }
   if (job.k != 0 && (job.alpha != 0 || (job.a.data != nullptr && job.b.data != nullptr))) {
     bind(machine, work, "A", job.a, job.shape(Part::a));
     bind(machine, work, "B", job.b, job.shape(Part::b));

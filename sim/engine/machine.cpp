@@ -1,15 +1,30 @@
 #include "sim/engine/machine.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
+#include <random>
 
 #include "sim/engine/visibility.h"
 #include "sim/scenario/driver_release.h"
 
 namespace gpuvet::sim {
+namespace {
+
+double draw_speed(const Scenario& scenario) {
+  double luck = 0;
+  if (scenario.speed_noise_percent > 0) {
+    std::random_device entropy;
+    luck = std::normal_distribution(0.0, scenario.speed_noise_percent / 100)(entropy);
+  }
+  return 1e9 * scenario.speed_gflops * std::exp(luck);
+}
+
+}  // namespace
 
 Machine::Machine(Scenario description)
     : scenario(std::move(description)),
+      flops_per_second(draw_speed(scenario)),
       script(scenario.faults),
       queues(scenario.gpu_present ? scenario.devices.size() : 0),
       primaries(queues.size()) {

@@ -54,6 +54,7 @@ struct Machine : Immovable {
   std::vector<std::string> describe_leaks() const;
 
   const Scenario scenario;
+  const double flops_per_second;  // With this process's luck.
   FaultScript script;
   GemmHistory gemm_history;
   Memory memory;

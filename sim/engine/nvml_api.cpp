@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "core/host.h"
 #include "sim/engine/api.h"
 #include "sim/engine/dispatch.h"
 
@@ -107,6 +108,9 @@ Outcome read_sensors(const Call& call, NvmlHandle handle, SensorFacts& facts) no
     facts = {.name = device.name.c_str(),
              .is_instance = is_instance,
              .has_instance = !is_instance && device.mig_uuid,
+             .own_process = machine.primaries[index].is_alive()
+                                ? std::optional<unsigned>(own_process_id())
+                                : std::nullopt,
              .usable_bytes = device.memory_bytes,
              .used_bytes = machine.memory.used_bytes(index),
              .readings = device.readings};

@@ -73,7 +73,7 @@ Work run_on_host(Machine& machine, const Stream& stream, const host::HostKernel&
                           return resolve(allocation_at(machine, work, role, pointer), role,
                                          stream.device, pointer, reach);
                         }});
-    work.seconds = prepared.flops / (1e9 * machine.scenario.speed_gflops);
+    work.seconds = prepared.flops / machine.flops_per_second;
     work.run = std::move(prepared.run);
   } catch (const std::invalid_argument& mistake) {
     throw Misuse(Status::invalid_value, mistake.what());

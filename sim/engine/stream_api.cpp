@@ -43,6 +43,16 @@ Outcome wait_for_stream(const Call& call, StreamHandle stream) noexcept {
                         });
 }
 
+Outcome launch_host_function(const Call& call, StreamHandle stream, void (*function)(void*),
+                             void* data) noexcept {
+  return dispatch_plain(call, {.needs = need_for(stream)}, [&](Machine& machine) {
+    require(function != nullptr, Status::invalid_value);
+    const Stream target = machine.find_stream(stream);
+    machine.healthy_queue(target.device)
+        .submit({.stream = target, .run = [=] { function(data); }, .is_host_function = true});
+  });
+}
+
 Outcome query_stream(const Call& call, StreamHandle stream) noexcept {
   return dispatch_plain(call, {.needs = need_for(stream)}, [&](Machine& machine) {
     const Stream target = machine.find_stream(stream);

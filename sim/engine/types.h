@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "sim/scenario/figures.h"
 #include "sim/scenario/vendor.h"
@@ -111,6 +112,7 @@ struct SensorFacts {
   std::array<char, 48> uuid{};
   bool is_instance = false;
   bool has_instance = false;
+  std::optional<unsigned> own_process;  // Its id, if it has a context on the device.
   std::uint64_t usable_bytes = 0;
   std::uint64_t used_bytes = 0;
   Readings readings;

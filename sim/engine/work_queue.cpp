@@ -87,9 +87,11 @@ int WorkQueue::gemms_beside(StreamHandle stream) const {
 }
 
 void WorkQueue::run_due() {
+  bool was_held_up = false;  // What was queued behind a host function has been launched already.
   for (Entry& entry : pending_) {
     if (entry.due && entry.work.run && !poisoned_) {
-      clock_ += launch_latency_seconds + entry.work.seconds;
+      clock_ += (was_held_up ? 0 : launch_latency_seconds) + entry.work.seconds;
+      was_held_up = was_held_up || entry.work.is_host_function;
       std::exchange(entry.work.run, nullptr)();  // Never twice, even if it throws.
     }
   }

@@ -23,6 +23,7 @@ struct Work {
   std::vector<const Allocation*> uses;
   std::function<void()> run;
   bool is_gemm = false;
+  bool is_host_function = false;
 };
 
 /// All that one device has been asked to do. Work runs only when something waits for it, so a

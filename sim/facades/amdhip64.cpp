@@ -164,6 +164,10 @@ GPUVET_SIM_EXPORT int hipStreamDestroy(StreamHandle stream) {
   return finish(engine::destroy_stream(amd_call(__func__), stream));
 }
 
+GPUVET_SIM_EXPORT int hipLaunchHostFunc(StreamHandle stream, void (*function)(void*), void* data) {
+  return finish(engine::launch_host_function(amd_call(__func__), stream, function, data));
+}
+
 GPUVET_SIM_EXPORT int hipStreamSynchronize(StreamHandle stream) {
   return finish(engine::wait_for_stream(amd_call(__func__), stream));
 }

@@ -14,6 +14,10 @@ GPUVET_SIM_EXPORT int cuStreamSynchronize(StreamHandle stream) {
   return engine::wait_for_stream(driver_call(__func__), stream).code();
 }
 
+GPUVET_SIM_EXPORT int cuLaunchHostFunc(StreamHandle stream, void (*function)(void*), void* data) {
+  return engine::launch_host_function(driver_call(__func__), stream, function, data).code();
+}
+
 GPUVET_SIM_EXPORT int cuStreamQuery(StreamHandle stream) {
   return engine::query_stream(driver_call(__func__), stream).code();
 }

@@ -128,6 +128,10 @@ GPUVET_SIM_EXPORT int cudaStreamDestroy(StreamHandle stream) {
   return finish(engine::destroy_stream(nvidia_call(__func__), stream));
 }
 
+GPUVET_SIM_EXPORT int cudaLaunchHostFunc(StreamHandle stream, void (*function)(void*), void* data) {
+  return finish(engine::launch_host_function(nvidia_call(__func__), stream, function, data));
+}
+
 GPUVET_SIM_EXPORT int cudaStreamSynchronize(StreamHandle stream) {
   return finish(engine::wait_for_stream(nvidia_call(__func__), stream));
 }

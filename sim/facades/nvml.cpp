@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "sim/facades/facade.h"
 
@@ -37,6 +38,14 @@ struct MemoryV2 {
   std::uint64_t reserved;
   std::uint64_t free;
   std::uint64_t used;
+};
+
+/// nvmlProcessInfo_t.
+struct ProcessInfo {
+  unsigned id;
+  std::uint64_t used_bytes;
+  unsigned gpu_instance = UINT32_MAX;
+  unsigned compute_instance = UINT32_MAX;
 };
 
 constexpr unsigned memory_v2_version = sizeof(MemoryV2) | 2 << 24;
@@ -224,6 +233,35 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetCurrentClocksEventReasons(NvmlHandle device,
 GPUVET_SIM_EXPORT int nvmlDeviceGetCurrentClocksThrottleReasons(NvmlHandle device,
                                                                 unsigned long long* value) {
   return write_reading(__func__, device, &Readings::throttle_reasons, value);
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetEccMode(NvmlHandle device, int* current, int* pending) {
+  const int status =
+      write_reading(__func__, device, pending != nullptr ? &Readings::ecc_mode : nullptr, current);
+  if (status == 0 && pending != nullptr) {
+    *pending = *current;
+  }
+  return status;
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetComputeRunningProcesses_v3(NvmlHandle device, unsigned* count,
+                                                              ProcessInfo* processes) {
+  SensorFacts facts;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
+  if (!outcome.ok() || count == nullptr || (*count > 0 && processes == nullptr)) {
+    return nvml_status(outcome.ok() ? Outcome{Status::invalid_value} : outcome);
+  }
+  const auto others = static_cast<unsigned>(facts.readings.other_processes);
+  const unsigned all = others + (facts.own_process ? 1 : 0);
+  if (std::exchange(*count, all) < all) {
+    return insufficient_size;
+  }
+  constexpr unsigned above_any_real_id = 1 << 23;
+  for (unsigned i = 0; i < all; ++i) {
+    processes[i] = i < others ? ProcessInfo{above_any_real_id + i, 0}
+                              : ProcessInfo{facts.own_process.value_or(0), facts.used_bytes};
+  }
+  return 0;
 }
 
 // These skip the devices that the user may not read, and so number them differently.

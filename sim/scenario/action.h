@@ -23,13 +23,14 @@ constexpr EnumNames<Part, 7> names_of(Part /*tag*/) {
 enum class Takes { nothing, input, operand, dimension };
 
 // Each action, what its `on` takes, and its largest `size`, which is 0 if it has none.
-// All from wrong_element on are only for GEMM calls. docs/simulation.md describes them.
+// All from slow_down on are only for GEMM calls. docs/simulation.md describes them.
 #define GPUVET_SIM_ACTIONS(X)             \
   X(fail, nothing, 0)                     \
   X(crash, nothing, 0)                    \
   X(hang, nothing, 0)                     \
   X(exit, nothing, 0)                     \
   X(chatter, nothing, 0)                  \
+  X(slow_down, nothing, 100000)           \
   X(wrong_element, nothing, 0)            \
   X(skip_tail, nothing, 0)                \
   X(low_precision, nothing, 0)            \

@@ -52,7 +52,7 @@ Fault read_fault(const JsonField& field, std::size_t device_count) {
               .action = field.require("action").choice<Action>("action")};
   const bool drops_launch =
       fault.action == Action::do_nothing && fault.call.ends_with("LaunchKernel");
-  if (fault.action >= Action::wrong_element && !names_a_gemm(fault.call) && !drops_launch) {
+  if (fault.action >= Action::slow_down && !names_a_gemm(fault.call) && !drops_launch) {
     field.require("action").reject(
         fmt::format("{} is for GEMM calls, and {} is not one", name_of(fault.action), fault.call));
   }

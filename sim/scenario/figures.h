@@ -37,6 +37,8 @@ struct Readings {
   std::int64_t memory_clock_mhz = 0;
   std::int64_t max_memory_clock_mhz = 0;
   std::int64_t throttle_reasons = 0;
+  std::int64_t ecc_mode = 1;
+  std::int64_t other_processes = 0;
   std::int64_t reserved_bytes = 512 << 20;
 };
 

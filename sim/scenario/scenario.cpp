@@ -27,7 +27,8 @@ std::vector<JsonField> entries_of(const JsonField& object, const std::string& ke
 }
 
 void refuse_gpu_fields(const JsonField& root) {
-  for (const char* key : {"release", "kernel_driver", "devices", "gpu_present", "speed_gflops"}) {
+  for (const char* key : {"release", "kernel_driver", "devices", "gpu_present", "speed_gflops",
+                          "speed_noise_percent"}) {
     if (const auto field = root.find(key)) {
       field->reject("is not for the vendor cpu");
     }
@@ -75,6 +76,9 @@ void read_hardware(const JsonField& root, Scenario& scenario) {
   }
   if (const auto speed = root.find("speed_gflops")) {
     scenario.speed_gflops = speed->number(0.001, 1e7);
+  }
+  if (const auto noise = root.find("speed_noise_percent")) {
+    scenario.speed_noise_percent = noise->number(0, 100);
   }
 }
 
@@ -136,8 +140,8 @@ Scenario parse_scenario(std::string_view text, std::string_view file) {
   }
   root.allow_only({"format_version", "description", "vendor", "release", "kernel_driver",
                    "user_driver", "stub_driver", "cuda_driver_version", "devices", "nvml_order",
-                   "kernel_architectures", "gpu_present", "speed_gflops", "missing_symbols",
-                   "missing_libraries", "faults", "liberties"});
+                   "kernel_architectures", "gpu_present", "speed_gflops", "speed_noise_percent",
+                   "missing_symbols", "missing_libraries", "faults", "liberties"});
 
   Scenario scenario = healthy_scenario(root.require("vendor").choice<Vendor>("vendor"));
   if (const auto description = root.find("description")) {

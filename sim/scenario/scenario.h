@@ -75,6 +75,7 @@ struct Scenario {
   std::vector<std::string> kernel_architectures;  // Without features.
   bool gpu_present = true;
   double speed_gflops = 0;
+  double speed_noise_percent = 0;
   std::vector<std::string> missing_symbols;
   std::vector<std::string> missing_libraries;
   std::vector<Fault> faults;

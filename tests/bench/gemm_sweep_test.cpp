@@ -17,7 +17,7 @@ class Sweep : public ProgramTest {
 };
 
 TEST_F(Sweep, RecordsTheDevicesClockForOneCall) {
-  // The simulated clock charges 5 us an operation, and here 24 us for the work.
+  // The simulated clock charges 24 us for the work here, and 5 us for a launch that is waited for.
   for (const char* vendor : {"nvidia", "amd"}) {
     const Output output = run_on(vendor, R"("speed_gflops": 2)", bench_ + " --dtype f64");
     EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
@@ -27,8 +27,7 @@ TEST_F(Sweep, RecordsTheDevicesClockForOneCall) {
     EXPECT_EQ(measurement.timer, "device-events");
     std::multiset<int> rounds;
     for (const Sample& sample : measurement.samples) {
-      const double closing_event = 5000.0 / static_cast<double>(sample.calls);
-      EXPECT_NEAR(sample.nanoseconds, 29'000 + closing_event, 0.1);
+      EXPECT_NEAR(sample.nanoseconds, 24'000, 0.1);
       rounds.insert(sample.round);
     }
     EXPECT_EQ(rounds, (std::multiset{0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4}));
@@ -47,7 +46,10 @@ TEST_F(Sweep, RecordsNoTimeForAWrongAnswer) {
 
 TEST_F(Sweep, ALaterFailureVoidsTheEarlierSamples) {
   // The fourth fill poisons the third sample.
-  EXPECT_EQ(run_with_fault("cudaMemsetAsync", "fail", bench_, R"("status": 1, "nth": 4)").code, 1);
+  EXPECT_EQ(run_with_fault("cudaMemsetAsync", "fail", bench_ + " --cache warm",
+                           R"("status": 1, "nth": 4)")
+                .code,
+            1);
   EXPECT_TRUE(measurements().at(0).samples.empty());
 }
 
@@ -92,6 +94,66 @@ TEST_F(Sweep, OneRealCallDoesNotVouchForAWholeRun) {
       run("gpuvet bench --shape 8x8x8 --target blas@" + fake_blas("skips_repeats"));
   EXPECT_EQ(output.code, 1);
   EXPECT_TRUE(contains(output.out, "elements wrong"));
+}
+
+TEST_F(Sweep, SaysWhenLaunchesCouldNotBeKeptOut) {
+  for (const char* fields :
+       {R"("missing_symbols": ["cudaLaunchHostFunc"])",
+        R"("faults": [{"call": "cudaLaunchHostFunc", "action": "fail", "status": 801}])"}) {
+    EXPECT_EQ(run_on("nvidia", fields, bench_ + " --target cublas").code, 0);
+    const Sample sample = measurements().at(0).samples.at(0);
+    EXPECT_TRUE(sample.has(sample_flag::launches_timed));
+    EXPECT_GT(sample.nanoseconds, 12'000 + 5000);
+  }
+}
+
+TEST_F(Sweep, AColdCallNeverHasTheOperandsOfTheOneBefore) {
+  for (const auto& [cache, time] : {std::pair{"cold", 12'000}, {"warm", 24'000}}) {
+    run_with_fault("cublasSgemm_v2", "slow_down", bench_ + " --target cublas --cache " + cache,
+                   R"("size": 100, "when": {"repeats": {"min": 1}})");
+    EXPECT_NEAR(measurements().at(0).samples.at(0).nanoseconds, time, 1);
+    EXPECT_EQ(measurements().at(0).cache_mode, cache);
+  }
+}
+
+TEST_F(Sweep, TimesAndChecksEveryTypeAndLayout) {
+  const std::string command =
+      "gpuvet bench --out r.json --shape 8x12x16 --shape f32_col_NN_8x4x4_batch3_ldc12 --dtype all "
+      "--layout all --target ";
+  for (const auto& [vendor, target] : {std::pair{"nvidia", "cublas"}, {"amd", "rocblas"}}) {
+    const Output output = run_on(vendor, "", command + target);
+    EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
+    EXPECT_EQ(count(all_checks(result_in("r.json").runs.at(0)), Outcome::passed), 2 * 8 * 8)
+        << output.out;
+  }
+  run_with_fault("cublasGemmEx", "wrong_element",
+                 bench_ + " --shape 8x8x8 --target cublas --dtype bf16 --dtype f16 --dtype int8");
+  EXPECT_FALSE(contains(text_of("r.json"), "real_time"));
+}
+
+TEST_F(Sweep, AFailuresReplayTimesTheSameProblem) {
+  write_file_atomically(path("shapes.csv"), "M;N;K;Type;TransA;lda\r\n8;4;16;BF16;T;24\r\n");
+  EXPECT_TRUE(contains(
+      run_with_fault("cublasGemmEx", "wrong_element", "gpuvet bench --shapes shapes.csv").out,
+      "gpuvet bench --shape bf16_col_TN_8x4x16_lda24 --cache cold --target cublas"));
+}
+
+TEST_F(Sweep, GoesOnUntilThePrecisionOrTheBudget) {
+  const auto rounds = [&](const std::string& noise, const std::string& flags) {
+    run_on("nvidia", R"("speed_noise_percent": )" + noise, bench_ + " --target cublas " + flags);
+    return measurements().at(0).samples.back().round + 1;
+  };
+  EXPECT_EQ(rounds("0", "--budget 1000"), 5);
+  EXPECT_EQ(rounds("20", "--budget 1000"), 40);
+  EXPECT_EQ(rounds("20", "--budget 0"), 5);
+  EXPECT_EQ(rounds("20", "--budget 1000 --precision 1000%"), 5);
+}
+
+TEST_F(Sweep, OnlyACpuHasAControl) {
+  run(bench_ + " --target eigen");
+  EXPECT_EQ(result_in("r.json").runs.at(0).control_nanoseconds.size(), 5);
+  run_on("nvidia", "", bench_ + " --target cublas");
+  EXPECT_TRUE(result_in("r.json").runs.at(0).control_nanoseconds.empty());
 }
 
 TEST(DeviceClock, MustAgreeWithTheHosts) {

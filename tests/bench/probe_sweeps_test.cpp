@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -8,9 +6,13 @@ namespace {
 class ProbeSweeps : public ProgramTest {
  protected:
   Measurement row(const std::string& id) const {
-    const std::vector<Measurement> rows = result_in("r.json").runs.at(0).measurements;
-    const auto found = std::ranges::find(rows, id, [](const Measurement& m) { return m.check.id; });
-    return found == rows.end() ? Measurement{} : *found;
+    Measurement last;
+    for (const gpuvet::Run& run : result_in("r.json").runs) {
+      for (const Measurement& measurement : run.measurements) {
+        last = measurement.check.id == id ? measurement : last;
+      }
+    }
+    return last;
   }
 };
 
@@ -36,8 +38,17 @@ TEST_F(ProbeSweeps, EachOccupancyRowHasTheModelBesideTheDriver) {
 }
 
 TEST_F(ProbeSweeps, TheDriverSweepSaysWhatEachCallDoes) {
-  EXPECT_EQ(run_on("nvidia", "", "gpuvet bench --sweep driver --out r.json").code, 0);
-  EXPECT_NEAR(row("driver/empty_launch").samples.at(0).nanoseconds, 5000, 50);
+  const Output output = run_on("nvidia", "", "gpuvet bench --sweep driver --out r.json");
+  EXPECT_EQ(output.code, 0);
+  EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
+  // Four launches and the closing event, at 5 us each.
+  EXPECT_NEAR(row("driver/empty_launch").samples.at(0).nanoseconds, 25'000.0 / 4, 1);
+  EXPECT_EQ(row("driver/init").samples.size(), 5);
+  for (const char* name : {"create_handle", "load_module", "launch_latency", "gemm_latency",
+                           "allocate", "upload_pageable", "upload_pinned", "download_pageable",
+                           "download_pinned", "linear_layer"}) {
+    EXPECT_EQ(row(std::string("driver/") + name).samples.size(), 15) << name;
+  }
   EXPECT_EQ(row("driver/copy").bytes, 2 << 14);
   EXPECT_EQ(row("driver/fma").flops, 2 * 12 * 16 * 2048 * 4);
   EXPECT_EQ(row("driver/load_ptx").timer, "host-clock");
@@ -48,7 +59,8 @@ TEST_F(ProbeSweeps, AKernelThatDoesNothingGetsNoTime) {
       run_with_fault("cuLaunchKernel", "do_nothing", "gpuvet bench --sweep driver --out r.json");
   EXPECT_EQ(output.code, 1);
   EXPECT_TRUE(contains(output.out, "gpuvet bench --sweep driver --target tile-cuda"));
-  for (const char* id : {"driver/copy", "driver/fma", "driver/load_ptx"}) {
+  for (const char* id : {"driver/copy", "driver/fma", "driver/load_ptx", "driver/load_module",
+                         "driver/init", "driver/gemm_latency", "driver/linear_layer"}) {
     EXPECT_EQ(row(id).check.outcome, Outcome::failed) << id;
   }
   run_with_fault("hipModuleLaunchKernel", "do_nothing",
@@ -56,12 +68,19 @@ TEST_F(ProbeSweeps, AKernelThatDoesNothingGetsNoTime) {
   EXPECT_FALSE(contains(text_of("r.json"), "real_time"));
 }
 
-TEST_F(ProbeSweeps, TheyNeedOurOwnKernels) {
+TEST_F(ProbeSweeps, OccupancyNeedsOurOwnKernels) {
   for (const char* command : {"gpuvet bench", "gpuvet-bench"}) {
-    const Output output = run(command + std::string(" --sweep driver --target eigen"));
+    const Output output = run(command + std::string(" --sweep occupancy --target eigen"));
     EXPECT_EQ(output.code, 2);
     EXPECT_TRUE(contains(output.err, "name tile-cuda, tile-hip or tile-opencl, not eigen"));
   }
+}
+
+TEST_F(ProbeSweeps, OurKernelsGiveALibraryItsRoof) {
+  const Output output = run_on("nvidia", "", "gpuvet bench --shapes smoke --out r.json");
+  EXPECT_EQ(row("roof/f32").samples.size(), 15);
+  EXPECT_TRUE(
+      contains(output.out.substr(0, output.out.find("tile-cuda (simulated)")), "% of roofline"));
 }
 
 }  // namespace

@@ -68,5 +68,17 @@ TEST_F(UnderCtest, RunningNothingIsNoPass) {
   EXPECT_EQ(run("gpuvet-conformance --target eigen --gtest_filter='*by_library*'").code, 77);
 }
 
+TEST_F(UnderCtest, TheGateRunsAloneAndOnlyWithBaselines) {
+  EXPECT_TRUE(contains(run("ctest -N -L perf").out, "Total Tests: 0"));
+  EXPECT_TRUE(
+      contains(run("GPUVET_BASELINES=store ctest -L perf --show-only=json-v1").out, "RUN_SERIAL"));
+  const std::string gate =
+      "mkdir -p job && cd job && GPUVET_BASELINES=store GPUVET_TARGET=eigen GPUVET_SHAPES=smoke "
+      "GPUVET_THRESHOLD=100000 ctest --test-dir .. -L perf --output-on-failure";
+  EXPECT_TRUE(contains(run(gate).out, "FAIL: store has no baseline"));
+  run("gpuvet baseline save job/gpuvet-out --baselines job/store");
+  EXPECT_EQ(run(gate).code, 0);
+}
+
 }  // namespace
 }  // namespace gpuvet::test

@@ -55,5 +55,18 @@ TEST(ChildProcess, NamesAProgramThatCannotStart) {
   }
 }
 
+TEST(ChildProcess, APausedOneAnswersOnlyOnceItIsResumed) {
+  ChildProcess child({{"sh", "-c", R"(while read -r line <&3; do echo "got $line" >&3; done)"}});
+  child.pause();
+  child.send_line("one");
+  EXPECT_EQ(child.wait(Seconds(0.1)), ChildProcess::Event::timed_out);
+  child.resume();
+  ASSERT_EQ(child.wait(Seconds(60)), ChildProcess::Event::line);
+  EXPECT_EQ(child.line(), "got one");
+  child.kill();
+  child.send_line("to nobody");
+  EXPECT_EQ(child.wait(Seconds(60)), ChildProcess::Event::ended);
+}
+
 }  // namespace
 }  // namespace gpuvet::test

@@ -80,5 +80,25 @@ TEST_F(Baselines, RefuseWhatIsSimulatedIncompleteOrEmpty) {
   EXPECT_FALSE(fs::exists(path("store")));
 }
 
+TEST_F(Baselines, AnotherCardMustBeSetUpAlike) {
+  const auto set_up = [](const std::string& uuid, const std::string& driver,
+                         const DeviceSetup& setup) {
+    gpuvet::Run run = on(uuid, driver);
+    run.setup = setup;
+    return run;
+  };
+  const auto found_for = [&](const std::string& uuid, const DeviceSetup& setup) -> std::string {
+    const std::optional<Baseline> baseline = store_.find(set_up(uuid, "new", setup));
+    return baseline ? baseline->run().rig.stack.kernel_driver : "none";
+  };
+  store_.save(sample_result({set_up("a", "1", {true, "", 700'000})}));
+  store_.save(sample_result({set_up("b", "2", {true, "", 350'000})}));
+  EXPECT_EQ(found_for("c", {false, "", 700'000}), "1");
+  EXPECT_EQ(found_for("c", {true, "", 500'000}), "none");
+  EXPECT_EQ(found_for("c", {true, "1g.10gb", 700'000}), "none");
+  store_.save(sample_result({set_up("a", "3", {true, "", 350'000})}));
+  EXPECT_EQ(found_for("a", {true, "", 700'000}), "3");
+}
+
 }  // namespace
 }  // namespace gpuvet::test

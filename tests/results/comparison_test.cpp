@@ -1,6 +1,5 @@
 #include "results/comparison.h"
 
-#include <cmath>
 #include <random>
 
 #include "results/comparison_text.h"
@@ -24,16 +23,6 @@ Comparison against_sample(const Result& result, double threshold = 5) {
 
 SpeedVerdict speed_of(const Result& result, double threshold = 5) {
   return against_sample(result, threshold).runs.at(0).speeds.at(0).verdict;
-}
-
-TEST(Statistics, GivesStudentsIntervalOnLogarithms) {
-  // Logarithms 0, 1, 2 and 2, 3, 4: the variance is 1, and t(0.975, 4) is 2.776445.
-  const double e = std::exp(1.0);
-  const RatioEstimate estimate =
-      estimate_ratio({1, e, e * e}, {e * e, e * e * e, e * e * e * e}, 0.05);
-  EXPECT_NEAR(std::log(estimate.ratio), 2, 1e-9);
-  EXPECT_NEAR(std::log(estimate.interval.value().high), 2 + 2.776445 * std::sqrt(2.0 / 3), 1e-5);
-  EXPECT_EQ(median({4, 1, 3, 2}), 2.5);
 }
 
 TEST(Comparison, JudgesTheIntervalAgainstTheThreshold) {
@@ -81,7 +70,7 @@ TEST(Comparison, ACaseThatStopsPassingIsAFinding) {
   result.runs[0].cases[0].outcome = Outcome::failed;
   EXPECT_EQ(verdict_of(against_sample(result)).reason, "1 case newly failing");
   EXPECT_EQ(verdict_of(compare({result}, result, 5)).code, ExitCode::ok);
-  EXPECT_EQ(compare({result}, sample_result(), 5).runs[0].newly_passing, 1);
+  EXPECT_EQ(compare({result}, sample_result(), 5).runs[0].newly_passing.size(), 1);
   result.runs[0].cases[0].outcome = Outcome::skipped;
   EXPECT_EQ(verdict_of(against_sample(result)).reason, "1 case no longer run");
 }
@@ -159,6 +148,74 @@ TEST(Comparison, OtherMachinesBaselinesAreNeitherMissedNorBorrowed) {
   const Comparison comparison = compare({sample_result(), elsewhere}, mixed, 5);
   EXPECT_EQ(verdict_of(comparison).code, ExitCode::ok);
   EXPECT_EQ(comparison.notes.size(), 2);
+}
+
+TEST(Comparison, StrictFailsWhatIsInconclusive) {
+  EXPECT_EQ(verdict_of(against_sample(scaled(1.05))).code, ExitCode::ok);
+  EXPECT_EQ(verdict_of(against_sample(scaled(1.05)), Strictness::inconclusive_fails).code,
+            ExitCode::finding);
+  EXPECT_EQ(verdict_of(against_sample(scaled(1)), Strictness::inconclusive_fails).code,
+            ExitCode::ok);
+}
+
+TEST(Comparison, TellsASlowMachineFromASlowLibraryButNeverOnAGpu) {
+  const auto judged = [](DeviceKind kind, double machine, double factor) {
+    Result before = sample_result();
+    Result after = scaled(factor);
+    before.runs[0].rig.device.kind = after.runs[0].rig.device.kind = kind;
+    before.runs[0].control_nanoseconds = {100};
+    after.runs[0].control_nanoseconds = {100 * machine};
+    return compare({before}, after, 5).runs.at(0);
+  };
+  EXPECT_EQ(judged(DeviceKind::cpu, 1, 1.5).speeds.at(0).verdict, SpeedVerdict::regressed);
+  EXPECT_EQ(judged(DeviceKind::cpu, 1.5, 1.5).speeds.at(0).verdict, SpeedVerdict::inconclusive);
+  EXPECT_TRUE(
+      contains(judged(DeviceKind::cpu, 1.5, 1.5).cautions.at(0), "the machine itself was slower"));
+  EXPECT_EQ(judged(DeviceKind::cpu, 1.5, 2).speeds.at(0).verdict, SpeedVerdict::regressed);
+  // A faster machine could hide a slower library.
+  EXPECT_EQ(judged(DeviceKind::cpu, 0.7, 1).speeds.at(0).verdict, SpeedVerdict::inconclusive);
+  EXPECT_EQ(judged(DeviceKind::gpu, 1.5, 1.5).speeds.at(0).verdict, SpeedVerdict::regressed);
+}
+
+TEST(Comparison, AFewThrottledSamplesAreLeftOutAndManyProveNothing) {
+  Result result = sample_result();
+  std::vector<Sample>& samples = result.runs[0].measurements[0].samples;
+  const Sample throttled{.round = 9, .nanoseconds = 5000, .flags = {sample_flag::throttled}};
+  samples.push_back(throttled);
+  EXPECT_EQ(speed_of(result), SpeedVerdict::unchanged);
+  samples.insert(samples.end(), 10, throttled);
+  EXPECT_TRUE(contains(describe(against_sample(result)), "inconclusive: the device was throttled"));
+}
+
+TEST(Comparison, WarnsWhenMoreThanOneLayerChanged) {
+  Result before = sample_result();
+  before.runs[0].rig.stack.libraries.push_back({"CUDA driver API", "12.9"});
+  Result after = before;
+  after.runs[0].rig.stack.kernel_driver = "1.1";
+  after.runs[0].rig.stack.libraries[1].version = "13.0";
+  EXPECT_TRUE(compare({before}, after, 5).runs[0].cautions.empty());
+  after.runs[0].rig.stack.libraries[0].version = "2.1";
+  after.kernel = "6.8.0";
+  EXPECT_TRUE(
+      contains(compare({before}, after, 5).runs[0].cautions.at(0), "3 layers changed at once"));
+}
+
+TEST(Comparison, CallsOutAnotherSetupOnlyWhereBothAreKnown) {
+  Result before = sample_result();
+  Result after = before;
+  after.runs[0].setup = {false, "1g.10gb", 300'000};
+  EXPECT_TRUE(compare({before}, after, 5).runs[0].cautions.empty());
+  before.runs[0].setup = {true, "", 700'000};
+  EXPECT_EQ(compare({before}, after, 5).runs[0].cautions,
+            (std::vector<std::string>{"ECC differs: on -> off",
+                                      "the MIG profile differs: none -> 1g.10gb",
+                                      "the power limit differs: 700 W -> 300 W"}));
+}
+
+TEST(Comparison, AResultFromBeforeGemmsHadBytesStillGates) {
+  Result result = scaled(2);
+  result.runs[0].measurements[0].bytes = 768;
+  EXPECT_EQ(speed_of(result), SpeedVerdict::regressed);
 }
 
 }  // namespace

@@ -33,6 +33,45 @@ TEST(ResultFile, Version1WithKernelsOpensWhole) {
   EXPECT_EQ(json::parse(serialise(parse_result(text))), json::parse(text));
 }
 
+TEST(ResultFile, Version1WithTelemetryOpensWhole) {
+  const std::string text = version_1("result-v1-telemetry.json");
+  EXPECT_EQ(parse_result(text).runs.at(0).setup, (DeviceSetup{true, "1g.10gb", 350'000}));
+  EXPECT_EQ(json::parse(serialise(parse_result(text))), json::parse(text));
+}
+
+TEST(ResultFile, SkimmingKeepsTheRoundsTimesAndFlags) {
+  for (const char* name : {"result-v1.json", "result-v1-telemetry.json"}) {
+    Result expected = parse_result(version_1(name));
+    for (gpuvet::Run& run : expected.runs) {
+      for (Measurement& measurement : run.measurements) {
+        for (Sample& sample : measurement.samples) {
+          sample = {
+              .round = sample.round, .nanoseconds = sample.nanoseconds, .flags = sample.flags};
+        }
+      }
+    }
+    EXPECT_EQ(skim_result(version_1(name)), expected);
+    EXPECT_EQ(skim_result(json::parse(version_1(name)).dump(1)), expected);  // In another order.
+  }
+}
+
+TEST(ResultFile, SkimmingRefusesInTheSameWords) {
+  for (const auto& [pointer, value] :
+       std::vector<std::pair<std::string, json>>{{"/benchmarks/0/real_time", -1},
+                                                 {"/benchmarks/0/round", 0.5},
+                                                 {"/benchmarks/0/time_unit", "h"},
+                                                 {"/benchmarks/1", 7},
+                                                 {"/benchmarks/1/name", "other"},
+                                                 {"/gpuvet/format_version", 2}}) {
+    json document = json::parse(version_1());
+    document[json::json_pointer(pointer)] = value;
+    EXPECT_EQ(usage_error_of([&] { skim_result(document.dump()); }), error_with(pointer, value));
+    EXPECT_NE(error_with(pointer, value), "");
+  }
+  EXPECT_TRUE(
+      contains(usage_error_of([] { skim_result(std::string(1 << 20, '[')); }), "nested deeper"));
+}
+
 TEST(ResultFile, ReadsBackWhatItWrote) {
   const Result result = sample_result({sample_run("cublas"), sample_run("rocblas", {0.1 + 0.2})});
   EXPECT_EQ(parse_result(serialise(result)), result);
@@ -42,6 +81,7 @@ TEST(ResultFile, TheSchemaNamesEveryField) {
   const std::string schema = read_file(source_folder() / "results/result.schema.json", 1 << 20);
   json leaves = json::parse(serialise(parse_result(version_1()))).flatten();
   leaves.update(json::parse(version_1("result-v1-kernels.json")).flatten());
+  leaves.update(json::parse(version_1("result-v1-telemetry.json")).flatten());
   for (const auto& leaf : leaves.items()) {
     const json::json_pointer pointer(leaf.key());
     const std::string parent = pointer.parent_pointer().back();

@@ -106,5 +106,42 @@ TEST_F(Gate, ADeviceThatHasGoneIsMissedUntilTheNextSave) {
   EXPECT_EQ(run(run_).code, 0);
 }
 
+TEST_F(Gate, KeepsTheBaselinesLibraryWhileThatIsInstalled) {
+  run("mkdir old new && cp " + fake_blas("fortran_only") + " old/libblas.so.3 && cp " +
+      fake_blas("crashes_at_one") + " new/libblas.so.3");
+  const std::string command =
+      " gpuvet run --target blas --filter 'gemm.exact/f32_col_NN_7x5x3' --shape 8x8x8 --threshold "
+      "100000";
+  const auto library = [&] {
+    return result_in("gpuvet-out").runs.at(0).rig.stack.libraries.at(0).path;
+  };
+  run("LD_LIBRARY_PATH=$PWD/old" + command + "; gpuvet baseline save gpuvet-out");
+  const std::string upgraded = "LD_LIBRARY_PATH=$PWD/new" + command;
+  const Output output = run(upgraded);
+  EXPECT_TRUE(
+      contains(output.out, "baseline for blas, the last saved for this model: gpuvet-baselines/"));
+  EXPECT_TRUE(contains(output.out, "same stack"));
+  EXPECT_EQ(library(), path("old/libblas.so.3"));
+  run(upgraded + " --no-baseline-libraries");
+  EXPECT_EQ(library(), path("new/libblas.so.3"));
+  run("cp new/* old && " + upgraded);
+  EXPECT_EQ(library(), path("new/libblas.so.3"));
+}
+
+TEST_F(Gate, ACardWithAnotherPowerLimitBorrowsNoBaseline) {
+  Result node = sample_result();
+  node.runs[0].setup.power_limit_milliwatts = 700'000;
+  const BaselineStore store(path("store"));
+  store.save(node);
+  gpuvet::Run& capped = node.runs.emplace_back(sample_run("cublas", {2000, 2001}));
+  capped.label = "cublas:1";
+  capped.rig.device.uuid = "GPU-11";
+  capped.setup.power_limit_milliwatts = 350'000;
+  const auto decision = gpuvet::Gate(store, true, node).decide(node, 5);
+  EXPECT_TRUE(contains(decision.account, "baseline for cublas, the last saved for this UUID"));
+  EXPECT_EQ(decision.verdict.code, ExitCode::unavailable);
+  EXPECT_TRUE(decision.verdict.reason.ends_with("no baseline for the timings of cublas:1"));
+}
+
 }  // namespace
 }  // namespace gpuvet::test

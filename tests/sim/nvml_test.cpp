@@ -52,6 +52,18 @@ TEST(Nvml, CountsItsStarts) {
   expect_leaks(run, {"NVML initialisation"});
 }
 
+TEST(Nvml, CountsProcessesForACallerWithNoRoom) {
+  expect_clean(with_nvml(R"(, "devices": [{"readings": {"other_processes": 2}}])", [] {
+    const std::string query = "DeviceGetComputeRunningProcesses_v3";
+    unsigned count = 0;
+    EXPECT_EQ(nvml(query, nvml_device(0), &count, nullptr), 7);
+    EXPECT_EQ(count, 2);
+    std::array<std::uint64_t, 6> processes{};
+    EXPECT_EQ(nvml(query, nvml_device(0), &count, processes.data()), 0);
+    EXPECT_EQ(static_cast<unsigned>(processes[3]), static_cast<unsigned>(processes[0]) + 1);
+  }));
+}
+
 TEST(Nvml, HasItsOwnOrderAndSeesEveryDevice) {
   const std::string fields = R"(, "nvml_order": [1, 2, 0],
       "faults": [{"call": "nvmlDeviceGetPowerUsage", "action": "fail", "status": 15, "device": 1},

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
       ::unsetenv(name.c_str());
     }
   }
+  ::setenv("GPUVET_BUDGET", "0", 1);  // The fewest rounds, so that their number is known.
   ::setenv("RC_PARAMS", "seed=1", 0);
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();

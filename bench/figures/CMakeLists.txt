@@ -1,0 +1,22 @@
+# What ./measure needs. Only it builds them.
+add_custom_target(figures)
+add_dependencies(figures programs)
+
+# add_slowed_blas(<name> <percent> <the one m that is slowed, or 0 for all>)
+function(add_slowed_blas name percent m)
+  add_library(${name} MODULE EXCLUDE_FROM_ALL slowed_blas.cpp)
+  target_compile_definitions(${name} PRIVATE SLOWED_PERCENT=${percent} SLOWED_M=${m})
+  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+  add_dependencies(figures ${name})
+endfunction()
+add_slowed_blas(unslowed 0 0)
+add_slowed_blas(all_by_10 10 0)
+add_slowed_blas(one_by_10 10 384)
+add_slowed_blas(one_by_100 100 384)
+
+unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+add_executable(overhead EXCLUDE_FROM_ALL overhead.cpp)
+target_link_libraries(overhead PRIVATE gpuvet_bench)
+add_executable(make_archive EXCLUDE_FROM_ALL make_archive.cpp)
+target_link_libraries(make_archive PRIVATE gpuvet_results)
+add_dependencies(figures make_archive overhead)

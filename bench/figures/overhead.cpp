@@ -1,0 +1,95 @@
+// Sets gpuvet's time for a call of OpenBLAS against that of a bare loop around it, in turns.
+
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "bench/gemm_workload.h"
+#include "bench/trial.h"
+#include "loaders/blas/blas_api.h"
+#include "loaders/blas/targets.h"
+
+namespace gpuvet::bench {
+namespace {
+
+/// Each has new buffers on both sides, since where they lie moves a time by a few percent.
+constexpr int placements = 40;
+constexpr int turns = 4;
+
+class BareLoop {
+ public:
+  BareLoop(const Engine& engine, const blas::CblasApi& api, const GemmProblem& problem)
+      : gemm_(api.sgemm), size_(static_cast<int>(problem.shape.m)) {
+    const GemmInputs inputs = checkable_inputs(problem, engine.gemm(), 1);
+    for (const HostArray* matrix : {&inputs.a, &inputs.b, &inputs.c}) {
+      const std::span<const std::byte> bytes = matrix->bytes();
+      std::memcpy(matrices_.emplace_back(engine.device().allocate(bytes.size())).handle(),
+                  bytes.data(), bytes.size());
+    }
+  }
+
+  double time_nanoseconds(std::int64_t calls) const {
+    call();
+    const Stopwatch watch;
+    for (std::int64_t i = 0; i < calls; ++i) {
+      call();
+    }
+    return watch.elapsed().count() * 1e9 / static_cast<double>(calls);
+  }
+
+ private:
+  void call() const {
+    constexpr int column_major = 102;
+    constexpr int as_it_is = 111;
+    const auto matrix = [&](std::size_t i) { return static_cast<float*>(matrices_[i].handle()); };
+    gemm_(column_major, as_it_is, as_it_is, size_, size_, size_, 1, matrix(0), size_, matrix(1),
+          size_, 0, matrix(2), size_);
+  }
+
+  decltype(blas::CblasApi::sgemm) gemm_;
+  int size_;
+  std::vector<Buffer> matrices_;
+};
+
+void compare_at(std::int64_t size, const Engine& engine, const blas::CblasApi& api) {
+  const GemmProblem problem = with_storage({.shape = {size, size, size}});
+  std::vector<double> times;
+  std::vector<double> ratios;
+  Seconds check_time{};
+  for (int placement = 0; placement < placements; ++placement) {
+    const BareLoop bare(engine, api, problem);
+    Trial trial(std::make_unique<GemmWorkload>(engine.site(), engine.gemm(), problem, 1),
+                {.timer = Timer::events}, check_time);
+    std::vector<double> own_ratios;
+    for (int turn = 0; turn < turns; ++turn) {
+      const Sample sample = trial.sample();
+      times.push_back(bare.time_nanoseconds(sample.calls));
+      own_ratios.push_back(sample.nanoseconds / times.back());
+    }
+    ratios.push_back(median(own_ratios));
+  }
+  const RatioEstimate estimate = estimate_trimmed_mean(ratios, 0.05);
+  const Interval interval = estimate.interval.value_or(Interval{});
+  fmt::print("{}, {:.0f} us a call: gpuvet over the bare loop {:.3f} ({:.3f} to {:.3f})\n",
+             to_string(problem.shape), median(times) / 1000, estimate.ratio, interval.low,
+             interval.high);
+}
+
+ExitCode measure_overhead() {
+  const LoadContext context{current_environment()};
+  const Target target = openblas_target();
+  const std::unique_ptr<Backend> backend = target.load(context);
+  const Engine engine(*backend, 0);
+  const Library library = load_target_library(target.libraries.front(), context);
+  for (const std::int64_t size : {192, 256, 512, 1024}) {
+    compare_at(size, engine, bind<blas::CblasApi>(library.file));
+  }
+  return ExitCode::ok;
+}
+
+}  // namespace
+}  // namespace gpuvet::bench
+
+int main() {
+  return gpuvet::run_main("overhead", gpuvet::bench::measure_overhead);
+}

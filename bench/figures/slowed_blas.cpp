@@ -1,0 +1,38 @@
+// The system's OpenBLAS with a planted slowdown: a call spins for a share of its own time.
+
+#include <chrono>
+
+#include <dlfcn.h>
+
+namespace {
+
+template <class T>
+using GemmFunction = void(int, int, int, int, int, int, T, const T*, int, const T*, int, T, T*,
+                          int);
+
+template <class T>
+GemmFunction<T>* real(const char* name) {
+  return reinterpret_cast<GemmFunction<T>*>(::dlsym(::dlopen("libopenblas.so.0", RTLD_NOW), name));
+}
+
+void slowed(int m, const auto& call) {
+  using Clock = std::chrono::steady_clock;
+  const auto start = Clock::now();
+  call();
+  const auto end = Clock::now();
+  const int percent = SLOWED_M == 0 || m == SLOWED_M ? SLOWED_PERCENT : 0;
+  while (Clock::now() < end + (end - start) * percent / 100) {
+  }
+}
+
+}  // namespace
+
+#define SLOWED_GEMM(name, T)                                                                    \
+  extern "C" [[gnu::visibility("default")]] void name(                                          \
+      int layout, int op_a, int op_b, int m, int n, int k, T alpha, const T* a, int lda,        \
+      const T* b, int ldb, T beta, std::add_pointer_t<T> c, int ldc) {                          \
+    static auto* const gemm = real<T>(#name);                                                   \
+    slowed(m, [&] { gemm(layout, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc); }); \
+  }
+SLOWED_GEMM(cblas_sgemm, float)
+SLOWED_GEMM(cblas_dgemm, double)

@@ -1,0 +1,160 @@
+#include "bench/round_trip_workloads.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "bench/gemm_workload.h"
+#include "loaders/linear_layer.h"
+
+namespace gpuvet::bench {
+namespace {
+
+void require_same_bytes(std::span<const std::byte> got, std::span<const std::byte> sent) {
+  if (std::memcmp(got.data(), sent.data(), sent.size()) != 0) {
+    throw BadSample(fmt::format("byte {} of {} came back changed",
+                                std::ranges::mismatch(got, sent).in1 - got.begin(), sent.size()));
+  }
+}
+
+class Allocating final : public Workload {
+ public:
+  Allocating(const Engine& engine, std::size_t bytes) : Workload(engine.site()), bytes_(bytes) {}
+
+  void enqueue(Turn /*turn*/) override {
+    last_.reset();
+    last_ = site().device.allocate(bytes_);
+  }
+  void poison_output() override { last_.reset(); }
+  /// Its last bytes must hold what they are given.
+  void check_output() override {
+    const std::array sent{std::byte{1}, std::byte{2}, std::byte{3}, std::byte{4}};
+    std::array<std::byte, sent.size()> got{};
+    Stream& stream = site().stream;
+    const ScopedWait wait(stream);
+    stream.upload(sent, last_.value(), bytes_ - sent.size());
+    stream.download(last_.value(), got, bytes_ - sent.size());
+    stream.synchronize();
+    require_same_bytes(got, sent);
+  }
+
+ private:
+  std::size_t bytes_;
+  std::optional<Buffer> last_;
+};
+
+class Transfer final : public Workload {
+ public:
+  Transfer(const Engine& engine, Direction direction, HostMemory memory, std::size_t bytes,
+           std::uint64_t seed)
+      : Workload(engine.site()),
+        direction_(direction),
+        words_(bytes / sizeof(std::uint64_t)),
+        pinned_(site().device.allocate_pinned(memory == HostMemory::pinned ? bytes : 0)),
+        pageable_(memory == HostMemory::pageable ? bytes : 0),
+        host_(memory == HostMemory::pinned ? pinned_.bytes() : pageable_),
+        device_(site(), bytes),
+        wait_(site().stream) {
+    std::ranges::generate(words_, Random(seed));
+    std::ranges::copy(data(), host_.begin());
+    site().stream.upload(data(), device_.buffer());
+  }
+
+  void enqueue(Turn turn) override {
+    if (turn == Turn::decoy) {  // The poison stays.
+      return;
+    }
+    if (direction_ == Direction::upload) {
+      site().stream.upload(host_, device_.buffer());
+    } else {
+      site().stream.download(device_.buffer(), host_);
+    }
+    site().stream.synchronize();
+  }
+
+  void poison_output() override {
+    if (direction_ == Direction::upload) {
+      device_.poison();
+    } else {
+      std::ranges::fill(host_, poison_byte);
+    }
+  }
+
+  void check_output() override {
+    require_same_bytes(direction_ == Direction::upload ? device_.fetch() : host_, data());
+  }
+
+ private:
+  std::span<const std::byte> data() const { return std::as_bytes(std::span(words_)); }
+
+  Direction direction_;
+  std::vector<std::uint64_t> words_;
+  PinnedBuffer pinned_;
+  std::vector<std::byte> pageable_;
+  std::span<std::byte> host_;  // One of those two.
+  Output device_;
+  ScopedWait wait_;
+};
+
+class AwaitedGemm final : public Workload {
+ public:
+  AwaitedGemm(const Engine& engine, const GemmProblem& problem, std::uint64_t seed)
+      : Workload(engine.site()), gemm_(site(), engine.gemm(), problem, seed) {}
+
+  void enqueue(Turn turn) override {
+    gemm_.enqueue(turn);
+    site().stream.synchronize();
+  }
+  void poison_output() override { gemm_.poison_output(); }
+  void check_output() override { gemm_.check_output(); }
+
+ private:
+  GemmWorkload gemm_;
+};
+
+class ForwardPass final : public Workload {
+ public:
+  ForwardPass(const Engine& engine, const GemmProblem& problem, std::uint64_t seed)
+      : Workload(engine.site()),
+        inputs_(checkable_inputs(problem, engine.gemm(), seed)),
+        answer_(problem, inputs_, seed),
+        layer_(engine, problem.dtype, problem.shape.k, problem.shape.m) {
+    layer_.set_weights(inputs_.a.bytes(), Layout::row_major);
+  }
+
+  /// The layer poisons its own output each time, so a decoy is just a warm-up.
+  void enqueue(Turn /*turn*/) override { output_ = layer_.forward(inputs_.b.bytes()); }
+  void poison_output() override { std::ranges::fill(output_, poison_byte); }
+  void check_output() override { answer_.check(output_); }
+  Seconds reference_time() const override { return answer_.cost(); }
+
+ private:
+  GemmInputs inputs_;
+  KnownAnswer answer_;
+  LinearLayer layer_;
+  std::vector<std::byte> output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_allocation(const Engine& engine, std::size_t bytes) {
+  return std::make_unique<Allocating>(engine, bytes);
+}
+
+std::unique_ptr<Workload> make_transfer(const Engine& engine, Direction direction,
+                                        HostMemory memory, std::size_t bytes, std::uint64_t seed) {
+  return std::make_unique<Transfer>(engine, direction, memory, bytes, seed);
+}
+
+std::unique_ptr<Workload> make_awaited_gemm(const Engine& engine, const GemmProblem& problem,
+                                            std::uint64_t seed) {
+  return std::make_unique<AwaitedGemm>(engine, problem, seed);
+}
+
+std::unique_ptr<Workload> make_linear_layer(const Engine& engine, Shape shape, std::uint64_t seed) {
+  return std::make_unique<ForwardPass>(
+      engine, with_storage({.transpose_a = Transpose::yes, .shape = shape}), seed);
+}
+
+}  // namespace gpuvet::bench

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "results/result.h"
+
+namespace gpuvet::cli {
+
+/// Devices and files choose some of the text, and must not drive the terminal.
+void print(const std::string& text);
+
+/// Prints the verdict, and gives its exit code.
+ExitCode conclude(const Verdict& verdict, bool simulated);
+
+}  // namespace gpuvet::cli

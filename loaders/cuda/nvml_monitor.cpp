@@ -1,0 +1,72 @@
+#include "loaders/cuda/nvml_monitor.h"
+
+#include "loaders/cuda/nvml.h"
+
+namespace gpuvet::cuda {
+namespace {
+
+/// The driver calls an instance such as "NVIDIA A100-SXM4-40GB MIG 1g.5gb".
+std::string mig_profile_of(const ApiDevice& device) {
+  constexpr std::string_view marker = " MIG ";
+  const auto at = device.name.rfind(marker);
+  return at != std::string::npos ? device.name.substr(at + marker.size())
+         : device.parent_uuid.empty()
+             ? ""
+             : "of " + format_bytes(static_cast<double>(device.memory_bytes.value_or(0)));
+}
+
+class NvmlMonitor final : public Monitor {
+ public:
+  NvmlMonitor(const ApiDevice& device, const LoadContext& context)
+      : library_(load_nvml(context)),
+        nvml_(library_, context),
+        instance_(handle_of(device.uuid)),
+        gpu_(device.parent_uuid.empty() ? instance_ : handle_of(device.parent_uuid)),
+        mig_profile_(mig_profile_of(device)) {}
+
+  DeviceSetup setup() const override {
+    int now = 0;
+    int after_reboot = 0;
+    const bool knows_ecc = api().ecc_mode && api().ecc_mode(gpu_, &now, &after_reboot) == 0;
+    return {knows_ecc ? std::optional(now != 0) : std::nullopt, mig_profile_,
+            read().power_limit_milliwatts};
+  }
+
+  DeviceReadings read() const override { return nvml_.read(gpu_); }
+
+  // Only the count, since a container sees no process's id as NVML gives it.
+  Figure processes() const override {
+    unsigned count = 0;
+    const int status = api().processes ? api().processes(instance_, &count, nullptr) : -1;
+    return status == 0 || status == NvmlApi::insufficient_size ? Figure(count) : std::nullopt;
+  }
+
+ private:
+  const NvmlApi& api() const { return library_.api; }
+
+  void* handle_of(const std::string& uuid) const {
+    require_function(api().device_named);
+    void* handle = nullptr;
+    checked(api(), api().device_named, uuid.c_str(), &handle);
+    return handle;
+  }
+
+  Bound<NvmlApi> library_;
+  Nvml nvml_;
+  void* instance_;
+  void* gpu_;  // The sensors belong to the whole GPU.
+  std::string mig_profile_;
+};
+
+}  // namespace
+
+std::unique_ptr<Monitor> open_nvml_monitor(const Driver& driver, int index,
+                                           const LoadContext& context) {
+  try {
+    return std::make_unique<NvmlMonitor>(driver.describe_device(index), context);
+  } catch (const std::runtime_error&) {  // `gpuvet doctor` says why. Times are good without it.
+    return nullptr;
+  }
+}
+
+}  // namespace gpuvet::cuda

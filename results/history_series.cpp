@@ -1,0 +1,143 @@
+#include "results/history_series.h"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "results/result_file.h"
+#include "results/rounds.h"
+
+namespace gpuvet {
+namespace {
+
+/// Numbers names in the order that they come.
+class Numbering {
+ public:
+  /// The name's place in `values`, which grows to have one.
+  template <class T>
+  T& slot(const std::string& key, const std::string& name, std::vector<T>& values, T absent) {
+    const auto [entry, is_new] = numbers_.try_emplace(key, names.size());
+    if (is_new) {
+      names.push_back(name);
+    }
+    values.resize(std::max(values.size(), entry->second + 1), absent);
+    return values[entry->second];
+  }
+
+  std::vector<std::string> names;
+
+ private:
+  std::unordered_map<std::string, std::size_t> numbers_;
+};
+
+class SeriesBuilder {
+ public:
+  void add(const Result& result, const Run& run) {
+    StackFacts facts = stack_facts({&result, &run});
+    const auto [stack, is_new] = stack_numbers_.try_emplace(facts, series_.stacks.size());
+    if (is_new) {
+      const std::string& driver = run.rig.stack.kernel_driver;
+      series_.stacks.push_back(
+          {std::move(facts),
+           describe_versions(run.rig.stack) + (driver.empty() ? "" : ", kernel driver " + driver)});
+    }
+    // A result that was also saved as a baseline is there twice.
+    if (!seen_
+             .insert(fmt::format("{} {} {} {}", result.context.date, result.context.host_name,
+                                 run.label, stack->second))
+             .second) {
+      return;
+    }
+    Series::Point point{result.context.date, stack->second, Steadiness::of(run)};
+    for (const CaseResult& check : run.cases) {
+      cases_.slot(check.id, check.id, point.outcomes, Outcome::skipped) = check.outcome;
+    }
+    for (const Measurement& measurement : run.measurements) {
+      const std::string& id = measurement.check.id;
+      cases_.slot(id, id, point.outcomes, Outcome::skipped) = measurement.check.outcome;
+      if (doubt_about(measurement).empty()) {
+        // Unlike work under one id makes two timings, which are never compared.
+        const std::string work =
+            fmt::format("{} {} {} {} {}", id, measurement.flops, measurement.timer,
+                        measurement.math_mode, measurement.cache_mode);
+        timings_.slot(work, id, point.timings, LogSummary{}) = summarise_rounds(measurement);
+      }
+    }
+    series_.points.push_back(std::move(point));
+  }
+
+  Series finish(const std::string& title) && {
+    series_.title = title;
+    series_.timing_names = std::move(timings_.names);
+    series_.case_names = std::move(cases_.names);
+    std::ranges::stable_sort(series_.points, {}, &Series::Point::date);
+    return std::move(series_);
+  }
+
+ private:
+  Series series_;
+  std::map<StackFacts, std::size_t> stack_numbers_;
+  std::set<std::string> seen_;
+  Numbering timings_;
+  Numbering cases_;
+};
+
+/// Runs with one title make one series.
+std::string series_title(const Result& result, const Run& run) {
+  std::vector<std::string> traits{describe_kind(run.rig)};
+  if (run.rig.device.kind == DeviceKind::cpu) {
+    traits.push_back(count_of(result.context.num_cpus, "core"));
+  }
+  if (!run.setup.mig_profile.empty()) {
+    traits.push_back("MIG " + run.setup.mig_profile);
+  }
+  return fmt::format("{} on {} ({}){}", run.target.name, run.rig.device.name, join(traits, ", "),
+                     result.settings.sweep.empty() ? "" : ", " + result.settings.sweep + " sweep");
+}
+
+void collect_json_files(const fs::path& folder, std::vector<fs::path>& files) {
+  for (const fs::path& entry : list_folder(folder)) {
+    std::error_code ignored;
+    if (entry.filename().string().starts_with('.')) {
+      continue;
+    }
+    if (fs::is_directory(fs::symlink_status(entry, ignored))) {
+      collect_json_files(entry, files);
+    } else if (to_lower(entry.extension().string()) == ".json") {
+      files.push_back(entry);
+    }
+  }
+}
+
+}  // namespace
+
+Archive read_archive(const fs::path& folder) {
+  if (std::error_code ignored; !fs::is_directory(folder, ignored)) {
+    throw UsageError(fmt::format("{} is not a folder", folder.string()));
+  }
+  std::vector<fs::path> files;
+  collect_json_files(folder, files);
+  Archive archive;
+  std::map<std::string, SeriesBuilder> builders;
+  for (const fs::path& file : files) {
+    try {
+      const Result result = read_result(file, skim_result);
+      for (const Run& run : result.runs) {
+        if (!run.cases.empty() || !run.measurements.empty()) {
+          builders[series_title(result, run)].add(result, run);
+        }
+      }
+    } catch (const UsageError& error) {
+      archive.unread.emplace_back(error.what());
+    }
+  }
+  for (auto& [title, builder] : builders) {
+    archive.series.push_back(std::move(builder).finish(title));
+  }
+  return archive;
+}
+
+}  // namespace gpuvet

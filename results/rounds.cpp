@@ -1,0 +1,81 @@
+#include "results/rounds.h"
+
+#include <algorithm>
+
+namespace gpuvet {
+namespace {
+
+using SamplesByRound = std::map<int, std::vector<const Sample*>>;
+
+SamplesByRound by_round(const Measurement& measurement) {
+  SamplesByRound rounds;
+  for (const Sample& sample : measurement.samples) {
+    rounds[sample.round].push_back(&sample);
+  }
+  return rounds;
+}
+
+std::size_t count_flagged(const Measurement& measurement, const char* flag) {
+  return std::ranges::count_if(measurement.samples,
+                               [&](const Sample& sample) { return sample.has(flag); });
+}
+
+bool is_mostly_throttled(const Measurement& measurement) {
+  return 2 * count_flagged(measurement, sample_flag::throttled) > measurement.samples.size();
+}
+
+}  // namespace
+
+std::vector<double> round_times(const Measurement& measurement) {
+  const bool keep_all = is_mostly_throttled(measurement);
+  std::vector<double> medians;
+  for (const auto& [round, samples] : by_round(measurement)) {
+    std::vector<double> times;
+    for (const Sample* sample : samples) {
+      if (keep_all || !sample->has(sample_flag::throttled)) {
+        times.push_back(sample->nanoseconds);
+      }
+    }
+    if (!times.empty()) {
+      medians.push_back(median(std::move(times)));
+    }
+  }
+  return medians;
+}
+
+LogSummary summarise_rounds(const Measurement& measurement) {
+  return measurement.aggregate ? *measurement.aggregate : LogSummary::of(round_times(measurement));
+}
+
+std::vector<double> round_ratios(const Measurement& before, const Measurement& after) {
+  const bool keep_all = is_mostly_throttled(before) || is_mostly_throttled(after);
+  SamplesByRound others = by_round(after);
+  std::vector<double> medians;
+  for (const auto& [round, samples] : by_round(before)) {
+    const std::vector<const Sample*>& neighbours = others[round];
+    std::vector<double> ratios;
+    for (std::size_t i = 0; i < std::min(samples.size(), neighbours.size()); ++i) {
+      if (keep_all || !(samples[i]->has(sample_flag::throttled) ||
+                        neighbours[i]->has(sample_flag::throttled))) {
+        ratios.push_back(neighbours[i]->nanoseconds / samples[i]->nanoseconds);
+      }
+    }
+    if (!ratios.empty()) {
+      medians.push_back(median(std::move(ratios)));
+    }
+  }
+  return medians;
+}
+
+std::string_view doubt_about(const Measurement& measurement) {
+  return count_flagged(measurement, sample_flag::busy) > 0 ? "another process was on the device"
+         : is_mostly_throttled(measurement)                ? "the device was throttled"
+                                                           : "";
+}
+
+std::optional<double> precision_percent(const Measurement& measurement) {
+  const auto [mean, interval] = estimate_mean(summarise_rounds(measurement), 0.01);
+  return interval ? std::optional(100 * (interval->high / mean - 1)) : std::nullopt;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,24 @@
+#pragma once
+
+// What a measurement's samples amount to. Samples from one process share its luck in memory
+// placement and scheduling, so only rounds count as independent.
+
+#include "results/result.h"
+
+namespace gpuvet {
+
+/// The median time of each round. Throttled samples are left out, unless they are the greater part.
+std::vector<double> round_times(const Measurement& measurement);
+
+LogSummary summarise_rounds(const Measurement& measurement);
+
+/// For two that were interleaved: each round's median ratio of neighbouring samples.
+std::vector<double> round_ratios(const Measurement& before, const Measurement& after);
+
+/// Why the times say nothing of the software; empty if they do.
+std::string_view doubt_about(const Measurement& measurement);
+
+/// How far the true time may lie from the estimate, at 99% confidence. Nothing for one round.
+std::optional<double> precision_percent(const Measurement& measurement);
+
+}  // namespace gpuvet

@@ -1,0 +1,135 @@
+#include "results/row_skimmer.h"
+
+#include <cmath>
+
+#include <rapidjson/reader.h>
+
+#include "results/json_text.h"
+#include "results/time_unit.h"
+
+namespace gpuvet {
+namespace {
+
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON calls these by name
+class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHandler> {
+ public:
+  explicit RowHandler(const rapidjson::InsituStringStream& stream) : stream_(stream) {}
+
+  bool Default() const { return !at(list_depth); }
+  bool StartObject() {
+    if (at(list_depth)) {
+      row_ = {};
+    }
+    return ++depth_ <= max_json_depth;
+  }
+  bool EndObject(unsigned /*fields*/) {
+    --depth_;
+    return !at(list_depth) || keep_row();
+  }
+  bool StartArray() {
+    if (depth_ == 1 && key_ == "benchmarks") {
+      first_ = stream_.src_;
+    } else if (at(list_depth)) {
+      return false;
+    }
+    return ++depth_ <= max_json_depth;
+  }
+  bool EndArray(unsigned /*items*/) {
+    if (at(list_depth)) {
+      last_ = stream_.src_;
+      return false;  // The rest is the full reader's.
+    }
+    --depth_;
+    return true;
+  }
+  bool Key(const char* text, unsigned length, bool /*copy*/) {
+    key_ = {text, length};
+    return true;
+  }
+  bool String(const char* text, unsigned length, bool /*copy*/) {
+    const std::string_view value(text, length);
+    if (at(row_depth) && key_ == "name") {
+      row_.name = value;
+    } else if (at(row_depth) && key_ == "run_type") {
+      row_.type = value;
+    } else if (at(row_depth) && key_ == "time_unit") {
+      row_.unit = nanoseconds_in(value);
+    } else if (at(row_depth + 1) && key_ == "flags") {
+      row_.flags.emplace_back(value);
+    }
+    return Default();
+  }
+  bool Double(double value) {
+    if (at(row_depth) && key_ == "real_time") {
+      row_.time = value;
+    } else if (at(row_depth) && key_ == "round") {
+      row_.round = value;
+    }
+    return Default();
+  }
+  bool Uint(unsigned value) { return Double(value); }
+  bool Uint64(std::uint64_t value) { return Double(static_cast<double>(value)); }
+
+  /// From after the list's opening bracket to after its closing one; null until that is reached.
+  std::pair<const char*, const char*> list() const { return {first_, last_}; }
+  SamplesByRow take_samples() { return std::move(samples_); }
+
+ private:
+  static constexpr std::size_t list_depth = 2;
+  static constexpr std::size_t row_depth = 3;
+
+  struct Row {
+    std::string_view name;
+    std::string_view type;
+    double unit = 0;
+    double time = 0;
+    double round = -1;
+    std::vector<std::string> flags;
+  };
+
+  bool at(std::size_t depth) const { return first_ != nullptr && depth_ == depth; }
+
+  bool keep_row() {
+    if (row_.type != "iteration" || !is_usable_time(row_.time * row_.unit) || row_.round < 0 ||
+        row_.round > INT32_MAX || row_.round != std::trunc(row_.round)) {
+      return row_.type == "aggregate";
+    }
+    if (latest_ == nullptr || row_.name != latest_name_) {
+      latest_name_ = row_.name;
+      latest_ = &samples_[std::string(row_.name)];
+    }
+    latest_->push_back({.round = static_cast<int>(row_.round),
+                        .nanoseconds = row_.time * row_.unit,
+                        .flags = std::move(row_.flags)});
+    return true;
+  }
+
+  const rapidjson::InsituStringStream& stream_;
+  std::size_t depth_ = 0;
+  std::string_view key_;
+  const char* first_ = nullptr;
+  const char* last_ = nullptr;
+  Row row_;
+  SamplesByRow samples_;
+  std::string_view latest_name_;
+  std::vector<Sample>* latest_ = nullptr;
+};
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace
+
+std::optional<SkimmedRows> skim_rows(std::string_view text) {
+  std::string scratch(text);  // The reader ends each string where it lies.
+  rapidjson::InsituStringStream stream(scratch.data());
+  RowHandler handler(stream);
+  rapidjson::Reader().Parse<rapidjson::kParseInsituFlag>(stream, handler);
+  const auto [first, last] = handler.list();
+  if (last == nullptr) {
+    return std::nullopt;
+  }
+  return SkimmedRows{handler.take_samples(), std::string(text.substr(0, first - scratch.data())) +
+                                                 ']' +
+                                                 std::string(text.substr(last - scratch.data()))};
+}
+
+}  // namespace gpuvet

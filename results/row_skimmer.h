@@ -1,0 +1,21 @@
+#pragma once
+
+// A result is mostly its Google Benchmark rows. This reads those as a stream, building no tree.
+
+#include <optional>
+
+#include "results/result.h"
+
+namespace gpuvet {
+
+using SamplesByRow = std::map<std::string, std::vector<Sample>>;
+
+struct SkimmedRows {
+  SamplesByRow samples;  // With only their rounds, times and flags.
+  std::string rest;      // The document without the rows.
+};
+
+/// Nothing if anything is unusual or wrong: the full reader knows what to say then.
+std::optional<SkimmedRows> skim_rows(std::string_view text);
+
+}  // namespace gpuvet

@@ -1,0 +1,56 @@
+#include "results/speed_change.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "results/rounds.h"
+
+namespace gpuvet {
+namespace {
+
+constexpr double largest_drift = 1.3;
+
+}  // namespace
+
+SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent) {
+  const double slower = 1 + threshold_percent / 100;
+  if (time && time->low > slower) {
+    return SpeedVerdict::regressed;
+  }
+  if (time && time->high < 1 / slower) {
+    return SpeedVerdict::improved;
+  }
+  return time && time->low >= 1 / slower && time->high <= slower ? SpeedVerdict::unchanged
+                                                                 : SpeedVerdict::inconclusive;
+}
+
+Steadiness Steadiness::of(const Run& run) {
+  if (run.rig.device.kind != DeviceKind::cpu) {
+    return {};
+  }
+  double variance = 0;
+  for (const Measurement& measurement : run.measurements) {
+    variance = std::max(variance, summarise_rounds(measurement).variance());
+  }
+  return {std::min(std::exp(2 * std::sqrt(variance)), largest_drift),
+          LogSummary::of(run.control_nanoseconds)};
+}
+
+double machine_ratio(const Steadiness& before, const Steadiness& after) {
+  return before.control.count == 0 || after.control.count == 0
+             ? 1
+             : std::exp(after.control.mean - before.control.mean);
+}
+
+RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
+                                const Steadiness& after) {
+  if (time.interval) {
+    const double drift = std::max(before.drift, after.drift);
+    const double machine = machine_ratio(before, after);
+    time.interval->low /= drift * std::max(machine, 1.0);
+    time.interval->high *= drift / std::min(machine, 1.0);
+  }
+  return time;
+}
+
+}  // namespace gpuvet

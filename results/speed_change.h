@@ -1,0 +1,54 @@
+#pragma once
+
+// The verdict on one timing. docs/comparing.md has the evidence for the figures here.
+
+#include "results/result.h"
+
+namespace gpuvet {
+
+inline constexpr double default_threshold_percent = 5;
+
+/// The chance that any interval of one comparison misses, shared among them (Bonferroni).
+inline constexpr double overall_error_rate = 0.05;
+
+enum class SpeedVerdict { regressed, improved, unchanged, inconclusive };
+
+constexpr EnumNames<SpeedVerdict, 4> names_of(SpeedVerdict /*tag*/) {
+  return {{{SpeedVerdict::regressed, "regressed"},
+           {SpeedVerdict::improved, "improved"},
+           {SpeedVerdict::unchanged, "unchanged"},
+           {SpeedVerdict::inconclusive, "inconclusive"}}};
+}
+
+struct SpeedChange {
+  std::string id;
+  RatioEstimate time;  // New over old, so above 1 is slower.
+  SpeedVerdict verdict = SpeedVerdict::inconclusive;
+  std::string doubt;  // Why it is inconclusive whatever the interval.
+
+  bool is_step() const {
+    return verdict == SpeedVerdict::regressed || verdict == SpeedVerdict::improved;
+  }
+};
+
+SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent);
+
+/// How steady the machine was during a run. A GPU has neither figure: a control there would share
+/// the driver that is being judged.
+struct Steadiness {
+  /// A shared CPU changes speed for minutes at a time, so all the rounds of a run can be slow
+  /// together. How far its rounds swing is the evidence of how far the whole run may have moved.
+  double drift = 1;
+  LogSummary control;
+
+  static Steadiness of(const Run& run);
+};
+
+/// The control's time, `after` over `before`; 1 if either has none.
+double machine_ratio(const Steadiness& before, const Steadiness& after);
+
+/// Widens the interval to hold the ratio both with and without the machine's own change.
+RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
+                                const Steadiness& after);
+
+}  // namespace gpuvet

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "core/text_table.h"
+#include "results/result.h"
+
+namespace gpuvet {
+
+/// The least time that the device's measured roofs allow for the GEMM, over the time that it took.
+/// Nothing unless one of `runs` measured its type's roof on the same device. The memory roof counts
+/// only for cold caches.
+std::optional<double> share_of_roofline(const Measurement& gemm, const Run& run,
+                                        const std::vector<Run>& runs);
+
+/// Each GEMM's time, precision, rates and share of the roofline. Nothing if there is none.
+std::optional<TextTable> tabulate_timings(const Run& run, const std::vector<Run>& runs);
+
+/// A line for the device's setup, its readings, and each flag that samples carry.
+std::vector<std::string> describe_conditions(const Run& run);
+
+}  // namespace gpuvet

@@ -1,0 +1,106 @@
+#include "runner/bisect.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "runner/conform.h"
+
+namespace gpuvet {
+namespace {
+
+bool shows_change(const RunComparison& changes) {
+  return !changes.newly_failing.empty() || !changes.newly_passing.empty() ||
+         std::ranges::any_of(changes.speeds, &SpeedChange::is_step);
+}
+
+void narrow(const Boundary& range, const CompareInstalls& compare, std::vector<Boundary>& found) {
+  if (!shows_change(range.changes)) {
+    return;
+  }
+  const std::size_t known = found.size();
+  if (const std::size_t middle = (range.before + range.after) / 2; middle != range.before) {
+    narrow({range.before, middle, compare(range.before, middle)}, compare, found);
+    narrow({middle, range.after, compare(middle, range.after)}, compare, found);
+  }
+  // Neither half may show a slowdown that both have a part in.
+  const bool is_explained = std::any_of(
+      found.begin() + static_cast<std::ptrdiff_t>(known), found.end(), [&](const Boundary& part) {
+        return is_for_the_worse(part.changes) || !is_for_the_worse(range.changes);
+      });
+  if (!is_explained) {
+    found.push_back(range);
+  }
+}
+
+void require_usable(const Result& install) {
+  if (!install.unusable.empty()) {
+    const UnusableTarget& unusable = install.unusable.front();
+    throw Error(ExitCode::unavailable, explain(to_string(unusable.target), unusable.problem));
+  }
+}
+
+}  // namespace
+
+bool is_for_the_worse(const RunComparison& changes) {
+  return !changes.newly_failing.empty() ||
+         std::ranges::count(changes.speeds, SpeedVerdict::regressed, &SpeedChange::verdict) > 0;
+}
+
+Bisection bisect(std::size_t installs, const CompareInstalls& compare) {
+  Bisection bisection{compare(0, installs - 1)};
+  narrow({0, installs - 1, bisection.ends}, compare, bisection.boundaries);
+  return bisection;
+}
+
+Bisection bisect_conformance(const std::vector<Result>& installs, const ConformRequest& request,
+                             Timeout timeout, Progress& progress) {
+  std::map<std::size_t, Result> checked;
+  const auto outcome_of = [&](std::size_t place) {
+    const auto [entry, is_new] = checked.try_emplace(place, installs[place]);
+    Result& result = entry->second;
+    if (is_new) {
+      conform(request, timeout, result, progress);
+      require_usable(result);
+      for (CaseResult& check : result.runs.front().cases) {
+        check.outcome = has_failed(check) ? Outcome::failed : check.outcome;
+      }
+    }
+    return RunOfResult{&result, &result.runs.front()};
+  };
+  return bisect(installs.size(), [&](std::size_t before, std::size_t after) {
+    const RunOfResult earlier = outcome_of(before);
+    RunComparison changes = compare_runs(earlier, outcome_of(after), {});
+    // A case that the earlier one skipped did not break here.
+    std::erase_if(changes.newly_failing, [&](const CaseResult& now) {
+      const auto was = std::ranges::find(earlier.run->cases, now.id, &CaseResult::id);
+      return was != earlier.run->cases.end() && was->outcome == Outcome::skipped;
+    });
+    return changes;
+  });
+}
+
+Bisection bisect_speed(const std::vector<Result>& installs, AbRequest request, Progress& progress) {
+  return bisect(installs.size(), [&](std::size_t before, std::size_t after) {
+    Result a = installs[before];
+    Result b = installs[after];
+    progress.finish(fmt::format("{} against {}", b.runs.front().label, a.runs.front().label));
+    RunComparison changes = measure_in_turns(a, b, request, progress);
+    require_usable(a);
+    require_usable(b);
+    if (request.only.empty()) {  // These are the ends. Only what differs there is followed.
+      for (const SpeedChange& speed : changes.speeds) {
+        if (speed.is_step()) {
+          request.only.push_back(speed.id);
+        }
+      }
+      for (const auto* cases : {&changes.newly_failing, &changes.newly_passing}) {
+        std::ranges::transform(*cases, std::back_inserter(request.only), &CaseResult::id);
+      }
+    }
+    return changes;
+  });
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,52 @@
+#include "runner/control.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <thread>
+#include <vector>
+
+#include "core/host.h"
+#include "results/statistics.h"
+
+namespace gpuvet {
+namespace {
+
+// Stored results are compared by this work: never change it.
+constexpr std::size_t control_size = 256;
+constexpr int control_repeats = 3;
+
+float multiply_matrices() {
+  const std::vector<float> a(control_size * control_size, 0.5F);
+  const std::vector<float> b(a.size(), 0.25F);
+  float trace = 0;
+  for (std::size_t row = 0; row < control_size; ++row) {
+    std::array<float, control_size> sums{};
+    for (std::size_t step = 0; step < control_size; ++step) {
+      const float factor = a[row * control_size + step];
+      for (std::size_t column = 0; column < control_size; ++column) {
+        sums[column] += factor * b[step * control_size + column];
+      }
+    }
+    trace += sums[row];
+  }
+  return trace;
+}
+
+}  // namespace
+
+double time_control_nanoseconds() {
+  static std::atomic<float> kept;  // Or the compiler could drop the work.
+  std::vector<double> times;
+  for (int repeat = 0; repeat < control_repeats; ++repeat) {
+    const Stopwatch watch;
+    std::vector<std::jthread> threads(usable_cpu_count());
+    std::ranges::generate(threads, [] { return std::jthread([] { kept = multiply_matrices(); }); });
+    threads.clear();
+    times.push_back(watch.elapsed().count() * 1e9);
+  }
+  return std::round(median(times));
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,96 @@
+#include "runner/measuring.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+
+namespace gpuvet {
+namespace {
+
+Measurement& measurement_for(Run& run, const Measurement& description) {
+  const auto found = std::ranges::find(run.measurements, description.check.id,
+                                       [](const Measurement& m) { return m.check.id; });
+  return found != run.measurements.end() ? *found : run.measurements.emplace_back(description);
+}
+
+void void_measurement(Run& run, const CaseResult& check) {
+  Measurement& measurement = measurement_for(run, {check});
+  measurement.check = check;
+  measurement.samples.clear();
+}
+
+std::vector<std::string> words_for(const auto& items, auto word_for) {
+  std::vector<std::string> words;
+  words.reserve(items.size());
+  for (const auto& item : items) {
+    words.emplace_back(word_for(item));
+  }
+  return words;
+}
+
+}  // namespace
+
+void record_settings(const SweepRequest& request, Seconds budget, Settings& settings) {
+  const GemmChoice& gemms = request.gemms;
+  settings.shape_set = join(words_for(gemms.sets, name_of<ShapeSet>), ",");
+  settings.shapes = words_for(gemms.problems, shape_word);
+  settings.dtypes = words_for(gemms.dtypes, name_of<DType>);
+  settings.layouts =
+      words_for(gemms.arrangements, [](const Arrangement& one) { return to_string(one); });
+  settings.cache = name_of(gemms.cache);
+  settings.budget_seconds = budget.count();
+}
+
+WorkerJob bench_job(const Run& run, const Settings& settings, Timeout timeout) {
+  WorkerJob job = job_for("gpuvet-bench", run, settings, timeout);
+  const auto add = [&](std::string_view flag, const std::vector<std::string>& values) {
+    for (const std::string& value : values) {
+      job.arguments.push_back(fmt::format("--{}={}", flag, value));
+    }
+  };
+  add("sweep", {settings.sweep.empty() ? "gemm" : settings.sweep});
+  add("shapes", {settings.shape_set});
+  add("shape", settings.shapes);
+  add("dtype", settings.dtypes);
+  add("layout", settings.layouts);
+  add("cache", {settings.cache});
+  for (const Measurement& measurement : run.measurements) {
+    if (measurement.check.outcome != Outcome::passed) {
+      add("skip", {measurement.check.id});
+    }
+  }
+  return job;
+}
+
+void take_measurement(const Message& message, int round, Run& run) {
+  if (const auto* measuring = std::get_if<message::Measuring>(&message)) {
+    measurement_for(run, measuring->measurement);
+  } else if (const auto* measured = std::get_if<message::Measured>(&message)) {
+    const Measurement& latest = measured->measurement;
+    if (latest.check.outcome != Outcome::passed) {
+      void_measurement(run, latest.check);
+    }
+    measurement_for(run, latest).occupancy = latest.occupancy;
+    for (Sample sample : latest.samples) {
+      sample.round = round;
+      measurement_for(run, latest).samples.push_back(sample);
+    }
+  } else if (const auto* death = std::get_if<CaseResult>(&message)) {
+    void_measurement(run, *death);
+  } else if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
+    add_kernel(run.kernels, *kernel);
+  } else if (const auto* cost = std::get_if<SweepCost>(&message)) {
+    run.sweep_cost.total_seconds += cost->total_seconds;
+    run.sweep_cost.check_seconds += cost->check_seconds;
+  }
+}
+
+std::string describe_time_left(Seconds left) {
+  const auto seconds = static_cast<int>(std::ceil(std::clamp(left.count(), 0.0, 1e7)));
+  return fmt::format("up to {}:{:02} left", seconds / 60, seconds % 60);
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,49 @@
+#include "bench/shape_sets.h"
+
+#include <set>
+
+#include "core/problem_spelling.h"
+#include "tests/support/programs.h"
+
+namespace gpuvet::test {
+namespace {
+
+const Rig gpu_rig{.device = {.kind = DeviceKind::gpu}};
+
+std::set<std::string> ids_of(const GemmChoice& choice, const Rig& rig = gpu_rig,
+                             const std::vector<DType>& supported = {DType::f32, DType::f16,
+                                                                    DType::bf16}) {
+  std::set<std::string> ids;
+  for (const GemmProblem& problem : bench::problems_of(choice, rig, supported)) {
+    EXPECT_EQ(parse_problem(spell(problem)), problem);
+    EXPECT_TRUE(ids.insert(spell(problem)).second);
+  }
+  return ids;
+}
+
+TEST(ShapeSets, AGpuGetsThreeTypesOverTheLlmAndSquareSets) {
+  EXPECT_EQ(ids_of({}), ids_of({.sets = {ShapeSet::llm, ShapeSet::square},
+                                .dtypes = {DType::bf16, DType::f16, DType::f32}}));
+  EXPECT_EQ(ids_of({}).size(), 72);
+  EXPECT_TRUE(ids_of({}).contains("bf16_col_TN_28672x1x4096"));
+  EXPECT_EQ(ids_of({}, gpu_rig, {DType::f32}).size(), 24);
+  EXPECT_EQ(ids_of({}, Rig{}), ids_of({.sets = {ShapeSet::cpu}}));
+}
+
+TEST(ShapeSets, AllTogetherHaveEachProblemOnce) {
+  GemmChoice choice{.sets = {}};
+  for (const auto& [set, name] : names_of(ShapeSet{})) {
+    choice.sets.push_back(set);
+    EXPECT_GE(ids_of({.sets = {set}}).size(), 4) << name;
+  }
+  EXPECT_TRUE(ids_of(choice).contains("f32_col_TN_512x512x128_batch32"));
+}
+
+TEST(ShapeSets, ALeadingDimensionStaysWithItsOwnLayout) {
+  EXPECT_EQ(ids_of({.problems = {parse_problem("f16_col_NN_8x4x16_lda9")},
+                    .arrangements = {{}, {.transpose_a = Transpose::yes}}}),
+            (std::set<std::string>{"f16_col_NN_8x4x16_lda9", "f16_col_TN_8x4x16"}));
+}
+
+}  // namespace
+}  // namespace gpuvet::test

@@ -1,0 +1,43 @@
+#include "core/gemm_choice.h"
+
+#include "tests/support/programs.h"
+
+namespace gpuvet::test {
+namespace {
+
+std::string layouts_of(const std::string& word) {
+  std::string names;
+  for (const Arrangement& one :
+       GemmWords{.layouts = {word}}.interpret("default", {}).arrangements) {
+    names += to_string(one) + ' ';
+  }
+  return names;
+}
+
+TEST(GemmChoice, ALayoutMayLeaveOutWhatIsUsual) {
+  EXPECT_EQ(layouts_of("tn"), "col_TN ");
+  EXPECT_EQ(layouts_of("row"), "row_NN ");
+  EXPECT_EQ(layouts_of("row_NT"), "row_NT ");
+  EXPECT_EQ(layouts_of("all"), "col_NN col_NT col_TN col_TT row_NN row_NT row_TN row_TT ");
+  EXPECT_TRUE(contains(usage_error_of([] { layouts_of("T"); }), "bad layout 'T'"));
+}
+
+TEST(GemmChoice, AShapeReadsBackAsItIsWritten) {
+  for (const std::string word : {"7x5x3", "bf16_row_TN_7x5x3_batch2_ldc9"}) {
+    EXPECT_EQ(shape_word(GemmWords{.shapes = {word}}.interpret("default", {}).problems.at(0)),
+              word);
+  }
+}
+
+TEST(GemmChoice, RefusesWhatCannotBeTimed) {
+  for (const std::string word :
+       {"f32_col_NN_0x5x3", "f32_col_NN_7x5x3_beta1", "f32_col_NN_7x5x3_batch2_stridea0"}) {
+    EXPECT_TRUE(
+        contains(usage_error_of([&] { GemmWords{.shapes = {word}}.interpret("default", {}); }),
+                 "cannot time"));
+  }
+  EXPECT_TRUE(contains(usage_error_of([] { GemmWords{}.interpret("llm,sqare", {}); }), "'sqare'"));
+}
+
+}  // namespace
+}  // namespace gpuvet::test
