@@ -80,7 +80,9 @@ TrialPlan Sampler::plan_for(const Row& row) const {
   const bool is_host = rig_.device.kind == DeviceKind::cpu;
   return {.timer = row.timer == Timer::held_events && is_host ? Timer::events : row.timer,
           .clock = rig_.stack.simulated && !is_host ? Clock::simulated : Clock::real,
-          .length = worker_.options().serve ? interleaved_slice : whole_sample,
+          .length = worker_.options().serve ? interleaved_slice
+                    : is_host               ? cpu_sample
+                                            : gpu_sample,
           .announce = [this, id = row.description.check.id, flops = row.description.flops](
                           double calls) { worker_.begin_case(id, calls * flops); },
           .observe = [this](Sample& sample) { observe(sample); }};

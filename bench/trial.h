@@ -19,15 +19,17 @@ struct SampleLength {
   double checks;
 };
 
-/// Long against any timer's resolution, and checking stays near a tenth of a sweep.
-inline constexpr SampleLength whole_sample{Seconds(0.02), 8};
+/// Long enough for a GPU's clocks to follow the load, and checking stays near a tenth of a sweep.
+inline constexpr SampleLength gpu_sample{Seconds(0.02), 8};
+/// A CPU's noise lies between rounds, so its time is better spent on more of those.
+inline constexpr SampleLength cpu_sample{Seconds(0.003), 2};
 /// So short that the machine rarely changes speed between two that follow each other.
 inline constexpr SampleLength interleaved_slice{Seconds(0.003), 1};
 
 struct TrialPlan {
   Timer timer = Timer::held_events;
   Clock clock = Clock::real;
-  SampleLength length = whole_sample;
+  SampleLength length = gpu_sample;
   /// Hears of each run of calls before it starts, with their number.
   std::function<void(double calls)> announce = [](double /*calls*/) {};
   /// Adds the device's state to a sample, as soon as its calls have ended.

@@ -33,11 +33,11 @@ struct SpeedChange {
 
 SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent);
 
-/// How steady the machine was during a run. A GPU has neither figure: a control there would share
-/// the driver that is being judged.
+/// A shared CPU changes speed for minutes at a time, so all the rounds of a run can be slow
+/// together. A GPU has neither figure: a control there would share the driver that is being judged.
 struct Steadiness {
-  /// A shared CPU changes speed for minutes at a time, so all the rounds of a run can be slow
-  /// together. How far its rounds swing is the evidence of how far the whole run may have moved.
+  /// For want of a control: how far the rounds swing is the evidence of how far the whole run may
+  /// have moved.
   double drift = 1;
   LogSummary control;
 

@@ -59,7 +59,7 @@ void compare_at(std::int64_t size, const Engine& engine, const blas::CblasApi& a
   for (int placement = 0; placement < placements; ++placement) {
     const BareLoop bare(engine, api, problem);
     Trial trial(std::make_unique<GemmWorkload>(engine.site(), engine.gemm(), problem, 1),
-                {.timer = Timer::events}, check_time);
+                {.timer = Timer::events, .length = cpu_sample}, check_time);
     std::vector<double> own_ratios;
     for (int turn = 0; turn < turns; ++turn) {
       const Sample sample = trial.sample();

@@ -12,7 +12,7 @@ class FirstContact : public ProgramTest {
     fs::create_directory_symlink(build_folder() / "bin", path("bin"));
   }
 
-  const std::string command_ = "env GPUVET_SHAPES=smoke ci/first-contact -o 'my archive.tar.gz'";
+  const std::string command_ = "env GPUVET_TARGET=cublas ci/first-contact -o 'my archive.tar.gz'";
 };
 
 TEST_F(FirstContact, CarriesOnPastFailuresAndPacksEverything) {

@@ -53,7 +53,7 @@ TEST(Nvml, CountsItsStarts) {
 }
 
 TEST(Nvml, CountsProcessesForACallerWithNoRoom) {
-  expect_clean(with_nvml(R"(, "devices": [{"readings": {"other_processes": 2}}])", [] {
+  expect_clean(with_nvml(R"("devices": [{"readings": {"other_processes": 2}}])", [] {
     const std::string query = "DeviceGetComputeRunningProcesses_v3";
     unsigned count = 0;
     EXPECT_EQ(nvml(query, nvml_device(0), &count, nullptr), 7);
