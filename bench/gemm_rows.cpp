@@ -3,6 +3,7 @@
 #include "bench/shape_sets.h"
 #include "core/problem_spelling.h"
 #include "kernels/targets/kernel_backend.h"
+#include "reference/error_bound.h"
 
 namespace gpuvet::bench {
 namespace {
@@ -28,7 +29,12 @@ std::vector<Row> gemm_rows(const Engine& engine, const Rig& rig, const GemmChoic
                       return std::make_unique<GemmWorkload>(engine.site(), engine.gemm(), problem,
                                                             seed, rotation_bytes);
                     }});
-    rows.back().description.cache_mode = name_of(is_cold ? CacheMode::cold : CacheMode::warm);
+    Measurement& description = rows.back().description;
+    if (const std::optional<Values> values = checkable_values(problem)) {
+      description.inputs = are_integers(*values) ? "small-integers" : "reals";
+    }
+    description.math_mode = engine.gemm().math_mode(problem.dtype);
+    description.cache_mode = name_of(is_cold ? CacheMode::cold : CacheMode::warm);
   }
   if (choice.problems.empty() &&
       std::ranges::count(problems, DType::f32, &GemmProblem::dtype) > 0 &&

@@ -10,7 +10,9 @@ namespace {
 Measurement described(const Row& row, const Device& device) {
   Measurement measurement = row.description;
   measurement.check.outcome = Outcome::passed;
-  measurement.math_mode = "default";
+  if (measurement.math_mode.empty()) {
+    measurement.math_mode = "default";
+  }
   measurement.timer =
       row.timer != Timer::host_clock && device.has_own_clock() ? "device-events" : "host-clock";
   if (measurement.cache_mode.empty()) {

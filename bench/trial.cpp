@@ -66,7 +66,8 @@ Sample Trial::sample() {
                   .cpu_nanoseconds = timing.cpu.count() * scale};
     plan_.observe(sample);
     as_checking(&Workload::check_output);
-    if (is_believable(timing)) {
+    // No verdict will rest on a sample that is known to have had company.
+    if (is_believable(timing) || (sample.has(sample_flag::busy) && sample.nanoseconds > 0)) {
       if (hold_failed_) {
         sample.flags.emplace_back(sample_flag::launches_timed);
       }

@@ -12,6 +12,7 @@
 #include "results/html_report.h"
 #include "results/junit_report.h"
 #include "results/result_file.h"
+#include "results/rounds.h"
 #include "results/summary.h"
 #include "runner/conform.h"
 #include "runner/gate.h"
@@ -128,6 +129,13 @@ ExitCode save_baseline(const Invocation& invocation) {
     print(
         fmt::format("{} ({}): {}\n", run.label, describe_counts(all_checks(run)),
                     baseline == saved.end() ? "not saved" : "saved as " + baseline->path.string()));
+    const auto is_doubted = [](const Measurement& timing) { return !doubt_about(timing).empty(); };
+    if (const auto doubted = std::ranges::find_if(run.measurements, is_doubted);
+        doubted != run.measurements.end()) {
+      print(fmt::format("  warning: {} will always be inconclusive against it, since {}\n",
+                        count_of(std::ranges::count_if(run.measurements, is_doubted), "timing"),
+                        doubt_about(*doubted)));
+    }
   }
   return ExitCode::ok;
 }

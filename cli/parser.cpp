@@ -106,7 +106,8 @@ class Parser {
     add_conformance_flags(whole);
     add_conformance_flags(conform_command);
     for (CLI::App* command : {&whole, &bench_command}) {
-      add_sweep_flags(*command, "The most time for each case, once it has five rounds (2)");
+      add_sweep_flags(*command,
+                      "The most time for each case, once it has five rounds (2, or 8 on a GPU)");
       add(*command, "--precision", words_.precision, "PCT",
           "Stop when each time is known this well (0.5)")
           ->envname("GPUVET_PRECISION");
@@ -135,7 +136,7 @@ class Parser {
     for (CLI::App* command : {&ab_command, &bisect_command}) {
       add_stack_flags(*command);
       add_input_flags(*command);
-      add_sweep_flags(*command, "The most time for each case, once it has five pairs (3)");
+      add_sweep_flags(*command, "The most time for each case, once it has eight pairs (3)");
       add_threshold_flag(*command);
     }
     add(ab_command, "--cuda-lib-a", words_.cuda_libs[0], "DIR", "--cuda-lib for A alone");

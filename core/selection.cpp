@@ -28,6 +28,10 @@ bool is_uuid(std::string_view text) {
 
 }  // namespace
 
+bool is_same_uuid(std::string_view first, std::string_view second) {
+  return !first.empty() && uuid_digits(first) == uuid_digits(second);
+}
+
 DeviceSelector::DeviceSelector(std::string_view text) : text_(text) {
   if (text != "all" && !is_uuid(text) && parse_integer(text).value_or(-1) < 0) {
     throw UsageError(fmt::format(
@@ -37,7 +41,7 @@ DeviceSelector::DeviceSelector(std::string_view text) : text_(text) {
 
 bool DeviceSelector::matches(const DeviceInfo& device) const {
   if (is_uuid(text_)) {
-    return uuid_digits(text_) == uuid_digits(device.uuid);
+    return is_same_uuid(text_, device.uuid);
   }
   return text_ == "all" || parse_integer(text_) == device.index;
 }

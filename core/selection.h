@@ -54,6 +54,9 @@ struct Requirement {
   std::size_t devices = 1;
 };
 
+/// However each API or tool spells it. An empty one matches none.
+bool is_same_uuid(std::string_view first, std::string_view second);
+
 /// `--device INDEX|UUID|all`.
 class DeviceSelector {
  public:

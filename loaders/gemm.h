@@ -48,6 +48,9 @@ class Gemm : Immovable {
 
   virtual GemmAbilities abilities() const { return {}; }
 
+  /// The mode that the library is put in for the type.
+  virtual std::string math_mode(DType /*dtype*/) const { return "default"; }
+
   /// What the library does not promise about a problem that it takes; empty if it promises all.
   virtual std::string unpromised(const GemmProblem& /*problem*/) const { return ""; }
 

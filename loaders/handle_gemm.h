@@ -24,6 +24,10 @@ class HandleGemm : public Gemm {
     });
   }
 
+  std::string math_mode(DType dtype) const final {
+    return math_mode_for(dtype) == 0 ? "default" : dtype == DType::tf32 ? "tf32" : "f32-sums";
+  }
+
  protected:
   HandleGemm(const Api& api, Stream& stream)
       : api_(api), handle_(own(api, ask(api, api.create_handle), api.destroy_handle)) {

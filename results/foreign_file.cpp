@@ -69,7 +69,7 @@ ForeignRow read_foreign_row(const Json& json, const std::string& path) {
     row.benchmark = text("run_name", row.benchmark);
     row.aggregate = text("aggregate_name", row.aggregate.empty() ? "other" : row.aggregate);
   }
-  row.repetitions = field_or(json, path, "repetitions", 0.0);
+  row.repetitions = field_or(json, path, "repetitions", 0);
   row.nanoseconds =
       field_or(json, path, "real_time", 0.0) * nanoseconds_in(text("time_unit", "ns"), path);
   if (field_or(json, path, "error_occurred", false)) {
@@ -100,7 +100,7 @@ Measurement measurement_of(const std::vector<ForeignRow>& rows) {
     if (aggregates.contains("stddev") && centre.repetitions > 1) {
       // That of a log-normal distribution with this mean and deviation.
       const double variance = std::log1p(
-          std::pow(std::min(aggregates["stddev"].nanoseconds / centre.nanoseconds, 1e3), 2));
+          std::pow(std::clamp(aggregates["stddev"].nanoseconds / centre.nanoseconds, 0.0, 1e3), 2));
       measurement.aggregate = {centre.repetitions, std::log(centre.nanoseconds) - variance / 2,
                                variance * (centre.repetitions - 1)};
     }

@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "results/result_file.h"
 #include "results/rounds.h"
+#include "results/timing_table.h"
 
 namespace gpuvet {
 namespace {
@@ -37,6 +38,8 @@ class SeriesBuilder {
  public:
   void add(const Result& result, const Run& run) {
     StackFacts facts = stack_facts({&result, &run});
+    // No layer of software, but a step that they cause must not be blamed on one.
+    facts["the device's setup"] = {"", describe_setup(run.setup)};
     const auto [stack, is_new] = stack_numbers_.try_emplace(facts, series_.stacks.size());
     if (is_new) {
       const std::string& driver = run.rig.stack.kernel_driver;
@@ -61,8 +64,8 @@ class SeriesBuilder {
       if (doubt_about(measurement).empty()) {
         // Unlike work under one id makes two timings, which are never compared.
         const std::string work =
-            fmt::format("{} {} {} {} {}", id, measurement.flops, measurement.timer,
-                        measurement.math_mode, measurement.cache_mode);
+            fmt::format("{} {} {} {} {} {}", id, has_launches_timed(measurement), measurement.flops,
+                        measurement.timer, measurement.math_mode, measurement.cache_mode);
         timings_.slot(work, id, point.timings, LogSummary{}) = summarise_rounds(measurement);
       }
     }

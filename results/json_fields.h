@@ -173,6 +173,7 @@ void fields(auto& io, Measurement& measurement) {
   io.optional("timer", measurement.timer);
   io.optional("math_mode", measurement.math_mode);
   io.optional("cache_mode", measurement.cache_mode);
+  io.optional("inputs", measurement.inputs);
 }
 
 void fields(auto& io, SweepCost& cost) {

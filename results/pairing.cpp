@@ -47,7 +47,7 @@ bool replaces(const Run& newer, const Run& older) {
 }
 
 bool is_same_card(const Run& first, const Run& second) {
-  return !first.rig.device.uuid.empty() && first.rig.device.uuid == second.rig.device.uuid;
+  return is_same_uuid(first.rig.device.uuid, second.rig.device.uuid);
 }
 
 bool is_set_up_alike(const Run& first, const Run& second) {

@@ -98,6 +98,7 @@ struct Measurement {
   std::vector<Sample> samples;
   Figure bytes;  // The least that one call must move.
   std::optional<OccupancyRecord> occupancy;
+  std::string inputs;  // Of a GEMM. Simpler data draws less power.
   /// From a Google Benchmark file that has only aggregates. Never stored.
   std::optional<LogSummary> aggregate;
 

@@ -73,6 +73,10 @@ std::string_view doubt_about(const Measurement& measurement) {
                                                            : "";
 }
 
+bool has_launches_timed(const Measurement& measurement) {
+  return 2 * count_flagged(measurement, sample_flag::launches_timed) > measurement.samples.size();
+}
+
 std::optional<double> precision_percent(const Measurement& measurement) {
   const auto [mean, interval] = estimate_mean(summarise_rounds(measurement), 0.01);
   return interval ? std::optional(100 * (interval->high / mean - 1)) : std::nullopt;

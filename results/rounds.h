@@ -18,6 +18,9 @@ std::vector<double> round_ratios(const Measurement& before, const Measurement& a
 /// Why the times say nothing of the software; empty if they do.
 std::string_view doubt_about(const Measurement& measurement);
 
+/// Whether most samples include launches that were meant to be kept out.
+bool has_launches_timed(const Measurement& measurement);
+
 /// How far the true time may lie from the estimate, at 99% confidence. Nothing for one round.
 std::optional<double> precision_percent(const Measurement& measurement);
 

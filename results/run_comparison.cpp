@@ -65,6 +65,17 @@ bool is_like_work(const Measurement& was, const Measurement& now) {
          (was.bytes == now.bytes || !was.bytes || !now.bytes);
 }
 
+std::string_view doubt_about_either(const Measurement& was, const Measurement& now) {
+  for (const std::string_view doubt : {doubt_about(now), doubt_about(was)}) {
+    if (!doubt.empty()) {
+      return doubt;
+    }
+  }
+  return has_launches_timed(was) != has_launches_timed(now)
+             ? "only one side's time includes the launches"
+             : "";
+}
+
 using Estimator = std::function<RatioEstimate(const Measurement& was, const Measurement& now)>;
 
 /// May add a caution about how it estimates.
@@ -122,7 +133,7 @@ void compare_speeds(const Run& before, const Run& after, const Estimator& estima
     }
     SpeedChange& change =
         comparison.speeds.emplace_back(SpeedChange{now.check.id, estimate(*was, now)});
-    change.doubt = doubt_about(now).empty() ? doubt_about(*was) : doubt_about(now);
+    change.doubt = doubt_about_either(*was, now);
     if (change.doubt.empty()) {
       change.verdict = judge(change.time.interval, threshold_percent);
     }

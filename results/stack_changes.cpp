@@ -44,6 +44,18 @@ std::map<std::string, std::string> setup_facts(const RunOfResult& side) {
   return facts;
 }
 
+std::optional<double> median_clock_mhz(const Run& run) {
+  std::vector<double> clocks;
+  for (const Measurement& measurement : run.measurements) {
+    for (const Sample& sample : measurement.samples) {
+      if (const auto clock = sample.telemetry.find("clock_mhz"); clock != sample.telemetry.end()) {
+        clocks.push_back(clock->second);
+      }
+    }
+  }
+  return clocks.empty() ? std::nullopt : std::optional(median(clocks));
+}
+
 }  // namespace
 
 StackFacts stack_facts(const RunOfResult& side) {
@@ -87,6 +99,13 @@ std::vector<std::string> setup_differences(const RunOfResult& before, const RunO
     if (then.contains(name) && then.at(name) != value) {
       lines.push_back(change_line(name + " differs", then.at(name), value));
     }
+  }
+  // A clock moves a little by itself. It excuses nothing, since a driver may be what lowered it.
+  constexpr double notable_clock_ratio = 1.03;
+  const std::optional<double> was = median_clock_mhz(*before.run);
+  const std::optional<double> now = median_clock_mhz(*after.run);
+  if (was && now && std::max(*was, *now) > notable_clock_ratio * std::min(*was, *now)) {
+    lines.push_back(fmt::format("the usual clock differs: {:.0f} MHz -> {:.0f} MHz", *was, *now));
   }
   return lines;
 }

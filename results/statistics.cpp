@@ -64,7 +64,7 @@ RatioEstimate estimate_mean(const LogSummary& values, double error_rate) {
 
 RatioEstimate estimate_trimmed_mean(std::vector<double> ratios, double error_rate) {
   std::ranges::sort(ratios);
-  const std::size_t cut = ratios.size() / 5;
+  const std::size_t cut = ratios.size() < 10 ? 0 : ratios.size() / 5;
   const std::span middle = std::span(ratios).subspan(cut, ratios.size() - 2 * cut);
   const LogSummary kept = LogSummary::of(middle);
   const double mean = std::exp(kept.mean);

@@ -47,7 +47,7 @@ RatioEstimate estimate_ratio(const LogSummary& before, const LogSummary& after, 
 RatioEstimate estimate_mean(const LogSummary& values, double error_rate);
 
 /// The same without the highest and lowest fifth, with Tukey and McLaughlin's interval. A few wild
-/// values do not widen it. Precondition: not empty.
+/// values do not widen it. Under ten values, none can be spared. Precondition: not empty.
 RatioEstimate estimate_trimmed_mean(std::vector<double> ratios, double error_rate);
 
 }  // namespace gpuvet

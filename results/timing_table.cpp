@@ -32,20 +32,6 @@ const Measurement* find_roof(std::string_view what, const Run& run, const std::v
   return nullptr;
 }
 
-std::string describe_setup(const DeviceSetup& setup) {
-  std::vector<std::string> parts;
-  if (setup.ecc) {
-    parts.emplace_back(*setup.ecc ? "ECC on" : "ECC off");
-  }
-  if (!setup.mig_profile.empty()) {
-    parts.push_back("MIG " + setup.mig_profile);
-  }
-  if (setup.power_limit_milliwatts) {
-    parts.push_back(fmt::format("power limit {} W", *setup.power_limit_milliwatts / 1000));
-  }
-  return join(parts, ", ");
-}
-
 std::string describe_readings(const std::vector<const Sample*>& samples) {
   std::vector<std::string> parts;
   for (const auto& [name, unit, scale] : {std::tuple{"clock_mhz", "MHz", 1.0},
@@ -101,6 +87,20 @@ std::optional<TextTable> tabulate_timings(const Run& run, const std::vector<Run>
                      share ? fmt::format("{:.0f}", 100 * *share) : ""});
   }
   return table.size() > 1 ? std::optional(without_empty_columns(std::move(table))) : std::nullopt;
+}
+
+std::string describe_setup(const DeviceSetup& setup) {
+  std::vector<std::string> parts;
+  if (setup.ecc) {
+    parts.emplace_back(*setup.ecc ? "ECC on" : "ECC off");
+  }
+  if (!setup.mig_profile.empty()) {
+    parts.push_back("MIG " + setup.mig_profile);
+  }
+  if (setup.power_limit_milliwatts) {
+    parts.push_back(fmt::format("power limit {} W", *setup.power_limit_milliwatts / 1000));
+  }
+  return join(parts, ", ");
 }
 
 std::vector<std::string> describe_conditions(const Run& run) {

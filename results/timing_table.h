@@ -16,6 +16,9 @@ std::optional<double> share_of_roofline(const Measurement& gemm, const Run& run,
 /// Each GEMM's time, precision, rates and share of the roofline. Nothing if there is none.
 std::optional<TextTable> tabulate_timings(const Run& run, const std::vector<Run>& runs);
 
+/// Such as "ECC on, power limit 700 W".
+std::string describe_setup(const DeviceSetup& setup);
+
 /// A line for the device's setup, its readings, and each flag that samples carry.
 std::vector<std::string> describe_conditions(const Run& run);
 

@@ -13,7 +13,7 @@
 namespace gpuvet {
 namespace {
 
-constexpr int fewest_pairs = 5;
+constexpr int fewest_pairs = 8;
 /// The numbers of pairs at which settled cases are dropped. Each look is a chance to be wrong, so
 /// they share the error rate; the last comes earlier if the budget ends.
 constexpr std::array looks{8, 16, 32, 128};
@@ -106,7 +106,7 @@ class Contest {
         budget_(request.sweep.budget.value_or(default_ab_budget)),
         progress_(progress) {
     for (Result* side : sides_) {
-      record_settings(request.sweep, budget_, side->settings);
+      record_settings(request.sweep, side->settings);
     }
   }
 
@@ -123,7 +123,13 @@ class Contest {
     progress_.finish(fmt::format("timed {} in turns for {:.1f} s, in {} of processes",
                                  count_of(cases_, "case"), watch_.elapsed().count(),
                                  count_of(pairs, "pair")));
-    return compare_sides();
+    RunComparison comparison = compare_sides();
+    if (lone_cases_ > 0) {
+      comparison.cautions.push_back(
+          fmt::format("{} of the first target left out, which the second does not have",
+                      count_of(lone_cases_, "case")));
+    }
+    return comparison;
   }
 
  private:
@@ -165,6 +171,9 @@ class Contest {
              (request_.only.empty() || std::ranges::count(request_.only, id) > 0);
     });
     cases_ = open_cases_.size();
+    lone_cases_ = std::ranges::count_if(of_a, [&](const std::string& id) {
+      return std::ranges::count(of_b, id) == 0 && !id.starts_with(roof_prefix);
+    });
     if (cases_ == 0) {
       throw UsageError(
           "the two targets have no case in common; choose some with --shapes or --shape");
@@ -194,6 +203,7 @@ class Contest {
   Stopwatch watch_;
   Seconds latest_pair_time_{};
   std::size_t cases_ = 0;
+  std::size_t lone_cases_ = 0;
   std::vector<std::string> open_cases_;
 };
 
@@ -204,10 +214,10 @@ Result survey_one(TargetRequest request, const std::string& target, Timeout time
   request.targets = {target};
   request.requirements.clear();
   Result result = survey(request, Purpose::test, timeout, progress);
-  if (!result.runs.empty()) {
-    result.runs.resize(1);
-    result.runs.front().label = to_string(result.runs.front().target);
-    result.unusable.clear();  // Of its other devices.
+  // With a card that fails, the first that works need not be the other side's first.
+  result.runs.resize(result.unusable.empty() ? std::min<std::size_t>(result.runs.size(), 1) : 0);
+  for (Run& run : result.runs) {
+    run.label = to_string(run.target);
   }
   return result;
 }

@@ -9,7 +9,7 @@
 namespace gpuvet {
 
 /// A survey of one target, cut down to the first device that the request chooses. It has no run if
-/// the target is unusable. Throws UsageError.
+/// the target is unusable on any of them. Throws UsageError.
 Result survey_one(TargetRequest request, const std::string& target, Timeout timeout,
                   Progress& progress);
 

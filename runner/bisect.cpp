@@ -11,7 +11,7 @@ namespace gpuvet {
 namespace {
 
 bool shows_change(const RunComparison& changes) {
-  return !changes.newly_failing.empty() || !changes.newly_passing.empty() ||
+  return is_for_the_worse(changes) || !changes.newly_passing.empty() ||
          std::ranges::any_of(changes.speeds, &SpeedChange::is_step);
 }
 
@@ -44,7 +44,7 @@ void require_usable(const Result& install) {
 }  // namespace
 
 bool is_for_the_worse(const RunComparison& changes) {
-  return !changes.newly_failing.empty() ||
+  return !changes.newly_failing.empty() || !changes.no_longer_run.empty() ||
          std::ranges::count(changes.speeds, SpeedVerdict::regressed, &SpeedChange::verdict) > 0;
 }
 
@@ -71,13 +71,7 @@ Bisection bisect_conformance(const std::vector<Result>& installs, const ConformR
   };
   return bisect(installs.size(), [&](std::size_t before, std::size_t after) {
     const RunOfResult earlier = outcome_of(before);
-    RunComparison changes = compare_runs(earlier, outcome_of(after), {});
-    // A case that the earlier one skipped did not break here.
-    std::erase_if(changes.newly_failing, [&](const CaseResult& now) {
-      const auto was = std::ranges::find(earlier.run->cases, now.id, &CaseResult::id);
-      return was != earlier.run->cases.end() && was->outcome == Outcome::skipped;
-    });
-    return changes;
+    return compare_runs(earlier, outcome_of(after), {});
   });
 }
 
@@ -90,12 +84,17 @@ Bisection bisect_speed(const std::vector<Result>& installs, AbRequest request, P
     require_usable(a);
     require_usable(b);
     if (request.only.empty()) {  // These are the ends. Only what differs there is followed.
+      if (changes.speeds.empty() && !shows_change(changes)) {
+        throw Error(ExitCode::unavailable,
+                    "no timing of the first install and the last could be compared");
+      }
       for (const SpeedChange& speed : changes.speeds) {
         if (speed.is_step()) {
           request.only.push_back(speed.id);
         }
       }
-      for (const auto* cases : {&changes.newly_failing, &changes.newly_passing}) {
+      for (const auto* cases :
+           {&changes.newly_failing, &changes.newly_passing, &changes.no_longer_run}) {
         std::ranges::transform(*cases, std::back_inserter(request.only), &CaseResult::id);
       }
     }

@@ -40,7 +40,9 @@ std::vector<std::string> ungated(const Result& result,
   for (const Run& run : result.runs) {
     const auto has_samples = [](const Measurement& m) { return !m.samples.empty(); };
     const auto compared = [&](const RunComparison& c) {
-      return c.label == run.label && !c.speeds.empty();
+      return c.label == run.label && !std::ranges::all_of(c.speeds, [](const SpeedChange& speed) {
+               return speed.id.starts_with(roof_prefix);
+             });
     };
     if (std::ranges::any_of(run.measurements, has_samples) &&
         !(comparison && std::ranges::any_of(comparison->runs, compared))) {

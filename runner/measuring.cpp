@@ -33,7 +33,7 @@ std::vector<std::string> words_for(const auto& items, auto word_for) {
 
 }  // namespace
 
-void record_settings(const SweepRequest& request, Seconds budget, Settings& settings) {
+void record_settings(const SweepRequest& request, Settings& settings) {
   const GemmChoice& gemms = request.gemms;
   settings.shape_set = join(words_for(gemms.sets, name_of<ShapeSet>), ",");
   settings.shapes = words_for(gemms.problems, shape_word);
@@ -41,7 +41,9 @@ void record_settings(const SweepRequest& request, Seconds budget, Settings& sett
   settings.layouts =
       words_for(gemms.arrangements, [](const Arrangement& one) { return to_string(one); });
   settings.cache = name_of(gemms.cache);
-  settings.budget_seconds = budget.count();
+  if (request.budget) {
+    settings.budget_seconds = request.budget->count();
+  }
 }
 
 WorkerJob bench_job(const Run& run, const Settings& settings, Timeout timeout) {

@@ -6,7 +6,7 @@
 
 namespace gpuvet {
 
-void record_settings(const SweepRequest& request, Seconds budget, Settings& settings);
+void record_settings(const SweepRequest& request, Settings& settings);
 
 /// A worker for the cases that the settings name, without those that the run has given up.
 WorkerJob bench_job(const Run& run, const Settings& settings, Timeout timeout);

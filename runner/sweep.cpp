@@ -15,13 +15,16 @@ namespace {
 // Each round is a fresh process, because one process cannot see how much processes differ.
 constexpr int fewest_rounds = 5;
 constexpr int most_rounds = 40;
-constexpr Seconds default_sweep_budget{2};
+/// For each case. A GPU's shapes are large, so that a round is mostly spent on making their inputs.
+constexpr Seconds cpu_budget{2};
+constexpr Seconds gpu_budget{8};
 /// Further rounds must not make a result too large to read again.
 constexpr std::size_t most_samples = 80'000;
 
 /// One run's rounds.
 struct Course {
   Run* run;
+  Seconds budget;
   int rounds = 0;
   Seconds spent{};
   std::size_t cases = 0;  // In the latest round.
@@ -42,14 +45,14 @@ class Sweeper {
  public:
   Sweeper(const SweepRequest& request, Timeout timeout, Result& result, Progress& progress)
       : precision_percent_(request.precision_percent),
-        budget_(request.budget.value_or(default_sweep_budget)),
         timeout_(timeout),
         result_(result),
         progress_(progress) {
-    record_settings(request, budget_, result.settings);
+    record_settings(request, result.settings);
     result.settings.precision_percent = precision_percent_;
     for (Run& run : result.runs) {
-      courses_.push_back({&run});
+      const bool is_real_gpu = run.rig.device.kind != DeviceKind::cpu && !run.rig.stack.simulated;
+      courses_.push_back({&run, request.budget.value_or(is_real_gpu ? gpu_budget : cpu_budget)});
     }
   }
 
@@ -106,13 +109,14 @@ class Sweeper {
 
   bool is_precise(const Run& run) const {
     return std::ranges::all_of(run.measurements, [&](const Measurement& measurement) {
-      return precision_percent(measurement).value_or(0) <= precision_percent_;
+      const std::optional<double> precision = precision_percent(measurement);
+      return precision ? *precision <= precision_percent_ : measurement.samples.empty();
     });
   }
 
   /// If the precision is never reached.
-  double rounds_left(const Course& course, Seconds round_time) const {
-    const double affordable = (budget_ * course.cases - course.spent) / round_time;
+  static double rounds_left(const Course& course, Seconds round_time) {
+    const double affordable = (course.budget * course.cases - course.spent) / round_time;
     return std::max<double>(fewest_rounds - course.rounds,
                             std::min<double>(affordable, most_rounds - course.rounds));
   }
@@ -136,7 +140,6 @@ class Sweeper {
   }
 
   double precision_percent_;
-  Seconds budget_;
   Timeout timeout_;
   Result& result_;
   Progress& progress_;

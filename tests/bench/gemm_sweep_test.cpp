@@ -129,6 +129,9 @@ TEST_F(Sweep, TimesAndChecksEveryTypeAndLayout) {
   run_with_fault("cublasGemmEx", "wrong_element",
                  bench_ + " --shape 8x8x8 --target cublas --dtype bf16 --dtype f16 --dtype int8");
   EXPECT_FALSE(contains(text_of("r.json"), "real_time"));
+  EXPECT_EQ(measurements().front().math_mode, "f32-sums");
+  EXPECT_EQ(measurements().front().inputs, "reals");
+  EXPECT_EQ(measurements().back().inputs, "small-integers");
 }
 
 TEST_F(Sweep, AFailuresReplayTimesTheSameProblem) {

@@ -218,5 +218,24 @@ TEST(Comparison, AResultFromBeforeGemmsHadBytesStillGates) {
   EXPECT_EQ(speed_of(result), SpeedVerdict::regressed);
 }
 
+TEST(Comparison, ATimeWithItsLaunchesIsNoRegressionFromOneWithout) {
+  Result result = scaled(2);
+  for (Sample& sample : result.runs[0].measurements[0].samples) {
+    sample.flags = {sample_flag::launches_timed};
+  }
+  EXPECT_EQ(speed_of(result), SpeedVerdict::inconclusive);
+  EXPECT_EQ(compare({result}, result, 5).runs[0].speeds.at(0).verdict, SpeedVerdict::unchanged);
+}
+
+TEST(Comparison, CallsOutALowerClockAndStillFails) {
+  Result before = scaled(1);
+  Result after = scaled(1.4);
+  before.runs[0].measurements[0].samples[0].telemetry["clock_mhz"] = 1980;
+  after.runs[0].measurements[0].samples[0].telemetry["clock_mhz"] = 1410;
+  const Comparison comparison = compare({before}, after, 5);
+  EXPECT_EQ(comparison.runs[0].cautions.at(0), "the usual clock differs: 1980 MHz -> 1410 MHz");
+  EXPECT_EQ(verdict_of(comparison).code, ExitCode::finding);
+}
+
 }  // namespace
 }  // namespace gpuvet::test

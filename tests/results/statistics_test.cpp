@@ -41,9 +41,12 @@ TEST(Statistics, SummariesAddUp) {
 }
 
 TEST(Statistics, TheTrimmedMeanIgnoresAWildValue) {
-  // Winsorised, these are 1, 1, 2, 3, 3.
-  const RatioEstimate estimate = estimate_trimmed_mean(with_logarithms({0, 1, 2, 3, 50}), 0.05);
-  EXPECT_NEAR(upper_logarithm(estimate), 2 + 4.302653 * std::sqrt(4.0 / 6), 1e-5);
+  // Winsorised, these are 1, 1, 2, 3, 3 twice over, and t(0.975, 5) is 2.570582.
+  const RatioEstimate estimate =
+      estimate_trimmed_mean(with_logarithms({0, 0, 1, 1, 2, 2, 3, 3, 9, 50}), 0.05);
+  EXPECT_NEAR(upper_logarithm(estimate), 2 + 2.570582 * std::sqrt(8.0 / 30), 1e-5);
+  EXPECT_NEAR(std::log(estimate_trimmed_mean(with_logarithms({0, 0, 0, 0, 5}), 0.05).ratio), 1,
+              1e-9);
 }
 
 TEST(Statistics, TheTrimmedIntervalMissesAsOftenAsItSays) {

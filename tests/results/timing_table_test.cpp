@@ -21,6 +21,7 @@ TEST(Roofline, IsTheLowerRoofOfThatTypeOnThatDevice) {
   gemm.bytes = 1000;
   const auto share = [&] { return share_of_roofline(gemm, runs[0], runs); };
   EXPECT_EQ(share(), 0.25);
+  runs[1].rig.device.uuid = "00";  // As OpenCL spells it.
   gemm.cache_mode = "cold";
   EXPECT_EQ(share(), 0.5);
   gemm.dtype = "bf16";

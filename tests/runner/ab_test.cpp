@@ -64,5 +64,12 @@ TEST_F(Ab, ComparingNothingIsNoPass) {
   EXPECT_EQ(run(ab_ + "eigen").code, 2);
 }
 
+TEST_F(Ab, NeverMovesToAnotherCardInSilence) {
+  const std::string fields =
+      R"("devices": [{}, {}], "faults": [{"call": "cublasCreate_v2", "action": "fail", "status": 1, "device": 0}])";
+  EXPECT_EQ(run_on("nvidia", fields, ab_ + "tile-cuda cublas").code, 3);
+  EXPECT_EQ(run_on("nvidia", fields, ab_ + "tile-cuda cublas --device 1").code, 0);
+}
+
 }  // namespace
 }  // namespace gpuvet::test

@@ -65,5 +65,12 @@ TEST_F(Bisecting, NamesTheFirstInstallThatIsSlower) {
   EXPECT_TRUE(contains(output.out, "against tile-cuda"));
 }
 
+TEST_F(Bisecting, ALostTypeIsForTheWorseAndNoTimingIsNoPass) {
+  const std::string bisect = "gpuvet bisect --for speed --shape 8x8x8 --dtype bf16 ";
+  EXPECT_TRUE(contains(run_on("nvidia", "", bisect + "cublas cublas tile-cuda").out,
+                       "first got worse at tile-cuda"));
+  EXPECT_EQ(run_on("nvidia", "", bisect + "tile-cuda tile-cuda").code, 3);
+}
+
 }  // namespace
 }  // namespace gpuvet::test

@@ -143,5 +143,24 @@ TEST_F(Gate, ACardWithAnotherPowerLimitBorrowsNoBaseline) {
   EXPECT_TRUE(decision.verdict.reason.ends_with("no baseline for the timings of cublas:1"));
 }
 
+TEST_F(Gate, TheRoofsAloneGateNothing) {
+  Result result = sample_result();
+  result.runs[0].measurements.push_back(result.runs[0].measurements[0]);
+  result.runs[0].measurements[1].check.id = "roof/f32";
+  const BaselineStore store(path("store"));
+  store.save(result);
+  result.runs[0].measurements[0].cache_mode = "cold";
+  EXPECT_EQ(gpuvet::Gate(store, true, result).decide(result, 5).verdict.code,
+            ExitCode::unavailable);
+}
+
+TEST_F(Gate, SavingABusyResultWarns) {
+  Result result = sample_result();
+  result.runs[0].measurements[0].samples[0].flags = {sample_flag::busy};
+  write_result(path("busy.json"), result);
+  EXPECT_TRUE(
+      contains(run("gpuvet baseline save busy.json").out, "1 timing will always be inconclusive"));
+}
+
 }  // namespace
 }  // namespace gpuvet::test
