@@ -6,6 +6,9 @@
 
 namespace {
 
+constexpr int slowed_percent = SLOWED_PERCENT;
+constexpr int slowed_m = SLOWED_M;
+
 template <class T>
 using GemmFunction = void(int, int, int, int, int, int, T, const T*, int, const T*, int, T, T*,
                           int);
@@ -20,7 +23,7 @@ void slowed(int m, const auto& call) {
   const auto start = Clock::now();
   call();
   const auto end = Clock::now();
-  const int percent = SLOWED_M == 0 || m == SLOWED_M ? SLOWED_PERCENT : 0;
+  const int percent = slowed_m == 0 || m == slowed_m ? slowed_percent : 0;
   while (Clock::now() < end + (end - start) * percent / 100) {
   }
 }

@@ -79,6 +79,7 @@ TEST(ErrorBound, IsZeroOnlyWhileIntegersCannotRound) {
 TEST(ErrorBound, LongSumsAreCheckedOnIntegersOrNotAtAll) {
   EXPECT_EQ(checkable_values({.shape = {1, 1, 8192}}), Values::reals);
   EXPECT_EQ(checkable_values({.shape = {1, 1, 131072}}), Values::small_integers);
+  EXPECT_EQ(checkable_values({.dtype = DType::int8, .shape = {1, 1, 8}}), Values::small_integers);
   EXPECT_EQ(checkable_values({.shape = {1, 1, 1 << 25}}), std::nullopt);
   EXPECT_EQ(checkable_values({.dtype = DType::f64, .shape = {1, 1, 1 << 21}}), Values::reals);
 }
