@@ -64,11 +64,22 @@ Verdict report_bisection(std::string_view subject, const Bisection& bisection,
       bad_news = {ExitCode::finding, fmt::format("{} first got worse {}", subject, place)};
     }
   }
-  if (bad_news) {
-    return *bad_news;
+  Verdict verdict = bad_news.value_or(
+      Verdict{ExitCode::ok, good_news.empty() ? fmt::format("no change of {} shown", subject)
+                                              : join(good_news, "; ")});
+  for (const auto& [before, after, changes] : bisection.unsettled) {
+    if (!bisection.boundaries.empty()) {
+      print(fmt::format(
+          "\n{} may have changed up to {}; a larger --budget could tell\n  against {}\n{}", subject,
+          name_of_install(installs[after]), name_of_install(installs[before]),
+          describe_speeds(changes.speeds)));
+    }
   }
-  return {ExitCode::ok, good_news.empty() ? fmt::format("no change of {} shown", subject)
-                                          : join(good_news, "; ")};
+  if (!bisection.unsettled.empty()) {
+    verdict.reason +=
+        fmt::format("; {} inconclusive", count_of(bisection.unsettled.size(), "range"));
+  }
+  return verdict;
 }
 
 }  // namespace

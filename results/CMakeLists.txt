@@ -32,7 +32,7 @@ add_library(gpuvet_results STATIC
   waivers.cpp)
 target_link_libraries(gpuvet_results PUBLIC gpuvet_core
                                      PRIVATE Boost::headers nlohmann_json::nlohmann_json
-                                             RapidJSON::headers)
+                                             RapidJSON::headers Threads::Threads)
 
 foreach(file result.schema.json waivers.json)
   configure_file(${file} "${PROJECT_BINARY_DIR}/share/gpuvet/${file}" COPYONLY)

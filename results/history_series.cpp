@@ -1,11 +1,13 @@
 #include "results/history_series.h"
 
 #include <algorithm>
+#include <future>
 #include <set>
 #include <unordered_map>
 
 #include <fmt/format.h>
 
+#include "core/host.h"
 #include "core/text.h"
 #include "results/result_file.h"
 #include "results/rounds.h"
@@ -125,9 +127,15 @@ Archive read_archive(const fs::path& folder) {
   collect_json_files(folder, files);
   Archive archive;
   std::map<std::string, SeriesBuilder> builders;
-  for (const fs::path& file : files) {
+  // Parsing is most of the work. Only a few files are ahead, so that memory stays small.
+  const auto most_ahead = static_cast<std::size_t>(std::min(2 * usable_cpu_count(), 4));
+  std::deque<std::future<Result>> ahead;
+  for (auto file = files.begin(); file != files.end() || !ahead.empty(); ahead.pop_front()) {
+    for (; file != files.end() && ahead.size() < most_ahead; ++file) {
+      ahead.push_back(std::async(std::launch::async, read_result, *file, skim_result));
+    }
     try {
-      const Result result = read_result(file, skim_result);
+      const Result result = ahead.front().get();
       for (const Run& run : result.runs) {
         if (!run.cases.empty() || !run.measurements.empty()) {
           builders[series_title(result, run)].add(result, run);

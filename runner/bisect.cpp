@@ -15,14 +15,19 @@ bool shows_change(const RunComparison& changes) {
          std::ranges::any_of(changes.speeds, &SpeedChange::is_step);
 }
 
-void narrow(const Boundary& range, const CompareInstalls& compare, std::vector<Boundary>& found) {
+void narrow(const Boundary& range, const CompareInstalls& compare, Bisection& bisection) {
   if (!shows_change(range.changes)) {
+    if (std::ranges::count(range.changes.speeds, SpeedVerdict::inconclusive,
+                           &SpeedChange::verdict) > 0) {
+      bisection.unsettled.push_back(range);
+    }
     return;
   }
+  std::vector<Boundary>& found = bisection.boundaries;
   const std::size_t known = found.size();
   if (const std::size_t middle = (range.before + range.after) / 2; middle != range.before) {
-    narrow({range.before, middle, compare(range.before, middle)}, compare, found);
-    narrow({middle, range.after, compare(middle, range.after)}, compare, found);
+    narrow({range.before, middle, compare(range.before, middle)}, compare, bisection);
+    narrow({middle, range.after, compare(middle, range.after)}, compare, bisection);
   }
   // Neither half may show a slowdown that both have a part in.
   const bool is_explained = std::any_of(
@@ -50,7 +55,7 @@ bool is_for_the_worse(const RunComparison& changes) {
 
 Bisection bisect(std::size_t installs, const CompareInstalls& compare) {
   Bisection bisection{compare(0, installs - 1)};
-  narrow({0, installs - 1, bisection.ends}, compare, bisection.boundaries);
+  narrow({0, installs - 1, bisection.ends}, compare, bisection);
   return bisection;
 }
 

@@ -21,6 +21,7 @@ using CompareInstalls = std::function<RunComparison(std::size_t before, std::siz
 struct Bisection {
   RunComparison ends;
   std::vector<Boundary> boundaries;  // In order.
+  std::vector<Boundary> unsettled;   // Ranges that show no change, but might hold one.
 };
 
 /// Halves each range whose ends differ. Precondition: at least two installs.

@@ -1,5 +1,6 @@
 #include "results/statistics.h"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 

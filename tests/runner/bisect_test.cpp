@@ -41,6 +41,17 @@ TEST_F(Bisecting, FindsEachStepAndNamesARangeForASlope) {
   EXPECT_EQ(boundaries_of({1, 1, 1}), Ranges{});
 }
 
+TEST_F(Bisecting, KeepsTheRangesThatItCouldNotSettle) {
+  const Bisection bisection = bisect(5, [](std::size_t /*before*/, std::size_t after) {
+    return RunComparison{.speeds = {{.verdict = after == 2   ? SpeedVerdict::inconclusive
+                                                : after == 4 ? SpeedVerdict::regressed
+                                                             : SpeedVerdict::unchanged}}};
+  });
+  ASSERT_EQ(bisection.unsettled.size(), 1);
+  EXPECT_EQ(bisection.unsettled[0].after, 2);
+  EXPECT_EQ(bisection.boundaries.at(0).after, 4);
+}
+
 TEST_F(Bisecting, NamesTheFirstInstallThatFailsACase) {
   run("for v in 1 2; do cp " + fake_blas("fortran_only") + " $v.so; done; for v in 4 5; do cp " +
       fake_blas("skips_repeats") + " $v.so; done");
