@@ -44,7 +44,8 @@ std::vector<double> round_times(const Measurement& measurement) {
 }
 
 LogSummary summarise_rounds(const Measurement& measurement) {
-  return measurement.aggregate ? *measurement.aggregate : LogSummary::of(round_times(measurement));
+  return measurement.aggregate ? *measurement.aggregate
+                               : LogSummary::trimmed(round_times(measurement));
 }
 
 std::vector<double> round_ratios(const Measurement& before, const Measurement& after) {

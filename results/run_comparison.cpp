@@ -84,8 +84,7 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
   const double error_rate = judging.case_error_rate;
   if (judging.interleaved) {
     return [=](const Measurement& was, const Measurement& now) {
-      const std::vector<double> ratios = round_ratios(was, now);
-      return ratios.empty() ? RatioEstimate{} : estimate_trimmed_mean(ratios, error_rate);
+      return estimate_mean(LogSummary::trimmed(round_ratios(was, now)), error_rate);
     };
   }
   const auto unpaired = [=](const Measurement& was, const Measurement& now) {

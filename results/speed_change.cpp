@@ -33,7 +33,7 @@ Steadiness Steadiness::of(const Run& run) {
     variance = std::max(variance, summarise_rounds(measurement).variance());
   }
   return {std::min(std::exp(2 * std::sqrt(variance)), largest_drift),
-          LogSummary::of(run.control_nanoseconds)};
+          LogSummary::trimmed(run.control_nanoseconds)};
 }
 
 double machine_ratio(const Steadiness& before, const Steadiness& after) {

@@ -29,6 +29,20 @@ LogSummary LogSummary::of(std::span<const double> times) {
   return summary;
 }
 
+LogSummary LogSummary::trimmed(std::vector<double> times) {
+  if (times.size() < 10) {
+    return of(times);
+  }
+  std::ranges::sort(times);
+  const std::size_t cut = times.size() / 5;
+  const std::span middle = std::span(times).subspan(cut, times.size() - 2 * cut);
+  std::ranges::fill(std::span(times).first(cut), middle.front());
+  std::ranges::fill(std::span(times).last(cut), middle.back());
+  LogSummary summary = of(middle);
+  summary.squared_deviations = of(times).squared_deviations;
+  return summary;
+}
+
 void LogSummary::add(const LogSummary& other) {
   if (other.count == 0) {
     return;
@@ -60,22 +74,6 @@ RatioEstimate estimate_mean(const LogSummary& values, double error_rate) {
   }
   return {mean, students_interval(mean, std::sqrt(values.variance() / values.count),
                                   values.count - 1, error_rate)};
-}
-
-RatioEstimate estimate_trimmed_mean(std::vector<double> ratios, double error_rate) {
-  std::ranges::sort(ratios);
-  const std::size_t cut = ratios.size() < 10 ? 0 : ratios.size() / 5;
-  const std::span middle = std::span(ratios).subspan(cut, ratios.size() - 2 * cut);
-  const LogSummary kept = LogSummary::of(middle);
-  const double mean = std::exp(kept.mean);
-  if (kept.count < 2) {
-    return {mean, std::nullopt};
-  }
-  std::ranges::fill(std::span(ratios).first(cut), middle.front());
-  std::ranges::fill(std::span(ratios).last(cut), middle.back());
-  const double winsorised = LogSummary::of(ratios).squared_deviations;
-  return {mean, students_interval(mean, std::sqrt(winsorised / (kept.count * (kept.count - 1))),
-                                  kept.count - 1, error_rate)};
 }
 
 }  // namespace gpuvet

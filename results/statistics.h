@@ -20,6 +20,11 @@ struct LogSummary {
   /// Precondition: the times are positive.
   static LogSummary of(std::span<const double> times);
 
+  /// The same without the highest and lowest fifth, so that a few wild times count for little. The
+  /// deviations are winsorised, which makes Student's interval Tukey and McLaughlin's, and Welch's
+  /// Yuen's. Under ten times, none can be spared.
+  static LogSummary trimmed(std::vector<double> times);
+
   /// Takes in another's times.
   void add(const LogSummary& other);
   /// 0 for fewer than two.
@@ -45,9 +50,5 @@ RatioEstimate estimate_ratio(const LogSummary& before, const LogSummary& after, 
 
 /// The geometric mean, with Student's interval.
 RatioEstimate estimate_mean(const LogSummary& values, double error_rate);
-
-/// The same without the highest and lowest fifth, with Tukey and McLaughlin's interval. A few wild
-/// values do not widen it. Under ten values, none can be spared. Precondition: not empty.
-RatioEstimate estimate_trimmed_mean(std::vector<double> ratios, double error_rate);
 
 }  // namespace gpuvet

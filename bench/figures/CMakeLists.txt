@@ -11,7 +11,6 @@ function(add_slowed_blas name percent m)
 endfunction()
 add_slowed_blas(unslowed 0 0)
 add_slowed_blas(all_by_10 10 0)
-add_slowed_blas(one_by_10 10 384)
 add_slowed_blas(one_by_100 100 384)
 
 unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)

@@ -68,7 +68,7 @@ void compare_at(std::int64_t size, const Engine& engine, const blas::CblasApi& a
     }
     ratios.push_back(median(own_ratios));
   }
-  const RatioEstimate estimate = estimate_trimmed_mean(ratios, 0.05);
+  const RatioEstimate estimate = estimate_mean(LogSummary::trimmed(ratios), 0.05);
   const Interval interval = estimate.interval.value_or(Interval{});
   fmt::print("{}, {:.0f} us a call: gpuvet over the bare loop {:.3f} ({:.3f} to {:.3f})\n",
              to_string(problem.shape), median(times) / 1000, estimate.ratio, interval.low,

@@ -150,6 +150,12 @@ TEST(Comparison, OtherMachinesBaselinesAreNeitherMissedNorBorrowed) {
   EXPECT_EQ(comparison.notes.size(), 2);
 }
 
+TEST(Comparison, AFewStalledRoundsHideNoRegression) {
+  std::vector<double> times{1200, 1201, 1199, 1202, 1198, 1200, 1203, 1197};
+  times.insert(times.end(), {9000, 20'000});
+  EXPECT_EQ(speed_of(sample_result({sample_run("cublas", times)})), SpeedVerdict::regressed);
+}
+
 TEST(Comparison, StrictFailsWhatIsInconclusive) {
   EXPECT_EQ(verdict_of(against_sample(scaled(1.05))).code, ExitCode::ok);
   EXPECT_EQ(verdict_of(against_sample(scaled(1.05)), Strictness::inconclusive_fails).code,

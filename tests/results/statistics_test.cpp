@@ -18,6 +18,10 @@ LogSummary summary_of(const std::vector<double>& logarithms) {
   return LogSummary::of(with_logarithms(logarithms));
 }
 
+RatioEstimate trimmed_mean(const std::vector<double>& values) {
+  return estimate_mean(LogSummary::trimmed(values), 0.05);
+}
+
 double upper_logarithm(const RatioEstimate& estimate) {
   return std::log(estimate.interval.value_or(Interval{}).high);
 }
@@ -43,11 +47,9 @@ TEST(Statistics, SummariesAddUp) {
 
 TEST(Statistics, TheTrimmedMeanIgnoresAWildValue) {
   // Winsorised, these are 1, 1, 2, 3, 3 twice over, and t(0.975, 5) is 2.570582.
-  const RatioEstimate estimate =
-      estimate_trimmed_mean(with_logarithms({0, 0, 1, 1, 2, 2, 3, 3, 9, 50}), 0.05);
+  const RatioEstimate estimate = trimmed_mean(with_logarithms({0, 0, 1, 1, 2, 2, 3, 3, 9, 50}));
   EXPECT_NEAR(upper_logarithm(estimate), 2 + 2.570582 * std::sqrt(8.0 / 30), 1e-5);
-  EXPECT_NEAR(std::log(estimate_trimmed_mean(with_logarithms({0, 0, 0, 0, 5}), 0.05).ratio), 1,
-              1e-9);
+  EXPECT_NEAR(std::log(trimmed_mean(with_logarithms({0, 0, 0, 0, 5})).ratio), 1, 1e-9);
 }
 
 TEST(Statistics, TheTrimmedIntervalMissesAsOftenAsItSays) {
@@ -57,7 +59,7 @@ TEST(Statistics, TheTrimmedIntervalMissesAsOftenAsItSays) {
   for (int trial = 0; trial < 2000; ++trial) {
     std::vector<double> ratios(16);
     std::ranges::generate(ratios, [&] { return noise(random); });
-    const auto [low, high] = estimate_trimmed_mean(ratios, 0.05).interval.value_or(Interval{});
+    const auto [low, high] = trimmed_mean(ratios).interval.value_or(Interval{});
     misses += low > 1 || high < 1 ? 1 : 0;
   }
   EXPECT_NEAR(misses, 100, 30);
