@@ -127,7 +127,7 @@ struct Run {
   std::vector<KernelRecord> kernels;
   DeviceSetup setup;
   std::string kept_library;  // The baseline's, where that ran in the place of the one found.
-  /// On a CPU, what a fixed workload took around each round.
+  /// On a CPU, what a fixed workload took before each round.
   std::vector<double> control_nanoseconds;
 
   /// The --target that loads the same library again.

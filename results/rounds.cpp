@@ -24,11 +24,9 @@ bool is_mostly_throttled(const Measurement& measurement) {
   return 2 * count_flagged(measurement, sample_flag::throttled) > measurement.samples.size();
 }
 
-}  // namespace
-
-std::vector<double> round_times(const Measurement& measurement) {
+std::map<int, double> median_by_round(const Measurement& measurement) {
   const bool keep_all = is_mostly_throttled(measurement);
-  std::vector<double> medians;
+  std::map<int, double> medians;
   for (const auto& [round, samples] : by_round(measurement)) {
     std::vector<double> times;
     for (const Sample* sample : samples) {
@@ -37,10 +35,29 @@ std::vector<double> round_times(const Measurement& measurement) {
       }
     }
     if (!times.empty()) {
-      medians.push_back(median(std::move(times)));
+      medians[round] = median(std::move(times));
     }
   }
   return medians;
+}
+
+}  // namespace
+
+std::vector<double> round_times(const Measurement& measurement) {
+  std::vector<double> times;
+  std::ranges::transform(median_by_round(measurement), std::back_inserter(times),
+                         [](const auto& entry) { return entry.second; });
+  return times;
+}
+
+LogSummary summarise_over_control(const Measurement& measurement, const Run& run) {
+  std::vector<double> shares;
+  for (const auto& [round, time] : median_by_round(measurement)) {
+    if (round < std::ssize(run.control_nanoseconds)) {
+      shares.push_back(time / run.control_nanoseconds[round]);
+    }
+  }
+  return LogSummary::trimmed(shares);
 }
 
 LogSummary summarise_rounds(const Measurement& measurement) {

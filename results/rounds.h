@@ -12,6 +12,9 @@ std::vector<double> round_times(const Measurement& measurement);
 
 LogSummary summarise_rounds(const Measurement& measurement);
 
+/// Of each round's time over that of the control just before it.
+LogSummary summarise_over_control(const Measurement& measurement, const Run& run);
+
 /// For two that were interleaved: each round's median ratio of neighbouring samples.
 std::vector<double> round_ratios(const Measurement& before, const Measurement& after);
 

@@ -110,7 +110,17 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
         machine > 1 ? "slower" : "faster", machine));
   }
   return [=](const Measurement& was, const Measurement& now) {
-    return allow_for_machine(unpaired(was, now), then, lately);
+    const RatioEstimate time = unpaired(was, now);
+    const std::optional<Interval> controlled =
+        estimate_ratio(summarise_over_control(was, *before.run),
+                       summarise_over_control(now, *after.run), error_rate)
+            .interval;
+    if (!time.interval || !controlled || lately.control.count == 0) {
+      return allow_for_machine(time, then, lately);
+    }
+    // The control is noisy too, so a change must show both with and without it.
+    return RatioEstimate{time.ratio, Interval{std::min(time.interval->low, controlled->low),
+                                              std::max(time.interval->high, controlled->high)}};
   };
 }
 

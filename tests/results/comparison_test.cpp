@@ -169,8 +169,8 @@ TEST(Comparison, TellsASlowMachineFromASlowLibraryButNeverOnAGpu) {
     Result before = sample_result();
     Result after = scaled(factor);
     before.runs[0].rig.device.kind = after.runs[0].rig.device.kind = kind;
-    before.runs[0].control_nanoseconds = {100};
-    after.runs[0].control_nanoseconds = {100 * machine};
+    before.runs[0].control_nanoseconds.assign(5, 100);
+    after.runs[0].control_nanoseconds.assign(5, 100 * machine);
     return compare({before}, after, 5).runs.at(0);
   };
   EXPECT_EQ(judged(DeviceKind::cpu, 1, 1.5).speeds.at(0).verdict, SpeedVerdict::regressed);
@@ -181,6 +181,15 @@ TEST(Comparison, TellsASlowMachineFromASlowLibraryButNeverOnAGpu) {
   // A faster machine could hide a slower library.
   EXPECT_EQ(judged(DeviceKind::cpu, 0.7, 1).speeds.at(0).verdict, SpeedVerdict::inconclusive);
   EXPECT_EQ(judged(DeviceKind::gpu, 1.5, 1.5).speeds.at(0).verdict, SpeedVerdict::regressed);
+}
+
+TEST(Comparison, AnErraticControlLeavesItInconclusive) {
+  Result before = sample_result();
+  Result after = scaled(1.2);
+  before.runs[0].rig.device.kind = after.runs[0].rig.device.kind = DeviceKind::cpu;
+  before.runs[0].control_nanoseconds.assign(5, 100);
+  after.runs[0].control_nanoseconds = {50, 200, 100, 200, 50};
+  EXPECT_EQ(compare({before}, after, 5).runs[0].speeds.at(0).verdict, SpeedVerdict::inconclusive);
 }
 
 TEST(Comparison, AFewThrottledSamplesAreLeftOutAndManyProveNothing) {
