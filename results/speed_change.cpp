@@ -45,8 +45,7 @@ double machine_ratio(const Steadiness& before, const Steadiness& after) {
 RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
                                 const Steadiness& after) {
   if (time.interval) {
-    const bool has_control = before.control.count > 0 && after.control.count > 0;
-    const double drift = has_control ? 1 : std::max(before.drift, after.drift);
+    const double drift = std::max(before.drift, after.drift);
     const double machine = machine_ratio(before, after);
     time.interval->low /= drift * std::max(machine, 1.0);
     time.interval->high *= drift / std::min(machine, 1.0);

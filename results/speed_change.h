@@ -36,8 +36,7 @@ SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent
 /// A shared CPU changes speed for minutes at a time, so all the rounds of a run can be slow
 /// together. A GPU has neither figure: a control there would share the driver that is being judged.
 struct Steadiness {
-  /// For want of a control: how far the rounds swing is the evidence of how far the whole run may
-  /// have moved.
+  /// How far the rounds swing is the evidence of how far the whole run may have moved.
   double drift = 1;
   LogSummary control;
 
@@ -47,7 +46,8 @@ struct Steadiness {
 /// The control's time, `after` over `before`; 1 if either has none.
 double machine_ratio(const Steadiness& before, const Steadiness& after);
 
-/// Widens the interval to hold the ratio both with and without the machine's own change.
+/// Where the rounds cannot be set against their controls: widens the interval by the drift, and to
+/// hold the ratio both with and without the machine's own change.
 RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
                                 const Steadiness& after);
 
