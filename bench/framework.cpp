@@ -49,6 +49,9 @@ void hand_over(const Measurement& measurement, const Rig& rig, benchmark::State&
   for (const std::string& flag : sample.flags) {
     label += ", " + flag;
   }
+  for (const AlgorithmRecord& algorithm : measurement.algorithms) {
+    label += ", " + algorithm.name;
+  }
   state.SetLabel(label);
 }
 

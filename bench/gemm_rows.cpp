@@ -27,7 +27,8 @@ std::vector<Row> gemm_rows(const Engine& engine, const Rig& rig, const GemmChoic
     rows.push_back({describe_gemm(std::string(gemm_prefix) + spell(problem), problem),
                     [=, &engine](std::uint64_t seed) {
                       return std::make_unique<GemmWorkload>(engine.site(), engine.gemm(), problem,
-                                                            seed, rotation_bytes);
+                                                            seed, rotation_bytes,
+                                                            choice.algorithms);
                     }});
     Measurement& description = rows.back().description;
     if (const std::optional<Values> values = checkable_values(problem)) {

@@ -87,9 +87,10 @@ void GemmWorkload::Copies::upload(Stream& stream, std::span<const std::byte> mat
 }
 
 GemmWorkload::GemmWorkload(const GemmSite& site, Gemm& gemm, const GemmProblem& problem,
-                           std::uint64_t seed, std::size_t rotation_bytes)
+                           std::uint64_t seed, std::size_t rotation_bytes, int algorithms)
     : Workload(site),
       gemm_(gemm),
+      algorithms_(algorithms),
       copies_(count_copies(site.device, gemm, problem, rotation_bytes)),
       problem_(problem),
       a_(site.device, problem.view_a(), input_of(problem.dtype), copies_),

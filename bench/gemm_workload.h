@@ -12,12 +12,16 @@ class GemmWorkload : public Workload {
   /// Uploads random inputs. Successive calls use successive copies of the matrices, as many as
   /// fill `rotation_bytes`. Precondition: alpha is 1, beta is 0, and there is no offset.
   GemmWorkload(const GemmSite& site, Gemm& gemm, const GemmProblem& problem, std::uint64_t seed,
-               std::size_t rotation_bytes = 0);
+               std::size_t rotation_bytes = 0, int algorithms = 1);
 
   void enqueue(Turn turn) final;
   void poison_output() final { c_.poison(unwritten_byte(output_of(problem_.dtype))); }
   void check_output() final { answer_->check(c_.fetch()); }
   Seconds reference_time() const final { return answer_->cost(); }
+  std::vector<AlgorithmRecord> list_algorithms() final {
+    return gemm_.list_algorithms(problem_, {a_.buffer, b_.buffer, c_.buffer()}, algorithms_);
+  }
+  void use_algorithm(const AlgorithmRecord& algorithm) final { gemm_.use_algorithm(algorithm); }
 
  private:
   /// Copies of one matrix in one buffer.
@@ -31,6 +35,7 @@ class GemmWorkload : public Workload {
   };
 
   Gemm& gemm_;
+  int algorithms_;
   std::int64_t copies_;
   GemmProblem problem_;
   std::int64_t next_copy_ = 0;

@@ -55,6 +55,10 @@ ExitCode run(Worker& worker) {
   bool matched = true;
   if (worker.options().serve) {
     serve(worker, rows, sampler);
+  } else if (worker.options().energy) {
+    for (const Row& row : rows) {
+      sampler.sample(row);
+    }
   } else {
     matched = run_benchmarks(rows, sampler, rig, worker.is_supervised());
   }

@@ -40,9 +40,18 @@ const Measurement& Sampler::sample(const Row& row) {
       trial_ = std::make_unique<Trial>(row.prepare(hash(id, worker_.options().seed)), plan_for(row),
                                        check_time_);
       current_->occupancy = trial_->workload().occupancy();
+      if (trial_->algorithm()) {
+        current_->algorithms = {*trial_->algorithm()};
+      }
     }
-    current_->samples.push_back(trial_->sample());
+    if (!worker_.options().energy) {
+      current_->samples.push_back(trial_->sample());
+    } else if (monitor_ != nullptr) {
+      current_->joules = trial_->joules_per_call([&] { return monitor_->read().power_milliwatts; });
+    }
     return *current_;
+  } catch (const BadSample& error) {
+    current_->check = {id, Outcome::failed, error.what(), finding_class::wrong_result};
   } catch (const Unsupported& reason) {
     current_->check = {id, Outcome::skipped, reason.what()};
   } catch (const std::runtime_error& error) {

@@ -136,9 +136,11 @@ std::vector<GemmProblem> problems_of(const GemmChoice& choice, const Rig& rig,
     }
   }
   return varied(varied(problems, choice.arrangements, arranged), dtypes,
-                [](GemmProblem problem, DType dtype) {
+                [&](GemmProblem problem, DType dtype) {
                   problem.dtype = dtype;
-                  return problem;
+                  const bool needs_tn = is_fp8(dtype) && choice.arrangements.empty() &&
+                                        arranged(problem, {}) == problem;
+                  return needs_tn ? arranged(problem, {.transpose_a = Transpose::yes}) : problem;
                 });
 }
 

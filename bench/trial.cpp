@@ -15,6 +15,9 @@ constexpr std::int64_t most_held_calls = 128;
 constexpr Seconds hold_patience{0.5};
 /// A virtual clock is exact, so more would only cost the host time.
 constexpr std::int64_t simulated_calls = 4;
+/// An H100 reports its power as the average over a second.
+constexpr Seconds power_settling{1.1};
+constexpr Seconds power_reading{0.3};
 
 }  // namespace
 
@@ -33,6 +36,17 @@ Trial::Trial(std::unique_ptr<Workload> workload, TrialPlan plan, Seconds& check_
     return;
   }
   check_time_ += workload_->reference_time();
+  const std::vector<AlgorithmRecord> algorithms = workload_->list_algorithms();
+  if (!algorithms.empty()) {
+    algorithm_ = algorithms.front();
+  }
+  warm_up();
+  if (algorithms.size() > 1) {
+    choose_among(algorithms);
+  }
+}
+
+void Trial::warm_up() {
   // The first call may compile or load a kernel, so its time says nothing, and it would wait for a
   // held stream. Its check's time says something.
   Seconds check_cost = as_checking(&Workload::poison_output);
@@ -46,6 +60,55 @@ Trial::Trial(std::unique_ptr<Workload> workload, TrialPlan plan, Seconds& check_
   // The reference is computed once for the few samples that follow.
   calibrate(std::max(plan_.length.shortest,
                      plan_.length.checks * (check_cost + workload_->reference_time() / 3)));
+}
+
+/// Each is checked like any sample, so that a wrong one cannot win.
+void Trial::choose_among(const std::vector<AlgorithmRecord>& algorithms) {
+  Seconds best = Seconds::max();
+  for (const AlgorithmRecord& algorithm : algorithms) {
+    workload_->use_algorithm(algorithm);
+    try {
+      as_checking(&Workload::poison_output);
+      const Seconds time = time_calls().measured;
+      as_checking(&Workload::check_output);
+      if (time < best) {
+        best = time;
+        algorithm_ = algorithm;
+      }
+    } catch (const BadSample& error) {
+      throw BadSample(fmt::format("{}\nwith the algorithm {}", error.what(), algorithm.name));
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  workload_->use_algorithm(algorithm_.value());
+}
+
+std::optional<double> Trial::joules_per_call(const std::function<Figure()>& read_milliwatts) {
+  Stream& stream = workload_->site().stream;
+  const bool is_real = plan_.clock == Clock::real;
+  const Seconds settling = is_real ? power_settling : Seconds();
+  const Seconds end = is_real ? power_settling + power_reading : Seconds();
+  std::vector<double> joules;
+  as_checking(&Workload::poison_output);
+  const Stopwatch watch;
+  for (bool is_last = false; !is_last;) {
+    const Seconds start = watch.elapsed();
+    is_last = start >= end;
+    plan_.announce(static_cast<double>(calls_));
+    stream.record(*start_);
+    for (std::int64_t call = 1; call <= calls_; ++call) {
+      workload_->enqueue(call < calls_ ? Turn::repeat : Turn::last);
+    }
+    stream.record(*stop_);
+    const Figure milliwatts = read_milliwatts();
+    const Seconds time = stop_->time_since(*start_) / calls_;
+    if (milliwatts && start >= settling) {
+      joules.push_back(static_cast<double>(*milliwatts) / 1000 * time.count());
+    }
+  }
+  as_checking(&Workload::check_output);
+  return joules.empty() ? std::nullopt : std::optional(median(joules));
 }
 
 Sample Trial::sample() {
@@ -74,7 +137,7 @@ Sample Trial::sample() {
       return sample;
     }
     if (attempt == attempts) {
-      throw BadSample(
+      throw std::runtime_error(
           fmt::format("the device's events are {:.3g} s apart, but the calls took {:.3g} s",
                       timing.measured.count(), timing.wall.count()));
     }

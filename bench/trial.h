@@ -47,6 +47,13 @@ class Trial : Immovable {
   /// Poisons the output, times a run of calls, and checks what they left there.
   Sample sample();
 
+  /// The fastest of those that the library suggested; nothing if it offers no choice.
+  const std::optional<AlgorithmRecord>& algorithm() const { return algorithm_; }
+
+  /// Keeps the device busy until its sensor has caught up, and then weighs each run of calls by the
+  /// power during it. Nothing if there is no reading.
+  std::optional<double> joules_per_call(const std::function<Figure()>& read_milliwatts);
+
  private:
   struct Timing {
     Seconds measured{};
@@ -54,6 +61,8 @@ class Trial : Immovable {
     Seconds cpu{};
   };
 
+  void warm_up();
+  void choose_among(const std::vector<AlgorithmRecord>& algorithms);
   void calibrate(Seconds wanted);
   Timing time_calls();
   /// Nothing if the stream was to be held and was not.
@@ -67,6 +76,7 @@ class Trial : Immovable {
   Seconds& check_time_;
   std::unique_ptr<Event> start_;
   std::unique_ptr<Event> stop_;
+  std::optional<AlgorithmRecord> algorithm_;
   std::int64_t calls_ = 1;
   bool holding_ = false;
   bool hold_failed_ = false;

@@ -6,7 +6,7 @@
 
 namespace gpuvet::bench {
 
-/// A call's output or timing is wrong, so no time may be recorded for it.
+/// A call's output is wrong, so no time may be recorded for it.
 class BadSample : public std::runtime_error {
  public:
   using runtime_error::runtime_error;
@@ -42,6 +42,10 @@ class Workload : Immovable {
 
   /// For what a process does only once, and has done.
   virtual std::optional<Seconds> time_taken() const { return std::nullopt; }
+
+  /// Those that the library suggests, its favourite first; none if it offers no choice.
+  virtual std::vector<AlgorithmRecord> list_algorithms() { return {}; }
+  virtual void use_algorithm(const AlgorithmRecord& /*algorithm*/) {}
 
   virtual std::optional<OccupancyRecord> occupancy() const { return std::nullopt; }
 

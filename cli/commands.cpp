@@ -9,8 +9,7 @@
 #include "results/comparison_text.h"
 #include "results/doctor_text.h"
 #include "results/history_text.h"
-#include "results/html_report.h"
-#include "results/junit_report.h"
+#include "results/report/report.h"
 #include "results/result_file.h"
 #include "results/rounds.h"
 #include "results/summary.h"
@@ -62,14 +61,12 @@ ExitCode run_stage(const Invocation& invocation, const auto& request, auto stage
 ExitCode run(const Invocation& invocation) {
   const fs::path out = invocation.out.empty() ? "gpuvet-out" : invocation.out;
   const fs::path result_path = out / result_file_name;
-  const fs::path report_path = out / "report.html";
-  const fs::path junit_path = out / "junit.xml";
+  const std::array reports{out / "report.html", out / "summary.md", out / "junit.xml"};
 
   Progress progress;
   Result result = survey_for(invocation, Purpose::test, progress);
-  for (const fs::path& path : {result_path, report_path, junit_path}) {
-    check_writable(path);
-  }
+  check_writable(result_path);
+  std::ranges::for_each(reports, check_writable);
   const Gate gate(store_of(invocation), !invocation.baselines.empty(), result);
   if (!invocation.no_baseline_libraries) {
     gate.keep_baseline_libraries(result, invocation.timeout);
@@ -84,8 +81,12 @@ ExitCode run(const Invocation& invocation) {
       gate.decide(result, invocation.threshold_percent, invocation.strictness());
   result.conclusion = conclusion;
   write_result(result_path, result);
-  write_file_atomically(report_path, html_report({result}, comparison, verdict));
-  write_file_atomically(junit_path, junit_report(result, comparison, verdict));
+  Report report({result});
+  report.comparison = comparison;
+  report.verdict = verdict;
+  for (const fs::path& path : reports) {
+    write_file_atomically(path, format_for(path)(report));
+  }
 
   print(fmt::format("\n{}\n{}", describe(result), account));
   if (!comparison && !result.simulated && !result.runs.empty()) {
@@ -96,7 +97,7 @@ ExitCode run(const Invocation& invocation) {
                           : " --baselines " + shell_quote(invocation.baselines.string())));
   }
   print(fmt::format("\nresult: {}\nreport: {}\n", fs::absolute(result_path).string(),
-                    fs::absolute(report_path).string()));
+                    fs::absolute(reports.front()).string()));
   return conclude(verdict, result.simulated);
 }
 
@@ -186,22 +187,9 @@ ExitCode history(const Invocation& invocation) {
 }
 
 ExitCode report(const Invocation& invocation) {
-  const std::string extension = to_lower(invocation.out.extension().string());
-  if (extension != ".html" && extension != ".htm") {
-    throw UsageError(fmt::format("the report's name must end in .html, and {} does not",
-                                 invocation.out.string()));
-  }
-  std::vector<Result> results;
-  std::optional<Verdict> verdict;
-  for (const fs::path& file : invocation.files) {
-    const Result& result = results.emplace_back(read_result(file));
-    Verdict own = verdict_of(result);
-    if (result.conclusion.exit_code != 0) {
-      own = {static_cast<ExitCode>(result.conclusion.exit_code), result.conclusion.reason};
-    }
-    verdict = verdict ? combine(*verdict, own) : own;
-  }
-  write_file_atomically(invocation.out, html_report(results, std::nullopt, *verdict));
+  const ReportFormat format = format_for(invocation.out);
+  write_file_atomically(invocation.out,
+                        format(Report(read_for_report(invocation.files), invocation.against)));
   print(fmt::format("report: {}\n", fs::absolute(invocation.out).string()));
   return ExitCode::ok;
 }

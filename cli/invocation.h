@@ -34,8 +34,9 @@ struct Invocation {
   std::vector<DriverSettings> sides;  // Of `ab`: A's, then B's.
   BisectFor bisect_for = BisectFor::both;
 
-  fs::path out;        // Empty if not given.
-  fs::path baselines;  // Likewise.
+  std::string against;  // Of a report; empty if not given.
+  fs::path out;         // Empty if not given.
+  fs::path baselines;   // Likewise.
   std::vector<fs::path> files;
 
   Strictness strictness() const {

@@ -182,9 +182,14 @@ class Parser {
     add_threshold_flag(history_command);
 
     CLI::App& report_command =
-        add_command(app_, "report", "Make one HTML report of results", report);
-    report_command.add_option("FILE", words_.files, "Results, or folders of runs")->required();
-    add(report_command, "-o,--out", words_.out, "OUT.html", "The report")->required();
+        add_command(app_, "report", "Compare any number of results in one report", report);
+    report_command.add_option("FILE", words_.files, "Results, or folders that hold some")
+        ->required();
+    add(report_command, "-o,--out", words_.out, "OUT",
+        "The report: .html, .md, .csv, or .xml for JUnit")
+        ->required();
+    add(report_command, "--against", invocation_.against, "TARGET",
+        "The one that speed-ups are measured by (the first)");
   }
 
   void add_target_flags(CLI::App& command) {

@@ -16,6 +16,7 @@ class PrecisionSuite : public TrialSuite {
       if (!are_integers(trial.values) && trial.problem.alpha == 2) {
         trial.problem.alpha /= 7;  // Fractions that need every bit show rounded scalars.
         trial.problem.beta /= 7;
+        trial.problem.scale_a /= is_fp8(list_.dtype()) ? 3 : 1;
       }
     }
     expect_listed();

@@ -63,6 +63,7 @@ struct ApiDevice {
   std::string name;
   std::string uuid;
   std::string parent_uuid;  // Of the GPU that a MIG instance is part of.
+  std::string pci_address;  // Of an AMD GPU, whose monitor knows it by no UUID of HIP's.
   std::string architecture;
   Figure memory_bytes;
   DeviceLimits limits;

@@ -12,6 +12,10 @@ NumberFormat format_of(Number number) {
     case Number::bf16: return {2, 8, 0x1p-126};
     case Number::i8: return {1, 7, 0};
     case Number::u8: return {1, 8, 0};
+    case Number::e4m3: return {1, 4, 0x1p-6};
+    case Number::e5m2: return {1, 3, 0x1p-14};
+    case Number::e4m3_fnuz: return {1, 4, 0x1p-7};
+    case Number::e5m2_fnuz: return {1, 3, 0x1p-15};
     case Number::i32: break;
   }
   return {4, 31, 0};
@@ -24,11 +28,24 @@ Number input_of(DType dtype) {
     case DType::bf16:
     case DType::bf16_f32: return Number::bf16;
     case DType::int8: return Number::i8;
+    case DType::e4m3:
+    case DType::e5m2: return Number::e4m3;
+    case DType::e4m3_fnuz:
+    case DType::e5m2_fnuz: return Number::e4m3_fnuz;
     default: return accumulator_of(dtype);
   }
 }
 
+Number right_input_of(DType dtype) {
+  return dtype == DType::e5m2        ? Number::e5m2
+         : dtype == DType::e5m2_fnuz ? Number::e5m2_fnuz
+                                     : input_of(dtype);
+}
+
 Number output_of(DType dtype) {
+  if (is_fp8(dtype)) {
+    return Number::bf16;
+  }
   return dtype == DType::f16 || dtype == DType::bf16 ? input_of(dtype) : accumulator_of(dtype);
 }
 

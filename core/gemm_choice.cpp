@@ -17,15 +17,18 @@ GemmProblem parse_shape_word(const std::string& word) {
     return with_storage({.shape = parse_shape(word)});
   }
   const GemmProblem problem = parse_problem(word);
-  if (problem.flops() == 0 || problem.alpha != 1 || problem.beta != 0 ||
-      problem != with_tight_strides(problem)) {
+  if (problem.flops() == 0 || problem.alpha != 1 || problem.beta != 0 || problem.scale_a != 1 ||
+      problem.scale_b != 1 || problem != with_tight_strides(problem)) {
     throw UsageError(fmt::format(
-        "cannot time '{}': it must not be empty, and takes no alpha, beta or stride", word));
+        "cannot time '{}': it must not be empty, and takes no alpha, beta, scale or stride", word));
   }
   return problem;
 }
 
 std::vector<DType> parse_dtypes(const std::string& word) {
+  if (word == "fp8") {  // A device has one of the two, and skips the other.
+    return {DType::e4m3, DType::e4m3_fnuz};
+  }
   if (word != "all") {
     return {parse_enum<DType>(word, "dtype")};
   }
@@ -33,6 +36,15 @@ std::vector<DType> parse_dtypes(const std::string& word) {
   std::ranges::transform(names_of(DType{}), std::back_inserter(all),
                          [](const auto& entry) { return entry.first; });
   return all;
+}
+
+int parse_algorithms(const std::string& text) {
+  constexpr int most = 256;
+  const std::int64_t count = parse_integer(trim(text)).value_or(0);
+  if (count < 1 || count > most) {
+    throw UsageError(fmt::format("bad count of algorithms '{}': give 1 to {}", text, most));
+  }
+  return static_cast<int>(count);
 }
 
 std::vector<Arrangement> parse_arrangements(const std::string& text) {
@@ -72,7 +84,9 @@ std::string to_string(const Arrangement& arrangement) {
 
 GemmChoice GemmWords::interpret(std::string_view sets,
                                 const std::vector<GemmProblem>& from_file) const {
-  GemmChoice choice{.sets = {}, .cache = parse_enum<CacheMode>(cache, "cache mode")};
+  GemmChoice choice{.sets = {},
+                    .cache = parse_enum<CacheMode>(cache, "cache mode"),
+                    .algorithms = parse_algorithms(algorithms)};
   for (const std::string& set : split(sets, ',')) {
     append_new(choice.sets, parse_enum<ShapeSet>(trim(set), "shape set"));
   }

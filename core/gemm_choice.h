@@ -66,6 +66,7 @@ struct GemmChoice {
   std::vector<DType> dtypes;
   std::vector<Arrangement> arrangements;
   CacheMode cache = CacheMode::by_device;
+  int algorithms = 1;  // Of an Lt library's first so many, the fastest is timed.
 
   bool operator==(const GemmChoice&) const = default;
 };
@@ -76,18 +77,25 @@ struct GemmWords {
   std::vector<std::string> dtypes;
   std::vector<std::string> layouts;
   std::string cache = "default";
+  std::string algorithms = "1";
 
   /// Declares the flags of a CLI11 command, the same for `gpuvet` and for the worker.
   void add_flags(auto& command) {
     add(command, "--shape", shapes, "MxNxK",
         "Time just these, instead of a set; or a problem such as bf16_col_TN_64x1x64");
     add(command, "--dtype", dtypes, "TYPE|all",
-        "f32, f64, tf32, f16, bf16, f16f32, bf16f32 or int8 (by the shapes)");
+        "f32, f64, tf32, f16, bf16, f16f32, bf16f32, int8, e4m3, e5m2, e4m3fnuz or e5m2fnuz; fp8 "
+        "is the device's own E4M3 (by the shapes)");
     add(command, "--layout", layouts, "LAYOUT|all", "Such as TN or row_NT (by the shapes)");
     command
         .add_option("--cache", cache, "Whether a call finds its matrices cached (by the device)")
         ->type_name("warm|cold")
         ->envname("GPUVET_CACHE_MODE");
+    command
+        .add_option("--algorithms", algorithms,
+                    "Time the fastest of the first N that cuBLASLt or hipBLASLt suggests (1)")
+        ->type_name("N")
+        ->envname("GPUVET_ALGORITHMS");
   }
 
   bool empty() const { return shapes.empty() && dtypes.empty() && layouts.empty(); }

@@ -84,6 +84,10 @@ MatrixView GemmProblem::view_c() const {
   return {shape.m, shape.n, batch, rows_adjacent(layout, Transpose::no), c};
 }
 
+double GemmProblem::factor() const {
+  return round_scalar(dtype, alpha) * round_scalar(dtype, scale_a) * round_scalar(dtype, scale_b);
+}
+
 double GemmProblem::flops() const {
   return 2.0 * static_cast<double>(shape.m) * static_cast<double>(shape.n) *
          static_cast<double>(shape.k) * static_cast<double>(batch);
@@ -109,6 +113,7 @@ GemmProblem as_column_major(GemmProblem problem) {
     std::swap(problem.shape.m, problem.shape.n);
     std::swap(problem.transpose_a, problem.transpose_b);
     std::swap(problem.a, problem.b);
+    std::swap(problem.scale_a, problem.scale_b);
   }
   return problem;
 }
@@ -123,6 +128,9 @@ void validate_sizes(const GemmProblem& problem) {
 
 void validate(const GemmProblem& problem) {
   validate_sizes(problem);
+  if (!is_fp8(problem.dtype) && (problem.scale_a != 1 || problem.scale_b != 1)) {
+    throw std::invalid_argument("only FP8 has scales");
+  }
   validate_storage("a", problem.view_a());
   validate_storage("b", problem.view_b());
   validate_storage("c", problem.view_c());

@@ -133,7 +133,12 @@ struct GemmProblem {
   Storage c;
   /// Use the library's second interface, where it has one: Fortran's, or the one for any type.
   bool alternate = false;
+  /// For FP8 alone: what each element of A, or of B, is multiplied by.
+  double scale_a = 1;
+  double scale_b = 1;
 
+  /// What multiplies op(A) op(B): alpha and both scales, as the library gets them.
+  double factor() const;
   MatrixView view_a() const;
   MatrixView view_b() const;
   MatrixView view_c() const;

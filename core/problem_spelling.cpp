@@ -72,6 +72,8 @@ GemmProblem parse_words(std::vector<std::string> words) {
   }
   problem.alpha = parse_scalar(take_word(words, "alpha").value_or("1"));
   problem.beta = parse_scalar(take_word(words, "beta").value_or("0"));
+  problem.scale_a = parse_scalar(take_word(words, "scalea").value_or("1"));
+  problem.scale_b = parse_scalar(take_word(words, "scaleb").value_or("1"));
   problem.alternate = std::erase(words, "alt") > 0;
 
   validate_sizes(problem);
@@ -112,6 +114,8 @@ std::string spell(const GemmProblem& problem) {
   }
   text += problem.alpha == 1 ? "" : "_alpha" + spell_scalar(problem.alpha);
   text += problem.beta == 0 ? "" : "_beta" + spell_scalar(problem.beta);
+  text += problem.scale_a == 1 ? "" : "_scalea" + spell_scalar(problem.scale_a);
+  text += problem.scale_b == 1 ? "" : "_scaleb" + spell_scalar(problem.scale_b);
   return text + (problem.alternate ? "_alt" : "");
 }
 

@@ -5,6 +5,7 @@ add_library(gpuvet_loaders STATIC
   call_watch.cpp
   cuda/apis.cpp
   cuda/cublas_gemm.cpp
+  cuda/cublaslt_gemm.cpp
   cuda/driver.cpp
   cuda/driver_device.cpp
   cuda/driver_problems.cpp
@@ -31,8 +32,10 @@ add_library(gpuvet_loaders STATIC
   rocm/agents.cpp
   rocm/apis.cpp
   rocm/hip.cpp
+  rocm/hipblaslt_gemm.cpp
   rocm/libraries.cpp
   rocm/rocblas_gemm.cpp
+  rocm/smi.cpp
   rocm/specs.cpp
   rocm/target.cpp
   rocm/tensile_files.cpp

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/algorithm_record.h"
 #include "core/gemm_problem.h"
 #include "loaders/device.h"
 
@@ -50,6 +51,16 @@ class Gemm : Immovable {
 
   /// The mode that the library is put in for the type.
   virtual std::string math_mode(DType /*dtype*/) const { return "default"; }
+
+  /// Up to `most` algorithms for the problem, the library's favourite first; none if it offers no
+  /// choice. Throws what enqueue does.
+  virtual std::vector<AlgorithmRecord> list_algorithms(const GemmProblem& /*problem*/,
+                                                       const GemmOperands& /*operands*/,
+                                                       int /*most*/) {
+    return {};
+  }
+  /// One of those just listed, for as long as the calls are of that problem.
+  virtual void use_algorithm(const AlgorithmRecord& /*algorithm*/) {}
 
   /// What the library does not promise about a problem that it takes; empty if it promises all.
   virtual std::string unpromised(const GemmProblem& /*problem*/) const { return ""; }

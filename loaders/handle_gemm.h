@@ -41,7 +41,7 @@ class HandleGemm : public Gemm {
   std::vector<DType> types() const {
     std::vector<DType> types;
     for (const auto& [dtype, name] : names_of(DType{})) {
-      if (input_of(dtype) == accumulator_of(dtype) || has_any_type()) {
+      if (input_of(dtype) == accumulator_of(dtype) || (has_any_type() && !is_fp8(dtype))) {
         types.push_back(dtype);
       }
     }

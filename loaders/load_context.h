@@ -26,6 +26,15 @@ struct LoadContext {
   std::function<void(const Problem&)> foretell = [](const Problem&) {};
   /// Hears of each of our own kernels that a device takes, on whichever thread loads it.
   std::function<void(const KernelRecord&)> report_kernel = [](const KernelRecord&) {};
+  /// Whether the pin is of the vendor's Lt library, and not of its BLAS.
+  bool pins_lt = false;
+
+  /// For loading a library that the pin is not of.
+  LoadContext without_pin() const {
+    LoadContext context = *this;
+    context.pin.clear();
+    return context;
+  }
 
   bool simulated() const { return !value_of(environment, sim_root_variable).empty(); }
 

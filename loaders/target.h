@@ -44,9 +44,9 @@ class Backend : Immovable {
   virtual std::unique_ptr<Compiler> load_compiler() {
     throw Unsupported("the target has no compiler");
   }
-  /// One device as the driver sees it, and all of them as the monitoring library does.
+  /// One device as the driver sees it, and all of them as NVML does.
   virtual std::pair<ApiDevice, std::vector<ApiDevice>> ask_driver_and_monitor(int /*index*/) {
-    throw Unsupported("the target has no monitoring library");
+    throw Unsupported("the target has no NVML");
   }
 
   /// The diagnosis to give if the first GEMM on this device fails, where the library seems to have
@@ -63,6 +63,8 @@ struct Target {
   bool only_when_named = false;
   /// It runs gpuvet's kernels, so it has no library of its own, and its pin names a driver.
   bool own_kernels = false;
+  /// cuBLASLt or hipBLASLt, which a healthy machine may lack, and which may decline any problem.
+  bool is_lt = false;
   /// In the order of loading.
   std::vector<LibrarySpec> libraries;
   /// Files that exist where the kernel sees this vendor's GPU; '#' stands for any number.

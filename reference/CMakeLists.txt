@@ -1,6 +1,7 @@
 add_library(gpuvet_reference STATIC
   error_bound.cpp
   expectation.cpp
+  fp8.cpp
   host_array.cpp
   inputs.cpp
   output_check.cpp

@@ -69,7 +69,7 @@ Eigen::MatrixX<Real> product(const Eigen::MatrixX<Real>& a, const Eigen::MatrixX
 template <class Real>
 std::vector<Expectation> expect_in(const GemmProblem& problem, const GemmInputs& inputs,
                                    const Selection& selection, const ErrorBound& bound) {
-  const double alpha = round_scalar(problem.dtype, problem.alpha);
+  const double alpha = problem.factor();
   const double beta = round_scalar(problem.dtype, problem.beta);
   // A zero scalar means that its operand is not read, whatever it holds.
   const Indices depth = all_of(alpha == 0 ? 0 : problem.shape.k);

@@ -1,11 +1,28 @@
 #include "reference/host_array.h"
 
+#include <cmath>
 #include <cstring>
 
 #include <Eigen/Core>
 
+#include "reference/fp8.h"
+
 namespace gpuvet {
 namespace {
+
+template <Number number>
+struct Fp8 {
+  Fp8() = default;
+  explicit Fp8(double value) : code(encode_fp8(number, value)) {}
+  explicit operator double() const { return decode_fp8(number, code); }
+
+  std::byte code{};
+};
+
+std::byte poison_of(Number number) {
+  return number == Number::e4m3_fnuz || number == Number::e5m2_fnuz ? encode_fp8(number, NAN)
+                                                                    : poison_byte;
+}
 
 /// Calls `visitor` with a value of the C++ type that holds `number`.
 void visit_number(Number number, auto visitor) {
@@ -17,6 +34,10 @@ void visit_number(Number number, auto visitor) {
     case Number::i8: return visitor(std::int8_t{});
     case Number::u8: return visitor(std::uint8_t{});
     case Number::i32: return visitor(std::int32_t{});
+    case Number::e4m3: return visitor(Fp8<Number::e4m3>{});
+    case Number::e5m2: return visitor(Fp8<Number::e5m2>{});
+    case Number::e4m3_fnuz: return visitor(Fp8<Number::e4m3_fnuz>{});
+    case Number::e5m2_fnuz: return visitor(Fp8<Number::e5m2_fnuz>{});
   }
 }
 
@@ -38,6 +59,9 @@ void ArrayView::read(std::int64_t first, std::span<double> values) const {
     }
   });
 }
+
+HostArray::HostArray(Number number, std::int64_t elements)
+    : number_(number), bytes_(elements * format_of(number).bytes, poison_of(number)) {}
 
 void HostArray::write(std::int64_t first, std::span<const double> values) {
   visit_number(number_, [&]<class T>(T element) {

@@ -20,8 +20,7 @@ struct ArrayView {
 /// Starts out as poison, so whatever is never set is NaN.
 class HostArray {
  public:
-  HostArray(Number number, std::int64_t elements)
-      : number_(number), bytes_(elements * format_of(number).bytes, poison_byte) {}
+  HostArray(Number number, std::int64_t elements);
 
   /// These round to the nearest. Precondition for an integer format: it holds the values.
   void set(std::int64_t index, double value) { write(index, {&value, 1}); }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/fp8.h"
+
 namespace gpuvet {
 namespace {
 
@@ -59,12 +61,23 @@ void fill_matrix(HostArray& matrix, const MatrixView& view, auto value) {
 }
 
 double largest_sum(const GemmProblem& problem, double largest, double terms) {
-  return std::max(1.0, std::abs(problem.alpha)) * largest * largest * terms +
+  return std::max(1.0, std::abs(problem.factor())) * largest * largest * terms +
          std::abs(problem.beta) * largest;
 }
 
-bool holds(Number number, double magnitude) {
-  return magnitude < std::ldexp(1.0, format_of(number).precision_bits);
+bool holds(int bits, double magnitude) {
+  return magnitude < std::ldexp(1.0, bits);
+}
+
+bool sums_hold(const GemmProblem& problem, Values values, double largest) {
+  const auto k = static_cast<double>(problem.shape.k);
+  // FP8's few bits would hold no long sum in the worst case. By Hoeffding's inequality, k terms of
+  // random sign pass the size of 16 sqrt(k) of the largest with a chance below 10^-55.
+  const double terms =
+      is_fp8(problem.dtype) && values != Values::cancelling ? std::min(k, 16 * std::sqrt(k)) : k;
+  return holds(summed_bits(problem.dtype), largest * largest * terms) &&
+         holds(format_of(accumulator_of(problem.dtype)).precision_bits,
+               largest_sum(problem, largest, terms));
 }
 
 /// A power of two.
@@ -73,9 +86,10 @@ int largest_integer(const GemmProblem& problem, Values values) {
   int largest = problem.dtype == DType::int8 ? -INT8_MIN : largest_usual_integer;
   // A sum of k terms of random sign seldom passes the size of 2 sqrt(k) of the largest.
   const auto fits = [&] {
-    return holds(accumulator_of(problem.dtype), largest_sum(problem, largest, k)) &&
+    return sums_hold(problem, values, largest) &&
            (values == Values::cancelling ||
-            holds(output_of(problem.dtype), largest_sum(problem, largest, 2 * std::sqrt(k))));
+            holds(format_of(output_of(problem.dtype)).precision_bits,
+                  largest_sum(problem, largest, 2 * std::sqrt(k))));
   };
   while (largest > 1 && !fits()) {
     largest /= 2;
@@ -118,11 +132,25 @@ void fill_integers(GemmInputs& inputs, const GemmProblem& problem, const InputOp
   }
 }
 
+/// Each normal value of an 8-bit format is as likely as any other.
+double draw_fp8(Number number, Random& random) {
+  for (;;) {
+    const double value = decode_fp8(number, static_cast<std::byte>(random()));
+    if (std::isfinite(value) && std::abs(value) >= format_of(number).smallest_normal) {
+      return value;
+    }
+  }
+}
+
 void fill_one_product(GemmInputs& inputs, const GemmProblem& problem, Random& random) {
   // Beyond the range of the next narrower type, and well inside this one's.
   const double scale =
       std::exp2(std::ilogb(format_of(input_of(problem.dtype)).smallest_normal) / 3);
-  fill_matrix(inputs.a, problem.view_a(), [&](auto...) { return draw_mantissa(random) * scale; });
+  const bool has_few_values = is_fp8(problem.dtype);
+  const auto draw = [&](const HostArray& matrix, double size) {
+    return has_few_values ? draw_fp8(matrix.view().number, random) : draw_mantissa(random) * size;
+  };
+  fill_matrix(inputs.a, problem.view_a(), [&](auto...) { return draw(inputs.a, scale); });
   const std::uint64_t start = random() >> 32;
   const std::uint64_t step = random() >> 32 | 1;
   std::vector<std::int64_t> chosen_row(problem.shape.k > 0 ? problem.shape.n : 0);
@@ -130,7 +158,7 @@ void fill_one_product(GemmInputs& inputs, const GemmProblem& problem, Random& ra
     chosen_row[column] = static_cast<std::int64_t>((start + column * step) % problem.shape.k);
   }
   fill_matrix(inputs.b, problem.view_b(), [&](std::int64_t row, std::int64_t column) {
-    return row == chosen_row[column] ? draw_mantissa(random) / scale : 0;
+    return row == chosen_row[column] ? draw(inputs.b, 1 / scale) : 0;
   });
   if (problem.beta != 0) {
     fill_matrix(inputs.c, problem.view_c(), [&](auto...) { return draw_mantissa(random); });
@@ -144,10 +172,13 @@ void fill_reals(HostArray& matrix, const MatrixView& view, Random& random) {
 
 }  // namespace
 
-bool sums_are_exact(const GemmProblem& problem) {
-  return problem.alpha == std::trunc(problem.alpha) && problem.beta == std::trunc(problem.beta) &&
-         holds(accumulator_of(problem.dtype),
-               largest_sum(problem, 1, static_cast<double>(problem.shape.k)));
+bool sums_are_exact(const GemmProblem& problem, Values values) {
+  const auto is_whole = [](double scalar) { return scalar == std::trunc(scalar); };
+  // A scale that is no power of two may round, wherever the library applies it.
+  const auto only_shifts = [](double scale) { return scale == std::exp2(std::logb(scale)); };
+  return is_whole(problem.alpha) && is_whole(problem.factor()) && is_whole(problem.beta) &&
+         only_shifts(problem.scale_a) && only_shifts(problem.scale_b) &&
+         sums_hold(problem, values, 1);
 }
 
 HostArray random_matrix(Number number, const MatrixView& view, Values values, Random& random) {
@@ -168,8 +199,9 @@ GemmInputs random_inputs(const GemmProblem& problem, Values values, std::uint64_
     return std::max(view.extent(), view.storage.offset) + options.margins[operand];
   };
   const auto input_if = [&](Layout layout_where_right) {
-    return options.unsigned_right && problem.layout == layout_where_right ? Number::u8
-                                                                          : input_of(problem.dtype);
+    return problem.layout != layout_where_right ? input_of(problem.dtype)
+           : options.unsigned_right             ? Number::u8
+                                                : right_input_of(problem.dtype);
   };
   const std::int64_t c_elements = room_for(problem.view_c(), 2);
   GemmInputs inputs{values,

@@ -13,8 +13,7 @@ using Random = std::mt19937_64;
 
 enum class Values {
   /// Never 0, so every product counts. They go up to 4, or 128 for int8, and are smaller where a
-  /// sum
-  /// would otherwise round.
+  /// sum would otherwise round.
   small_integers,
   /// Uniform in [-1, 1), using every bit of the type.
   reals,
@@ -40,8 +39,13 @@ inline bool are_integers(Values values) {
   return values != Values::reals && values != Values::one_product;
 }
 
-/// Whether there are integers so small that the accumulator holds every partial sum.
-bool sums_are_exact(const GemmProblem& problem);
+/// The bits of a partial sum that a library must keep. For FP8, Hopper's matrix units keep 14.
+inline int summed_bits(DType dtype) {
+  return is_fp8(dtype) ? 13 : format_of(accumulator_of(dtype)).precision_bits;
+}
+
+/// Whether there are integers so small that those bits hold every partial sum.
+bool sums_are_exact(const GemmProblem& problem, Values values = Values::small_integers);
 
 /// Reals, or integers up to 4, with poison in all the padding.
 HostArray random_matrix(Number number, const MatrixView& view, Values values, Random& random);

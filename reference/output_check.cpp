@@ -84,7 +84,7 @@ OutputVerdict check_one_product(const GemmProblem& problem, const GemmInputs& in
   const MatrixView a = problem.view_a();
   const MatrixView b = problem.view_b();
   const MatrixView c = problem.view_c();
-  const long double alpha = round_scalar(problem.dtype, problem.alpha);
+  const long double alpha = problem.factor();
   const long double beta = round_scalar(problem.dtype, problem.beta);
   const ErrorBound bound(problem, inputs.values);
   WrongElements wrong(problem, output);

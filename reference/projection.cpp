@@ -93,7 +93,7 @@ Selection find_inexact_lines(const GemmProblem& problem, const GemmInputs& input
   const Operand b{problem.view_b(), inputs.b.view()};
   const Operand initial{problem.view_c(), inputs.c.view()};
   const Operand result{problem.view_c(), output};
-  const Residue alpha = residue_of(problem.alpha);
+  const Residue alpha = residue_of(problem.factor());
   const Residue beta = residue_of(problem.beta);
 
   Random random(seed);

@@ -8,15 +8,13 @@ add_library(gpuvet_results STATIC
   history.cpp
   history_series.cpp
   history_text.cpp
-  html_report.cpp
   json_text.cpp
-  junit_report.cpp
   kernel_tables.cpp
-  markup.cpp
   message.cpp
   pairing.cpp
   result.cpp
   result_file.cpp
+  result_folder.cpp
   rounds.cpp
   row_skimmer.cpp
   run_comparison.cpp
@@ -27,7 +25,6 @@ add_library(gpuvet_results STATIC
   summary.cpp
   table_text.cpp
   throughput.cpp
-  throughput_plot.cpp
   timing_table.cpp
   waivers.cpp)
 target_link_libraries(gpuvet_results PUBLIC gpuvet_core
@@ -38,3 +35,5 @@ foreach(file result.schema.json waivers.json)
   configure_file(${file} "${PROJECT_BINARY_DIR}/share/gpuvet/${file}" COPYONLY)
 endforeach()
 install(FILES result.schema.json waivers.json DESTINATION share/gpuvet)
+
+add_subdirectory(report)

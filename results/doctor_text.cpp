@@ -73,9 +73,10 @@ std::string device_text(const ApiDevice& device, bool simulated) {
   if (!device.error.empty()) {
     return row("device", fmt::format("{}: {}", device.index, device.error));
   }
-  std::vector<std::string> facts{
-      device.name + (simulated ? " (simulated)" : ""), device.architecture,
-      device.memory_bytes ? bytes_or_unknown(device.memory_bytes) : "", device.uuid};
+  std::vector<std::string> facts{device.name + (simulated ? " (simulated)" : ""),
+                                 device.architecture,
+                                 device.memory_bytes ? bytes_or_unknown(device.memory_bytes) : "",
+                                 device.uuid, device.pci_address};
   for (const int index : device.driver_indices) {
     facts.push_back(fmt::format("--device {}", index));
   }

@@ -28,10 +28,13 @@ std::string work_to_replay(const Result& result, const Run& run, const CaseResul
   }
   if (measurement != run.measurements.end()) {
     return measurement->is_plain_gemm()
-               ? fmt::format("bench --shape {} --cache {}",
+               ? fmt::format("bench --shape {} --cache {}{}",
                              shell_quote(failure.id.substr(gemm_prefix.size())),
                              shell_quote(measurement->cache_mode.empty() ? "default"
-                                                                         : measurement->cache_mode))
+                                                                         : measurement->cache_mode),
+                             result.settings.algorithms
+                                 ? fmt::format(" --algorithms {}", *result.settings.algorithms)
+                                 : "")
                : "bench --sweep driver";  // Which has the roofs' probes.
   }
   if (failure.id.ends_with(exit_case_suffix)) {

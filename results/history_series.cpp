@@ -1,15 +1,13 @@
 #include "results/history_series.h"
 
 #include <algorithm>
-#include <future>
 #include <set>
 #include <unordered_map>
 
 #include <fmt/format.h>
 
-#include "core/host.h"
 #include "core/text.h"
-#include "results/result_file.h"
+#include "results/result_folder.h"
 #include "results/rounds.h"
 #include "results/timing_table.h"
 
@@ -71,6 +69,7 @@ class SeriesBuilder {
         timings_.slot(work, id, point.timings, LogSummary{}) = summarise_rounds(measurement);
       }
     }
+    series_.is_simulated = run.rig.stack.simulated;
     series_.points.push_back(std::move(point));
   }
 
@@ -103,51 +102,48 @@ std::string series_title(const Result& result, const Run& run) {
                      result.settings.sweep.empty() ? "" : ", " + result.settings.sweep + " sweep");
 }
 
-void collect_json_files(const fs::path& folder, std::vector<fs::path>& files) {
-  for (const fs::path& entry : list_folder(folder)) {
-    std::error_code ignored;
-    if (entry.filename().string().starts_with('.')) {
-      continue;
-    }
-    if (fs::is_directory(fs::symlink_status(entry, ignored))) {
-      collect_json_files(entry, files);
-    } else if (to_lower(entry.extension().string()) == ".json") {
-      files.push_back(entry);
+using Builders = std::map<std::string, SeriesBuilder>;
+
+void add_runs(const Result& result, Builders& builders) {
+  for (const Run& run : result.runs) {
+    if (!run.cases.empty() || !run.measurements.empty()) {
+      builders[series_title(result, run)].add(result, run);
     }
   }
 }
 
+std::vector<Series> finish_all(Builders& builders) {
+  std::vector<Series> all;
+  for (auto& [title, builder] : builders) {
+    all.push_back(std::move(builder).finish(title));
+  }
+  return all;
+}
+
 }  // namespace
+
+std::vector<Series> series_of(const std::vector<Result>& results) {
+  Builders builders;
+  for (const Result& result : results) {
+    add_runs(result, builders);
+  }
+  return finish_all(builders);
+}
 
 Archive read_archive(const fs::path& folder) {
   if (std::error_code ignored; !fs::is_directory(folder, ignored)) {
     throw UsageError(fmt::format("{} is not a folder", folder.string()));
   }
-  std::vector<fs::path> files;
-  collect_json_files(folder, files);
   Archive archive;
-  std::map<std::string, SeriesBuilder> builders;
-  // Parsing is most of the work. Only a few files are ahead, so that memory stays small.
-  const auto most_ahead = static_cast<std::size_t>(std::min(2 * usable_cpu_count(), 4));
-  std::deque<std::future<Result>> ahead;
-  for (auto file = files.begin(); file != files.end() || !ahead.empty(); ahead.pop_front()) {
-    for (; file != files.end() && ahead.size() < most_ahead; ++file) {
-      ahead.push_back(std::async(std::launch::async, read_result, *file, skim_result));
-    }
+  Builders builders;
+  read_results_ahead(json_files_below(folder), skim_result, [&](std::future<Result>& result) {
     try {
-      const Result result = ahead.front().get();
-      for (const Run& run : result.runs) {
-        if (!run.cases.empty() || !run.measurements.empty()) {
-          builders[series_title(result, run)].add(result, run);
-        }
-      }
+      add_runs(result.get(), builders);
     } catch (const UsageError& error) {
       archive.unread.emplace_back(error.what());
     }
-  }
-  for (auto& [title, builder] : builders) {
-    archive.series.push_back(std::move(builder).finish(title));
-  }
+  });
+  archive.series = finish_all(builders);
   return archive;
 }
 

@@ -27,11 +27,14 @@ struct Series {
   };
 
   std::string title;
+  bool is_simulated = false;
   std::vector<Point> points;  // The oldest first.
   std::deque<Software> stacks;
   std::vector<std::string> timing_names;
   std::vector<std::string> case_names;
 };
+
+std::vector<Series> series_of(const std::vector<Result>& results);
 
 struct Archive {
   std::vector<Series> series;

@@ -92,6 +92,7 @@ void fields(auto& io, ApiDevice& device) {
   io.optional("name", device.name);
   io.optional("uuid", device.uuid);
   io.optional("parent_uuid", device.parent_uuid);
+  io.optional("pci_address", device.pci_address);
   io.optional("architecture", device.architecture);
   io.optional("memory_bytes", device.memory_bytes);
   io.optional("limits", device.limits);
@@ -162,6 +163,12 @@ void fields(auto& io, OccupancyRecord& occupancy) {
   io.optional("limited_by", occupancy.limited_by);
 }
 
+void fields(auto& io, AlgorithmRecord& algorithm) {
+  io("name", algorithm.name);
+  io("rank", algorithm.rank);
+  io("workspace_bytes", algorithm.workspace_bytes);
+}
+
 /// Without its samples, which are stored as Google Benchmark's rows.
 void fields(auto& io, Measurement& measurement) {
   fields(io, measurement.check);
@@ -174,6 +181,8 @@ void fields(auto& io, Measurement& measurement) {
   io.optional("math_mode", measurement.math_mode);
   io.optional("cache_mode", measurement.cache_mode);
   io.optional("inputs", measurement.inputs);
+  io.optional("algorithms", measurement.algorithms);
+  io.optional("joules", measurement.joules);
 }
 
 void fields(auto& io, SweepCost& cost) {
@@ -222,6 +231,7 @@ void fields(auto& io, Settings& settings) {
   io.optional("dtypes", settings.dtypes);
   io.optional("layouts", settings.layouts);
   io.optional("cache", settings.cache);
+  io.optional("algorithms", settings.algorithms);
   io.optional("precision_percent", settings.precision_percent);
   io.optional("budget_seconds", settings.budget_seconds);
 }

@@ -9,6 +9,7 @@ void fields(auto& io, CatalogEntry& entry) {
   io("platform", entry.platform);
   io("only_when_named", entry.only_when_named);
   io("own_kernels", entry.own_kernels);
+  io("is_lt", entry.is_lt);
   io("gpu_present", entry.gpu_present);
 }
 

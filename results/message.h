@@ -17,6 +17,7 @@ struct CatalogEntry {
   Platform platform = Platform::cpu;
   bool only_when_named = false;
   bool own_kernels = false;
+  bool is_lt = false;
   bool gpu_present = false;  // The kernel sees this vendor's GPU, whether or not it works.
 };
 

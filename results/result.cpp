@@ -53,9 +53,18 @@ std::size_t count(const std::vector<CaseResult>& cases, Outcome outcome) {
 }
 
 bool is_extra(const Result& result, const Run& run) {
-  const auto is_ours = [](const Run& other) { return !other.kernels.empty(); };
-  const auto names_it = [&](const std::string& word) { return word.starts_with(run.target.name); };
-  return is_ours(run) && !std::ranges::all_of(result.runs, is_ours) &&
+  const std::vector<std::string>& dtypes = result.settings.dtypes;
+  const bool only_fp8 = !dtypes.empty() && std::ranges::all_of(dtypes, [](const auto& name) {
+    return name.starts_with("e4m3") || name.starts_with("e5m2");
+  });
+  const auto rank = [&](const Run& one) {
+    return !one.kernels.empty() ? 2 : one.target.name.ends_with("blaslt") == only_fp8 ? 0 : 1;
+  };
+  const auto names_it = [&](const std::string& word) {
+    return word.substr(0, word.find('@')) == run.target.name;
+  };
+  return std::ranges::any_of(result.runs,
+                             [&](const Run& other) { return rank(other) < rank(run); }) &&
          std::ranges::none_of(result.settings.targets, names_it);
 }
 
@@ -72,6 +81,11 @@ bool is_idle(const Run& run) {
 }
 
 }  // namespace
+
+std::string clean_reason(std::size_t known_failures) {
+  return "nothing wrong found" +
+         (known_failures > 0 ? " but " + count_of(known_failures, "known failure") : "");
+}
 
 Verdict verdict_of(const Result& result) {
   std::vector<std::string> missing;
@@ -109,8 +123,7 @@ Verdict verdict_of(const Result& result) {
     return {ExitCode::unavailable,
             fmt::format("a whole stage was skipped on {}", join(idle, ", "))};
   }
-  return {ExitCode::ok,
-          "nothing wrong found" + (known > 0 ? " but " + count_of(known, "known failure") : "")};
+  return {ExitCode::ok, clean_reason(known)};
 }
 
 }  // namespace gpuvet

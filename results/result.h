@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/algorithm_record.h"
 #include "core/api_report.h"
 #include "core/driver_settings.h"
 #include "core/kernel_record.h"
@@ -98,7 +99,9 @@ struct Measurement {
   std::vector<Sample> samples;
   Figure bytes;  // The least that one call must move.
   std::optional<OccupancyRecord> occupancy;
-  std::string inputs;  // Of a GEMM. Simpler data draws less power.
+  std::string inputs;                       // Of a GEMM. Simpler data draws less power.
+  std::vector<AlgorithmRecord> algorithms;  // Each that a round ran, where there was a choice.
+  std::optional<double> joules;             // For one call, of the whole board.
   /// From a Google Benchmark file that has only aggregates. Never stored.
   std::optional<LogSummary> aggregate;
 
@@ -162,6 +165,7 @@ struct Settings {
   std::vector<std::string> dtypes;
   std::vector<std::string> layouts;
   std::string cache;
+  Figure algorithms;  // If more than the first were tried.
   std::optional<double> precision_percent;
   std::optional<double> budget_seconds;
 
@@ -223,14 +227,18 @@ void add_kernel(std::vector<KernelRecord>& kernels, const KernelRecord& kernel);
 
 std::size_t count(const std::vector<CaseResult>& cases, Outcome outcome);
 
-/// Whether it is a run of our own kernels that came unasked beside a library's. Its failures count,
-/// but the flags and baselines may well be meant for the library alone.
+/// Whether it came unasked beside the vendor's BLAS, as our own kernels and an Lt library do; for
+/// FP8, beside the Lt library. Its failures count, but the flags and baselines may well be meant
+/// for that library alone.
 bool is_extra(const Result& result, const Run& run);
 
 struct Verdict {
   ExitCode code = ExitCode::ok;
   std::string reason;
 };
+
+/// The reason of a verdict that is ok.
+std::string clean_reason(std::size_t known_failures);
 
 /// Ok only if nothing failed or crashed, and each stage of each run passed something.
 Verdict verdict_of(const Result& result);

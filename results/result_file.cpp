@@ -117,6 +117,16 @@ Result read_description(const Json& document) {
   return result;
 }
 
+Result skim(std::string_view text, Sensors sensors) {
+  std::optional<SkimmedRows> skimmed = skim_rows(text, sensors);
+  if (!skimmed) {
+    return parse_result(text);
+  }
+  Result result = read_description(parse_json(skimmed->rest));
+  attach_samples(result, std::move(skimmed->samples));
+  return result;
+}
+
 }  // namespace
 
 std::string serialise(const Result& result) {
@@ -143,13 +153,11 @@ Result parse_result(std::string_view text) {
 }
 
 Result skim_result(std::string_view text) {
-  std::optional<SkimmedRows> skimmed = skim_rows(text);
-  if (!skimmed) {
-    return parse_result(text);
-  }
-  Result result = read_description(parse_json(skimmed->rest));
-  attach_samples(result, std::move(skimmed->samples));
-  return result;
+  return skim(text, Sensors::skipped);
+}
+
+Result skim_result_with_sensors(std::string_view text) {
+  return skim(text, Sensors::kept);
 }
 
 Result read_result(const fs::path& path, Result (*parse)(std::string_view)) {

@@ -22,6 +22,8 @@ Result parse_result(std::string_view text);
 
 /// The same, several times faster, but a sample may have only its round, time and flags.
 Result skim_result(std::string_view text);
+/// And its telemetry and reasons for throttling.
+Result skim_result_with_sensors(std::string_view text);
 
 /// `path` is a result, or a folder that `gpuvet run` wrote. Throws UsageError that names the file.
 Result read_result(const fs::path& path, Result (*parse)(std::string_view) = parse_result);

@@ -13,17 +13,21 @@ namespace {
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON calls these by name
 class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHandler> {
  public:
-  explicit RowHandler(const rapidjson::InsituStringStream& stream) : stream_(stream) {}
+  RowHandler(const rapidjson::InsituStringStream& stream, Sensors sensors)
+      : stream_(stream), keeps_sensors_(sensors == Sensors::kept) {}
 
   bool Default() const { return !at(list_depth); }
   bool StartObject() {
     if (at(list_depth)) {
       row_ = {};
+    } else if (at(row_depth)) {
+      in_telemetry_ = keeps_sensors_ && key_ == "telemetry";
     }
     return ++depth_ <= max_json_depth;
   }
   bool EndObject(unsigned /*fields*/) {
     --depth_;
+    in_telemetry_ = false;
     return !at(list_depth) || keep_row();
   }
   bool StartArray() {
@@ -56,6 +60,8 @@ class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHan
       row_.unit = nanoseconds_in(value);
     } else if (at(row_depth + 1) && key_ == "flags") {
       row_.flags.emplace_back(value);
+    } else if (keeps_sensors_ && at(row_depth + 1) && key_ == "throttle_reasons") {
+      row_.throttle_reasons.emplace_back(value);
     }
     return Default();
   }
@@ -64,6 +70,8 @@ class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHan
       row_.time = value;
     } else if (at(row_depth) && key_ == "round") {
       row_.round = value;
+    } else if (in_telemetry_) {
+      row_.telemetry.emplace(key_, value);
     }
     return Default();
   }
@@ -84,6 +92,8 @@ class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHan
     double unit = 0;
     double time = 0;
     double round = -1;
+    std::map<std::string, double> telemetry;
+    std::vector<std::string> throttle_reasons;
     std::vector<std::string> flags;
   };
 
@@ -100,11 +110,15 @@ class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHan
     }
     latest_->push_back({.round = static_cast<int>(row_.round),
                         .nanoseconds = row_.time * row_.unit,
+                        .telemetry = std::move(row_.telemetry),
+                        .throttle_reasons = std::move(row_.throttle_reasons),
                         .flags = std::move(row_.flags)});
     return true;
   }
 
   const rapidjson::InsituStringStream& stream_;
+  bool keeps_sensors_;
+  bool in_telemetry_ = false;
   std::size_t depth_ = 0;
   std::string_view key_;
   const char* first_ = nullptr;
@@ -118,10 +132,10 @@ class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHan
 
 }  // namespace
 
-std::optional<SkimmedRows> skim_rows(std::string_view text) {
+std::optional<SkimmedRows> skim_rows(std::string_view text, Sensors sensors) {
   std::string scratch(text);  // The reader ends each string where it lies.
   rapidjson::InsituStringStream stream(scratch.data());
-  RowHandler handler(stream);
+  RowHandler handler(stream, sensors);
   rapidjson::Reader().Parse<rapidjson::kParseInsituFlag>(stream, handler);
   const auto [first, last] = handler.list();
   if (last == nullptr) {

@@ -23,7 +23,7 @@ bool same_cases_asked(const Result& before, const Result& after) {
   const auto key = [](const Result& result) {
     const Settings& s = result.settings;
     return std::tie(result.version, s.tier, s.filter, s.problems, s.sweep, s.shape_set, s.shapes,
-                    s.dtypes, s.layouts, s.cache);
+                    s.dtypes, s.layouts);
   };
   return key(before) == key(after);
 }

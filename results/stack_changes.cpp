@@ -25,6 +25,10 @@ std::map<std::string, std::string> setup_facts(const RunOfResult& side) {
   std::map<std::string, std::string> facts{{"the device", run.rig.device.name},
                                            {"the seed", std::to_string(result.settings.seed)},
                                            {"gpuvet's version", result.version}};
+  if (std::ranges::any_of(run.measurements, [](const auto& m) { return !m.algorithms.empty(); })) {
+    facts["the number of algorithms tried"] =
+        std::to_string(result.settings.algorithms.value_or(1));
+  }
   if (run.rig.device.kind == DeviceKind::cpu) {
     facts["the number of CPUs"] = std::to_string(result.context.num_cpus);
     facts["the host"] = result.context.host_name;

@@ -1,6 +1,7 @@
 #include "results/throughput.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -14,22 +15,22 @@ ThroughputTable::Cell cell_of(const Measurement& measurement) {
   if (measurement.samples.empty()) {
     return {std::nullopt, std::string(name_of(measurement.check.outcome))};
   }
-  const std::vector<double> times = round_times(measurement);
-  const auto [fastest, slowest] = std::ranges::minmax(times);
-  return {Throughput{measurement.flops / median(times), measurement.flops / slowest,
-                     measurement.flops / fastest}};
+  return {throughput_of(measurement)};
 }
 
-/// Such as "64x64x64", "64x1x64 TN" or "8x8x8 row NT batch4".
-std::string row_label(const Measurement& measurement) {
-  std::string label = measurement.shape;
-  const std::vector<std::string> words = split(measurement.check.id, '_');
-  for (auto word = words.begin() + 1; word != words.end(); ++word) {
-    if (*word != "col" && *word != "NN" && *word != measurement.shape) {
-      label += ' ' + *word;
+/// How many of the lowest of `count` values, and as many of the highest, can be dropped before the
+/// chance that the true median lies below the rest passes 5%.
+std::size_t spare_values(std::size_t count) {
+  const auto n = static_cast<double>(count);
+  double tail = 0;
+  for (std::size_t below = 0;; ++below) {
+    const auto i = static_cast<double>(below);
+    tail += std::exp(std::lgamma(n + 1) - std::lgamma(i + 1) - std::lgamma(n - i + 1) -
+                     n * std::log(2.0));
+    if (tail > 0.05) {
+      return below > 0 ? below - 1 : 0;
     }
   }
-  return label;
 }
 
 template <class Item>
@@ -44,6 +45,25 @@ Item& find_or_add(std::vector<Item>& items, std::string Item::* key, const std::
 
 }  // namespace
 
+Throughput throughput_of(const Measurement& measurement) {
+  std::vector<double> times = round_times(measurement);
+  std::ranges::sort(times);
+  const std::size_t spare = spare_values(times.size());
+  return {measurement.flops / median(times), measurement.flops / times[times.size() - 1 - spare],
+          measurement.flops / times[spare], times.size() >= 5};
+}
+
+std::string shape_label(const Measurement& gemm) {
+  std::string label = gemm.shape;
+  const std::vector<std::string> words = split(gemm.check.id, '_');
+  for (auto word = words.begin() + 1; word != words.end(); ++word) {
+    if (*word != "col" && *word != "NN" && *word != gemm.shape) {
+      label += ' ' + *word;
+    }
+  }
+  return label;
+}
+
 std::string ThroughputTable::Cell::text() const {
   return throughput ? format_rate(throughput->median) : absence;
 }
@@ -54,7 +74,7 @@ std::vector<ThroughputTable> tabulate_throughput(const std::vector<Run>& runs) {
     for (const Measurement& measurement : runs[column].measurements) {
       if (measurement.flops > 0 && measurement.is_plain_gemm()) {
         auto& table = find_or_add(tables, &ThroughputTable::dtype, measurement.dtype);
-        auto& row = find_or_add(table.rows, &ThroughputTable::Row::shape, row_label(measurement));
+        auto& row = find_or_add(table.rows, &ThroughputTable::Row::shape, shape_label(measurement));
         row.cells.resize(runs.size());
         row.cells[column] = cell_of(measurement);
       }

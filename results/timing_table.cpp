@@ -68,9 +68,20 @@ std::optional<double> share_of_roofline(const Measurement& gemm, const Run& run,
   return least / median(round_times(gemm));
 }
 
+std::string describe_algorithms(const Measurement& gemm) {
+  std::vector<std::string> parts;
+  parts.reserve(gemm.algorithms.size());
+  for (const auto& [name, rank, workspace] : gemm.algorithms) {
+    parts.push_back(fmt::format(
+        "{}{}{}", name, rank > 1 ? fmt::format(" (choice {})", rank) : "",
+        workspace > 0 ? ", workspace " + format_bytes(static_cast<double>(workspace)) : ""));
+  }
+  return join(parts, " or ");
+}
+
 std::optional<TextTable> tabulate_timings(const Run& run, const std::vector<Run>& runs) {
   TextTable table{{run.label + (run.rig.stack.simulated ? " (simulated)" : ""), "cache", "rounds",
-                   "us", "+/- %", "GFLOP/s", "GB/s", "% of roofline"}};
+                   "us", "+/- %", "GFLOP/s", "GB/s", "% of roofline", "pJ/FLOP", "algorithm"}};
   for (const Measurement& gemm : run.measurements) {
     if (!gemm.is_plain_gemm() || gemm.samples.empty()) {
       continue;
@@ -84,7 +95,9 @@ std::optional<TextTable> tabulate_timings(const Run& run, const std::vector<Run>
                      precision ? fmt::format("{:.1f}", *precision) : "",
                      format_rate(gemm.flops / nanoseconds),
                      gemm.bytes ? format_rate(bytes_in(gemm) / nanoseconds) : "",
-                     share ? fmt::format("{:.0f}", 100 * *share) : ""});
+                     share ? fmt::format("{:.0f}", 100 * *share) : "",
+                     gemm.joules ? format_rate(*gemm.joules * 1e12 / gemm.flops) : "",
+                     describe_algorithms(gemm)});
   }
   return table.size() > 1 ? std::optional(without_empty_columns(std::move(table))) : std::nullopt;
 }

@@ -13,7 +13,11 @@ namespace gpuvet {
 std::optional<double> share_of_roofline(const Measurement& gemm, const Run& run,
                                         const std::vector<Run>& runs);
 
-/// Each GEMM's time, precision, rates and share of the roofline. Nothing if there is none.
+/// Such as "solution 7 (choice 3), workspace 1.0 MiB"; empty if the library offered no choice.
+std::string describe_algorithms(const Measurement& gemm);
+
+/// Each GEMM's time, precision, rates, share of the roofline, energy and algorithm. Nothing if
+/// there is none.
 std::optional<TextTable> tabulate_timings(const Run& run, const std::vector<Run>& runs);
 
 /// Such as "ECC on, power limit 700 W".

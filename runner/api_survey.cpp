@@ -6,10 +6,13 @@ namespace gpuvet {
 namespace {
 
 /// A monitor numbers the GPUs in its own way, and sees those that a variable hides.
-void join_by_uuid(ApiReport& monitor, const std::vector<ApiDevice>& drivers_devices) {
+void join_to_driver(ApiReport& monitor, const std::vector<ApiDevice>& drivers_devices) {
   for (ApiDevice& gpu : monitor.devices) {
     for (const ApiDevice& device : drivers_devices) {
-      if (gpu.readings && (gpu.uuid == device.uuid || gpu.uuid == device.parent_uuid)) {
+      const bool is_same = gpu.pci_address.empty()
+                               ? gpu.uuid == device.uuid || gpu.uuid == device.parent_uuid
+                               : gpu.pci_address == device.pci_address;
+      if (gpu.readings && is_same) {
         gpu.driver_indices.push_back(device.index);
       }
     }
@@ -41,7 +44,7 @@ std::vector<ApiReport> ApiSurvey::finish() {
     if (api->is_driver) {
       drivers_devices = report.devices;
     }
-    join_by_uuid(report, drivers_devices);
+    join_to_driver(report, drivers_devices);
     if (std::ranges::none_of(
             reports, [&](const ApiReport& other) { return says_the_same(other, report); })) {
       reports.push_back(std::move(report));

@@ -68,6 +68,9 @@ Bisection bisect_conformance(const std::vector<Result>& installs, const ConformR
     if (is_new) {
       conform(request, timeout, result, progress);
       require_usable(result);
+      if (const Verdict verdict = verdict_of(result); verdict.code == ExitCode::unavailable) {
+        throw Error(verdict.code, verdict.reason);
+      }
       for (CaseResult& check : result.runs.front().cases) {
         check.outcome = has_failed(check) ? Outcome::failed : check.outcome;
       }

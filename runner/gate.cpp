@@ -187,6 +187,11 @@ Comparison compare_stored(const fs::path& old_path, const fs::path& new_path,
   }
   Comparison comparison = compare(old_results, merged, threshold_percent);
   const bool is_foreign = merged.is_foreign || old_results.front().is_foreign;
+  if (is_foreign && has_common_ground(comparison) && verdict_of(comparison).code == ExitCode::ok &&
+      std::ranges::all_of(comparison.runs, [](const auto& run) { return run.speeds.empty(); })) {
+    throw UsageError(
+        fmt::format("{} and {} have no time in common", old_path.string(), new_path.string()));
+  }
   if (!has_common_ground(comparison) &&
       (is_foreign || verdict_of(comparison).code == ExitCode::ok)) {
     throw UsageError(fmt::format("{} and {} have no target and case in common", old_path.string(),

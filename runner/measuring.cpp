@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.h"
 #include "core/text.h"
 
 namespace gpuvet {
@@ -41,6 +42,9 @@ void record_settings(const SweepRequest& request, Settings& settings) {
   settings.layouts =
       words_for(gemms.arrangements, [](const Arrangement& one) { return to_string(one); });
   settings.cache = name_of(gemms.cache);
+  if (gemms.algorithms > 1) {
+    settings.algorithms = gemms.algorithms;
+  }
   if (request.budget) {
     settings.budget_seconds = request.budget->count();
   }
@@ -59,6 +63,7 @@ WorkerJob bench_job(const Run& run, const Settings& settings, Timeout timeout) {
   add("dtype", settings.dtypes);
   add("layout", settings.layouts);
   add("cache", {settings.cache});
+  add("algorithms", {std::to_string(settings.algorithms.value_or(1))});
   for (const Measurement& measurement : run.measurements) {
     if (measurement.check.outcome != Outcome::passed) {
       add("skip", {measurement.check.id});
@@ -75,10 +80,18 @@ void take_measurement(const Message& message, int round, Run& run) {
     if (latest.check.outcome != Outcome::passed) {
       void_measurement(run, latest.check);
     }
-    measurement_for(run, latest).occupancy = latest.occupancy;
+    Measurement& known = measurement_for(run, latest);
+    known.occupancy = latest.occupancy;
+    if (latest.joules) {
+      known.joules = latest.joules;
+      return;  // The algorithms are those of the rounds.
+    }
+    for (const AlgorithmRecord& algorithm : latest.algorithms) {
+      append_new(known.algorithms, algorithm);
+    }
     for (Sample sample : latest.samples) {
       sample.round = round;
-      measurement_for(run, latest).samples.push_back(sample);
+      known.samples.push_back(sample);
     }
   } else if (const auto* death = std::get_if<CaseResult>(&message)) {
     void_measurement(run, *death);

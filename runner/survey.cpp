@@ -16,6 +16,7 @@ struct Candidate {
   Platform platform;
   bool required;
   bool named = false;
+  bool is_lt = false;
 };
 
 std::vector<Candidate> named_candidates(const TargetRequest& request,
@@ -59,7 +60,7 @@ std::vector<Candidate> choose_candidates(const TargetRequest& request, Purpose p
     const bool required = required_devices(request.requirements, entry.platform) > 0 ||
                           (named.empty() && has_gpu(entry));
     if (required || (named.empty() && (purpose == Purpose::report || !any_gpu))) {
-      candidates.push_back({{entry.name}, entry.platform, required});
+      candidates.push_back({{entry.name}, entry.platform, required, false, entry.is_lt});
     }
   }
   return candidates;
@@ -146,7 +147,14 @@ class Survey {
   }
 
   void start_on_libraries(ApiSurvey& libraries, const std::vector<Platform>& pinned) const {
+    std::vector<Platform> searched;  // Targets with no pin all find the same libraries.
     for (const Candidate& candidate : candidates_) {
+      if (candidate.target.pin.empty()) {
+        if (std::ranges::count(searched, candidate.platform) > 0) {
+          continue;
+        }
+        searched.push_back(candidate.platform);
+      }
       libraries.start(candidate.platform, candidate.target);
     }
     for (const Platform platform : pinned) {
@@ -157,7 +165,12 @@ class Survey {
   }
 
   void probe(const Candidate& candidate) {
-    const auto& [target, platform, required, named] = candidate;
+    const auto& [target, platform, required, named, is_lt] = candidate;
+    const auto add_unusable = [&](const Problem& problem) {
+      const bool excused =
+          !candidate.named && is_excusable(problem, request_.drivers, candidate.is_lt);
+      result_.unusable.push_back({candidate.target, candidate.required && !excused, problem});
+    };
     // On OpenCL a first GEMM means many seconds of compiling.
     const ProbeExtras extras{
         .trial_gemm = purpose_ == Purpose::report &&
@@ -167,15 +180,14 @@ class Survey {
     const DeviceChoice choice = choose_devices(whole.visible, request_.device,
                                                required_devices(request_.requirements, platform));
     if (choice.problem) {
-      result_.unusable.push_back({target, required, whole.problem.value_or(*choice.problem)});
+      add_unusable(whole.problem.value_or(*choice.problem));
     }
     const auto outcomes = choice.rigs.size() > 1 ? probe_each(prober_, target, choice.rigs, extras)
                                                  : std::vector{whole};
     for (std::size_t i = 0; i < choice.rigs.size(); ++i) {
       const Rig& rig = choice.rigs[i];
       if (const std::optional<Problem>& problem = outcomes[i].problem) {
-        const bool excused = !named && is_excusable(*problem, request_.drivers);
-        result_.unusable.push_back({target, required && !excused, *problem});
+        add_unusable(*problem);
       } else {
         result_.runs.push_back(
             {.label = label_for(target, candidates_, whole.visible.size(), rig.device.index),

@@ -29,7 +29,15 @@ struct Course {
   Seconds spent{};
   std::size_t cases = 0;  // In the latest round.
   bool is_over = false;
+  bool is_unusable = false;
 };
+
+bool knows_power(const Run& run) {
+  return std::ranges::any_of(run.measurements, [](const Measurement& measurement) {
+    return !measurement.samples.empty() &&
+           measurement.samples.front().telemetry.contains("power_milliwatts");
+  });
+}
 
 std::size_t count_samples(const Result& result) {
   std::size_t samples = 0;
@@ -66,6 +74,9 @@ class Sweeper {
       }
     }
     for (const Course& course : courses_) {
+      if (result_.settings.sweep.empty() && !course.is_unusable && knows_power(*course.run)) {
+        measure_energy(*course.run);
+      }
       const auto& [total, checking] = course.run->sweep_cost;
       if (total > 0) {
         progress_.finish(fmt::format(
@@ -101,10 +112,30 @@ class Sweeper {
     record_plan_end(end, "bench", run, result_);
     ++course.rounds;
     course.spent += watch.elapsed();
+    course.is_unusable = end.unusable.has_value();
     course.is_over = end.unusable || end.planned == 0 ||
                      (course.rounds >= fewest_rounds &&
                       (rounds_left(course, course.spent / course.rounds) < 1 || is_precise(run) ||
                        count_samples(result_) > most_samples));
+  }
+
+  /// After the rounds, whose times its heat would spoil.
+  void measure_energy(Run& run) {
+    WorkerJob job = bench_job(run, result_.settings, timeout_);
+    job.arguments.emplace_back("--energy");
+    const PlanEnd end = supervise_plan(
+        job, run, [] { return Sequel::restart; },
+        [&](const Message& message) {
+          const auto* const measured = std::get_if<message::Measured>(&message);
+          const CaseResult* const check = measured != nullptr ? &measured->measurement.check
+                                                              : std::get_if<CaseResult>(&message);
+          if (const auto* step = std::get_if<message::Step>(&message)) {
+            progress_.update(fmt::format("{}: energy: {}", run.label, step->what));
+          } else if (check != nullptr && check->outcome != Outcome::skipped) {  // The times stand.
+            take_measurement(message, 0, run);
+          }
+        });
+    record_plan_end(end, "bench", run, result_);
   }
 
   bool is_precise(const Run& run) const {

@@ -93,10 +93,12 @@ add_sim_library(${engine} "{ global: extern \"C++\" { gpuvet::sim::engine::*; };
   engine/gemm_api.cpp
   engine/gemm_history.cpp
   engine/gemm_plan.cpp
+  engine/gemm_work.cpp
   engine/green_api.cpp
   engine/host_gemm_api.cpp
   engine/launch_api.cpp
   engine/library_api.cpp
+  engine/lt_api.cpp
   engine/machine.cpp
   engine/memory.cpp
   engine/memory_api.cpp
@@ -126,7 +128,7 @@ function(add_api api)
   target_compile_options(gpuvet_sim_${api} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endfunction()
 
-foreach(api cudart cublasLt nvrtc hiprtc cpu_blas)
+foreach(api cudart cublasLt nvrtc hiprtc hipblaslt amd_smi cpu_blas)
   add_api(${api} ${api}.cpp)
 endforeach()
 add_api(cublas cublas.cpp cublas_gemm.cpp)
@@ -211,3 +213,7 @@ foreach(release 5 6 7)
   add_facade(hiprtc ${release} ${release} hiprtc)
   add_facade(rocblas ${version} ${release} rocblas_ NEEDS libamdhip64.so.${release})
 endforeach()
+add_facade(hipblaslt 0 6 hipblasLt NEEDS libamdhip64.so.6)
+add_facade(hipblaslt 1 7 hipblasLt NEEDS libamdhip64.so.7)
+add_facade(amd_smi 24 6 amdsmi_)
+add_facade(amd_smi 26 7 amdsmi_)

@@ -23,23 +23,25 @@ endfunction()
 add_self_test(core SOURCES child_process_test.cpp files_test.cpp gemm_choice_test.cpp
                            gemm_problem_test.cpp parsers_test.cpp selection_test.cpp text_test.cpp
                    LIBRARIES rapidcheck)
-add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp output_check_test.cpp
-                                projection_test.cpp
-                        LIBRARIES gpuvet_reference rapidcheck)
+add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp fp8_test.cpp
+                                output_check_test.cpp projection_test.cpp
+                        LIBRARIES gpuvet_reference gpuvet_sim_element rapidcheck)
 add_self_test(loaders SOURCES blas_test.cpp gemm_test.cpp gpu_targets_test.cpp library_test.cpp
+                              lt_targets_test.cpp
                       LIBRARIES gpuvet_loaders)
 add_self_test(kernels SOURCES agents_test.cpp image_supply_test.cpp model_test.cpp
                               occupancy_command_test.cpp offline_builder_test.cpp
                               targets_test.cpp usage_test.cpp
                       LIBRARIES gpuvet_kernels)
 add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp foreign_file_test.cpp
-                              history_test.cpp reports_test.cpp result_file_test.cpp
-                              shapes_file_test.cpp statistics_test.cpp timing_table_test.cpp
-                              waivers_test.cpp)
+                              history_test.cpp result_file_test.cpp shapes_file_test.cpp
+                              statistics_test.cpp timing_table_test.cpp waivers_test.cpp)
+add_self_test(report SOURCES fairness_test.cpp formats_test.cpp plots_test.cpp
+                     LIBRARIES gpuvet_report)
 add_self_test(conformance SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp
                                   planted_faults_test.cpp)
-add_self_test(bench SOURCES gemm_sweep_test.cpp probe_sweeps_test.cpp shape_sets_test.cpp
-                            telemetry_test.cpp trial_test.cpp
+add_self_test(bench SOURCES algorithms_test.cpp gemm_sweep_test.cpp probe_sweeps_test.cpp
+                            shape_sets_test.cpp telemetry_test.cpp trial_test.cpp
                     LIBRARIES gpuvet_bench)
 add_self_test(runner SOURCES ab_test.cpp bisect_test.cpp gate_test.cpp plan_test.cpp
                              survey_test.cpp
@@ -101,6 +103,17 @@ set_target_properties(needs_dependency PROPERTIES SKIP_BUILD_RPATH ON)
 add_test(NAME self.schema COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/results/check-schema"
                                   "$<TARGET_FILE:gpuvet>")
 set_tests_properties(self.schema PROPERTIES LABELS self SKIP_RETURN_CODE 77)
+
+add_test(NAME self.fp8 COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/reference/check-fp8")
+set_tests_properties(self.fp8 PROPERTIES LABELS "self;real-stacks" SKIP_RETURN_CODE 77
+                                         ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
+add_library(fp8_oracle OBJECT EXCLUDE_FROM_ALL reference/fp8_oracle.cpp) # For the linter.
+target_include_directories(fp8_oracle PRIVATE "${PROJECT_SOURCE_DIR}")
+
+add_test(NAME self.browser COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/report/check-in-browser"
+                                   "$<TARGET_FILE:gpuvet>" "$<TARGET_FILE:make_lineup>")
+set_tests_properties(self.browser PROPERTIES LABELS self SKIP_RETURN_CODE 77)
+add_dependencies(report_test make_lineup)
 
 add_subdirectory(abi)
 add_subdirectory(fuzz)

@@ -81,6 +81,7 @@ std::string add_role_flags(Role role, CLI::App& app, Words& words, WorkerOptions
           ->envname("GPUVET_SHAPES");
       words.gemms.add_flags(app);
       app.add_flag("--serve", options.serve)->group("");
+      app.add_flag("--energy", options.energy)->group("");
       app.add_option("--peers", options.peers)->group("");
       return "--benchmark_";
   }

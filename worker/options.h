@@ -36,8 +36,9 @@ struct WorkerOptions {
   std::string api;
   bool trial_gemm = false;
   bool read_setup = false;
-  bool serve = false;  // Take a sample whenever asked, for `gpuvet ab`.
-  int peers = 0;       // gpuvet's other workers on the device.
+  bool serve = false;   // Take a sample whenever asked, for `gpuvet ab`.
+  bool energy = false;  // Measure that, and take no samples.
+  int peers = 0;        // gpuvet's other workers on the device.
   std::string resume_after;
   std::vector<std::string> skip;
 

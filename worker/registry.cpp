@@ -17,8 +17,10 @@ namespace gpuvet {
 const std::vector<Target>& all_targets() {
   static const std::vector<Target> targets{
       cublas_target(),       //
+      cublaslt_target(),     //
       tile_cuda_target(),    //
       rocblas_target(),      //
+      hipblaslt_target(),    //
       tile_hip_target(),     //
       clblast_target(),      //
       tile_opencl_target(),  //

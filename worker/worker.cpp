@@ -21,7 +21,7 @@ constexpr double slowest_cpu_flops = 1e8;
 constexpr double slowest_gpu_flops = 1e10;
 
 /// Kernels load lazily, so only a real product shows that the library has some for the device.
-void run_trial_gemm(const Engine& engine) {
+void run_trial_gemm(const Engine& engine, const std::optional<Problem>& suspicion) {
   constexpr std::int64_t size = 16;
   const auto matrix = [&] {
     return engine.device().allocate_zeroed(size * size * sizeof(float), engine.stream());
@@ -29,9 +29,20 @@ void run_trial_gemm(const Engine& engine) {
   std::vector<Buffer> matrices;
   const ScopedWait wait(engine.stream());
   std::generate_n(std::back_inserter(matrices), 3, matrix);
-  engine.gemm().enqueue(with_storage({.shape = {size, size, size}}),
-                        {matrices[0], matrices[1], matrices[2]});
-  engine.stream().synchronize();
+  // On RDNA, hipBLASLt has no f32.
+  for (const DType dtype : {DType::f32, DType::f16}) {
+    try {
+      engine.gemm().enqueue(with_storage({.dtype = dtype, .shape = {size, size, size}}),
+                            {matrices[0], matrices[1], matrices[2]});
+      engine.stream().synchronize();
+      return;
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  throw LoadError(suspicion.value_or(Problem{problem_code::no_kernels_for_arch,
+                                             "the library declines a plain GEMM in f32 and f16",
+                                             "install a release that supports this GPU"}));
 }
 
 LoadError failed_start(const VendorError& error) {
@@ -56,7 +67,8 @@ Worker::Worker(WorkerOptions options)
                options_.drivers,
                [this](LoadStep step, const std::string& what) { announce(step, what); },
                [this](const Problem& problem) { send(message::Foretold{problem}); },
-               [this](const KernelRecord& kernel) { report_kernel(kernel); }},
+               [this](const KernelRecord& kernel) { report_kernel(kernel); },
+               target_.is_lt},
       loader_(target_, context_),
       slowest_flops_per_second_(slowest_cpu_flops) {
   if (!options_.call_log.empty()) {
@@ -115,9 +127,10 @@ std::unique_ptr<Engine> Worker::open(const Rig& rig) {
   try {
     announce(LoadStep::initialise, fmt::format("opening device {}", index));
     auto engine = std::make_unique<Engine>(loader_.backend(), index);
-    if (suspicion || options_.trial_gemm) {
+    // An Lt library that declined everything would otherwise pass, with its GEMM cases skipped.
+    if (suspicion || options_.trial_gemm || target_.is_lt) {
       announce(LoadStep::initialise, fmt::format("a first GEMM on device {}", index));
-      run_trial_gemm(*engine);
+      run_trial_gemm(*engine, suspicion);
     }
     send(message::Foretold{});
     observer_.announce_to(nullptr);
@@ -141,7 +154,7 @@ std::unique_ptr<Monitor> Worker::open_monitor(const Rig& rig) {
 void Worker::examine(const VendorApi& api) {
   Examination examination([&](const ApiReport& report) { send(report); });
   try {
-    api.examine(context_, examination);
+    api.examine(target_.own_kernels ? context_.without_pin() : context_, examination);
   } catch (const VendorError& error) {
     throw failed_start(error);
   }
@@ -215,8 +228,8 @@ ExitCode Worker::report_unusable(const Problem& problem) const {
                          options_.drivers.pin(target_.platform).empty() &&
                          !has_gpu_nodes(target_, context_) &&
                          required_devices(options_.requirements, target_.platform) == 0;
-  const bool may_skip =
-      options_.if_available && (is_absent || is_excusable(problem, options_.drivers));
+  const bool may_skip = options_.if_available &&
+                        (is_absent || is_excusable(problem, options_.drivers, target_.is_lt));
   const std::string name = to_string(options_.target);
   std::cerr << printable(may_skip ? "SKIPPED: " + summarise(name, problem) : explain(name, problem))
             << '\n';

@@ -1,4 +1,4 @@
-# What ./measure needs. Only it builds them.
+# What ./measure needs. Only it builds them, but for make_lineup, which a test uses too.
 add_custom_target(figures)
 add_dependencies(figures programs)
 
@@ -18,4 +18,6 @@ add_executable(overhead EXCLUDE_FROM_ALL overhead.cpp)
 target_link_libraries(overhead PRIVATE gpuvet_bench)
 add_executable(make_archive EXCLUDE_FROM_ALL make_archive.cpp)
 target_link_libraries(make_archive PRIVATE gpuvet_results)
-add_dependencies(figures make_archive overhead)
+add_executable(make_lineup EXCLUDE_FROM_ALL make_lineup.cpp)
+target_link_libraries(make_lineup PRIVATE gpuvet_results)
+add_dependencies(figures make_archive make_lineup overhead)

@@ -70,6 +70,8 @@ std::vector<std::vector<Change>> simplifications() {
            [](Trial& t, Placement placement) { t.placement = placement; }),
       each(std::array{1.0, 2.0, -1.0}, [](Trial& t, double alpha) { t.problem.alpha = alpha; }),
       each(std::array{0.0, 1.0, 2.0, -1.0}, [](Trial& t, double beta) { t.problem.beta = beta; }),
+      {[](Trial& t) { t.problem.scale_a = 1; }},
+      {[](Trial& t) { t.problem.scale_b = 1; }},
       each(std::array{Values::small_integers, Values::one_product},
            [](Trial& t, Values values) { t.values = values; }),
       each(names_of(DType{}), [](Trial& t, const auto& dtype) { t.problem.dtype = dtype.first; }),
@@ -96,9 +98,14 @@ std::set<std::int64_t> sizes_below(std::int64_t size) {
   return sizes;
 }
 
+bool has_scales(const GemmProblem& problem) {
+  return problem.scale_a != 1 || problem.scale_b != 1;
+}
+
 bool makes_sense(const Trial& trial) {
   return (trial.values != Values::unread || trial.problem.alpha == 0) &&
-         (are_integers(trial.values) ? sums_are_exact(trial.problem)
+         (is_fp8(trial.problem.dtype) || !has_scales(trial.problem)) &&
+         (are_integers(trial.values) ? sums_are_exact(trial.problem, trial.values)
                                      : trial.problem.dtype != DType::int8);
 }
 
@@ -176,6 +183,7 @@ std::string describe_conditions(const Trial& trial) {
   add_if(p.shape.k == 0, "k = 0");
   add_if(p.alpha != 1 && trial.values != Values::unread,
          p.alpha == 0 ? "alpha = 0" : "alpha other than 1");
+  add_if(has_scales(p), "a scale other than 1");
   add_if(p.beta != 0, "beta other than 0");
   add_if(with_tight_strides(p) != with_storage(p), "a longer leading dimension");
   add_if(p.batch > 1 && p != with_tight_strides(p), "another batch stride");

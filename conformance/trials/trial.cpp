@@ -42,7 +42,8 @@ std::optional<Trial> parse_trial_id(const std::string& id) {
   }
   // So that no sum overflows, in f16 least of all.
   const double largest_scalar = output_of(problem.dtype) == Number::f16 ? 16 : 0x1p30;
-  if (std::max(std::abs(problem.alpha), std::abs(problem.beta)) > largest_scalar) {
+  if (std::max({std::abs(problem.alpha), std::abs(problem.beta), std::abs(problem.scale_a),
+                std::abs(problem.scale_b)}) > largest_scalar) {
     throw UsageError(fmt::format("bad case '{}': a scalar may be at most {}", id, largest_scalar));
   }
   if (id_of(trial) != id) {

@@ -6,6 +6,19 @@ namespace {
 /// In elements; for int8 that is the 16 bytes of the widest load.
 constexpr std::int64_t aligned_line = 16;
 
+/// Before Blackwell, cuBLASLt takes FP8 only as TN, with lines of whole 16 bytes.
+GemmProblem suited_to_fp8(GemmProblem problem) {
+  const bool by_columns = problem.layout == Layout::column_major;
+  problem.transpose_a = by_columns ? Transpose::yes : Transpose::no;
+  problem.transpose_b = by_columns ? Transpose::no : Transpose::yes;
+  const auto round_up = [](std::int64_t& size, std::int64_t unit) {
+    size = (size + unit - 1) / unit * unit;
+  };
+  round_up(problem.shape.k, aligned_line);
+  round_up(by_columns ? problem.shape.m : problem.shape.n, aligned_line / 2);
+  return problem;
+}
+
 }  // namespace
 
 TrialList::TrialList(DType dtype, std::uint64_t seed) : random_(seed) {
@@ -26,9 +39,16 @@ Trial& TrialList::add(GemmProblem form, Shape shape, Style style, std::int64_t b
     form.alpha = 2;
     form.beta = -3;
   }
+  if (style == Style::scaled && is_fp8(form.dtype)) {
+    form.scale_a = 4;
+    form.scale_b = 0.5;
+  }
   // Padding a million short lines would multiply the memory.
   constexpr std::int64_t most_padded_lines = 1 << 14;
   const bool pads = form.batch * std::max({shape.m, shape.n, shape.k}) <= most_padded_lines;
+  if (is_fp8(form.dtype) && pads && (style != Style::varied || between(0, 3) > 0)) {
+    form = suited_to_fp8(form);
+  }
   const std::int64_t least_multiple = form.dtype == DType::int8 ? 4 : 1;  // For cuBLAS.
   Trial& trial = trials_.emplace_back(
       Trial{with_storage(form, 0, style == Style::scaled && pads ? aligned_line : least_multiple)});
@@ -54,8 +74,13 @@ void TrialList::vary(Trial& trial) {
     p.batched = true;
     p.batch = between(1, 3);
   }
-  // Most of int8's stay where cuBLAS takes them.
-  const std::int64_t step = p.dtype == DType::int8 && between(0, 3) > 0 ? 4 : 1;
+  if (is_fp8(p.dtype)) {
+    p.scale_a = one_of({1, 2, 4});
+    p.scale_b = one_of({1, 2});
+  }
+  // Most of those in 8 bits stay where NVIDIA's libraries take them.
+  const std::int64_t granule = is_fp8(p.dtype) ? aligned_line : p.dtype == DType::int8 ? 4 : 1;
+  const std::int64_t step = granule > 1 && between(0, 3) > 0 ? granule : 1;
   for (Storage* storage : {&p.a, &p.b, &p.c}) {
     storage->ld += step * one_of({0, 0, 1, 2, 3, 8, 13});
   }

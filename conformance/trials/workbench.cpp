@@ -129,7 +129,7 @@ void Workbench::start(const Trial& trial, int calls) {
   }
   const GemmAbilities abilities = gemm_.abilities();
   abilities.require(trial.problem.dtype);
-  if (are_integers(trial.values) && !sums_are_exact(trial.problem)) {
+  if (are_integers(trial.values) && !sums_are_exact(trial.problem, trial.values)) {
     throw Unsupported(fmt::format("{} has no exact answer", to_string(trial.problem)));
   }
   inputs_.reset();

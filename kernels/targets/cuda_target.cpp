@@ -12,7 +12,7 @@ namespace {
 
 /// A base, so that it is ready before ModuleBackend and outlives it.
 struct CudaStack {
-  explicit CudaStack(const LoadContext& pinned) : unpinned(without_pin(pinned)), driver(unpinned) {
+  explicit CudaStack(const LoadContext& pinned) : unpinned(pinned.without_pin()), driver(unpinned) {
     check_pinned_file(pinned.pin, driver);
     device_count = driver.start();
   }

@@ -3,6 +3,7 @@
 #include "loaders/rocm/agents.h"
 #include "loaders/rocm/hip.h"
 #include "loaders/rocm/libraries.h"
+#include "loaders/rocm/smi.h"
 #include "loaders/rocm/specs.h"
 
 namespace gpuvet {
@@ -11,7 +12,7 @@ namespace {
 
 /// A base, so that it is ready before ModuleBackend and outlives it.
 struct HipStack {
-  explicit HipStack(const LoadContext& pinned) : unpinned(without_pin(pinned)), hip(unpinned) {
+  explicit HipStack(const LoadContext& pinned) : unpinned(pinned.without_pin()), hip(unpinned) {
     check_pinned_file(pinned.pin, hip);
   }
 
@@ -38,6 +39,10 @@ class TileHipBackend final : HipStack, public ModuleBackend {
   std::unique_ptr<KernelDevice> open_kernel_device(int index) override {
     devices().check(index);
     return hip.open_device(index);
+  }
+
+  std::unique_ptr<Monitor> open_monitor(int index) override {
+    return rocm::open_smi_monitor(hip, index, unpinned);
   }
 
   std::unique_ptr<Compiler> load_compiler() override { return rocm::load_hiprtc(unpinned); }

@@ -4,11 +4,6 @@
 
 namespace gpuvet::kernels {
 
-LoadContext without_pin(LoadContext context) {
-  context.pin.clear();
-  return context;
-}
-
 void check_pinned_file(const fs::path& pin, const Library& driver) {
   if (std::error_code ignored;
       fs::is_regular_file(pin, ignored) && !is_same_file(pin, driver.info.path)) {

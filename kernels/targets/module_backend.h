@@ -6,9 +6,6 @@
 
 namespace gpuvet::kernels {
 
-/// For the loaders under a tile-* target, whose pin is the driver's and not a library's.
-LoadContext without_pin(LoadContext context);
-
 /// Throws LoadError if the pin names a file, and the driver that was loaded is another.
 void check_pinned_file(const fs::path& pin, const Library& driver);
 

@@ -47,12 +47,12 @@ void examine_runtime(const LoadContext& context, Examination& examination) {
   start_runtime(runtime, driver, context);
 }
 
-void examine_cublas(const LoadContext& context, Examination& examination) {
+template <auto load>
+void examine_blas(const LoadContext& context, Examination& examination) {
   const int driver_version = driver_version_if_any(context);
   const std::vector<Copy> runtimes = find_runtimes(context, driver_version);
-  examination.found(
-      load_cublas(context, driver_version,
-                  runtimes.empty() ? std::nullopt : std::optional<Place>(runtimes[0])));
+  examination.found(load(context, driver_version,
+                         runtimes.empty() ? std::nullopt : std::optional<Place>(runtimes[0])));
 }
 
 void examine_nvrtc(const LoadContext& context, Examination& examination) {
@@ -67,7 +67,8 @@ std::vector<VendorApi> cuda_apis() {
   return {{"cuda", Platform::cuda, driver_spec(), examine_driver},
           {"nvml", Platform::cuda, nvml_spec(), examine_nvml},
           {"cudart", Platform::cuda, runtime_spec(), examine_runtime},
-          {"cublas", Platform::cuda, cublas_spec(), examine_cublas},
+          {"cublas", Platform::cuda, cublas_spec(), examine_blas<load_cublas>},
+          {"cublaslt", Platform::cuda, cublaslt_spec(), examine_blas<load_cublaslt>},
           {"nvrtc", Platform::cuda, nvrtc_spec(), examine_nvrtc}};
 }
 

@@ -33,8 +33,6 @@ using BatchedGemmAnyType = int(void* handle, int op_a, int op_b, int m, int n, i
   X(gemm_any,              cublasGemmEx,              optional, GemmAnyType)                    \
   X(gemm_any_strided_batched, cublasGemmStridedBatchedEx, optional, BatchedGemmAnyType)
 
-#define GPUVET_CUBLASLT_FUNCTIONS(X) X(get_property, cublasLtGetProperty, optional, int(int, int*))
-
 #define GPUVET_CUBLAS_CONSTANTS(X)                                                   \
   X(no_transpose,              CUBLAS_OP_N,                                      0)  \
   X(transpose,                 CUBLAS_OP_T,                                      1)  \
@@ -71,12 +69,6 @@ struct CublasApi {
   std::string status_name(int status) const {
     return get_status_name ? text_or_empty(get_status_name(status)) : "";
   }
-};
-
-struct CublasLtApi {
-  GPUVET_FUNCTIONS(GPUVET_CUBLASLT_FUNCTIONS)
-
-  static std::string status_name(int /*status*/) { return ""; }
 };
 
 }  // namespace gpuvet::cuda

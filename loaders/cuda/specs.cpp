@@ -1,6 +1,6 @@
 #include "loaders/cuda/specs.h"
 
-#include "loaders/cuda/cublas_api.h"
+#include "loaders/cuda/cublaslt_api.h"
 #include "loaders/cuda/cudart_api.h"
 #include "loaders/cuda/driver_api.h"
 #include "loaders/cuda/nvml_api.h"
@@ -61,6 +61,14 @@ LibrarySpec cublas_spec() {
           "install cuBLAS 11 or later"};
 }
 
+LibrarySpec cublaslt_spec() {
+  return {"cuBLASLt",
+          "libcublasLt",
+          toolkit_roots(),
+          {required_symbols<CublasLtApi>()},
+          "install cuBLAS 11 or later"};
+}
+
 LibrarySpec nvrtc_spec() {
   return {"NVRTC",
           "libnvrtc",
@@ -69,7 +77,7 @@ LibrarySpec nvrtc_spec() {
           "install NVRTC 11 or later"};
 }
 
-LibrarySpec cublaslt_spec(const std::string& soname) {
+LibrarySpec cublas_companion_spec(const std::string& soname) {
   return {"cuBLASLt", "libcublasLt", toolkit_roots(), {{}}, "reinstall cuBLAS", soname};
 }
 

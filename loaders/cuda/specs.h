@@ -13,10 +13,11 @@ LibrarySpec driver_spec();
 LibrarySpec nvml_spec();
 LibrarySpec runtime_spec();
 LibrarySpec cublas_spec();
+LibrarySpec cublaslt_spec();
 LibrarySpec nvrtc_spec();
 
 /// For a library that another asks for by this name.
-LibrarySpec cublaslt_spec(const std::string& soname);
+LibrarySpec cublas_companion_spec(const std::string& soname);
 LibrarySpec nvrtc_builtins_spec(const std::string& soname);
 
 }  // namespace gpuvet::cuda

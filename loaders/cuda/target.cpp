@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "loaders/cuda/cublas_gemm.h"
+#include "loaders/cuda/cublaslt_gemm.h"
 #include "loaders/cuda/driver_problems.h"
 #include "loaders/cuda/nvml.h"
 #include "loaders/cuda/nvml_monitor.h"
@@ -40,88 +41,134 @@ class RuntimeDevice final : public VendorDevice<RuntimeApi> {
   int index_;
 };
 
-class CublasBackend final : public Backend {
+/// A library on the CUDA runtime. That library is loaded last: without a GPU, this saves mapping
+/// half a gigabyte.
+class RuntimeBackend : public Backend {
  public:
-  // cuBLAS comes last: without a GPU, that saves mapping half a gigabyte.
-  explicit CublasBackend(const LoadContext& context)
-      : context_(context),
-        driver_(context),
-        runtime_(load_runtime(context, driver_.cuda_version())),
-        devices_(start_runtime(runtime_, driver_, context),
-                 [&](int index) { return describe_by_runtime(runtime_.api, index); }),
-        cublas_(load_cublas(context, driver_.cuda_version(), runtime_.found)),
-        kernel_driver_(kernel_driver(context)) {}
-
-  std::vector<Rig> rigs() const override {
-    Stack stack{.simulated = driver_.simulated() || runtime_.simulated() || cublas_.simulated(),
-                .kernel_driver = kernel_driver_,
-                .libraries = {cublas_.info, runtime_.info, driver_.info}};
-    if (cublas_.lt) {
-      stack.libraries.push_back(*cublas_.lt);
+  std::vector<Rig> rigs() const final {
+    Stack stack{.simulated = driver_.simulated() || runtime_.simulated() || library().simulated(),
+                .kernel_driver = kernel_driver(context_),
+                .libraries = {library().info, runtime_.info, driver_.info}};
+    if (const std::optional<LibraryInfo> other = companion()) {
+      stack.libraries.push_back(*other);
     }
     return devices_.rigs(stack);
   }
 
-  std::unique_ptr<Device> open_device(int index) override {
+  std::unique_ptr<Device> open_device(int index) final {
     devices_.check(index);
     return std::make_unique<RuntimeDevice>(runtime_.api, index);
   }
 
-  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
-    return create_cublas_gemm(cublas_.api, site.stream);
-  }
-
-  std::unique_ptr<Monitor> open_monitor(int index) override {
+  std::unique_ptr<Monitor> open_monitor(int index) final {
     return open_nvml_monitor(driver_, index, context_);
   }
 
-  std::unique_ptr<KernelDevice> open_kernel_device(int index) override {
+  std::unique_ptr<KernelDevice> open_kernel_device(int index) final {
     return driver_.open_device(index);
   }
 
-  std::unique_ptr<Compiler> load_compiler() override {
+  std::unique_ptr<Compiler> load_compiler() final {
     return load_nvrtc(context_, driver_.cuda_version());
   }
 
-  std::pair<ApiDevice, std::vector<ApiDevice>> ask_driver_and_monitor(int index) override {
+  std::pair<ApiDevice, std::vector<ApiDevice>> ask_driver_and_monitor(int index) final {
     std::vector<ApiDevice> gpus = monitored_gpus(context_);
     return {driver_.describe_device(index), std::move(gpus)};
   }
 
   // CUDA 13's release notes drop Maxwell, Pascal and Volta.
-  std::optional<Problem> suspect_kernels(const DeviceInfo& device) const override {
+  std::optional<Problem> suspect_kernels(const DeviceInfo& device) const final {
+    const LibraryInfo& info = library().info;
     if (!device.architecture.empty() && version_less(device.architecture, "sm_75") &&
-        !version_less(cublas_.info.version, "13")) {
-      return cublas_.blame({problem_code::no_kernels_for_arch,
-                            fmt::format("cuBLAS {} has no kernels for {}, only for sm_75 and later",
-                                        cublas_.info.version, device.architecture),
-                            "name a toolkit of CUDA 12: --target cublas@FOLDER"});
+        !version_less(info.version, "13")) {
+      return library().blame(
+          {problem_code::no_kernels_for_arch,
+           fmt::format("{} {} has no kernels for {}, only for sm_75 and later", info.name,
+                       info.version, device.architecture),
+           fmt::format("name a toolkit of CUDA 12: --target {}@FOLDER", to_lower(info.name))});
     }
     return std::nullopt;
   }
 
+ protected:
+  explicit RuntimeBackend(const LoadContext& context)
+      : context_(context),
+        driver_(context),
+        runtime_(load_runtime(context, driver_.cuda_version())),
+        devices_(start_runtime(runtime_, driver_, context),
+                 [&](int index) { return describe_by_runtime(runtime_.api, index); }) {}
+
+  template <class Load>
+  auto load_on_runtime(Load load) const {
+    return load(context_, driver_.cuda_version(), runtime_.found);
+  }
+  const DeviceRoster& devices() const { return devices_; }
+
  private:
+  virtual const Library& library() const = 0;
+  virtual std::optional<LibraryInfo> companion() const { return std::nullopt; }
+
   const LoadContext& context_;
   Driver driver_;
   Bound<RuntimeApi> runtime_;
   DeviceRoster devices_;
-  Cublas cublas_;
-  std::string kernel_driver_;
 };
+
+class CublasBackend final : public RuntimeBackend {
+ public:
+  explicit CublasBackend(const LoadContext& context)
+      : RuntimeBackend(context), cublas_(load_on_runtime(load_cublas)) {}
+
+  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+    return create_cublas_gemm(cublas_.api, site.stream);
+  }
+
+ private:
+  const Library& library() const override { return cublas_; }
+  std::optional<LibraryInfo> companion() const override { return cublas_.lt; }
+
+  Cublas cublas_;
+};
+
+class CublasLtBackend final : public RuntimeBackend {
+ public:
+  explicit CublasLtBackend(const LoadContext& context)
+      : RuntimeBackend(context), lt_(load_on_runtime(load_cublaslt)) {}
+
+  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+    return create_cublaslt_gemm(lt_, site, devices().check(site.index).architecture);
+  }
+
+ private:
+  const Library& library() const override { return lt_; }
+
+  Bound<CublasLtApi> lt_;
+};
+
+template <class LibraryBackend>
+Target runtime_target(const LibrarySpec& spec) {
+  return {.name = to_lower(spec.name),
+          .platform = Platform::cuda,
+          .is_lt = std::is_same_v<LibraryBackend, CublasLtBackend>,
+          .libraries = {driver_spec(), runtime_spec(), spec},
+          .device_nodes = device_nodes(),
+          .variable_prefixes = {"CUBLAS", "NVIDIA_TF32_", "CUDA_MODULE_", "CUDA_LAUNCH_"},
+          .load = [spec](const LoadContext& context) {
+            pinned_copy(spec, context);  // A bad pin matters more than a bad driver.
+            return std::make_unique<LibraryBackend>(context);
+          }};
+}
 
 }  // namespace
 }  // namespace cuda
 
 Target cublas_target() {
-  return {.name = "cublas",
-          .platform = Platform::cuda,
-          .libraries = {cuda::driver_spec(), cuda::runtime_spec(), cuda::cublas_spec()},
-          .device_nodes = cuda::device_nodes(),
-          .variable_prefixes = {"CUBLAS", "NVIDIA_TF32_", "CUDA_MODULE_", "CUDA_LAUNCH_"},
-          .load = [](const LoadContext& context) {
-            pinned_copy(cuda::cublas_spec(), context);  // A bad pin matters more than a bad driver.
-            return std::make_unique<cuda::CublasBackend>(context);
-          }};
+  return cuda::runtime_target<cuda::CublasBackend>(cuda::cublas_spec());
+}
+
+Target cublaslt_target() {
+  return cuda::runtime_target<cuda::CublasLtBackend>(cuda::cublaslt_spec());
 }
 
 }  // namespace gpuvet

@@ -5,5 +5,6 @@
 namespace gpuvet {
 
 Target cublas_target();
+Target cublaslt_target();
 
 }  // namespace gpuvet

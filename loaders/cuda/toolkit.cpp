@@ -19,7 +19,8 @@ Objection object_to_newer_than(int driver_version) {
 
 Preferences runtime_preferences(const LoadContext& context, int driver_version) {
   const Objection newer = object_to_newer_than(driver_version);
-  const std::optional<Place> cublas = pinned_copy(cublas_spec(), context, {.objections = {newer}});
+  const std::optional<Place> cublas = pinned_copy(context.pins_lt ? cublaslt_spec() : cublas_spec(),
+                                                  context, {.objections = {newer}});
   return {cublas, {newer, object_to_other_major_than(cublas), object_to_lacking(cublas_spec())}};
 }
 
@@ -48,6 +49,17 @@ std::string property_version(const Api& api) {
   const int major = property(CublasApi::major_version);
   const int minor = property(CublasApi::minor_version);
   return fmt::format("{}.{}.{}", major, minor, property(CublasApi::patch_level));
+}
+
+std::string lt_version(const Bound<CublasLtApi>& lt) {
+  return lt.api.get_property ? property_version(lt.api) : version_in_name(lt.info.path);
+}
+
+std::vector<Copy> locate_blas(const LibrarySpec& spec, const LoadContext& context,
+                              int driver_version, const std::optional<Place>& runtime) {
+  return locate_target_library(
+      spec, context,
+      {runtime, {object_to_newer_than(driver_version), object_to_other_major_than(runtime)}});
 }
 
 void check_own_lt(const Library& cublas, const std::string& soname,
@@ -105,13 +117,12 @@ int start_runtime(const Bound<RuntimeApi>& runtime, Driver& driver, const LoadCo
 
 Cublas load_cublas(const LoadContext& context, int driver_version,
                    const std::optional<Place>& runtime) {
-  const std::vector<Copy> copies = locate_target_library(
-      cublas_spec(), context,
-      {runtime, {object_to_newer_than(driver_version), object_to_other_major_than(runtime)}});
-  const std::string lt_name = needed_name(copies.front().path, cublaslt_spec("").stem);
+  const std::vector<Copy> copies = locate_blas(
+      cublas_spec(), context.pins_lt ? context.without_pin() : context, driver_version, runtime);
+  const std::string lt_name = needed_name(copies.front().path, cublaslt_spec().stem);
   const std::optional<Library> lt =
       lt_name.empty() ? std::nullopt
-                      : load_companion(cublaslt_spec(lt_name), copies.front(), context);
+                      : load_companion(cublas_companion_spec(lt_name), copies.front(), context);
 
   Cublas cublas(load_library(cublas_spec(), copies, context));
   if (!lt_name.empty()) {
@@ -120,14 +131,26 @@ Cublas load_cublas(const LoadContext& context, int driver_version,
   context.announce(LoadStep::initialise, "asking for the version");
   cublas.info.version = property_version(cublas.api);
   if (lt) {
-    const Bound<CublasLtApi> bound(*lt);
     cublas.lt = lt->info;
-    cublas.lt->version = bound.api.get_property ? property_version(bound.api) : "";
+    cublas.lt->version = lt_version(Bound<CublasLtApi>(*lt));
   }
   if (copies.front().objection == too_new) {
     throw LoadError(cublas.blame(too_old_for(cublas.info, driver_version)));
   }
   return cublas;
+}
+
+Bound<CublasLtApi> load_cublaslt(const LoadContext& context, int driver_version,
+                                 const std::optional<Place>& runtime) {
+  const std::vector<Copy> copies = locate_blas(
+      cublaslt_spec(), context.pins_lt ? context : context.without_pin(), driver_version, runtime);
+  Bound<CublasLtApi> lt(load_library(cublaslt_spec(), copies, context));
+  context.announce(LoadStep::initialise, "asking for the version");
+  lt.info.version = lt_version(lt);
+  if (copies.front().objection == too_new) {
+    throw LoadError(lt.blame(too_old_for(lt.info, driver_version)));
+  }
+  return lt;
 }
 
 std::unique_ptr<VendorCompiler<NvrtcApi>> load_nvrtc(const LoadContext& context,

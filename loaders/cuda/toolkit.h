@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "loaders/compiler.h"
-#include "loaders/cuda/cublas_api.h"
+#include "loaders/cuda/cublaslt_api.h"
 #include "loaders/cuda/cudart_api.h"
 #include "loaders/cuda/driver.h"
 #include "loaders/cuda/nvrtc_api.h"
@@ -31,6 +31,9 @@ struct Cublas : Bound<CublasApi> {
 
 Cublas load_cublas(const LoadContext& context, int driver_version,
                    const std::optional<Place>& runtime);
+
+Bound<CublasLtApi> load_cublaslt(const LoadContext& context, int driver_version,
+                                 const std::optional<Place>& runtime);
 
 std::unique_ptr<VendorCompiler<NvrtcApi>> load_nvrtc(const LoadContext& context,
                                                      int driver_version);

@@ -2,6 +2,7 @@
 
 #include "loaders/rocm/hip.h"
 #include "loaders/rocm/libraries.h"
+#include "loaders/rocm/smi.h"
 #include "loaders/rocm/specs.h"
 
 namespace gpuvet {
@@ -17,9 +18,30 @@ void examine_hip(const LoadContext& context, Examination& examination) {
   examination.found_devices(count, [&](int index) { return hip.describe_device(index); });
 }
 
+/// So that an absent library is called absent, HIP or no HIP. Loading checks a pin.
+void require_installed(const LibrarySpec& spec, const LoadContext& context) {
+  if (const std::optional<Place> hip = find_hip(context); context.pin.empty()) {
+    locate_library(spec, context, {hip});
+  }
+}
+
 void examine_rocblas(const LoadContext& context, Examination& examination) {
-  locate_target_library(rocblas_spec(), context, {find_hip(context)});  // Absent, HIP or no HIP.
+  require_installed(rocblas_spec(), context);
   examination.found(load_rocblas(context, Hip(context)));
+}
+
+void examine_hipblaslt(const LoadContext& context, Examination& examination) {
+  require_installed(hipblaslt_spec(), context);
+  examination.found(load_hipblaslt(context, Hip(context)));
+}
+
+void examine_smi(const LoadContext& context, Examination& examination) {
+  const Bound<SmiApi> library = load_smi(context);
+  examination.found(library);
+  Smi smi(library, context);
+  context.announce(LoadStep::initialise, "describing the devices");
+  examination.found_devices(smi.device_count(),
+                            [&](int index) { return smi.describe_device(index); });
 }
 
 void examine_hiprtc(const LoadContext& context, Examination& examination) {
@@ -32,7 +54,9 @@ void examine_hiprtc(const LoadContext& context, Examination& examination) {
 std::vector<VendorApi> rocm_apis() {
   using namespace rocm;
   return {{"hip", Platform::rocm, hip_spec(), examine_hip},
+          {"amdsmi", Platform::rocm, smi_spec(), examine_smi},
           {"rocblas", Platform::rocm, rocblas_spec(), examine_rocblas},
+          {"hipblaslt", Platform::rocm, hipblaslt_spec(), examine_hipblaslt},
           {"hiprtc", Platform::rocm, hiprtc_spec(), examine_hiprtc}};
 }
 

@@ -12,14 +12,15 @@ namespace gpuvet::rocm {
 namespace {
 
 Preferences hip_preferences(const LoadContext& context) {
-  const std::optional<Place> rocblas = pinned_copy(rocblas_spec(), context);
-  const std::string needed = rocblas ? needed_name(rocblas->path, hip_spec().stem) : "";
-  const Objection not_needed = [needed](const Place& copy) {
+  const LibrarySpec blas = context.pins_lt ? hipblaslt_spec() : rocblas_spec();
+  const std::optional<Place> pinned = pinned_copy(blas, context);
+  const std::string needed = pinned ? needed_name(pinned->path, hip_spec().stem) : "";
+  const Objection not_needed = [needed, name = blas.name](const Place& copy) {
     return needed.empty() || major_in_name(copy.path) == major_in_name(needed)
                ? ""
-               : "the pinned rocBLAS needs " + needed;
+               : fmt::format("the pinned {} needs {}", name, needed);
   };
-  return {rocblas, {not_needed, object_to_lacking(rocblas_spec())}};
+  return {pinned, {not_needed, object_to_lacking(rocblas_spec())}};
 }
 
 Problem diagnose_hip(int status, const LoadContext& context) {
@@ -42,6 +43,16 @@ std::string uuid_of(const HipApi& api, int index) {
   }
   const std::string digits = field_text(uuid.digits);
   return digits.size() == uuid.digits.size() ? "GPU-" + digits : "";
+}
+
+std::string pci_address_of(const HipApi& api, int index) {
+  std::array<int, 3> parts{HipApi::pci_domain, HipApi::pci_bus, HipApi::pci_device};
+  for (int& part : parts) {
+    if (api.device_attribute(&part, part, index) != 0) {
+      return "";
+    }
+  }
+  return format_pci_address(parts[0], parts[1], parts[2]);
 }
 
 std::string architecture_of(const HipApi& api, int index) {
@@ -79,6 +90,10 @@ class HipDevice final : public ModuleDevice<HipApi> {
 std::string kernel_driver(const LoadContext& context) {
   const auto version = try_read_file(context.on_machine("/sys/module/amdgpu/version"));
   return version ? std::string(trim(*version)) : "Linux " + kernel_release();
+}
+
+std::string format_pci_address(int domain, int bus, int device) {
+  return fmt::format("{:04x}:{:02x}:{:02x}", domain, bus, device);
 }
 
 std::optional<Place> find_hip(const LoadContext& context) {
@@ -119,6 +134,7 @@ ApiDevice Hip::describe_device(int index) const {
   ApiDevice device{.index = index,
                    .name = field_text(name),
                    .uuid = uuid_of(api, index),
+                   .pci_address = pci_address_of(api, index),
                    .architecture = architecture_of(api, index),
                    .memory_bytes = ask(api, api.device_memory, index),
                    .limits = common_limits(api, index)};

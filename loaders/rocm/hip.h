@@ -13,6 +13,9 @@ namespace gpuvet::rocm {
 /// The module has a version of its own only when it was built apart from the kernel.
 std::string kernel_driver(const LoadContext& context);
 
+/// Such as "0000:c1:00". Without the function, in which the partitions of one GPU differ.
+std::string format_pci_address(int domain, int bus, int device);
+
 /// The copy that Hip would load; nothing if there is none.
 std::optional<Place> find_hip(const LoadContext& context);
 

@@ -85,6 +85,9 @@ struct Uuid {
   X(threads_per_block,          hipDeviceAttributeMaxThreadsPerBlock,               56)    \
   X(threads_per_multiprocessor, hipDeviceAttributeMaxThreadsPerMultiProcessor,      57)    \
   X(multiprocessors,            hipDeviceAttributeMultiprocessorCount,              63)    \
+  X(pci_bus,                    hipDeviceAttributePciBusId,                         67)    \
+  X(pci_device,                 hipDeviceAttributePciDeviceId,                      68)    \
+  X(pci_domain,                 hipDeviceAttributePciDomainID,                      69)    \
   X(registers_per_block,        hipDeviceAttributeMaxRegistersPerBlock,             71)    \
   X(shared_per_block,           hipDeviceAttributeMaxSharedMemoryPerBlock,          74)    \
   X(warp_size,                  hipDeviceAttributeWarpSize,                         87)    \

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/text.h"
 #include "loaders/library_file.h"
 #include "loaders/rocm/hip.h"
 #include "loaders/rocm/specs.h"
@@ -12,47 +13,62 @@ namespace {
 /// From ROCm 7 on, hipRTC is only in a library of its own.
 constexpr int last_hip_with_compiler = 6;
 
-/// rocBLAS's own soname says nothing of the ROCm release, but the HIP that it asks for does.
+/// A BLAS's own soname says nothing of the ROCm release, but the HIP that it asks for does.
 Objection object_to_other_hip_than(const Place& hip) {
-  return [hip](const Place& rocblas) {
-    const std::string needed = needed_name(rocblas.path, hip_spec().stem);
+  return [hip](const Place& blas) {
+    const std::string needed = needed_name(blas.path, hip_spec().stem);
     const auto loaded = major_in_name(resolved(hip.path));
     return !needed.empty() && loaded && major_in_name(needed) != loaded ? "it needs " + needed : "";
   };
 }
 
-/// Streams and buffers of one HIP mean nothing to a rocBLAS that runs on another.
-Problem mixed_with(const Library& hip, const fs::path& rocblas, const std::string& theirs) {
-  return {problem_code::mixed_install,
-          fmt::format("{} runs on {}, but the HIP found first is {}", rocblas.string(), theirs,
-                      hip.info.path),
-          "name one install: --target rocblas@FOLDER",
-          {describe(hip.info.attempts.front())}};
+/// Streams and buffers of one HIP mean nothing to a library that runs on another.
+Library load_on_hip(const LibrarySpec& spec, const LoadContext& context, const Library& hip) {
+  const auto mixed = [&](const fs::path& blas, const std::string& theirs) {
+    return Problem{problem_code::mixed_install,
+                   fmt::format("{} runs on {}, but the HIP found first is {}", blas.string(),
+                               theirs, hip.info.path),
+                   fmt::format("name one install: --target {}@FOLDER", to_lower(spec.name)),
+                   {describe(hip.info.attempts.front())}};
+  };
+  const std::vector<Copy> copies =
+      locate_target_library(spec, context, {hip.found, {object_to_other_hip_than(hip.found)}});
+  if (const Copy& first = copies.front(); !object_to_other_hip_than(hip.found)(first).empty()) {
+    Problem problem = mixed(first.path, needed_name(first.path, hip_spec().stem));
+    problem.attempts = attempts_at(copies, problem.code);
+    throw LoadError(problem);
+  }
+  Library blas = load_library(spec, copies, context);
+  const char* const shared_function = HipApi{}.device_alloc.name;
+  if (const void* theirs = blas.file.symbol(shared_function);
+      theirs != nullptr && theirs != hip.file.symbol(shared_function)) {
+    throw LoadError(blas.blame(mixed(blas.info.path, mapped_file_of(theirs))));
+  }
+  return blas;
 }
 
 }  // namespace
 
 Bound<RocblasApi> load_rocblas(const LoadContext& context, const Library& hip) {
-  const std::vector<Copy> copies = locate_target_library(
-      rocblas_spec(), context, {hip.found, {object_to_other_hip_than(hip.found)}});
-  if (!object_to_other_hip_than(hip.found)(copies.front()).empty()) {
-    Problem problem =
-        mixed_with(hip, copies.front().path, needed_name(copies.front().path, hip_spec().stem));
-    problem.attempts = attempts_at(copies, problem.code);
-    throw LoadError(problem);
-  }
-  Bound<RocblasApi> rocblas(load_library(rocblas_spec(), copies, context));
-  const char* const shared_function = HipApi{}.device_alloc.name;
-  if (const void* theirs = rocblas.file.symbol(shared_function);
-      theirs != nullptr && theirs != hip.file.symbol(shared_function)) {
-    throw LoadError(rocblas.blame(mixed_with(hip, rocblas.info.path, mapped_file_of(theirs))));
-  }
-
+  Bound<RocblasApi> rocblas(
+      load_on_hip(rocblas_spec(), context.pins_lt ? context.without_pin() : context, hip));
   context.announce(LoadStep::initialise, "asking for the version");
   std::vector<char> text(ask(rocblas.api, rocblas.api.version_size));
   checked(rocblas.api, rocblas.api.version, text.data(), text.size());
   rocblas.info.version = field_text(text);
   return rocblas;
+}
+
+Bound<HipblasLtApi> load_hipblaslt(const LoadContext& context, const Library& hip) {
+  Bound<HipblasLtApi> lt(
+      load_on_hip(hipblaslt_spec(), context.pins_lt ? context : context.without_pin(), hip));
+  if (version_less(hip.info.version, "6")) {
+    throw LoadError(lt.blame({problem_code::version_mismatch,
+                              "the hipBLASLt of ROCm 5 has other numbers for its types",
+                              hipblaslt_spec().install_hint}));
+  }
+  lt.info.version = version_in_name(lt.info.path);  // Asking it takes a handle, and so a device.
+  return lt;
 }
 
 std::unique_ptr<VendorCompiler<HiprtcApi>> load_hiprtc(const LoadContext& context) {

@@ -6,13 +6,15 @@
 #include <optional>
 
 #include "loaders/compiler.h"
+#include "loaders/rocm/hipblaslt_api.h"
 #include "loaders/rocm/hiprtc_api.h"
 #include "loaders/rocm/rocblas_api.h"
 
 namespace gpuvet::rocm {
 
-/// Precondition: `hip` is loaded, so that rocBLAS binds to it.
+/// Precondition of both: `hip` is loaded, so that the library binds to it.
 Bound<RocblasApi> load_rocblas(const LoadContext& context, const Library& hip);
+Bound<HipblasLtApi> load_hipblaslt(const LoadContext& context, const Library& hip);
 
 std::unique_ptr<VendorCompiler<HiprtcApi>> load_hiprtc(const LoadContext& context);
 

@@ -1,8 +1,10 @@
 #include "loaders/rocm/specs.h"
 
 #include "loaders/rocm/hip_api.h"
+#include "loaders/rocm/hipblaslt_api.h"
 #include "loaders/rocm/hiprtc_api.h"
 #include "loaders/rocm/rocblas_api.h"
+#include "loaders/rocm/smi_api.h"
 
 namespace gpuvet::rocm {
 
@@ -39,6 +41,22 @@ LibrarySpec rocblas_spec() {
           rocm_roots(),
           {required_symbols<RocblasApi>()},
           "install rocBLAS from ROCm 5 or later"};
+}
+
+LibrarySpec hipblaslt_spec() {
+  return {"hipBLASLt",
+          "libhipblaslt",
+          rocm_roots(),
+          {required_symbols<HipblasLtApi>()},
+          "install hipBLASLt from ROCm 6 or later"};
+}
+
+LibrarySpec smi_spec() {
+  return {"AMD SMI",
+          "libamd_smi",
+          rocm_roots(),
+          {required_symbols<SmiApi>()},
+          "install AMD SMI from ROCm 6 or later"};
 }
 
 }  // namespace gpuvet::rocm

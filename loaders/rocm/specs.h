@@ -12,5 +12,7 @@ InstallRoots rocm_roots();
 LibrarySpec hip_spec();
 LibrarySpec hiprtc_spec();
 LibrarySpec rocblas_spec();
+LibrarySpec hipblaslt_spec();
+LibrarySpec smi_spec();
 
 }  // namespace gpuvet::rocm

@@ -5,5 +5,6 @@
 namespace gpuvet {
 
 Target rocblas_target();
+Target hipblaslt_target();
 
 }  // namespace gpuvet

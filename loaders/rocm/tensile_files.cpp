@@ -10,15 +10,16 @@
 namespace gpuvet::rocm {
 namespace {
 
-/// As rocBLAS's tensile_host.cpp looks for it. Empty if there is none.
-fs::path kernel_folder(const Library& rocblas, const LoadContext& context) {
-  if (const std::string set = value_of(context.environment, "ROCBLAS_TENSILE_LIBPATH");
+/// As each library's tensile_host.cpp looks for it. Empty if there is none.
+fs::path kernel_folder(const Library& blas, const LoadContext& context) {
+  const std::string name = to_lower(blas.info.name);
+  if (std::string set = value_of(context.environment, to_upper(name) + "_TENSILE_LIBPATH");
       !set.empty()) {
     return set;
   }
-  const fs::path beside = rocblas.found.path.parent_path();
-  for (const char* folder :
-       {"../../Tensile/library", "library", "../rocblas/library", "rocblas/library"}) {
+  const fs::path beside = blas.found.path.parent_path();
+  for (const std::string& folder : std::array<std::string, 4>{
+           "../../Tensile/library", "library", "../" + name + "/library", name + "/library"}) {
     if (std::error_code ignored; fs::is_directory(beside / folder, ignored)) {
       return beside / folder;
     }
@@ -34,9 +35,9 @@ std::string architecture_in(const std::string& name) {
 
 }  // namespace
 
-std::optional<Problem> check_tensile_files(const Library& rocblas, const std::string& architecture,
+std::optional<Problem> check_tensile_files(const Library& blas, const std::string& architecture,
                                            const LoadContext& context) {
-  const fs::path folder = kernel_folder(rocblas, context);
+  const fs::path folder = kernel_folder(blas, context);
   std::vector<std::string> present;
   for (const fs::path& entry : list_folder(folder)) {
     // Newer releases have a subfolder for each.
@@ -51,14 +52,16 @@ std::optional<Problem> check_tensile_files(const Library& rocblas, const std::st
     return std::nullopt;
   }
   std::ranges::sort(present, version_less);
-  return rocblas.blame(
+  return blas.blame(
       {problem_code::no_kernels_for_arch,
        fmt::format(
-           "rocBLAS has no kernels for {}{}", wanted,
+           "{} has no kernels for {}{}", blas.info.name, wanted,
            present.empty() ? ", or for any other GPU" : ", only for " + join(present, ", ")),
-       "install a rocBLAS built for this GPU, set HSA_OVERRIDE_GFX_VERSION to a compatible one, or "
-       "leave the device out with --device",
-       {folder.empty() ? "looked  for rocblas/library beside it" : "looked  " + folder.string()}});
+       fmt::format("install a {} built for this GPU, set HSA_OVERRIDE_GFX_VERSION to a compatible "
+                   "one, or leave the device out with --device",
+                   blas.info.name),
+       {folder.empty() ? fmt::format("looked  for {}/library beside it", to_lower(blas.info.name))
+                       : "looked  " + folder.string()}});
 }
 
 }  // namespace gpuvet::rocm

@@ -6,8 +6,9 @@
 
 namespace gpuvet::rocm {
 
-/// A `no-kernels-for-arch` problem, unless rocBLAS's kernel folder has files for the architecture.
-std::optional<Problem> check_tensile_files(const Library& rocblas, const std::string& architecture,
+/// A `no-kernels-for-arch` problem, unless the kernel folder of rocBLAS or hipBLASLt has files for
+/// the architecture.
+std::optional<Problem> check_tensile_files(const Library& blas, const std::string& architecture,
                                            const LoadContext& context);
 
 }  // namespace gpuvet::rocm

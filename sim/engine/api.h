@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/engine/gemm_call.h"
+#include "sim/engine/lt_call.h"
 #include "sim/engine/types.h"
 
 // All that the engine exports. Each function may be called from any thread, and first plays the
@@ -123,7 +124,7 @@ Outcome compile_program(const Call& call, ProgramHandle handle, int option_count
 Outcome read_program(const Call& call, ProgramHandle handle, ProgramPart part, std::size_t* size,
                      char* contents) noexcept;
 
-// nvml_api.cpp
+// nvml_api.cpp, which serves AMD SMI too
 
 Outcome start_nvml(const Call& call, unsigned flags) noexcept;
 Outcome stop_nvml(const Call& call) noexcept;
@@ -142,6 +143,18 @@ Outcome get_blas_mode(const Call& call, BlasHandle handle, BlasMode mode, int* v
 Outcome set_blas_stream(const Call& call, BlasHandle handle, StreamHandle stream) noexcept;
 Outcome gemm(const Call& call, BlasHandle handle, const GemmCall& arguments,
              GemmRules rules) noexcept;
+
+// lt_api.cpp
+
+Outcome create_descriptor(const Call& call, DescriptorHandle* handle,
+                          const Descriptor& descriptor) noexcept;
+Outcome destroy_descriptor(const Call& call, DescriptorHandle handle, DescriptorKind kind) noexcept;
+Outcome set_descriptor(const Call& call, DescriptorHandle handle, DescriptorKind kind,
+                       DescriptorField field, const void* value, std::size_t bytes) noexcept;
+Outcome suggest_algorithms(const Call& call, BlasHandle handle, const LtProblem& problem,
+                           DescriptorHandle preference, LtSuggestions& suggestions) noexcept;
+Outcome lt_gemm(const Call& call, BlasHandle handle, const LtProblem& problem,
+                const LtArguments& arguments) noexcept;
 
 // host_gemm_api.cpp
 

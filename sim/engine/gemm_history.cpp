@@ -7,7 +7,8 @@ namespace gpuvet::sim {
 namespace {
 
 std::string_view word_for(Element element) {
-  constexpr std::array words{"f16", "bf16", "f32", "f64", "i8", "i8", "", ""};
+  constexpr std::array words{"f16", "bf16", "f32", "f64", "i8",  "i8",
+                             "",    "fp8",  "fp8", "fp8", "fp8", ""};
   return words[static_cast<std::size_t>(element)];
 }
 
@@ -58,6 +59,7 @@ GemmFacts GemmHistory::record(const GemmCall& call, bool asks_for_tf32) {
           .address_a = address(call.a),
           .address_b = address(call.b),
           .address_c = address(call.output()),
+          .algorithm = number(call.algorithm),
           .calls = calls_,
           .tf32_calls = tf32_calls_,
           .repeats = repeats_,

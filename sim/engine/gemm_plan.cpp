@@ -29,6 +29,9 @@ Summation plan_summation(const GemmJob& job, const Scenario& scenario,
       size_of(job.d.element) == 2) {
     summation.kept_in = job.d.element;
   }
+  if (is_8_bit_float(job.a.element) && scenario.takes(Liberty::truncating_sums)) {
+    summation = {.slice = shortest_slice, .kept_bits = 13};
+  }
   const bool on_tensor_cores = size_of(job.a.element) == 2 || job.a.kept_bits;
   summation.truncates = on_tensor_cores && scenario.takes(Liberty::truncating_sums);
   return summation;

@@ -154,6 +154,7 @@ std::vector<std::string> Machine::describe_leaks() const {
   streams.describe_live(leaks);
   events.describe_live(leaks);
   blas_contexts.describe_live(leaks);
+  descriptors.describe_live(leaks);
   green_contexts.describe_live(leaks);
   modules.describe_live(leaks);
   programs.describe_live(leaks);
@@ -161,7 +162,8 @@ std::vector<std::string> Machine::describe_leaks() const {
     leaks.insert(leaks.end(), primaries[device].retains,
                  "retain of the primary context on device " + std::to_string(device));
   }
-  leaks.insert(leaks.end(), nvml_starts, "NVML initialisation");
+  leaks.insert(leaks.end(), nvml_starts,
+               scenario.vendor == Vendor::amd ? "AMD SMI initialisation" : "NVML initialisation");
   leaks.insert(leaks.end(), abandoned.begin(), abandoned.end());
   return leaks;
 }

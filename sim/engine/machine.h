@@ -7,6 +7,7 @@
 #include "sim/engine/fault_script.h"
 #include "sim/engine/gemm_history.h"
 #include "sim/engine/handle_table.h"
+#include "sim/engine/lt_call.h"
 #include "sim/engine/memory.h"
 #include "sim/engine/objects.h"
 #include "sim/engine/work_queue.h"
@@ -63,6 +64,7 @@ struct Machine : Immovable {
   HandleTable<StreamHandle, Stream> streams{"stream"};
   HandleTable<EventHandle, Event> events{"event"};
   HandleTable<BlasHandle, BlasContext> blas_contexts{"BLAS handle"};
+  HandleTable<DescriptorHandle, Descriptor> descriptors{"Lt descriptor"};
   HandleTable<PartitionHandle, Partition> partitions{"resource descriptor"};
   HandleTable<GreenHandle, GreenContext> green_contexts{"green context"};
   HandleTable<ModuleHandle, Module> modules{"module"};

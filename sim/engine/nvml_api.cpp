@@ -52,7 +52,9 @@ Outcome start_nvml(const Call& call, unsigned flags) noexcept {
     require(flags <= known_start_flags, Status::invalid_value);
     require(machine.scenario.gpu_present, Status::no_device);
     const std::string_view release = call.copy->release.data();
-    require(release.empty() || release == machine.scenario.kernel_driver, Status::driver_mismatch);
+    require(
+        call.vendor == Vendor::amd || release.empty() || release == machine.scenario.kernel_driver,
+        Status::driver_mismatch);
     ++call.copy->starts;
     ++machine.nvml_starts;
   });
@@ -113,7 +115,9 @@ Outcome read_sensors(const Call& call, NvmlHandle handle, SensorFacts& facts) no
                                 : std::nullopt,
              .usable_bytes = device.memory_bytes,
              .used_bytes = machine.memory.used_bytes(index),
-             .readings = device.readings};
+             .readings = device.readings,
+             .pci_bus = 1 + index,
+             .counts_throttling = device.major == 9 && device.minor >= 4};
     nvml_name(device, is_instance).copy(facts.uuid.data(), facts.uuid.size() - 1);
   });
 }

@@ -106,7 +106,7 @@ struct SystemFacts {
   unsigned device_count = 0;
 };
 
-/// What NVML knows of a GPU or of a MIG instance.
+/// What NVML or AMD SMI knows of a GPU or of a MIG instance.
 struct SensorFacts {
   const char* name = "";
   std::array<char, 48> uuid{};
@@ -116,6 +116,8 @@ struct SensorFacts {
   std::uint64_t usable_bytes = 0;
   std::uint64_t used_bytes = 0;
   Readings readings;
+  int pci_bus = 0;
+  bool counts_throttling = false;  // As an MI300 does, in the place of saying why it is throttled.
 };
 
 /// CUdevResource. What lies between the type and the count is the driver's own.

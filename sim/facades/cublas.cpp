@@ -16,15 +16,7 @@ GPUVET_SIM_EXPORT int cublasGetProperty(unsigned property, int* value) {
 }
 
 GPUVET_SIM_EXPORT const char* cublasGetStatusName(int status) {
-  return name_status(nvidia_call(__func__), status,
-                     {{0, "CUBLAS_STATUS_SUCCESS"},
-                      {1, "CUBLAS_STATUS_NOT_INITIALIZED"},
-                      {3, "CUBLAS_STATUS_ALLOC_FAILED"},
-                      {7, "CUBLAS_STATUS_INVALID_VALUE"},
-                      {13, "CUBLAS_STATUS_EXECUTION_FAILED"},
-                      {14, "CUBLAS_STATUS_INTERNAL_ERROR"},
-                      {15, "CUBLAS_STATUS_NOT_SUPPORTED"}},
-                     "<unknown>");
+  return name_of_status(__func__, status);
 }
 
 GPUVET_SIM_EXPORT int cublasCreate_v2(BlasHandle* handle) {

@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "sim/facades/cublas_status.h"
+#include "sim/facades/lt.h"
 
 namespace gpuvet::sim::cublas {
 namespace {
@@ -10,18 +11,6 @@ constexpr int first_tensor_algorithm = 99;
 
 Operation decode_operation(int operation) {
   return operation >= 0 && operation <= 2 ? static_cast<Operation>(operation) : Operation::invalid;
-}
-
-Element decode_type(int type) {
-  switch (type) {
-    case 0: return Element::f32;
-    case 1: return Element::f64;
-    case 2: return Element::f16;
-    case 3: return Element::i8;
-    case 10: return Element::i32;
-    case 14: return Element::bf16;
-    default: return Element::other;
-  }
 }
 
 struct ComputeType {
@@ -173,9 +162,9 @@ GPUVET_SIM_EXPORT int cublasGemmEx(BlasHandle handle, int op_a, int op_b, int m,
                                    const void* alpha, const void* a, int a_type, int lda,
                                    const void* b, int b_type, int ldb, const void* beta, void* c,
                                    int c_type, int ldc, int compute_type, int algorithm) {
-  const GemmOperand left{a, decode_type(a_type), lda, 0, decode_operation(op_a)};
-  const GemmOperand right{b, decode_type(b_type), ldb, 0, decode_operation(op_b)};
-  const GemmOperand output{c, decode_type(c_type), ldc};
+  const GemmOperand left{a, decode_data_type(a_type), lda, 0, decode_operation(op_a)};
+  const GemmOperand right{b, decode_data_type(b_type), ldb, 0, decode_operation(op_b)};
+  const GemmOperand output{c, decode_data_type(c_type), ldc};
   return mixed_gemm(__func__, handle, compute_type, algorithm,
                     {Element::other, m, n, k, 1, alpha, beta, left, right, output});
 }
@@ -187,9 +176,9 @@ GPUVET_SIM_EXPORT int cublasGemmStridedBatchedEx(BlasHandle handle, int op_a, in
                                                  long long stride_b, const void* beta, void* c,
                                                  int c_type, int ldc, long long stride_c, int batch,
                                                  int compute_type, int algorithm) {
-  const GemmOperand left{a, decode_type(a_type), lda, stride_a, decode_operation(op_a)};
-  const GemmOperand right{b, decode_type(b_type), ldb, stride_b, decode_operation(op_b)};
-  const GemmOperand output{c, decode_type(c_type), ldc, stride_c};
+  const GemmOperand left{a, decode_data_type(a_type), lda, stride_a, decode_operation(op_a)};
+  const GemmOperand right{b, decode_data_type(b_type), ldb, stride_b, decode_operation(op_b)};
+  const GemmOperand output{c, decode_data_type(c_type), ldc, stride_c};
   return mixed_gemm(__func__, handle, compute_type, algorithm,
                     {Element::other, m, n, k, batch, alpha, beta, left, right, output});
 }

@@ -14,6 +14,18 @@ enum CublasStatus {
   not_supported = 15,
 };
 
+inline const char* name_of_status(const char* call, int status) {
+  return name_status(nvidia_call(call), status,
+                     {{0, "CUBLAS_STATUS_SUCCESS"},
+                      {1, "CUBLAS_STATUS_NOT_INITIALIZED"},
+                      {3, "CUBLAS_STATUS_ALLOC_FAILED"},
+                      {7, "CUBLAS_STATUS_INVALID_VALUE"},
+                      {13, "CUBLAS_STATUS_EXECUTION_FAILED"},
+                      {14, "CUBLAS_STATUS_INTERNAL_ERROR"},
+                      {15, "CUBLAS_STATUS_NOT_SUPPORTED"}},
+                     "<unknown>");
+}
+
 inline int translate(Outcome outcome) {
   if (outcome.verbatim) {
     return outcome.code();

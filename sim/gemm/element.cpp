@@ -77,6 +77,40 @@ struct BrainFloat {
   }
 };
 
+/// Only a fault writes these, so encoding may be slow, and settles a tie either way.
+template <Element element>
+struct Float8 {
+  using Stored = std::uint8_t;
+  static constexpr bool is_fnuz = element >= Element::e4m3_fnuz;
+  static constexpr bool is_wide = element == Element::e5m2 || element == Element::e5m2_fnuz;
+
+  // The bits of a half, moved into place, are the value but for the exponent's bias.
+  static float decode(Stored stored) {
+    const unsigned rest = stored & 0x7fU;
+    if (is_fnuz ? stored == 0x80 : !is_wide && rest == 0x7f) {
+      return NAN;
+    }
+    const float magnitude =
+        !is_wide ? Half::decode(static_cast<Half::Stored>(rest << 7)) * (is_fnuz ? 128.0F : 256.0F)
+        : !is_fnuz ? Half::decode(static_cast<Half::Stored>(rest << 8))
+        : rest < 8 ? Half::decode(static_cast<Half::Stored>(rest << 8)) / 2
+                   : Half::decode(static_cast<Half::Stored>((rest - 4) << 8));
+    return stored >= 0x80 ? -magnitude : magnitude;
+  }
+  template <class T>
+  static Stored encode(T value) {
+    Stored best = is_fnuz ? 0x80 : 0xff;
+    double least = HUGE_VAL;
+    for (int code = 0; code < 256; ++code) {
+      if (const double gap = std::abs(decode(static_cast<Stored>(code)) - value); gap < least) {
+        least = gap;
+        best = static_cast<Stored>(code);
+      }
+    }
+    return best;
+  }
+};
+
 template <class Visitor>
 void with_format(Element element, const Visitor& visit) {
   switch (element) {
@@ -86,13 +120,21 @@ void with_format(Element element, const Visitor& visit) {
     case Element::f64: return visit(Native<double>{});
     case Element::i8: return visit(Native<std::int8_t>{});
     case Element::i32: return visit(Native<std::int32_t>{});
+    case Element::e4m3: return visit(Float8<Element::e4m3>{});
+    case Element::e5m2: return visit(Float8<Element::e5m2>{});
+    case Element::e4m3_fnuz: return visit(Float8<Element::e4m3_fnuz>{});
+    case Element::e5m2_fnuz: return visit(Float8<Element::e5m2_fnuz>{});
     default: return visit(Native<std::uint8_t>{});
   }
 }
 
 double smallest_normal(Element element) {
   switch (element) {
+    case Element::e4m3: return 0x1p-6;
+    case Element::e4m3_fnuz: return 0x1p-7;
+    case Element::e5m2:
     case Element::f16: return 0x1p-14;
+    case Element::e5m2_fnuz: return 0x1p-15;
     case Element::f64: return 0x1p-1022;
     default: return 0x1p-126;
   }

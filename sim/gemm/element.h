@@ -6,7 +6,11 @@
 namespace gpuvet::sim {
 
 /// `other` is any type that is not simulated.
-enum class Element { f16, bf16, f32, f64, i8, u8, i32, other };
+enum class Element { f16, bf16, f32, f64, i8, u8, i32, e4m3, e5m2, e4m3_fnuz, e5m2_fnuz, other };
+
+constexpr bool is_8_bit_float(Element element) {
+  return element >= Element::e4m3 && element <= Element::e5m2_fnuz;
+}
 
 constexpr int size_of(Element element) {
   switch (element) {

@@ -10,6 +10,7 @@ struct Summation {
   std::int64_t slice = INT32_MAX;  // Each so many are summed apart, and then those sums.
   std::int64_t first_slice = 0;    // Where that last sum starts. It wraps around.
   std::optional<Element> kept_in;  // The type that holds the slices' sums, if it is a narrower one.
+  std::optional<int> kept_bits;    // Of their mantissas, if the rest is cut off.
   bool truncates = false;
 };
 
@@ -32,6 +33,8 @@ struct GemmJob {
   Matrix b;
   Matrix c;
   Matrix d;
+  Matrix scale_a;  // These two have one f32 each, or no data.
+  Matrix scale_b;
   OutputOffsets offsets;
   Summation summation;
   bool always_reads_c = false;

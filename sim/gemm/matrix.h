@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -32,6 +33,7 @@ struct Matrix {
   // What a value loses on its way in or out.
   std::optional<Element> through;
   std::optional<int> kept_bits;
+  std::optional<double> largest;
   bool truncates = false;
   bool flushes = false;
 
@@ -84,6 +86,11 @@ struct Matrix {
     }
     if (kept_bits) {
       shorten(*kept_bits, truncates, values);
+    }
+    if (largest) {
+      for (T& value : values) {
+        value = std::clamp(value, static_cast<T>(-*largest), static_cast<T>(*largest));
+      }
     }
   }
 };

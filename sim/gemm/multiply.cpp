@@ -62,7 +62,13 @@ template <class T>
 class BlockKernel {
  public:
   explicit BlockKernel(const GemmJob& job)
-      : job_(job), k_(job.a.data == nullptr || job.b.data == nullptr ? 0 : job.k) {}
+      : job_(job),
+        k_(job.a.data == nullptr || job.b.data == nullptr ? 0 : job.k),
+        alpha_(static_cast<T>(k_ == 0 ? 0 : job.alpha)) {
+    for (const Matrix* scale : {&job.scale_a, &job.scale_b}) {
+      alpha_ *= static_cast<T>(scale->data == nullptr ? 1 : scale->get({}));
+    }
+  }
 
   void run(std::int64_t member, Range rows, Range columns) {
     member_ = member;
@@ -125,6 +131,9 @@ class BlockKernel {
       if (summation.kept_in) {
         pass_through<T>(*summation.kept_in, sums);
       }
+      if (summation.kept_bits) {
+        shorten<T>(*summation.kept_bits, true, sums);
+      }
     };
     const std::int64_t slices = padded(k_, summation.slice) / summation.slice;
     for (std::int64_t turn = 0; turn < slices; ++turn) {
@@ -140,10 +149,9 @@ class BlockKernel {
   void write_column(std::int64_t j) {
     const Cell top{member_, rows_.first, columns_.first + j};
     const std::span values(&sums_[j * ld_], rows_.count);
-    const auto alpha = static_cast<T>(k_ == 0 ? 0 : job_.alpha);
     const auto beta = static_cast<T>(job_.beta);
     for (T& value : values) {
-      value *= alpha;
+      value *= alpha_;
     }
     if (job_.c.data != nullptr && (beta != 0 || job_.always_reads_c)) {
       job_.c.read(top, std::span(line_.data(), values.size()));
@@ -163,6 +171,7 @@ class BlockKernel {
 
   const GemmJob& job_;
   std::int64_t k_;
+  T alpha_;
   std::int64_t member_ = 0;
   Range rows_{};
   Range columns_{};

@@ -70,8 +70,37 @@ void ignore_transpose(Matrix& matrix, Cell /*shape*/, Size /*size*/) {
 }
 
 void flip_signedness(Matrix& matrix, Cell /*shape*/, Size /*size*/) {
-  if (size_of(matrix.element) == 1) {
+  if (matrix.element == Element::i8 || matrix.element == Element::u8) {
     matrix.element = matrix.element == Element::i8 ? Element::u8 : Element::i8;
+  }
+}
+
+/// The four types of FP8 differ in two ways, each of which is a bit of their number.
+template <int way>
+void misread_fp8(Matrix& matrix, Cell /*shape*/, Size /*size*/) {
+  constexpr int first = static_cast<int>(Element::e4m3);
+  if (is_8_bit_float(matrix.element)) {
+    matrix.element =
+        static_cast<Element>(first + ((static_cast<int>(matrix.element) - first) ^ way));
+  }
+}
+
+void clamp_operand(Matrix& matrix, Cell /*shape*/, Size largest) {
+  matrix.largest = largest;
+}
+
+void ignore_scale(GemmJob& job, const Fault& fault) {
+  (fault.on == Part::a ? job.scale_a : job.scale_b).data = nullptr;
+}
+
+void round_scales(GemmJob& job, const Fault& fault) {
+  for (Matrix* scale : {&job.scale_a, &job.scale_b}) {
+    if (scale->data != nullptr) {
+      double value = scale->get({});
+      shorten<double>(static_cast<int>(fault.size), false, {&value, 1});
+      job.alpha *= value;
+      scale->data = nullptr;
+    }
   }
 }
 
@@ -92,8 +121,9 @@ void narrow_operand(Matrix& matrix, Cell /*shape*/, Size /*size*/) {
 
 void narrow_sums(GemmJob& job, const Fault& fault) {
   job.summation.slice = fault.size;
-  job.summation.kept_in =
-      job.a.element == Element::bf16 ? Element::bf16 : narrower_than(job.a.element);
+  job.summation.kept_in = job.a.element == Element::bf16 || is_8_bit_float(job.a.element)
+                              ? Element::bf16
+                              : narrower_than(job.a.element);
 }
 
 void unordered_sums(GemmJob& job, const Fault& fault) {
@@ -135,6 +165,11 @@ constexpr auto setup_table = std::to_array<Defect<GemmJob>>({
     {Action::wrap_elements, on_operand<wrap_elements>},
     {Action::ignore_transpose, on_operand<ignore_transpose>},
     {Action::flip_signedness, on_operand<flip_signedness>},
+    {Action::other_fp8_range, on_operand<misread_fp8<1>>},
+    {Action::other_fp8_family, on_operand<misread_fp8<2>>},
+    {Action::clamp_operand, on_operand<clamp_operand>},
+    {Action::ignore_scale, ignore_scale},
+    {Action::round_scales, round_scales},
 
     {Action::low_precision,
      [](GemmJob& job, const Fault&) { job.a.kept_bits = job.b.kept_bits = 10; }},

@@ -54,6 +54,10 @@ std::vector<Library> gpu_libraries_of(const Scenario& scenario) {
     add("libamdhip64", release);
     add("librocblas", release - 2);
     add("libhiprtc", release);
+    if (release >= 6) {
+      add("libhipblaslt", release - 6);
+      add("libamd_smi", release == 6 ? 24 : 26);
+    }
     return libraries;
   }
   add("libcudart", std::array{"11.0", "12", "13"}[release - 11]);
@@ -140,7 +144,7 @@ void stage_driver(const Scenario& scenario, Library& library, const fs::path& fo
   fs::create_symlink(file, folder / library.soname);
 }
 
-void stage_rocblas_kernels(const Scenario& scenario, const fs::path& folder) {
+void stage_tensile_files(const Scenario& scenario, const fs::path& folder) {
   fs::create_directories(folder);
   for (const std::string& architecture : scenario.kernel_architectures) {
     put(folder / fmt::format("TensileLibrary_lazy_{}.dat", architecture), "simulated\n");
@@ -168,8 +172,8 @@ void stage_libraries(const ScenarioFile& file, const fs::path& folder) {
     } else {
       put(folder / library.soname, library.image.bytes());
     }
-    if (library.stem == "librocblas") {
-      stage_rocblas_kernels(scenario, folder / "rocblas/library");
+    if (library.stem == "librocblas" || library.stem == "libhipblaslt") {
+      stage_tensile_files(scenario, folder / library.stem.substr(3) / "library");
     }
   }
 }

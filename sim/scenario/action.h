@@ -62,6 +62,11 @@ enum class Takes { nothing, input, operand, dimension };
   X(wrap_elements, operand, 48)           \
   X(ignore_transpose, input, 0)           \
   X(flip_signedness, input, 0)            \
+  X(other_fp8_range, input, 0)            \
+  X(other_fp8_family, input, 0)           \
+  X(clamp_operand, operand, INT32_MAX)    \
+  X(ignore_scale, input, 0)               \
+  X(round_scales, nothing, 23)            \
   X(round_operand, operand, 51)           \
   X(round_scalars, nothing, 51)           \
   X(narrow_operand, operand, 0)           \

@@ -13,16 +13,16 @@ constexpr std::size_t max_choices = 16;
 struct WordFact {
   const char* name;
   std::string_view GemmFacts::* member;
-  std::array<std::string_view, 6> words;
+  std::array<std::string_view, 7> words;
 };
 
 constexpr std::array<WordFact, 4> word_facts{
-    {{"type", &GemmFacts::type, {"f16", "bf16", "tf32", "f32", "f64", "i8"}},
+    {{"type", &GemmFacts::type, {"f16", "bf16", "tf32", "f32", "f64", "i8", "fp8"}},
      {"op_a", &GemmFacts::op_a, {"n", "t", "c"}},
      {"op_b", &GemmFacts::op_b, {"n", "t", "c"}},
      {"layout", &GemmFacts::layout, {"column", "row"}}}};
 
-constexpr std::array<std::pair<const char*, double GemmFacts::*>, 24> number_facts{
+constexpr std::array<std::pair<const char*, double GemmFacts::*>, 25> number_facts{
     {{"m", &GemmFacts::m},
      {"n", &GemmFacts::n},
      {"k", &GemmFacts::k},
@@ -41,6 +41,7 @@ constexpr std::array<std::pair<const char*, double GemmFacts::*>, 24> number_fac
      {"address_b", &GemmFacts::address_b},
      {"address_c", &GemmFacts::address_c},
      {"math_mode", &GemmFacts::math_mode},
+     {"algorithm", &GemmFacts::algorithm},
      {"calls", &GemmFacts::calls},
      {"tf32_calls", &GemmFacts::tf32_calls},
      {"repeats", &GemmFacts::repeats},

@@ -33,6 +33,7 @@ struct GemmFacts {
   double address_b = 0;
   double address_c = 0;
   double math_mode = 0;
+  double algorithm = 0;
   double calls = 0;
   double tf32_calls = 0;
   double repeats = 0;

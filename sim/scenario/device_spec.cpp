@@ -66,7 +66,7 @@ void read_figures(const JsonField& field, Vendor vendor, DeviceSpec& device) {
     override_limits(*limits, device.limits);
   }
   device.readings = default_readings(device.limits);
-  if (const auto readings = find_for(Vendor::nvidia, vendor, field, "readings")) {
+  if (const auto readings = field.find("readings")) {
     override_readings(*readings, device.readings);
   }
 }

@@ -27,7 +27,7 @@ struct Limits {
   int memory_bus_bits = 0;
 };
 
-/// What NVML measures. Each member is a field of a device's `readings`.
+/// What NVML or AMD SMI measures. Each member is a field of a device's `readings`.
 struct Readings {
   std::int64_t temperature_celsius = 35;
   std::int64_t power_milliwatts = 70'000;

@@ -44,6 +44,37 @@ TEST_F(Telemetry, AMigInstanceHasItsProfileAndItsGpusSensors) {
   EXPECT_EQ(first_sample().telemetry.at("temperature_celsius"), 35);
 }
 
+TEST_F(Telemetry, EnergyIsThePowerTimesTheTimeOfACall) {
+  run_on("nvidia", R"("devices": [{"readings": {"power_milliwatts": 400000}}])",
+         "gpuvet bench --target cublas --shape 200x200x200 --out r.json");
+  // 400 W at 4 GFLOP/s, with a little for each launch.
+  const Measurement gemm = first_run().measurements.at(0);
+  EXPECT_NEAR(gemm.joules.value_or(0) / gemm.flops, 100e-9, 0.3e-9);
+  bench("", R"(, "missing_symbols": ["nvmlDeviceGetPowerUsage"])");
+  EXPECT_FALSE(first_run().measurements.at(0).joules);
+}
+
+TEST_F(Telemetry, AmdSmiReadsTheRightGpuInEachReleaseAndGeneration) {
+  using Reasons = std::vector<std::string>;
+  for (const auto& [release, architecture, bits, reasons] :
+       {std::tuple{"7", "gfx942", "4", Reasons{"power-cap"}},
+        {"6", "gfx942", "64", {"hardware-thermal"}},
+        {"6", "gfx90a", "68", {"power-cap", "hardware-thermal"}},
+        {"7", "gfx1100", "0", {}}}) {
+    const Output output = run_on(
+        "amd",
+        std::string(R"("release": )") + release + R"(, "devices": [{}, {"architecture": ")" +
+            architecture + R"(", "readings": {"sm_clock_mhz": 1500, "temperature_celsius": 80,
+            "power_milliwatts": 600000, "power_limit_milliwatts": 750000, "throttle_reasons": )" +
+            bits + "}}]",
+        "env HIP_VISIBLE_DEVICES=1 gpuvet bench --target rocblas --shape 8x8x8 --out r.json");
+    EXPECT_TRUE(contains(output.out, "while timed: 1500 MHz, 80 C, 600 W"));
+    EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
+    EXPECT_EQ(first_run().setup.power_limit_milliwatts, 750'000);
+    EXPECT_EQ(first_sample().throttle_reasons, reasons) << architecture;
+  }
+}
+
 TEST_F(Telemetry, ABrokenNvmlCostsOnlyTheReadings) {
   for (const char* call : {"nvmlInit_v2", "nvmlDeviceGetHandleByUUID"}) {
     const Output output =

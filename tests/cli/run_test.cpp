@@ -20,7 +20,12 @@ TEST_F(WholeRun, HealthySimulatedStacksPassStampedAndWithoutLeaks) {
     const std::vector<CaseResult> checks = all_checks(result.runs.at(0));
     EXPECT_GT(checks.size(), 1000);
     // HIP has neither green contexts nor NVML.
-    EXPECT_EQ(count(checks, Outcome::passed), checks.size() - (scenario == "healthy-amd" ? 2 : 0));
+    const auto is_unexpected = [](const CaseResult& check) {
+      return check.outcome != Outcome::passed &&
+             !check.message.starts_with("unsupported types: e4m3");
+    };
+    EXPECT_EQ(std::ranges::count_if(checks, is_unexpected), scenario == "healthy-amd" ? 2 : 0);
+    EXPECT_TRUE(text_of("gpuvet-out/summary.md").starts_with("## gpuvet: PASS (simulated)"));
     EXPECT_TRUE(contains(text_of("gpuvet-out/report.html"), "SIMULATED"));
     EXPECT_FALSE(contains(text_of("gpuvet-out/junit.xml"), "<failure"));
     EXPECT_EQ(run("gpuvet baseline save gpuvet-out").code, 2);
@@ -67,7 +72,13 @@ TEST_F(WholeRun, AnInterruptLeavesTheStoredFilesAndNoWorker) {
 TEST_F(WholeRun, AReportJoinsSeveralResults) {
   run("gpuvet bench --target eigen --shape 8x8x8 --out 'a b.json'");
   EXPECT_EQ(run("gpuvet report 'a b.json' 'a b.json' -o pages/both.html").code, 0);
-  EXPECT_TRUE(contains(text_of("pages/both.html"), "<title>eigen [2]: "));
+  EXPECT_TRUE(contains(text_of("pages/both.html"), "<title>eigen: "));
+  run("mkdir -p all/deep && cp 'a b.json' all/deep");
+  for (const auto& [name, start] :
+       {std::pair{"r.MD", "## gpuvet: PASS"}, {"r.csv", "target,"}, {"r.xml", "<?xml"}}) {
+    EXPECT_EQ(run(std::string("gpuvet report all --against eigen -o ") + name).code, 0);
+    EXPECT_TRUE(text_of(name).starts_with(start));
+  }
 }
 
 }  // namespace

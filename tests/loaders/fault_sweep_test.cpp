@@ -10,6 +10,7 @@
 #include "loaders/cuda/toolkit.h"
 #include "loaders/rocm/hip_api.h"
 #include "loaders/rocm/libraries.h"
+#include "loaders/rocm/smi_api.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -28,11 +29,17 @@ Table table(const char* api, const char* vendor) {
 }
 
 const std::vector<Table>& tables() {
-  static const std::vector all{
-      table<cuda::DriverApi>("cuda", "nvidia"),    table<cuda::NvmlApi>("nvml", "nvidia"),
-      table<cuda::RuntimeApi>("cudart", "nvidia"), table<cuda::CublasApi>("cublas", "nvidia"),
-      table<cuda::NvrtcApi>("nvrtc", "nvidia"),    table<rocm::HipApi>("hip", "amd"),
-      table<rocm::RocblasApi>("rocblas", "amd"),   table<rocm::HiprtcApi>("hiprtc", "amd")};
+  static const std::vector all{table<cuda::DriverApi>("cuda", "nvidia"),
+                               table<cuda::NvmlApi>("nvml", "nvidia"),
+                               table<cuda::RuntimeApi>("cudart", "nvidia"),
+                               table<cuda::CublasApi>("cublas", "nvidia"),
+                               table<cuda::NvrtcApi>("nvrtc", "nvidia"),
+                               table<rocm::HipApi>("hip", "amd"),
+                               table<rocm::RocblasApi>("rocblas", "amd"),
+                               table<rocm::HiprtcApi>("hiprtc", "amd"),
+                               table<cuda::CublasLtApi>("cublaslt", "nvidia"),
+                               table<rocm::HipblasLtApi>("hipblaslt", "amd"),
+                               table<rocm::SmiApi>("amdsmi", "amd")};
   return all;
 }
 
@@ -103,7 +110,7 @@ bool may_fail_quietly(const std::string& call) {
                                            "nvmlDeviceGetMemoryInfo",
                                            "nvmlDeviceGetPowerUsage",
                                            "nvmlDeviceGetTemperature"};
-  return calls.contains(call);
+  return calls.contains(call) || call.starts_with("amdsmi_get_");
 }
 
 class FailedCall : public ProgramTest, public testing::WithParamInterface<const char*> {
@@ -145,10 +152,14 @@ class FailedCall : public ProgramTest, public testing::WithParamInterface<const 
 TEST_P(FailedCall, IsNamedAndLeavesNothingBehind) {
   fail_each_call_of("gpuvet doctor --call-log logs");
   fail_each_call_of("gpuvet conform --call-log logs --filter 'gemm.exact/*_col_NN_7x5x3'");
+  const bool is_amd = GetParam() == std::string("amd");
+  fail_each_call_of(
+      fmt::format("gpuvet conform --call-log logs --target {}lt --case "
+                  "custom.exact/e4m3{}_col_TN_16x2x256_batch2_scalea2",
+                  is_amd ? "hipblas" : "cublas", is_amd ? "fnuz" : ""));
   fail_each_call_of(tour_of(GetParam()));
-  for (const char* call : GetParam() == std::string("amd")
-                              ? std::array{"rocblas_dgemm", "hipFree", "hipModuleLaunchKernel"}
-                              : std::array{"cublasDgemm_v2", "cudaFree", "cuGreenCtxDestroy"}) {
+  for (const char* call : is_amd ? std::array{"rocblas_dgemm", "hipFree", "hipModuleLaunchKernel"}
+                                 : std::array{"cublasDgemm_v2", "cudaFree", "cuGreenCtxDestroy"}) {
     EXPECT_TRUE(failed_.contains(call)) << call;
   }
 }

@@ -49,15 +49,17 @@ class Mutation : public ProgramTest, public testing::WithParamInterface<Mutant> 
 
 TEST_P(Mutation, IsCaught) {
   const auto& [name, library, faults, needs_gigabytes] = GetParam();
+  const char* const cases = needs_gigabytes           ? "--tier full --filter 'full.far*'"
+                            : library.ends_with("lt") ? "--filter '*/e?m*'"  // Those in FP8.
+                                                      : "";
   const Output output = run_on(
-      library == "cublas"    ? "nvidia"
-      : library == "rocblas" ? "amd"
-                             : "cpu",
+      library == "blas"           ? "cpu"
+      : library.starts_with("cu") ? "nvidia"
+                                  : "amd",
       R"("faults": )" + faults,
       "sh -c " +
           shell_quote(fmt::format("gpuvet conform --fail-fast --out r.json {} {}",
-                                  library == "blas" ? cpu_target : "",
-                                  needs_gigabytes ? "--tier full --filter 'full.far*'" : "")));
+                                  library == "blas" ? cpu_target : "--target " + library, cases)));
   ASSERT_EQ(output.code, 1) << output.out;
   const std::vector<Finding> findings = findings_of(result_in("r.json").runs.at(0));
   ASSERT_FALSE(findings.empty());
@@ -78,7 +80,9 @@ TEST_P(Liberties, RaiseNoAlarm) {
       run(fmt::format("gpuvet sim liberal-{} -- sh -c 'gpuvet conform --out r.json {}'", vendor,
                       vendor == "cpu" ? cpu_target : ""));
   EXPECT_EQ(output.code, 0) << output.out;
-  EXPECT_EQ(count(result_in("r.json").runs.at(0).cases, Outcome::advisory), 0) << output.out;
+  for (const gpuvet::Run& run : result_in("r.json").runs) {
+    EXPECT_EQ(count(run.cases, Outcome::advisory), 0) << output.out;
+  }
   EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
 }
 

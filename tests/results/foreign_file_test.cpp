@@ -66,6 +66,8 @@ TEST_F(ForeignFile, OneTimeShowsOnlyALargeChange) {
     write("new.json", row);
     EXPECT_EQ(run("gpuvet compare old.json new.json").code, code) << row;
   }
+  write("new.json", R"({"name": "a", "real_time": NaN})");
+  EXPECT_EQ(run("gpuvet compare new.json new.json").code, 2);
   EXPECT_EQ(run("gpuvet baseline save old.json").code, 2);
 }
 

@@ -39,6 +39,23 @@ TEST(ResultFile, Version1WithTelemetryOpensWhole) {
   EXPECT_EQ(json::parse(serialise(parse_result(text))), json::parse(text));
 }
 
+TEST(ResultFile, Version1WithAlgorithmsAndEnergyOpensWhole) {
+  const std::string text = version_1("result-v1-algorithms.json");
+  EXPECT_EQ(parse_result(text).runs.at(0).measurements.at(0).algorithms.at(0).rank, 3);
+  EXPECT_EQ(json::parse(serialise(parse_result(text))), json::parse(text));
+}
+
+TEST(ResultFile, SkimmingKeepsTheSensorsIfAsked) {
+  const auto first_sample = [](const Result& result) {
+    return result.runs.at(0).measurements.at(0).samples.at(0);
+  };
+  const std::string text = version_1("result-v1-telemetry.json");
+  const Sample skimmed = first_sample(skim_result_with_sensors(text));
+  EXPECT_FALSE(skimmed.telemetry.empty() || skimmed.throttle_reasons.empty());
+  EXPECT_EQ(skimmed.telemetry, first_sample(parse_result(text)).telemetry);
+  EXPECT_EQ(skimmed.throttle_reasons, first_sample(parse_result(text)).throttle_reasons);
+}
+
 TEST(ResultFile, SkimmingKeepsTheRoundsTimesAndFlags) {
   for (const char* name : {"result-v1.json", "result-v1-telemetry.json"}) {
     Result expected = parse_result(version_1(name));

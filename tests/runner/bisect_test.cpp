@@ -65,6 +65,8 @@ TEST_F(Bisecting, NamesTheFirstInstallThatFailsACase) {
   EXPECT_TRUE(contains(run(bisect + "blas@5.so blas@4.so blas@2.so").out,
                        "PASS: conformance got better at blas@" + path("2.so").string()));
   EXPECT_EQ(run(bisect + "blas@1.so blas@3.so").code, 3);
+  // Every case is skipped at both ends.
+  EXPECT_EQ(run("gpuvet bisect --for conformance --filter dense/int8 blas@1.so blas@2.so").code, 3);
 }
 
 TEST_F(Bisecting, NamesTheFirstInstallThatIsSlower) {

@@ -44,6 +44,30 @@ TEST(Parity, TheNvmlStubPrintsABanner) {
   EXPECT_TRUE(run.says("stub library"));
 }
 
+TEST(Parity, CublasLtInsistsOnTheSizeOfEachAttribute) {
+  expect_on({}, [] {
+    constexpr const char* lt = "libcublasLt.so.13";
+    void* handle = nullptr;
+    EXPECT_EQ(call(lt, "cublasLtCreate", &handle), 1);
+    const auto expect_sizes = [&](const std::string& kind,
+                                  const std::vector<std::pair<int, std::size_t>>& sizes) {
+      const std::string setter = "cublasLt" + kind + "SetAttribute";
+      const std::uint64_t value = 1;
+      for (const auto& [attribute, bytes] : sizes) {
+        EXPECT_EQ(call(lt, setter.c_str(), handle, attribute, &value, bytes), 0);
+        EXPECT_EQ(call(lt, setter.c_str(), handle, attribute, &value, 12 - bytes), 7);
+      }
+      EXPECT_EQ(call(lt, ("cublasLt" + kind + "Destroy").c_str(), handle), 0);
+    };
+    EXPECT_EQ(call(lt, "cublasLtMatmulDescCreate", &handle, 68, 0), 0);
+    expect_sizes("MatmulDesc", {{3, 4}, {4, 4}, {17, 8}, {18, 8}});
+    EXPECT_EQ(call(lt, "cublasLtMatrixLayoutCreate", &handle, 28, 16UL, 16UL, 16L), 0);
+    expect_sizes("MatrixLayout", {{5, 4}, {6, 8}});
+    EXPECT_EQ(call(lt, "cublasLtMatmulPreferenceCreate", &handle), 0);
+    expect_sizes("MatmulPreference", {{1, 8}, {3, 4}, {5, 4}, {6, 4}, {7, 4}, {8, 4}});
+  });
+}
+
 void check_driver(int expected_version) {
   int number = untouched;
   EXPECT_EQ(call(libcuda, "cuDeviceGetCount", &number), 3);

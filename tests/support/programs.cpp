@@ -54,7 +54,8 @@ Output ProgramTest::run_on(const std::string& vendor, const std::string& fields,
 
 Output ProgramTest::run_with_fault(const std::string& call, const std::string& action,
                                    const std::string& command, const std::string& more) const {
-  const bool is_amd = call.starts_with("hip") || call.starts_with("rocblas");
+  const bool is_amd =
+      call.starts_with("hip") || call.starts_with("rocblas") || call.starts_with("amdsmi");
   return run_on(is_amd ? "amd" : "nvidia",
                 fmt::format(R"("faults": [{{"call": "{}", "action": "{}"{}{}}}])", call, action,
                             more.empty() ? "" : ", ", more),

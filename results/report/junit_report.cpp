@@ -1,10 +1,9 @@
-#include "results/junit_report.h"
-
 #include <fmt/format.h>
 
 #include "core/text.h"
 #include "results/comparison_text.h"
-#include "results/markup.h"
+#include "results/report/markup.h"
+#include "results/report/standings.h"
 
 namespace gpuvet {
 namespace {
@@ -54,23 +53,23 @@ std::vector<CaseResult> gate_cases(const RunComparison& run) {
 
 }  // namespace
 
-std::string junit_report(const Result& result, const std::optional<Comparison>& comparison,
-                         const Verdict& verdict) {
-  const std::string stamp = result.simulated ? " (simulated)" : "";
+std::string junit_report(const Report& report) {
+  const Verdict& verdict = report.verdict;
+  const std::string stamp = report.is_simulated() ? " (simulated)" : "";
   std::vector<CaseResult> overall{{"verdict",
                                    verdict.code == ExitCode::ok ? Outcome::passed : Outcome::failed,
                                    verdict.reason}};
-  for (const UnusableTarget& unusable : result.unusable) {
+  for (const UnusableTarget& unusable : report.unusable) {
     const std::string name = to_string(unusable.target);
     overall.push_back({"load " + name, unusable.required ? Outcome::failed : Outcome::skipped,
                        explain(name, unusable.problem)});
   }
   std::string suites = test_suite("gpuvet" + stamp, overall);
-  for (const Run& run : result.runs) {
-    suites += test_suite(run.label + stamp, all_checks(run));
+  for (const Contender& contender : report.lineup.contenders) {
+    suites += test_suite(marked_name(contender), all_checks(contender.run));
   }
-  if (comparison) {
-    for (const RunComparison& run : comparison->runs) {
+  if (report.comparison) {
+    for (const RunComparison& run : report.comparison->runs) {
       suites +=
           test_suite(fmt::format("{} against its baseline{}", run.label, stamp), gate_cases(run));
     }

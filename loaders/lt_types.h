@@ -1,0 +1,39 @@
+#pragma once
+
+// What the tables of cuBLASLt and hipBLASLt share. They give like functions the same member names.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace gpuvet {
+
+/// What the heuristic says of one algorithm, which is opaque and of the vendor's own size.
+template <std::size_t AlgorithmWords>
+struct LtSuggestion {
+  using Algorithm = std::array<std::uint64_t, AlgorithmWords>;
+
+  Algorithm algorithm;
+  std::size_t workspace_bytes;
+  int status;
+  float waves;
+  std::array<int, 4> reserved;
+};
+
+using LtCreateLayout = int(void** layout, int type, std::uint64_t rows, std::uint64_t columns,
+                           std::int64_t ld);
+
+using LtSetAttribute = int(void* descriptor, int attribute, const void* value, std::size_t bytes);
+
+template <class Suggestion>
+using LtHeuristic = int(void* handle, void* operation, void* a, void* b, void* c, void* d,
+                        void* preference, int wanted, Suggestion* suggestions, int* found);
+
+template <class Suggestion>
+using LtMatmul = int(void* handle, void* operation, const void* alpha, const void* a,
+                     void* layout_a, const void* b, void* layout_b, const void* beta, const void* c,
+                     void* layout_c, void* d, void* layout_d,
+                     const typename Suggestion::Algorithm* algorithm, void* workspace,
+                     std::size_t workspace_bytes, void* stream);
+
+}  // namespace gpuvet

@@ -1,0 +1,57 @@
+#include "loaders/rocm/hipblaslt_gemm.h"
+
+#include "core/text.h"
+#include "loaders/lt_gemm.h"
+
+namespace gpuvet::rocm {
+namespace {
+
+/// A GPU has one family of FP8. ROCm 6.4 brought OCP's.
+std::vector<DType> fp8_types_of(const std::string& architecture, const std::string& hip_version) {
+  if (architecture.starts_with("gfx94")) {
+    return {DType::e4m3_fnuz, DType::e5m2_fnuz};
+  }
+  if ((architecture.starts_with("gfx95") || architecture.starts_with("gfx12")) &&
+      !version_less(hip_version, "6.4")) {
+    return {DType::e4m3, DType::e5m2};
+  }
+  return {};
+}
+
+class HipblasLtGemm final : public LtGemm<HipblasLtApi> {
+ public:
+  HipblasLtGemm(const HipblasLtApi& lt, const GemmSite& site, const std::vector<DType>& fp8_types)
+      : LtGemm(lt, site, fp8_types) {}
+
+  GemmAbilities abilities() const override { return {.types = types()}; }
+
+  std::string math_mode(DType dtype) const override {
+    return dtype == DType::tf32 ? "tf32" : "default";
+  }
+
+ private:
+  int type_code(Number number) const override {
+    switch (number) {
+      case Number::e4m3: return HipblasLtApi::type_e4m3;
+      case Number::e5m2: return HipblasLtApi::type_e5m2;
+      case Number::e4m3_fnuz: return HipblasLtApi::type_e4m3_fnuz;
+      case Number::e5m2_fnuz: return HipblasLtApi::type_e5m2_fnuz;
+      default: return type_code_of<HipblasLtApi>(number);
+    }
+  }
+
+  // As hipblaslt_ext::getIndexFromAlgo reads it, which has no C name.
+  std::string name_of_algorithm(const Suggestion& suggestion) const override {
+    return "solution " + std::to_string(static_cast<std::int32_t>(suggestion.algorithm.front()));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Gemm> create_hipblaslt_gemm(const HipblasLtApi& api, const GemmSite& site,
+                                            const std::string& architecture,
+                                            const std::string& hip_version) {
+  return std::make_unique<HipblasLtGemm>(api, site, fp8_types_of(architecture, hip_version));
+}
+
+}  // namespace gpuvet::rocm

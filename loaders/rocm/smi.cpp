@@ -1,0 +1,204 @@
+#include "loaders/rocm/smi.h"
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "loaders/device_facts.h"
+#include "loaders/library_file.h"
+#include "loaders/rocm/specs.h"
+
+namespace gpuvet::rocm {
+namespace {
+
+constexpr std::uint64_t absent_metric = UINT64_MAX;
+
+template <class Value, class... Parameters>
+std::optional<Value> sensed(const Function<int(Parameters...)>& query, auto... arguments) {
+  Value value{};
+  return query && query(arguments..., &value) == 0 ? std::optional(value) : std::nullopt;
+}
+
+/// The GPU's own table has 16 bits for these, and all ones where it has no sensor.
+Figure if_sensed(std::uint32_t value) {
+  return value > 0 && value < UINT16_MAX ? Figure(value) : std::nullopt;
+}
+
+/// `list` takes a count, and a place for the handles or null.
+std::vector<void*> list_handles(const auto& list) {
+  std::uint32_t count = 0;
+  list(&count, nullptr);
+  std::vector<void*> handles(count);
+  if (count > 0) {
+    list(&count, handles.data());
+  }
+  handles.resize(std::min<std::size_t>(count, handles.size()));
+  return handles;
+}
+
+/// The bits are the kernel's, in amdgpu_smu.h: limits of power and of current, then of heat.
+std::vector<std::string> name_throttle_bits(std::uint64_t bits) {
+  constexpr std::uint64_t power = 0x00ff'00ff;
+  constexpr std::uint64_t hotspot = 1ULL << 36;  // RDNA 3 and 4 set it even when idle.
+  constexpr std::uint64_t heat = (0xffffULL << 32) & ~hotspot;
+  std::vector<std::string> names;
+  for (const auto& [mask, name] :
+       {std::pair{power, power_cap_reason}, {heat, "hardware-thermal"}}) {
+    if ((bits & mask) != 0) {
+      names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
+class SmiMonitor final : public Monitor {
+ public:
+  SmiMonitor(const ApiDevice& device, const LoadContext& context)
+      : library_(load_smi(context)), smi_(std::make_unique<Smi>(library_, context)) {
+    while (index_ < smi_->device_count() && smi_->pci_address(index_) != device.pci_address) {
+      ++index_;
+    }
+    if (index_ == smi_->device_count()) {
+      throw Unsupported("AMD SMI has no GPU at the address that HIP gives");
+    }
+    smi_->read(index_);  // Throttling is counted from here.
+  }
+
+  DeviceSetup setup() const override {
+    return {.power_limit_milliwatts = read().power_limit_milliwatts};
+  }
+
+  DeviceReadings read() const override { return smi_->read(index_); }
+
+  // A process that starts HIP opens every GPU, so a list of them does not show which one is busy.
+  Figure processes() const override { return std::nullopt; }
+
+ private:
+  Bound<SmiApi> library_;
+  std::unique_ptr<Smi> smi_;
+  int index_ = 0;
+};
+
+}  // namespace
+
+Bound<SmiApi> load_smi(const LoadContext& context) {
+  const std::optional<Place> hip = find_hip(context);
+  Bound<SmiApi> smi(load_library(smi_spec(), locate_library(smi_spec(), context, {hip}), context));
+  smi.info.version = version_in_name(smi.info.path);  // Its own structure for that has shifted too.
+  return smi;
+}
+
+Smi::Smi(const Bound<SmiApi>& library, const LoadContext& context)
+    : api_(library.api),
+      layout_(major_in_name(library.info.path) <= last_soname_of_old_metrics ? old_metrics
+                                                                             : new_metrics) {
+  context.announce(LoadStep::initialise, "starting AMD SMI");
+  try {
+    checked(api_, api_.init, SmiApi::only_gpus);
+  } catch (const VendorError& error) {
+    Problem problem =
+        error.status() == SmiApi::driver_not_loaded
+            ? Problem{problem_code::no_device, "the amdgpu kernel module is not loaded",
+                      "run modprobe amdgpu as root; in a container, pass in /dev/kfd and /dev/dri"}
+            : Problem{problem_code::init_failed, "AMD SMI failed to start",
+                      "look for amdgpu lines in the kernel log, and try amd-smi"};
+    problem.details = {std::string("call    ") + error.what()};
+    throw LoadError(library.blame(problem));
+  }
+  start_ = Resource(this, [this](void* /*self*/) { release(api_, api_.shutdown); });
+  for (void* socket : list_handles([&](std::uint32_t* count, void** handles) {
+         checked(api_, api_.sockets, count, handles);
+       })) {
+    for (void* processor : list_handles([&](std::uint32_t* count, void** handles) {
+           checked(api_, api_.processors, socket, count, handles);
+         })) {
+      gpus_.push_back({processor});
+    }
+  }
+}
+
+std::string Smi::pci_address(int index) const {
+  std::uint64_t id = 0;
+  checked(api_, api_.pci_id, gpus_[index].handle, &id);
+  return format_pci_address(static_cast<int>(id >> 32), static_cast<int>(id >> 8 & 0xff),
+                            static_cast<int>(id >> 3 & 0x1f));
+}
+
+ApiDevice Smi::describe_device(int index) {
+  const auto asic = sensed<SmiAsic>(api_.asic, gpus_[index].handle);
+  return {.index = index,
+          .name = asic ? field_text(asic->name) : "",
+          .pci_address = pci_address(index),
+          .readings = read(index)};
+}
+
+DeviceReadings Smi::read(int index) {
+  void* const gpu = gpus_[index].handle;
+  DeviceReadings readings{.throttle_reasons = throttle_reasons(gpus_[index])};
+  const auto total = sensed<std::uint64_t>(api_.memory_total, gpu, SmiApi::video_memory);
+  const auto used = sensed<std::uint64_t>(api_.memory_used, gpu, SmiApi::video_memory);
+  if (total > 0 && used && used <= total) {
+    readings.memory_total_bytes = *total;
+    readings.memory_used_bytes = *used;
+    readings.memory_free_bytes = *total - *used;
+  }
+  if (const auto clock = sensed<SmiClock>(api_.clock, gpu, SmiApi::graphics_clock)) {
+    readings.clock_mhz = if_sensed(clock->mhz);
+    readings.max_clock_mhz = if_sensed(clock->highest_mhz);
+  }
+  if (const auto clock = sensed<SmiClock>(api_.clock, gpu, SmiApi::memory_clock)) {
+    readings.memory_clock_mhz = if_sensed(clock->mhz);
+  }
+  for (const int sensor : {SmiApi::hotspot_sensor, SmiApi::edge_sensor}) {
+    if (!readings.temperature_celsius) {
+      readings.temperature_celsius =
+          sensed<std::int64_t>(api_.temperature, gpu, sensor, SmiApi::present_value);
+    }
+  }
+  for (const std::uint32_t watts : sensed<SmiPower>(api_.power, gpu).value_or(SmiPower{}).watts) {
+    if (if_sensed(watts) && !readings.power_milliwatts) {
+      readings.power_milliwatts = 1000 * std::int64_t{watts};
+    }
+  }
+  if (const auto cap = sensed<SmiPowerCap>(api_.power_cap, gpu, 0U);
+      cap && cap->microwatts > 0 && cap->microwatts != absent_metric) {
+    readings.power_limit_milliwatts = cap->microwatts / 1000;
+  }
+  return readings;
+}
+
+std::optional<std::vector<std::string>> Smi::throttle_reasons(Gpu& gpu) const {
+  SmiMetrics metrics;
+  metrics.words.fill(absent_metric);  // An older release writes fewer.
+  if (!api_.metrics || api_.metrics(gpu.handle, &metrics) != 0) {
+    return std::nullopt;
+  }
+  Residencies now;
+  std::copy_n(&metrics.words[layout_.residencies / 8], now.size(), now.begin());
+  if (now.front() == absent_metric) {
+    const std::uint64_t bits = metrics.words[layout_.throttle_bits / 8];
+    return bits == absent_metric ? std::nullopt : std::optional(name_throttle_bits(bits));
+  }
+  const std::optional<Residencies> before = std::exchange(gpu.residencies, now);
+  if (!before) {
+    return std::nullopt;
+  }
+  constexpr std::array reasons{"hardware-slowdown", power_cap_reason, "hardware-thermal",
+                               "hardware-thermal", "hardware-thermal"};
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    if (now[i] > (*before)[i]) {
+      append_new<std::string>(names, reasons[i]);
+    }
+  }
+  return names;
+}
+
+std::unique_ptr<Monitor> open_smi_monitor(const Hip& hip, int index, const LoadContext& context) {
+  try {
+    return std::make_unique<SmiMonitor>(hip.describe_device(index), context);
+  } catch (const std::runtime_error&) {  // `gpuvet doctor` says why. Times are good without it.
+    return nullptr;
+  }
+}
+
+}  // namespace gpuvet::rocm

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "loaders/monitor.h"
+#include "loaders/rocm/hip.h"
+#include "loaders/rocm/smi_api.h"
+
+namespace gpuvet::rocm {
+
+/// Throws LoadError.
+Bound<SmiApi> load_smi(const LoadContext& context);
+
+/// AMD SMI, started. It ignores the variables that hide devices, so only a PCI address tells which
+/// of HIP's devices one is. Its starts are not counted, so a process may have only one.
+class Smi : Immovable {
+ public:
+  /// The library must outlive this. Throws LoadError or VendorError.
+  Smi(const Bound<SmiApi>& library, const LoadContext& context);
+
+  int device_count() const { return static_cast<int>(gpus_.size()); }
+
+  /// A reading that the device lacks is unknown. These two throw VendorError.
+  ApiDevice describe_device(int index);
+  std::string pci_address(int index) const;
+
+  /// An MI300 only counts its time throttled, so its reasons are those since the reading before.
+  DeviceReadings read(int index);
+
+ private:
+  using Residencies = std::array<std::uint64_t, 5>;
+
+  struct Gpu {
+    void* handle;
+    std::optional<Residencies> residencies;
+  };
+
+  std::optional<std::vector<std::string>> throttle_reasons(Gpu& gpu) const;
+
+  const SmiApi& api_;
+  SmiMetricsLayout layout_;
+  Resource start_;
+  std::vector<Gpu> gpus_;
+};
+
+/// Null if AMD SMI is missing or does not work.
+std::unique_ptr<Monitor> open_smi_monitor(const Hip& hip, int index, const LoadContext& context);
+
+}  // namespace gpuvet::rocm

@@ -1,0 +1,98 @@
+#pragma once
+
+// The parts that the report's plots are made of. They are SVG, and take their colours from the
+// page.
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+namespace gpuvet {
+
+struct Extent {
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+
+  void include(double value) {
+    low = std::fmin(low, value);
+    high = std::fmax(high, value);
+  }
+  bool empty() const { return low > high; }
+};
+
+/// An axis that ends on round numbers.
+class Axis {
+ public:
+  /// Precondition of both: the extent is finite and not empty; of the first, that it is positive.
+  static Axis logarithmic(Extent extent, std::string title);
+  static Axis linear(Extent extent, std::string title);
+  /// From 0 to `last`, with no numbers on it.
+  static Axis bare(double last, std::string title);
+
+  /// From 0 at its start to 1 at its end.
+  double place(double value) const;
+  double start() const { return ends_.low; }
+  double end() const { return ends_.high; }
+  const std::string& title() const { return title_; }
+  /// At most so many.
+  std::vector<double> ticks(std::size_t most) const;
+
+ private:
+  Axis(Extent ends, std::vector<double> ticks, bool is_logarithmic, std::string title)
+      : ends_(ends), ticks_(std::move(ticks)), is_log_(is_logarithmic), title_(std::move(title)) {}
+
+  Extent ends_;
+  std::vector<double> ticks_;
+  bool is_log_;
+  std::string title_;
+};
+
+/// Such as "0.5", "200" or "20G".
+std::string format_tick(double value);
+
+/// A series is known by its colour and its shape together, which first repeat after 35.
+std::string series_style(std::size_t series);
+std::string marker(std::size_t series, double x, double y);
+/// For a legend or a table.
+std::string series_icon(std::size_t series);
+
+/// `body` is markup. A simulated picture is stamped.
+std::string picture(double width, double height, const std::string& description,
+                    const std::string& body, bool simulated);
+
+/// One plot with two axes and a caption.
+class Panel {
+ public:
+  enum class Size { small, wide };
+
+  Panel(std::string caption, Axis x, Axis y, Size size, bool simulated);
+
+  double x(double value) const;
+  double y(double value) const;
+  /// Such as "12.5 80", for a path.
+  std::string at(double x_value, double y_value) const;
+  const Axis& x_axis() const { return x_; }
+  const Axis& y_axis() const { return y_; }
+
+  void add(const std::string& markup) { marks_ += markup; }
+  void add_path(std::string_view style, const std::string& path);
+  /// `anchor` is start, middle or end, and the place is in the picture's own units.
+  void add_label(double at_x, double at_y, std::string_view anchor, const std::string& text);
+
+  /// `footer` is markup.
+  std::string figure(const std::string& footer = "") const;
+
+ private:
+  std::string caption_;
+  Axis x_;
+  Axis y_;
+  double width_;
+  double height_;
+  bool simulated_;
+  std::string marks_;
+};
+
+/// Figures side by side; nothing if there are none.
+std::string panels(const std::string& figures, Panel::Size size);
+
+}  // namespace gpuvet

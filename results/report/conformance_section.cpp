@@ -1,0 +1,116 @@
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include "core/dtype.h"
+#include "results/report/html_parts.h"
+
+namespace gpuvet {
+namespace {
+
+constexpr std::size_t findings_on_page = 20;
+
+using Tally = std::map<Outcome, std::size_t>;
+using TallyByType = std::map<std::string, Tally>;
+
+TallyByType tally_of(const Contender& contender) {
+  TallyByType tally;
+  for (const CaseResult& check : all_checks(contender.run)) {
+    // A timing that passed is no case of conformance, but one that failed is a finding.
+    const bool is_timing = check.id.find('.') == std::string::npos;
+    if (check.outcome != Outcome::skipped && (!is_timing || has_failed(check))) {
+      ++tally[dtype_of_case(check.id)][check.outcome];
+    }
+  }
+  return tally;
+}
+
+std::string matrix_cell(const Contender& contender, const std::string& dtype, Tally tally) {
+  if (tally.empty()) {
+    return "<td class=\"dim\">–";
+  }
+  std::string cell =
+      tally[Outcome::failed] > 0
+          ? fmt::format("<td class=\"{}\">✗ {}",
+                        contender.finding_that_disqualifies(dtype) != nullptr ? "bad out" : "bad",
+                        tally[Outcome::failed])
+      : tally[Outcome::passed] > 0 ? fmt::format("<td class=\"good\">✓ {}", tally[Outcome::passed])
+                                   : "<td class=\"dim\">–";
+  constexpr std::size_t most_links = 3;
+  std::size_t links = 0;
+  for (const ReportedFinding& finding : contender.findings) {
+    const auto place = static_cast<std::size_t>(&finding - contender.findings.data());
+    if (finding.dtypes.contains(dtype) && place < findings_on_page && links++ < most_links) {
+      cell += fmt::format(R"( <sup><a href="#finding-{0}">{0}</a></sup>)", finding.number);
+    }
+  }
+  return cell;
+}
+
+std::string finding_item(const Contender& contender, const ReportedFinding& finding) {
+  const std::string weight = finding.disqualifies.empty()
+                                 ? ""
+                                 : html(" <b class=\"bad\">It disqualifies the target for {}.</b>",
+                                        fmt::format("{}", fmt::join(finding.disqualifies, ", ")));
+  return fmt::format(R"(<li id="finding-{0}" value="{0}">)", finding.number) +
+         html("<b>{}</b>: {}.", contender.name(), finding.headline) + weight +
+         html("<pre>{}</pre>\n", finding.evidence);
+}
+
+}  // namespace
+
+std::string conformance_matrix(const Report& report) {
+  const std::vector<Contender>& contenders = report.lineup.contenders;
+  std::vector<TallyByType> tallies;
+  std::ranges::transform(contenders, std::back_inserter(tallies), tally_of);
+  std::vector<std::string> columns;
+  for (const auto& [dtype, name] : names_of(DType{})) {
+    columns.emplace_back(name);
+  }
+  columns.emplace_back();
+  std::erase_if(columns, [&](const std::string& dtype) {
+    return std::ranges::none_of(tallies, [&](const auto& tally) { return tally.contains(dtype); });
+  });
+  if (columns.empty()) {
+    return "";
+  }
+  std::string rows = "<tr><th>Target";
+  for (const std::string& dtype : columns) {
+    rows += html("<th>{}", dtype.empty() ? "other" : dtype);
+  }
+  for (std::size_t i = 0; i < contenders.size(); ++i) {
+    rows += "\n<tr><th>" + name_cell(report, i);
+    for (const std::string& dtype : columns) {
+      rows += matrix_cell(contenders[i], dtype, tallies[i][dtype]);
+    }
+  }
+  return "<p class=\"dim\">✓ cases passed, with none failed; ✗ cases failed; – none ran. Raised "
+         "numbers are findings. A waived one or a corner case does not disqualify.</p>\n" +
+         html_table("numbers matrix", rows);
+}
+
+std::string list_of_findings(const Report& report) {
+  std::string items;
+  std::string rest;
+  for (const Contender& contender : report.lineup.contenders) {
+    const std::vector<ReportedFinding>& findings = contender.findings;
+    std::size_t hidden = 0;
+    for (std::size_t i = 0; i < findings.size(); ++i) {
+      const bool is_cited = std::ranges::any_of(findings[i].disqualifies, [&](const auto& dtype) {
+        return contender.finding_that_disqualifies(dtype) == &findings[i];
+      });
+      if (i < findings_on_page || is_cited) {
+        items += finding_item(contender, findings[i]);
+      } else {
+        ++hidden;
+      }
+    }
+    if (hidden > 0) {
+      rest += html("<p>{} has {} more, which are in its result file.</p>\n", contender.name(),
+                   std::to_string(hidden));
+    }
+  }
+  return items.empty() ? "" : "<ol class=\"findings\">\n" + items + "</ol>\n" + rest;
+}
+
+}  // namespace gpuvet

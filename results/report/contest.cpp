@@ -1,0 +1,156 @@
+#include "results/report/contest.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "results/rounds.h"
+
+namespace gpuvet {
+namespace {
+
+Contest::Work work_of(const Measurement& gemm, const Contender& contender) {
+  // Sums in f32 are what one vendor does by default, and what the other must be asked for.
+  const bool is_usual =
+      gemm.math_mode == "f32-sums" || gemm.math_mode == "default" || gemm.math_mode == gemm.dtype;
+  return {gemm.dtype, is_usual ? "" : gemm.math_mode, gemm.cache_mode, contender.is_simulated()};
+}
+
+bool was_tried(const Measurement& gemm) {
+  return gemm.is_plain_gemm() && gemm.flops >= 1 && gemm.check.outcome != Outcome::skipped;
+}
+
+class ContestBuilder {
+ public:
+  explicit ContestBuilder(Contest::Work work) : contest_{std::move(work)} {}
+
+  const Contest::Work& work() const { return contest_.work; }
+
+  /// Precondition: each contender's come together.
+  void add(std::size_t index, const Contender& contender, const Measurement& gemm) {
+    if (contender.finding_that_disqualifies(gemm.dtype) != nullptr) {
+      append_new(contest_.disqualified, index);
+      return;
+    }
+    if (gemm.samples.empty() || !doubt_about(gemm).empty()) {
+      return;
+    }
+    std::vector<Contest::Entrant>& entrants = contest_.entrants;
+    if (entrants.empty() || entrants.back().contender != index) {
+      entrants.push_back({index});
+    }
+    const auto [place, is_new] = places_.try_emplace(gemm.check.id, contest_.rows.size());
+    if (is_new) {
+      contest_.rows.push_back({shape_label(gemm), gemm.flops});
+    }
+    auto& timings = contest_.rows[place->second].timings;
+    timings.resize(entrants.size());
+    timings.back() = {&gemm, throughput_of(gemm)};
+  }
+
+  Contest finish(std::size_t against) && {
+    for (Contest::Row& row : contest_.rows) {
+      row.timings.resize(contest_.entrants.size());
+    }
+    contest_.common_rows = std::ranges::count_if(contest_.rows, &Contest::Row::is_common);
+    for (std::size_t i = 0; i < contest_.entrants.size(); ++i) {
+      contest_.reference = contest_.entrants[i].contender == against ? i : contest_.reference;
+      if (contest_.common_rows > 0) {
+        summarise(i);
+      }
+    }
+    return std::move(contest_);
+  }
+
+ private:
+  /// The shapes share their rounds, and so their luck: the mean's interval is that of the ends.
+  void summarise(std::size_t entrant) {
+    const auto count = static_cast<double>(contest_.common_rows);
+    Throughput logs;
+    std::optional<double> log_energy = 0.0;
+    for (const Contest::Row& row : contest_.rows) {
+      if (row.is_common()) {
+        const auto& [gemm, rate] = *row.timings[entrant];
+        logs = {logs.median + std::log(rate.median), logs.low + std::log(rate.low),
+                logs.high + std::log(rate.high), logs.is_confident && rate.is_confident};
+        log_energy = log_energy && gemm->joules > 0
+                         ? std::optional(*log_energy + std::log(*gemm->joules * 1e12 / gemm->flops))
+                         : std::nullopt;
+      }
+    }
+    const auto mean = [&](double sum) { return std::exp(sum / count); };
+    contest_.entrants[entrant].mean = {mean(logs.median), mean(logs.low), mean(logs.high),
+                                       logs.is_confident};
+    if (log_energy) {
+      contest_.entrants[entrant].picojoules_per_flop = mean(*log_energy);
+    }
+  }
+
+  Contest contest_;
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+}  // namespace
+
+Speedup Speedup::of(const Throughput& own, const Throughput& other) {
+  return {own.median / other.median, own.low / other.high, own.high / other.low,
+          own.is_confident && other.is_confident};
+}
+
+bool Contest::Row::is_common() const {
+  return std::ranges::all_of(timings, [](const auto& timing) { return timing.has_value(); });
+}
+
+std::string Contest::title() const {
+  const auto part = [](const std::string& value, const char* noun) {
+    return value.empty() ? "" : fmt::format(", {} {}", value, noun);
+  };
+  return work.dtype + part(work.math_mode, "math") + part(work.cache_mode, "caches") +
+         (work.simulated ? ", SIMULATED" : "");
+}
+
+std::vector<std::size_t> Contest::ranking() const {
+  std::vector<std::size_t> order(entrants.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t entrant) {
+    return entrants[entrant].mean.value_or(Throughput{}).median;
+  });
+  return order;
+}
+
+std::pair<std::string, double> Contest::unit() const {
+  const bool is_large = std::ranges::any_of(rows, [](const Row& row) {
+    return std::ranges::any_of(
+        row.timings, [](const auto& timing) { return timing && timing->rate.median >= 10'000; });
+  });
+  return {is_large ? "TFLOP/s" : "GFLOP/s", is_large ? 1000 : 1};
+}
+
+std::vector<Contest> hold_contests(const std::vector<Contender>& contenders, std::size_t against) {
+  std::vector<ContestBuilder> builders;
+  for (std::size_t index = 0; index < contenders.size(); ++index) {
+    for (const Measurement& gemm : contenders[index].run.measurements) {
+      if (was_tried(gemm)) {
+        const Contest::Work work = work_of(gemm, contenders[index]);
+        const auto found = std::ranges::find(builders, work, &ContestBuilder::work);
+        (found != builders.end() ? *found : builders.emplace_back(work))
+            .add(index, contenders[index], gemm);
+      }
+    }
+  }
+  std::vector<Contest> contests;
+  contests.reserve(builders.size());
+  for (ContestBuilder& builder : builders) {
+    contests.push_back(std::move(builder).finish(against));
+  }
+  std::erase_if(contests, [](const Contest& contest) {
+    return contest.entrants.empty() && contest.disqualified.empty();
+  });
+  return contests;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/files.h"
+#include "core/immovable.h"
+#include "results/comparison.h"
+#include "results/report/contest.h"
+
+namespace gpuvet {
+
+/// What every format of a report is made from.
+struct Report : Immovable {
+  /// `against` is as find_contender takes it, or empty for the first. Throws UsageError.
+  /// Precondition: there is a result.
+  explicit Report(std::vector<Result> all_results, const std::string& against = "");
+
+  bool is_simulated() const;
+  const Contender& contender(const Contest& contest, std::size_t entrant) const {
+    return lineup.contenders[contest.entrants[entrant].contender];
+  }
+
+  std::vector<Result> results;
+  Lineup lineup;
+  std::vector<Contest> contests;
+  Verdict verdict;
+  std::vector<UnusableTarget> unusable;
+  std::optional<Comparison> comparison;  // With the baselines, in `gpuvet run`.
+};
+
+/// Each path is a result, the folder of a run, or a folder with results at any depth. Throws
+/// UsageError.
+std::vector<Result> read_for_report(const std::vector<fs::path>& paths);
+
+using ReportFormat = std::string (*)(const Report&);
+
+/// By the file's extension. Throws UsageError.
+ReportFormat format_for(const fs::path& file);
+
+/// One page that needs no network and no JavaScript.
+std::string html_report(const Report& report);
+/// Within the size of a comment on GitHub.
+std::string markdown_report(const Report& report);
+/// A row for each timing and each failed case.
+std::string csv_report(const Report& report);
+/// A suite for each contender. It has a failure whenever the verdict is not ok.
+std::string junit_report(const Report& report);
+
+}  // namespace gpuvet

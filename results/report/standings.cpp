@@ -1,0 +1,142 @@
+#include "results/report/standings.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "core/text.h"
+
+namespace gpuvet {
+namespace {
+
+std::string format_factor(double ratio) {
+  return ratio >= 9.995 ? fmt::format("{:.0f}", ratio)
+         : ratio >= 0.1 ? fmt::format("{:.2f}", ratio)
+                        : fmt::format("{:.2g}", ratio);
+}
+
+std::string format_interval(const Speedup& speedup) {
+  return speedup.is_confident
+             ? fmt::format("{} to {}", format_factor(speedup.low), format_factor(speedup.high))
+             : "under five rounds";
+}
+
+/// With its GPU, where the entrants' differ.
+std::string full_name(const Report& report, const Contest& contest, std::size_t entrant) {
+  const Contender& own = report.contender(contest, entrant);
+  const DeviceInfo& device = own.run.rig.device;
+  const bool devices_differ = std::ranges::any_of(contest.entrants, [&](const auto& other) {
+    return report.lineup.contenders[other.contender].run.rig.device.name != device.name;
+  });
+  return devices_differ && device.kind != DeviceKind::cpu &&
+                 own.name().find(device.name) == std::string::npos
+             ? fmt::format("{} on {}", own.name(), device.name)
+             : own.name();
+}
+
+}  // namespace
+
+std::string marked_name(const Contender& contender) {
+  constexpr std::string_view mark = " (simulated)";
+  const bool needs_mark =
+      contender.is_simulated() && contender.name().find(mark) == std::string::npos;
+  return contender.name() + std::string(needs_mark ? mark : "");
+}
+
+std::string format_speedup(double ratio) {
+  return format_factor(ratio) + "×";
+}
+
+std::string conclusion_of(const Report& report, const Contest& contest) {
+  if (contest.entrants.empty()) {
+    return "Every target that tried this is disqualified.";
+  }
+  if (contest.common_rows == 0) {
+    return "There is no ranking, since no shape was timed by every target.";
+  }
+  const std::vector<std::size_t> order = contest.ranking();
+  const auto mean = [&](std::size_t place) { return contest.entrants[order[place]].mean.value(); };
+  const auto name = [&](std::size_t place) { return full_name(report, contest, order[place]); };
+  if (order.size() == 1) {
+    const auto [unit, scale] = contest.unit();
+    return fmt::format("{} reaches {} {}.", name(0), format_rate(mean(0).median / scale), unit);
+  }
+  std::vector<std::string> level{name(0)};
+  for (std::size_t place = 1; place < order.size(); ++place) {
+    if (!Speedup::of(mean(0), mean(place)).is_clear()) {
+      level.push_back(name(place));
+    }
+  }
+  const Speedup lead = Speedup::of(mean(0), mean(1));
+  if (level.size() == 1) {
+    return fmt::format("{} is the fastest, at {} the speed of {} ({}).", name(0),
+                       format_speedup(lead.ratio), name(1), format_interval(lead));
+  }
+  const std::string last = level.back();
+  level.pop_back();
+  return fmt::format("{} and {} {}too close to rank.", join(level, ", "), last,
+                     level.size() + 1 < order.size() ? "lead, and are " : "are ");
+}
+
+std::string basis_of(const Contest& contest) {
+  if (contest.common_rows == 0) {
+    return "";
+  }
+  return fmt::format("{} {}{}.", contest.common_rows > 1 ? "Geometric means of the" : "From the",
+                     count_of(contest.common_rows, "shape"),
+                     contest.entrants.size() > 1 ? " that every target timed" : " timed");
+}
+
+std::vector<Standing> standings_of(const Report& report, const Contest& contest) {
+  std::vector<Standing> standings;
+  const std::vector<std::size_t> order = contest.ranking();
+  const double scale = contest.unit().second;
+  for (const std::size_t index : order) {
+    const auto& [contender, mean, energy] = contest.entrants[index];
+    Standing& standing = standings.emplace_back(Standing{contender});
+    if (!mean) {
+      continue;
+    }
+    standing.share_of_best = mean->median / contest.entrants[order.front()].mean.value().median;
+    standing.rate = format_rate(mean->median / scale);
+    standing.energy = energy ? format_rate(*energy) : "";
+    if (order.size() > 1) {
+      const Speedup speedup = Speedup::of(*mean, contest.entrants[contest.reference].mean.value());
+      standing.speedup = format_speedup(speedup.ratio);
+      standing.interval = index == contest.reference ? "" : format_interval(speedup);
+    }
+  }
+  for (const std::size_t contender : contest.disqualified) {
+    standings.push_back(
+        {.contender = contender,
+         .disqualified_by =
+             report.lineup.contenders[contender].finding_that_disqualifies(contest.work.dtype)});
+  }
+  return standings;
+}
+
+std::string describe_settings(const Contender& contender) {
+  std::vector<std::string> parts;
+  for (const auto& [result, run] : contender.sources) {
+    const Settings& settings = result->settings;
+    if (!run->cases.empty() && !settings.tier.empty()) {
+      append_new(parts, settings.filter.empty() || settings.filter == "*"
+                            ? settings.tier + " tier"
+                            : "only the cases " + settings.filter);
+    }
+    append_new(parts, fmt::format("seed {}", settings.seed));
+  }
+  if (std::ranges::any_of(contender.run.measurements,
+                          [](const Measurement& one) { return !one.algorithms.empty(); })) {
+    const Figure tried = contender.result().settings.algorithms;
+    parts.push_back(tried ? fmt::format("the fastest of {} algorithms", *tried)
+                          : "the heuristic's first algorithm");
+  }
+  if (contender.run.rig.device.kind == DeviceKind::cpu) {
+    parts.push_back(count_of(contender.result().context.num_cpus, "core"));
+  }
+  return join(parts, ", ");
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,41 @@
+#pragma once
+
+// The report's conclusions in words, the same for each format.
+
+#include "results/report/report.h"
+
+namespace gpuvet {
+
+/// Its name, which says so if it is simulated.
+std::string marked_name(const Contender& contender);
+
+/// Such as "1.32×".
+std::string format_speedup(double ratio);
+
+/// Such as "mkl is the fastest: 1.21× openblas, which is next (1.15 to 1.27)."
+std::string conclusion_of(const Report& report, const Contest& contest);
+
+/// What the figures of a contest's summary are.
+std::string basis_of(const Contest& contest);
+
+struct Standing {
+  std::size_t contender = 0;
+  double share_of_best = 0;
+  // Each is empty if it is unknown.
+  std::string rate;
+  std::string speedup;
+  std::string interval;
+  std::string energy;
+  const ReportedFinding* disqualified_by = nullptr;
+};
+
+/// The fastest first, and the disqualified last.
+std::vector<Standing> standings_of(const Report& report, const Contest& contest);
+
+/// Such as "quick tier, seed 1, the heuristic's first algorithm".
+std::string describe_settings(const Contender& contender);
+
+/// A sentence for each thing that the summaries leave out, or that makes them less than fair.
+std::vector<std::string> omissions_of(const Report& report);
+
+}  // namespace gpuvet

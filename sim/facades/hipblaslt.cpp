@@ -1,0 +1,116 @@
+#include "sim/facades/lt.h"
+
+namespace gpuvet::sim::hipblaslt {
+namespace {
+
+int translate(Outcome outcome) {
+  if (outcome.verbatim) {
+    return outcome.code();
+  }
+  switch (outcome.status) {
+    case Status::success: return 0;
+    case Status::out_of_memory: return 2;
+    case Status::invalid_value: return 3;
+    case Status::invalid_device:
+    case Status::illegal_address: return 5;
+    case Status::unknown: return 6;
+    case Status::not_supported: return 7;
+    default: return 1;
+  }
+}
+
+}  // namespace
+
+GPUVET_SIM_EXPORT int hipblasLtCreate(BlasHandle* handle) {
+  return translate(engine::create_blas(amd_call(__func__), handle));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtDestroy(BlasHandle handle) {
+  return translate(engine::destroy_blas(amd_call(__func__), handle));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatmulDescCreate(DescriptorHandle* handle, int compute,
+                                                int scalars) {
+  const Descriptor operation{.element = decode_data_type(scalars),
+                             .sums = compute == 2 || compute == 6 ? Element::f32
+                                     : compute == 7               ? Element::f64
+                                     : compute == 9               ? Element::i32
+                                                                  : Element::other,
+                             .shortcut = compute == 6 ? Shortcut::tf32 : Shortcut::none,
+                             .transpose_a = 111,
+                             .transpose_b = 111};
+  return translate(engine::create_descriptor(amd_call(__func__), handle, operation));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatrixLayoutCreate(DescriptorHandle* handle, int type,
+                                                  std::uint64_t rows, std::uint64_t columns,
+                                                  std::int64_t ld) {
+  return translate(engine::create_descriptor(amd_call(__func__), handle,
+                                             describe_layout(type, rows, columns, ld)));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatmulPreferenceCreate(DescriptorHandle* handle) {
+  return translate(
+      engine::create_descriptor(amd_call(__func__), handle, {DescriptorKind::preference}));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatmulDescSetAttribute(DescriptorHandle handle, int attribute,
+                                                      const void* value, std::size_t bytes) {
+  const DescriptorField field = field_of(
+      attribute, {GPUVET_SIM_ATTRIBUTE(0, transpose_a), GPUVET_SIM_ATTRIBUTE(1, transpose_b),
+                  GPUVET_SIM_ATTRIBUTE(5, scale_a), GPUVET_SIM_ATTRIBUTE(6, scale_b)});
+  return translate(engine::set_descriptor(amd_call(__func__), handle, DescriptorKind::operation,
+                                          field, value, bytes));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatmulDescDestroy(DescriptorHandle handle) {
+  return translate(
+      engine::destroy_descriptor(amd_call(__func__), handle, DescriptorKind::operation));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatrixLayoutSetAttribute(DescriptorHandle handle, int attribute,
+                                                        const void* value, std::size_t bytes) {
+  const DescriptorField field =
+      field_of(attribute, {GPUVET_SIM_ATTRIBUTE(0, batch), GPUVET_SIM_ATTRIBUTE(1, stride)});
+  return translate(engine::set_descriptor(amd_call(__func__), handle, DescriptorKind::layout, field,
+                                          value, bytes));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatrixLayoutDestroy(DescriptorHandle handle) {
+  return translate(engine::destroy_descriptor(amd_call(__func__), handle, DescriptorKind::layout));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatmulPreferenceSetAttribute(DescriptorHandle handle, int attribute,
+                                                            const void* value, std::size_t bytes) {
+  const DescriptorField field = field_of(attribute, {GPUVET_SIM_ATTRIBUTE(1, workspace_limit)});
+  return translate(engine::set_descriptor(amd_call(__func__), handle, DescriptorKind::preference,
+                                          field, value, bytes));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatmulPreferenceDestroy(DescriptorHandle handle) {
+  return translate(
+      engine::destroy_descriptor(amd_call(__func__), handle, DescriptorKind::preference));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatmulAlgoGetHeuristic(BlasHandle handle, DescriptorHandle operation,
+                                                      DescriptorHandle a, DescriptorHandle b,
+                                                      DescriptorHandle c, DescriptorHandle d,
+                                                      DescriptorHandle preference, int wanted,
+                                                      HeuristicResult<24>* results, int* found) {
+  return translate(run_heuristic(amd_call(__func__), handle, {operation, a, b, c, d}, preference,
+                                 wanted, results, found));
+}
+
+GPUVET_SIM_EXPORT int hipblasLtMatmul(BlasHandle handle, DescriptorHandle operation,
+                                      const void* alpha, const void* a, DescriptorHandle layout_a,
+                                      const void* b, DescriptorHandle layout_b, const void* beta,
+                                      const void* c, DescriptorHandle layout_c, void* d,
+                                      DescriptorHandle layout_d, const void* algorithm,
+                                      void* workspace, std::size_t workspace_bytes,
+                                      StreamHandle stream) {
+  return translate(engine::lt_gemm(
+      amd_call(__func__), handle, {operation, layout_a, layout_b, layout_c, layout_d},
+      {alpha, beta, a, b, c, d, read_algorithm(algorithm), workspace, workspace_bytes, stream}));
+}
+
+}  // namespace gpuvet::sim::hipblaslt

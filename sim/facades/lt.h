@@ -1,0 +1,91 @@
+#pragma once
+
+// The entry points that cuBLASLt and hipBLASLt share but for their numbers.
+
+#include <cstring>
+
+#include "sim/facades/facade.h"
+
+/// An attribute's number, with the member of Descriptor that it sets.
+#define GPUVET_SIM_ATTRIBUTE(number, member)                   \
+  {                                                            \
+    number, {                                                  \
+      offsetof(Descriptor, member), sizeof(Descriptor::member) \
+    }                                                          \
+  }
+
+namespace gpuvet::sim {
+
+using Attributes = std::initializer_list<std::pair<int, DescriptorField>>;
+
+inline DescriptorField field_of(int attribute, Attributes attributes) {
+  for (const auto& [number, field] : attributes) {
+    if (number == attribute) {
+      return field;
+    }
+  }
+  return {};
+}
+
+/// cudaDataType, whose numbers hipDataType shares.
+inline Element decode_data_type(int type) {
+  switch (type) {
+    case 0: return Element::f32;
+    case 1: return Element::f64;
+    case 2: return Element::f16;
+    case 3: return Element::i8;
+    case 10: return Element::i32;
+    case 14: return Element::bf16;
+    case 28: return Element::e4m3;
+    case 29: return Element::e5m2;
+    case 1000: return Element::e4m3_fnuz;
+    case 1001: return Element::e5m2_fnuz;
+    default: return Element::other;
+  }
+}
+
+inline Descriptor describe_layout(int type, std::uint64_t rows, std::uint64_t columns,
+                                  std::int64_t ld) {
+  return {.kind = DescriptorKind::layout,
+          .element = decode_data_type(type),
+          .rows = rows,
+          .columns = columns,
+          .ld = ld};
+}
+
+inline std::optional<LtAlgorithm> read_algorithm(const void* opaque) {
+  LtAlgorithm algorithm;
+  if (opaque == nullptr) {
+    return std::nullopt;
+  }
+  std::memcpy(&algorithm, opaque, sizeof algorithm);
+  return algorithm;
+}
+
+template <std::size_t AlgorithmBytes>
+struct HeuristicResult {
+  std::array<std::byte, AlgorithmBytes> algorithm{};
+  std::size_t workspace_bytes = 0;
+  int status = 0;
+  float waves = 1;
+  std::array<int, 4> reserved{};
+};
+
+template <class Result>
+Outcome run_heuristic(const Call& call, BlasHandle handle, const LtProblem& problem,
+                      DescriptorHandle preference, int wanted, Result* results, int* found) {
+  LtSuggestions suggestions;
+  const Outcome outcome =
+      engine::suggest_algorithms(call, handle, problem, preference, suggestions);
+  if (outcome.ok() && (wanted < 1 || results == nullptr)) {
+    return {Status::invalid_value};
+  }
+  const int count = std::min(wanted, suggestions.count);
+  for (int i = 0; i < count; ++i) {
+    results[i] = {.workspace_bytes = suggestions.workspace_bytes[i]};
+    std::memcpy(results[i].algorithm.data(), &suggestions.algorithms[i], sizeof(LtAlgorithm));
+  }
+  return answer(outcome, found, count);
+}
+
+}  // namespace gpuvet::sim

@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "tests/support/programs.h"
+
+namespace gpuvet::test {
+namespace {
+
+class LtTargets : public ProgramTest {
+ protected:
+  static constexpr const char* one_case =
+      "gpuvet conform --filter precision.bounded/f16 --out r.json";
+
+  std::vector<std::string> labels() const {
+    std::vector<std::string> found;
+    std::ranges::transform(result_in("r.json").runs, std::back_inserter(found),
+                           &gpuvet::Run::label);
+    return found;
+  }
+
+  /// The types of FP8 in which a GEMM passes.
+  std::string fp8_on(const std::string& vendor, const std::string& architecture,
+                     int release) const {
+    run_on(vendor,
+           R"("release": )" + std::to_string(release) + R"(, "devices": [{"architecture": ")" +
+               architecture + "\"}]",
+           std::string("gpuvet conform --filter 'state.repeats/e*' --out r.json --target ") +
+               (vendor == "amd" ? "hipblaslt" : "cublaslt"));
+    std::string types;
+    const Result result = result_in("r.json");
+    for (const CaseResult& check : result.runs.at(0).cases) {
+      types += check.outcome == Outcome::passed ? check.id.substr(check.id.find('/')) : "";
+    }
+    return types;
+  }
+};
+
+TEST_F(LtTargets, EachGpuHasItsOwnFamilyOfFp8OrNone) {
+  EXPECT_EQ(fp8_on("nvidia", "sm_80", 13), "");
+  EXPECT_EQ(fp8_on("nvidia", "sm_89", 12), "/e4m3/e5m2");
+  EXPECT_EQ(fp8_on("nvidia", "sm_120", 13), "/e4m3/e5m2");
+  EXPECT_EQ(fp8_on("amd", "gfx90a", 7), "");
+  EXPECT_EQ(fp8_on("amd", "gfx942:xnack-", 6), "/e4m3fnuz/e5m2fnuz");
+  EXPECT_EQ(fp8_on("amd", "gfx950", 7), "/e4m3/e5m2");
+  EXPECT_EQ(fp8_on("amd", "gfx1201", 7), "/e4m3/e5m2");  // Which has no f32 to start with.
+}
+
+TEST_F(LtTargets, RunUnaskedButMayBeMissingUnlessNamed) {
+  EXPECT_EQ(run_on("amd", "", one_case).code, 0);
+  EXPECT_EQ(labels(), (std::vector<std::string>{"rocblas", "hipblaslt", "tile-hip"}));
+  const std::string missing = R"("missing_libraries": ["libhipblaslt"])";
+  EXPECT_EQ(run_on("amd", missing, one_case).code, 0);
+  EXPECT_EQ(run_on("amd", missing, std::string(one_case) + " --target hipblaslt").code, 3);
+  EXPECT_EQ(run_on("amd", missing, "gpuvet-probe --target hipblaslt --if-available").code, 77);
+}
+
+TEST_F(LtTargets, ABrokenOneIsNotExcused) {
+  EXPECT_EQ(run_with_fault("cublasLtCreate", "fail", one_case, R"("status": 1)").code, 3);
+}
+
+TEST_F(LtTargets, OneThatDeclinesEverythingDoesNotPass) {
+  const Output output = run_with_fault("cublasLtMatmulAlgoGetHeuristic", "fail",
+                                       "gpuvet conform --target cublaslt", R"("status": 15)");
+  EXPECT_EQ(output.code, 3);
+  EXPECT_TRUE(contains(output.out, "(no-kernels-for-arch): the library declines a plain GEMM"));
+}
+
+TEST_F(LtTargets, APinIsOfTheLtLibraryAlone) {
+  for (const auto& [vendor, target, file] : {std::tuple{"nvidia", "cublaslt", "libcublasLt.so.13"},
+                                             {"amd", "hipblaslt", "libhipblaslt.so.1"}}) {
+    write_file_atomically(path("pin"), R"(lib=$GPUVET_SIM_ROOT/usr/lib; cp "$lib/$2" .
+      gpuvet doctor --json --target "$1@$2" >r.json)");
+    EXPECT_EQ(run_on(vendor, "", std::string("sh pin ") + target + ' ' + file).code, 0);
+    const Result result = result_in("r.json");
+    EXPECT_EQ(result.runs.at(0).rig.stack.libraries.at(0).path, fs::canonical(path(file)));
+    for (const ApiReport& api : result.apis) {
+      EXPECT_FALSE(api.problem) << api.api;
+    }
+  }
+}
+
+TEST_F(LtTargets, AFindingInFp8ReplaysWithItsScales) {
+  const std::string fault = R"("faults": [{"call": "gemm", "action": "ignore_scale", "on": "b"}])";
+  const Output output =
+      run_on("nvidia", fault, "gpuvet conform --target cublaslt --filter operands.far_apart/e4m3");
+  EXPECT_TRUE(contains(output.out, "a scale other than 1"));
+  const std::string replay = output.out.substr(output.out.find("replay: ") + 8);
+  EXPECT_TRUE(contains(replay, "_scaleb0p5"));
+  EXPECT_EQ(run(replay.substr(0, replay.find('\n'))).code, 1);
+}
+
+}  // namespace
+}  // namespace gpuvet::test

@@ -1,0 +1,118 @@
+#include "core/text.h"
+#include "results/report/report.h"
+#include "results/summary.h"
+#include "results/table_text.h"
+#include "tests/report/timed_runs.h"
+
+namespace gpuvet::test {
+namespace {
+
+/// With the text wherever a device or a user has a say.
+std::vector<Result> full_of(const std::string& text) {
+  gpuvet::Run run = run_with(text, {cube_at(1), cube_at(1, 16)});
+  run.rig.device.name = run.rig.stack.kernel_driver = text;
+  run.rig.stack.libraries[0] = {text, text, text, text, text};
+  run.rig.stack.variables[text] = text;
+  Measurement& odd = run.measurements[1];
+  odd.shape = odd.dtype = odd.math_mode = odd.cache_mode = text;
+  odd.check.id = "gemm/" + text;
+  odd.algorithms = {{text}};
+  run.cases = {{text, Outcome::failed, text, text, text}, {"b", Outcome::skipped, text}};
+  run.measurements.push_back(cube_at(1));
+  run.measurements.back().check.id = fmt::format("occupancy/{0}/{0}", text);
+  run.measurements.back().occupancy = OccupancyRecord{};
+  Result result = on_day(1, {run, run_with("other", {cube_at(2)})}, text);
+  result.unusable = {{{text}, true, {text, text, text, {text}}}};
+  result.version = result.settings.tier = text;
+  Result later = result;
+  later.context.date = text;
+  later.runs[0].rig.stack.kernel_driver += '2';
+  return {result, later};
+}
+
+TEST(Formats, MarkupKeepsEveryPieceOfTextAsText) {
+  Report report(full_of("<script>\"&\x01{}"));
+  report.comparison = compare(report.results, report.results[0], 5);
+  for (const std::string& text : {html_report(report), junit_report(report)}) {
+    EXPECT_FALSE(contains(text, "<script"));
+    EXPECT_FALSE(contains(text, "\x01"));
+    EXPECT_TRUE(contains(text, "&lt;script&gt;&quot;&amp;?{}"));
+  }
+}
+
+TEST(Formats, MarkdownKeepsTextAsTextAndMentionsNobody) {
+  const std::string text = markdown_report(Report(full_of("<b>|[x](y) *@team*\n``` #12")));
+  std::string prose;
+  bool in_code = false;
+  for (const std::string& line : split(text, '\n')) {
+    in_code = in_code != line.starts_with("``````");
+    prose += in_code ? "" : line + '\n';
+  }
+  EXPECT_FALSE(in_code);
+  EXPECT_TRUE(contains(prose, R"(\<b\>\|\[x\](y) \*@&#8203;team\* \`\`\` \#&#8203;12)"));
+  for (const char* live : {"<b>", "[x]", "@team", "#12", "\n``` "}) {
+    EXPECT_FALSE(contains(prose, live));
+  }
+}
+
+TEST(Formats, MarkdownFitsACommentAndKeepsItsVerdict) {
+  std::vector<Measurement> timings;
+  for (int size = 1; size <= 600; ++size) {
+    timings.push_back(cube_at(100, size));
+  }
+  std::vector<gpuvet::Run> runs;
+  for (char name = 'a'; name < 'm'; ++name) {
+    runs.push_back(run_with({name}, timings));
+  }
+  const std::string text = markdown_report(Report({on_day(1, runs)}));
+  EXPECT_LT(text.size(), 65'536);
+  EXPECT_TRUE(contains(text, "too close to rank"));
+  EXPECT_TRUE(contains(text, "The HTML report has 1 more part"));
+}
+
+TEST(Formats, NoCellOfTheCsvIsAFormula) {
+  for (const std::string formula :
+       {"=1+1", "+1", "-1", "@SUM(A1)", " =HYPERLINK(\"a\",\"b\")\n;=1"}) {
+    const std::vector<TableRow> rows = split_table(csv_report(Report(full_of(formula))), ',');
+    EXPECT_EQ(rows.at(1).cells.at(1), "'" + formula);
+    for (const TableRow& row : rows) {
+      EXPECT_EQ(row.cells.size(), 28);
+      for (const std::string& cell : row.cells) {
+        EXPECT_NE(trim(cell).find_first_of("=+-@"), 0) << cell;
+      }
+    }
+  }
+}
+
+TEST(Formats, TheCsvHasEachTimingWithItsSpeedup) {
+  Measurement efficient = cube_at(8);
+  efficient.joules = 2048e-12;
+  const std::vector<std::string> lines = split(
+      csv_report(Report({on_day(1, {run_with("a", {cube_at(2)}), run_with("b", {efficient})})})),
+      '\n');
+  EXPECT_EQ(
+      lines.at(2),
+      "b,Example GPU,gpu,false,ExampleBLAS 2.0,1.0,node,2026-03-01T00:00:00.000000Z,"
+      "gemm/f32_col_NN_8x8x8,f32,passed,false,,8x8x8,default,warm,,5,0.128,8,8,8,2,true,a,4,4,4\r");
+}
+
+TEST(Formats, AllSayWhenTheyAreSimulated) {
+  Result result = sample_result();
+  EXPECT_FALSE(contains(to_lower(html_report(Report({result}))), "simulated"));
+  result.simulated = result.runs[0].rig.stack.simulated = true;
+  EXPECT_TRUE(contains(junit_report(Report({result})), "cublas (simulated)"));
+  EXPECT_TRUE(contains(markdown_report(Report({result})), "### f32, warm caches, SIMULATED"));
+  EXPECT_TRUE(contains(csv_report(Report({result})), ",gpu,true,"));
+  EXPECT_TRUE(contains(describe(result), "GFLOP/s (simulated)"));
+}
+
+TEST(Formats, JunitCountsSkipsAndAdvisoriesApartFromPasses) {
+  Result result = sample_result();
+  result.runs[0].cases = {
+      {"a", Outcome::failed}, {"b", Outcome::skipped}, {"c", Outcome::advisory}};
+  EXPECT_TRUE(contains(junit_report(Report({result})),
+                       R"(name="cublas" tests="4" failures="1" errors="0" skipped="2")"));
+}
+
+}  // namespace
+}  // namespace gpuvet::test
