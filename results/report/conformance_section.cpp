@@ -41,7 +41,7 @@ std::string matrix_cell(const Contender& contender, const std::string& dtype, Ta
   for (const ReportedFinding& finding : contender.findings) {
     const auto place = static_cast<std::size_t>(&finding - contender.findings.data());
     if (finding.dtypes.contains(dtype) && place < findings_on_page && links++ < most_links) {
-      cell += fmt::format(R"( <sup><a href="#finding-{0}">{0}</a></sup>)", finding.number);
+      cell += fmt::format(R"( <sup><a href="#finding-{0}">[{0}]</a></sup>)", finding.number);
     }
   }
   return cell;
@@ -84,8 +84,8 @@ std::string conformance_matrix(const Report& report) {
       rows += matrix_cell(contenders[i], dtype, tallies[i][dtype]);
     }
   }
-  return "<p class=\"dim\">✓ cases passed, with none failed; ✗ cases failed; – none ran. Raised "
-         "numbers are findings. A waived one or a corner case does not disqualify.</p>\n" +
+  return "<p class=\"dim\">✓ cases passed, with none failed; ✗ cases failed; – none ran. Numbers in "
+         "brackets are findings. A waived one or a corner case does not disqualify.</p>\n" +
          html_table("numbers matrix", rows);
 }
 

@@ -32,11 +32,10 @@ std::string page_header(const Report& report) {
 }
 
 std::string standing_row(const Report& report, const Standing& standing, bool has_energy) {
-  const Rig& rig = report.lineup.contenders[standing.contender].run.rig;
   const std::string start =
       "\n<tr><th>" + name_cell(report, standing.contender) +
       html("<td class=\"words\">{}",
-           rig.device.kind == DeviceKind::cpu ? describe_kind(rig) : rig.device.name);
+standing.device);
   if (standing.disqualified_by != nullptr) {
     return start + fmt::format(R"(<td class="words bad" colspan="{0}">disqualified by a wrong )"
                                R"(result: <a href="#finding-{1}">finding {1}</a>)",
@@ -56,7 +55,7 @@ std::string ranking_of(const Report& report, const Contest& contest) {
       std::ranges::any_of(standings, [](const Standing& one) { return !one.energy.empty(); });
   const bool has_rivals = contest.entrants.size() > 1;
   std::string rows =
-      html("<tr><th>Target<th class=\"words\">Device<th><th>{}<th>{}<th>{}", contest.unit().first,
+      html("<tr><th>Target<th><th><th>{}<th>{}<th>{}", contest.unit().first,
            has_rivals ? "Speed-up" : "", has_rivals ? "Interval" : "") +
       (has_energy ? "<th>pJ/FLOP" : "");
   for (const Standing& standing : standings) {
@@ -175,30 +174,37 @@ std::string legend_of(const Report& report, const std::vector<std::size_t>& cont
 }
 
 std::string html_report(const Report& report) {
-  std::string page = fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>gpuvet report</title>\n<style>{}</style>\n{}",
-      report_style, page_header(report));
+  std::string summary;
   for (const Contest& contest : report.contests) {
-    page += ranking_of(report, contest);
+    summary += ranking_of(report, contest);
   }
-  page += left_out(report);
-  page +=
-      html_section("Against the baselines",
-                   report.comparison ? html("<pre>{}</pre>", describe(*report.comparison)) : "");
-  page += html_section("What was compared", what_was_compared(report));
-  page += html_section("What could not run", unusable_targets(report));
-  page += html_section("Conformance", conformance_matrix(report) + list_of_findings(report));
-  page += html_section("Throughput", throughput_section(report));
-  page += html_section("Roofline", roofline_plots(report));
-  page += html_section("Occupancy", occupancy_plots(report));
-  page += html_section("History", history_plots(report));
   std::string details;
   for (const Contender& contender : report.lineup.contenders) {
     details += details_of(contender);
   }
-  return page + html_section("Each target in full", details) + "</html>\n";
+  std::string links;
+  std::string sections;
+  const auto add = [&](const char* id, const char* title, const std::string& body) {
+    if (!body.empty()) {
+      links += html("<a href=\"#{}\">{}</a>\n", id, title);
+      sections += html("<h2 id=\"{}\">{}</h2>\n", id, title) + body;
+    }
+  };
+  add("baselines", "Against the baselines",
+      report.comparison ? html("<pre>{}</pre>\n", describe(*report.comparison)) : "");
+  add("compared", "What was compared", what_was_compared(report));
+  add("unusable", "What could not run", unusable_targets(report));
+  add("conformance", "Conformance", conformance_matrix(report) + list_of_findings(report));
+  add("throughput", "Throughput", throughput_section(report));
+  add("roofline", "Roofline", roofline_plots(report));
+  add("occupancy", "Occupancy", occupancy_plots(report));
+  add("history", "History", history_plots(report));
+  add("details", "Each target in full", details);
+  return fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<title>gpuvet report</title>\n<style>{}</style>\n{}{}{}<nav class=\"dim\">{}</nav>\n{}</html>\n",
+      report_style, page_header(report), summary, left_out(report), links, sections);
 }
 
 }  // namespace gpuvet

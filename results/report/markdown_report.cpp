@@ -67,18 +67,16 @@ std::string markdown_table(const TextTable& table, std::size_t left) {
 std::string ranking_block(const Report& report, const Contest& contest) {
   TextTable table{{"Target", "Device", contest.unit().first, "Speed-up", "Interval", "pJ/FLOP"}};
   for (const Standing& standing : standings_of(report, contest)) {
-    const Run& run = report.lineup.contenders[standing.contender].run;
-    table.push_back(
-        {run.label,
-         run.rig.device.kind == DeviceKind::cpu ? describe_kind(run.rig) : run.rig.device.name,
-         standing.disqualified_by != nullptr
+    table.push_back({report.lineup.contenders[standing.contender].name(), standing.device,
+standing.disqualified_by != nullptr
              ? fmt::format("disqualified by finding {}", standing.disqualified_by->number)
              : standing.rate,
          standing.speedup, standing.interval, standing.energy});
   }
+  const bool has_devices = std::any_of(table.begin() + 1, table.end(), [](const auto& row) { return !row[1].empty(); });
   return fmt::format("### {}\n\n**{}** {}\n\n{}", plain(contest.title()),
                      plain(conclusion_of(report, contest)), basis_of(contest),
-                     markdown_table(without_empty_columns(table), 2));
+                     markdown_table(without_empty_columns(table), has_devices ? 2 : 1));
 }
 
 std::string lineup_block(const Report& report) {

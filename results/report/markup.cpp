@@ -19,10 +19,6 @@ std::string escape_markup(std::string_view text) {
   return escaped;
 }
 
-std::string html_section(std::string_view title, const std::string& body) {
-  return body.empty() ? "" : html("<h2>{}</h2>\n", title) + body + '\n';
-}
-
 std::string html_table(std::string_view style, const std::string& rows) {
   return rows.empty()
              ? ""

@@ -30,12 +30,14 @@ table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nu
 th, td { text-align: left; vertical-align: top; padding: .3rem .7rem .3rem 0;
   border-bottom: 1px solid var(--line); }
 .numbers th + th, .numbers td:not(:first-child) { text-align: right; }
-.numbers td { white-space: nowrap; }
+.numbers td, .numbers th + th, th:has(.icon) { white-space: nowrap; }
 .numbers .words.words.words { text-align: left; white-space: normal; }
 .bar { width: 26%; min-width: 4rem; vertical-align: middle; }
 .bar div { height: .8rem; background: currentColor; }
 .matrix, .heat, details table { font-size: 13px; } .out { font-weight: 700; }
-.heat th { vertical-align: bottom; } .heat th + th, .heat td + td { padding: .25rem .45rem; }
+.matrix, .heat { width: auto; } .matrix td, .heat td + td { width: 6rem; }
+.heat th + th { vertical-align: bottom; white-space: normal; }
+.heat th + th, .heat td + td { padding: .25rem .45rem; } nav a { margin-right: .8rem; }
 .heat td { border-color: var(--page); }
 pre { background: var(--band); padding: .6rem; white-space: pre-wrap; font-size: 13px; }
 pre, td small { overflow-wrap: anywhere; } li pre { margin: .3rem 0 .9rem; }
@@ -64,7 +66,7 @@ figure { margin: 0 0 1.2rem; } figcaption { font-weight: 600; font-size: 14px; }
 .up1 { background: var(--up1); fill: var(--up1); } .down1 { background: var(--down1); fill: var(--down1); }
 .up2 { background: var(--up2); fill: var(--up2); } .down2 { background: var(--down2); fill: var(--down2); }
 .up3 { background: var(--up3); fill: var(--up3); } .down3 { background: var(--down3); fill: var(--down3); }
-@media print { body { margin: 0; font-size: 11px; } .scroll { overflow: visible; }
+@media print { body { margin: 0; font-size: 11px; } .scroll { overflow: visible; } nav { display: none; }
   .matrix, .heat, pre, .changes, details table { font-size: 9px; }
   .panels { grid-template-columns: repeat(3, 1fr); }
   section, figure, tr, li { break-inside: avoid; } h2, h3, h2 + p, h3 + p { break-after: avoid; } }

@@ -22,6 +22,14 @@ std::string format_interval(const Speedup& speedup) {
              : "under five rounds";
 }
 
+Standing blank_standing(const Report& report, std::size_t index) {
+  const Contender& contender = report.lineup.contenders[index];
+  const Rig& rig = contender.run.rig;
+  return {index, rig.device.kind == DeviceKind::cpu                            ? describe_kind(rig)
+                 : contender.name().find(rig.device.name) == std::string::npos ? rig.device.name
+                                                                               : ""};
+}
+
 /// With its GPU, where the entrants' differ.
 std::string full_name(const Report& report, const Contest& contest, std::size_t entrant) {
   const Contender& own = report.contender(contest, entrant);
@@ -73,6 +81,9 @@ std::string conclusion_of(const Report& report, const Contest& contest) {
     return fmt::format("{} is the fastest, at {} the speed of {} ({}).", name(0),
                        format_speedup(lead.ratio), name(1), format_interval(lead));
   }
+  if (constexpr std::size_t most_named = 3; level.size() > most_named) {
+    return fmt::format("The first {} are too close to rank.", level.size());
+  }
   const std::string last = level.back();
   level.pop_back();
   return fmt::format("{} and {} {}too close to rank.", join(level, ", "), last,
@@ -94,7 +105,7 @@ std::vector<Standing> standings_of(const Report& report, const Contest& contest)
   const double scale = contest.unit().second;
   for (const std::size_t index : order) {
     const auto& [contender, mean, energy] = contest.entrants[index];
-    Standing& standing = standings.emplace_back(Standing{contender});
+    Standing& standing = standings.emplace_back(blank_standing(report, contender));
     if (!mean) {
       continue;
     }
@@ -108,10 +119,8 @@ std::vector<Standing> standings_of(const Report& report, const Contest& contest)
     }
   }
   for (const std::size_t contender : contest.disqualified) {
-    standings.push_back(
-        {.contender = contender,
-         .disqualified_by =
-             report.lineup.contenders[contender].finding_that_disqualifies(contest.work.dtype)});
+    standings.emplace_back(blank_standing(report, contender)).disqualified_by =
+        report.lineup.contenders[contender].finding_that_disqualifies(contest.work.dtype);
   }
   return standings;
 }

@@ -20,6 +20,7 @@ std::string basis_of(const Contest& contest);
 
 struct Standing {
   std::size_t contender = 0;
+  std::string device;  // Empty if its name says which.
   double share_of_best = 0;
   // Each is empty if it is unknown.
   std::string rate;

@@ -72,7 +72,7 @@ TEST(Plots, EveryOneOfSimulatedDataIsStamped) {
     first.rig.stack.simulated = second.rig.stack.simulated = true;
     const std::string page = html_report(Report({on_day(1, {first, second}), on_day(2, {first})}));
     for (const char* section : {"Throughput", "Roofline", "Occupancy", "History"}) {
-      EXPECT_TRUE(contains(page, fmt::format("<h2>{}</h2>", section)));
+      EXPECT_TRUE(contains(page, fmt::format(">{}</h2>", section)));
     }
     EXPECT_EQ(occurrences(page, ">SIMULATED</text>"), occurrences(page, "class=\"plot\""));
     EXPECT_TRUE(contains(page, "<th>SIMULATED M×N×K"));
@@ -85,7 +85,7 @@ TEST(Plots, TheMatrixLeadsToEachFindingAndItsReplay) {
                {"shapes.dense/bf16", Outcome::passed}};
   const Report report({on_day(1, {run})});
   EXPECT_TRUE(contains(conformance_matrix(report),
-                       R"(✗ 1 <sup><a href="#finding-1">1</a></sup><td class="good">✓ 1)"));
+                       R"(✗ 1 <sup><a href="#finding-1">[1]</a></sup><td class="good">✓ 1)"));
   EXPECT_TRUE(contains(list_of_findings(report), "It disqualifies the target for f32."));
   EXPECT_TRUE(contains(list_of_findings(report), "replay: gpuvet conform --case shapes.dense/f32"));
 }
