@@ -47,7 +47,7 @@ const Measurement& Sampler::sample(const Row& row) {
     if (!worker_.options().energy) {
       current_->samples.push_back(trial_->sample());
     } else if (monitor_ != nullptr) {
-      current_->joules = trial_->joules_per_call([&] { return monitor_->read().power_milliwatts; });
+      current_->joules = trial_->joules_per_call([&] { return monitor_->power_milliwatts(); });
     }
     return *current_;
   } catch (const BadSample& error) {

@@ -89,6 +89,8 @@ std::optional<double> Trial::joules_per_call(const std::function<Figure()>& read
   const bool is_real = plan_.clock == Clock::real;
   const Seconds settling = is_real ? power_settling : Seconds();
   const Seconds end = is_real ? power_settling + power_reading : Seconds();
+  // Past this, the device waits for the host's launches, and their energy would be counted too.
+  const Seconds longest_call = 1.2 * time_calls().measured / calls_;
   std::vector<double> joules;
   as_checking(&Workload::poison_output);
   const Stopwatch watch;
@@ -103,7 +105,7 @@ std::optional<double> Trial::joules_per_call(const std::function<Figure()>& read
     stream.record(*stop_);
     const Figure milliwatts = read_milliwatts();
     const Seconds time = stop_->time_since(*start_) / calls_;
-    if (milliwatts && start >= settling) {
+    if (milliwatts && start >= settling && time <= longest_call) {
       joules.push_back(static_cast<double>(*milliwatts) / 1000 * time.count());
     }
   }

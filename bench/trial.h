@@ -51,7 +51,7 @@ class Trial : Immovable {
   const std::optional<AlgorithmRecord>& algorithm() const { return algorithm_; }
 
   /// Keeps the device busy until its sensor has caught up, and then weighs each run of calls by the
-  /// power during it. Nothing if there is no reading.
+  /// power during it. Nothing if there is no reading, or the host cannot keep it busy.
   std::optional<double> joules_per_call(const std::function<Figure()>& read_milliwatts);
 
  private:

@@ -10,7 +10,9 @@ class TrialSuite : public ForEachType {
  protected:
   void expect_listed() { expect_trials(list_.trials()); }
 
-  TrialList list_{GetParam().dtype, case_seed()};
+  TrialList list_{GetParam().dtype, case_seed(),
+                  format_of(input_of(GetParam().dtype)).bytes == 1 &&
+                      engine().gemm().abilities().needs_tn_in_8_bits};
 };
 
 inline constexpr std::array all_styles{Style::plain, Style::scaled, Style::varied};

@@ -27,6 +27,8 @@ struct GemmAbilities {
   std::vector<DType> types{DType::f32, DType::f64};
   /// It reads the right operand of int8's column-major form as unsigned.
   bool unsigned_int8_right = false;
+  /// Its kernels for 8-bit inputs need TN, with lines of whole 16 bytes.
+  bool needs_tn_in_8_bits = false;
   /// Where it promises that one call on one stream always gives the same bits; empty if nowhere.
   std::string_view promise_of_same_bits;
 

@@ -28,11 +28,16 @@ class LtGemm : public Gemm {
         make_plan(x, 1);
       }
       const auto& [a, b, c] = plan_->layouts;
-      check(api_.matmul, api_.matmul(handle_.get(), plan_->operation.get(), x.alpha.address(), x.a,
+      const int status = api_.matmul(handle_.get(), plan_->operation.get(), x.alpha.address(), x.a,
                                      a.get(), x.b, b.get(), x.beta.address(), x.c, c.get(), x.c,
                                      c.get(), &plan_->suggestions[plan_->chosen].algorithm,
                                      workspace_ ? workspace_->handle() : nullptr,
-                                     workspace_ ? workspace_->size() : 0, stream_.handle()));
+                                     workspace_ ? workspace_->size() : 0, stream_.handle());
+      // Neither manual gives a limit, and TensorFlow splits its batches at this one.
+      if (status != 0 && p.batch > UINT16_MAX) {
+        throw Unsupported("the library refuses a batch of over 65,535");
+      }
+      check(api_.matmul, status);
     });
   }
 

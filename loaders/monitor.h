@@ -12,6 +12,8 @@ class Monitor : Immovable {
 
   virtual DeviceSetup setup() const = 0;
   virtual DeviceReadings read() const = 0;
+  /// With no other query before it, in which the device might fall idle.
+  virtual Figure power_milliwatts() const { return read().power_milliwatts; }
   /// Those that compute on the device, this one included.
   virtual Figure processes() const = 0;
 };

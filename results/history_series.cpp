@@ -104,10 +104,16 @@ std::string series_title(const Result& result, const Run& run) {
 
 using Builders = std::map<std::string, SeriesBuilder>;
 
-void add_runs(const Result& result, Builders& builders) {
+std::string title_of_card(const Result& result, const Run& run) {
+  const int index = run.rig.device.index;
+  return fmt::format("{}, at {}{}", series_title(result, run), result.context.host_name,
+                     index > 0 ? fmt::format(", device {}", index) : "");
+}
+
+void add_runs(const Result& result, decltype(series_title) title_of_run, Builders& builders) {
   for (const Run& run : result.runs) {
     if (!run.cases.empty() || !run.measurements.empty()) {
-      builders[series_title(result, run)].add(result, run);
+      builders[title_of_run(result, run)].add(result, run);
     }
   }
 }
@@ -122,10 +128,10 @@ std::vector<Series> finish_all(Builders& builders) {
 
 }  // namespace
 
-std::vector<Series> series_of(const std::vector<Result>& results) {
+std::vector<Series> series_by_card(const std::vector<Result>& results) {
   Builders builders;
   for (const Result& result : results) {
-    add_runs(result, builders);
+    add_runs(result, title_of_card, builders);
   }
   return finish_all(builders);
 }
@@ -138,7 +144,7 @@ Archive read_archive(const fs::path& folder) {
   Builders builders;
   read_results_ahead(json_files_below(folder), skim_result, [&](std::future<Result>& result) {
     try {
-      add_runs(result.get(), builders);
+      add_runs(result.get(), series_title, builders);
     } catch (const UsageError& error) {
       archive.unread.emplace_back(error.what());
     }

@@ -34,7 +34,8 @@ struct Series {
   std::vector<std::string> case_names;
 };
 
-std::vector<Series> series_of(const std::vector<Result>& results);
+/// Each device of each host has series of its own.
+std::vector<Series> series_by_card(const std::vector<Result>& results);
 
 struct Archive {
   std::vector<Series> series;

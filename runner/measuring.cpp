@@ -82,9 +82,14 @@ void take_measurement(const Message& message, int round, Run& run) {
     }
     Measurement& known = measurement_for(run, latest);
     known.occupancy = latest.occupancy;
-    if (latest.joules) {
-      known.joules = latest.joules;
-      return;  // The algorithms are those of the rounds.
+    if (latest.samples.empty()) {
+      // The energy's process chooses for itself, and counts only if some round chose likewise.
+      if (std::ranges::all_of(latest.algorithms, [&](const AlgorithmRecord& algorithm) {
+            return std::ranges::count(known.algorithms, algorithm) > 0;
+          })) {
+        known.joules = latest.joules;
+      }
+      return;
     }
     for (const AlgorithmRecord& algorithm : latest.algorithms) {
       append_new(known.algorithms, algorithm);

@@ -128,7 +128,9 @@ std::unique_ptr<Engine> Worker::open(const Rig& rig) {
     announce(LoadStep::initialise, fmt::format("opening device {}", index));
     auto engine = std::make_unique<Engine>(loader_.backend(), index);
     // An Lt library that declined everything would otherwise pass, with its GEMM cases skipped.
-    if (suspicion || options_.trial_gemm || target_.is_lt) {
+    // The driver sweep times the start, and has had its probe.
+    if (suspicion || options_.trial_gemm ||
+        (target_.is_lt && options_.sweep != SweepKind::driver)) {
       announce(LoadStep::initialise, fmt::format("a first GEMM on device {}", index));
       run_trial_gemm(*engine, suspicion);
     }

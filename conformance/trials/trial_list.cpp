@@ -6,8 +6,7 @@ namespace {
 /// In elements; for int8 that is the 16 bytes of the widest load.
 constexpr std::int64_t aligned_line = 16;
 
-/// Before Blackwell, cuBLASLt takes FP8 only as TN, with lines of whole 16 bytes.
-GemmProblem suited_to_fp8(GemmProblem problem) {
+GemmProblem as_aligned_tn(GemmProblem problem) {
   const bool by_columns = problem.layout == Layout::column_major;
   problem.transpose_a = by_columns ? Transpose::yes : Transpose::no;
   problem.transpose_b = by_columns ? Transpose::no : Transpose::yes;
@@ -21,7 +20,8 @@ GemmProblem suited_to_fp8(GemmProblem problem) {
 
 }  // namespace
 
-TrialList::TrialList(DType dtype, std::uint64_t seed) : random_(seed) {
+TrialList::TrialList(DType dtype, std::uint64_t seed, bool mostly_tn)
+    : random_(seed), mostly_tn_(mostly_tn) {
   for (const Layout layout : {Layout::column_major, Layout::row_major}) {
     for (const Transpose a : {Transpose::no, Transpose::yes}) {
       for (const Transpose b : {Transpose::no, Transpose::yes}) {
@@ -46,8 +46,8 @@ Trial& TrialList::add(GemmProblem form, Shape shape, Style style, std::int64_t b
   // Padding a million short lines would multiply the memory.
   constexpr std::int64_t most_padded_lines = 1 << 14;
   const bool pads = form.batch * std::max({shape.m, shape.n, shape.k}) <= most_padded_lines;
-  if (is_fp8(form.dtype) && pads && (style != Style::varied || between(0, 3) > 0)) {
-    form = suited_to_fp8(form);
+  if (mostly_tn_ && pads && (style != Style::varied || between(0, 3) > 0)) {
+    form = as_aligned_tn(form);
   }
   const std::int64_t least_multiple = form.dtype == DType::int8 ? 4 : 1;  // For cuBLAS.
   Trial& trial = trials_.emplace_back(
@@ -79,7 +79,7 @@ void TrialList::vary(Trial& trial) {
     p.scale_b = one_of({1, 2});
   }
   // Most of those in 8 bits stay where NVIDIA's libraries take them.
-  const std::int64_t granule = is_fp8(p.dtype) ? aligned_line : p.dtype == DType::int8 ? 4 : 1;
+  const std::int64_t granule = mostly_tn_ ? aligned_line : p.dtype == DType::int8 ? 4 : 1;
   const std::int64_t step = granule > 1 && between(0, 3) > 0 ? granule : 1;
   for (Storage* storage : {&p.a, &p.b, &p.c}) {
     storage->ld += step * one_of({0, 0, 1, 2, 3, 8, 13});

@@ -17,7 +17,8 @@ enum class Style {
 /// Builds the trials of one type.
 class TrialList {
  public:
-  TrialList(DType dtype, std::uint64_t seed);
+  /// With `mostly_tn`, most trials are made TN, with lines of whole 16 bytes.
+  TrialList(DType dtype, std::uint64_t seed, bool mostly_tn = false);
 
   DType dtype() const { return forms_.front().dtype; }
   /// Both layouts with each pair of N and T.
@@ -45,6 +46,7 @@ class TrialList {
   void vary(Trial& trial);
 
   Random random_;
+  bool mostly_tn_;
   std::vector<GemmProblem> forms_;
   std::size_t forms_used_ = 0;
   std::size_t styles_used_ = 0;

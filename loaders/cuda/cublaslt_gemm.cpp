@@ -14,7 +14,9 @@ class CublasLtGemm final : public LtGemm<CublasLtApi> {
       : LtGemm(lt, site, fp8_types) {}
 
   GemmAbilities abilities() const override {
-    return {.types = types(), .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility"};
+    return {.types = types(),
+            .needs_tn_in_8_bits = true,
+            .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility"};
   }
 
   std::string math_mode(DType dtype) const override {

@@ -68,6 +68,7 @@ class SmiMonitor final : public Monitor {
   }
 
   DeviceReadings read() const override { return smi_->read(index_); }
+  Figure power_milliwatts() const override { return smi_->power_milliwatts(index_); }
 
   // A process that starts HIP opens every GPU, so a list of them does not show which one is busy.
   Figure processes() const override { return std::nullopt; }
@@ -131,9 +132,20 @@ ApiDevice Smi::describe_device(int index) {
           .readings = read(index)};
 }
 
+Figure Smi::power_milliwatts(int index) const {
+  const SmiPower power = sensed<SmiPower>(api_.power, gpus_[index].handle).value_or(SmiPower{});
+  for (const std::uint32_t watts : power.watts) {
+    if (if_sensed(watts)) {
+      return 1000 * std::int64_t{watts};
+    }
+  }
+  return std::nullopt;
+}
+
 DeviceReadings Smi::read(int index) {
   void* const gpu = gpus_[index].handle;
-  DeviceReadings readings{.throttle_reasons = throttle_reasons(gpus_[index])};
+  DeviceReadings readings{.power_milliwatts = power_milliwatts(index),
+                          .throttle_reasons = throttle_reasons(gpus_[index])};
   const auto total = sensed<std::uint64_t>(api_.memory_total, gpu, SmiApi::video_memory);
   const auto used = sensed<std::uint64_t>(api_.memory_used, gpu, SmiApi::video_memory);
   if (total > 0 && used && used <= total) {
@@ -152,11 +164,6 @@ DeviceReadings Smi::read(int index) {
     if (!readings.temperature_celsius) {
       readings.temperature_celsius =
           sensed<std::int64_t>(api_.temperature, gpu, sensor, SmiApi::present_value);
-    }
-  }
-  for (const std::uint32_t watts : sensed<SmiPower>(api_.power, gpu).value_or(SmiPower{}).watts) {
-    if (if_sensed(watts) && !readings.power_milliwatts) {
-      readings.power_milliwatts = 1000 * std::int64_t{watts};
     }
   }
   if (const auto cap = sensed<SmiPowerCap>(api_.power_cap, gpu, 0U);

@@ -26,6 +26,7 @@ class Smi : Immovable {
 
   /// An MI300 only counts its time throttled, so its reasons are those since the reading before.
   DeviceReadings read(int index);
+  Figure power_milliwatts(int index) const;
 
  private:
   using Residencies = std::array<std::uint64_t, 5>;

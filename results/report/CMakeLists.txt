@@ -1,6 +1,8 @@
 add_library(gpuvet_report STATIC
   chart.cpp
   conformance_section.cpp
+  contender_findings.cpp
+  contender_names.cpp
   contest.cpp
   csv_report.cpp
   heat_map.cpp

@@ -53,7 +53,7 @@ std::string finding_item(const Contender& contender, const ReportedFinding& find
                                  : html(" <b class=\"bad\">It disqualifies the target for {}.</b>",
                                         fmt::format("{}", fmt::join(finding.disqualifies, ", ")));
   return fmt::format(R"(<li id="finding-{0}" value="{0}">)", finding.number) +
-         html("<b>{}</b>: {}.", contender.name(), finding.headline) + weight +
+         html("<b>{}</b>: {}.", marked_name(contender), finding.headline) + weight +
          html("<pre>{}</pre>\n", finding.evidence);
 }
 
@@ -79,12 +79,13 @@ std::string conformance_matrix(const Report& report) {
     rows += html("<th>{}", dtype.empty() ? "other" : dtype);
   }
   for (std::size_t i = 0; i < contenders.size(); ++i) {
-    rows += "\n<tr><th>" + name_cell(report, i);
+    rows += "\n<tr><th>" + series_icon(i) + escape_markup(marked_name(contenders[i]));
     for (const std::string& dtype : columns) {
       rows += matrix_cell(contenders[i], dtype, tallies[i][dtype]);
     }
   }
-  return "<p class=\"dim\">✓ cases passed, with none failed; ✗ cases failed; – none ran. Numbers in "
+  return "<p class=\"dim\">✓ cases passed, with none failed; ✗ cases failed; – none ran. Numbers "
+         "in "
          "brackets are findings. A waived one or a corner case does not disqualify.</p>\n" +
          html_table("numbers matrix", rows);
 }

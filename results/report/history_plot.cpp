@@ -120,7 +120,7 @@ std::string plot_series(const Series& series) {
 std::string history_plots(const Report& report) {
   std::string figures;
   if (report.results.size() > 1) {
-    for (const Series& series : series_of(report.results)) {
+    for (const Series& series : series_by_card(report.results)) {
       figures += plot_series(series);
     }
   }

@@ -1,24 +1,21 @@
 #include "results/report/lineup.h"
 
 #include <algorithm>
-#include <functional>
 #include <span>
 #include <unordered_map>
 
-#include <fmt/format.h>
-
-#include "core/dtype.h"
-#include "core/lists.h"
-#include "core/text.h"
-#include "results/findings.h"
 #include "results/pairing.h"
+#include "results/rounds.h"
 #include "results/stack_changes.h"
-#include "results/timing_table.h"
 
 namespace gpuvet {
 namespace {
 
 constexpr std::size_t most_legible = 12;
+
+const std::string& date_of(const RunOfResult& run) {
+  return run.result->context.date;
+}
 
 bool is_same_place(const RunOfResult& first, const RunOfResult& second) {
   const DeviceInfo& one = first.run->rig.device;
@@ -29,233 +26,186 @@ bool is_same_place(const RunOfResult& first, const RunOfResult& second) {
          first.run->rig.stack.simulated == second.run->rig.stack.simulated;
 }
 
-bool belongs_to(const Contender& contender, const RunOfResult& run) {
+bool has_same_stack(const Contender& contender, const RunOfResult& run) {
   const RunOfResult& first = contender.sources.front();
   // The two sides of `ab` may have one stack.
   return std::ranges::count(contender.sources, run.result, &RunOfResult::result) == 0 &&
-         is_same_place(first, run) && stack_facts(first) == stack_facts(run) &&
-         is_set_up_alike(*first.run, *run.run) &&
-         (run.run->measurements.empty() ||
-          first.result->settings.algorithms == run.result->settings.algorithms);
+         is_same_place(first, run) && stack_facts(first) == stack_facts(run);
 }
 
-const std::string& date_of(const RunOfResult& run) {
-  return run.result->context.date;
+Figure algorithms_tried(const RunOfResult& run) {
+  const bool had_choice = std::ranges::any_of(
+      run.run->measurements, [](const Measurement& one) { return !one.algorithms.empty(); });
+  return had_choice ? Figure(run.result->settings.algorithms.value_or(1)) : std::nullopt;
 }
 
-std::vector<Contender> gather(const std::vector<Result>& results) {
-  std::vector<Contender> contenders;
-  // Conformance alone holds for a stack however it was timed.
-  for (const bool timed : {true, false}) {
-    for (const Result& result : results) {
-      for (const Run& run : result.runs) {
-        if (run.measurements.empty() == timed) {
-          continue;
-        }
-        bool placed = false;
-        for (Contender& contender : contenders) {
-          if (belongs_to(contender, {&result, &run})) {
-            contender.sources.push_back({&result, &run});
-            placed = true;
-          }
-        }
-        if (!placed) {
-          contenders.push_back({.sources = {{&result, &run}}});
-        }
-      }
-    }
-  }
-  for (Contender& contender : contenders) {
-    std::ranges::stable_sort(contender.sources, {}, [](const RunOfResult& source) {
-      return std::pair(source.run->measurements.empty(), date_of(source));
-    });
-  }
-  return contenders;
-}
-
-/// Drops the oldest of those that have a successor. Gives their number.
-std::size_t thin_out(std::vector<Contender>& contenders) {
-  const auto latest = [](const Contender& one) {
-    return std::ranges::max(one.sources, {}, date_of);
+bool is_timed_alike(const Contender& contender, const RunOfResult& run) {
+  const auto agree = [](const auto& one, const auto& other) {
+    return !one || !other || one == other;
   };
-  std::vector<std::pair<std::string, const Run*>> superseded;
-  for (const Contender& one : contenders) {
-    if (std::ranges::any_of(contenders, [&](const Contender& other) {
-          return is_same_place(latest(one), latest(other)) &&
-                 date_of(latest(one)) < date_of(latest(other));
-        })) {
-      superseded.emplace_back(date_of(latest(one)), one.sources.front().run);
+  const RunOfResult& first = contender.sources.front();
+  return is_set_up_alike(*first.run, *run.run) && agree(first.run->setup.ecc, run.run->setup.ecc) &&
+         agree(contender.algorithms, algorithms_tried(run)) &&
+         (run.run->rig.device.kind != DeviceKind::cpu ||
+          first.result->context.num_cpus == run.result->context.num_cpus);
+}
+
+std::vector<RunOfResult> runs_in(const std::vector<Result>& results) {
+  std::vector<RunOfResult> runs;
+  for (const Result& result : results) {
+    for (const Run& run : result.runs) {
+      runs.push_back({&result, &run});
     }
   }
-  std::ranges::sort(superseded);
-  superseded.resize(
-      std::min(superseded.size(), std::max(contenders.size(), most_legible) - most_legible));
-  return std::erase_if(contenders, [&](const Contender& one) {
-    return std::ranges::count(superseded, one.sources.front().run,
-                              [](const auto& entry) { return entry.second; }) > 0;
+  return runs;
+}
+
+void add_timed(std::vector<Contender>& contenders, const RunOfResult& run) {
+  const auto found = std::ranges::find_if(contenders, [&](const Contender& contender) {
+    return has_same_stack(contender, run) && is_timed_alike(contender, run);
   });
-}
-
-/// A later item takes the place of one with its key, unless that failed or the later was skipped.
-template <class Item>
-void merge_items(std::vector<Item>& items, const std::vector<Item>& later, auto key_of,
-                 auto check_of) {
-  std::unordered_map<std::string, std::size_t> places;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    places[key_of(items[i])] = i;
-  }
-  for (const Item& item : later) {
-    const auto place = places.find(key_of(item));
-    if (place == places.end()) {
-      items.push_back(item);
-    } else if (check_of(items[place->second]).outcome != Outcome::failed &&
-               check_of(item).outcome != Outcome::skipped) {
-      items[place->second] = item;
-    }
+  Contender& contender = found != contenders.end() ? *found : contenders.emplace_back();
+  contender.sources.insert(std::ranges::upper_bound(contender.sources, date_of(run), {}, date_of),
+                           run);
+  ++contender.timed_sources;
+  if (const Figure tried = algorithms_tried(run)) {
+    contender.algorithms = tried;
   }
 }
 
-Run merged(const std::vector<RunOfResult>& sources) {
-  Run all = *sources.front().run;
-  for (const RunOfResult& source : std::span(sources).subspan(1)) {
-    merge_items(
-        all.cases, source.run->cases, [](const CaseResult& one) { return one.id; },
-        std::identity());
-    merge_items(
-        all.measurements, source.run->measurements,
-        [](const Measurement& one) { return one.check.id + ' ' + one.cache_mode; },
-        [](const Measurement& one) -> const CaseResult& { return one.check; });
-    for (const KernelRecord& kernel : source.run->kernels) {
-      add_kernel(all.kernels, kernel);
-    }
-  }
-  return all;
-}
-
-/// Each has its target's name, and as much more as tells it from its namesakes.
-void give_names(std::vector<Contender>& contenders) {
-  using Trait = std::function<std::string(const Contender&)>;
-  const std::array<Trait, 9> traits{
-      [](const Contender& c) { return c.is_simulated() ? "(simulated)" : ""; },
-      [](const Contender& c) { return "on " + c.run.rig.device.name; },
-      [](const Contender& c) {
-        return c.run.rig.stack.libraries.empty() ? "" : c.run.rig.stack.libraries.front().version;
-      },
-      [](const Contender& c) { return "driver " + c.run.rig.stack.kernel_driver; },
-      [](const Contender& c) { return "at " + c.result().context.host_name; },
-      [](const Contender& c) { return fmt::format("device {}", c.run.rig.device.index); },
-      [](const Contender& c) {
-        return fmt::format("best of {}", c.result().settings.algorithms.value_or(1));
-      },
-      [](const Contender& c) { return describe_setup(c.run.setup); },
-      [&](const Contender& c) { return fmt::format("[{}]", &c - contenders.data() + 1); }};
+/// What a run found holds for its stack, however that was timed.
+void add_checked(std::vector<Contender>& contenders, const RunOfResult& run) {
+  bool is_placed = !run.run->measurements.empty();
   for (Contender& contender : contenders) {
-    const bool is_side = contender.run.label.find('=') == 1;  // Of `ab`.
-    contender.run.label =
-        contender.run.label.substr(0, is_side ? 2 : 0) + contender.run.target.name;
-  }
-  for (const Trait& trait : traits) {
-    std::map<std::string, std::set<std::string>> values;
-    for (const Contender& contender : contenders) {
-      values[contender.name()].insert(trait(contender));
+    if (has_same_stack(contender, run)) {
+      contender.sources.push_back(run);
+      is_placed = true;
     }
-    for (Contender& contender : contenders) {
-      if (values[contender.name()].size() > 1 && !trait(contender).empty()) {
-        contender.run.label += ' ' + trait(contender);
-      }
+  }
+  if (!is_placed) {
+    contenders.push_back({.sources = {run}});
+  }
+}
+
+bool is_usable(const Measurement& timing) {
+  return !timing.samples.empty() && doubt_about(timing).empty();
+}
+
+/// A later case takes an earlier one's place, unless that failed or the later was skipped.
+void merge_cases(std::vector<CaseResult>& cases, const std::vector<CaseResult>& later) {
+  std::unordered_map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    places[cases[i].id] = i;
+  }
+  for (const CaseResult& check : later) {
+    const auto [place, is_new] = places.try_emplace(check.id, cases.size());
+    if (is_new) {
+      cases.push_back(check);
+    } else if (cases[place->second].outcome != Outcome::failed &&
+               check.outcome != Outcome::skipped) {
+      cases[place->second] = check;
     }
   }
 }
 
-/// Unread operands, empty sizes, alpha = 0, and distances or sizes past those of any real matrix.
-bool is_corner_case(const CaseResult& check) {
-  constexpr std::array signs{"empty",      "unread", "alpha_zero", "_alpha0_", "_cleared",
-                             "_untouched", ".far_",  ".huge_",     "x0_"};
-  return std::ranges::any_of(signs, [&](const char* sign) {
-    return (check.id + '_').find(sign) != std::string::npos ||
-           (check.replay + '_').find(sign) != std::string::npos;
+/// The latest usable timing stands. A failed one that gives way becomes a case.
+void merge_timings(Run& run, const std::vector<Measurement>& later) {
+  std::map<std::pair<std::string, std::string>, std::size_t> places;
+  for (std::size_t i = 0; i < run.measurements.size(); ++i) {
+    places[{run.measurements[i].check.id, run.measurements[i].cache_mode}] = i;
+  }
+  for (Measurement timing : later) {
+    const auto place = places.find({timing.check.id, timing.cache_mode});
+    if (place == places.end()) {
+      run.measurements.push_back(std::move(timing));
+      continue;
+    }
+    Measurement& kept = run.measurements[place->second];
+    if (is_usable(timing) || kept.check.outcome == Outcome::skipped) {
+      std::swap(kept, timing);
+    }
+    if (has_failed(timing.check) && !has_failed(kept.check)) {
+      merge_cases(run.cases, {timing.check});
+    }
+  }
+}
+
+void merge_sources(Contender& contender) {
+  contender.run = *contender.sources.front().run;
+  for (std::size_t i = 1; i < contender.sources.size(); ++i) {
+    const Run& later = *contender.sources[i].run;
+    merge_cases(contender.run.cases, later.cases);
+    if (i < contender.timed_sources) {
+      merge_timings(contender.run, later.measurements);
+    }
+    for (const KernelRecord& kernel : later.kernels) {
+      add_kernel(contender.run.kernels, kernel);
+    }
+  }
+}
+
+std::set<std::string> gemms_timed_by(const Contender& contender) {
+  std::set<std::string> ids;
+  for (const Measurement& timing : contender.run.measurements) {
+    if (timing.is_plain_gemm() && is_usable(timing)) {
+      ids.insert(timing.check.id);
+    }
+  }
+  return ids;
+}
+
+/// Of those whose device has had another stack since, drops each that lacks a shape of the latest,
+/// and then the oldest until the rest are legible. Gives their number.
+std::size_t thin_out(std::vector<Contender>& contenders) {
+  std::set<std::pair<std::string, std::size_t>> earlier;
+  std::set<std::size_t> dropped;
+  for (std::size_t i = 0; i < contenders.size(); ++i) {
+    const Contender* latest = &contenders[i];
+    for (const Contender& other : contenders) {
+      if (is_same_place(latest->sources.front(), other.sources.front()) &&
+          latest->result().context.date < other.result().context.date) {
+        latest = &other;
+      }
+    }
+    if (stack_facts(latest->sources.front()) == stack_facts(contenders[i].sources.front())) {
+      continue;
+    }
+    earlier.emplace(contenders[i].result().context.date, i);
+    if (!std::ranges::includes(gemms_timed_by(contenders[i]), gemms_timed_by(*latest))) {
+      dropped.insert(i);
+    }
+  }
+  for (const auto& [date, index] : earlier) {
+    if (contenders.size() - dropped.size() > most_legible) {
+      dropped.insert(index);
+    }
+  }
+  return std::erase_if(contenders, [&, first = contenders.data()](const Contender& one) {
+    return dropped.contains(&one - first);
   });
-}
-
-void add_findings(Contender& contender, std::size_t& count) {
-  for (const auto& [result, run] : contender.sources) {
-    std::unordered_map<std::string, CaseResult> failures;
-    for (const CaseResult& check : all_checks(*run)) {
-      if (has_failed(check)) {
-        failures.emplace(check.id, check);
-      }
-    }
-    for (const Finding& finding : findings_of(*run)) {
-      if (std::ranges::count(contender.findings, headline(finding), &ReportedFinding::headline) >
-          0) {
-        continue;
-      }
-      ReportedFinding& reported = contender.findings.emplace_back(
-          ReportedFinding{++count, headline(finding), evidence(*result, *run, finding),
-                          finding.example.outcome == Outcome::known});
-      for (const std::string& id : finding.ids) {
-        const std::string dtype = dtype_of_case(id);
-        reported.dtypes.insert(dtype);
-        if (!reported.is_known && finding.example.finding == finding_class::wrong_result &&
-            !dtype.empty() && !is_corner_case(failures.at(id))) {
-          reported.disqualifies.insert(dtype);
-        }
-      }
-    }
-  }
 }
 
 }  // namespace
 
-const ReportedFinding* Contender::finding_that_disqualifies(const std::string& dtype) const {
-  const auto found = std::ranges::find_if(
-      findings, [&](const ReportedFinding& one) { return one.disqualifies.contains(dtype); });
-  return found == findings.end() ? nullptr : &*found;
-}
-
 Lineup line_up(const std::vector<Result>& results) {
-  Lineup lineup{gather(results)};
-  lineup.superseded = thin_out(lineup.contenders);
+  std::vector<Contender> contenders;
+  const std::vector<RunOfResult> runs = runs_in(results);
+  for (const RunOfResult& run : runs) {
+    if (!run.run->measurements.empty()) {
+      add_timed(contenders, run);
+    }
+  }
+  for (const RunOfResult& run : runs) {
+    add_checked(contenders, run);
+  }
+  std::ranges::for_each(contenders, merge_sources);
+  const std::size_t superseded = thin_out(contenders);
   std::size_t findings = 0;
-  for (Contender& contender : lineup.contenders) {
-    contender.run = merged(contender.sources);
-    add_findings(contender, findings);
+  for (Contender& contender : contenders) {
+    contender.gather_findings(findings);
   }
-  give_names(lineup.contenders);
-  return lineup;
-}
-
-std::string dtype_of_case(const std::string& id) {
-  const std::string parameter = id.substr(std::min(id.find('/'), id.size() - 1) + 1);
-  const std::string word = parameter.substr(0, parameter.find('_'));
-  const bool is_type = std::ranges::any_of(names_of(DType{}),
-                                           [&](const auto& entry) { return entry.second == word; });
-  return is_type ? word : "";
-}
-
-std::size_t find_contender(const std::vector<Contender>& contenders, const std::string& word) {
-  std::vector<std::string> names;
-  std::vector<std::string> matches;
-  std::size_t match = 0;
-  for (std::size_t i = 0; i < contenders.size(); ++i) {
-    const Contender& one = contenders[i];
-    if (one.name() == word) {
-      return i;
-    }
-    names.push_back(shell_quote(one.name()));
-    if (word == one.run.target.name || word == one.sources.front().run->label ||
-        word == to_string(one.run.target)) {
-      matches.push_back(names.back());
-      match = i;
-    }
-  }
-  if (matches.size() != 1) {
-    throw UsageError(fmt::format("--against {} names {} in the results; choose from: {}",
-                                 shell_quote(word),
-                                 matches.empty() ? "no target" : "several targets",
-                                 join(matches.empty() ? names : matches, ", ")));
-  }
-  return match;
+  give_names(contenders);
+  return {std::move(contenders), superseded};
 }
 
 }  // namespace gpuvet

@@ -12,7 +12,6 @@ struct ReportedFinding {
   std::size_t number = 0;  // From 1, over the whole report.
   std::string headline;
   std::string evidence;
-  bool is_known = false;
   std::set<std::string> dtypes;        // Of its cases; an empty name for those that have none.
   std::set<std::string> disqualifies;  // Some of those.
 };
@@ -22,19 +21,27 @@ struct Contender {
   /// The runs as one, with the latest of each timing, and any failure of each case. Its label is
   /// unique in the report.
   Run run;
-  std::vector<RunOfResult> sources;  // Those with timings come first, the oldest first.
+  /// First those that give it timings, the oldest first; then the others of its stack.
+  std::vector<RunOfResult> sources;
+  std::size_t timed_sources = 0;
+  Figure algorithms;  // How many were tried, if there was a choice.
   std::vector<ReportedFinding> findings;
 
   const std::string& name() const { return run.label; }
-  const Result& result() const { return *sources.front().result; }
+  /// The latest that timed it.
+  const Result& result() const {
+    return *sources[std::max<std::size_t>(timed_sources, 1) - 1].result;
+  }
   bool is_simulated() const { return run.rig.stack.simulated; }
+  /// Numbers them on from `count`.
+  void gather_findings(std::size_t& count);
   /// Null if none does.
   const ReportedFinding* finding_that_disqualifies(const std::string& dtype) const;
 };
 
 struct Lineup {
   std::vector<Contender> contenders;
-  std::size_t superseded = 0;  // Earlier stacks that gave way, so that the plots stay legible.
+  std::size_t superseded = 0;  // Earlier stacks that would spoil the comparison.
 };
 
 /// The results must outlive it.
@@ -42,6 +49,9 @@ Lineup line_up(const std::vector<Result>& results);
 
 /// Such as "bf16"; empty if the case is of no one type.
 std::string dtype_of_case(const std::string& id);
+
+/// Each gets its target's name, and as much more as tells it from its namesakes.
+void give_names(std::vector<Contender>& contenders);
 
 /// By a contender's name, its label in a result, or its target. Throws UsageError unless that is
 /// just one.

@@ -67,13 +67,15 @@ std::string markdown_table(const TextTable& table, std::size_t left) {
 std::string ranking_block(const Report& report, const Contest& contest) {
   TextTable table{{"Target", "Device", contest.unit().first, "Speed-up", "Interval", "pJ/FLOP"}};
   for (const Standing& standing : standings_of(report, contest)) {
-    table.push_back({report.lineup.contenders[standing.contender].name(), standing.device,
-standing.disqualified_by != nullptr
+    table.push_back(
+        {report.lineup.contenders[standing.contender].name(), standing.device,
+         standing.disqualified_by != nullptr
              ? fmt::format("disqualified by finding {}", standing.disqualified_by->number)
              : standing.rate,
          standing.speedup, standing.interval, standing.energy});
   }
-  const bool has_devices = std::any_of(table.begin() + 1, table.end(), [](const auto& row) { return !row[1].empty(); });
+  const bool has_devices =
+      std::any_of(table.begin() + 1, table.end(), [](const auto& row) { return !row[1].empty(); });
   return fmt::format("### {}\n\n**{}** {}\n\n{}", plain(contest.title()),
                      plain(conclusion_of(report, contest)), basis_of(contest),
                      markdown_table(without_empty_columns(table), has_devices ? 2 : 1));
@@ -138,9 +140,9 @@ std::vector<std::string> blocks_of(const Report& report) {
   }
   for (const Contender& contender : report.lineup.contenders) {
     for (const ReportedFinding& finding : contender.findings) {
-      blocks.push_back(folded_block(
-          fmt::format("Finding {}, {}: {}", finding.number, contender.name(), finding.headline),
-          fenced(finding.evidence)));
+      blocks.push_back(folded_block(fmt::format("Finding {}, {}: {}", finding.number,
+                                                marked_name(contender), finding.headline),
+                                    fenced(finding.evidence)));
     }
   }
   for (const Contest& contest : report.contests) {

@@ -74,10 +74,7 @@ void note_uneven_tuning(const Report& report, const Contest& contest, Sentences&
   std::vector<std::int64_t> counts;
   for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
     const Contender& contender = report.contender(contest, i);
-    if (std::ranges::any_of(contest.rows, [&](const Contest::Row& row) {
-          return row.timings[i] && !row.timings[i]->measurement->algorithms.empty();
-        })) {
-      const std::int64_t tried = contender.result().settings.algorithms.value_or(1);
+    if (const std::int64_t tried = contender.algorithms.value_or(0); tried > 0) {
       append_new(counts, tried);
       efforts.push_back(fmt::format("{} tried {}", contender.name(), count_of(tried, "algorithm")));
     }
@@ -93,6 +90,11 @@ void note_doubts(const Contender& contender, Sentences& sentences) {
     if (timing.is_plain_gemm() && !timing.samples.empty() && !doubt_about(timing).empty()) {
       ++doubts[doubt_about(timing)];
     }
+  }
+  if (const auto slowed = std::ranges::count_if(contender.run.measurements, has_launches_timed);
+      slowed > 0) {
+    sentences.push_back(fmt::format("{}: the cost of launching could not be kept out of {}.",
+                                    contender.name(), count_of(slowed, "timing")));
   }
   for (const auto& [doubt, total] : doubts) {
     sentences.push_back(fmt::format("{}: {} left out, since {}.", contender.name(),

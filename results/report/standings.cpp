@@ -70,24 +70,24 @@ std::string conclusion_of(const Report& report, const Contest& contest) {
     const auto [unit, scale] = contest.unit();
     return fmt::format("{} reaches {} {}.", name(0), format_rate(mean(0).median / scale), unit);
   }
-  std::vector<std::string> level{name(0)};
-  for (std::size_t place = 1; place < order.size(); ++place) {
-    if (!Speedup::of(mean(0), mean(place)).is_clear()) {
-      level.push_back(name(place));
-    }
+  if (std::ranges::any_of(contest.entrants,
+                          [](const auto& one) { return !one.mean.value().is_confident; })) {
+    return "There are too few rounds to tell a lead from noise.";
   }
-  const Speedup lead = Speedup::of(mean(0), mean(1));
-  if (level.size() == 1) {
+  std::size_t level = order.size();  // Down to the last that cannot be told from the first.
+  while (level > 1 && Speedup::of(mean(0), mean(level - 1)).is_clear()) {
+    --level;
+  }
+  if (level == 1) {
+    const Speedup lead = Speedup::of(mean(0), mean(1));
     return fmt::format("{} is the fastest, at {} the speed of {} ({}).", name(0),
                        format_speedup(lead.ratio), name(1), format_interval(lead));
   }
-  if (constexpr std::size_t most_named = 3; level.size() > most_named) {
-    return fmt::format("The first {} are too close to rank.", level.size());
+  if (constexpr std::size_t most_named = 3; level > most_named) {
+    return fmt::format("The first {} are too close to rank.", level);
   }
-  const std::string last = level.back();
-  level.pop_back();
-  return fmt::format("{} and {} {}too close to rank.", join(level, ", "), last,
-                     level.size() + 1 < order.size() ? "lead, and are " : "are ");
+  return fmt::format("{}{} and {} {}too close to rank.", name(0), level > 2 ? ", " + name(1) : "",
+                     name(level - 1), level < order.size() ? "lead, and are " : "are ");
 }
 
 std::string basis_of(const Contest& contest) {
@@ -136,11 +136,9 @@ std::string describe_settings(const Contender& contender) {
     }
     append_new(parts, fmt::format("seed {}", settings.seed));
   }
-  if (std::ranges::any_of(contender.run.measurements,
-                          [](const Measurement& one) { return !one.algorithms.empty(); })) {
-    const Figure tried = contender.result().settings.algorithms;
-    parts.push_back(tried ? fmt::format("the fastest of {} algorithms", *tried)
-                          : "the heuristic's first algorithm");
+  if (const Figure tried = contender.algorithms) {
+    parts.push_back(tried > 1 ? fmt::format("the fastest of {} algorithms", *tried)
+                              : "the heuristic's first algorithm");
   }
   if (contender.run.rig.device.kind == DeviceKind::cpu) {
     parts.push_back(count_of(contender.result().context.num_cpus, "core"));

@@ -24,7 +24,7 @@ TEST_F(Usage, ABadFlagGetsOneLine) {
   expect_refused("gpuvet run --nonsense", "--nonsense");
   expect_refused("gpuvet run --target", "--target");
   expect_refused("gpuvet run --target cublass",
-                 "unknown target 'cublass'; choose from: cublas, tile-cuda");
+                 "unknown target 'cublass'; choose from: cublas, cublaslt");
   expect_refused("gpuvet run --require cuda:0", "bad requirement 'cuda:0'");
   expect_refused("gpuvet run --baselines ''", "--baselines");
   expect_refused("gpuvet run --require ''", "--require");

@@ -36,8 +36,8 @@ TEST_F(UnderCtest, ARequiredOrNamedVendorIsNot) {
 
 TEST_F(UnderCtest, ADeadGpuIsRedAndAHealthyOneGreen) {
   EXPECT_TRUE(contains(run("gpuvet sim dead-nvidia -- ctest -R cublas.device").out, "(Failed)"));
-  const Output healthy =
-      run("GPUVET_REQUIRE=cuda gpuvet sim healthy-nvidia -- ctest -R 'cublas.device|loader'");
+  const Output healthy = run(
+      "GPUVET_REQUIRE=cuda gpuvet sim healthy-nvidia -- ctest -R 'cublas.device|loader.cublas$'");
   EXPECT_EQ(healthy.code, 0);
   EXPECT_FALSE(contains(healthy.out, "Skipped"));
 }

@@ -64,7 +64,7 @@ TEST(Fp8, ItsBoundAllowsForThirteenBitsAndLongSumsStayCheckable) {
     return GemmProblem{.dtype = DType::e4m3, .shape = {16, 16, k}};
   };
   const double sums = std::pow(1 + 0x1p-12, 2 * (16 + 2)) - 1;
-  EXPECT_NEAR(ErrorBound(problem(16), Values::reals)(1, 0), sums * (1 + 0x1p-7), 1e-9);
+  EXPECT_NEAR(ErrorBound(problem(16), Values::reals)(1, 0), sums, 1e-9);
   EXPECT_EQ(checkable_values(problem(28'672)), Values::small_integers);
   EXPECT_FALSE(checkable_values(problem(1 << 18)));
   EXPECT_FALSE(sums_are_exact(problem(8192), Values::cancelling));

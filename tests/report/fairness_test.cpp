@@ -65,6 +65,37 @@ TEST(Fairness, ALeadWithinTheNoiseIsNoLead) {
   EXPECT_EQ(first_conclusion(report), "b and a lead, and are too close to rank.");
 }
 
+TEST(Fairness, TheLeadersHaveNoGapAndOneRoundRanksNobody) {
+  Measurement wild = cube_at(2);
+  wild.samples[0].nanoseconds /= 10;
+  EXPECT_EQ(
+      first_conclusion(Report({on_day(
+          1, {run_with("a", {cube_at(8)}), run_with("b", {cube_at(4)}), run_with("c", {wild})})})),
+      "a, b and c are too close to rank.");
+  wild.samples.resize(1);
+  EXPECT_TRUE(contains(
+      first_conclusion(Report({on_day(1, {run_with("a", {cube_at(900)}), run_with("c", {wild})})})),
+      "too few rounds"));
+}
+
+TEST(Fairness, FindingsWithOneHeadlineEachDisqualifyAndRetuningIsNoEscape) {
+  const auto wrong_in = [](const std::string& dtype) {
+    std::vector timings{cube_at(1, 8, dtype), cube_at(1, 16, dtype), cube_at(9, 32, dtype)};
+    for (const int i : {0, 1}) {
+      timings[i].check = {timings[i].check.id, Outcome::failed, "wrong",
+                          finding_class::wrong_result};
+      timings[i].samples.clear();
+    }
+    timings[2].algorithms = {{"solution 1"}};
+    return run_with("a", timings);
+  };
+  Result retuned = on_day(3, {run_with("a", {wrong_in("bf16").measurements[2]})});
+  retuned.settings.algorithms = 8;
+  const Report report({on_day(1, {wrong_in("f16")}), on_day(2, {wrong_in("bf16")}), retuned});
+  ASSERT_EQ(report.contests.size(), 2);
+  EXPECT_TRUE(report.contests[0].entrants.empty() && report.contests[1].entrants.empty());
+}
+
 TEST(Fairness, UnlikeWorkIsNeverCompared) {
   const auto contests_with = [](const std::function<void(gpuvet::Run&)>& change) {
     gpuvet::Run other = run_with("b", {cube_at(2, 8, "e4m3")});
@@ -89,6 +120,9 @@ TEST(Fairness, OnlyAWrongResultOnOrdinaryInputsDisqualifiesAndOnlyForItsType) {
   const char* const wrong = finding_class::wrong_result;
   EXPECT_EQ(entrants_with({"shapes.dense/bf16", Outcome::failed, "", wrong}), Counts(2, 1));
   EXPECT_EQ(entrants_with({"gemm.exact/f32_col_NN_7x5x30", Outcome::failed, "", wrong}),
+            Counts(1, 2));
+  EXPECT_EQ(entrants_with({"operands.far_apart/f32", Outcome::failed, "", wrong, "",
+                           "custom.exact/f32_col_NN_9x7x5_lda4096"}),
             Counts(1, 2));
   for (const CaseResult& footnote :
        std::vector<CaseResult>{{"shapes.dense/bf16", Outcome::known, "", wrong},
@@ -144,6 +178,30 @@ TEST(Lineup, NamesakesGetWhatTellsThemApartAndAgainstMustBeOneOfThem) {
   EXPECT_EQ(usage_error_of([&] { Report(results, "a"); }),
             "--against a names several targets in the results; choose from: 'a 2.0', 'a 3.0'");
   EXPECT_TRUE(contains(usage_error_of([&] { Report(results, "c"); }), "names no target"));
+}
+
+TEST(Lineup, OnlyRunsThatWereTimedAlikeAreOneAndTheLatestUsableTimeStands) {
+  Result first = on_day(1, {run_with("a", {cube_at(1)})});
+  first.runs[0].rig.device.kind = DeviceKind::cpu;
+  Result crashed = first;
+  crashed.context.date = on_day(2, {}).context.date;
+  crashed.settings.algorithms = 8;  // Which means nothing to this target.
+  Measurement& lost = crashed.runs[0].measurements[0];
+  lost.samples.clear();
+  lost.check = {lost.check.id, Outcome::failed, "died", finding_class::crash};
+  const Report report({crashed, first});
+  EXPECT_EQ(first_conclusion(report), "a reaches 1.00 GFLOP/s.");
+  EXPECT_EQ(count(report.lineup.contenders.at(0).run.cases, Outcome::failed), 1);
+  crashed.context.num_cpus = 64;
+  EXPECT_EQ(names_in(Report({first, crashed})),
+            (std::vector<std::string>{"a 2 cores", "a 64 cores"}));
+}
+
+TEST(Lineup, AnEarlierStackDoesNotShrinkTheSummary) {
+  Result earlier = on_day(1, {run_with("a", {cube_at(1, 16)})});
+  earlier.runs[0].rig.stack.kernel_driver = "0.9";
+  const Report report({earlier, on_day(2, {run_with("a", {cube_at(2)})})});
+  EXPECT_EQ(first_conclusion(report), "a reaches 2.00 GFLOP/s.");
 }
 
 TEST(Lineup, PastTwelveTheOldestStacksAreOnlyHistory) {

@@ -57,7 +57,7 @@ TEST(Formats, MarkdownKeepsTextAsTextAndMentionsNobody) {
 
 TEST(Formats, MarkdownFitsACommentAndKeepsItsVerdict) {
   std::vector<Measurement> timings;
-  for (int size = 1; size <= 600; ++size) {
+  for (int size = 1; size <= 800; ++size) {
     timings.push_back(cube_at(100, size));
   }
   std::vector<gpuvet::Run> runs;

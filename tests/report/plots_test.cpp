@@ -57,6 +57,7 @@ TEST(Plots, TheHistoryMarksEachChangeOfVersion) {
   EXPECT_EQ(occurrences(plots, "class=\"change\""), 1);
   EXPECT_TRUE(contains(plots, "<li>2026-03-03 00:00 UTC: kernel driver: 575 -&gt; 580"));
   EXPECT_TRUE(contains(plots, "time x 2.00"));
+  EXPECT_EQ(history_plots(Report({results[0], on_day(9, results[3].runs, "other")})), "");
 }
 
 TEST(Plots, EveryOneOfSimulatedDataIsStamped) {

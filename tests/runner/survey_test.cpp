@@ -20,9 +20,10 @@ class Survey : public ProgramTest {
 
 TEST_F(Survey, WithAGpuTheDefaultIsItsVendorOnEveryDevice) {
   EXPECT_EQ(run_on("amd", two_devices_, conform_).code, 0);
-  EXPECT_EQ(labels(), (Labels{"rocblas:0", "rocblas:1", "tile-hip:0", "tile-hip:1"}));
+  EXPECT_EQ(labels(), (Labels{"rocblas:0", "rocblas:1", "hipblaslt:0", "hipblaslt:1", "tile-hip:0",
+                              "tile-hip:1"}));
   run_on("amd", two_devices_, conform_ + " --device GPU-0123abcd00001111");
-  EXPECT_EQ(labels(), (Labels{"rocblas:1", "tile-hip:1"}));
+  EXPECT_EQ(labels(), (Labels{"rocblas:1", "hipblaslt:1", "tile-hip:1"}));
   run_on("amd", two_devices_, "env GPUVET_TARGET=eigen " + conform_);
   EXPECT_EQ(labels(), Labels{"eigen"});
 }
@@ -33,6 +34,7 @@ TEST_F(Survey, WithoutOneItIsWhateverWorks) {
   EXPECT_EQ(labels(), Labels{"eigen"});
   EXPECT_TRUE(output.out.starts_with(
       "cublas: unusable (no-device): the driver sees no GPU\n"
+      "cublaslt: unusable (no-device): the driver sees no GPU\n"
       "tile-cuda: unusable (no-device): the driver sees no GPU\n"
       "rocblas: unusable (not-found): libamdhip64.so (HIP) is not installed\n"));
 }
@@ -71,7 +73,7 @@ TEST_F(Survey, ADeviceThatCannotBeOpenedIsNotUsable) {
 TEST_F(Survey, JsonStaysValidWhateverALibraryPrints) {
   EXPECT_EQ(run_with_fault("cudaGetDeviceCount", "chatter", "gpuvet doctor --json >r.json").code,
             0);
-  EXPECT_EQ(labels(), (Labels{"cublas", "tile-cuda", "eigen"}));
+  EXPECT_EQ(labels(), (Labels{"cublas", "cublaslt", "tile-cuda", "eigen"}));
 }
 
 TEST_F(Survey, OneDeviceThatWillNotOpenLeavesTheOthersTested) {
@@ -83,7 +85,8 @@ TEST_F(Survey, OneDeviceThatWillNotOpenLeavesTheOthersTested) {
           conform_)
           .code,
       3);
-  EXPECT_EQ(labels(), (Labels{"rocblas:1", "tile-hip:0", "tile-hip:1"}));
+  EXPECT_EQ(labels(),
+            (Labels{"rocblas:1", "hipblaslt:0", "hipblaslt:1", "tile-hip:0", "tile-hip:1"}));
   EXPECT_TRUE(contains(result_in("r.json").unusable.at(0).problem.cause, "opening device 0"));
 }
 

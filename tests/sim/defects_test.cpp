@@ -162,6 +162,8 @@ TEST(DefectCases, CoverEveryAction) {
   // These do not show in an f64 product on the CPU, and have tests of their own.
   std::set tested{accept_bad_arguments, poison_context, wrong_stream, flip_signedness,
                   unordered_sums,       read_before,    read_after};
+  // Those of FP8 are among the mutants.
+  tested.insert({other_fp8_range, other_fp8_family, clamp_operand, ignore_scale, round_scales});
   for (const DefectCase& one : defect_cases) {
     tested.insert(one.action);
   }

@@ -78,8 +78,11 @@ TEST(Faults, NameTheBadField) {
 }
 
 TEST(Mutants, AreDistinctAndValidForEachOfTheirLibraries) {
-  const std::map<std::string, std::string> vendors{
-      {"cublas", "nvidia"}, {"rocblas", "amd"}, {"blas", "cpu"}};
+  const std::map<std::string, std::string> vendors{{"cublas", "nvidia"},
+                                                   {"cublaslt", "nvidia"},
+                                                   {"rocblas", "amd"},
+                                                   {"hipblaslt", "amd"},
+                                                   {"blas", "cpu"}};
   const auto mutants = nlohmann::json::parse(
       read_file(GPUVET_SIM_FIXTURES "/../../mutation/mutants.json", max_scenario_bytes));
   std::set<std::string> seen;
