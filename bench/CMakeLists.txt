@@ -9,6 +9,7 @@ add_library(gpuvet_bench STATIC
   round_trip_workloads.cpp
   setup_workloads.cpp
   shape_sets.cpp
+  thread_spread.cpp
   trial.cpp
   tuned_workloads.cpp
   workload.cpp)

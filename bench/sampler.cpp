@@ -94,6 +94,7 @@ TrialPlan Sampler::plan_for(const Row& row) const {
           .length = worker_.options().serve ? interleaved_slice
                     : is_host               ? cpu_sample
                                             : gpu_sample,
+          .is_on_host = is_host,
           .announce = [this, id = row.description.check.id, flops = row.description.flops](
                           double calls) { worker_.begin_case(id, calls * flops); },
           .observe = [this](Sample& sample) { observe(sample); }};

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "bench/thread_spread.h"
+
 namespace gpuvet::bench {
 namespace {
 
@@ -162,6 +164,9 @@ void Trial::calibrate(Seconds wanted) {
 Trial::Timing Trial::time_calls() {
   plan_.announce(static_cast<double>(calls_ + 1));
   workload_->enqueue(Turn::decoy);  // It also wakes the device, which idled during the check.
+  if (plan_.is_on_host && spread_threads() > 0) {
+    workload_->enqueue(Turn::decoy);  // Their caches stayed behind.
+  }
   Timing total;
   for (std::int64_t left = calls_; left > 0;) {
     const std::int64_t calls = holding_ ? std::min(left, most_held_calls) : left;

@@ -30,6 +30,8 @@ struct TrialPlan {
   Timer timer = Timer::held_events;
   Clock clock = Clock::real;
   SampleLength length = gpu_sample;
+  /// Whether this process's own threads do the work.
+  bool is_on_host = false;
   /// Hears of each run of calls before it starts, with their number.
   std::function<void(double calls)> announce = [](double /*calls*/) {};
   /// Adds the device's state to a sample, as soon as its calls have ended.

@@ -48,6 +48,12 @@ std::string describe_run(const Result& result, const Run& run) {
 std::string describe_table(const Result& result, const ThroughputTable& table) {
   const std::string heading =
       fmt::format("{} GFLOP/s{}", table.dtype, result.simulated ? " (simulated)" : "");
+  if (std::ranges::all_of(table.rows, [](const auto& row) {
+        return std::ranges::all_of(row.cells,
+                                   [](const auto& cell) { return cell.text() == "skipped"; });
+      })) {
+    return fmt::format("\n{}: every shape was skipped\n", table.dtype);
+  }
   std::size_t first_width = heading.size();
   for (const auto& row : table.rows) {
     first_width = std::max(first_width, row.shape.size());

@@ -41,7 +41,8 @@ add_self_test(report SOURCES fairness_test.cpp formats_test.cpp plots_test.cpp
 add_self_test(conformance SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp
                                   planted_faults_test.cpp)
 add_self_test(bench SOURCES algorithms_test.cpp gemm_sweep_test.cpp probe_sweeps_test.cpp
-                            shape_sets_test.cpp telemetry_test.cpp trial_test.cpp
+                            shape_sets_test.cpp telemetry_test.cpp thread_spread_test.cpp
+                            trial_test.cpp
                     LIBRARIES gpuvet_bench)
 add_self_test(runner SOURCES ab_test.cpp bisect_test.cpp gate_test.cpp plan_test.cpp
                              survey_test.cpp

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include <sched.h>
+
+namespace gpuvet::bench {
+
+struct RunningThread {
+  pid_t id;
+  int cpu;
+};
+
+/// Those of this process that have a CPU or wait for one, the caller first.
+std::vector<RunningThread> running_threads();
+
+/// Linux may start a library's threads on their parent's CPU, and take a second to part them. Until
+/// then each of their spinning barriers costs a time slice. This moves such threads to CPUs that
+/// the process leaves idle, and returns how many. Each keeps the CPUs that it was allowed.
+int spread_threads(const std::vector<RunningThread>& threads = running_threads());
+
+}  // namespace gpuvet::bench
