@@ -32,10 +32,8 @@ std::string page_header(const Report& report) {
 }
 
 std::string standing_row(const Report& report, const Standing& standing, bool has_energy) {
-  const std::string start =
-      "\n<tr><th>" + name_cell(report, standing.contender) +
-      html("<td class=\"words\">{}",
-standing.device);
+  const std::string start = "\n<tr><th>" + name_cell(report, standing.contender) +
+                            html("<td class=\"words\">{}", standing.device);
   if (standing.disqualified_by != nullptr) {
     return start + fmt::format(R"(<td class="words bad" colspan="{0}">disqualified by a wrong )"
                                R"(result: <a href="#finding-{1}">finding {1}</a>)",
@@ -54,10 +52,9 @@ std::string ranking_of(const Report& report, const Contest& contest) {
   const bool has_energy =
       std::ranges::any_of(standings, [](const Standing& one) { return !one.energy.empty(); });
   const bool has_rivals = contest.entrants.size() > 1;
-  std::string rows =
-      html("<tr><th>Target<th><th><th>{}<th>{}<th>{}", contest.unit().first,
-           has_rivals ? "Speed-up" : "", has_rivals ? "Interval" : "") +
-      (has_energy ? "<th>pJ/FLOP" : "");
+  std::string rows = html("<tr><th>Target<th><th><th>{}<th>{}<th>{}", contest.unit().first,
+                          has_rivals ? "Speed-up" : "", has_rivals ? "Interval" : "") +
+                     (has_energy ? "<th>pJ/FLOP" : "");
   for (const Standing& standing : standings) {
     rows += standing_row(report, standing, has_energy);
   }
@@ -203,7 +200,8 @@ std::string html_report(const Report& report) {
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>gpuvet report</title>\n<style>{}</style>\n{}{}{}<nav class=\"dim\">{}</nav>\n{}</html>\n",
+      "<title>gpuvet report</title>\n<style>{}</style>\n{}{}{}<nav "
+      "class=\"dim\">{}</nav>\n{}</html>\n",
       report_style, page_header(report), summary, left_out(report), links, sections);
 }
 
