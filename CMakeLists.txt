@@ -25,6 +25,4 @@ if(GPUVET_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 
-install(FILES README.md DESTINATION .)
-install(PROGRAMS ci/first-contact DESTINATION ci)
-install(DIRECTORY docs DESTINATION .)
+include(cmake/Package.cmake)

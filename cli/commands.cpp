@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "results/comparison_text.h"
 #include "results/doctor_text.h"
+#include "results/fleet/fleet.h"
 #include "results/history_text.h"
 #include "results/report/report.h"
 #include "results/result_file.h"
@@ -184,6 +185,13 @@ ExitCode history(const Invocation& invocation) {
                                  invocation.files.front().string()));
   }
   return ExitCode::ok;
+}
+
+ExitCode survey_fleet(const Invocation& invocation) {
+  const fleet::Fleet found =
+      fleet::examine(invocation.files.front(), invocation.roster, invocation.threshold_percent);
+  print(invocation.json ? serialise(found) : describe(found));
+  return invocation.json ? verdict_of(found).code : conclude(verdict_of(found), found.simulated);
 }
 
 ExitCode report(const Invocation& invocation) {

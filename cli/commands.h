@@ -14,6 +14,7 @@ ExitCode compare(const Invocation& invocation);
 ExitCode history(const Invocation& invocation);
 ExitCode ab(const Invocation& invocation);
 ExitCode bisect(const Invocation& invocation);
+ExitCode survey_fleet(const Invocation& invocation);
 ExitCode report(const Invocation& invocation);
 
 }  // namespace gpuvet::cli

@@ -35,7 +35,8 @@ struct Invocation {
   BisectFor bisect_for = BisectFor::both;
 
   std::string against;  // Of a report; empty if not given.
-  fs::path out;         // Empty if not given.
+  std::string roster;   // Of a fleet; likewise.
+  fs::path out;         // Likewise.
   fs::path baselines;   // Likewise.
   std::vector<fs::path> files;
 

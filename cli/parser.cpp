@@ -181,6 +181,16 @@ class Parser {
         ->expected(1);
     add_threshold_flag(history_command);
 
+    CLI::App& fleet_command =
+        add_command(app_, "fleet", "Name the odd nodes among many", survey_fleet);
+    fleet_command.add_option("DIR", words_.files, "A folder with each node's result, at any depth")
+        ->required()
+        ->expected(1);
+    add(fleet_command, "--expect", invocation_.roster, "FILE",
+        "The nodes that must have sent one (DIR/expected.txt)");
+    fleet_command.add_flag("--json", invocation_.json, "Print JSON");
+    add_threshold_flag(fleet_command);
+
     CLI::App& report_command =
         add_command(app_, "report", "Compare any number of results in one report", report);
     report_command.add_option("FILE", words_.files, "Results, or folders that hold some")

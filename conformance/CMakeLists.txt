@@ -43,7 +43,7 @@ add_subdirectory(loading/fixtures)
 
 # The same scripts serve the build tree and the tarball, where `ctest` runs in share/gpuvet/tests.
 set(scripts "${PROJECT_BINARY_DIR}/share/gpuvet/tests")
-foreach(script conformance_tests.cmake CTestCustom.cmake print_skips.cmake)
+foreach(script conformance_tests.cmake CTestCustom.cmake gpu_resources.cmake print_skips.cmake)
   configure_file(ctest/${script} "${scripts}/${script}" COPYONLY)
 endforeach()
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${scripts}/conformance_tests.cmake")

@@ -14,6 +14,8 @@ add_library(gpuvet_loaders STATIC
   cuda/specs.cpp
   cuda/target.cpp
   cuda/toolkit.cpp
+  custom/custom_gemm.cpp
+  custom/target.cpp
   device.cpp
   eigen/target.cpp
   gemm.cpp
@@ -44,3 +46,6 @@ target_link_libraries(gpuvet_loaders PUBLIC gpuvet_core PRIVATE Eigen3::Eigen)
 # A BLAS finds our error handlers only if the executable exports them.
 target_link_options(gpuvet_loaders INTERFACE
   LINKER:--export-dynamic-symbol=xerbla_ LINKER:--export-dynamic-symbol=cblas_xerbla)
+
+configure_file(custom/gemm.h "${PROJECT_BINARY_DIR}/include/gpuvet/gemm.h" COPYONLY)
+install(FILES custom/gemm.h DESTINATION include/gpuvet)

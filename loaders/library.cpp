@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/hash.h"
 #include "core/text.h"
 #include "loaders/errors.h"
 #include "loaders/library_file.h"
@@ -84,6 +85,16 @@ SharedLibrary open_copy(const LibrarySpec& spec, const Copy& copy, const LoadCon
 }
 
 }  // namespace
+
+LibraryInfo with_fingerprint(LibraryInfo library) {
+  constexpr std::size_t largest_hashed = 256 << 20;
+  try {
+    library.build = fmt::format("contents {:016x}", hash(read_file(library.path, largest_hashed)));
+  } catch (const UsageError&) {
+    library.build = "contents unknown";
+  }
+  return library;
+}
 
 Library load_library(const LibrarySpec& spec, const std::vector<Copy>& copies,
                      const LoadContext& context) {

@@ -33,6 +33,9 @@ struct Bound : Library {
   Api api;
 };
 
+/// With a hash of the file for its build, so that one replaced in place reads as another stack.
+LibraryInfo with_fingerprint(LibraryInfo library);
+
 /// Loads the first copy or throws LoadError. It never falls back to a later one, which would
 /// vet a library that the user's own programs do not get.
 Library load_library(const LibrarySpec& spec, const std::vector<Copy>& copies,

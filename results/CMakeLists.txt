@@ -4,6 +4,11 @@ add_library(gpuvet_results STATIC
   comparison_text.cpp
   doctor_text.cpp
   findings.cpp
+  fleet/fleet.cpp
+  fleet/fleet_text.cpp
+  fleet/peer_facts.cpp
+  fleet/peer_times.cpp
+  fleet/roster.cpp
   foreign_file.cpp
   history.cpp
   history_series.cpp

@@ -133,7 +133,7 @@ std::vector<Baseline> BaselineStore::last_saved_like(const Result& result) const
 }
 
 fs::path BaselineStore::folder_for(const Run& run) const {
-  return folder_ / slug(run.rig.device.name) / slug(run.target.name);
+  return folder_ / slug(run.rig.device.name) / slug(run.subject());
 }
 
 std::vector<Baseline> current_only(std::vector<Baseline> baselines) {

@@ -63,10 +63,8 @@ class SeriesBuilder {
       cases_.slot(id, id, point.outcomes, Outcome::skipped) = measurement.check.outcome;
       if (doubt_about(measurement).empty()) {
         // Unlike work under one id makes two timings, which are never compared.
-        const std::string work =
-            fmt::format("{} {} {} {} {} {}", id, has_launches_timed(measurement), measurement.flops,
-                        measurement.timer, measurement.math_mode, measurement.cache_mode);
-        timings_.slot(work, id, point.timings, LogSummary{}) = summarise_rounds(measurement);
+        timings_.slot(work_of(measurement), id, point.timings, LogSummary{}) =
+            summarise_rounds(measurement);
       }
     }
     series_.is_simulated = run.rig.stack.simulated;
@@ -91,14 +89,7 @@ class SeriesBuilder {
 
 /// Runs with one title make one series.
 std::string series_title(const Result& result, const Run& run) {
-  std::vector<std::string> traits{describe_kind(run.rig)};
-  if (run.rig.device.kind == DeviceKind::cpu) {
-    traits.push_back(count_of(result.context.num_cpus, "core"));
-  }
-  if (!run.setup.mig_profile.empty()) {
-    traits.push_back("MIG " + run.setup.mig_profile);
-  }
-  return fmt::format("{} on {} ({}){}", run.target.name, run.rig.device.name, join(traits, ", "),
+  return fmt::format("{} on {}{}", run.subject(), describe_hardware(result, run),
                      result.settings.sweep.empty() ? "" : ", " + result.settings.sweep + " sweep");
 }
 
@@ -137,9 +128,7 @@ std::vector<Series> series_by_card(const std::vector<Result>& results) {
 }
 
 Archive read_archive(const fs::path& folder) {
-  if (std::error_code ignored; !fs::is_directory(folder, ignored)) {
-    throw UsageError(fmt::format("{} is not a folder", folder.string()));
-  }
+  require_folder(folder);
   Archive archive;
   Builders builders;
   read_results_ahead(json_files_below(folder), skim_result, [&](std::future<Result>& result) {

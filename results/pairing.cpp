@@ -20,11 +20,14 @@ std::string sweep_of(const Run& run) {
 }
 
 /// The weightiest first.
-std::array<bool, 5> shared_traits(const Run& first, const Run& second) {
+std::array<bool, 6> shared_traits(const Run& first, const Run& second) {
   const DeviceInfo& one = first.rig.device;
   const DeviceInfo& other = second.rig.device;
-  return {one.name == other.name, sweep_of(first) == sweep_of(second),
-          first.target.pin == second.target.pin, one.uuid == other.uuid,
+  return {one.name == other.name,
+          first.subject() == second.subject(),
+          sweep_of(first) == sweep_of(second),
+          first.target.pin == second.target.pin,
+          one.uuid == other.uuid,
           !other.uuid.empty() || one.index == other.index};
 }
 

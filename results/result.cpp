@@ -13,8 +13,9 @@ namespace gpuvet {
 
 Result new_result(Settings settings) {
   const Environment environment = current_environment();
+  const std::string node = value_of(environment, "GPUVET_NODE");
   return {.context = {.date = utc_now(),
-                      .host_name = host_name(),
+                      .host_name = node.empty() ? host_name() : node,
                       .executable = install_prefix() / "bin/gpuvet",
                       .num_cpus = usable_cpu_count(),
                       .mhz_per_cpu = static_cast<int>(cpu_mhz()),
@@ -24,6 +25,17 @@ Result new_result(Settings settings) {
           .simulated = !value_of(environment, sim_root_variable).empty(),
           .scenario = value_of(environment, sim_scenario_variable),
           .settings = std::move(settings)};
+}
+
+std::string describe_hardware(const Result& result, const Run& run) {
+  std::vector<std::string> traits{describe_kind(run.rig)};
+  if (run.rig.device.kind == DeviceKind::cpu) {
+    traits.push_back(count_of(result.context.num_cpus, "core"));
+  }
+  if (!run.setup.mig_profile.empty()) {
+    traits.push_back("MIG " + run.setup.mig_profile);
+  }
+  return fmt::format("{} ({})", run.rig.device.name, join(traits, ", "));
 }
 
 std::vector<CaseResult> all_checks(const Run& run) {
@@ -80,6 +92,18 @@ bool is_idle(const Run& run) {
          (nothing_timed && !run.measurements.empty());
 }
 
+/// Some suites pass whatever a user's GEMM does.
+bool declined_everything(const Run& run) {
+  const auto multiplies = [](const CaseResult& check) {
+    return std::ranges::none_of(std::array{"arguments.", "device.", "loader"},
+                                [&](const char* suite) { return check.id.starts_with(suite); });
+  };
+  return run.is_users_own() && std::ranges::any_of(run.cases, multiplies) &&
+         std::ranges::none_of(run.cases, [&](const CaseResult& check) {
+           return multiplies(check) && check.outcome != Outcome::skipped;
+         });
+}
+
 }  // namespace
 
 std::string clean_reason(std::size_t known_failures) {
@@ -105,7 +129,7 @@ Verdict verdict_of(const Result& result) {
     known += count(run.cases, Outcome::known);
     if (const std::size_t failures = count(all_checks(run), Outcome::failed); failures > 0) {
       failing.push_back(fmt::format("{} on {}", count_of(failures, "failure"), run.label));
-    } else if (is_idle(run) && !is_extra(result, run)) {
+    } else if ((is_idle(run) || declined_everything(run)) && !is_extra(result, run)) {
       idle.push_back(run.label);
     }
   }

@@ -133,6 +133,13 @@ struct Run {
   /// On a CPU, what a fixed workload took before each round.
   std::vector<double> control_nanoseconds;
 
+  bool is_users_own() const { return target.name.starts_with("custom"); }
+  /// The target's name; for a user's own GEMM, of which there may be many, the library's too.
+  std::string subject() const {
+    return is_users_own() && !rig.stack.libraries.empty()
+               ? target.name + ' ' + rig.stack.libraries.front().name
+               : target.name;
+  }
   /// The --target that loads the same library again.
   TargetSpec exact_target() const {
     return {target.name, kept_library.empty() ? target.pin : kept_library};
@@ -218,6 +225,9 @@ struct RunOfResult {
 
 /// A result of this machine, now, with no runs yet.
 Result new_result(Settings settings);
+
+/// Such as "NVIDIA H100 (GPU, MIG 1g.10gb)". Runs with the same words can be as fast as each other.
+std::string describe_hardware(const Result& result, const Run& run);
 
 /// The conformance cases, then the measurements' checks.
 std::vector<CaseResult> all_checks(const Run& run);

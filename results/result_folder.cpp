@@ -8,6 +8,12 @@
 
 namespace gpuvet {
 
+void require_folder(const fs::path& path) {
+  if (std::error_code ignored; !fs::is_directory(path, ignored)) {
+    throw UsageError(path.string() + " is not a folder");
+  }
+}
+
 std::vector<fs::path> json_files_below(const fs::path& folder) {
   std::vector<fs::path> files;
   for (const fs::path& entry : list_folder(folder)) {

@@ -9,6 +9,9 @@
 
 namespace gpuvet {
 
+/// Throws UsageError for anything else.
+void require_folder(const fs::path& path);
+
 /// Every .json file below the folder, but those that are hidden.
 std::vector<fs::path> json_files_below(const fs::path& folder);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 namespace gpuvet {
 namespace {
 
@@ -93,6 +95,12 @@ std::string_view doubt_about(const Measurement& measurement) {
 
 bool has_launches_timed(const Measurement& measurement) {
   return 2 * count_flagged(measurement, sample_flag::launches_timed) > measurement.samples.size();
+}
+
+std::string work_of(const Measurement& measurement) {
+  return fmt::format("{} {} {} {} {} {}", measurement.check.id, has_launches_timed(measurement),
+                     measurement.flops, measurement.timer, measurement.math_mode,
+                     measurement.cache_mode);
 }
 
 std::optional<double> precision_percent(const Measurement& measurement) {

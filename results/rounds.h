@@ -24,6 +24,9 @@ std::string_view doubt_about(const Measurement& measurement);
 /// Whether most samples include launches that were meant to be kept out.
 bool has_launches_timed(const Measurement& measurement);
 
+/// Equal for two measurements only if their times may be compared.
+std::string work_of(const Measurement& measurement);
+
 /// How far the true time may lie from the estimate, at 99% confidence. Nothing for one round.
 std::optional<double> precision_percent(const Measurement& measurement);
 

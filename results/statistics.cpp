@@ -21,6 +21,20 @@ double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
+double outlier_distance(std::vector<double> values, double error_rate) {
+  // The median deviation is this share of the standard one, and knows it as well as that one would
+  // from this share of the values.
+  constexpr double deviation_share = 0.6745;
+  constexpr double efficiency = 0.37;
+  const double middle = median(values);
+  const auto count = static_cast<double>(values.size());
+  for (double& value : values) {
+    value = std::abs(value - middle);
+  }
+  const boost::math::students_t distribution(efficiency * count);
+  return quantile(complement(distribution, error_rate)) * median(values) / deviation_share;
+}
+
 LogSummary LogSummary::of(std::span<const double> times) {
   LogSummary summary;
   for (const double time : times) {

@@ -11,6 +11,10 @@ namespace gpuvet {
 /// Precondition: not empty.
 double median(std::vector<double> values);
 
+/// How far above the median of normal values one lies only with probability `error_rate`, judged by
+/// their median deviation, which outliers do not widen. Precondition: three values or more.
+double outlier_distance(std::vector<double> values, double error_rate);
+
 /// Of the logarithms of some independent times.
 struct LogSummary {
   double count = 0;

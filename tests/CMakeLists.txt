@@ -26,16 +26,18 @@ add_self_test(core SOURCES child_process_test.cpp files_test.cpp gemm_choice_tes
 add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp fp8_test.cpp
                                 output_check_test.cpp projection_test.cpp
                         LIBRARIES gpuvet_reference gpuvet_sim_element rapidcheck)
-add_self_test(loaders SOURCES blas_test.cpp gemm_test.cpp gpu_targets_test.cpp library_test.cpp
-                              lt_targets_test.cpp
+add_self_test(loaders SOURCES blas_test.cpp custom_test.cpp gemm_test.cpp gpu_targets_test.cpp
+                              library_test.cpp lt_targets_test.cpp
                       LIBRARIES gpuvet_loaders)
 add_self_test(kernels SOURCES agents_test.cpp image_supply_test.cpp model_test.cpp
                               occupancy_command_test.cpp offline_builder_test.cpp
                               targets_test.cpp usage_test.cpp
                       LIBRARIES gpuvet_kernels)
-add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp foreign_file_test.cpp
-                              history_test.cpp result_file_test.cpp shapes_file_test.cpp
-                              statistics_test.cpp timing_table_test.cpp waivers_test.cpp)
+add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp fleet_test.cpp
+                              foreign_file_test.cpp history_test.cpp result_file_test.cpp
+                              shapes_file_test.cpp statistics_test.cpp timing_table_test.cpp
+                              waivers_test.cpp
+                      LIBRARIES nlohmann_json::nlohmann_json)
 add_self_test(report SOURCES fairness_test.cpp formats_test.cpp plots_test.cpp
                      LIBRARIES gpuvet_report)
 add_self_test(conformance SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp
@@ -47,7 +49,7 @@ add_self_test(bench SOURCES algorithms_test.cpp gemm_sweep_test.cpp probe_sweeps
 add_self_test(runner SOURCES ab_test.cpp bisect_test.cpp gate_test.cpp plan_test.cpp
                              survey_test.cpp
                      LIBRARIES gpuvet_runner)
-add_self_test(cli SOURCES first_contact_test.cpp run_test.cpp usage_test.cpp)
+add_self_test(cli SOURCES completion_test.cpp first_contact_test.cpp run_test.cpp usage_test.cpp)
 
 add_executable(tour loaders/tour.cpp)
 target_link_libraries(tour PRIVATE gpuvet_worker)
@@ -100,6 +102,15 @@ foreach(trait FORTRAN_ONLY WIDE_INTEGERS NEEDS_DEPENDENCY SCALES_PADDING SKIPS_R
 endforeach()
 target_link_libraries(needs_dependency PRIVATE -Wl,--no-as-needed libgpuvet_unrelated.so)
 set_target_properties(needs_dependency PROPERTIES SKIP_BUILD_RPATH ON)
+
+add_library(custom_gemm MODULE support/custom_gemm.cpp)
+target_include_directories(custom_gemm PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(custom_gemm PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(test_support custom_gemm)
+
+add_test(NAME self.outside-project
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/check-outside-project" "${PROJECT_BINARY_DIR}")
+set_tests_properties(self.outside-project PROPERTIES LABELS self DISABLED ${GPUVET_SANITIZE})
 
 add_test(NAME self.schema COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/results/check-schema"
                                   "$<TARGET_FILE:gpuvet>")

@@ -55,6 +55,7 @@ std::string add_role_flags(Role role, CLI::App& app, Words& words, WorkerOptions
     case Role::probe:
       app.description("Loads one target and opens its devices. `gpuvet doctor` runs it.");
       app.add_flag("--catalog", options.list)->group("");
+      app.add_flag("--list-gpus", options.list_gpus)->group("");
       app.add_option("--api", options.api)->group("");
       app.add_flag("--trial-gemm", options.trial_gemm)->group("");
       app.add_flag("--read-setup", options.read_setup)->group("");

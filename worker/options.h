@@ -20,6 +20,7 @@ struct WorkerOptions {
   DriverSettings drivers;
   std::string call_log;  // A folder.
   bool if_available = false;
+  bool list_gpus = false;
   bool list = false;
   std::int64_t seed = 1;
 

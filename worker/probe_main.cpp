@@ -1,3 +1,7 @@
+#include <iostream>
+
+#include <fmt/format.h>
+
 #include "worker/registry.h"
 #include "worker/worker_main.h"
 
@@ -32,9 +36,21 @@ void open_devices(Worker& worker) {
   }
 }
 
+/// For CTest. The first word tells these lines from whatever a library prints.
+void list_gpus(Worker& worker) {
+  for (const auto& [device, stack] : worker.load()) {
+    if (device.kind != DeviceKind::cpu) {
+      std::cout << fmt::format("\ngpuvet-gpu {} {}\n", name_of(worker.target().platform),
+                               device.index);
+    }
+  }
+}
+
 ExitCode probe(Worker& worker) {
   if (worker.options().list) {
     worker.send(catalog());
+  } else if (worker.options().list_gpus) {
+    list_gpus(worker);
   } else if (!worker.options().api.empty()) {
     worker.examine(api_named(worker.options().api));
   } else {

@@ -7,6 +7,7 @@
 #include "loaders/blas/targets.h"
 #include "loaders/cuda/apis.h"
 #include "loaders/cuda/target.h"
+#include "loaders/custom/target.h"
 #include "loaders/eigen/target.h"
 #include "loaders/opencl/target.h"
 #include "loaders/rocm/apis.h"
@@ -28,7 +29,11 @@ const std::vector<Target>& all_targets() {
       blis_target(),         //
       mkl_target(),          //
       blas_target(),         //
-      eigen_target(),
+      eigen_target(),        //
+      custom_target("custom", eigen_target()),
+      custom_target("custom-cuda", tile_cuda_target()),
+      custom_target("custom-hip", tile_hip_target()),
+      custom_target("custom-opencl", tile_opencl_target()),
   };
   return targets;
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/hash.h"
 #include "core/text.h"
 #include "loaders/blas/blas_api.h"
 #include "loaders/blas/blas_gemm.h"
@@ -70,17 +69,6 @@ std::optional<Identity> identify(const SharedLibrary& library) {
     return identify(api);
   }
   return std::nullopt;
-}
-
-/// Otherwise a library with no version that is replaced in place would read as the same stack.
-LibraryInfo with_fingerprint(LibraryInfo library) {
-  constexpr std::size_t largest_hashed = 256 << 20;
-  try {
-    library.build = fmt::format("contents {:016x}", hash(read_file(library.path, largest_hashed)));
-  } catch (const UsageError&) {
-    library.build = "contents unknown";
-  }
-  return library;
 }
 
 /// The library, and the one behind it if it is only a front, as a distribution's libblas can be.

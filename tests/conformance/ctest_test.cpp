@@ -1,3 +1,4 @@
+#include "core/text.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -54,6 +55,44 @@ TEST_F(UnderCtest, TheWorkerTestsEveryDevice) {
   const std::string worker = "gpuvet-conformance --suite gemm --gtest_filter='*_7x5x3'";
   EXPECT_EQ(run_on("nvidia", second_is_wrong, worker).code, 1);
   EXPECT_EQ(run_on("nvidia", second_is_wrong, worker + " --device 0").code, 0);
+}
+
+TEST_F(UnderCtest, EachGpuHasItsOwnTestsAndItsOwnFaults) {
+  const Output output =
+      run_on("nvidia",
+             R"("devices": [{}, {}, {}, {}, {}, {}, {}, {}],
+         "faults": [{"call": "gemm", "action": "wrong_element", "device": 5}])",
+             "env GPUVET_REQUIRE=cuda:8 GTEST_FILTER='*f32*_7x5x3' ctest -j8 -R 'cublas[.]gemm'");
+  EXPECT_TRUE(contains(output.out, "1 tests failed out of 8"));
+  EXPECT_TRUE(contains(output.out, "conformance.cublas.gemm.gpu5 (Failed)"));
+}
+
+TEST_F(UnderCtest, ALostGpuIsRed) {
+  const Output output =
+      run("GPUVET_REQUIRE=cuda:8 gpuvet sim healthy-nvidia-x8 -- env "
+          "CUDA_VISIBLE_DEVICES=0,1,2,3,4,5,6 ctest -R cublas.device --output-on-failure");
+  EXPECT_NE(output.code, 0);
+  EXPECT_TRUE(contains(output.out, "7 devices visible, but 8 required"));
+}
+
+TEST_F(UnderCtest, OneTestAtATimeHasAGpu) {
+  write_file_atomically(path("own.json"), R"({"version": {"major": 1, "minor": 0}, "local": []})");
+  for (const std::string flag : {"", "--resource-spec-file own.json"}) {
+    const Output output = run_on("nvidia", R"("devices": [{}, {}])",
+                                 "ctest -j8 -R '(cublas|tile-cuda)[.]device' " + flag);
+    EXPECT_TRUE(contains(output.out, "0 tests failed out of 4"));
+    std::size_t started = 0;
+    const std::string until_one_ends = output.out.substr(0, output.out.find("1/4 Test"));
+    for (const std::string& line : split(until_one_ends, '\n')) {
+      started += trim(line).starts_with("Start") ? 1 : 0;
+    }
+    EXPECT_EQ(started, 2) << output.out;
+  }
+}
+
+TEST_F(UnderCtest, AHungDriverDoesNotHangTheListing) {
+  EXPECT_TRUE(contains(run("GPUVET_TIMEOUT=1 gpuvet sim hung-driver -- ctest -N").out,
+                       "conformance.cublas.gemm\n"));
 }
 
 TEST_F(UnderCtest, ALibraryThatExitsWithZeroIsNoPass) {

@@ -1,0 +1,103 @@
+#include "loaders/custom/target.h"
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "loaders/custom/custom_gemm.h"
+
+namespace gpuvet {
+namespace custom {
+namespace {
+
+/// By gpuvet_gemm_info::platform.
+constexpr std::array target_names{"custom", "custom-cuda", "custom-hip", "custom-opencl"};
+
+/// Throws LoadError unless the library says that it is one for this target.
+const gpuvet_gemm_info& checked_info(const Bound<CustomApi>& library, const std::string& target) {
+  const auto refuse = [&](const char* code, const std::string& cause, const std::string& fix) {
+    return LoadError(library.blame({code, library.info.path + ' ' + cause, fix}));
+  };
+  const gpuvet_gemm_info* const info = library.api.describe();
+  if (info != nullptr && info->interface_version > GPUVET_GEMM_INTERFACE) {
+    throw refuse(problem_code::version_mismatch,
+                 fmt::format("has interface {}, but this gpuvet knows up to {}",
+                             info->interface_version, GPUVET_GEMM_INTERFACE),
+                 "upgrade gpuvet");
+  }
+  if (info == nullptr || info->interface_version < 1 || text_or_empty(info->name).empty() ||
+      types_in(info->types).empty() || info->platform < 0 ||
+      info->platform >= std::ssize(target_names)) {
+    throw refuse(
+        problem_code::init_failed, "does not describe itself",
+        "let gpuvet_gemm_describe give the interface version, a platform, types and a name");
+  }
+  if (const char* const own = target_names.at(info->platform); own != target) {
+    throw refuse(problem_code::pin_failed, fmt::format("is for {}, not for {}", own, target),
+                 fmt::format("name it as {}@PATH", own));
+  }
+  return *info;
+}
+
+class CustomBackend final : public Backend {
+ public:
+  // The driver comes first, so that a library that is linked to it gets the one that was chosen.
+  CustomBackend(const std::string& name, const LibrarySpec& spec, const Target& carrier,
+                const LoadContext& context)
+      : unpinned_(context.without_pin()),
+        carrier_(carrier.load(unpinned_)),
+        library_(load_target_library(spec, context)),
+        info_(checked_info(library_, name)) {
+    library_.info.name = info_.name;
+    library_.info.version = text_or_empty(info_.version);
+    library_.info = with_fingerprint(library_.info);  // It changes far more often than its version.
+  }
+
+  std::vector<Rig> rigs() const override {
+    std::vector<Rig> rigs = carrier_->rigs();
+    for (Rig& rig : rigs) {
+      rig.stack.libraries.front() = library_.info;
+      rig.stack.simulated = rig.stack.simulated || library_.simulated();
+    }
+    return rigs;
+  }
+
+  std::unique_ptr<Device> open_device(int index) override { return carrier_->open_device(index); }
+  std::unique_ptr<Monitor> open_monitor(int index) override {
+    return carrier_->open_monitor(index);
+  }
+  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+    return create_custom_gemm(library_.api, info_, site.stream);
+  }
+
+ private:
+  LoadContext unpinned_;
+  std::unique_ptr<Backend> carrier_;
+  Bound<CustomApi> library_;
+  const gpuvet_gemm_info& info_;
+};
+
+}  // namespace
+}  // namespace custom
+
+Target custom_target(const std::string& name, const Target& carrier) {
+  const LibrarySpec spec{
+      .name = "a GEMM for gpuvet",
+      .stem = "libgpuvet_gemm",
+      .interfaces = {required_symbols<custom::CustomApi>()},
+      .install_hint = fmt::format("build one with gpuvet/gemm.h, and name it as {}@PATH", name)};
+  Target target{.name = name,
+                .platform = carrier.platform,
+                .only_when_named = true,
+                .libraries = carrier.libraries,
+                .device_nodes = carrier.device_nodes,
+                .variable_prefixes = {"OMP_"},
+                .load = [=](const LoadContext& context) {
+                  pinned_copy(spec, context);  // A bad path matters more than a bad driver.
+                  return std::make_unique<custom::CustomBackend>(name, spec, carrier, context);
+                }};
+  target.libraries.push_back(spec);
+  append_all(target.variable_prefixes, carrier.variable_prefixes);
+  return target;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,132 @@
+#include "results/fleet/fleet.h"
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "core/text.h"
+#include "results/findings.h"
+#include "results/fleet/peer_facts.h"
+#include "results/fleet/peer_times.h"
+#include "results/fleet/roster.h"
+#include "results/result_folder.h"
+
+namespace gpuvet::fleet {
+namespace {
+
+/// That a healthy fleet has any device called slow.
+constexpr double false_alarm_rate = 0.01;
+
+/// What is wrong with a node whatever its peers are like.
+std::vector<Oddity> own_troubles(const Result& result) {
+  std::vector<Oddity> troubles;
+  const auto add = [&](Trouble trouble, std::string detail) {
+    troubles.push_back({trouble, result.context.host_name, std::move(detail)});
+  };
+  for (const auto& [target, required, problem] : result.unusable) {
+    if (required) {
+      add(Trouble::unusable, summarise(to_string(target), problem));
+    }
+  }
+  for (const Run& run : result.runs) {
+    if (count(all_checks(run), Outcome::failed) > 0) {
+      add(Trouble::wrong, fmt::format("{}: {}", run.label, headline(findings_of(run).front())));
+    }
+  }
+  const auto concluded = static_cast<ExitCode>(result.conclusion.exit_code);
+  if (const Verdict verdict = verdict_of(result); verdict.code != ExitCode::ok) {
+    if (troubles.empty()) {
+      add(Trouble::unusable, verdict.reason);
+    }
+  } else if (concluded != ExitCode::ok) {  // By its own baselines.
+    add(concluded == ExitCode::finding ? Trouble::regressed : Trouble::unusable,
+        result.conclusion.reason);
+  }
+  return troubles;
+}
+
+/// Keeps only what the judgement needs of each result, so that thousands fit in memory.
+class Census {
+ public:
+  void add(const Result& result) {
+    nodes_.insert(result.context.host_name);
+    fleet_.simulated = fleet_.simulated || result.simulated;
+    append_all(fleet_.oddities, own_troubles(result));
+    std::map<std::string, std::vector<const Run*>> runs_by_hardware;
+    for (const Run& run : result.runs) {
+      const std::string hardware = describe_hardware(result, run);
+      runs_by_hardware[hardware].push_back(&run);
+      times_[{hardware, run.subject()}].add(result.context.host_name, run);
+    }
+    for (const auto& [hardware, runs] : runs_by_hardware) {
+      // Another sweep runs other targets.
+      facts_[{hardware, result.settings.sweep}].add(result, runs);
+    }
+  }
+
+  void add_unread(std::string reason) { fleet_.unread.push_back(std::move(reason)); }
+
+  void expect(const std::set<std::string>& roster) {
+    fleet_.expected = roster.size();
+    for (const std::string& node : absentees(roster, nodes_)) {
+      fleet_.oddities.push_back({Trouble::missing, node, "sent no result that could be read"});
+    }
+  }
+
+  Fleet judge(double threshold_percent) && {
+    fleet_.nodes = nodes_.size();
+    double judgements = 0;
+    for (const auto& [key, times] : times_) {
+      judgements += static_cast<double>(times.judgements());
+    }
+    for (const auto& [key, times] : times_) {
+      auto [group, slow] = times.judge(threshold_percent, false_alarm_rate / judgements);
+      std::tie(group.hardware, group.target) = key;
+      fleet_.groups.push_back(group);
+      append_all(fleet_.oddities, slow);
+    }
+    for (const auto& [key, facts] : facts_) {
+      append_all(fleet_.oddities, facts.find_differing());
+    }
+    std::ranges::stable_sort(fleet_.oddities, [](const Oddity& one, const Oddity& other) {
+      return one.trouble != other.trouble ? one.trouble < other.trouble
+                                          : version_less(one.node, other.node);
+    });
+    return std::move(fleet_);
+  }
+
+ private:
+  using Key = std::pair<std::string, std::string>;
+
+  Fleet fleet_;
+  std::set<std::string> nodes_;
+  std::map<Key, PeerTimes> times_;
+  std::map<Key, PeerFacts> facts_;
+};
+
+}  // namespace
+
+Fleet examine(const fs::path& folder, fs::path roster, double threshold_percent) {
+  require_folder(folder);
+  if (std::error_code ignored; roster.empty() && fs::exists(folder / roster_file_name, ignored)) {
+    roster = folder / roster_file_name;
+  }
+  const auto expected = roster.empty() ? std::set<std::string>() : read_roster(roster);
+  const std::vector<fs::path> files = json_files_below(folder);
+  if (files.empty() && expected.empty()) {
+    throw UsageError(fmt::format("{} holds no result", folder.string()));
+  }
+  Census census;
+  read_results_ahead(files, skim_result, [&](std::future<Result>& result) {
+    try {
+      census.add(result.get());
+    } catch (const UsageError& error) {
+      census.add_unread(error.what());
+    }
+  });
+  if (!expected.empty()) {
+    census.expect(expected);
+  }
+  return std::move(census).judge(threshold_percent);
+}
+
+}  // namespace gpuvet::fleet

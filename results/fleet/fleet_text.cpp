@@ -1,0 +1,114 @@
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "core/text_table.h"
+#include "results/fleet/fleet.h"
+#include "results/json_text.h"
+
+namespace gpuvet::fleet {
+namespace {
+
+constexpr std::size_t most_nodes_in_a_line = 20;
+
+std::string describe_resolution(const Group& group) {
+  if (!group.resolution) {
+    return "not judged: no timing on three devices";
+  }
+  const std::size_t unjudged = group.devices - group.judged;
+  return fmt::format("shows from {:.0f}%{}", 100 * (*group.resolution - 1),
+                     unjudged == 0 ? ""
+                                   : fmt::format("; {} busy or with other timings, not judged",
+                                                 count_of(unjudged, "device")));
+}
+
+std::string describe_groups(const std::vector<Group>& groups) {
+  TextTable table{{"hardware", "target", "nodes", "devices", "a slow device"}};
+  for (const Group& group : groups) {
+    table.push_back({group.hardware, group.target, std::to_string(group.nodes),
+                     std::to_string(group.devices), describe_resolution(group)});
+  }
+  return groups.empty() ? "" : '\n' + align_columns(table);
+}
+
+/// A line for each trouble, with all the nodes that have it.
+std::string describe_oddities(const std::vector<Oddity>& oddities) {
+  std::map<std::pair<Trouble, std::string>, std::vector<std::string>> nodes_by_trouble;
+  for (const auto& [trouble, node, detail] : oddities) {
+    nodes_by_trouble[{trouble, detail}].push_back(node);
+  }
+  std::string text;
+  for (const Oddity& oddity : oddities) {
+    auto entry = nodes_by_trouble.extract({oddity.trouble, oddity.detail});
+    if (entry.empty()) {
+      continue;
+    }
+    std::vector<std::string>& nodes = entry.mapped();
+    const std::size_t hidden = nodes.size() - std::min(nodes.size(), most_nodes_in_a_line);
+    nodes.resize(nodes.size() - hidden);
+    text += fmt::format("{:10} {}{}: {}\n", name_of(oddity.trouble), join(nodes, ", "),
+                        hidden > 0 ? fmt::format(" and {} more (see --json)", hidden) : "",
+                        oddity.detail);
+  }
+  return text;
+}
+
+}  // namespace
+
+Verdict verdict_of(const Fleet& fleet) {
+  std::map<Trouble, std::set<std::string>> nodes;
+  for (const Oddity& oddity : fleet.oddities) {
+    nodes[oddity.trouble].insert(oddity.node);
+  }
+  std::vector<std::string> reasons;
+  reasons.reserve(nodes.size() + 1);
+  for (const auto& [trouble, names] : nodes) {
+    reasons.push_back(fmt::format("{}: {}", name_of(trouble), count_of(names.size(), "node")));
+  }
+  if (!fleet.unread.empty()) {
+    reasons.push_back("unread: " + count_of(fleet.unread.size(), "file"));
+  }
+  if (reasons.empty()) {
+    return {ExitCode::ok, "nothing odd among " + count_of(fleet.nodes, "node")};
+  }
+  return {nodes.empty()                               ? ExitCode::usage
+          : nodes.begin()->first <= Trouble::unusable ? ExitCode::unavailable
+                                                      : ExitCode::finding,
+          join(reasons, "; ")};
+}
+
+std::string describe(const Fleet& fleet) {
+  std::string troubles = describe_oddities(fleet.oddities);
+  for (const std::string& reason : fleet.unread) {
+    troubles += fmt::format("{:10} {}\n", "unread", reason);
+  }
+  return fmt::format("{} sent results; {}\n{}{}{}", count_of(fleet.nodes, "node"),
+                     fleet.expected
+                         ? fmt::format("{} expected", *fleet.expected)
+                         : fmt::format("with no {}, none can be missed", roster_file_name),
+                     describe_groups(fleet.groups), troubles.empty() ? "" : "\n", troubles);
+}
+
+std::string serialise(const Fleet& fleet) {
+  Json groups = Json::array();
+  for (const Group& group : fleet.groups) {
+    groups.push_back({{"hardware", group.hardware},
+                      {"target", group.target},
+                      {"nodes", group.nodes},
+                      {"devices", group.devices},
+                      {"judged", group.judged}});
+  }
+  Json findings = Json::array();
+  for (const auto& [trouble, node, detail] : fleet.oddities) {
+    findings.push_back({{"node", node}, {"trouble", name_of(trouble)}, {"detail", detail}});
+  }
+  return to_document({{"exit_code", static_cast<int>(verdict_of(fleet).code)},
+                      {"simulated", fleet.simulated},
+                      {"nodes", fleet.nodes},
+                      {"groups", groups},
+                      {"findings", findings},
+                      {"unread", fleet.unread}});
+}
+
+}  // namespace gpuvet::fleet

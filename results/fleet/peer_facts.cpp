@@ -1,0 +1,68 @@
+#include "results/fleet/peer_facts.h"
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "results/stack_changes.h"
+#include "results/timing_table.h"
+
+namespace gpuvet::fleet {
+
+void PeerFacts::add(const Result& result, const std::vector<const Run*>& runs) {
+  std::map<std::string, std::set<std::string>> values{{"gpuvet", {result.version}}};
+  std::map<std::string, std::size_t> devices;
+  for (const Run* run : runs) {
+    ++devices[run->subject()];
+    values["the devices' setup"].insert(describe_setup(run->setup));
+    for (const auto& [name, fact] : stack_facts({&result, run})) {
+      if (!name.ends_with(" path")) {  // A job may unpack its libraries anywhere.
+        values[name].insert(fact.second);
+      }
+    }
+  }
+  Member& member = members_.emplace_back(Member{result.context.host_name});
+  for (auto& [name, set] : values) {
+    set.erase("");
+    member.facts[name] = join({set.begin(), set.end()}, " and ");
+  }
+  for (const auto& [target, count] : devices) {
+    member.facts["the number of devices for " + target] = std::to_string(count);
+  }
+}
+
+std::vector<Oddity> PeerFacts::find_differing() const {
+  std::set<std::string> names;
+  for (const Member& member : members_) {
+    for (const auto& [name, value] : member.facts) {
+      names.insert(name);
+    }
+  }
+  std::vector<Oddity> oddities;
+  for (const std::string& name : names) {
+    std::map<std::string, std::vector<std::string>> nodes_by_value;
+    for (const auto& [node, facts] : members_) {
+      const auto fact = facts.find(name);
+      nodes_by_value[fact == facts.end() || fact->second.empty() ? "none" : fact->second].push_back(
+          node);
+    }
+    const auto size_of = [](const auto& entry) { return entry.second.size(); };
+    const auto usual = std::ranges::max_element(nodes_by_value, {}, size_of);
+    const bool is_tied = std::ranges::count(nodes_by_value, size_of(*usual), size_of) > 1;
+    const std::string peers = is_tied ? "and no value is the usual one"
+                                      : fmt::format("where {} of {} have {}", size_of(*usual),
+                                                    members_.size(), usual->first);
+    for (const auto& [value, nodes] : nodes_by_value) {
+      if (is_tied || value != usual->first) {
+        for (const std::string& node : nodes) {
+          oddities.push_back(
+              {Trouble::differs, node, fmt::format("{} is {}, {}", name, value, peers)});
+        }
+      }
+    }
+  }
+  return oddities;
+}
+
+}  // namespace gpuvet::fleet

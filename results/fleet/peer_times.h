@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "results/fleet/fleet.h"
+
+namespace gpuvet::fleet {
+
+/// The times of one target on devices of one kind.
+class PeerTimes {
+ public:
+  void add(const std::string& node, const Run& run);
+
+  /// How many judgements judge() makes, which share the chance of a false alarm.
+  std::size_t judgements() const;
+
+  struct Judgement {
+    Group group;  // Only its figures.
+    std::vector<Oddity> slow;
+  };
+
+  /// A device is slow if it is past the threshold and far outside its peers' spread, on one timing
+  /// or on the middle one of all. `error_rate` is for each judgement.
+  Judgement judge(double threshold_percent, double error_rate) const;
+
+ private:
+  struct Device {
+    std::string node;
+    std::string label;
+    bool was_throttled = false;
+  };
+  struct Timing {
+    std::string id;
+    std::vector<std::size_t> devices;
+    std::vector<double> log_times;  // One for each of those.
+  };
+
+  std::vector<Device> devices_;
+  std::map<std::string, Timing> timings_;  // Unlike work under one id makes two.
+};
+
+}  // namespace gpuvet::fleet
