@@ -29,6 +29,9 @@ ExitCode dispatch(int argc, char** argv) {
   if (command == "sim") {
     replace_process(hand_over("gpuvet-sim", argv + 2, argv + argc));
   }
+  if (command == "exercise") {
+    replace_process(hand_over("gpuvet-exercise", argv + 2, argv + argc));
+  }
   if (command == "occupancy") {
     return run_with_compiler(hand_over("gpuvet-kernels", argv + 1, argv + argc));
   }

@@ -28,6 +28,7 @@ class Parser {
     // main() hands these over.
     app_.add_subcommand("occupancy", "Work out a kernel's occupancy, with no device");
     app_.add_subcommand("sim", "Run a program on a simulated GPU stack");
+    app_.add_subcommand("exercise", "Run a program under each fault of a simulated GPU stack");
   }
 
   std::optional<Invocation> parse(int argc, char** argv) {

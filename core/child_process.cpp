@@ -13,6 +13,7 @@
 #include <poll.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -163,7 +164,8 @@ std::string ExitStatus::describe() const {
                      : fmt::format("exited with status {}", code);
 }
 
-ChildProcess::ChildProcess(const Command& command) {
+ChildProcess::ChildProcess(const Command& command, Kind kind)
+    : leads_group_(kind == Kind::foreign) {
   Pipe channel = make_pipe(Ways::two);
   Pipe output = make_pipe();
   const Pipe input = make_pipe();  // Closed unwritten, so the child reads nothing.
@@ -171,7 +173,13 @@ ChildProcess::ChildProcess(const Command& command) {
     ::dup2(input.read_end.number(), STDIN_FILENO);
     ::dup2(output.write_end.number(), STDOUT_FILENO);
     ::dup2(output.write_end.number(), STDERR_FILENO);
-    ::dup2(channel.write_end.number(), channel_descriptor);
+    if (kind == Kind::ours) {
+      ::dup2(channel.write_end.number(), channel_descriptor);
+      return;
+    }
+    const rlimit no_core{};
+    ::setrlimit(RLIMIT_CORE, &no_core);
+    ::setsid();
   });
   channel_ = std::move(channel.read_end);
   output_pipe_ = std::move(output.read_end);
@@ -220,6 +228,9 @@ void ChildProcess::resume() {
 }
 
 bool ChildProcess::kill() {
+  if (std::exchange(leads_group_, false)) {
+    ::kill(-id_, SIGKILL);
+  }
   if (!abandoned_ && !has_ended()) {
     ::kill(id_, SIGKILL);
     for (const Stopwatch waited; !has_ended() && waited.elapsed() < kill_grace;) {

@@ -37,8 +37,12 @@ class ChildProcess : Immovable {
 
   enum class Event { line, ended, timed_out };
 
+  /// Someone else's program gets no channel and no terminal, and dumps no core. What it starts is
+  /// killed with it.
+  enum class Kind { ours, foreign };
+
   /// Throws Error if the program cannot be started.
-  explicit ChildProcess(const Command& command);
+  explicit ChildProcess(const Command& command, Kind kind = Kind::ours);
   ~ChildProcess();
 
   /// Waits for the channel's next line. `ended` comes after the last one, once the child is gone.
@@ -68,6 +72,7 @@ class ChildProcess : Immovable {
   bool has_ended();
 
   int id_ = -1;
+  bool leads_group_;
   Descriptor channel_;
   Descriptor output_pipe_;
   std::string unread_;

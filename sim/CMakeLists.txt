@@ -41,14 +41,31 @@ target_link_libraries(gpuvet_sim_kernels PUBLIC gpuvet_core)
 # The kernels read floats as vectors of them.
 target_compile_options(gpuvet_sim_kernels PRIVATE -O3 -ffp-contract=off -fno-strict-aliasing)
 
-gpuvet_add_program(gpuvet-sim
+add_library(gpuvet_sim_launcher STATIC
   launcher/catalog.cpp
   launcher/library_image.cpp
   launcher/library_set.cpp
-  launcher/main.cpp
+  launcher/reports.cpp
+  launcher/request.cpp
   launcher/stage.cpp
-  launcher/summary.cpp)
-target_link_libraries(gpuvet-sim PRIVATE gpuvet_sim_scenario)
+  launcher/summary.cpp
+  launcher/words.cpp)
+target_link_libraries(gpuvet_sim_launcher PUBLIC gpuvet_sim_scenario PRIVATE nlohmann_json::nlohmann_json)
+
+gpuvet_add_program(gpuvet-sim launcher/main.cpp)
+target_link_libraries(gpuvet-sim PRIVATE gpuvet_sim_launcher)
+
+gpuvet_add_program(gpuvet-exercise
+  exercise/exercise.cpp
+  exercise/faults.cpp
+  exercise/formats.cpp
+  exercise/linker_log.cpp
+  exercise/main.cpp
+  exercise/rehearsal.cpp
+  exercise/trial.cpp)
+target_link_libraries(gpuvet-exercise PRIVATE
+  gpuvet_report gpuvet_sim_launcher nlohmann_json::nlohmann_json Threads::Threads)
+add_dependencies(gpuvet-exercise gpuvet-sim)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.json)
 foreach(scenario IN LISTS scenarios)
@@ -80,6 +97,13 @@ endfunction()
 
 add_sim_library(libgpuvet_unrelated.so "{ global: gpuvet_unrelated; local: *; };"
   facades/unrelated.cpp)
+
+foreach(witness crash_witness linker_witness)
+  add_sim_library(libgpuvet_${witness}.so "{ global: la_*; local: *; };" exercise/${witness}.cpp)
+  # They are loaded into programs that have no sanitizer's runtime.
+  target_compile_options(libgpuvet_${witness}.so PRIVATE -fno-sanitize=all)
+  target_link_options(libgpuvet_${witness}.so PRIVATE -fno-sanitize=all LINKER:--as-needed)
+endforeach()
 
 set(engine libgpuvet_sim_engine.so)
 add_sim_library(${engine} "{ global: extern \"C++\" { gpuvet::sim::engine::*; }; local: *; };"
@@ -120,9 +144,20 @@ set_target_properties(${engine} PROPERTIES INSTALL_RPATH "")
 target_link_options(${engine} PRIVATE LINKER:-z,nodelete)
 
 # add_api(<name> <source in facades/>...): entry points, compiled once for all releases.
+# Those in facades/names/ that the sources lack become stubs.
 function(add_api api)
   list(TRANSFORM ARGN PREPEND facades/)
   add_library(gpuvet_sim_${api} OBJECT ${ARGN})
+  set(names "${CMAKE_CURRENT_SOURCE_DIR}/facades/names/${api}.txt")
+  if(EXISTS "${names}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${names}")
+    file(READ "${names}" stubs)
+    string(REGEX REPLACE "([A-Za-z0-9_]+)" "GPUVET_SIM_UNSIMULATED(\\1)" stubs "${stubs}")
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${api}_unsimulated.cpp")
+    file(CONFIGURE OUTPUT "${source}" CONTENT "#include <sim/facades/unsimulated.h>\n${stubs}")
+    set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    target_sources(gpuvet_sim_${api} PRIVATE "${source}")
+  endif()
   target_include_directories(gpuvet_sim_${api} PRIVATE "${PROJECT_SOURCE_DIR}")
   # Callers declare these functions with types of their own, which this check would reject.
   target_compile_options(gpuvet_sim_${api} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
@@ -133,10 +168,10 @@ foreach(api cudart cublasLt nvrtc hiprtc hipblaslt amd_smi cpu_blas)
 endforeach()
 add_api(cublas cublas.cpp cublas_gemm.cpp)
 add_api(rocblas rocblas.cpp rocblas_gemm.cpp)
-add_api(amdhip64 amdhip64.cpp hip_module.cpp)
-add_api(cuda cuda_context.cpp cuda_device.cpp cuda_errors.cpp cuda_memory.cpp cuda_module.cpp
-             cuda_stream.cpp cuda_traps.cpp)
-add_api(nvidia-ml nvml.cpp)
+add_api(amdhip64 amdhip64.cpp hip_module.cpp hip_stream.cpp)
+add_api(cuda cuda_context.cpp cuda_device.cpp cuda_errors.cpp cuda_lookup.cpp cuda_memory.cpp
+             cuda_module.cpp cuda_stream.cpp cuda_traps.cpp)
+add_api(nvidia-ml nvml.cpp nvml_identity.cpp)
 
 # add_facade(<api> <soname version> <release> <prefix> [STUB] [LACKS <function>] [NEEDS <library>])
 function(add_facade api version release prefix)
@@ -154,12 +189,19 @@ function(add_facade api version release prefix)
   if(arg_LACKS)
     set(lacked "${arg_LACKS}; ")
   endif()
-  add_sim_library(${file}
-    "${symbol_version} { global: ${prefix}*; gpuvet_simulated; local: ${lacked}*; };"
-    facades/release.cpp)
+  set(exports
+    "${symbol_version} { global: ${prefix}*; __${prefix}[A-Z]*; gpuvet_simulated; local: ${lacked}*; };")
+  if(api STREQUAL amdhip64)
+    # A program linked against AMD's library asks for these, and takes unversioned functions for them.
+    set(exports "hip_4.2 { local: ${lacked}_Z*; };")
+    foreach(node 4.3 4.4 4.5 5.0 5.1 5.2 5.3 5.5 5.6 6.0 6.1 6.2 6.4 6.5 7.1 7.2)
+      string(APPEND exports " hip_${node} {};")
+    endforeach()
+  endif()
+  add_sim_library(${file} "${exports}" facades/release.cpp)
   target_compile_definitions(${file} PRIVATE
     GPUVET_SIM_RELEASE=${release} GPUVET_SIM_STEM="lib${api}")
-  target_link_libraries(${file} PRIVATE ${engine} gpuvet_sim_element)
+  target_link_libraries(${file} PRIVATE ${engine} gpuvet_sim_element ${CMAKE_DL_LIBS})
   if(TARGET gpuvet_sim_${api})
     target_link_libraries(${file} PRIVATE gpuvet_sim_${api})
   endif()

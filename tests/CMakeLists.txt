@@ -51,6 +51,22 @@ add_self_test(runner SOURCES ab_test.cpp bisect_test.cpp gate_test.cpp plan_test
                      LIBRARIES gpuvet_runner)
 add_self_test(cli SOURCES completion_test.cpp first_contact_test.cpp run_test.cpp usage_test.cpp)
 
+foreach(loader loader hip_loader)
+  add_executable(${loader} exercise/${loader}.cpp)
+  target_link_libraries(${loader} PRIVATE ${CMAKE_DL_LIBS})
+  # They leak and crash on purpose.
+  target_compile_options(${loader} PRIVATE -fno-sanitize=undefined)
+endforeach()
+add_executable(exercise_test exercise/exercise_test.cpp exercise/real_clients_test.cpp)
+target_link_libraries(exercise_test PRIVATE test_support nlohmann_json::nlohmann_json)
+add_dependencies(exercise_test programs loader hip_loader)
+add_test(NAME self.exercise COMMAND exercise_test --gtest_brief=1 --gtest_filter=Exercising.*)
+add_test(NAME self.loaders.exercised COMMAND exercise_test --gtest_filter=ExercisingDoctor.*)
+set_tests_properties(self.exercise self.loaders.exercised PROPERTIES LABELS self TIMEOUT 1800)
+add_test(NAME real-stacks.clients COMMAND exercise_test --gtest_filter=RealClients.*)
+set_tests_properties(real-stacks.clients PROPERTIES
+                     LABELS real-stacks SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+
 add_executable(tour loaders/tour.cpp)
 target_link_libraries(tour PRIVATE gpuvet_worker)
 

@@ -8,6 +8,7 @@ add_library(gpuvet_report STATIC
   heat_map.cpp
   history_plot.cpp
   html_report.cpp
+  junit.cpp
   junit_report.cpp
   lineup.cpp
   markdown_report.cpp

@@ -20,6 +20,8 @@ void open_library(const char* stem, DriverCopy& copy) noexcept;
 Outcome enter(const Call& call) noexcept;
 /// For an entry point that it is always a mistake to call.
 Outcome trap(const Call& call, const char* reason) noexcept;
+/// For an entry point that exists only so that programs can be loaded.
+Outcome unsimulated(const Call& call) noexcept;
 Outcome start_driver(const Call& call, unsigned flags) noexcept;
 Outcome loading_mode(const Call& call, int* mode) noexcept;
 Outcome cuda_driver_version(const Call& call, int* version) noexcept;
@@ -33,10 +35,18 @@ Outcome check_context(const Call& call) noexcept;
 
 Outcome retain_primary(const Call& call, ContextHandle* context, int ordinal) noexcept;
 Outcome release_primary(const Call& call, int ordinal) noexcept;
+Outcome primary_state(const Call& call, int ordinal, unsigned* flags, int* active) noexcept;
+/// The current device, if none is named.
+Outcome reset_device(const Call& call, std::optional<int> ordinal = {}) noexcept;
+Outcome create_context(const Call& call, ContextHandle* context, int ordinal) noexcept;
+Outcome destroy_context(const Call& call, ContextHandle context) noexcept;
+Outcome push_context(const Call& call, ContextHandle context) noexcept;
+Outcome pop_context(const Call& call, ContextHandle* context) noexcept;
 Outcome set_context(const Call& call, ContextHandle context) noexcept;
 Outcome get_context(const Call& call, ContextHandle* context) noexcept;
-Outcome context_ordinal(const Call& call, int* ordinal) noexcept;
-Outcome wait_for_context(const Call& call) noexcept;
+/// In these two, a null context is the current one.
+Outcome context_ordinal(const Call& call, int* ordinal, ContextHandle context = {}) noexcept;
+Outcome wait_for_context(const Call& call, ContextHandle context = {}) noexcept;
 Outcome get_limit(const Call& call, std::size_t* value, int limit) noexcept;
 Outcome set_limit(const Call& call, int limit, std::size_t value) noexcept;
 
@@ -66,7 +76,7 @@ Outcome allocate_pinned(const Call& call, void** pointer, std::size_t bytes,
 Outcome free_device(const Call& call, void* pointer) noexcept;
 Outcome free_pinned(const Call& call, void* pointer) noexcept;
 Outcome copy(const Call& call, void* destination, const void* source, std::size_t bytes,
-             Direction direction, StreamHandle stream) noexcept;
+             Direction direction, StreamHandle stream, Copying copying = Copying::queued) noexcept;
 Outcome fill(const Call& call, void* destination, int value, std::size_t bytes,
              StreamHandle stream) noexcept;
 
@@ -131,6 +141,7 @@ Outcome stop_nvml(const Call& call) noexcept;
 Outcome describe_system(const Call& call, SystemFacts& facts) noexcept;
 Outcome nvml_device_at(const Call& call, unsigned index, NvmlHandle* handle) noexcept;
 Outcome nvml_device_named(const Call& call, const char* name, NvmlHandle* handle) noexcept;
+Outcome nvml_device_on_bus(const Call& call, const char* bus_id, NvmlHandle* handle) noexcept;
 Outcome read_sensors(const Call& call, NvmlHandle handle, SensorFacts& facts) noexcept;
 
 // blas_api.cpp and gemm_api.cpp. Here invalid_handle is about the BLAS handle, and invalid_value

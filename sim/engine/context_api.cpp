@@ -18,6 +18,28 @@ std::size_t& stack_bytes(const Call& call, Machine& machine, int limit) {
   return machine.primaries[machine.current_device()].stack_bytes;
 }
 
+Need need_for(ContextHandle context) {
+  return context == ContextHandle::null ? Need::context : Need::driver;
+}
+
+int device_or_current(Machine& machine, ContextHandle context) {
+  return context == ContextHandle::null ? machine.current_device() : machine.device_of(context);
+}
+
+void push(Machine& machine, ContextHandle context) {
+  const ThreadState top{machine.device_of(context), context};
+  machine.covered_contexts[std::this_thread::get_id()].push_back(
+      std::exchange(machine.thread(), top));
+}
+
+void pop(Machine& machine) {
+  std::vector<ThreadState>& covered = machine.covered_contexts[std::this_thread::get_id()];
+  machine.thread() = covered.empty() ? ThreadState{} : covered.back();
+  if (!covered.empty()) {
+    covered.pop_back();
+  }
+}
+
 }  // namespace
 
 Outcome retain_primary(const Call& call, ContextHandle* context, int ordinal) noexcept {
@@ -37,7 +59,71 @@ Outcome release_primary(const Call& call, int ordinal) noexcept {
       throw Misuse(Status::invalid_context, "the primary context is not retained");
     }
     --machine.primaries[device].retains;
-    end_if_unused(call, machine, device);
+    end_if_unused(machine, device);
+  });
+}
+
+Outcome primary_state(const Call& call, int ordinal, unsigned* flags, int* active) noexcept {
+  const CallTraits traits{.needs = Need::driver, .may_come_first = true, .ordinal = ordinal};
+  return dispatch_plain(call, traits, [&](Machine& machine) {
+    require(flags != nullptr && active != nullptr, Status::invalid_value);
+    const PrimaryContext& primary = machine.primaries[machine.device_at(ordinal)];
+    *flags = 0;
+    *active = primary.retains > 0 || primary.runtime_holds ? 1 : 0;
+  });
+}
+
+// The program asks for all to be freed, so nothing leaks.
+Outcome reset_device(const Call& call, std::optional<int> ordinal) noexcept {
+  const CallTraits traits{.needs = Need::driver, .always_acts = true, .ordinal = ordinal};
+  return dispatch_plain(call, traits, [&](Machine& machine) {
+    const int device = ordinal ? machine.device_at(*ordinal) : machine.current_device();
+    machine.primaries[device].runtime_holds = false;
+    if (machine.primaries[device].other_contexts == 0) {
+      empty_device(machine, device);
+    }
+  });
+}
+
+Outcome create_context(const Call& call, ContextHandle* context, int ordinal) noexcept {
+  return dispatch_plain(call, {.needs = Need::driver, .ordinal = ordinal}, [&](Machine& machine) {
+    require(context != nullptr, Status::invalid_value);
+    const int device = machine.device_at(ordinal);
+    *context = machine.created_contexts.add({device});
+    ++machine.primaries[device].other_contexts;
+    push(machine, *context);
+  });
+}
+
+Outcome destroy_context(const Call& call, ContextHandle context) noexcept {
+  const CallTraits traits{.needs = Need::driver, .always_acts = true, .context = context};
+  return dispatch_plain(call, traits, [&](Machine& machine) {
+    require(context != ContextHandle::null, Status::invalid_value);
+    const int device = machine.created_contexts.at(context, Status::invalid_context).device;
+    machine.created_contexts.remove(context);
+    if (machine.thread().context == context) {
+      pop(machine);
+    }
+    abandon(machine, end_streams(machine, context));
+    --machine.primaries[device].other_contexts;
+    end_if_unused(machine, device);
+  });
+}
+
+Outcome push_context(const Call& call, ContextHandle context) noexcept {
+  return dispatch_plain(call, {.needs = Need::driver, .context = context}, [&](Machine& machine) {
+    require(context != ContextHandle::null, Status::invalid_value);
+    push(machine, context);
+  });
+}
+
+Outcome pop_context(const Call& call, ContextHandle* context) noexcept {
+  return dispatch_plain(call, {.needs = Need::driver}, [&](Machine& machine) {
+    require(machine.thread().context != ContextHandle::null, Status::invalid_context);
+    if (context != nullptr) {
+      *context = machine.thread().context;
+    }
+    pop(machine);
   });
 }
 
@@ -50,23 +136,27 @@ Outcome set_context(const Call& call, ContextHandle context) noexcept {
 }
 
 Outcome get_context(const Call& call, ContextHandle* context) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver}, [&](Machine& machine) {
-    require(context != nullptr, Status::invalid_value);
-    *context = machine.thread().context;
-  });
+  return dispatch_plain(call, {.needs = Need::driver, .may_come_first = true},
+                        [&](Machine& machine) {
+                          require(context != nullptr, Status::invalid_value);
+                          *context = machine.thread().context;
+                        });
 }
 
-Outcome context_ordinal(const Call& call, int* ordinal) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+Outcome context_ordinal(const Call& call, int* ordinal, ContextHandle context) noexcept {
+  const CallTraits traits{.needs = need_for(context), .may_come_first = true, .context = context};
+  return dispatch_plain(call, traits, [&](Machine& machine) {
     require(ordinal != nullptr, Status::invalid_value);
-    *ordinal = machine.ordinal_of(machine.current_device());
+    *ordinal = machine.ordinal_of(device_or_current(machine, context));
   });
 }
 
-Outcome wait_for_context(const Call& call) noexcept {
-  return dispatch_plain(call, {.always_acts = true}, [&](Machine& machine) {
-    machine.queues[machine.current_device()].finish_all();
-    machine.healthy_queue(machine.current_device());
+Outcome wait_for_context(const Call& call, ContextHandle context) noexcept {
+  const CallTraits traits{.needs = need_for(context), .always_acts = true, .context = context};
+  return dispatch_plain(call, traits, [&](Machine& machine) {
+    const int device = device_or_current(machine, context);
+    machine.queues[device].finish_all();
+    machine.healthy_queue(device);
   });
 }
 

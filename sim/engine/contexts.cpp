@@ -1,45 +1,48 @@
 #include "sim/engine/contexts.h"
 
-#include "core/text.h"
-#include "sim/engine/dispatch.h"
-
 namespace gpuvet::sim {
 
-void end_streams(const Call& call, Machine& machine, ContextHandle context) {
+std::vector<std::string> end_streams(Machine& machine, ContextHandle context) {
   const auto is_inside = [&](const auto& object) { return object.context == context; };
-  if (const auto left = machine.streams.remove_if(is_inside); !left.empty()) {
-    note_misuse(call, "the context still has " + count_of(left.size(), "stream"));
+  std::vector<std::string> ended;
+  for (const Stream& stream : machine.streams.remove_if(is_inside)) {
+    ended.push_back("stream on device " + std::to_string(stream.device));
   }
-  if (const auto left = machine.blas_contexts.remove_if(is_inside); !left.empty()) {
-    note_misuse(call, "the context still has " + count_of(left.size(), "BLAS handle"));
+  for (const BlasContext& blas : machine.blas_contexts.remove_if(is_inside)) {
+    ended.push_back("BLAS handle on device " + std::to_string(blas.device));
+  }
+  return ended;
+}
+
+std::vector<std::string> empty_device(Machine& machine, int device) {
+  PrimaryContext& primary = machine.primaries[device];
+  primary.stack_bytes = PrimaryContext::default_stack_bytes;
+  machine.queues[device].reset();
+  std::vector<std::string> ended = end_streams(machine, primary.handle);
+
+  const auto is_inside = [&](const auto& object) { return object.device == device; };
+  const std::string place = " on device " + std::to_string(device);
+  ended.insert(ended.end(), machine.events.remove_if(is_inside).size(), "event" + place);
+  for (const Module& module : machine.modules.remove_if(is_inside)) {
+    machine.unload(module);
+    ended.push_back("module" + place);
+  }
+  for (Allocation* const allocation : machine.memory.live_on(device)) {
+    ended.push_back(allocation->describe());
+    machine.memory.free(*allocation);
+  }
+  return ended;
+}
+
+void abandon(Machine& machine, const std::vector<std::string>& things) {
+  for (const std::string& thing : things) {
+    machine.abandoned.push_back(thing + ", left in a released context");
   }
 }
 
-void end_if_unused(const Call& call, Machine& machine, int device) {
-  PrimaryContext& primary = machine.primaries[device];
-  if (primary.is_alive()) {
-    return;
-  }
-  primary.stack_bytes = PrimaryContext::default_stack_bytes;
-  machine.queues[device].reset();
-  end_streams(call, machine, primary.handle);
-
-  // The driver frees these, but a program that relies on it leaks once the context is shared.
-  const auto abandon = [&](const std::string& what) {
-    machine.abandoned.push_back(what + ", left in a released context");
-  };
-  const auto is_inside = [&](const auto& object) { return object.device == device; };
-  const std::string place = " on device " + std::to_string(device);
-  for (std::size_t left = machine.events.remove_if(is_inside).size(); left > 0; --left) {
-    abandon("event" + place);
-  }
-  for (const Module& module : machine.modules.remove_if(is_inside)) {
-    machine.unload(module);
-    abandon("module" + place);
-  }
-  for (Allocation* const allocation : machine.memory.live_on(device)) {
-    abandon(allocation->describe());
-    machine.memory.free(*allocation);
+void end_if_unused(Machine& machine, int device) {
+  if (!machine.primaries[device].is_alive()) {
+    abandon(machine, empty_device(machine, device));
   }
 }
 

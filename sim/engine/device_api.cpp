@@ -1,5 +1,6 @@
 #include "sim/engine/api.h"
 #include "sim/engine/dispatch.h"
+#include "sim/scenario/root_layout.h"
 
 namespace gpuvet::sim::engine {
 
@@ -10,6 +11,13 @@ Outcome enter(const Call& call) noexcept {
 Outcome trap(const Call& call, const char* reason) noexcept {
   return dispatch_plain(call, {.needs = Need::nothing},
                         [&](Machine&) { throw Misuse(Status::unknown, reason); });
+}
+
+Outcome unsimulated(const Call& call) noexcept {
+  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine&) {
+    note_fact(root_layout::unsimulated_tag, call.name);
+    throw Refusal({Status::not_supported});
+  });
 }
 
 Outcome start_driver(const Call& call, unsigned flags) noexcept {

@@ -3,10 +3,25 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <fmt/format.h>
+
 #include "sim/engine/process.h"
+#include "sim/scenario/root_layout.h"
 
 namespace gpuvet::sim {
 namespace {
+
+/// Notes the use of a GPU that NVML knows by another index than CUDA does.
+void note_renumbering(const Call& call, const CallTraits& traits, Machine& machine) {
+  if (call.vendor != Vendor::nvidia || !(traits.ordinal || traits.needs == Need::context)) {
+    return;
+  }
+  const int ordinal = traits.ordinal.value_or(machine.ordinal_of(machine.current_device()));
+  const std::optional<int> device = machine.find_device(ordinal);
+  if (device && machine.scenario.nvml_order[ordinal] != *device) {
+    Process::instance().note(root_layout::renumbered_tag, fmt::format("{} {}", ordinal, *device));
+  }
+}
 
 Outcome attempt(const Call& call, const CallTraits& traits, const CallBody& body,
                 const Strikes& strikes) {
@@ -15,12 +30,15 @@ Outcome attempt(const Call& call, const CallTraits& traits, const CallBody& body
   Machine& machine = process.machine(call.vendor);
   try {
     if (traits.needs >= Need::driver) {
+      require(!traits.may_come_first || call.copy == nullptr || call.copy->starts > 0,
+              Status::not_initialized);
       machine.require_driver(call);
     }
     if (traits.needs == Need::context) {
       machine.require_context(call);
     }
     body(machine, strikes);
+    note_renumbering(call, traits, machine);
     return {};
   } catch (const Refusal& refusal) {
     return refusal.outcome();
@@ -49,8 +67,17 @@ Strikes advance_script(const Call& call, const CallTraits& traits) {
   Process& process = Process::instance();
   const std::lock_guard lock(process.mutex());
   Machine& machine = process.machine(call.vendor);
+  process.trace_call(call);
   return machine.script.advance(call.name, device_named(machine, traits),
                                 traits.gemm ? traits.gemm(machine) : nullptr);
+}
+
+Outcome traced(const Call& call, Outcome outcome) {
+  if (!outcome.ok()) {
+    const std::lock_guard lock(Process::instance().mutex());
+    Process::instance().trace_refusal(call, outcome);
+  }
+  return outcome;
 }
 
 }  // namespace
@@ -84,18 +111,22 @@ Outcome dispatch(const Call& call, const CallTraits& traits, const CallBody& bod
     disturb_process(call.name, strikes);
     const Fault* const failure = strikes.find(Action::fail);
     if (failure == nullptr) {
-      return attempt(call, traits, body, strikes);
+      return traced(call, attempt(call, traits, body, strikes));
     }
     if (traits.always_acts) {
       attempt(call, traits, body, strikes);
     }
-    return {.status = static_cast<Status>(failure->status), .verbatim = true};
+    return traced(call, {.status = static_cast<Status>(failure->status), .verbatim = true});
   } catch (const std::bad_alloc&) {
     return {Status::out_of_memory};
   } catch (const std::exception& error) {
     std::fprintf(stderr, "sim: %s: %s\n", call.name, error.what());
     return {Status::unknown};
   }
+}
+
+void note_fact(std::string_view tag, std::string_view fact) {
+  Process::instance().note(tag, fact);
 }
 
 void note_misuse(const Call& call, std::string_view mistake) {

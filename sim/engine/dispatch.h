@@ -15,6 +15,9 @@ struct CallTraits {
   /// A release or a wait takes effect even when it is scripted to fail. The caller has done all
   /// that it can, and must not be blamed for a leak or for unfinished work afterwards.
   bool always_acts = false;
+  /// Correct programs make this call to learn whether the library has started, so before the start
+  /// it is refused without being misuse.
+  bool may_come_first = false;
   // The ways in which a call may name another device than the current one, for a fault to match.
   std::optional<int> ordinal;
   ContextHandle context = ContextHandle::null;
@@ -37,6 +40,9 @@ Outcome dispatch_plain(const Call& call, const CallTraits& traits, const Body& b
 /// Plays the faults that act on the whole process. The caller must not hold the lock: other threads
 /// go on during a hang, and exit handlers call back in.
 void disturb_process(const char* call, const Strikes& strikes);
+
+/// Tells the launcher, once, a fact of one of root_layout's tags. The caller holds the lock.
+void note_fact(std::string_view tag, std::string_view fact);
 
 /// For a mistake that does not make the call fail.
 void note_misuse(const Call& call, std::string_view mistake);

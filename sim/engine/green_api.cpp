@@ -138,7 +138,7 @@ Outcome create_green(const Call& call, GreenHandle* green, PartitionHandle parti
     require(share.device == device, Status::invalid_value);
     *green = machine.green_contexts.add(
         {device, share.multiprocessors, static_cast<ContextHandle>(next_handle_value())});
-    ++machine.primaries[device].green_contexts;
+    ++machine.primaries[device].other_contexts;
   });
 }
 
@@ -146,9 +146,11 @@ Outcome destroy_green(const Call& call, GreenHandle green) noexcept {
   return dispatch_plain(call, {.needs = Need::driver, .always_acts = true}, [&](Machine& machine) {
     const GreenContext context = find_green(machine, green);
     machine.green_contexts.remove(green);
-    end_streams(call, machine, context.context);
-    --machine.primaries[context.device].green_contexts;
-    end_if_unused(call, machine, context.device);
+    for (const std::string& left : end_streams(machine, context.context)) {
+      note_misuse(call, "the context still has a " + left);
+    }
+    --machine.primaries[context.device].other_contexts;
+    end_if_unused(machine, context.device);
   });
 }
 

@@ -48,7 +48,11 @@ void Machine::start(std::string_view release) {
 
 void Machine::require_driver(const Call& call) {
   if (call.copy != nullptr) {
-    require(call.copy->starts > 0, Status::not_initialized);
+    if (call.copy->starts == 0) {
+      throw Misuse(Status::not_initialized,
+                   call.copy->has_stopped ? "called after the library was shut down"
+                                          : "called before the library's initialisation succeeded");
+    }
     return;
   }
   if (scenario.vendor == Vendor::nvidia) {
@@ -111,6 +115,10 @@ int Machine::device_of(ContextHandle context) {
       return device;
     }
   }
+  if (const auto own = created_contexts.live().find(context);
+      own != created_contexts.live().end()) {
+    return own->second.device;
+  }
   for (const auto& [handle, green] : green_contexts.live()) {
     if (green.context == context) {
       return green.device;
@@ -155,6 +163,7 @@ std::vector<std::string> Machine::describe_leaks() const {
   events.describe_live(leaks);
   blas_contexts.describe_live(leaks);
   descriptors.describe_live(leaks);
+  created_contexts.describe_live(leaks);
   green_contexts.describe_live(leaks);
   modules.describe_live(leaks);
   programs.describe_live(leaks);

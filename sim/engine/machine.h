@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "sim/engine/fault_script.h"
@@ -27,7 +29,7 @@ struct Machine : Immovable {
 
   /// Starts the driver as a user-mode driver of that release would, or refuses.
   void start(std::string_view release);
-  /// Refuses if the called library has not started, or, being a runtime, cannot.
+  /// Throws Misuse if the called library has not started. Refuses if it is a runtime, and cannot.
   void require_driver(const Call& call);
 
   /// They follow the environment until the driver starts.
@@ -66,10 +68,13 @@ struct Machine : Immovable {
   HandleTable<BlasHandle, BlasContext> blas_contexts{"BLAS handle"};
   HandleTable<DescriptorHandle, Descriptor> descriptors{"Lt descriptor"};
   HandleTable<PartitionHandle, Partition> partitions{"resource descriptor"};
+  HandleTable<ContextHandle, CreatedContext> created_contexts{"context"};
   HandleTable<GreenHandle, GreenContext> green_contexts{"green context"};
   HandleTable<ModuleHandle, Module> modules{"module"};
   HandleTable<FunctionHandle, Function> functions{"function's module"};
   HandleTable<ProgramHandle, Program> programs{"compiler program"};
+  /// What lies under each thread's current context. Not thread-local, which ends before statics do.
+  std::map<std::thread::id, std::vector<ThreadState>> covered_contexts;
   std::vector<std::string> abandoned;  // What was still alive when its context ended.
   unsigned splits = 0;                 // How often resources have been split.
   int nvml_starts = 0;

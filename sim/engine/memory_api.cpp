@@ -130,7 +130,7 @@ Outcome free_pinned(const Call& call, void* pointer) noexcept {
 }
 
 Outcome copy(const Call& call, void* destination, const void* source, std::size_t bytes,
-             Direction direction, StreamHandle stream) noexcept {
+             Direction direction, StreamHandle stream, Copying copying) noexcept {
   return dispatch_plain(call, {}, [&](Machine& machine) {
     require(direction >= Direction::host_to_host && direction <= Direction::inferred,
             Status::invalid_direction);
@@ -149,7 +149,8 @@ Outcome copy(const Call& call, void* destination, const void* source, std::size_
     // HIP promises that a copy with pageable memory is synchronous. CUDA says only that it might
     // be, and promises it for a copy within the host.
     const bool pageable = to.allocation == nullptr || from.allocation == nullptr;
-    if (call.vendor == Vendor::amd ? pageable : !to.on_device() && !from.on_device()) {
+    if (copying == Copying::synchronous ||
+        (call.vendor == Vendor::amd ? pageable : !to.on_device() && !from.on_device())) {
       queue.finish(ticket);
       machine.healthy_queue(target.device);
     }

@@ -1,9 +1,11 @@
 #include <algorithm>
-#include <cstdio>
+#include <cstdlib>
 
 #include "core/host.h"
+#include "core/text.h"
 #include "sim/engine/api.h"
 #include "sim/engine/dispatch.h"
+#include "sim/scenario/root_layout.h"
 
 namespace gpuvet::sim::engine {
 namespace {
@@ -45,6 +47,18 @@ NvmlHandle handle_at(const Scenario& scenario, unsigned index) {
                                             : NvmlHandle::null;
 }
 
+/// From "[domain:]bus:device[.function]". All GPUs are device 0 of domain 0; any other gives 0.
+int bus_in(const char* bus_id) {
+  const std::vector<std::string> parts = split(bus_id != nullptr ? bus_id : "", ':');
+  const auto number = [&](std::size_t from_end) {
+    return from_end < parts.size()
+               ? std::strtol(parts.rbegin()[static_cast<std::ptrdiff_t>(from_end)].c_str(), nullptr,
+                             16)
+               : 0;
+  };
+  return number(0) == 0 && number(2) == 0 ? static_cast<int>(std::clamp(number(1), 0L, 255L)) : 0;
+}
+
 }  // namespace
 
 Outcome start_nvml(const Call& call, unsigned flags) noexcept {
@@ -61,7 +75,11 @@ Outcome start_nvml(const Call& call, unsigned flags) noexcept {
 }
 
 Outcome stop_nvml(const Call& call) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver, .always_acts = true}, [&](Machine& machine) {
+  return dispatch_plain(call, {.needs = Need::nothing, .always_acts = true}, [&](Machine& machine) {
+    // Cleaning up after a start that failed is harmless. Doing so twice is not.
+    require(call.copy->starts > 0 || call.copy->has_stopped, Status::not_initialized);
+    machine.require_driver(call);
+    call.copy->has_stopped = true;
     --call.copy->starts;
     --machine.nvml_starts;
   });
@@ -81,6 +99,7 @@ Outcome nvml_device_at(const Call& call, unsigned index, NvmlHandle* handle) noe
     const NvmlHandle found = handle_at(machine.scenario, index);
     require(handle != nullptr && found != NvmlHandle::null, Status::invalid_value);
     *handle = found;
+    note_fact(root_layout::indexed_tag, std::to_string(index));
   });
 }
 
@@ -96,6 +115,16 @@ Outcome nvml_device_named(const Call& call, const char* name, NvmlHandle* handle
   });
 }
 
+Outcome nvml_device_on_bus(const Call& call, const char* bus_id, NvmlHandle* handle) noexcept {
+  const int device = bus_in(bus_id) - 1;
+  const auto named = [&](const Scenario&) { return device; };
+  return dispatch_plain(call, {.needs = Need::driver, .device = named}, [&](Machine& machine) {
+    require(bus_id != nullptr && handle != nullptr, Status::invalid_value);
+    require(device >= 0 && device < std::ssize(machine.queues), Status::not_found);
+    *handle = nvml_handle(device, false);
+  });
+}
+
 Outcome read_sensors(const Call& call, NvmlHandle handle, SensorFacts& facts) noexcept {
   const int index = device_behind(handle);
   const auto named = [&](const Scenario&) { return index; };
@@ -107,6 +136,8 @@ Outcome read_sensors(const Call& call, NvmlHandle handle, SensorFacts& facts) no
       throw Misuse(Status::invalid_value, "the device handle did not come from NVML");
     }
     const DeviceSpec& device = machine.scenario.devices[index];
+    const std::vector<int>& order = machine.scenario.nvml_order;
+    note_fact(root_layout::sensed_tag, std::to_string(index));
     facts = {.name = device.name.c_str(),
              .is_instance = is_instance,
              .has_instance = !is_instance && device.mig_uuid,
@@ -117,6 +148,9 @@ Outcome read_sensors(const Call& call, NvmlHandle handle, SensorFacts& facts) no
              .used_bytes = machine.memory.used_bytes(index),
              .readings = device.readings,
              .pci_bus = 1 + index,
+             .index = static_cast<unsigned>(std::ranges::find(order, index) - order.begin()),
+             .major = device.major,
+             .minor = device.minor,
              .counts_throttling = device.major == 9 && device.minor >= 4};
     nvml_name(device, is_instance).copy(facts.uuid.data(), facts.uuid.size() - 1);
   });

@@ -40,11 +40,15 @@ struct PrimaryContext {
 
   ContextHandle handle = ContextHandle::null;  // The same in each of its lives.
   int retains = 0;
-  int green_contexts = 0;
-  bool runtime_holds = false;  // The runtime never lets go.
+  int other_contexts = 0;      // Green and created ones, which keep their memory in this one.
+  bool runtime_holds = false;  // Until the device is reset.
   std::size_t stack_bytes = default_stack_bytes;
 
-  bool is_alive() const { return retains > 0 || green_contexts > 0 || runtime_holds; }
+  bool is_alive() const { return retains > 0 || other_contexts > 0 || runtime_holds; }
+};
+
+struct CreatedContext {
+  int device = 0;
 };
 
 struct Partition {

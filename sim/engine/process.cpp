@@ -7,6 +7,7 @@
 
 #include "core/environment.h"
 #include "core/files.h"
+#include "sim/engine/status_names.h"
 #include "sim/scenario/root_layout.h"
 
 namespace gpuvet::sim {
@@ -62,6 +63,7 @@ Process::Process(const std::string& root, const std::optional<Scenario>& staged)
     const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
     report_path_ = fmt::format("{}/{}/{:020}-{}", root, root_layout::reports, now, id_);
     report(root_layout::process_tag, fmt::format("{} (process {})", program_name(), id_));
+    traces_ = try_read_file(fs::path(root) / root_layout::trace_switch).has_value();
   }
 }
 
@@ -78,6 +80,28 @@ void Process::report_leaks() {
   }
   if (!report_path_.empty()) {
     report(root_layout::counted_tag, "");
+  }
+}
+
+void Process::note(std::string_view tag, std::string_view fact) {
+  const bool has_reader = !report_path_.empty() || tag == root_layout::unsimulated_tag;
+  if (has_reader && notes_.insert(fmt::format("{} {}", tag, fact)).second) {
+    report(tag, fact);
+  }
+}
+
+void Process::trace_call(const Call& call) {
+  if (traces_ && ++traced_calls_[call.name] <= root_layout::max_traced_repeats) {
+    report(root_layout::call_tag, call.name);
+  }
+}
+
+void Process::trace_refusal(const Call& call, Outcome outcome) {
+  if (traces_ && traced_calls_[call.name] <= root_layout::max_traced_repeats) {
+    report(root_layout::refusal_tag,
+           outcome.verbatim
+               ? fmt::format("{} fails with {}, as scripted", call.name, outcome.code())
+               : fmt::format("{} fails: {}", call.name, name_of(outcome.status)));
   }
 }
 

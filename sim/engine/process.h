@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -31,6 +33,13 @@ class Process : Immovable {
   void report_misuse(const Call& call, std::string_view mistake) const;
   void report_leaks();
 
+  // The caller of these holds the lock.
+
+  /// Tells the launcher a fact, unless it has been told already.
+  void note(std::string_view tag, std::string_view fact);
+  void trace_call(const Call& call);
+  void trace_refusal(const Call& call, Outcome outcome);
+
  private:
   Process(const std::string& root, const std::optional<Scenario>& staged);
 
@@ -38,6 +47,9 @@ class Process : Immovable {
 
   int id_ = process_id();
   std::string report_path_;  // Empty when no launcher is there to read it.
+  bool traces_ = false;
+  std::map<std::string, std::int64_t> traced_calls_;
+  std::set<std::string> notes_;
   std::mutex mutex_;
   std::array<Machine, 3> machines_;  // By vendor.
 };

@@ -17,6 +17,7 @@ struct DriverCopy {
   bool is_stub = false;
   std::array<char, 48> release{};  // From its file's name; empty if that has none.
   int starts = 0;
+  bool has_stopped = false;
 };
 
 /// The libraries over the runtime count as the runtime.
@@ -88,6 +89,9 @@ enum class NvmlHandle : std::uintptr_t { null };
 /// cudaMemcpyKind and hipMemcpyKind.
 enum class Direction { host_to_host, host_to_device, device_to_host, device_to_device, inferred };
 
+/// Whether a copy is done when its call returns.
+enum class Copying { queued, synchronous };
+
 struct DeviceFacts {
   const char* name = "";
   const char* architecture = "";
@@ -117,6 +121,9 @@ struct SensorFacts {
   std::uint64_t used_bytes = 0;
   Readings readings;
   int pci_bus = 0;
+  unsigned index = 0;  // NVML's.
+  int major = 0;
+  int minor = 0;
   bool counts_throttling = false;  // As an MI300 does, in the place of saying why it is throttled.
 };
 

@@ -58,6 +58,15 @@ GPUVET_SIM_EXPORT const char* hipGetErrorName(int error) {
   return name_status(amd_call(__func__), error, error_names, "hipErrorUnknown");
 }
 
+GPUVET_SIM_EXPORT const char* hipGetErrorString(int error) {
+  return name_status(amd_call(__func__), error, error_names, "hipErrorUnknown");
+}
+
+GPUVET_SIM_EXPORT int hipPeekAtLastError() {
+  const Outcome context = engine::check_context(amd_call(__func__));
+  return context.ok() ? last_hip_error : context.code();
+}
+
 GPUVET_SIM_EXPORT int hipGetLastError() {
   const Outcome context = engine::check_context(amd_call(__func__));
   const int error = std::exchange(last_hip_error, 0);
@@ -66,15 +75,23 @@ GPUVET_SIM_EXPORT int hipGetLastError() {
 
 // This name keeps the layout of ROCm 5 in every release.
 GPUVET_SIM_EXPORT int hipGetDeviceProperties(void* properties, int device) {
-  constexpr PropertiesLayout layout{
-      .size = 792, .total_memory = 256, .major = 328, .architecture = 396};
+  constexpr PropertiesLayout layout{.size = 792,
+                                    .uuid = 0,
+                                    .total_memory = 256,
+                                    .block_threads = 280,
+                                    .major = 328,
+                                    .multiprocessors = 336,
+                                    .integrated = 652,
+                                    .pci_bus = 368,
+                                    .l2_bytes = 340,
+                                    .multiprocessor_threads = 344,
+                                    .architecture = 396};
   return finish(write_properties(amd_call(__func__), properties, device, layout));
 }
 
 // ROCm 5 does not export this.
 GPUVET_SIM_EXPORT int hipGetDevicePropertiesR0600(void* properties, int device) {
-  constexpr PropertiesLayout layout{
-      .size = 1472, .uuid = 256, .total_memory = 288, .major = 360, .architecture = 1160};
+  constexpr PropertiesLayout layout{.size = 1472, .architecture = 1160};
   return finish(write_properties(amd_call(__func__), properties, device, layout));
 }
 
@@ -104,6 +121,35 @@ GPUVET_SIM_EXPORT int hipGetDeviceCount(int* count) {
 
 GPUVET_SIM_EXPORT int hipSetDevice(int device) {
   return finish(engine::select_device(amd_call(__func__), device));
+}
+
+GPUVET_SIM_EXPORT int hipGetDevice(int* device) {
+  return finish(engine::context_ordinal(amd_call(__func__), device));
+}
+
+GPUVET_SIM_EXPORT int hipDeviceGetPCIBusId(char* text, int size, int device) {
+  return finish(write_bus_id(amd_call(__func__), text, size, device));
+}
+
+GPUVET_SIM_EXPORT int hipDeviceSynchronize() {
+  return finish(engine::wait_for_context(amd_call(__func__)));
+}
+
+GPUVET_SIM_EXPORT int hipDeviceReset() {
+  return finish(engine::reset_device(amd_call(__func__)));
+}
+
+GPUVET_SIM_EXPORT int hipMallocHost(void** pointer, std::size_t bytes) {
+  return finish(engine::allocate_pinned(amd_call(__func__), pointer, bytes, 0));
+}
+
+GPUVET_SIM_EXPORT int hipMemcpy(void* destination, const void* source, std::size_t bytes,
+                                Direction direction) {
+  return finish(copy_now(amd_call(__func__), destination, source, bytes, direction));
+}
+
+GPUVET_SIM_EXPORT int hipMemset(void* destination, int value, std::size_t bytes) {
+  return finish(engine::fill(amd_call(__func__), destination, value, bytes, StreamHandle::null));
 }
 
 GPUVET_SIM_EXPORT int hipDeviceGetLimit(std::size_t* value, int limit) {
@@ -154,50 +200,6 @@ GPUVET_SIM_EXPORT int hipMemcpyAsync(void* destination, const void* source, std:
 GPUVET_SIM_EXPORT int hipMemsetAsync(void* destination, int value, std::size_t bytes,
                                      StreamHandle stream) {
   return finish(engine::fill(amd_call(__func__), destination, value, bytes, stream));
-}
-
-GPUVET_SIM_EXPORT int hipStreamCreateWithFlags(StreamHandle* stream, unsigned flags) {
-  return finish(engine::create_stream(amd_call(__func__), stream, flags));
-}
-
-GPUVET_SIM_EXPORT int hipStreamDestroy(StreamHandle stream) {
-  return finish(engine::destroy_stream(amd_call(__func__), stream));
-}
-
-GPUVET_SIM_EXPORT int hipLaunchHostFunc(StreamHandle stream, void (*function)(void*), void* data) {
-  return finish(engine::launch_host_function(amd_call(__func__), stream, function, data));
-}
-
-GPUVET_SIM_EXPORT int hipStreamSynchronize(StreamHandle stream) {
-  return finish(engine::wait_for_stream(amd_call(__func__), stream));
-}
-
-GPUVET_SIM_EXPORT int hipStreamQuery(StreamHandle stream) {
-  return finish(engine::query_stream(amd_call(__func__), stream));
-}
-
-GPUVET_SIM_EXPORT int hipEventCreate(EventHandle* event) {
-  return finish(engine::create_event(amd_call(__func__), event));
-}
-
-GPUVET_SIM_EXPORT int hipEventDestroy(EventHandle event) {
-  return finish(engine::destroy_event(amd_call(__func__), event));
-}
-
-GPUVET_SIM_EXPORT int hipEventRecord(EventHandle event, StreamHandle stream) {
-  return finish(engine::record_event(amd_call(__func__), event, stream));
-}
-
-GPUVET_SIM_EXPORT int hipEventSynchronize(EventHandle event) {
-  return finish(engine::wait_for_event(amd_call(__func__), event));
-}
-
-GPUVET_SIM_EXPORT int hipEventQuery(EventHandle event) {
-  return finish(engine::query_event(amd_call(__func__), event));
-}
-
-GPUVET_SIM_EXPORT int hipEventElapsedTime(float* milliseconds, EventHandle start, EventHandle end) {
-  return finish(engine::time_between(amd_call(__func__), milliseconds, start, end));
 }
 
 }  // namespace gpuvet::sim

@@ -53,12 +53,16 @@ inline std::optional<int> cuda_attribute(const DeviceFacts& device, int attribut
   }
 }
 
+/// On RDNA, HIP counts pairs of compute units.
+inline int counted_multiprocessors(Vendor vendor, const DeviceFacts& device) {
+  const int count = device.limits.multiprocessors;
+  return vendor == Vendor::amd && device.major >= 10 ? (count + 1) / 2 : count;
+}
+
 /// The figures that HIP works out in a way of its own, or did not give before ROCm 6.
 inline std::optional<int> odd_hip_attribute(const DeviceFacts& device, int attribute) {
   const Limits& limits = device.limits;
-  // On RDNA it counts pairs of compute units.
-  const int counted =
-      device.major >= 10 ? (limits.multiprocessors + 1) / 2 : limits.multiprocessors;
+  const int counted = counted_multiprocessors(Vendor::amd, device);
   const auto from_6 = [](int value) {
     return library_release >= 6 ? std::optional(value) : std::nullopt;
   };

@@ -10,6 +10,40 @@ GPUVET_SIM_EXPORT int cuDevicePrimaryCtxRelease_v2(int device) {
   return engine::release_primary(driver_call(__func__), device).code();
 }
 
+GPUVET_SIM_EXPORT int cuDevicePrimaryCtxGetState(int device, unsigned* flags, int* active) {
+  return engine::primary_state(driver_call(__func__), device, flags, active).code();
+}
+
+GPUVET_SIM_EXPORT int cuDevicePrimaryCtxReset_v2(int device) {
+  return engine::reset_device(driver_call(__func__), device).code();
+}
+
+GPUVET_SIM_EXPORT int cuCtxCreate_v2(ContextHandle* context, unsigned /*flags*/, int device) {
+  return engine::create_context(driver_call(__func__), context, device).code();
+}
+
+GPUVET_SIM_EXPORT int cuCtxCreate_v3(ContextHandle* context, void* /*affinities*/, int /*count*/,
+                                     unsigned /*flags*/, int device) {
+  return engine::create_context(driver_call(__func__), context, device).code();
+}
+
+GPUVET_SIM_EXPORT int cuCtxCreate_v4(ContextHandle* context, void* /*parameters*/,
+                                     unsigned /*flags*/, int device) {
+  return engine::create_context(driver_call(__func__), context, device).code();
+}
+
+GPUVET_SIM_EXPORT int cuCtxDestroy_v2(ContextHandle context) {
+  return engine::destroy_context(driver_call(__func__), context).code();
+}
+
+GPUVET_SIM_EXPORT int cuCtxPushCurrent_v2(ContextHandle context) {
+  return engine::push_context(driver_call(__func__), context).code();
+}
+
+GPUVET_SIM_EXPORT int cuCtxPopCurrent_v2(ContextHandle* context) {
+  return engine::pop_context(driver_call(__func__), context).code();
+}
+
 GPUVET_SIM_EXPORT int cuCtxSetCurrent(ContextHandle context) {
   return engine::set_context(driver_call(__func__), context).code();
 }
@@ -24,6 +58,14 @@ GPUVET_SIM_EXPORT int cuCtxGetDevice(int* device) {
 
 GPUVET_SIM_EXPORT int cuCtxSynchronize() {
   return engine::wait_for_context(driver_call(__func__)).code();
+}
+
+GPUVET_SIM_EXPORT int cuCtxGetDevice_v2(int* device, ContextHandle context) {
+  return engine::context_ordinal(driver_call(__func__), device, context).code();
+}
+
+GPUVET_SIM_EXPORT int cuCtxSynchronize_v2(ContextHandle context) {
+  return engine::wait_for_context(driver_call(__func__), context).code();
 }
 
 GPUVET_SIM_EXPORT int cuCtxGetLimit(std::size_t* value, int limit) {

@@ -48,4 +48,14 @@ GPUVET_SIM_EXPORT int cuDeviceGetAttribute(int* value, int attribute, int device
   return write_attribute(driver_call(__func__), value, attribute, device).code();
 }
 
+GPUVET_SIM_EXPORT int cuDeviceGetPCIBusId(char* text, int size, int device) {
+  return write_bus_id(driver_call(__func__), text, size, device).code();
+}
+
+GPUVET_SIM_EXPORT int cuDeviceComputeCapability(int* major, int* minor, int device) {
+  DeviceFacts facts;
+  const Outcome outcome = engine::describe_device(driver_call(__func__), device, facts);
+  return answer(answer(outcome, major, facts.major), minor, facts.minor).code();
+}
+
 }  // namespace gpuvet::sim

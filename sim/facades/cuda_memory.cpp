@@ -68,4 +68,27 @@ GPUVET_SIM_EXPORT int cuMemsetD8Async(void* destination, unsigned char value, st
   return engine::fill(driver_call(__func__), destination, value, bytes, stream).code();
 }
 
+GPUVET_SIM_EXPORT int cuMemcpyHtoD_v2(void* destination, const void* source, std::size_t bytes) {
+  return copy_now(driver_call(__func__), destination, source, bytes, Direction::host_to_device)
+      .code();
+}
+
+GPUVET_SIM_EXPORT int cuMemcpyDtoH_v2(void* destination, const void* source, std::size_t bytes) {
+  return copy_now(driver_call(__func__), destination, source, bytes, Direction::device_to_host)
+      .code();
+}
+
+GPUVET_SIM_EXPORT int cuMemcpyDtoD_v2(void* destination, const void* source, std::size_t bytes) {
+  return copy_now(driver_call(__func__), destination, source, bytes, Direction::device_to_device)
+      .code();
+}
+
+GPUVET_SIM_EXPORT int cuMemsetD8_v2(void* destination, unsigned char value, std::size_t bytes) {
+  return engine::fill(driver_call(__func__), destination, value, bytes, StreamHandle::null).code();
+}
+
+GPUVET_SIM_EXPORT int cuMemAllocHost_v2(void** pointer, std::size_t bytes) {
+  return engine::allocate_pinned(driver_call(__func__), pointer, bytes, 0).code();
+}
+
 }  // namespace gpuvet::sim

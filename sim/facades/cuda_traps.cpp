@@ -11,6 +11,7 @@ namespace gpuvet::sim {
 GPUVET_SIM_OLD_ABI(cuDeviceTotalMem)
 GPUVET_SIM_OLD_ABI(cuDevicePrimaryCtxRelease)
 GPUVET_SIM_OLD_ABI(cuDevicePrimaryCtxReset)
+GPUVET_SIM_OLD_ABI(cuCtxCreate)
 GPUVET_SIM_OLD_ABI(cuCtxDestroy)
 GPUVET_SIM_OLD_ABI(cuCtxPushCurrent)
 GPUVET_SIM_OLD_ABI(cuCtxPopCurrent)

@@ -1,6 +1,7 @@
 #include "sim/facades/attributes.h"
 #include "sim/facades/facade.h"
 #include "sim/facades/properties.h"
+#include "sim/facades/unsimulated.h"
 
 namespace gpuvet::sim {
 namespace {
@@ -40,11 +41,12 @@ int finish(Outcome outcome) {
   return outcome.code();
 }
 
-/// The versions of cudaDeviceProp differ in size, but not in where these fields lie.
-int get_properties(const char* name, void* properties, int device, std::size_t size) {
-  return finish(write_properties(nvidia_call(name), properties, device,
-                                 {.size = size, .uuid = 256, .total_memory = 288, .major = 360}));
-}
+constexpr PropertiesLayout properties_of_13{.size = 1008,
+                                            .multiprocessors = 384,
+                                            .integrated = 388,
+                                            .pci_bus = 568,
+                                            .l2_bytes = 596,
+                                            .multiprocessor_threads = 604};
 
 }  // namespace
 
@@ -62,6 +64,15 @@ GPUVET_SIM_EXPORT const char* cudaGetErrorName(int error) {
   return name_status(nvidia_call(__func__), error, error_names, "unrecognized error code");
 }
 
+GPUVET_SIM_EXPORT const char* cudaGetErrorString(int error) {
+  return name_status(nvidia_call(__func__), error, error_names, "unrecognized error code");
+}
+
+GPUVET_SIM_EXPORT int cudaPeekAtLastError() {
+  finish(engine::check_context(nvidia_call(__func__)));
+  return last_error;
+}
+
 GPUVET_SIM_EXPORT int cudaGetLastError() {
   finish(engine::check_context(nvidia_call(__func__)));
   return std::exchange(last_error, 0);
@@ -69,12 +80,14 @@ GPUVET_SIM_EXPORT int cudaGetLastError() {
 
 // In 12 this name keeps the layout of 11, and the header renames calls to the one below.
 GPUVET_SIM_EXPORT int cudaGetDeviceProperties(void* properties, int device) {
-  return get_properties(__func__, properties, device, library_release < 13 ? 728 : 1008);
+  const PropertiesLayout layout =
+      library_release < 13 ? PropertiesLayout{.size = 728} : properties_of_13;
+  return finish(write_properties(nvidia_call(__func__), properties, device, layout));
 }
 
 // Only 12 exports this.
 GPUVET_SIM_EXPORT int cudaGetDeviceProperties_v2(void* properties, int device) {
-  return get_properties(__func__, properties, device, 1032);
+  return finish(write_properties(nvidia_call(__func__), properties, device, {.size = 1032}));
 }
 
 GPUVET_SIM_EXPORT int cudaDeviceGetAttribute(int* value, int attribute, int device) {
@@ -87,6 +100,43 @@ GPUVET_SIM_EXPORT int cudaGetDeviceCount(int* count) {
 
 GPUVET_SIM_EXPORT int cudaSetDevice(int device) {
   return finish(engine::select_device(nvidia_call(__func__), device));
+}
+
+GPUVET_SIM_EXPORT int cudaGetDevice(int* device) {
+  return finish(engine::context_ordinal(nvidia_call(__func__), device));
+}
+
+GPUVET_SIM_EXPORT int cudaDeviceGetPCIBusId(char* text, int size, int device) {
+  return finish(write_bus_id(nvidia_call(__func__), text, size, device));
+}
+
+GPUVET_SIM_EXPORT int cudaDeviceSynchronize() {
+  return finish(engine::wait_for_context(nvidia_call(__func__)));
+}
+
+GPUVET_SIM_EXPORT int cudaDeviceReset() {
+  return finish(engine::reset_device(nvidia_call(__func__)));
+}
+
+GPUVET_SIM_EXPORT int cudaMallocHost(void** pointer, std::size_t bytes) {
+  return finish(engine::allocate_pinned(nvidia_call(__func__), pointer, bytes, 0));
+}
+
+GPUVET_SIM_EXPORT int cudaMemcpy(void* destination, const void* source, std::size_t bytes,
+                                 Direction direction) {
+  return finish(copy_now(nvidia_call(__func__), destination, source, bytes, direction));
+}
+
+GPUVET_SIM_EXPORT int cudaMemset(void* destination, int value, std::size_t bytes) {
+  return finish(engine::fill(nvidia_call(__func__), destination, value, bytes, StreamHandle::null));
+}
+
+GPUVET_SIM_EXPORT int cudaStreamCreate(StreamHandle* stream) {
+  return finish(engine::create_stream(nvidia_call(__func__), stream, 0));
+}
+
+GPUVET_SIM_EXPORT int cudaEventCreateWithFlags(EventHandle* event, unsigned flags) {
+  return finish(engine::create_event(nvidia_call(__func__), event, flags));
 }
 
 GPUVET_SIM_EXPORT int cudaMemGetInfo(std::size_t* free, std::size_t* total) {
@@ -164,5 +214,22 @@ GPUVET_SIM_EXPORT int cudaEventElapsedTime(float* milliseconds, EventHandle star
                                            EventHandle end) {
   return finish(engine::time_between(nvidia_call(__func__), milliseconds, start, end));
 }
+
+int refuse_unsimulated(const char* name) {
+  return finish(engine::unsimulated(nvidia_call(name)));
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are the compiler's
+GPUVET_SIM_IGNORED(__cudaRegisterFatBinary)
+GPUVET_SIM_IGNORED(__cudaRegisterFatBinaryEnd)
+GPUVET_SIM_IGNORED(__cudaUnregisterFatBinary)
+GPUVET_SIM_IGNORED(__cudaRegisterFunction)
+GPUVET_SIM_IGNORED(__cudaRegisterVar)
+GPUVET_SIM_IGNORED(__cudaInitModule)
+GPUVET_SIM_IGNORED(__cudaGetKernel)
+GPUVET_SIM_IGNORED(__cudaPushCallConfiguration)
+GPUVET_SIM_IGNORED(__cudaPopCallConfiguration)
+GPUVET_SIM_UNSIMULATED(__cudaLaunchKernel)
+// NOLINTEND(bugprone-reserved-identifier)
 
 }  // namespace gpuvet::sim

@@ -36,6 +36,12 @@ Outcome answer(Outcome outcome, T* destination, const std::type_identity_t<T>& v
   return outcome;
 }
 
+inline Outcome copy_now(const Call& call, void* destination, const void* source, std::size_t bytes,
+                        Direction direction) {
+  return engine::copy(call, destination, source, bytes, direction, StreamHandle::null,
+                      Copying::synchronous);
+}
+
 using StatusNames = std::initializer_list<std::pair<int, const char*>>;
 
 /// For the entry points that name a status. They have none to return, so a scripted failure

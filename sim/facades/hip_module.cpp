@@ -1,4 +1,5 @@
 #include "sim/facades/hip_status.h"
+#include "sim/facades/unsimulated.h"
 
 namespace gpuvet::sim {
 
@@ -43,5 +44,18 @@ GPUVET_SIM_EXPORT int hipModuleLaunchKernel(FunctionHandle function, unsigned gr
                                        parameters,
                                        extra}));
 }
+
+int refuse_unsimulated(const char* name) {
+  return finish(engine::unsimulated(amd_call(name)));
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are the compiler's
+GPUVET_SIM_IGNORED(__hipRegisterFatBinary)
+GPUVET_SIM_IGNORED(__hipUnregisterFatBinary)
+GPUVET_SIM_IGNORED(__hipRegisterFunction)
+GPUVET_SIM_IGNORED(__hipRegisterVar)
+GPUVET_SIM_IGNORED(__hipPushCallConfiguration)
+GPUVET_SIM_IGNORED(__hipPopCallConfiguration)
+// NOLINTEND(bugprone-reserved-identifier)
 
 }  // namespace gpuvet::sim

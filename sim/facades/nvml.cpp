@@ -1,14 +1,12 @@
 #include <cstdio>
-#include <cstring>
 #include <utility>
 
-#include "sim/facades/facade.h"
+#include "sim/facades/nvml_status.h"
+#include "sim/facades/unsimulated.h"
 
 namespace gpuvet::sim {
 namespace {
 
-constexpr int insufficient_size = 7;
-constexpr int driver_not_loaded = 9;
 constexpr int wrong_structure_version = 25;
 
 const StatusNames nvml_meanings = {{0, "Success"},
@@ -50,46 +48,12 @@ struct ProcessInfo {
 
 constexpr unsigned memory_v2_version = sizeof(MemoryV2) | 2 << 24;
 
-Call nvml_call(const char* name) {
-  return {name, Vendor::nvidia, library_release, Api::nvml, &library_copy};
-}
-
-int nvml_status(Outcome outcome) {
-  if (outcome.verbatim) {
-    return outcome.code();
-  }
-  switch (outcome.status) {
-    case Status::success: return 0;
-    case Status::stub_library:  // It never starts.
-    case Status::not_initialized: return 1;
-    case Status::invalid_value: return 2;
-    case Status::not_supported: return 3;
-    case Status::not_permitted: return 4;
-    case Status::not_found: return 6;
-    case Status::no_device: return driver_not_loaded;
-    case Status::driver_mismatch: return 18;
-    default: return 999;
-  }
-}
-
 int start(const char* name, unsigned flags) {
   if (stub_banner != nullptr) {
     std::puts(stub_banner);
     return driver_not_loaded;
   }
   return nvml_status(engine::start_nvml(nvml_call(name), flags));
-}
-
-int write_text(Outcome outcome, char* buffer, unsigned size, const char* text) {
-  if (!outcome.ok() || buffer == nullptr) {
-    return nvml_status(outcome.ok() ? Outcome{Status::invalid_value} : outcome);
-  }
-  const std::size_t needed = std::strlen(text) + 1;
-  if (size < needed) {
-    return insufficient_size;
-  }
-  std::memcpy(buffer, text, needed);
-  return 0;
 }
 
 /// `reading` is null if the caller named a clock or a sensor that there is not.
@@ -159,32 +123,6 @@ GPUVET_SIM_EXPORT int nvmlSystemGetCudaDriverVersion_v2(int* version) {
   return nvml_status(engine::cuda_driver_version(nvml_call(__func__), version));
 }
 
-GPUVET_SIM_EXPORT int nvmlDeviceGetCount_v2(unsigned* count) {
-  SystemFacts facts;
-  const Outcome outcome = engine::describe_system(nvml_call(__func__), facts);
-  return nvml_status(answer(outcome, count, facts.device_count));
-}
-
-GPUVET_SIM_EXPORT int nvmlDeviceGetHandleByIndex_v2(unsigned index, NvmlHandle* device) {
-  return nvml_status(engine::nvml_device_at(nvml_call(__func__), index, device));
-}
-
-GPUVET_SIM_EXPORT int nvmlDeviceGetHandleByUUID(const char* uuid, NvmlHandle* device) {
-  return nvml_status(engine::nvml_device_named(nvml_call(__func__), uuid, device));
-}
-
-GPUVET_SIM_EXPORT int nvmlDeviceGetName(NvmlHandle device, char* text, unsigned size) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
-  return write_text(outcome, text, size, facts.name);
-}
-
-GPUVET_SIM_EXPORT int nvmlDeviceGetUUID(NvmlHandle device, char* text, unsigned size) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
-  return write_text(outcome, text, size, facts.uuid.data());
-}
-
 // This version counts the driver's reserve as used.
 GPUVET_SIM_EXPORT int nvmlDeviceGetMemoryInfo(NvmlHandle device, MemoryV1* memory) {
   MemoryV2 whole{};
@@ -223,6 +161,25 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetPowerUsage(NvmlHandle device, unsigned* value
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetEnforcedPowerLimit(NvmlHandle device, unsigned* value) {
   return write_reading(__func__, device, &Readings::power_limit_milliwatts, value);
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetPowerManagementLimit(NvmlHandle device, unsigned* value) {
+  return write_reading(__func__, device, &Readings::power_limit_milliwatts, value);
+}
+
+// The percentages of the cores and the memory. Work runs only inside a call, so both are idle.
+GPUVET_SIM_EXPORT int nvmlDeviceGetUtilizationRates(NvmlHandle device,
+                                                    std::array<unsigned, 2>* rates) {
+  SensorFacts facts;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
+  return nvml_status(answer(outcome, rates, {}));
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetGraphicsRunningProcesses_v3(NvmlHandle device, unsigned* count,
+                                                               ProcessInfo* /*processes*/) {
+  SensorFacts facts;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
+  return nvml_status(answer(outcome, count, 0));
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetCurrentClocksEventReasons(NvmlHandle device,
@@ -275,6 +232,10 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetCount() {
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetHandleByIndex() {
   return nvml_status(engine::trap(nvml_call(__func__), old_abi_mistake));
+}
+
+int refuse_unsimulated(const char* name) {
+  return nvml_status(engine::unsimulated(nvml_call(name)));
 }
 
 }  // namespace gpuvet::sim

@@ -45,6 +45,9 @@ fs::path locate(const std::string& name_or_path) {
 }  // namespace
 
 ScenarioFile open_scenario(const std::string& name_or_path) {
+  if (name_or_path.starts_with('{')) {
+    return {"the scenario", name_or_path, parse_scenario(name_or_path, "the scenario")};
+  }
   ScenarioFile file{.path = locate(name_or_path)};
   file.text = read_file(file.path, max_scenario_bytes);
   file.scenario = parse_scenario(file.text, file.path.string());

@@ -13,8 +13,8 @@ struct ScenarioFile {
   Scenario scenario;
 };
 
-/// A word with a '/' or ending in ".json" is a path; any other names a scenario that gpuvet ships.
-/// Throws UsageError.
+/// A word that starts with '{' is the scenario itself. One with a '/' or ending in ".json" is a
+/// path. Any other names a scenario that gpuvet ships. Throws UsageError.
 ScenarioFile open_scenario(const std::string& name_or_path);
 
 /// The name and description of each scenario that gpuvet ships, a line each.

@@ -65,4 +65,17 @@ void LibraryImage::remove(const std::string& name) {
   }
 }
 
+void LibraryImage::spoil(Breakage breakage) {
+  if (breakage == Breakage::unrelated) {
+    for (const auto& [name, offset] : name_offsets_) {
+      bytes_[offset] = '_';
+    }
+  } else if (breakage == Breakage::foreign && bytes_.starts_with(ELFMAG)) {
+    bytes_[EI_CLASS] = ELFCLASS32;
+  } else {
+    bytes_ = breakage == Breakage::text ? std::string(200, '#') + '\n' : "";
+  }
+  name_offsets_.clear();
+}
+
 }  // namespace gpuvet::sim

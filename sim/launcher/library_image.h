@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/files.h"
+#include "sim/scenario/scenario.h"
 
 namespace gpuvet::sim {
 
@@ -17,6 +18,8 @@ class LibraryImage {
   bool exports(const std::string& name) const { return name_offsets_.contains(name); }
   /// Spoils the name, if it is there, so that neither the dynamic linker nor a reader finds it.
   void remove(const std::string& name);
+  /// Leaves a file that the dynamic linker refuses, or that has none of the vendor's functions.
+  void spoil(Breakage breakage);
 
   const std::string& bytes() const { return bytes_; }
 

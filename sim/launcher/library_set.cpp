@@ -17,19 +17,25 @@ constexpr const char* engine_file = "libgpuvet_sim_engine.so";
 constexpr const char* blas_stem = "libgpuvet_sim_blas";
 
 /// The CUDA version that brought each of the driver's newer functions.
-constexpr std::array<std::pair<const char*, int>, 12> introductions{
-    {{"cuDeviceGetUuid_v2", 11'040},
-     {"cuModuleGetLoadingMode", 11'070},
-     {"nvmlDeviceGetCurrentClocksEventReasons", 12'020},
-     {"cuDeviceGetDevResource", 12'040},
-     {"cuDevSmResourceSplitByCount", 12'040},
-     {"cuDevResourceGenerateDesc", 12'040},
-     {"cuGreenCtxCreate", 12'040},
-     {"cuGreenCtxDestroy", 12'040},
-     {"cuCtxFromGreenCtx", 12'040},
-     {"cuGreenCtxGetDevResource", 12'040},
-     {"cuGreenCtxStreamCreate", 12'050},
-     {"cuEventElapsedTime_v2", 12'080}}};
+constexpr auto introductions =
+    std::to_array<std::pair<const char*, int>>({{"cuGetProcAddress", 11'030},
+                                                {"cuCtxCreate_v3", 11'040},
+                                                {"cuDeviceGetUuid_v2", 11'040},
+                                                {"cuModuleGetLoadingMode", 11'070},
+                                                {"cuGetProcAddress_v2", 12'000},
+                                                {"nvmlDeviceGetCurrentClocksEventReasons", 12'020},
+                                                {"cuDeviceGetDevResource", 12'040},
+                                                {"cuDevSmResourceSplitByCount", 12'040},
+                                                {"cuDevResourceGenerateDesc", 12'040},
+                                                {"cuGreenCtxCreate", 12'040},
+                                                {"cuGreenCtxDestroy", 12'040},
+                                                {"cuCtxFromGreenCtx", 12'040},
+                                                {"cuGreenCtxGetDevResource", 12'040},
+                                                {"cuGreenCtxStreamCreate", 12'050},
+                                                {"cuCtxCreate_v4", 12'050},
+                                                {"cuEventElapsedTime_v2", 12'080},
+                                                {"cuCtxGetDevice_v2", 13'000},
+                                                {"cuCtxSynchronize_v2", 13'000}});
 
 fs::path shipped_libraries() {
   return install_prefix() / "lib/gpuvet/sim";
@@ -120,6 +126,10 @@ void check_names(const ScenarioFile& file, const std::vector<Library>& libraries
   for (std::size_t i = 0; i < scenario.missing_libraries.size(); ++i) {
     check_stem(scenario.missing_libraries[i], fmt::format("missing_libraries[{}]", i));
   }
+  for (std::size_t i = 0; i < scenario.broken_libraries.size(); ++i) {
+    check_stem(scenario.broken_libraries[i].library,
+               fmt::format("broken_libraries[{}].library", i));
+  }
 }
 
 void stage_driver(const Scenario& scenario, Library& library, const fs::path& folder) {
@@ -154,11 +164,12 @@ void stage_tensile_files(const Scenario& scenario, const fs::path& folder) {
 }  // namespace
 
 // Copies, not links, so that a loader that resolves a path still sees only this machine's files.
-void stage_libraries(const ScenarioFile& file, const fs::path& folder) {
+void stage_libraries(const ScenarioFile& file, const fs::path& folder, const fs::path& links) {
   const Scenario& scenario = file.scenario;
   std::vector<Library> libraries = libraries_of(scenario);
   check_names(file, libraries);
   fs::create_directories(folder);
+  fs::create_directories(links);
   fs::create_symlink(shipped_libraries() / engine_file, folder / engine_file);
   for (Library& library : libraries) {
     if (std::ranges::count(scenario.missing_libraries, library.stem) != 0) {
@@ -167,10 +178,18 @@ void stage_libraries(const ScenarioFile& file, const fs::path& folder) {
     for (const std::string& name : scenario.missing_symbols) {
       library.image.remove(name);
     }
+    for (const BrokenLibrary& broken : scenario.broken_libraries) {
+      if (broken.library == library.stem) {
+        library.image.spoil(broken.as);
+      }
+    }
     if (library.is_driver) {
       stage_driver(scenario, library, folder);
     } else {
       put(folder / library.soname, library.image.bytes());
+    }
+    if (fs::exists(folder / library.soname)) {
+      fs::create_symlink(folder / library.soname, links / (library.stem + ".so"));
     }
     if (library.stem == "librocblas" || library.stem == "libhipblaslt") {
       stage_tensile_files(scenario, folder / library.stem.substr(3) / "library");

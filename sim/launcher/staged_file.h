@@ -11,7 +11,7 @@ namespace gpuvet::sim {
 /// Not write_file_atomically: waiting for the disk would be most of a short run.
 inline void put(const fs::path& path, std::string_view contents) {
   fs::create_directories(path.parent_path());
-  std::FILE* const file = std::fopen(path.c_str(), "wb");
+  std::FILE* const file = std::fopen(path.c_str(), "wbe");
   const bool written =
       file != nullptr && std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
   if (file == nullptr || std::fclose(file) != 0 || !written) {

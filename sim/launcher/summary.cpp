@@ -1,11 +1,12 @@
 #include "sim/launcher/summary.h"
 
+#include <algorithm>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "sim/scenario/root_layout.h"
 
 namespace gpuvet::sim {
 namespace {
@@ -18,36 +19,37 @@ struct Totals {
   std::string details;
 };
 
-void add_report(Totals& totals, std::string_view report) {
-  std::string process = "a process";
-  bool counted = false;
-  std::vector<std::string> findings;  // In order of first appearance.
+std::string with_repeats(const std::string& text, std::size_t times) {
+  return fmt::format("  {}{}\n", text, times > 1 ? fmt::format(" ({} times)", times) : "");
+}
+
+/// Each once, in order of first appearance.
+std::string list_once(std::string_view kind, const std::string& process,
+                      const std::vector<std::string>& texts) {
   std::map<std::string, std::size_t> repeats;
-  for (const std::string& line : split(report, '\n')) {
-    const std::string tag = line.substr(0, line.find(' '));
-    const std::string text(trim(std::string_view(line).substr(tag.size())));
-    if (tag == root_layout::process_tag) {
-      process = text;
-    } else if (tag == root_layout::counted_tag) {
-      counted = true;
-    } else if (tag == root_layout::leak_tag || tag == root_layout::misuse_tag) {
-      ++(tag == root_layout::leak_tag ? totals.leaks : totals.misuses);
-      const std::string finding = fmt::format("{} in {}: {}", tag, process, text);
-      if (++repeats[finding] == 1) {
-        findings.push_back(finding);
-      }
+  for (const std::string& text : texts) {
+    ++repeats[text];
+  }
+  std::string lines;
+  for (const std::string& text : texts) {
+    if (const std::size_t times = std::exchange(repeats[text], 0); times != 0) {
+      lines += with_repeats(fmt::format("{} in {}: {}", kind, process, text), times);
     }
   }
-  for (const std::string& finding : findings) {
-    const std::size_t times = repeats[finding];
-    totals.details +=
-        fmt::format("  {}{}\n", finding, times > 1 ? fmt::format(" ({} times)", times) : "");
-  }
+  return lines;
+}
+
+void add_report(Totals& totals, const ProcessReport& report) {
   ++totals.processes;
-  if (!counted) {
+  totals.leaks += report.leaks.size();
+  totals.misuses += report.misuses.size();
+  totals.details += list_once("not simulated", report.process, report.unsimulated_calls) +
+                    list_once("misuse", report.process, report.misuses) +
+                    list_once("leak", report.process, report.leaks);
+  if (!report.counted) {
     ++totals.uncounted;
-    totals.details +=
-        fmt::format("  not counted: {} died, skipped its exit handlers or still runs\n", process);
+    totals.details += fmt::format(
+        "  not counted: {} died, skipped its exit handlers or still runs\n", report.process);
   }
 }
 
@@ -68,10 +70,10 @@ std::string describe_leaks(const Totals& totals) {
 
 }  // namespace
 
-std::string summarise_reports(const fs::path& folder) {
+std::string summarise(const std::vector<ProcessReport>& reports) {
   Totals totals;
-  for (const fs::path& path : list_folder(folder)) {
-    add_report(totals, read_file(path, SIZE_MAX));
+  for (const ProcessReport& report : reports) {
+    add_report(totals, report);
   }
   if (totals.processes == 0) {
     return "sim: no process used the simulated libraries\n";
@@ -79,6 +81,20 @@ std::string summarise_reports(const fs::path& folder) {
   return fmt::format("sim: {} used the simulated libraries: {}, {}\n{}",
                      count_processes(totals.processes), describe_leaks(totals),
                      count_of(totals.misuses, "misuse"), printable(totals.details));
+}
+
+std::string list_calls(const std::vector<ProcessReport>& reports) {
+  std::string lines;
+  for (const ProcessReport& report : reports) {
+    lines += fmt::format("sim: the calls of {}\n", report.process);
+    for (auto run = report.trace.begin(); run != report.trace.end();) {
+      const auto end = std::find_if(run, report.trace.end(),
+                                    [&](const TraceLine& line) { return line.text != run->text; });
+      lines += with_repeats((run->is_call ? "" : "  ") + run->text, end - run);
+      run = end;
+    }
+  }
+  return printable(lines);
 }
 
 }  // namespace gpuvet::sim

@@ -62,6 +62,11 @@ void read_software(const JsonField& root, Scenario& scenario) {
   for (const JsonField& entry : entries_of(root, "missing_libraries")) {
     scenario.missing_libraries.push_back(entry.text(max_word_bytes));
   }
+  for (const JsonField& entry : entries_of(root, "broken_libraries")) {
+    entry.allow_only({"library", "as"});
+    scenario.broken_libraries.push_back({entry.require("library").text(max_word_bytes),
+                                         entry.require("as").choice<Breakage>("breakage")});
+  }
 }
 
 void read_hardware(const JsonField& root, Scenario& scenario) {
@@ -141,7 +146,8 @@ Scenario parse_scenario(std::string_view text, std::string_view file) {
   root.allow_only({"format_version", "description", "vendor", "release", "kernel_driver",
                    "user_driver", "stub_driver", "cuda_driver_version", "devices", "nvml_order",
                    "kernel_architectures", "gpu_present", "speed_gflops", "speed_noise_percent",
-                   "missing_symbols", "missing_libraries", "faults", "liberties"});
+                   "missing_symbols", "missing_libraries", "broken_libraries", "faults",
+                   "liberties"});
 
   Scenario scenario = healthy_scenario(root.require("vendor").choice<Vendor>("vendor"));
   if (const auto description = root.find("description")) {

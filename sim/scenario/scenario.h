@@ -40,6 +40,21 @@ constexpr EnumNames<Liberty, 7> names_of(Liberty /*tag*/) {
            {Liberty::exact_tf32, "exact_tf32"}}};
 }
 
+/// What may lie where a library should.
+enum class Breakage { empty, text, foreign, unrelated };
+
+constexpr EnumNames<Breakage, 4> names_of(Breakage /*tag*/) {
+  return {{{Breakage::empty, "empty"},
+           {Breakage::text, "text"},
+           {Breakage::foreign, "foreign"},
+           {Breakage::unrelated, "unrelated"}}};
+}
+
+struct BrokenLibrary {
+  std::string library;
+  Breakage as = Breakage::empty;
+};
+
 struct DeviceSpec {
   std::string name;
   std::uint64_t memory_bytes = 0;
@@ -78,6 +93,7 @@ struct Scenario {
   double speed_noise_percent = 0;
   std::vector<std::string> missing_symbols;
   std::vector<std::string> missing_libraries;
+  std::vector<BrokenLibrary> broken_libraries;
   std::vector<Fault> faults;
   std::vector<Liberty> liberties;
 

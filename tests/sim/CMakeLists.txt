@@ -14,6 +14,7 @@ add_executable(sim_test
   device_test.cpp
   driver_test.cpp
   fault_test.cpp
+  foreign_clients_test.cpp
   gemm_kernel_test.cpp
   green_test.cpp
   host_memory_test.cpp

@@ -85,7 +85,6 @@ TEST(Contexts, TheLastReleaseEndsAllThatIsInside) {
   const Transcript run = on_nvidia("", [] {
     void* const context = enter_device();
     enter_device();
-    void* stream = ask_cu("StreamCreate", 0U);
     must_cu("CtxSetLimit", 0, 2001UL);
     must_cu("DevicePrimaryCtxRelease_v2", 0);
     EXPECT_EQ(ask_cu<std::size_t>("CtxGetLimit", 0), 2016);
@@ -95,12 +94,10 @@ TEST(Contexts, TheLastReleaseEndsAllThatIsInside) {
     EXPECT_EQ(cu("DevicePrimaryCtxRelease_v2", 0), 201);
     EXPECT_EQ(enter_device(), context);
     EXPECT_EQ(ask_cu<std::size_t>("CtxGetLimit", 0), 1024);
-    EXPECT_EQ(cu("StreamQuery", stream), 400);
     must_cu("DevicePrimaryCtxRelease_v2", 0);
   });
   expect_misuses(
-      run, {"the context still has 1 stream", "cuCtxSynchronize: the context was released",
-            "cuCtxSetCurrent: ", "is not retained", "cuStreamQuery: the stream was destroyed"});
+      run, {"cuCtxSynchronize: the context was released", "cuCtxSetCurrent: ", "is not retained"});
 }
 
 TEST(Contexts, RetainsAndWhatAReleaseAbandonsAreLeaks) {
@@ -108,11 +105,46 @@ TEST(Contexts, RetainsAndWhatAReleaseAbandonsAreLeaks) {
     enter_device();
     ask_cu("MemAlloc_v2", 4UL);
     ask_cu("EventCreate", 0U);
+    ask_cu("StreamCreate", 0U);
     must_cu("DevicePrimaryCtxRelease_v2", 0);
     enter_device();
   });
   expect_leaks(run, {"retain of the primary context on device 0", "event on device 0, left in",
+                     "stream on device 0, left in",
                      "4 bytes of device 0 memory, left in a released context"});
+}
+
+TEST(Contexts, CreatedOnesStackOnEachOther) {
+  const Transcript run = on_nvidia(R"("devices": [{}, {}])", [] {
+    must_cu("Init", 0U);
+    void* const first = ask_cu("CtxCreate_v2", 0U, 0);
+    void* const second = ask_cu("CtxCreate_v4", nullptr, 0U, 1);
+    EXPECT_EQ(ask_cu<int>("CtxGetDevice"), 1);
+    EXPECT_EQ(ask_cu<int>("CtxGetDevice_v2", first), 0);
+    EXPECT_EQ(ask_cu("CtxPopCurrent_v2"), second);
+    must_cu("CtxPushCurrent_v2", second);
+    must_cu("CtxDestroy_v2", second);
+    EXPECT_EQ(ask_cu("CtxGetCurrent"), first);
+    EXPECT_EQ(cu("CtxDestroy_v2", second), 201);
+    must_cu("CtxDestroy_v2", first);
+    EXPECT_EQ(cu("CtxPopCurrent_v2", nullptr), 201);
+  });
+  expect_misuses(run, {"cuCtxDestroy_v2: the context was destroyed"});
+}
+
+TEST(Contexts, AResetFreesWithoutALeak) {
+  expect_clean(on_nvidia("", [] {
+    void* buffer = nullptr;
+    unsigned flags = 0;
+    int active = 0;
+    must_cu("Init", 0U);
+    EXPECT_EQ(call("libcudart.so.13", "cudaMalloc", &buffer, 4UL), 0);
+    must_cu("DevicePrimaryCtxGetState", 0, &flags, &active);
+    EXPECT_EQ(active, 1);
+    EXPECT_EQ(call("libcudart.so.13", "cudaDeviceReset"), 0);
+    must_cu("DevicePrimaryCtxGetState", 0, &flags, &active);
+    EXPECT_EQ(active, 0);
+  }));
 }
 
 TEST(Contexts, AReleaseThatFailsStillReleases) {

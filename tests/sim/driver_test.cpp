@@ -18,7 +18,7 @@ int runtime_count_status() {
 }
 
 TEST(DriverStart, ComesBeforeAllElse) {
-  expect_clean(on_nvidia("", [] {
+  const Transcript run = on_nvidia("", [] {
     int count = 0;
     EXPECT_EQ(runtime_count_status(), 0);  // The runtime's start is not the driver library's.
     EXPECT_EQ(cu("DeviceGetCount", &count), 3);
@@ -30,7 +30,8 @@ TEST(DriverStart, ComesBeforeAllElse) {
     const char* text = nullptr;
     must_cu("GetErrorString", 100, &text);
     EXPECT_STREQ(text, "no device was found");
-  }));
+  });
+  expect_misuses(run, {"cuDeviceGetCount: called before"});
 }
 
 TEST(DriverStart, FixesTheLoadingMode) {
@@ -62,7 +63,7 @@ TEST(DriverStart, EachCopyGoesByItsOwnFileName) {
 }
 
 TEST(DriverStart, AGoodCopyWorksAfterBadOnes) {
-  expect_clean(on_nvidia("", [] {
+  const Transcript run = on_nvidia("", [] {
     const std::string stub = copy_as("libcuda-stub.so", "stubs/libcuda.so.1");
     fs::create_symlink(copy_as(driver_file, "old/libcuda.so.1.2"), staged("old/libcuda.so.1"));
     EXPECT_EQ(call(stub, "cuInit", 0U), 34);
@@ -72,7 +73,8 @@ TEST(DriverStart, AGoodCopyWorksAfterBadOnes) {
     EXPECT_EQ(call(staged(driver_file), "cuDeviceGetCount", &count), 0);
     EXPECT_EQ(call(staged("old/libcuda.so.1"), "cuDeviceGetCount", &count), 3);
     EXPECT_EQ(cu("Init", 0U), 34);  // The stub has the soname, and came first.
-  }));
+  });
+  expect_misuses(run, {"cuDeviceGetCount: called before"});
 }
 
 TEST(DriverStart, AKernelDriverThatIsNoReleaseStillWorks) {

@@ -105,8 +105,9 @@ TEST(GreenContexts, WhatIsInsideMustGoFirst) {
     EXPECT_EQ(cu("CtxSynchronize"), 709);
     EXPECT_EQ(cu("GreenCtxDestroy", green), 709);
   });
-  expect_misuses(run, {"needs cuCtxFromGreenCtx", "still has 2 streams", "still has 1 BLAS handle",
-                       "cuCtxSynchronize: ", "the green context was destroyed"});
+  expect_misuses(
+      run, {"needs cuCtxFromGreenCtx", "still has a stream", "0 (2 times)",
+            "still has a BLAS handle", "cuCtxSynchronize: ", "the green context was destroyed"});
 }
 
 TEST(GreenContexts, OneThatIsLeftIsALeak) {

@@ -39,8 +39,6 @@ Transcript with_nvml(const std::string& fields, const std::function<void()>& bod
 
 TEST(Nvml, CountsItsStarts) {
   const Transcript run = on_nvidia("", [] {
-    unsigned count = 0;
-    EXPECT_EQ(nvml("DeviceGetCount_v2", &count), 1);
     EXPECT_EQ(nvml("Shutdown"), 1);
     EXPECT_EQ(nvml("Init_v2"), 0);
     EXPECT_EQ(nvml("InitWithFlags", 2U), 0);

@@ -1,0 +1,111 @@
+#include <string>
+#include <string_view>
+
+#include <dlfcn.h>
+
+#include "sim/facades/facade.h"
+#include "sim/facades/unsimulated.h"
+
+namespace gpuvet::sim {
+namespace {
+
+struct Revision {
+  std::string_view function;
+  int since;  // The CUDA version from which the function's name means this one.
+  const char* suffix;
+};
+
+/// Of the simulated functions, oldest first. The versions are those of cudaTypedefs.h.
+constexpr auto revisions = std::to_array<Revision>({
+    {"cuCtxCreate", 3'020, "_v2"},
+    {"cuCtxCreate", 11'040, "_v3"},
+    {"cuCtxCreate", 12'050, "_v4"},
+    {"cuCtxDestroy", 4'000, "_v2"},
+    {"cuCtxGetDevice", 13'000, "_v2"},
+    {"cuCtxPopCurrent", 4'000, "_v2"},
+    {"cuCtxPushCurrent", 4'000, "_v2"},
+    {"cuCtxSynchronize", 13'000, "_v2"},
+    {"cuDeviceGetUuid", 11'040, "_v2"},
+    {"cuDevicePrimaryCtxRelease", 11'000, "_v2"},
+    {"cuDevicePrimaryCtxReset", 11'000, "_v2"},
+    {"cuDeviceTotalMem", 3'020, "_v2"},
+    {"cuEventDestroy", 4'000, "_v2"},
+    {"cuEventElapsedTime", 12'080, "_v2"},
+    {"cuGetProcAddress", 12'000, "_v2"},
+    {"cuMemAlloc", 3'020, "_v2"},
+    {"cuMemAllocHost", 3'020, "_v2"},
+    {"cuMemFree", 3'020, "_v2"},
+    {"cuMemGetInfo", 3'020, "_v2"},
+    {"cuMemHostGetDevicePointer", 3'020, "_v2"},
+    {"cuMemHostRegister", 6'050, "_v2"},
+    {"cuMemcpyDtoD", 3'020, "_v2"},
+    {"cuMemcpyDtoDAsync", 3'020, "_v2"},
+    {"cuMemcpyDtoH", 3'020, "_v2"},
+    {"cuMemcpyDtoHAsync", 3'020, "_v2"},
+    {"cuMemcpyHtoD", 3'020, "_v2"},
+    {"cuMemcpyHtoDAsync", 3'020, "_v2"},
+    {"cuMemsetD32", 3'020, "_v2"},
+    {"cuMemsetD8", 3'020, "_v2"},
+    {"cuModuleGetGlobal", 3'020, "_v2"},
+    {"cuStreamDestroy", 4'000, "_v2"},
+});
+
+constexpr std::uint64_t known_lookup_flags = 3;
+
+/// Through the dynamic linker, so that a function that the scenario removed is missing here too.
+void* own_function(const std::string& name) {
+  Dl_info self{};
+  ::dladdr(&library_copy, &self);
+  void* const library = ::dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  if (library == nullptr) {
+    return nullptr;
+  }
+  void* const function = name.starts_with("cu") ? ::dlsym(library, name.c_str()) : nullptr;
+  ::dlclose(library);
+  return function;
+}
+
+Outcome look_up(const char* call, const char* name, void** function, int version,
+                std::uint64_t flags) {
+  int supported = 0;
+  const Outcome outcome =
+      answer(engine::cuda_driver_version(driver_call(call), &supported), function, nullptr);
+  if (!outcome.ok()) {
+    return outcome;
+  }
+  if (name == nullptr || version > supported || flags > known_lookup_flags) {
+    return {Status::invalid_value};
+  }
+  const char* suffix = "";
+  for (const Revision& revision : revisions) {
+    if (revision.function == name && revision.since <= version) {
+      suffix = revision.suffix;
+    }
+  }
+  *function = own_function(std::string(name) + suffix);
+  return {};
+}
+
+}  // namespace
+
+int refuse_unsimulated(const char* name) {
+  return engine::unsimulated(driver_call(name)).code();
+}
+
+GPUVET_SIM_EXPORT int cuGetProcAddress(const char* name, void** function, int version,
+                                       std::uint64_t flags) {
+  const Outcome outcome = look_up(__func__, name, function, version, flags);
+  return (outcome.ok() && *function == nullptr ? Outcome{Status::not_found} : outcome).code();
+}
+
+// This one succeeds for a function that there is not.
+GPUVET_SIM_EXPORT int cuGetProcAddress_v2(const char* name, void** function, int version,
+                                          std::uint64_t flags, int* is_missing) {
+  const Outcome outcome = look_up(__func__, name, function, version, flags);
+  if (outcome.ok() && is_missing != nullptr) {
+    *is_missing = *function == nullptr ? 1 : 0;
+  }
+  return outcome.code();
+}
+
+}  // namespace gpuvet::sim

@@ -1,0 +1,202 @@
+#include "results/json_text.h"
+#include "tests/support/programs.h"
+
+namespace gpuvet::test {
+namespace {
+
+class Exercising : public ProgramTest {
+ protected:
+  void SetUp() override {
+    for (const char* const program : {"loader", "hip_loader"}) {
+      fs::create_symlink(build_folder() / "tests" / program, path(program));
+    }
+  }
+
+  /// Each finding, as "ID KIND". The whole report is left in `report`.
+  std::vector<std::string> findings_of(const std::string& words, int code) {
+    const Output output = run("gpuvet exercise --jobs 2 --json " + words);
+    EXPECT_EQ(output.code, code) << output.err;
+    report = parse_json(output.out);
+    std::vector<std::string> findings;
+    for (const Json& stack : report["stacks"]) {
+      for (const Json& trial : stack["trials"]) {
+        for (const Json& finding : trial["findings"]) {
+          findings.push_back(trial.value("id", "") + ' ' + finding.value("kind", ""));
+        }
+      }
+    }
+    return findings;
+  }
+
+  Json trial(const std::string& id) const {
+    const Json& trials = report["stacks"][0]["trials"];
+    const auto found = std::find_if(trials.begin(), trials.end(),
+                                    [&](const Json& one) { return one["id"] == id; });
+    return found == trials.end() ? Json::object() : *found;
+  }
+
+  Output replay(const std::string& id) const { return run(trial(id).value("replay", "false")); }
+
+  Json report;
+};
+
+using Names = std::vector<std::string>;
+
+TEST_F(Exercising, FindsNothingInACarefulLoader) {
+  EXPECT_EQ(findings_of("-- ./loader", 0), Names{});
+  ASSERT_EQ(report["stacks"].size(), 1);
+  EXPECT_EQ(report["stacks"][0]["libraries"], Json({"libcuda", "libnvidia-ml"}));
+  // Each fault must really strike.
+  for (const char* const id :
+       {"machine.no-gpu", "machine.no-device", "driver.none", "driver.stub", "driver.mismatch",
+        "file.libcuda.empty", "file.libcuda.text", "file.libcuda.unrelated", "missing.cuInit",
+        "missing.cuGetErrorName", "failing.cuInit", "failing.cuMemAlloc_v2.last"}) {
+    if (id != std::string("driver.none") || !fs::exists("/dev/nvidiactl")) {
+      EXPECT_EQ(trial(id)["exit_status"], 1) << id;
+    }
+  }
+  for (const char* const id : {"healthy", "machine.many-devices", "machine.mig",
+                               "machine.reordered", "driver.cuda10", "missing.nvmlShutdown"}) {
+    EXPECT_EQ(trial(id)["exit_status"], 0) << id;
+  }
+}
+
+TEST_F(Exercising, FindsACallOfANullPointer) {
+  const Names findings = findings_of("-- ./loader null-call", 1);
+  EXPECT_EQ(std::ranges::count(findings, "missing.cuMemFree_v2 crash"), 1);
+  EXPECT_EQ(std::ranges::count(findings, "missing.cuGetErrorName crash"), 0);  // Never called.
+  EXPECT_EQ(trial("missing.cuInit")["replay"],
+            "gpuvet sim healthy-nvidia --without cuInit -- ./loader null-call");
+  EXPECT_EQ(replay("missing.cuInit").code, 139);
+}
+
+TEST_F(Exercising, FindsAClosedHandleThatWasCleared) {
+  const Names findings = findings_of("-- ./loader closes-cleared", 1);
+  EXPECT_EQ(findings.size(), 22);  // Each of 20 functions, and both libraries.
+  EXPECT_EQ(replay("missing.cuGetErrorName").code, 139);
+}
+
+TEST_F(Exercising, FindsACudaIndexUsedOnNvml) {
+  EXPECT_EQ(findings_of("-- ./loader cuda-index", 1), Names{"machine.reordered misuse"});
+  EXPECT_TRUE(contains(replay("machine.reordered").err, "NVML's device 0 is another GPU"));
+}
+
+TEST_F(Exercising, FindsADoubleFreeOnAnErrorPath) {
+  EXPECT_EQ(findings_of("-- ./loader double-free", 1), Names{"failing.cuMemAlloc_v2.last misuse"});
+  EXPECT_TRUE(contains(replay("failing.cuMemAlloc_v2.last").err, "freed twice"));
+}
+
+TEST_F(Exercising, FindsUseBeforeTheStartAndAfterTheRelease) {
+  EXPECT_EQ(std::ranges::count(findings_of("-- ./loader ignores-init", 1), "failing.cuInit misuse"),
+            1);
+  EXPECT_EQ(std::ranges::count(findings_of("-- ./loader after-release", 1),
+                               "failing.cuMemcpyHtoD_v2 misuse"),
+            1);
+}
+
+TEST_F(Exercising, FindsAHangAndLeavesNoProcess) {
+  const Names findings =
+      findings_of("--timeout 3 -- sh -c './loader retries & echo $! >>ids; wait $!'", 1);
+  EXPECT_EQ(findings, (Names{"driver.stub hang", "failing.cuDriverGetVersion hang"}));
+  EXPECT_TRUE(
+      contains(trial("failing.cuDriverGetVersion").dump(), "its last call was cuDriverGetVersion"));
+  EXPECT_EQ(run("for id in $(cat ids); do grep -as retries /proc/$id/cmdline; done").out, "");
+}
+
+TEST_F(Exercising, ALeakIsAdvisory) {
+  EXPECT_EQ(findings_of("-- ./loader leak", 0), Names{"failing.cuMemAlloc_v2.last leak"});
+}
+
+TEST_F(Exercising, SeesACrashThatAWrapperHides) {
+  const Output output =
+      run("gpuvet exercise --jobs 2 -- sh -c './loader null-call 2>&- || exit 1'");
+  EXPECT_EQ(output.code, 1);
+  EXPECT_TRUE(contains(output.out, "crash when cuInit is missing: loader was killed by signal 11"));
+}
+
+TEST_F(Exercising, SeesACrashThatARuntimeCatches) {
+  findings_of("-- sh -c './loader || { echo panic: runtime error: nil; exit 2; }'", 1);
+  EXPECT_TRUE(contains(trial("missing.cuInit").dump(), "sh printed: panic: runtime error: nil"));
+}
+
+TEST_F(Exercising, FindsWhatAnOlderRocmLacks) {
+  EXPECT_EQ(findings_of("--vendor amd -- ./hip_loader", 0), Names{});
+  const Names findings = findings_of("--vendor amd -- ./hip_loader trusting", 1);
+  EXPECT_EQ(std::ranges::count(findings, "driver.rocm5 crash"), 1);
+  EXPECT_EQ(std::ranges::count(findings, "driver.rocm6 crash"), 0);
+}
+
+TEST_F(Exercising, AProgramThatUsesNoLibraryNeverPasses) {
+  const Output idle = run("gpuvet exercise --junit j.xml -- true");
+  EXPECT_EQ(idle.code, 3);
+  EXPECT_TRUE(contains(idle.out, "It asked for no GPU library by name"));
+  EXPECT_TRUE(contains(text_of("j.xml"), "<failure message=\"The program touched no simulated"));
+  const Output other = run("gpuvet exercise --vendor amd -- env LD_LIBRARY_PATH= ./loader");
+  EXPECT_EQ(other.code, 3);
+  if (!fs::exists("/dev/nvidiactl")) {
+    EXPECT_TRUE(contains(other.out, "It looked for libcuda.so.1"));
+  }
+}
+
+TEST_F(Exercising, NorDoesOneThatFailsWhenAllIsWell) {
+  const Output output = run("gpuvet exercise --jobs 2 -- ./loader unsimulated");
+  EXPECT_EQ(output.code, 3);
+  EXPECT_TRUE(contains(output.out, "It called what is not simulated: cuGraphLaunch."));
+  EXPECT_TRUE(contains(output.out, "exercised only in part"));
+}
+
+TEST_F(Exercising, ACrashWhenAllIsWellIsTheOnlyFinding) {
+  EXPECT_EQ(findings_of("-- sh -c './loader; kill -SEGV $$'", 1), Names{"healthy crash"});
+  EXPECT_EQ(report["stacks"][0]["trials"].size(), 1);
+}
+
+TEST_F(Exercising, WritesJunitWhateverTheProgramPrints) {
+  EXPECT_EQ(run("gpuvet exercise --jobs 2 --junit j.xml -- sh -c './loader || kill -ABRT $$'").code,
+            1);
+  const std::string junit = text_of("j.xml");
+  EXPECT_TRUE(contains(junit, R"(name="healthy"/>)"));
+  EXPECT_TRUE(contains(junit, R"(name="missing.cuInit"><failure message="crash when cuInit is)"));
+  EXPECT_TRUE(contains(junit, "no CUDA &lt;\xef\xbf\xbd&gt;"));
+}
+
+TEST_F(Exercising, AnInterruptLeavesNothingBehind) {
+  const Output output =
+      run(R"(mkdir tmp; TMPDIR=$PWD/tmp gpuvet exercise -- sh -c 'sleep 99 & echo $! >id; wait' &
+                               until [ -s id ]; do sleep 0.05; done; kill $!; wait $!; echo $?
+                               ls tmp; sleep 0.2; grep -as sleep /proc/$(cat id)/cmdline)");
+  EXPECT_EQ(output.out, "3\n");
+}
+
+TEST_F(Exercising, WritesNothingToTheProgramsOwnDescriptors) {
+  run("gpuvet exercise --scenario healthy-amd -- bash -c 'exec 3>>own 4>>own; echo -n $(echo x) "
+      ">&3'");
+  EXPECT_EQ(text_of("own"), "x");
+}
+
+TEST_F(Exercising, RefusesBadUsage) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "no program given"},
+      {"./loader", "expected -- before './loader'"},
+      {"--vendor intel -- true", "give nvidia or amd"},
+      {"--timeout nan -- true", "bad --timeout"},
+      {"--jobs 0 -- true", "bad --jobs"},
+      {"--scenario healthy-cpu -- true", "no GPU libraries"},
+      {"--scenario sick -- true", "unknown scenario"},
+      {"--junit /proc/j.xml -- true", "/proc"},
+      {"-- ./absent", "cannot run ./absent"}};
+  for (const auto& [words, message] : cases) {
+    const Output output = run("gpuvet exercise " + words);
+    EXPECT_EQ(output.code, 2) << words;
+    EXPECT_TRUE(contains(output.err, message));
+  }
+}
+
+using ExercisingDoctor = Exercising;
+
+TEST_F(ExercisingDoctor, FindsNothing) {
+  EXPECT_EQ(findings_of("--timeout 60 -- gpuvet doctor", 0), Names{});
+  EXPECT_EQ(report["stacks"].size(), 2);
+}
+
+}  // namespace
+}  // namespace gpuvet::test
