@@ -103,6 +103,7 @@ foreach(witness crash_witness linker_witness)
   # They are loaded into programs that have no sanitizer's runtime.
   target_compile_options(libgpuvet_${witness}.so PRIVATE -fno-sanitize=all)
   target_link_options(libgpuvet_${witness}.so PRIVATE -fno-sanitize=all LINKER:--as-needed)
+  target_link_libraries(libgpuvet_${witness}.so PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
 
 set(engine libgpuvet_sim_engine.so)

@@ -36,7 +36,6 @@ fs::path stage_witness(const Stage& stage, const char* library) {
 
 Command watched_command(const Stage& stage, const TrialSettings& settings) {
   Command command = stage.command();
-  command.environment[witness::folder_variable] = stage.folder();
   prepend(command.environment, "LD_PRELOAD", stage_witness(stage, witness::crash_library));
   prepend(command.environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
   if (settings.logs_linker) {
@@ -80,9 +79,8 @@ Words find_crashes(const Stage& stage, const Observation& seen, const std::strin
   Words crashes;
   for (const std::string& line :
        split(try_read_file(stage.folder() / witness::crash_log).value_or(""), '\n')) {
-    if (const auto signal = parse_integer(line.substr(0, 2)); signal && line.size() > 2) {
-      append_new(crashes,
-                 line.substr(3) + ' ' + ExitStatus{.signal = static_cast<int>(*signal)}.describe());
+    if (!line.empty()) {
+      append_new(crashes, line.substr(1) + ' ' + ExitStatus{.signal = line[0] - 'A'}.describe());
     }
   }
   if (!crashes.empty() || !seen.status) {

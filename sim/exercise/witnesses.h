@@ -1,13 +1,12 @@
 #pragma once
 
-/// Two small libraries that watch the exercised program from inside each of its processes.
+/// Two small libraries that watch the exercised program from inside each of its processes. Each
+/// adds lines to a log in the folder that it was loaded from: a variable might not be passed on.
 namespace gpuvet::sim::witness {
 
-/// Names the folder of the simulated machine, in which they add lines to their logs.
-inline constexpr const char* folder_variable = "GPUVET_WITNESS_FOLDER";
-
 inline constexpr const char* crash_library = "libgpuvet_crash_witness.so";
-inline constexpr const char* crash_log = "crashes";  // A signal's two digits, a space and a name.
+inline constexpr const char* crash_log =
+    "crashes";  // A signal, as a letter from 'A' for 0, and a name.
 
 inline constexpr const char* linker_library = "libgpuvet_linker_witness.so";
 inline constexpr const char* linker_log = "links.log";  // One of these letters, and a name.

@@ -195,7 +195,9 @@ using ExercisingDoctor = Exercising;
 
 TEST_F(ExercisingDoctor, FindsNothing) {
   EXPECT_EQ(findings_of("--timeout 60 -- gpuvet doctor", 0), Names{});
-  EXPECT_EQ(report["stacks"].size(), 2);
+  ASSERT_EQ(report["stacks"].size(), 2);
+  // Its workers get an environment of their own, and must be watched all the same.
+  EXPECT_EQ(trial("file.libcuda.text")["exit_status"], 0);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/text.h"
 #include "tests/support/real_stacks.h"
 
 namespace gpuvet::test {
@@ -44,6 +45,16 @@ TEST_F(RealOpenCl, OclgrindFindsNoRaceAndNoStrayAccess) {
     expect_clean_under_oclgrind(
         "vector", fmt::format("at_end/f32_col_{}_37x15x70_betaneg3", transposes), "vector_gemm");
   }
+}
+
+TEST_F(RealOpenCl, TheRoofsProbeReallyMultiplies) {
+  const Output output = run(
+      "POCL_CACHE_DIR=$PWD/pocl gpuvet bench --target tile-opencl --sweep driver --budget 0 >&2 && "
+      "objdump -d $(find pocl -name gpuvet_fma.so) >listing && "
+      "grep -c vfmadd listing && grep -c vaddps listing");
+  ASSERT_EQ(output.code, 0) << output.err;
+  const std::vector<std::string> counts = split(output.out, '\n');
+  EXPECT_GT(std::stoi(counts[0]), 10 * std::stoi(counts[1]));
 }
 
 TEST_F(RealOpenCl, PoclPassesWithTheGpuKernelAtBothWaveSizes) {
