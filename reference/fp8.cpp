@@ -39,7 +39,8 @@ class Fp8Format {
       return is_fnuz_ ? sign_bit : sign_bit - 1;
     }
     const unsigned code = code_of_magnitude(std::min(std::abs(value), largest()));
-    return std::signbit(value) && !(is_fnuz_ && code == 0) ? code + sign_bit : code;
+    const bool has_sign = !is_fnuz_ || code != 0;
+    return std::signbit(value) && has_sign ? code + sign_bit : code;
   }
 
  private:

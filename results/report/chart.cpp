@@ -74,8 +74,9 @@ std::vector<double> Axis::ticks(std::size_t most) const {
 std::string format_tick(double value) {
   constexpr std::array prefixes{"", "k", "M", "G", "T", "P"};
   std::size_t thousands = 0;
-  for (const double first = value >= 10'000 ? 1000 : HUGE_VAL;
-       value >= first * 0.999 && thousands + 1 < prefixes.size(); value /= 1000) {
+  const bool needs_prefix = value >= 10'000;
+  while (needs_prefix && value >= 999 && thousands + 1 < prefixes.size()) {
+    value /= 1000;
     ++thousands;
   }
   return fmt::format("{:.4g}{}", value, prefixes[thousands]);

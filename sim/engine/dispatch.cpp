@@ -13,7 +13,8 @@ namespace {
 
 /// Notes the use of a GPU that NVML knows by another index than CUDA does.
 void note_renumbering(const Call& call, const CallTraits& traits, Machine& machine) {
-  if (call.vendor != Vendor::nvidia || !(traits.ordinal || traits.needs == Need::context)) {
+  const bool uses_a_device = traits.ordinal || traits.needs == Need::context;
+  if (call.vendor != Vendor::nvidia || !uses_a_device) {
     return;
   }
   const int ordinal = traits.ordinal.value_or(machine.ordinal_of(machine.current_device()));

@@ -14,14 +14,15 @@ constexpr Seconds least_deadline{5};
 constexpr double slowdown_allowed = 10;
 
 std::string last_call_of(const Observation& seen) {
-  for (auto report = seen.reports.rbegin(); report != seen.reports.rend(); ++report) {
-    const auto call = std::find_if(report->trace.rbegin(), report->trace.rend(),
+  std::string last;
+  for (const auto& report : seen.reports) {
+    const auto call = std::find_if(report.trace.rbegin(), report.trace.rend(),
                                    [](const TraceLine& line) { return line.is_call; });
-    if (!report->counted && call != report->trace.rend()) {
-      return "; its last call was " + call->text;
+    if (!report.counted && call != report.trace.rend()) {
+      last = "; its last call was " + call->text;
     }
   }
-  return "";
+  return last;
 }
 
 std::vector<Finding> findings_in(const Trial& trial, const Observation& seen, Seconds deadline) {

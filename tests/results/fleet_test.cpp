@@ -88,7 +88,9 @@ TEST_F(AFleet, ShowsOneSlowTimingAmongOthers) {
   for (Result& node : nodes_) {
     std::vector<Measurement>& timings = node.runs.front().measurements;
     for (const char* id : {"gemm/second", "gemm/third"}) {
-      timings.emplace_back(Measurement(timings.front())).check.id = id;
+      Measurement another = timings.front();
+      another.check.id = id;
+      timings.push_back(another);
     }
   }
   slow_down(2, 1.5);
@@ -104,7 +106,9 @@ TEST_F(AFleet, BlamesAThrottledCardButNotABusyOne) {
 
 TEST_F(AFleet, MissesACardThatFellOffTheBus) {
   for (Result& node : std::span(nodes_).subspan(1)) {
-    node.runs.emplace_back(gpuvet::Run(node.runs.front())).label = "cublas:1";
+    gpuvet::Run second_card = node.runs.front();
+    second_card.label = "cublas:1";
+    node.runs.push_back(second_card);
   }
   EXPECT_TRUE(contains(examine().out, "n0: the number of devices for cublas is 1, where 11 of 12"));
 }

@@ -54,10 +54,10 @@ TEST(Parity, CublasLtInsistsOnTheSizeOfEachAttribute) {
       const std::string setter = "cublasLt" + kind + "SetAttribute";
       const std::uint64_t value = 1;
       for (const auto& [attribute, bytes] : sizes) {
-        EXPECT_EQ(call(lt, setter.c_str(), handle, attribute, &value, bytes), 0);
-        EXPECT_EQ(call(lt, setter.c_str(), handle, attribute, &value, 12 - bytes), 7);
+        EXPECT_EQ(call(lt, setter, handle, attribute, &value, bytes), 0);
+        EXPECT_EQ(call(lt, setter, handle, attribute, &value, 12 - bytes), 7);
       }
-      EXPECT_EQ(call(lt, ("cublasLt" + kind + "Destroy").c_str(), handle), 0);
+      EXPECT_EQ(call(lt, "cublasLt" + kind + "Destroy", handle), 0);
     };
     EXPECT_EQ(call(lt, "cublasLtMatmulDescCreate", &handle, 68, 0), 0);
     expect_sizes("MatmulDesc", {{3, 4}, {4, 4}, {17, 8}, {18, 8}});
