@@ -129,9 +129,11 @@ Outcome pop_context(const Call& call, ContextHandle* context) noexcept {
 
 Outcome set_context(const Call& call, ContextHandle context) noexcept {
   return dispatch_plain(call, {.needs = Need::driver, .context = context}, [&](Machine& machine) {
-    machine.thread() = context == ContextHandle::null
-                           ? ThreadState{}
-                           : ThreadState{machine.device_of(context), context};
+    if (context == ContextHandle::null) {
+      pop(machine);
+    } else {
+      machine.thread() = {machine.device_of(context), context};
+    }
   });
 }
 

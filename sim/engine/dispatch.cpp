@@ -104,8 +104,8 @@ Outcome dispatch(const Call& call, const CallTraits& traits, const CallBody& bod
     return {Status::stub_library};
   }
   try {
-    if (Process::instance().is_forked()) {
-      note_misuse(call, "called in a child that was forked after the first call");
+    if (Process::instance().is_forked() && !Process::instance().try_to_outgrow_parent()) {
+      note_misuse(call, "called in a child that was forked after the driver had started");
       return {Status::not_initialized};
     }
     const Strikes strikes = advance_script(call, traits);

@@ -29,6 +29,7 @@ struct Machine : Immovable {
 
   /// Starts the driver as a user-mode driver of that release would, or refuses.
   void start(std::string_view release);
+  bool has_started() const { return started_; }
   /// Throws Misuse if the called library has not started. Refuses if it is a runtime, and cannot.
   void require_driver(const Call& call);
 

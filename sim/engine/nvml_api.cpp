@@ -81,7 +81,7 @@ Outcome stop_nvml(const Call& call) noexcept {
     machine.require_driver(call);
     call.copy->has_stopped = true;
     --call.copy->starts;
-    --machine.nvml_starts;
+    machine.nvml_starts = std::max(machine.nvml_starts - 1, 0);  // A child may end its parent's.
   });
 }
 

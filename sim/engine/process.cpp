@@ -1,5 +1,6 @@
 #include "sim/engine/process.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 
@@ -59,12 +60,36 @@ Process::Process(const std::string& root, const std::optional<Scenario>& staged)
                 Machine(scenario_for(Vendor::amd, staged)),
                 Machine(scenario_for(Vendor::cpu, staged))} {
   if (staged) {
-    // The time sorts the reports, and tells apart two processes that had one id.
-    const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-    report_path_ = fmt::format("{}/{}/{:020}-{}", root, root_layout::reports, now, id_);
-    report(root_layout::process_tag, fmt::format("{} (process {})", program_name(), id_));
+    start_report(fs::path(root) / root_layout::reports);
     traces_ = try_read_file(fs::path(root) / root_layout::trace_switch).has_value();
   }
+}
+
+void Process::start_report(const fs::path& folder) {
+  // The time sorts the reports, and tells apart two processes that had one id.
+  const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+  report_path_ = folder / fmt::format("{:020}-{}", now, process_id());
+  report(root_layout::process_tag, fmt::format("{} (process {})", program_name(), process_id()));
+}
+
+bool Process::try_to_outgrow_parent() {
+  // Before the lock, which a thread of the parent may have held.
+  if (std::ranges::any_of(machines_, &Machine::has_started)) {
+    return false;
+  }
+  const std::lock_guard lock(mutex_);
+  if (is_forked()) {
+    for (Machine& machine : machines_) {
+      machine.nvml_starts = 0;  // The parent's to shut down.
+    }
+    notes_.clear();
+    traced_calls_.clear();
+    if (!report_path_.empty()) {
+      start_report(fs::path(report_path_).parent_path());
+    }
+    id_ = process_id();
+  }
+  return true;
 }
 
 void Process::report_misuse(const Call& call, std::string_view mistake) const {

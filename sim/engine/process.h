@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -8,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/files.h"
 #include "sim/engine/machine.h"
 
 namespace gpuvet::sim {
@@ -26,8 +28,11 @@ class Process : Immovable {
   std::mutex& mutex() { return mutex_; }
   Machine& machine(Vendor vendor) { return machines_[static_cast<std::size_t>(vendor)]; }
 
-  /// Whether this is a copy that fork made after the first call.
+  /// Whether this is a copy that fork made, and that still holds its parent's state.
   bool is_forked() const { return id_ != process_id(); }
+  /// Makes a forked copy a process of its own, unless a GPU's driver had started: NVML and the
+  /// CPU BLAS survive a fork, and CUDA and HIP do not.
+  bool try_to_outgrow_parent();
 
   /// Written at once, so that it survives a crash.
   void report_misuse(const Call& call, std::string_view mistake) const;
@@ -43,9 +48,10 @@ class Process : Immovable {
  private:
   Process(const std::string& root, const std::optional<Scenario>& staged);
 
+  void start_report(const fs::path& folder);
   void report(std::string_view tag, std::string_view text) const;
 
-  int id_ = process_id();
+  std::atomic<int> id_ = process_id();
   std::string report_path_;  // Empty when no launcher is there to read it.
   bool traces_ = false;
   std::map<std::string, std::int64_t> traced_calls_;

@@ -18,13 +18,24 @@ void record_and_die(int signal) {
   std::raise(signal);
 }
 
+/// So that the handler can run when the main thread has overflowed its own.
+void add_spare_stack() {
+  static std::array<char, 1 << 17> bytes;
+  stack_t stack{};
+  if (::sigaltstack(nullptr, &stack) == 0 && stack.ss_flags == SS_DISABLE) {
+    stack = {.ss_sp = bytes.data(), .ss_flags = 0, .ss_size = bytes.size()};
+    ::sigaltstack(&stack, nullptr);
+  }
+}
+
 [[gnu::constructor]] void watch_for_crashes() {
   crashes.name(crash_log);
+  add_spare_stack();
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
     struct sigaction action{};
     if (::sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
       action.sa_handler = record_and_die;
-      action.sa_flags = SA_ONSTACK;  // Go demands it.
+      action.sa_flags = SA_ONSTACK;
       ::sigaction(signal, &action, nullptr);
     }
   }

@@ -35,9 +35,12 @@ std::vector<Finding> findings_in(const Trial& trial, const Observation& seen, Se
     findings.push_back({hang, fmt::format("still running after {:.3g} s{}", deadline.count(),
                                           last_call_of(seen))});
   }
+  if (seen.calls().contains(trial.fallback_call)) {
+    return findings;  // What the libraries hold from then on is no longer the program's doing.
+  }
   for (const ProcessReport& report : seen.reports) {
     for (const std::string& mistake : report.misuses) {
-      if (!mistake.starts_with(trial.excused_call + ':')) {
+      if (!mistake.starts_with(trial.failing_call + ':')) {
         append_new(findings, {misuse, mistake});
       }
     }
@@ -62,17 +65,24 @@ TrialResult judge(const Trial& trial, const Observation& seen, const TrialSettin
   return result;
 }
 
-void add_faults(const Rehearsal& rehearsal, const TrialSettings& settings, StackResult& stack) {
+/// Gives the functions that were made to fail, and that the program then never called.
+Words add_faults(const Rehearsal& rehearsal, const TrialSettings& settings, StackResult& stack) {
   const FaultPlan plan = plan_faults(rehearsal);
   const std::vector<Observation> observations = run_trials(plan.trials, settings);
   const std::vector<Finding> known = stack.trials.front().findings;
+  Words unreached;
   for (std::size_t i = 0; i < observations.size(); ++i) {
+    if (const std::string& call = plan.trials[i].failing_call;
+        !call.empty() && !observations[i].calls().contains(call)) {
+      append_new(unreached, call);
+    }
     TrialResult result = judge(plan.trials[i], observations[i], settings);
     std::erase_if(result.findings,
                   [&](const Finding& one) { return std::ranges::count(known, one) != 0; });
     stack.trials.push_back(std::move(result));
   }
   stack.symbols_left_out = plan.symbols_left_out;
+  return unreached;
 }
 
 }  // namespace
@@ -111,7 +121,7 @@ Exercise exercise(const ExerciseSettings& settings) {
                       stack.scenario));
       continue;
     }
-    if (!seen.succeeded()) {
+    if (!seen.succeeded() || seen.has_real_runtime()) {
       result.gaps.push_back(explain_failure(rehearsal));
     } else if (stack.calls.empty()) {
       result.gaps.push_back(
@@ -122,7 +132,9 @@ Exercise exercise(const ExerciseSettings& settings) {
     TrialSettings later = first;
     later.deadline =
         settings.deadline.value_or(std::max(least_deadline, slowdown_allowed * seen.time));
-    add_faults(rehearsal, later, stack);
+    if (const Words unreached = add_faults(rehearsal, later, stack); !unreached.empty()) {
+      result.gaps.push_back(explain_unreached(rehearsal, unreached));
+    }
   }
   if (result.stacks.empty()) {
     result.gaps.push_back(explain_untouched(rehearsals));

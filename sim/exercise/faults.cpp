@@ -22,6 +22,7 @@ class Planner {
   FaultPlan plan() && {
     add_machines();
     rehearsal_.scenario.vendor == Vendor::nvidia ? add_nvidia_drivers() : add_older_rocm();
+    add_other_toolkits();
     add_bad_files();
     add_missing_symbols();
     add_failing_calls();
@@ -29,10 +30,11 @@ class Planner {
   }
 
  private:
-  void add(std::string id, std::string situation, const Words& flags, std::string excused = "") {
+  Trial& add(std::string id, std::string situation, const Words& flags) {
     Words words = rehearsal_.trial.sim_words;
     append_all(words, flags);
-    plan_.trials.push_back({std::move(id), std::move(situation), words, {}, std::move(excused)});
+    plan_.trials.push_back({std::move(id), std::move(situation), words});
+    return plan_.trials.back();
   }
 
   bool uses(const char* library) const {
@@ -85,6 +87,19 @@ class Planner {
     }
   }
 
+  /// Where a loader's list of sonames leads when its first choice is not installed.
+  void add_other_toolkits() {
+    if (!uses("libcudart") && !uses("libcublas") && !uses("libcublasLt") && !uses("libnvrtc")) {
+      return;
+    }
+    for (const int major : {13, 12, 11}) {
+      if (major != rehearsal_.scenario.release) {
+        add(fmt::format("toolkit.cuda{}", major), fmt::format("with CUDA {}'s libraries", major),
+            {"--set", fmt::format("release={}", major)});
+      }
+    }
+  }
+
   void add_bad_files() {
     constexpr std::array<std::pair<Breakage, const char*>, 4> breakages{
         {{Breakage::empty, "is an empty file"},
@@ -115,10 +130,11 @@ class Planner {
     }
     plan_.symbols_left_out = uncalled.size() - kept;
     for (const std::string& name : symbols) {
-      // Without nvmlInit_v2, a loader may well try nvmlInit.
-      const std::size_t suffix = name.rfind("_v");
-      add("missing." + name, fmt::format("when {} is missing", name), {"--without", name},
-          suffix == name.size() - 3 ? name.substr(0, suffix) : "");
+      Trial& trial =
+          add("missing." + name, fmt::format("when {} is missing", name), {"--without", name});
+      if (const std::size_t suffix = name.rfind("_v"); suffix == name.size() - 3) {
+        trial.fallback_call = name.substr(0, suffix);
+      }
     }
   }
 
@@ -127,13 +143,14 @@ class Planner {
       const Family& family = *family_of(name);
       const bool allocates = to_lower(name).find("alloc") != std::string::npos;
       const int status = allocates ? family.out_of_memory : family.failure;
-      // A release that fails still takes effect, and trying it again is fair.
       add("failing." + name, fmt::format("when {} returns {}", name, status),
-          {"--fail", fmt::format("{}:{}", name, status)}, name);
+          {"--fail", fmt::format("{}:{}", name, status)})
+          .failing_call = name;
       if (times > 1) {
         add(fmt::format("failing.{}.last", name),
             fmt::format("when call {} of {} returns {}", times, name, status),
-            {"--fail", fmt::format("{}:{}:{}", name, status, times)}, name);
+            {"--fail", fmt::format("{}:{}:{}", name, status, times)})
+            .failing_call = name;
       }
     }
   }

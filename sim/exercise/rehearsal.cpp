@@ -22,7 +22,8 @@ std::string first_few(Words names) {
 
 auto reach(const Rehearsal& rehearsal) {
   const Observation& seen = rehearsal.seen;
-  return std::tuple(seen.calls().size(), seen.succeeded(), seen.linker.libraries.size());
+  return std::tuple(!seen.has_real_runtime(), seen.calls().size(), seen.succeeded(),
+                    seen.linker.libraries.size());
 }
 
 std::string likely_reason(const LinkerLog& log) {
@@ -123,7 +124,7 @@ std::string explain_failure(const Rehearsal& rehearsal) {
   const Observation& seen = rehearsal.seen;
   const Words unsimulated = seen.unsimulated_calls();
   std::string reason;
-  if (std::ranges::count(unsimulated, "cuGetExportTable") != 0) {
+  if (seen.has_real_runtime()) {
     reason =
         " It has a real CUDA runtime, which needs the driver's private functions: link with "
         "-cudart shared, and without an RPATH.";
@@ -131,8 +132,15 @@ std::string explain_failure(const Rehearsal& rehearsal) {
     reason = fmt::format(" It called what is not simulated: {}.", first_few(unsimulated));
   }
   return fmt::format("The program {} on {}, so its later calls were not exercised.{}{}",
-                     seen.status.value().describe(), rehearsal.trial.sim_words.front(), reason,
-                     last_output(seen));
+                     seen.succeeded() ? "was refused a GPU" : seen.status.value().describe(),
+                     rehearsal.trial.sim_words.front(), reason, last_output(seen));
+}
+
+std::string explain_unreached(const Rehearsal& rehearsal, const Words& calls) {
+  return fmt::format(
+      "On {}, later runs never called {}, so those failures were not exercised. The program may "
+      "remember what it found: turn its cache off.",
+      rehearsal.trial.sim_words.front(), first_few(calls));
 }
 
 }  // namespace gpuvet::sim

@@ -26,7 +26,10 @@ std::vector<Rehearsal> best_of_each_vendor(const std::vector<Rehearsal>& rehears
 /// The likely reason why the program touched no simulated library, and what to do about it.
 std::string explain_untouched(const std::vector<Rehearsal>& rehearsals);
 
-/// The same, for a program that uses the libraries and then exits with an error.
+/// The same, for a program that uses the libraries and then fails, or has NVIDIA's own runtime.
 std::string explain_failure(const Rehearsal& rehearsal);
+
+/// The same, for one that makes these calls only in the rehearsal.
+std::string explain_unreached(const Rehearsal& rehearsal, const Words& calls);
 
 }  // namespace gpuvet::sim

@@ -153,6 +153,10 @@ Words Observation::unsimulated_calls() const {
   return names;
 }
 
+bool Observation::has_real_runtime() const {
+  return std::ranges::count(unsimulated_calls(), "cuGetExportTable") != 0;
+}
+
 Words sim_arguments(const Trial& trial, const Words& program) {
   Words words = trial.sim_words;
   words.emplace_back("--");

@@ -15,8 +15,10 @@ struct Trial {
   std::string situation;  // Such as "when cuInit is missing".
   Words sim_words;        // The scenario and its flags.
   Words variables;        // NAME=VALUE, for the program.
-  /// A function whose misuse is the only way on that the fault leaves, and so no mistake.
-  std::string excused_call;
+  /// The program must call it. A release that fails still takes effect, and a retry is fair.
+  std::string failing_call;
+  /// The old name of a missing function. It is fair to call, and does nothing here.
+  std::string fallback_call;
 };
 
 struct Observation {
@@ -31,6 +33,8 @@ struct Observation {
   /// How often each function was called, by the process that called it most.
   std::map<std::string, int> calls() const;
   Words unsimulated_calls() const;
+  /// Only NVIDIA's own runtime asks the driver for its private functions.
+  bool has_real_runtime() const;
 };
 
 struct TrialSettings {

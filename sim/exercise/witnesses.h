@@ -5,8 +5,8 @@
 namespace gpuvet::sim::witness {
 
 inline constexpr const char* crash_library = "libgpuvet_crash_witness.so";
-inline constexpr const char* crash_log =
-    "crashes";  // A signal, as a letter from 'A' for 0, and a name.
+/// A signal, as a letter from 'A' for 0, and a name.
+inline constexpr const char* crash_log = "crashes";
 
 inline constexpr const char* linker_library = "libgpuvet_linker_witness.so";
 inline constexpr const char* linker_log = "links.log";  // One of these letters, and a name.

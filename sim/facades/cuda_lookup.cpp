@@ -76,6 +76,9 @@ Outcome look_up(const char* call, const char* name, void** function, int version
   if (name == nullptr || version > supported || flags > known_lookup_flags) {
     return {Status::invalid_value};
   }
+  if (std::string_view(name).find('_') != std::string_view::npos) {
+    return {};  // Only base names are known.
+  }
   const char* suffix = "";
   for (const Revision& revision : revisions) {
     if (revision.function == name && revision.since <= version) {

@@ -139,10 +139,30 @@ TEST_F(Exercising, AProgramThatUsesNoLibraryNeverPasses) {
 }
 
 TEST_F(Exercising, NorDoesOneThatFailsWhenAllIsWell) {
-  const Output output = run("gpuvet exercise --jobs 2 -- ./loader unsimulated");
+  const Output output = run("gpuvet exercise --jobs 2 -- ./loader calls cuGraphLaunch");
   EXPECT_EQ(output.code, 3);
   EXPECT_TRUE(contains(output.out, "It called what is not simulated: cuGraphLaunch."));
   EXPECT_TRUE(contains(output.out, "exercised only in part"));
+}
+
+TEST_F(Exercising, NorOneThatGoesOnWithoutItsRealRuntime) {
+  findings_of("-- sh -c './loader calls cuGetExportTable; true'", 3);
+  EXPECT_TRUE(contains(report["gaps"].dump(), "link with -cudart shared"));
+}
+
+TEST_F(Exercising, NorOneThatRemembersItsFirstRun) {
+  findings_of("--scenario healthy-nvidia -- sh -c 'test -e seen || { ./loader; touch seen; }'", 3);
+  EXPECT_TRUE(contains(report["gaps"].dump(), "later runs never called cuCtxSetCurrent, "));
+}
+
+TEST_F(Exercising, FindsACrashWithAnotherToolkit) {
+  EXPECT_EQ(findings_of("--scenario healthy-nvidia -- ./loader one-runtime", 1),
+            (Names{"toolkit.cuda12 crash", "toolkit.cuda11 crash"}));
+}
+
+TEST_F(Exercising, SeesAStackOverflowThatAWrapperHides) {
+  findings_of(R"(-- sh -c './loader; ulimit -s 256; bash -c "f() { f; }; f"; true')", 1);
+  EXPECT_TRUE(contains(trial("healthy").dump(), "bash was killed by signal 11"));
 }
 
 TEST_F(Exercising, ACrashWhenAllIsWellIsTheOnlyFinding) {
@@ -197,7 +217,8 @@ TEST_F(ExercisingDoctor, FindsNothing) {
   EXPECT_EQ(findings_of("--timeout 60 -- gpuvet doctor", 0), Names{});
   ASSERT_EQ(report["stacks"].size(), 2);
   // Its workers get an environment of their own, and must be watched all the same.
-  EXPECT_EQ(trial("file.libcuda.text")["exit_status"], 0);
+  EXPECT_TRUE(contains(report["stacks"][0]["libraries"].dump(), "libcuda"));
+  EXPECT_EQ(trial("file.libcuda.text")["exit_status"], 3);  // A GPU whose stack is dead.
 }
 
 }  // namespace

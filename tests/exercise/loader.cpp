@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <initializer_list>
 
@@ -143,9 +144,15 @@ int main(int argc, char** argv) {
     std::fputs("no CUDA <\xff>\n", stderr);
     return 1;
   }
-  if (has_flaw("unsimulated")) {
-    return Library("libcuda.so.1", {"cuGraphLaunch"}).is_open() && cuda.call("cuGraphLaunch") ? 0
-                                                                                              : 1;
+  if (has_flaw("calls")) {  // The function that the next argument names.
+    return Library("libcuda.so.1", {argv[2]}).is_open() && cuda.call(argv[2]) ? 0 : 1;
+  }
+  if (has_flaw("one-runtime")) {
+    const Library runtime("libcudart.so", {"cudaRuntimeGetVersion"});
+    int version = 0;
+    if (runtime.is_open() && runtime.call("cudaRuntimeGetVersion", &version) && version < 13'000) {
+      std::abort();
+    }
   }
   return use_devices(cuda, nvml) ? 0 : 1;
 }

@@ -81,6 +81,17 @@ TEST(Contexts, AnEventMayKeepNoTime) {
   }));
 }
 
+TEST(Contexts, MakingNoneCurrentPopsTheStack) {
+  expect_clean(in_context("", [] {
+    void* const primary = ask_cu("CtxGetCurrent");
+    must_cu("CtxPushCurrent_v2", primary);
+    must_cu("CtxSetCurrent", nullptr);
+    EXPECT_EQ(ask_cu("CtxGetCurrent"), primary);
+    must_cu("CtxSetCurrent", nullptr);
+    EXPECT_EQ(ask_cu("CtxGetCurrent"), nullptr);
+  }));
+}
+
 TEST(Contexts, TheLastReleaseEndsAllThatIsInside) {
   const Transcript run = on_nvidia("", [] {
     void* const context = enter_device();

@@ -31,6 +31,7 @@ TEST(GetProcAddress, ChoosesByTheCudaVersion) {
     EXPECT_EQ(by_version("cuCtxCreate", 12'040), find_function(driver_file, "cuCtxCreate_v3"));
     EXPECT_EQ(by_version("cuCtxCreate", 12'050), find_function(driver_file, "cuCtxCreate_v4"));
     EXPECT_EQ(by_version("cuMemFree", 13'000), nullptr);
+    EXPECT_EQ(by_version("cuMemAlloc_v2", 13'000), nullptr);
     EXPECT_EQ(by_version("malloc", 13'000), nullptr);
     void* function = nullptr;
     EXPECT_EQ(cu("GetProcAddress", "cuNothing", &function, 11'030, 0UL), 500);

@@ -101,9 +101,10 @@ TEST(LoadFaults, NeedAKnownLibrary) {
               }).says("faults[0].call: unknown library 'libhiprtc'"));
 }
 
-TEST(Staging, AProgramMayForkBetweenLoadingAndCalling) {
-  expect_clean(on_nvidia("", [] {
-    open_driver();
+TEST(Staging, AProgramMayForkUntilCudaStarts) {
+  const Transcript run = on_nvidia("", [] {
+    ask_cu<int>("DriverGetVersion");
+    EXPECT_EQ(call(nvml_file, "nvmlInit_v2"), 0);
     std::fflush(stdout);
     const pid_t child = ::fork();
     if (child == 0) {
@@ -112,7 +113,10 @@ TEST(Staging, AProgramMayForkBetweenLoadingAndCalling) {
     int status = -1;
     ::waitpid(child, &status, 0);
     EXPECT_EQ(status, 0);
-  }));
+    EXPECT_EQ(call(nvml_file, "nvmlShutdown"), 0);
+  });
+  EXPECT_EQ(run.status, 0);
+  EXPECT_TRUE(run.says("sim: 2 processes used the simulated libraries: 0 leaks, 0 misuses"));
 }
 
 void multiply_on(int device) {
