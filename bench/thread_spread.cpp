@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/files.h"
@@ -29,6 +30,11 @@ bool move_to_a_free_cpu(pid_t thread, std::set<int>& taken) {
 
 }  // namespace
 
+pid_t calling_thread() {
+  // gettid() needs glibc 2.30.
+  return static_cast<pid_t>(::syscall(SYS_gettid));
+}
+
 std::vector<RunningThread> running_threads() {
   // In proc(5), counted from the field after the name, which may hold anything.
   constexpr std::size_t state_field = 0;
@@ -41,7 +47,7 @@ std::vector<RunningThread> running_threads() {
       threads.push_back({std::stoi(stat), std::stoi(fields[cpu_field])});
     }
   }
-  std::ranges::partition(threads, [](RunningThread thread) { return thread.id == ::gettid(); });
+  std::ranges::partition(threads, [](RunningThread thread) { return thread.id == calling_thread(); });
   return threads;
 }
 

@@ -11,6 +11,8 @@ struct RunningThread {
   int cpu;
 };
 
+pid_t calling_thread();
+
 /// Those of this process that have a CPU or wait for one, the caller first.
 std::vector<RunningThread> running_threads();
 
