@@ -47,7 +47,8 @@ std::vector<RunningThread> running_threads() {
       threads.push_back({std::stoi(stat), std::stoi(fields[cpu_field])});
     }
   }
-  std::ranges::partition(threads, [](RunningThread thread) { return thread.id == calling_thread(); });
+  std::ranges::partition(threads,
+                         [](RunningThread thread) { return thread.id == calling_thread(); });
   return threads;
 }
 
