@@ -29,6 +29,7 @@ add_library(gpuvet_loaders STATIC
   opencl/opencl.cpp
   opencl/opencl_device.cpp
   opencl/opencl_program.cpp
+  opencl/pocl_cache.cpp
   opencl/target.cpp
   pinning.cpp
   rocm/agents.cpp

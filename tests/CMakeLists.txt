@@ -27,7 +27,7 @@ add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp fp8_te
                                 output_check_test.cpp projection_test.cpp
                         LIBRARIES gpuvet_reference gpuvet_sim_element rapidcheck)
 add_self_test(loaders SOURCES blas_test.cpp custom_test.cpp gemm_test.cpp gpu_targets_test.cpp
-                              library_test.cpp lt_targets_test.cpp
+                              library_test.cpp lt_targets_test.cpp pocl_cache_test.cpp
                       LIBRARIES gpuvet_loaders)
 add_self_test(kernels SOURCES agents_test.cpp image_supply_test.cpp model_test.cpp
                               occupancy_command_test.cpp offline_builder_test.cpp

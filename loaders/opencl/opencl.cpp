@@ -1,6 +1,7 @@
 #include "loaders/opencl/opencl.h"
 
 #include "loaders/opencl/opencl_calls.h"
+#include "loaders/opencl/pocl_cache.h"
 
 namespace gpuvet::opencl {
 namespace {
@@ -69,7 +70,9 @@ LibrarySpec loader_spec() {
 OpenCl::OpenCl(const LoadContext& context, const std::optional<Place>& beside)
     : Bound(load_library(loader_spec(), locate_library(loader_spec(), context, {.beside = beside}),
                          context)),
-      context_(context) {}
+      context_(context) {
+  give_pocl_a_cache(context.environment);
+}
 
 void OpenCl::start() {
   context_.announce(LoadStep::initialise, "listing the OpenCL devices");
@@ -82,11 +85,12 @@ void OpenCl::start() {
     }
   }
   if (devices_.empty()) {
-    throw LoadError(blame(
-        {problem_code::no_device,
-         (platforms.empty() ? "no OpenCL driver is registered" : "no OpenCL driver has a device") +
-             visibility_note(context_.environment, {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"}),
-         "install the device's OpenCL driver (for a CPU on Debian: pocl-opencl-icd)"}));
+    throw LoadError(
+        blame({problem_code::no_device,
+               (platforms.empty() ? "no OpenCL driver is registered"
+                                  : "no OpenCL driver has a device" + pocl_cache_note()) +
+                   visibility_note(context_.environment, {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"}),
+               "install the device's OpenCL driver (for a CPU on Debian: pocl-opencl-icd)"}));
   }
 }
 
