@@ -46,12 +46,20 @@ class OpenClEvent final : public Event {
   Resource event_;
 };
 
+/// AMD's runtime waits for a user event on the host thread that submits the commands. They reach
+/// the GPU one by one after the event, so a hold would hide none of their cost.
+bool can_hold_queues(const OpenClApi& api, void* platform) {
+  return !info_text(api, api.platform_info, platform, OpenClApi::platform_name)
+              .starts_with("AMD Accelerated Parallel Processing");
+}
+
 class OpenClStream final : public Stream {
  public:
-  OpenClStream(const OpenClApi& api, void* context, void* device)
+  OpenClStream(const OpenClApi& api, void* context, DeviceId id)
       : api_(api),
         context_(context),
-        queue_(create(api.create_queue, context, device, OpenClApi::queue_profiling)) {}
+        can_hold_(can_hold_queues(api, id.platform)),
+        queue_(create(api.create_queue, context, id.device, OpenClApi::queue_profiling)) {}
   ~OpenClStream() override {
     latch_.open();
     release(api_, api_.finish, queue_);
@@ -63,6 +71,9 @@ class OpenClStream final : public Stream {
   void* handle() const override { return queue_; }
 
   bool hold(Seconds patience) override {
+    if (!can_hold_) {
+      return false;
+    }
     std::shared_ptr<void> signal =
         own(api_, create(api_.create_user_event, context_), api_.release_event);
     void* const event = signal.get();
@@ -104,6 +115,7 @@ class OpenClStream final : public Stream {
 
   const OpenClApi& api_;
   void* context_;
+  bool can_hold_;
   void* queue_;
   Latch latch_;
   std::future<void> keeper_;  // A user event has no timeout of its own.
@@ -120,13 +132,14 @@ class OpenClDevice final : public CodeDevice {
  public:
   OpenClDevice(const OpenClApi& api, DeviceId id)
       : api_(api),
+        platform_(id.platform),
         device_(id.device),
         context_(create_context(api, id)),
         programs_(api, context_.get(), device_),
-        mapping_stream_(api, context_.get(), device_) {}
+        mapping_stream_(api, context_.get(), id) {}
 
   std::unique_ptr<Stream> create_stream() override {
-    return std::make_unique<OpenClStream>(api_, context_.get(), device_);
+    return std::make_unique<OpenClStream>(api_, context_.get(), DeviceId{platform_, device_});
   }
   std::unique_ptr<Event> create_event() override {
     return std::make_unique<OpenClEvent>(api_, context_.get());
@@ -165,6 +178,7 @@ class OpenClDevice final : public CodeDevice {
   }
 
   const OpenClApi& api_;
+  void* platform_;
   void* device_;
   Resource context_;
   Programs programs_;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "loaders/opencl/opencl_device.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -58,6 +59,47 @@ TEST_F(GpuTargets, ASimulatedLibraryIsStampedEvenWhenNamedDirectly) {
   ASSERT_EQ(run("gpuvet doctor --json --target cublas@libraries --cuda-lib libraries >r.json").code,
             0);
   EXPECT_TRUE(result_in("r.json").simulated);
+}
+
+/// On a driver that does nothing, and whose platform has that name.
+bool opencl_stream_holds(std::string platform_name) {
+  opencl::OpenClApi api;
+  const auto define = []<class Signature>(Function<Signature>& function,
+                                          std::type_identity_t<Signature>* body) {
+    function.address = reinterpret_cast<void*>(body);
+  };
+  define(api.platform_info,
+         [](void* platform, unsigned, std::size_t room, void* text, std::size_t* size) {
+           const std::string& name = *static_cast<const std::string*>(platform);
+           if (text == nullptr) {
+             *size = name.size() + 1;
+           } else {
+             name.copy(static_cast<char*>(text), room);
+           }
+           return 0;
+         });
+  static int object = 0;
+  const auto create = [](auto...) -> void* { return &object; };
+  define(api.create_context, create);
+  define(api.create_queue, create);
+  define(api.create_user_event, create);
+  const auto succeed = [](auto...) { return 0; };
+  define(api.barrier, succeed);
+  define(api.set_user_event, succeed);
+  for (auto* function :
+       {&api.finish, &api.release_event, &api.release_queue, &api.release_context}) {
+    define(*function, succeed);
+  }
+  const auto device = opencl::open_device(api, {.platform = &platform_name});
+  const auto stream = device->create_stream();
+  const bool is_held = stream->hold(Seconds(60));
+  stream->let_go();
+  return is_held;
+}
+
+TEST(OpenClHold, IsRefusedOnAmdsRuntimeOnly) {
+  EXPECT_FALSE(opencl_stream_holds("AMD Accelerated Parallel Processing"));
+  EXPECT_TRUE(opencl_stream_holds("NVIDIA CUDA"));
 }
 
 }  // namespace
