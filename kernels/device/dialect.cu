@@ -26,8 +26,10 @@ typedef long Index;
 #include <hip/hip_runtime.h>
 #endif
 
-#if defined(WAVES_PER_SIMD)  // How AMD's compiler is given a register cap.
-#define BOUNDS(threads) __launch_bounds__(threads, WAVES_PER_SIMD)
+// AMD's compiler takes a register cap as a number of waves. hipRTC 7.2 drops the request if shared
+// memory leaves no room for that many, so the bound names a larger block than is ever launched.
+#if defined(WAVES_PER_SIMD)
+#define BOUNDS(threads) __launch_bounds__(2 * (threads), WAVES_PER_SIMD)
 #elif defined(REGISTER_CAP)  // NVIDIA's takes a flag, which bounds would overrule.
 #define BOUNDS(threads)
 #else

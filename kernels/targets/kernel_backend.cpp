@@ -1,5 +1,7 @@
 #include "kernels/targets/kernel_backend.h"
 
+#include <fmt/format.h>
+
 #include "core/text.h"
 #include "kernels/occupancy/model.h"
 #include "kernels/targets/own_gemm.h"
@@ -37,7 +39,13 @@ void rethrow_in_case(const LoadError& error) {
 
 LoadedKernel load_in_case(KernelBackend& backend, const KernelSpec& spec, const GemmSite& site) {
   try {
-    return backend.load(spec, site);
+    LoadedKernel loaded = backend.load(spec, site);
+    if (const std::int64_t used = loaded.record.registers.value_or(0);
+        spec.register_cap > 0 && used > spec.register_cap) {
+      throw Unsupported(fmt::format("the compiler did not keep the cap of {} registers: {} uses {}",
+                                    spec.register_cap, spec.name, used));
+    }
+    return loaded;
   } catch (const LoadError& error) {
     rethrow_in_case(error);
   }

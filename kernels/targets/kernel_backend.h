@@ -54,7 +54,7 @@ inline CodeDevice& code_device(const GemmSite& site) {
 /// it (Unsupported), and any other problem fails it (VendorError).
 [[noreturn]] void rethrow_in_case(const LoadError& error);
 
-/// KernelBackend::load, for such a kernel.
+/// KernelBackend::load, for such a kernel. Throws Unsupported if it exceeds its register cap.
 LoadedKernel load_in_case(KernelBackend& backend, const KernelSpec& spec, const GemmSite& site);
 
 /// The model's figure for a launch, where it knows the device, beside the driver's.

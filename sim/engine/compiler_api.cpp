@@ -63,8 +63,8 @@ std::optional<std::string> architecture_option(Vendor vendor, Program& program,
   return architecture;
 }
 
-ModuleImage scan_program(Vendor vendor, Program& program) {
-  if (const std::optional<KernelSymbol> own = compile_own_kernel(vendor, program)) {
+ModuleImage scan_program(Vendor vendor, const std::string& architecture, Program& program) {
+  if (const std::optional<KernelSymbol> own = compile_own_kernel(vendor, architecture, program)) {
     return {.kernels = {*own}};
   }
   try {
@@ -85,7 +85,7 @@ void compile_cuda(Program& program, const NvrtcRelease& release, const std::stri
   if (!has_builtins) {
     fail_compilation(program, builtins_missing, fmt::format("cannot open {}", release.builtins));
   }
-  ModuleImage image = scan_program(Vendor::nvidia, program);
+  ModuleImage image = scan_program(Vendor::nvidia, architecture, program);
   image.format = ImageFormat::ptx;
   image.architecture = "sm_" + number;
   image.ptx_version = newest_ptx_version(release.cuda_version);
@@ -106,7 +106,7 @@ void compile_hip(Machine& machine, Program& program, std::optional<std::string> 
   if (!amdgpu_flags(*architecture)) {
     fail_compilation(program, compilation_failed, "unknown architecture '" + *architecture + "'");
   }
-  ModuleImage image = scan_program(Vendor::amd, program);
+  ModuleImage image = scan_program(Vendor::amd, *architecture, program);
   image.format = ImageFormat::code_object;
   image.architecture = *architecture;
   program.binary = write_image(image);

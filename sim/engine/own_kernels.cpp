@@ -81,6 +81,19 @@ Work run_on_host(Machine& machine, const Stream& stream, const host::HostKernel&
   return work;
 }
 
+/// AMD's compiler gets a cap as a number of waves, and may use all the registers that they leave.
+/// Only in a file of 256 is that more than one of our caps.
+int registers_on_amd(const std::string& name, const host::HostKernel& kernel,
+                     const std::string& architecture) {
+  constexpr int small_file = 256;
+  const std::optional<host::HostKernel> uncapped =
+      host::find_host_kernel(name.substr(0, name.rfind("_r")));
+  return architecture.starts_with("gfx90") && !architecture.starts_with("gfx90a") && uncapped
+             ? std::min(uncapped->registers,
+                        small_file / std::max(small_file / kernel.registers, 1))
+             : kernel.registers;
+}
+
 }  // namespace
 
 Work work_of_launch(Machine& machine, const Stream& stream, const Function& kernel,
@@ -94,7 +107,8 @@ Work work_of_launch(Machine& machine, const Stream& stream, const Function& kern
   return {.stream = stream, .run = [] {}};
 }
 
-std::optional<KernelSymbol> compile_own_kernel(Vendor vendor, Program& program) {
+std::optional<KernelSymbol> compile_own_kernel(Vendor vendor, const std::string& architecture,
+                                               Program& program) {
   constexpr std::string_view definition = "#define KERNEL_NAME ";
   const std::string_view line = first_line(program.source);
   const std::string name(line.starts_with(definition) ? line.substr(definition.size()) : "");
@@ -111,7 +125,9 @@ std::optional<KernelSymbol> compile_own_kernel(Vendor vendor, Program& program) 
           : "remark: Function Name: {0}\nremark:     VGPRs: {1}\n"
             "remark:     Occupancy [waves/SIMD]: 1\nremark:     VGPRs Spill: 0\n"
             "remark:     LDS Size [bytes/block]: {2}\n";
-  program.log = fmt::format(fmt::runtime(layout), name, kernel->registers, kernel->shared_bytes);
+  const int registers =
+      vendor == Vendor::amd ? registers_on_amd(name, *kernel, architecture) : kernel->registers;
+  program.log = fmt::format(fmt::runtime(layout), name, registers, kernel->shared_bytes);
   return KernelSymbol{name, static_cast<std::uint64_t>(kernel->shared_bytes)};
 }
 

@@ -11,6 +11,7 @@ Work work_of_launch(Machine& machine, const Stream& stream, const Function& kern
 
 /// If the program's source is one of those kernels: gives its symbol, and writes the log that the
 /// vendor's compiler would.
-std::optional<KernelSymbol> compile_own_kernel(Vendor vendor, Program& program);
+std::optional<KernelSymbol> compile_own_kernel(Vendor vendor, const std::string& architecture,
+                                               Program& program);
 
 }  // namespace gpuvet::sim::engine

@@ -37,6 +37,17 @@ TEST_F(ProbeSweeps, EachOccupancyRowHasTheModelBesideTheDriver) {
   EXPECT_TRUE(contains(text_of("r.html"), "<td>occupancy/shared_kib/96"));
 }
 
+TEST_F(ProbeSweeps, AKernelOverItsRegisterCapIsNotTimed) {
+  // On gfx908 both caps come to two waves, which leave 128 registers.
+  const Output output = run_on("amd", R"("devices": [{"architecture": "gfx908"}])",
+                               "gpuvet bench --sweep occupancy --out r.json");
+  EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
+  EXPECT_FALSE(row("occupancy/register_cap/128").samples.empty());
+  const Measurement over = row("occupancy/register_cap/96");
+  EXPECT_TRUE(over.samples.empty());
+  EXPECT_TRUE(contains(over.check.message, "did not keep the cap of 96 registers"));
+}
+
 TEST_F(ProbeSweeps, TheDriverSweepSaysWhatEachCallDoes) {
   const Output output = run_on("nvidia", "", "gpuvet bench --sweep driver --out r.json");
   EXPECT_EQ(output.code, 0);

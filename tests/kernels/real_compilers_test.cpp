@@ -71,6 +71,9 @@ class RealCompilers : public WithRealStacks {
         EXPECT_GE(waves_with_registers(model, usage.registers),
                   waves_with_registers(model, spec.register_cap))
             << spec.name << " for " << architecture;
+        // hipRTC 6.3 only warns of a request that 7.2 drops.
+        EXPECT_FALSE(contains(images[spec.name].log, "failed to meet occupancy target"))
+            << spec.name << " for " << architecture;
       } else if (spec.name.find(default_tuning(processor).tile.name()) != std::string::npos) {
         EXPECT_EQ(usage.spill_bytes, 0) << spec.name << " for " << architecture;
       }
@@ -118,8 +121,9 @@ TEST_F(RealCompilers, HiprtcBuildsEveryKernelAndAgreesWithTheModel) {
     for (const KernelSpec& spec : all_kernels(gpu_processor(Platform::rocm, name))) {
       const Usage usage = parse_usage(images[spec.name].log, name).at(0);
       // Without launch bounds, the compiler counts with the largest block.
-      const Footprint block{spec.name.starts_with("gpuvet_gemm") ? spec.threads : 1024,
-                            usage.registers, usage.shared_bytes, usage.scalar_registers};
+      const int bound = spec.register_cap > 0 ? 2 * spec.threads : spec.threads;
+      const Footprint block{spec.name.starts_with("gpuvet_gemm") ? bound : 1024, usage.registers,
+                            usage.shared_bytes, usage.scalar_registers};
       EXPECT_EQ(occupancy_of(architecture, block).waves_per_simd, usage.waves_per_simd)
           << spec.name << " for " << name;
       ++compared;
