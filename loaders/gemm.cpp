@@ -48,4 +48,30 @@ void Gemm::enqueue(const GemmProblem& problem, const GemmOperands& operands) {
   enqueue_unchecked(problem, operands);
 }
 
+void require_tf32_kernel(Gemm& gemm, Stream& stream, const GemmProblem& problem, Buffer& a,
+                         Buffer& b, Buffer& c) {
+  if (problem.dtype != DType::tf32 || problem.flops() == 0) {
+    return;
+  }
+  // C's first element becomes one element of A, which needs all 24 bits of an f32, times 1.
+  constexpr std::byte byte_of_a{0x3f};
+  constexpr std::uint32_t element_of_a = 0x3f3f'3f3f;
+  const float one = 1;
+  std::uint32_t product = 0;
+  GemmProblem probe = problem;
+  probe.alpha = 1;
+  probe.beta = 0;
+  const ScopedWait wait(stream);
+  stream.fill(a, byte_of_a);
+  stream.fill(b, std::byte{0});
+  stream.upload(std::as_bytes(std::span(&one, 1)), b, probe.b.offset * sizeof(float));
+  gemm.enqueue(probe, {a, b, c});
+  stream.download(c, std::as_writable_bytes(std::span(&product, 1)),
+                  probe.c.offset * sizeof(float));
+  stream.synchronize();
+  if (product == element_of_a) {
+    throw Unsupported("the library computes this problem in full f32, although TF32 was asked for");
+  }
+}
+
 }  // namespace gpuvet

@@ -71,6 +71,12 @@ class Gemm : Immovable {
   virtual std::optional<ArgumentContract> argument_contract() const = 0;
 };
 
+/// Throws Unsupported if the problem is TF32 and the library computes it in full f32. hipBLASLt and
+/// rocBLAS silently do so wherever they have no xf32 kernel, and cuBLAS before Ampere.
+/// For TF32 it runs the problem once on `stream`, which overwrites all three buffers.
+void require_tf32_kernel(Gemm& gemm, Stream& stream, const GemmProblem& problem, Buffer& a,
+                         Buffer& b, Buffer& c);
+
 /// For libraries that know only column-major: calls `call` with that form of the same work.
 template <class Call>
 void in_column_major(const GemmProblem& problem, const GemmOperands& operands, Call call) {

@@ -54,8 +54,10 @@ Permissions permissions_of(Vendor vendor, const DeviceSpec& device, const BlasCo
   const Shortcut shortcut = call.shortcut == Shortcut::as_the_handle_says
                                 ? shortcut_of(vendor, context.math)
                                 : call.shortcut;
-  // Before Ampere there is no TF32 to use.
-  if (call.a.element == Element::f32 && shortcut != Shortcut::none && device.major >= 8) {
+  // Before Ampere and the MI300 there is no TF32 to use.
+  const bool has_tf32 =
+      vendor == Vendor::nvidia ? device.major >= 8 : device.major == 9 && device.minor >= 4;
+  if (call.a.element == Element::f32 && shortcut != Shortcut::none && has_tf32) {
     permissions.f32_input_bits = shortcut == Shortcut::bf16 ? 7 : 10;
   }
   return permissions;

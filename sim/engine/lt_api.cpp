@@ -97,8 +97,8 @@ bool has_lt_kernel(const Call& library, const Scenario& scenario, const DeviceSp
                                    without_features(device.architecture)) == 0) {
     return false;
   }
-  if (call.shortcut == Shortcut::tf32) {
-    return call.has_types(f32, f32, f32) && (!is_amd || (device.major == 9 && device.minor >= 4));
+  if (call.shortcut == Shortcut::tf32) {  // Without an xf32 kernel, hipBLASLt takes an f32 one.
+    return call.has_types(f32, f32, f32) && (!is_amd || device.major == 9);
   }
   if (is_8_bit_float(call.a.element)) {
     return has_fp8_kernel(library, device, call);

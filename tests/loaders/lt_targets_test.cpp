@@ -44,6 +44,27 @@ TEST_F(LtTargets, EachGpuHasItsOwnFamilyOfFp8OrNone) {
   EXPECT_EQ(fp8_on("amd", "gfx1201", 7), "/e4m3/e5m2");  // Which has no f32 to start with.
 }
 
+TEST_F(LtTargets, F32IsNeverTimedAsTf32) {
+  for (const auto& [vendor, target, fields, is_timed] :
+       {std::tuple{"amd", "hipblaslt", "", true},
+        {"amd", "hipblaslt", R"("devices": [{"architecture": "gfx90a"}])", false},
+        {"amd", "rocblas", "", true},
+        {"amd", "rocblas", R"("liberties": ["exact_tf32"])", false},
+        {"nvidia", "cublas", "", true},
+        {"nvidia", "cublas", R"("devices": [{"architecture": "sm_75"}])", false}}) {
+    SCOPED_TRACE(std::string(target) + ' ' + fields);
+    const Output output = run_on(
+        vendor, fields,
+        std::string("gpuvet bench --dtype tf32 --shape 8x8x8 --out r.json --target ") + target);
+    EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
+    const std::vector<Measurement> rows = result_in("r.json").runs.at(0).measurements;
+    const auto row = std::ranges::find_if(rows, &Measurement::is_plain_gemm);
+    ASSERT_NE(row, rows.end());
+    EXPECT_EQ(row->samples.empty(), !is_timed);
+    EXPECT_EQ(row->check.message.find("in full f32") == std::string::npos, is_timed);
+  }
+}
+
 TEST_F(LtTargets, RunUnaskedButMayBeMissingUnlessNamed) {
   EXPECT_EQ(run_on("amd", "", one_case).code, 0);
   EXPECT_EQ(labels(), (std::vector<std::string>{"rocblas", "hipblaslt", "tile-hip"}));
