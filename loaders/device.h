@@ -34,7 +34,8 @@ class PinnedBuffer {
   std::size_t bytes_;
 };
 
-/// A point in a stream, stamped by the device's own clock.
+/// A point in a stream, stamped by the device's own clock. It is only for timing: the host may read
+/// what the device wrote after Stream::synchronize(), not after an event.
 class Event : Immovable {
  public:
   virtual ~Event() = default;

@@ -29,7 +29,18 @@ class VendorEvent final : public Event {
 
  private:
   static void* create(const Api& api) {
-    if constexpr (RuntimeStyle<Api>) {
+    if constexpr (requires { Api::event_for_timing; }) {
+      // A default HIP event flushes the caches, which the work after it would pay for.
+      try {
+        return ask(api, api.event_create, Api::event_for_timing);
+      } catch (const VendorError& error) {
+        if (error.status() != Api::invalid_value) {  // Which is how HIP 5.2 refuses the flag.
+          throw;
+        }
+      }
+      api.take_last_error();
+      return ask(api, api.event_create, Api::event_default);
+    } else if constexpr (RuntimeStyle<Api>) {
       return ask(api, api.event_create);
     } else {
       return ask(api, api.event_create, Api::event_default);

@@ -49,7 +49,7 @@ struct Uuid {
   X(stream_create,      hipStreamCreateWithFlags,    required, int(void**, unsigned))              \
   X(stream_destroy,     hipStreamDestroy,            required, int(void*))                         \
   X(stream_synchronize, hipStreamSynchronize,        required, int(void*))                         \
-  X(event_create,       hipEventCreate,              required, int(void**))                        \
+  X(event_create,       hipEventCreateWithFlags,     required, int(void**, unsigned))              \
   X(event_destroy,      hipEventDestroy,             required, int(void*))                         \
   X(event_record,       hipEventRecord,              required, int(void*, void*))                  \
   X(event_synchronize,  hipEventSynchronize,         required, int(void*))                         \
@@ -80,6 +80,7 @@ struct Uuid {
   X(host_alloc_default,         hipHostMallocDefault,                               0)     \
   X(host_register_mapped,       hipHostRegisterMapped,                              2)     \
   X(stream_non_blocking,        hipStreamNonBlocking,                               1)     \
+  X(event_default,              hipEventDefault,                                    0)     \
   X(clock_khz,                  hipDeviceAttributeClockRate,                        5)     \
   X(l2_bytes,                   hipDeviceAttributeL2CacheSize,                      19)    \
   X(threads_per_block,          hipDeviceAttributeMaxThreadsPerBlock,               56)    \
@@ -96,17 +97,20 @@ struct Uuid {
   X(function_shared_bytes,      HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,               1)     \
   X(function_local_bytes,       HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,                3)     \
   X(function_registers,         HIP_FUNC_ATTRIBUTE_NUM_REGS,                        4)     \
+  X(invalid_value,              hipErrorInvalidValue,                               1)     \
   X(no_device,                  hipErrorNoDevice,                                   100)   \
   X(not_ready,                  hipErrorNotReady,                                   600)
 
 // Not in HIP 5.2's header.
-#define GPUVET_HIP_LIMIT_CONSTANTS(X) X(limit_stack_size, hipLimitStackSize, 0)
+#define GPUVET_HIP_NEWER_CONSTANTS(X)                           \
+  X(limit_stack_size,   hipLimitStackSize,          0)          \
+  X(event_for_timing,   hipEventDisableSystemFence, 0x20000000)
 // clang-format on
 
 struct HipApi {
   GPUVET_FUNCTIONS(GPUVET_HIP_FUNCTIONS)
   GPUVET_CONSTANTS(GPUVET_HIP_CONSTANTS)
-  GPUVET_CONSTANTS(GPUVET_HIP_LIMIT_CONSTANTS)
+  GPUVET_CONSTANTS(GPUVET_HIP_NEWER_CONSTANTS)
 
   std::string status_name(int status) const { return text_or_empty(error_name(status)); }
 };

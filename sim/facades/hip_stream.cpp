@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "sim/facades/hip_status.h"
 
 namespace gpuvet::sim {
@@ -31,7 +33,10 @@ GPUVET_SIM_EXPORT int hipEventCreate(EventHandle* event) {
 }
 
 GPUVET_SIM_EXPORT int hipEventCreateWithFlags(EventHandle* event, unsigned flags) {
-  return finish(engine::create_event(amd_call(__func__), event, flags));
+  // An event may name one scope for its fence. ROCm 5 is as 5.2, which cannot turn the fence off.
+  const unsigned scope = flags & (library_release < 6 ? 0xc000'0000 : 0xe000'0000);
+  return finish(engine::create_event(amd_call(__func__), event,
+                                     std::has_single_bit(scope) ? flags & ~scope : flags));
 }
 
 GPUVET_SIM_EXPORT int hipEventDestroy(EventHandle event) {

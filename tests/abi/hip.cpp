@@ -13,7 +13,7 @@ using namespace gpuvet::rocm;
 #if HIP_VERSION_MAJOR >= 6
 #undef hipGetDeviceProperties  // The header hides the plain one, which ROCm 5 proves.
 GPUVET_CHECK_FIELD(Properties6, architecture, hipDeviceProp_tR0600, gcnArchName)
-GPUVET_HIP_LIMIT_CONSTANTS(GPUVET_CHECK_CONSTANT)
+GPUVET_HIP_NEWER_CONSTANTS(GPUVET_CHECK_CONSTANT)
 #else
 GPUVET_CHECK_FIELD(Properties5, architecture, hipDeviceProp_t, gcnArchName)
 #endif
