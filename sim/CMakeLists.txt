@@ -201,7 +201,7 @@ function(add_facade api version release prefix)
   endif()
   add_sim_library(${file} "${exports}" facades/release.cpp)
   target_compile_definitions(${file} PRIVATE
-    GPUVET_SIM_RELEASE=${release} GPUVET_SIM_STEM="lib${api}")
+    GPUVET_SIM_RELEASE=${release} GPUVET_SIM_SONAME=${version} GPUVET_SIM_STEM="lib${api}")
   target_link_libraries(${file} PRIVATE ${engine} gpuvet_sim_element ${CMAKE_DL_LIBS})
   if(TARGET gpuvet_sim_${api})
     target_link_libraries(${file} PRIVATE gpuvet_sim_${api})
@@ -222,7 +222,7 @@ endfunction()
 add_sim_library(libgpuvet_sim_blas.so
   "{ global: cblas_*; sgemm_; dgemm_; xerbla_; gpuvet_simulated; local: *; };" facades/release.cpp)
 target_compile_definitions(libgpuvet_sim_blas.so PRIVATE
-  GPUVET_SIM_RELEASE=0 GPUVET_SIM_STEM="libgpuvet_sim_blas")
+  GPUVET_SIM_RELEASE=0 GPUVET_SIM_SONAME=0 GPUVET_SIM_STEM="libgpuvet_sim_blas")
 target_link_libraries(libgpuvet_sim_blas.so PRIVATE ${engine} gpuvet_sim_cpu_blas)
 
 # The driver belongs to no toolkit release.
@@ -258,5 +258,7 @@ foreach(release 5 6 7)
 endforeach()
 add_facade(hipblaslt 0 6 hipblasLt NEEDS libamdhip64.so.6)
 add_facade(hipblaslt 1 7 hipblasLt NEEDS libamdhip64.so.7)
-add_facade(amd_smi 24 6 amdsmi_)
+foreach(soname 23 24 25)
+  add_facade(amd_smi ${soname} 6 amdsmi_)
+endforeach()
 add_facade(amd_smi 26 7 amdsmi_)

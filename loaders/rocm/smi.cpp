@@ -91,7 +91,8 @@ Bound<SmiApi> load_smi(const LoadContext& context) {
 Smi::Smi(const Bound<SmiApi>& library, const LoadContext& context)
     : api_(library.api),
       layout_(major_in_name(library.info.path) <= last_soname_of_old_metrics ? old_metrics
-                                                                             : new_metrics) {
+                                                                             : new_metrics),
+      power_index_(current_power_index(major_in_name(library.info.path).value_or(0))) {
   context.announce(LoadStep::initialise, "starting AMD SMI");
   try {
     checked(api_, api_.init, SmiApi::only_gpus);
@@ -134,7 +135,7 @@ ApiDevice Smi::describe_device(int index) {
 
 Figure Smi::power_milliwatts(int index) const {
   const SmiPower power = sensed<SmiPower>(api_.power, gpus_[index].handle).value_or(SmiPower{});
-  for (const std::uint32_t watts : power.watts) {
+  for (const std::uint32_t watts : std::span(power.watts).subspan(power_index_, 2)) {
     if (if_sensed(watts)) {
       return 1000 * std::int64_t{watts};
     }
@@ -167,8 +168,10 @@ DeviceReadings Smi::read(int index) {
     }
   }
   if (const auto cap = sensed<SmiPowerCap>(api_.power_cap, gpu, 0U);
-      cap && cap->microwatts > 0 && cap->microwatts != absent_metric) {
-    readings.power_limit_milliwatts = cap->microwatts / 1000;
+      cap && cap->limit > 0 && cap->limit != absent_metric) {
+    // The unit changed within one soname, but no limit is under a watt or over a megawatt.
+    readings.power_limit_milliwatts =
+        cap->limit < 1'000'000 ? cap->limit * 1000 : cap->limit / 1000;
   }
   return readings;
 }

@@ -40,6 +40,7 @@ class Smi : Immovable {
 
   const SmiApi& api_;
   SmiMetricsLayout layout_;
+  std::size_t power_index_;
   Resource start_;
   std::vector<Gpu> gpus_;
 };

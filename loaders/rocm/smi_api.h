@@ -26,15 +26,20 @@ struct SmiClock {
   Room<256> rest;
 };
 
-/// Before ROCm 6.4 it starts with the present power and the average, of which a GPU gives one.
-/// Later it starts with that one in 64 bits.
+/// The current power and the average are neighbours, and a GPU gives one of them.
 struct SmiPower {
-  std::array<std::uint32_t, 2> watts;
+  std::array<std::uint32_t, 4> watts;
   Room<1024> rest;
 };
 
+/// Where in `watts` the current power is. ROCm 6.4 (soname 25) put 64 bits before it, and may
+/// leave those unset.
+constexpr std::size_t current_power_index(std::int64_t soname) {
+  return soname < 25 ? 0 : 2;
+}
+
 struct SmiPowerCap {
-  std::uint64_t microwatts;
+  std::uint64_t limit;  // In watts before ROCm 6.1.2, and then in microwatts.
   Room<256> rest;
 };
 

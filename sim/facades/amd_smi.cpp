@@ -136,13 +136,14 @@ GPUVET_SIM_EXPORT int amdsmi_get_temp_metric(NvmlHandle gpu, int sensor, int met
   });
 }
 
-// An MI300 gives its present power, and other GPUs an average. ROCm 7 puts either first.
+// An MI300 gives its present power, and other GPUs an average. From ROCm 6.4 they follow a field
+// of 64 bits, which ROCm 7 sets to whichever the GPU has.
 GPUVET_SIM_EXPORT int amdsmi_get_power_info(NvmlHandle gpu, void* info) {
   return sense(__func__, gpu, info, [&](const SensorFacts& facts) {
     const std::int64_t watts = facts.readings.power_milliwatts / 1000;
-    const std::size_t first = library_release < 7 ? 0 : 8;
-    std::memset(info, 0, library_release < 7 ? 68 : 192);
-    put<std::uint64_t>(info, 0, watts);
+    const std::size_t first = library_soname < 25 ? 0 : 8;
+    std::memset(info, 0, library_soname < 25 ? 68 : library_soname == 25 ? 40 : 192);
+    put<std::uint64_t>(info, 0, library_soname > 25 ? watts : 0);
     put<std::uint32_t>(info, first, facts.counts_throttling ? watts : UINT16_MAX);
     return put<std::uint32_t>(info, first + 4, facts.counts_throttling ? UINT16_MAX : watts);
   });
@@ -152,7 +153,8 @@ GPUVET_SIM_EXPORT int amdsmi_get_power_cap_info(NvmlHandle gpu, std::uint32_t /*
                                                 void* info) {
   return sense(__func__, gpu, info, [&](const SensorFacts& facts) {
     std::memset(info, 0, 64);
-    return put<std::uint64_t>(info, 0, 1000 * facts.readings.power_limit_milliwatts);
+    const std::int64_t milliwatts = facts.readings.power_limit_milliwatts;
+    return put<std::uint64_t>(info, 0, library_soname < 24 ? milliwatts / 1000 : 1000 * milliwatts);
   });
 }
 

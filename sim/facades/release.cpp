@@ -4,6 +4,7 @@
 
 // The only file that is compiled again for each library.
 const int gpuvet::sim::library_release = GPUVET_SIM_RELEASE;
+const int gpuvet::sim::library_soname = static_cast<int>(GPUVET_SIM_SONAME);
 
 #ifdef GPUVET_SIM_STUB
 gpuvet::sim::DriverCopy gpuvet::sim::library_copy{.is_stub = true};

@@ -10,6 +10,9 @@ namespace gpuvet::sim {
 /// The CUDA or ROCm major version that this library belongs to.
 extern const int library_release;
 
+/// The first number after ".so." in its name.
+extern const int library_soname;
+
 /// This loaded file. Only libcuda and NVML make use of it.
 extern DriverCopy library_copy;
 

@@ -62,7 +62,7 @@ std::vector<Library> gpu_libraries_of(const Scenario& scenario) {
     add("libhiprtc", release);
     if (release >= 6) {
       add("libhipblaslt", release - 6);
-      add("libamd_smi", release == 6 ? 24 : 26);
+      add("libamd_smi", scenario.amd_smi_soname.value_or(release == 6 ? 24 : 26));
     }
     return libraries;
   }

@@ -56,6 +56,9 @@ void read_software(const JsonField& root, Scenario& scenario) {
   if (const auto version = find_for(Vendor::nvidia, scenario.vendor, root, "cuda_driver_version")) {
     scenario.cuda_driver_version = read_int(*version, 0, 99'990);
   }
+  if (const auto soname = find_for(Vendor::amd, scenario.vendor, root, "amd_smi_soname")) {
+    scenario.amd_smi_soname = read_int(*soname, 23, 26);
+  }
   for (const JsonField& entry : entries_of(root, "missing_symbols")) {
     scenario.missing_symbols.push_back(entry.text(max_word_bytes));
   }
@@ -143,11 +146,13 @@ Scenario parse_scenario(std::string_view text, std::string_view file) {
     version.reject(fmt::format("{} is newer than this gpuvet reads (up to {}); upgrade gpuvet",
                                found, format_version));
   }
-  root.allow_only({"format_version", "description", "vendor", "release", "kernel_driver",
-                   "user_driver", "stub_driver", "cuda_driver_version", "devices", "nvml_order",
-                   "kernel_architectures", "gpu_present", "speed_gflops", "speed_noise_percent",
-                   "missing_symbols", "missing_libraries", "broken_libraries", "faults",
-                   "liberties"});
+  root.allow_only({"format_version",    "description",          "vendor",
+                   "release",           "kernel_driver",        "user_driver",
+                   "stub_driver",       "cuda_driver_version",  "devices",
+                   "nvml_order",        "kernel_architectures", "gpu_present",
+                   "speed_gflops",      "speed_noise_percent",  "missing_symbols",
+                   "missing_libraries", "broken_libraries",     "faults",
+                   "liberties",         "amd_smi_soname"});
 
   Scenario scenario = healthy_scenario(root.require("vendor").choice<Vendor>("vendor"));
   if (const auto description = root.find("description")) {

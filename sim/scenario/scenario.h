@@ -96,6 +96,7 @@ struct Scenario {
   std::vector<BrokenLibrary> broken_libraries;
   std::vector<Fault> faults;
   std::vector<Liberty> liberties;
+  std::optional<int> amd_smi_soname;
 
   bool takes(Liberty liberty) const { return std::ranges::count(liberties, liberty) != 0; }
 };

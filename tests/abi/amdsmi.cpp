@@ -11,20 +11,19 @@ GPUVET_SMI_FUNCTIONS(GPUVET_CHECK_FUNCTION)
 GPUVET_SMI_CONSTANTS(GPUVET_CHECK_CONSTANT)
 GPUVET_CHECK_FIELD(SmiClock, mhz, amdsmi_clk_info_t, clk)
 GPUVET_CHECK_FIELD(SmiClock, highest_mhz, amdsmi_clk_info_t, max_clk)
-GPUVET_CHECK_FIELD(SmiPowerCap, microwatts, amdsmi_power_cap_info_t, power_cap)
+GPUVET_CHECK_FIELD(SmiPowerCap, limit, amdsmi_power_cap_info_t, power_cap)
 static_assert(offsetof(amdsmi_asic_info_t, market_name) == 0 &&
               sizeof(amdsmi_asic_info_t::market_name) >= sizeof(SmiAsic::name) &&
               sizeof(amdsmi_asic_info_t) <= sizeof(SmiAsic));
 
-template <class Power>
-constexpr bool starts_with_the_power() {
-  if constexpr (requires { &Power::socket_power; }) {
-    return offsetof(Power, socket_power) == 0 && sizeof(Power::socket_power) == 8;
-  } else {
-    return offsetof(Power, current_socket_power) == 0 && offsetof(Power, average_socket_power) == 4;
-  }
-}
-static_assert(starts_with_the_power<amdsmi_power_info_t>() &&
+// Up to ROCm 6.3 the soname is the year.
+#ifdef AMDSMI_LIB_VERSION_YEAR
+constexpr std::size_t power_offset = 4 * current_power_index(AMDSMI_LIB_VERSION_YEAR);
+#else
+constexpr std::size_t power_offset = 4 * current_power_index(AMDSMI_LIB_VERSION_MAJOR);
+#endif
+static_assert(offsetof(amdsmi_power_info_t, current_socket_power) == power_offset &&
+              offsetof(amdsmi_power_info_t, average_socket_power) == power_offset + 4 &&
               sizeof(amdsmi_power_info_t) <= sizeof(SmiPower));
 
 template <class Metrics>

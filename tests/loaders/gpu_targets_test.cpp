@@ -70,6 +70,24 @@ TEST_F(GpuTargets, HipEventsHaveNoSystemFenceWhereTheRuntimeAllowsIt) {
   }
 }
 
+TEST_F(GpuTargets, EachAmdSmiGivesThePowerAndItsLimit) {
+  for (const int soname : {23, 24, 25, 26}) {
+    run_on("amd",
+           fmt::format(R"("release": 6, "amd_smi_soname": {}, )", soname) +
+               R"("devices": [{}, {"architecture": "gfx90a"}])",
+           "gpuvet doctor --json >r.json");
+    const std::vector<ApiReport> apis = result_in("r.json").apis;
+    const auto smi = std::ranges::find(apis, "amdsmi", &ApiReport::api);
+    ASSERT_NE(smi, apis.end());
+    EXPECT_EQ(smi->devices.size(), 2) << soname;
+    for (const ApiDevice& device : smi->devices) {
+      const DeviceReadings readings = device.readings.value_or(DeviceReadings{});
+      EXPECT_EQ(readings.power_milliwatts, 70'000) << soname;
+      EXPECT_EQ(readings.power_limit_milliwatts, 350'000) << soname;
+    }
+  }
+}
+
 TEST_F(GpuTargets, ASimulatedLibraryIsStampedEvenWhenNamedDirectly) {
   fs::create_directory_symlink(build_folder() / "lib/gpuvet/sim", path("libraries"));
   ASSERT_EQ(run("gpuvet doctor --json --target cublas@libraries --cuda-lib libraries >r.json").code,
