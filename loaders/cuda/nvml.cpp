@@ -3,7 +3,6 @@
 #include "loaders/cuda/driver_problems.h"
 #include "loaders/cuda/specs.h"
 #include "loaders/device_facts.h"
-#include "loaders/monitor.h"
 
 namespace gpuvet::cuda {
 namespace {
@@ -41,6 +40,20 @@ template <class Value, class... Parameters>
 std::optional<Value> reading(const Function<int(Parameters...)>& query, auto... arguments) {
   Value value{};
   return query && query(arguments..., &value) == 0 ? std::optional(value) : std::nullopt;
+}
+
+/// An old driver has the function but refuses the field, in the field's own status.
+Figure instant_milliwatts(const NvmlApi& api, void* device) {
+  NvmlField field{.id = NvmlApi::instant_power};
+  if (!api.field_values || api.field_values(device, 1, &field) != 0 || field.status != 0) {
+    return std::nullopt;
+  }
+  const bool is_unsigned = field.type == NvmlApi::type_unsigned ||
+                           field.type == NvmlApi::type_unsigned_long ||
+                           field.type == NvmlApi::type_unsigned_64;
+  // Any GPU's milliwatts fit the low 32 bits, which all three types define.
+  const auto milliwatts = static_cast<std::uint32_t>(field.value);
+  return is_unsigned && milliwatts > 0 ? Figure(milliwatts) : std::nullopt;
 }
 
 /// Without being idle and following the application's clocks, which slow nothing down.
@@ -108,18 +121,29 @@ ApiDevice Nvml::describe_device(int index) const {
 }
 
 DeviceReadings Nvml::read(void* device) const {
-  DeviceReadings readings{
-      .clock_mhz = reading<unsigned>(api_.clock, device, NvmlApi::sm_clock),
-      .max_clock_mhz = reading<unsigned>(api_.max_clock, device, NvmlApi::sm_clock),
-      .memory_clock_mhz = reading<unsigned>(api_.clock, device, NvmlApi::memory_clock),
-      .temperature_celsius = reading<unsigned>(api_.temperature, device, NvmlApi::die_sensor),
-      .power_milliwatts = reading<unsigned>(api_.power, device),
-      .power_limit_milliwatts = reading<unsigned>(api_.power_limit, device)};
+  DeviceReadings readings = read_sensors(device, quickest_power_sensor(device));
+  readings.max_clock_mhz = reading<unsigned>(api_.max_clock, device, NvmlApi::sm_clock);
+  readings.power_limit_milliwatts = reading<unsigned>(api_.power_limit, device);
   if (const auto memory = reading<NvmlMemory>(api_.memory, device); memory && memory->total > 0) {
     readings.memory_total_bytes = memory->total;
     readings.memory_used_bytes = memory->used;
     readings.memory_free_bytes = memory->free;
   }
+  return readings;
+}
+
+PowerSensor Nvml::quickest_power_sensor(void* device) const {
+  return instant_milliwatts(api_, device) ? PowerSensor::instant : PowerSensor::average;
+}
+
+DeviceReadings Nvml::read_sensors(void* device, PowerSensor sensor) const {
+  DeviceReadings readings{
+      .clock_mhz = reading<unsigned>(api_.clock, device, NvmlApi::sm_clock),
+      .memory_clock_mhz = reading<unsigned>(api_.clock, device, NvmlApi::memory_clock),
+      .temperature_celsius = reading<unsigned>(api_.temperature, device, NvmlApi::die_sensor),
+      .power_milliwatts = sensor == PowerSensor::instant
+                              ? instant_milliwatts(api_, device)
+                              : Figure(reading<unsigned>(api_.power, device))};
   // CUDA 12.2 renamed it.
   const auto& reasons = api_.event_reasons ? api_.event_reasons : api_.throttle_reasons;
   if (const auto bits = reading<NvmlCount>(reasons, device)) {

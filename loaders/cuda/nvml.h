@@ -6,6 +6,7 @@
 #include "core/immovable.h"
 #include "loaders/cuda/nvml_api.h"
 #include "loaders/library.h"
+#include "loaders/monitor.h"
 
 namespace gpuvet::cuda {
 
@@ -26,8 +27,11 @@ class Nvml : Immovable {
   /// A reading that the device lacks, or that this user may not see, is unknown.
   ApiDevice describe_device(int index) const;
 
-  /// Precondition: the handle came from this library.
+  // Precondition of these three: the handle came from this library.
   DeviceReadings read(void* device) const;
+  /// Only what Monitor::read gives.
+  DeviceReadings read_sensors(void* device, PowerSensor sensor) const;
+  PowerSensor quickest_power_sensor(void* device) const;
 
  private:
   const NvmlApi& api_;

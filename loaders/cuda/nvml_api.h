@@ -14,6 +14,17 @@ struct NvmlMemory {
   NvmlCount used;
 };
 
+/// nvmlFieldValue_t.
+struct NvmlField {
+  unsigned id;
+  unsigned scope;
+  long long timestamp;
+  long long latency;
+  int type;
+  int status;
+  NvmlCount value;  // A union. A narrower member leaves the upper bytes undefined.
+};
+
 // The three _v2 functions go together: the bare ones number the devices differently.
 // clang-format off
 #define GPUVET_NVML_FUNCTIONS(X)                                                                   \
@@ -32,6 +43,7 @@ struct NvmlMemory {
   X(temperature,    nvmlDeviceGetTemperature,        optional, int(void*, int, unsigned*))         \
   X(power,          nvmlDeviceGetPowerUsage,         optional, int(void*, unsigned*))              \
   X(power_limit,    nvmlDeviceGetEnforcedPowerLimit, optional, int(void*, unsigned*))              \
+  X(field_values,   nvmlDeviceGetFieldValues,        optional, int(void*, int, NvmlField*))        \
   X(ecc_mode,       nvmlDeviceGetEccMode,            optional, int(void*, int*, int*))             \
   X(processes,      nvmlDeviceGetComputeRunningProcesses_v3, optional,                             \
     int(void*, unsigned*, void*))                                                                  \
@@ -42,6 +54,10 @@ struct NvmlMemory {
   X(sm_clock,               NVML_CLOCK_SM,                                1)     \
   X(memory_clock,           NVML_CLOCK_MEM,                               2)     \
   X(die_sensor,             NVML_TEMPERATURE_GPU,                         0)     \
+  X(instant_power,          NVML_FI_DEV_POWER_INSTANT,                    186)   \
+  X(type_unsigned,          NVML_VALUE_TYPE_UNSIGNED_INT,                 1)     \
+  X(type_unsigned_long,     NVML_VALUE_TYPE_UNSIGNED_LONG,                2)     \
+  X(type_unsigned_64,       NVML_VALUE_TYPE_UNSIGNED_LONG_LONG,           3)     \
   X(text_bytes,             NVML_DEVICE_UUID_V2_BUFFER_SIZE,              96)    \
   X(insufficient_size,      NVML_ERROR_INSUFFICIENT_SIZE,                 7)     \
   X(driver_not_loaded,      NVML_ERROR_DRIVER_NOT_LOADED,                 9)     \

@@ -22,17 +22,19 @@ class NvmlMonitor final : public Monitor {
         nvml_(library_, context),
         instance_(handle_of(device.uuid)),
         gpu_(device.parent_uuid.empty() ? instance_ : handle_of(device.parent_uuid)),
-        mig_profile_(mig_profile_of(device)) {}
+        mig_profile_(mig_profile_of(device)),
+        power_sensor_(nvml_.quickest_power_sensor(gpu_)) {}
 
   DeviceSetup setup() const override {
     int now = 0;
     int after_reboot = 0;
     const bool knows_ecc = api().ecc_mode && api().ecc_mode(gpu_, &now, &after_reboot) == 0;
     return {knows_ecc ? std::optional(now != 0) : std::nullopt, mig_profile_,
-            read().power_limit_milliwatts};
+            nvml_.read(gpu_).power_limit_milliwatts};
   }
 
-  DeviceReadings read() const override { return nvml_.read(gpu_); }
+  DeviceReadings read() const override { return nvml_.read_sensors(gpu_, power_sensor_); }
+  Seconds power_lag() const override { return lag_of(power_sensor_); }
 
   // Only the count, since a container sees no process's id as NVML gives it.
   Figure processes() const override {
@@ -56,6 +58,7 @@ class NvmlMonitor final : public Monitor {
   void* instance_;
   void* gpu_;  // The sensors belong to the whole GPU.
   std::string mig_profile_;
+  PowerSensor power_sensor_;
 };
 
 }  // namespace

@@ -60,15 +60,16 @@ class SmiMonitor final : public Monitor {
     if (index_ == smi_->device_count()) {
       throw Unsupported("AMD SMI has no GPU at the address that HIP gives");
     }
-    smi_->read(index_);  // Throttling is counted from here.
+    power_sensor_ = smi_->quickest_power_sensor(index_);
+    smi_->read_sensors(index_, power_sensor_);  // Throttling is counted from here.
   }
 
   DeviceSetup setup() const override {
-    return {.power_limit_milliwatts = read().power_limit_milliwatts};
+    return {.power_limit_milliwatts = smi_->read(index_).power_limit_milliwatts};
   }
 
-  DeviceReadings read() const override { return smi_->read(index_); }
-  Figure power_milliwatts() const override { return smi_->power_milliwatts(index_); }
+  DeviceReadings read() const override { return smi_->read_sensors(index_, power_sensor_); }
+  Seconds power_lag() const override { return lag_of(power_sensor_); }
 
   // A process that starts HIP opens every GPU, so a list of them does not show which one is busy.
   Figure processes() const override { return std::nullopt; }
@@ -77,6 +78,7 @@ class SmiMonitor final : public Monitor {
   Bound<SmiApi> library_;
   std::unique_ptr<Smi> smi_;
   int index_ = 0;
+  PowerSensor power_sensor_ = PowerSensor::average;
 };
 
 }  // namespace
@@ -133,27 +135,23 @@ ApiDevice Smi::describe_device(int index) {
           .readings = read(index)};
 }
 
-Figure Smi::power_milliwatts(int index) const {
+Figure Smi::power_milliwatts(int index, PowerSensor sensor) const {
   const SmiPower power = sensed<SmiPower>(api_.power, gpus_[index].handle).value_or(SmiPower{});
-  for (const std::uint32_t watts : std::span(power.watts).subspan(power_index_, 2)) {
-    if (if_sensed(watts)) {
-      return 1000 * std::int64_t{watts};
-    }
-  }
-  return std::nullopt;
+  const Figure watts =
+      if_sensed(power.watts[power_index_ + (sensor == PowerSensor::instant ? 0 : 1)]);
+  return watts ? Figure(1000 * *watts) : std::nullopt;
 }
 
-DeviceReadings Smi::read(int index) {
+PowerSensor Smi::quickest_power_sensor(int index) const {
+  return power_milliwatts(index, PowerSensor::instant) ? PowerSensor::instant
+                                                       : PowerSensor::average;
+}
+
+DeviceReadings Smi::read_sensors(int index, PowerSensor sensor) {
+  const std::lock_guard lock(sensor_mutex_);
   void* const gpu = gpus_[index].handle;
-  DeviceReadings readings{.power_milliwatts = power_milliwatts(index),
+  DeviceReadings readings{.power_milliwatts = power_milliwatts(index, sensor),
                           .throttle_reasons = throttle_reasons(gpus_[index])};
-  const auto total = sensed<std::uint64_t>(api_.memory_total, gpu, SmiApi::video_memory);
-  const auto used = sensed<std::uint64_t>(api_.memory_used, gpu, SmiApi::video_memory);
-  if (total > 0 && used && used <= total) {
-    readings.memory_total_bytes = *total;
-    readings.memory_used_bytes = *used;
-    readings.memory_free_bytes = *total - *used;
-  }
   if (const auto clock = sensed<SmiClock>(api_.clock, gpu, SmiApi::graphics_clock)) {
     readings.clock_mhz = if_sensed(clock->mhz);
     readings.max_clock_mhz = if_sensed(clock->highest_mhz);
@@ -161,11 +159,24 @@ DeviceReadings Smi::read(int index) {
   if (const auto clock = sensed<SmiClock>(api_.clock, gpu, SmiApi::memory_clock)) {
     readings.memory_clock_mhz = if_sensed(clock->mhz);
   }
-  for (const int sensor : {SmiApi::hotspot_sensor, SmiApi::edge_sensor}) {
+  for (const int place : {SmiApi::hotspot_sensor, SmiApi::edge_sensor}) {
     if (!readings.temperature_celsius) {
       readings.temperature_celsius =
-          sensed<std::int64_t>(api_.temperature, gpu, sensor, SmiApi::present_value);
+          sensed<std::int64_t>(api_.temperature, gpu, place, SmiApi::present_value);
     }
+  }
+  return readings;
+}
+
+DeviceReadings Smi::read(int index) {
+  void* const gpu = gpus_[index].handle;
+  DeviceReadings readings = read_sensors(index, quickest_power_sensor(index));
+  const auto total = sensed<std::uint64_t>(api_.memory_total, gpu, SmiApi::video_memory);
+  const auto used = sensed<std::uint64_t>(api_.memory_used, gpu, SmiApi::video_memory);
+  if (total > 0 && used && used <= total) {
+    readings.memory_total_bytes = *total;
+    readings.memory_used_bytes = *used;
+    readings.memory_free_bytes = *total - *used;
   }
   if (const auto cap = sensed<SmiPowerCap>(api_.power_cap, gpu, 0U);
       cap && cap->limit > 0 && cap->limit != absent_metric) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include "loaders/monitor.h"
 #include "loaders/rocm/hip.h"
@@ -26,7 +27,9 @@ class Smi : Immovable {
 
   /// An MI300 only counts its time throttled, so its reasons are those since the reading before.
   DeviceReadings read(int index);
-  Figure power_milliwatts(int index) const;
+  /// Only what Monitor::read gives. Any thread may call it.
+  DeviceReadings read_sensors(int index, PowerSensor sensor);
+  PowerSensor quickest_power_sensor(int index) const;
 
  private:
   using Residencies = std::array<std::uint64_t, 5>;
@@ -36,6 +39,7 @@ class Smi : Immovable {
     std::optional<Residencies> residencies;
   };
 
+  Figure power_milliwatts(int index, PowerSensor sensor) const;
   std::optional<std::vector<std::string>> throttle_reasons(Gpu& gpu) const;
 
   const SmiApi& api_;
@@ -43,6 +47,7 @@ class Smi : Immovable {
   std::size_t power_index_;
   Resource start_;
   std::vector<Gpu> gpus_;
+  std::mutex sensor_mutex_;  // Guards the residencies.
 };
 
 /// Null if AMD SMI is missing or does not work.

@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <span>
 #include <utility>
 
 #include "sim/facades/nvml_status.h"
@@ -44,6 +45,18 @@ struct ProcessInfo {
   std::uint64_t used_bytes;
   unsigned gpu_instance = UINT32_MAX;
   unsigned compute_instance = UINT32_MAX;
+};
+
+/// nvmlFieldValue_t, with the value as an unsigned int.
+struct FieldValue {
+  unsigned id;
+  unsigned scope;
+  std::int64_t timestamp;
+  std::int64_t latency;
+  int type;
+  int status;
+  unsigned value;
+  unsigned rest_of_union;
 };
 
 constexpr unsigned memory_v2_version = sizeof(MemoryV2) | 2 << 24;
@@ -157,6 +170,28 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetTemperature(NvmlHandle device, int sensor, un
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetPowerUsage(NvmlHandle device, unsigned* value) {
   return write_reading(__func__, device, &Readings::power_milliwatts, value);
+}
+
+// Only the GPU's average and instant power, which are one here. Each field has its own status.
+GPUVET_SIM_EXPORT int nvmlDeviceGetFieldValues(NvmlHandle device, int count, FieldValue* fields) {
+  constexpr unsigned average_power = 185;
+  constexpr unsigned instant_power = 186;
+  constexpr int unsigned_int = 1;
+  SensorFacts facts;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
+  if (!outcome.ok() || fields == nullptr || count <= 0) {
+    return nvml_status(outcome.ok() ? Outcome{Status::invalid_value} : outcome);
+  }
+  for (FieldValue& field : std::span(fields, count)) {
+    const bool is_known = !facts.is_instance && field.scope == 0 &&
+                          (field.id == average_power ||
+                           (field.id == instant_power && facts.readings.instant_power != 0));
+    field.status = nvml_status({is_known ? Status::success : Status::not_supported});
+    field.type = unsigned_int;
+    field.rest_of_union = UINT32_MAX;  // What nvml.h leaves undefined must not look usable.
+    field.value = is_known ? static_cast<unsigned>(facts.readings.power_milliwatts) : UINT32_MAX;
+  }
+  return 0;
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetEnforcedPowerLimit(NvmlHandle device, unsigned* value) {

@@ -141,7 +141,8 @@ void override_readings(const JsonField& field, Readings& readings) {
        {"throttle_reasons", &Readings::throttle_reasons, 0, INT64_MAX},
        {"ecc_mode", &Readings::ecc_mode, 0, 1},
        {"other_processes", &Readings::other_processes, 0, 1000},
-       {"reserved_bytes", &Readings::reserved_bytes, 0, std::int64_t{1} << 40}});
+       {"reserved_bytes", &Readings::reserved_bytes, 0, std::int64_t{1} << 40},
+       {"instant_power", &Readings::instant_power, 0, 1}});
 }
 
 }  // namespace gpuvet::sim

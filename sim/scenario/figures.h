@@ -40,6 +40,7 @@ struct Readings {
   std::int64_t ecc_mode = 1;
   std::int64_t other_processes = 0;
   std::int64_t reserved_bytes = 512 << 20;
+  std::int64_t instant_power = 1;  // 0 where NVML refuses that field, as an old driver does.
 };
 
 }  // namespace gpuvet::sim

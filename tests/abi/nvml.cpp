@@ -12,5 +12,10 @@ GPUVET_NVML_CONSTANTS(GPUVET_CHECK_CONSTANT)
 GPUVET_CHECK_FIELD(NvmlMemory, total, nvmlMemory_t, total)
 GPUVET_CHECK_FIELD(NvmlMemory, free, nvmlMemory_t, free)
 GPUVET_CHECK_FIELD(NvmlMemory, used, nvmlMemory_t, used)
+GPUVET_CHECK_FIELD(NvmlField, id, nvmlFieldValue_t, fieldId)
+GPUVET_CHECK_FIELD(NvmlField, scope, nvmlFieldValue_t, scopeId)
+GPUVET_CHECK_FIELD(NvmlField, type, nvmlFieldValue_t, valueType)
+GPUVET_CHECK_FIELD(NvmlField, status, nvmlFieldValue_t, nvmlReturn)
+GPUVET_CHECK_FIELD(NvmlField, value, nvmlFieldValue_t, value)
 
 #endif

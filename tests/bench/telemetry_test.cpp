@@ -50,7 +50,7 @@ TEST_F(Telemetry, EnergyIsThePowerTimesTheTimeOfACall) {
   // 400 W at 4 GFLOP/s, with a little for each launch.
   const Measurement gemm = first_run().measurements.at(0);
   EXPECT_NEAR(gemm.joules.value_or(0) / gemm.flops, 100e-9, 0.3e-9);
-  run_on("nvidia", R"("missing_symbols": ["nvmlDeviceGetPowerUsage"])",
+  run_on("nvidia", R"("missing_symbols": ["nvmlDeviceGetPowerUsage", "nvmlDeviceGetFieldValues"])",
          "gpuvet bench --target cublas --shape 200x200x200 --out r.json");
   EXPECT_FALSE(first_run().measurements.at(0).joules);
   bench("");  // So short that the launches would be most of it.

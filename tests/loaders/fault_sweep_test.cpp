@@ -106,6 +106,7 @@ bool may_fail_quietly(const std::string& call) {
                                            "nvmlDeviceGetClockInfo",
                                            "nvmlDeviceGetCurrentClocksEventReasons",
                                            "nvmlDeviceGetEnforcedPowerLimit",
+                                           "nvmlDeviceGetFieldValues",
                                            "nvmlDeviceGetMaxClockInfo",
                                            "nvmlDeviceGetMemoryInfo",
                                            "nvmlDeviceGetPowerUsage",
@@ -166,6 +167,25 @@ TEST_P(FailedCall, IsNamedAndLeavesNothingBehind) {
 
 INSTANTIATE_TEST_SUITE_P(, FailedCall, testing::Values("nvidia", "amd"),
                          [](const auto& test) { return test.param; });
+
+using Monitors = ProgramTest;
+
+TEST_F(Monitors, ReadTheQuickestPowerSensorAndGiveItsLag) {
+  for (const auto& [api, fields, lag] :
+       {std::tuple{"nvml", "", "0.125"},
+        {"nvml", R"("missing_symbols": ["nvmlDeviceGetPowerUsage"])", "0.125"},
+        {"nvml", R"("missing_symbols": ["nvmlDeviceGetFieldValues"])", "1.1"},
+        {"nvml", R"("devices": [{"readings": {"instant_power": 0}}])", "1.1"},
+        {"amdsmi", "", "0.125"},
+        {"amdsmi", R"("release": 6)", "0.125"},
+        {"amdsmi", R"("devices": [{"architecture": "gfx90a"}])", "1.1"}}) {
+    const Output output = run_on(
+        api == std::string("nvml") ? "nvidia" : "amd", fields,
+        fmt::format("{} {} logs", shell_quote((build_folder() / "tests/tour").string()), api));
+    EXPECT_EQ(output.out, fmt::format("70000 mW after {} s", lag)) << api << ' ' << fields;
+    expect_clean_end(output);
+  }
+}
 
 }  // namespace
 }  // namespace gpuvet::test

@@ -1,13 +1,17 @@
 // Uses every function that no target does yet, checks the answers, and prints the first error.
 //   tour cuda|hip LOG_FOLDER                    a device, from start to release
 //   tour nvrtc|hiprtc LOG_FOLDER ARCHITECTURE   a compiler alone; prints the image's first bytes
+//   tour nvml|amdsmi LOG_FOLDER                 the first device's monitor; prints its power and
+//   lag
 
 #include <iostream>
 
 #include "kernels/copy_words.h"
+#include "loaders/cuda/nvml_monitor.h"
 #include "loaders/cuda/toolkit.h"
 #include "loaders/rocm/hip.h"
 #include "loaders/rocm/libraries.h"
+#include "loaders/rocm/smi.h"
 #include "worker/call_observer.h"
 
 namespace gpuvet::test {
@@ -80,6 +84,12 @@ void use_device(const auto& driver, const Compiler& compiler, const std::string&
   }
 }
 
+void print_power(const std::unique_ptr<Monitor>& monitor) {
+  require(monitor != nullptr, "there is no monitor");
+  std::cout << monitor->read().power_milliwatts.value_or(-1) << " mW after "
+            << monitor->power_lag().count() << " s";
+}
+
 void tour(const std::string& api, const std::string& architecture) {
   const LoadContext context{current_environment()};
   if (api == "cuda") {
@@ -90,6 +100,14 @@ void tour(const std::string& api, const std::string& architecture) {
     const rocm::Hip hip(context);
     hip.start();
     use_device(hip, *rocm::load_hiprtc(context), "gfx942");
+  } else if (api == "nvml") {
+    cuda::Driver driver(context);
+    driver.start();
+    print_power(cuda::open_nvml_monitor(driver, 0, context));
+  } else if (api == "amdsmi") {
+    const rocm::Hip hip(context);
+    hip.start();
+    print_power(rocm::open_smi_monitor(hip, 0, context));
   } else {
     const char* const real = kernels::copy_words_source;
     const Compiled compiled = api == "nvrtc"
