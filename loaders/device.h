@@ -34,8 +34,7 @@ class PinnedBuffer {
   std::size_t bytes_;
 };
 
-/// A point in a stream, stamped by the device's own clock. It is only for timing: the host may read
-/// what the device wrote after Stream::synchronize(), not after an event.
+/// A point in a stream, stamped by the device's own clock.
 class Event : Immovable {
  public:
   virtual ~Event() = default;
@@ -114,6 +113,9 @@ class Device : Immovable {
   PinnedBuffer allocate_pinned(std::size_t bytes);
   virtual std::unique_ptr<Stream> create_stream() = 0;
   virtual std::unique_ptr<Event> create_event() = 0;
+  /// An event that disturbs the work around it less. Waiting for it need not make the device's
+  /// writes visible to the host: call Stream::synchronize() for that.
+  virtual std::unique_ptr<Event> create_timing_event() { return create_event(); }
   virtual MemoryLimits memory_limits() const = 0;
 
   /// For another thread, or after another device was used on this one.

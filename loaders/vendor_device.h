@@ -18,6 +18,8 @@ class VendorEvent final : public Event {
  public:
   explicit VendorEvent(const Api& api)
       : api_(api), event_(own(api, create(api), api.event_destroy)) {}
+  VendorEvent(const Api& api, unsigned flags)
+      : api_(api), event_(own(api, ask(api, api.event_create, flags), api.event_destroy)) {}
 
   Seconds time_since(const Event& start) const override {
     checked(api_, api_.event_synchronize, handle());
@@ -29,21 +31,10 @@ class VendorEvent final : public Event {
 
  private:
   static void* create(const Api& api) {
-    if constexpr (requires { Api::event_for_timing; }) {
-      // A default HIP event flushes the caches, which the work after it would pay for.
-      try {
-        return ask(api, api.event_create, Api::event_for_timing);
-      } catch (const VendorError& error) {
-        if (error.status() != Api::invalid_value) {  // Which is how HIP 5.2 refuses the flag.
-          throw;
-        }
-      }
-      api.take_last_error();
+    if constexpr (requires { Api::event_default; }) {
       return ask(api, api.event_create, Api::event_default);
-    } else if constexpr (RuntimeStyle<Api>) {
-      return ask(api, api.event_create);
     } else {
-      return ask(api, api.event_create, Api::event_default);
+      return ask(api, api.event_create);
     }
   }
 
@@ -130,6 +121,20 @@ class VendorDevice : public Interface {
     return std::make_unique<VendorStream<Api>>(api_);
   }
   std::unique_ptr<Event> create_event() final { return std::make_unique<VendorEvent<Api>>(api_); }
+  std::unique_ptr<Event> create_timing_event() final {
+    // A default HIP event flushes the caches, which the work after it would pay for.
+    if constexpr (requires { Api::event_for_timing; }) {
+      try {
+        return std::make_unique<VendorEvent<Api>>(api_, Api::event_for_timing);
+      } catch (const VendorError& error) {
+        if (error.status() != Api::invalid_value) {  // Which is how HIP 5.2 refuses the flag.
+          throw;
+        }
+        forget_errors();
+      }
+    }
+    return create_event();
+  }
   MemoryLimits memory_limits() const final {
     std::size_t total = 0;
     const std::size_t free = ask(api_, api_.mem_get_info, &total);

@@ -187,5 +187,19 @@ TEST_F(Monitors, ReadTheQuickestPowerSensorAndGiveItsLag) {
   }
 }
 
+using HipEvents = ProgramTest;
+
+TEST_F(HipEvents, LoseTheirSystemFenceForTimingWhereTheRuntimeAllowsIt) {
+  for (const auto& [release, status] : {std::pair{5, 1}, {7, 0}}) {
+    fs::remove_all(path("logs"));
+    const Output output = run_on("amd", fmt::format(R"("release": {})", release), tour_of("amd"));
+    EXPECT_EQ(output.code, 0) << output.out;
+    const std::string calls = text_of(list_folder(path("logs")).at(0));
+    EXPECT_TRUE(contains(calls, "hipEventCreateWithFlags(_, 0) = 0"));
+    EXPECT_TRUE(
+        contains(calls, fmt::format("hipEventCreateWithFlags(_, {}) = {}", 0x2000'0000, status)));
+  }
+}
+
 }  // namespace
 }  // namespace gpuvet::test

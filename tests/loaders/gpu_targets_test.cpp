@@ -54,22 +54,6 @@ TEST_F(GpuTargets, EveryReleaseDescribesItsDevice) {
   }
 }
 
-TEST_F(GpuTargets, HipEventsHaveNoSystemFenceWhereTheRuntimeAllowsIt) {
-  for (const int release : {5, 7}) {
-    fs::remove_all(path("logs"));
-    const Output output =
-        run_on("amd", fmt::format(R"("release": {})", release),
-               "gpuvet conform --target rocblas --filter 'device.*' --call-log logs");
-    EXPECT_EQ(output.code, 0) << output.out;
-    std::string calls;
-    for (const fs::path& log : list_folder(path("logs"))) {
-      calls += text_of(log);
-    }
-    EXPECT_TRUE(contains(
-        calls, fmt::format("hipEventCreateWithFlags(_, {}) = 0", release == 5 ? 0 : 0x2000'0000)));
-  }
-}
-
 TEST_F(GpuTargets, EachAmdSmiGivesThePowerAndItsLimit) {
   for (const int soname : {23, 24, 25, 26}) {
     run_on("amd",

@@ -32,7 +32,7 @@ void launch_kernel(KernelDevice& device, const std::string& image) {
   const auto kernel = module->kernel("touch");
   const auto stream = device.create_stream();
   const auto start = device.create_event();
-  const auto end = device.create_event();
+  const auto end = device.create_timing_event();
   alignas(4096) static std::array<std::byte, 4096> page;
   const Buffer mapped = device.map_host(page);
   const ScopedWait wait(*stream);
