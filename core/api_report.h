@@ -52,6 +52,8 @@ struct DeviceSetup {
   std::optional<bool> ecc;
   std::string mig_profile;  // Such as 1g.10gb. Empty for a whole GPU too.
   Figure power_limit_milliwatts;
+  std::string compute_partition;  // Of an AMD GPU that can be split: such as SPX or CPX.
+  std::string memory_partition;   // Likewise: such as NPS1.
 
   bool empty() const { return *this == DeviceSetup{}; }
   bool operator==(const DeviceSetup&) const = default;

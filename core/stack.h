@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct DeviceInfo {
   std::string uuid;          // Empty if the API gives none.
   std::string architecture;  // Such as sm_90 or gfx942; empty if unknown.
   std::uint64_t memory_bytes = 0;
+  std::optional<std::int64_t> multiprocessors;  // As this API counts them. Unknown for a CPU.
 
   bool operator==(const DeviceInfo&) const = default;
 };

@@ -10,9 +10,13 @@
 namespace gpuvet {
 
 inline DeviceInfo as_device_info(const ApiDevice& device) {
-  return {device.index,        DeviceKind::gpu,
-          device.name,         device.uuid,
-          device.architecture, static_cast<std::uint64_t>(device.memory_bytes.value_or(0))};
+  return {device.index,
+          DeviceKind::gpu,
+          device.name,
+          device.uuid,
+          device.architecture,
+          static_cast<std::uint64_t>(device.memory_bytes.value_or(0)),
+          device.limits.multiprocessors};
 }
 
 /// A backend's GPUs. One that cannot be described stays on the list and fails when it is opened,

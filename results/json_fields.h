@@ -15,6 +15,7 @@ void fields(auto& io, DeviceInfo& device) {
   io.optional("uuid", device.uuid);
   io.optional("architecture", device.architecture);
   io("memory_bytes", device.memory_bytes);
+  io.optional("multiprocessors", device.multiprocessors);
 }
 
 void fields(auto& io, Attempt& attempt) {
@@ -85,6 +86,8 @@ void fields(auto& io, DeviceSetup& setup) {
   io.optional("ecc", setup.ecc);
   io.optional("mig_profile", setup.mig_profile);
   io.optional("power_limit_milliwatts", setup.power_limit_milliwatts);
+  io.optional("compute_partition", setup.compute_partition);
+  io.optional("memory_partition", setup.memory_partition);
 }
 
 void fields(auto& io, ApiDevice& device) {

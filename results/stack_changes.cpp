@@ -36,12 +36,12 @@ std::map<std::string, std::string> setup_facts(const RunOfResult& side) {
   } else {
     facts["the device's UUID"] = run.rig.device.uuid;
   }
-  if (const auto& [ecc, mig_profile, power_limit] = run.setup; !run.setup.empty()) {
-    facts["the MIG profile"] = mig_profile;
-    if (ecc) {
-      facts["ECC"] = *ecc ? "on" : "off";
+  if (const DeviceSetup& setup = run.setup; !setup.empty()) {
+    facts["the MIG profile"] = setup.mig_profile;
+    if (setup.ecc) {
+      facts["ECC"] = *setup.ecc ? "on" : "off";
     }
-    if (power_limit) {
+    if (const Figure power_limit = setup.power_limit_milliwatts) {
       facts["the power limit"] = fmt::format("{:g} W", static_cast<double>(*power_limit) / 1000);
     }
   }

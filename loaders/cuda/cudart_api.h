@@ -49,6 +49,7 @@ struct DeviceProperties {
   X(device_to_device,     cudaMemcpyDeviceToDevice,            3)     \
   X(host_alloc_default,   cudaHostAllocDefault,                0)     \
   X(stream_non_blocking,  cudaStreamNonBlocking,               1)     \
+  X(multiprocessors,      cudaDevAttrMultiProcessorCount,      16)    \
   X(capability_major,     cudaDevAttrComputeCapabilityMajor,   75)    \
   X(capability_minor,     cudaDevAttrComputeCapabilityMinor,   76)    \
   X(insufficient_driver,  cudaErrorInsufficientDriver,         35)

@@ -26,7 +26,8 @@ DeviceInfo describe_by_runtime(const RuntimeApi& api, int index) {
           .name = field_text(properties.name),
           .uuid = "GPU-" + format_uuid(properties.uuid),
           .architecture = fmt::format("sm_{}{}", major, minor),
-          .memory_bytes = properties.total_memory};
+          .memory_bytes = properties.total_memory,
+          .multiprocessors = ask(api, api.device_attribute, RuntimeApi::multiprocessors, index)};
 }
 
 class RuntimeDevice final : public VendorDevice<RuntimeApi> {

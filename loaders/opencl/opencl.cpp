@@ -35,6 +35,9 @@ DeviceInfo describe_device(const OpenClApi& api, int index, void* device) {
       .kind = kind,
       .name = info_text(api, api.device_info, device, OpenClApi::device_name),
       .memory_bytes = device_value<std::uint64_t>(api, device, OpenClApi::device_memory)};
+  if (kind != DeviceKind::cpu) {
+    info.multiprocessors = device_value<unsigned>(api, device, OpenClApi::device_units);
+  }
   if (info_text(api, api.device_info, device, OpenClApi::device_extensions)
           .find("cl_khr_device_uuid") != std::string::npos) {
     info.uuid = format_uuid(

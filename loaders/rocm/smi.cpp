@@ -64,9 +64,7 @@ class SmiMonitor final : public Monitor {
     smi_->read_sensors(index_, power_sensor_);  // Throttling is counted from here.
   }
 
-  DeviceSetup setup() const override {
-    return {.power_limit_milliwatts = smi_->read(index_).power_limit_milliwatts};
-  }
+  DeviceSetup setup() const override { return smi_->setup(index_); }
 
   DeviceReadings read() const override { return smi_->read_sensors(index_, power_sensor_); }
   Seconds power_lag() const override { return lag_of(power_sensor_); }
@@ -185,6 +183,18 @@ DeviceReadings Smi::read(int index) {
         cap->limit < 1'000'000 ? cap->limit * 1000 : cap->limit / 1000;
   }
   return readings;
+}
+
+DeviceSetup Smi::setup(int index) {
+  const auto mode = [&](const Function<SmiTextQuery>& query) {
+    std::array<char, 32> text{};
+    const bool answered = query && query(gpus_[index].handle, text.data(), text.size() - 1) == 0;
+    const std::string name = answered ? field_text(text) : "";
+    return name == "UNKNOWN" ? "" : name;  // The kernel's word for a GPU that has no modes.
+  };
+  return {.power_limit_milliwatts = read(index).power_limit_milliwatts,
+          .compute_partition = mode(api_.compute_partition),
+          .memory_partition = mode(api_.memory_partition)};
 }
 
 std::optional<std::vector<std::string>> Smi::throttle_reasons(Gpu& gpu) const {

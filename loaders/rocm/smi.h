@@ -30,6 +30,7 @@ class Smi : Immovable {
   /// Only what Monitor::read gives. Any thread may call it.
   DeviceReadings read_sensors(int index, PowerSensor sensor);
   PowerSensor quickest_power_sensor(int index) const;
+  DeviceSetup setup(int index);
 
  private:
   using Residencies = std::array<std::uint64_t, 5>;

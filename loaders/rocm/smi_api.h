@@ -60,6 +60,8 @@ inline constexpr int last_soname_of_old_metrics = 26;
 inline constexpr SmiMetricsLayout old_metrics{112, 432};
 inline constexpr SmiMetricsLayout new_metrics{120, 448};
 
+using SmiTextQuery = int(void*, char*, std::uint32_t);
+
 // clang-format off
 #define GPUVET_SMI_FUNCTIONS(X)                                                                    \
   X(init,         amdsmi_init,                  required, int(std::uint64_t))                      \
@@ -74,7 +76,9 @@ inline constexpr SmiMetricsLayout new_metrics{120, 448};
   X(temperature,  amdsmi_get_temp_metric,       optional, int(void*, int, int, std::int64_t*))     \
   X(power,        amdsmi_get_power_info,        optional, int(void*, SmiPower*))                   \
   X(power_cap,    amdsmi_get_power_cap_info,    optional, int(void*, std::uint32_t, SmiPowerCap*)) \
-  X(metrics,      amdsmi_get_gpu_metrics_info,  optional, int(void*, SmiMetrics*))
+  X(metrics,      amdsmi_get_gpu_metrics_info,  optional, int(void*, SmiMetrics*))                   \
+  X(compute_partition, amdsmi_get_gpu_compute_partition, optional, SmiTextQuery)                   \
+  X(memory_partition,  amdsmi_get_gpu_memory_partition,  optional, SmiTextQuery)
 
 #define GPUVET_SMI_CONSTANTS(X)                             \
   X(only_gpus,         AMDSMI_INIT_AMD_GPUS,            2)  \

@@ -151,7 +151,9 @@ Outcome read_sensors(const Call& call, NvmlHandle handle, SensorFacts& facts) no
              .index = static_cast<unsigned>(std::ranges::find(order, index) - order.begin()),
              .major = device.major,
              .minor = device.minor,
-             .counts_throttling = device.major == 9 && device.minor >= 4};
+             .counts_throttling = device.major == 9 && device.minor >= 4,
+             .compute_partition = device.compute_partition.c_str(),
+             .memory_partition = device.memory_partition.c_str()};
     nvml_name(device, is_instance).copy(facts.uuid.data(), facts.uuid.size() - 1);
   });
 }

@@ -125,6 +125,8 @@ struct SensorFacts {
   int major = 0;
   int minor = 0;
   bool counts_throttling = false;  // As an MI300 does, in the place of saying why it is throttled.
+  const char* compute_partition = "";
+  const char* memory_partition = "";
 };
 
 /// CUdevResource. What lies between the type and the count is the driver's own.

@@ -13,6 +13,7 @@ enum SmiStatus {
   not_supported = 2,
   not_started = 32,
   driver_not_loaded = 34,
+  insufficient_size = 41,
 };
 
 Call smi_call(const char* name) {
@@ -39,6 +40,19 @@ int put(void* structure, std::size_t offset, std::int64_t value) {
   const auto field = static_cast<Field>(value);
   std::memcpy(static_cast<std::byte*>(structure) + offset, &field, sizeof field);
   return success;
+}
+
+/// Only an MI300 or later can be partitioned.
+int write_partition(const char* name, NvmlHandle gpu, const char* SensorFacts::* mode, char* text,
+                    std::uint32_t size) {
+  return sense(name, gpu, size > 0 ? text : nullptr, [&](const SensorFacts& facts) {
+    if (facts.major != 9 || facts.minor < 4) {
+      return not_supported;
+    }
+    const std::string_view whole = facts.*mode;
+    text[whole.copy(text, size - 1)] = '\0';
+    return whole.size() < size ? success : insufficient_size;
+  });
 }
 
 /// The scenario's reasons are NVML's bits.
@@ -156,6 +170,16 @@ GPUVET_SIM_EXPORT int amdsmi_get_power_cap_info(NvmlHandle gpu, std::uint32_t /*
     const std::int64_t milliwatts = facts.readings.power_limit_milliwatts;
     return put<std::uint64_t>(info, 0, library_soname < 24 ? milliwatts / 1000 : 1000 * milliwatts);
   });
+}
+
+GPUVET_SIM_EXPORT int amdsmi_get_gpu_compute_partition(NvmlHandle gpu, char* mode,
+                                                       std::uint32_t size) {
+  return write_partition(__func__, gpu, &SensorFacts::compute_partition, mode, size);
+}
+
+GPUVET_SIM_EXPORT int amdsmi_get_gpu_memory_partition(NvmlHandle gpu, char* mode,
+                                                      std::uint32_t size) {
+  return write_partition(__func__, gpu, &SensorFacts::memory_partition, mode, size);
 }
 
 // Only the fields about throttling. All the others read as absent.

@@ -116,7 +116,7 @@ DeviceSpec default_device(Vendor vendor, std::size_t index) {
 
 DeviceSpec read_device(const JsonField& field, Vendor vendor, std::size_t index) {
   field.allow_only({"name", "memory_bytes", "architecture", "uuid", "mig_uuid", "integrated",
-                    "limits", "readings"});
+                    "limits", "readings", "compute_partition", "memory_partition"});
   const bool nvidia = vendor == Vendor::nvidia;
   DeviceSpec device = default_device(vendor, index);
   if (const auto name = field.find("name")) {
@@ -141,6 +141,12 @@ DeviceSpec read_device(const JsonField& field, Vendor vendor, std::size_t index)
   }
   if (const auto integrated = field.find("integrated")) {
     device.integrated = integrated->boolean();
+  }
+  if (const auto mode = find_for(Vendor::amd, vendor, field, "compute_partition")) {
+    device.compute_partition = mode->text(max_name_bytes);
+  }
+  if (const auto mode = find_for(Vendor::amd, vendor, field, "memory_partition")) {
+    device.memory_partition = mode->text(max_name_bytes);
   }
   read_figures(field, vendor, device);
   return device;

@@ -66,6 +66,8 @@ struct DeviceSpec {
   bool integrated = false;
   Limits limits;
   Readings readings;
+  std::string compute_partition = "SPX";  // Only an MI300 or later has these two.
+  std::string memory_partition = "NPS1";
 };
 
 /// "GPU-" or "MIG-" and the UUID, as the vendor's tools write it.

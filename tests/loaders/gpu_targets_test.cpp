@@ -42,12 +42,13 @@ TEST_F(GpuTargets, EveryReleaseDescribesItsDevice) {
     for (int release = first; release < first + 3; ++release) {
       run_on(vendor,
              fmt::format(R"("release": {}, "kernel_driver": "1.2.3", "devices": [{{"name": "Card",)"
+                         R"("limits": {{"multiprocessors": 20}}, )"
                          R"("memory_bytes": 5000000000, "architecture": "{}", "uuid": "{}"}}])",
                          release, architecture, uuid),
              "gpuvet doctor --json >r.json");
       const Rig rig = result_in("r.json").runs.at(0).rig;
       EXPECT_EQ(rig.device,
-                (DeviceInfo{0, DeviceKind::gpu, "Card", uuid, architecture, 5'000'000'000}));
+                (DeviceInfo{0, DeviceKind::gpu, "Card", uuid, architecture, 5'000'000'000, 20}));
       EXPECT_EQ(rig.stack.kernel_driver, "1.2.3");
       EXPECT_TRUE(rig.stack.libraries.at(1).version.starts_with(std::to_string(release) + "."));
     }
@@ -69,6 +70,17 @@ TEST_F(GpuTargets, EachAmdSmiGivesThePowerAndItsLimit) {
       EXPECT_EQ(readings.power_milliwatts, 70'000) << soname;
       EXPECT_EQ(readings.power_limit_milliwatts, 350'000) << soname;
     }
+  }
+}
+
+TEST_F(GpuTargets, ATimedRunRecordsThePartitionModesOfAGpuThatHasThem) {
+  for (const auto& [device, modes] :
+       {std::pair{R"({"compute_partition": "CPX", "memory_partition": "NPS4"})", "CPX/NPS4"},
+        {R"({"architecture": "gfx90a"})", "/"}}) {
+    run_on("amd", fmt::format(R"("devices": [{}])", device),
+           "gpuvet bench --target rocblas --shape 8x8x8 --out r.json");
+    const DeviceSetup setup = result_in("r.json").runs.at(0).setup;
+    EXPECT_EQ(setup.compute_partition + '/' + setup.memory_partition, modes);
   }
 }
 
