@@ -10,6 +10,7 @@ add_library(gpuvet_results STATIC
   fleet/peer_times.cpp
   fleet/roster.cpp
   foreign_file.cpp
+  hardware.cpp
   history.cpp
   history_series.cpp
   history_text.cpp

@@ -7,6 +7,7 @@
 
 #include "core/host.h"
 #include "core/text.h"
+#include "results/hardware.h"
 #include "results/pairing.h"
 #include "results/result_file.h"
 
@@ -109,7 +110,7 @@ std::vector<Baseline> BaselineStore::list() const {
 std::optional<Baseline> BaselineStore::find(const Run& run, const std::string& sweep) const {
   std::vector<Baseline> candidates = read_newest_first(folder_for(run), 1);
   std::erase_if(candidates, [&](const Baseline& baseline) {
-    return baseline.result.settings.sweep != sweep ||
+    return baseline.result.settings.sweep != sweep || !is_same_hardware(baseline.run(), run) ||
            !(is_same_card(baseline.run(), run) || is_set_up_alike(baseline.run(), run));
   });
   const auto best = std::ranges::max_element(

@@ -26,8 +26,8 @@ class BaselineStore {
   /// The last saved comes first. Throws UsageError for a file that cannot be read.
   std::vector<Baseline> list() const;
 
-  /// Of this target's for the same card, or else the same model and setup: the likest, and of
-  /// equals the last saved.
+  /// Of this target's on the same hardware, for the same card or else the same setup: the likest,
+  /// and of equals the last saved.
   std::optional<Baseline> find(const Run& run, const std::string& sweep = "") const;
 
   /// The runs of the last saved result that asked this host for the same targets and devices.

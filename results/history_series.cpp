@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "results/hardware.h"
 #include "results/result_folder.h"
 #include "results/rounds.h"
 #include "results/timing_table.h"
@@ -87,13 +88,13 @@ class SeriesBuilder {
   Numbering cases_;
 };
 
-/// Runs with one title make one series.
+/// Runs with one title, on one kind of hardware, make one series.
 std::string series_title(const Result& result, const Run& run) {
   return fmt::format("{} on {}{}", run.subject(), describe_hardware(result, run),
                      result.settings.sweep.empty() ? "" : ", " + result.settings.sweep + " sweep");
 }
 
-using Builders = std::map<std::string, SeriesBuilder>;
+using Builders = std::map<std::string, ByHardware<SeriesBuilder>>;
 
 std::string title_of_card(const Result& result, const Run& run) {
   const int index = run.rig.device.index;
@@ -104,15 +105,17 @@ std::string title_of_card(const Result& result, const Run& run) {
 void add_runs(const Result& result, decltype(series_title) title_of_run, Builders& builders) {
   for (const Run& run : result.runs) {
     if (!run.cases.empty() || !run.measurements.empty()) {
-      builders[title_of_run(result, run)].add(result, run);
+      builders[title_of_run(result, run)][run].add(result, run);
     }
   }
 }
 
 std::vector<Series> finish_all(Builders& builders) {
   std::vector<Series> all;
-  for (auto& [title, builder] : builders) {
-    all.push_back(std::move(builder).finish(title));
+  for (auto& [shared_title, kinds] : builders) {
+    kinds.for_each(shared_title, [&](const std::string& title, SeriesBuilder& builder) {
+      all.push_back(std::move(builder).finish(title));
+    });
   }
   return all;
 }

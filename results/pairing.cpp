@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "results/hardware.h"
+
 namespace gpuvet {
 namespace {
 
 bool same_model(const Run& first, const Run& second) {
-  return first.target.name == second.target.name && first.rig.device.name == second.rig.device.name;
+  return first.target.name == second.target.name && is_same_hardware(first, second);
 }
 
 std::ptrdiff_t runs_of(const std::string& target, const Result& result) {
@@ -23,7 +25,7 @@ std::string sweep_of(const Run& run) {
 std::array<bool, 6> shared_traits(const Run& first, const Run& second) {
   const DeviceInfo& one = first.rig.device;
   const DeviceInfo& other = second.rig.device;
-  return {one.name == other.name,
+  return {is_same_hardware(first, second),
           first.subject() == second.subject(),
           sweep_of(first) == sweep_of(second),
           first.target.pin == second.target.pin,

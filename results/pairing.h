@@ -20,8 +20,8 @@ bool is_same_card(const Run& first, const Run& second);
 /// Whether neither the MIG profile nor the power limit is known to differ.
 bool is_set_up_alike(const Run& first, const Run& second);
 
-/// The likest old run, and of equals the first; null pointers if there is none. It is of another
-/// device model only if no new run has that model, as when two machines are compared on purpose.
+/// The likest old run, and of equals the first; null pointers if there is none. It is of other
+/// hardware only if no new run has that hardware, as when two machines are compared on purpose.
 RunOfResult likest(const std::vector<Result>& old_results, const Result& new_result,
                    const Run& new_run);
 

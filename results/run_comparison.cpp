@@ -7,6 +7,7 @@
 
 #include "core/lists.h"
 #include "core/text.h"
+#include "results/hardware.h"
 #include "results/kernel_tables.h"
 #include "results/rounds.h"
 #include "results/stack_changes.h"
@@ -185,6 +186,14 @@ RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
   compare_speeds(*before.run, *after.run,
                  choose_estimator(before, after, judging, comparison.cautions),
                  judging.threshold_percent, comparison);
+  // Devices of different names, like the sides of `ab`, are compared on purpose.
+  if (!judging.interleaved && before.run->rig.device.name == after.run->rig.device.name &&
+      !is_same_hardware(*before.run, *after.run)) {
+    for (SpeedChange& change : comparison.speeds) {
+      change.verdict = SpeedVerdict::inconclusive;
+      change.doubt = "the hardware differs";
+    }
+  }
   return comparison;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
+#include "results/hardware.h"
 
 namespace gpuvet {
 namespace {
@@ -103,6 +104,11 @@ std::vector<std::string> setup_differences(const RunOfResult& before, const RunO
     if (then.contains(name) && then.at(name) != value) {
       lines.push_back(change_line(name + " differs", then.at(name), value));
     }
+  }
+  if (const HardwareSpec old_spec = HardwareSpec::of(*before.run),
+      spec = HardwareSpec::of(*after.run);
+      !old_spec.matches(spec)) {
+    lines.push_back(change_line("the hardware differs", old_spec.describe(), spec.describe()));
   }
   // A clock moves a little by itself. It excuses nothing, since a driver may be what lowered it.
   constexpr double notable_clock_ratio = 1.03;

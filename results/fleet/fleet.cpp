@@ -8,6 +8,7 @@
 #include "results/fleet/peer_facts.h"
 #include "results/fleet/peer_times.h"
 #include "results/fleet/roster.h"
+#include "results/hardware.h"
 #include "results/result_folder.h"
 
 namespace gpuvet::fleet {
@@ -55,9 +56,10 @@ class Census {
     for (const Run& run : result.runs) {
       const std::string hardware = describe_hardware(result, run);
       runs_by_hardware[hardware].push_back(&run);
-      times_[{hardware, run.subject()}].add(result.context.host_name, run);
+      times_[{hardware, run.subject()}][run].add(result.context.host_name, run);
     }
     for (const auto& [hardware, runs] : runs_by_hardware) {
+      // By name alone, so that a node in another partition mode shows by its number of devices.
       // Another sweep runs other targets.
       facts_[{hardware, result.settings.sweep}].add(result, runs);
     }
@@ -75,11 +77,16 @@ class Census {
   Fleet judge(double threshold_percent) && {
     fleet_.nodes = nodes_.size();
     double judgements = 0;
-    for (const auto& [key, times] : times_) {
-      judgements += static_cast<double>(times.judgements());
+    std::vector<std::pair<Key, const PeerTimes*>> peers;
+    for (auto& entry : times_) {
+      const Key& key = entry.first;
+      entry.second.for_each(key.first, [&](const std::string& hardware, const PeerTimes& times) {
+        peers.emplace_back(Key{hardware, key.second}, &times);
+        judgements += static_cast<double>(times.judgements());
+      });
     }
-    for (const auto& [key, times] : times_) {
-      auto [group, slow] = times.judge(threshold_percent, false_alarm_rate / judgements);
+    for (const auto& [key, times] : peers) {
+      auto [group, slow] = times->judge(threshold_percent, false_alarm_rate / judgements);
       std::tie(group.hardware, group.target) = key;
       fleet_.groups.push_back(group);
       append_all(fleet_.oddities, slow);
@@ -99,7 +106,7 @@ class Census {
 
   Fleet fleet_;
   std::set<std::string> nodes_;
-  std::map<Key, PeerTimes> times_;
+  std::map<Key, ByHardware<PeerTimes>> times_;
   std::map<Key, PeerFacts> facts_;
 };
 

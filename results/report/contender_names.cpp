@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "results/hardware.h"
 #include "results/report/lineup.h"
 #include "results/timing_table.h"
 
@@ -10,9 +11,17 @@ namespace gpuvet {
 
 void give_names(std::vector<Contender>& contenders) {
   using Trait = std::function<std::string(const Contender&)>;
-  const std::array<Trait, 10> traits{
+  const std::array<Trait, 11> traits{
       [](const Contender& c) { return c.is_simulated() ? "(simulated)" : ""; },
       [](const Contender& c) { return "on " + c.run.rig.device.name; },
+      [&](const Contender& c) {
+        const bool name_is_ambiguous = std::ranges::any_of(contenders, [&](const Contender& other) {
+          return other.run.target.name == c.run.target.name &&
+                 other.run.rig.device.name == c.run.rig.device.name &&
+                 !is_same_hardware(other.run, c.run);
+        });
+        return name_is_ambiguous ? '[' + HardwareSpec::of(c.run).describe() + ']' : "";
+      },
       [](const Contender& c) {
         return c.run.rig.stack.libraries.empty() ? "" : c.run.rig.stack.libraries.front().version;
       },

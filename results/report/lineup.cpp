@@ -4,6 +4,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "results/hardware.h"
 #include "results/pairing.h"
 #include "results/rounds.h"
 #include "results/stack_changes.h"
@@ -20,8 +21,9 @@ const std::string& date_of(const RunOfResult& run) {
 bool is_same_place(const RunOfResult& first, const RunOfResult& second) {
   const DeviceInfo& one = first.run->rig.device;
   const DeviceInfo& other = second.run->rig.device;
-  return first.run->target.name == second.run->target.name && one.name == other.name &&
-         one.uuid == other.uuid && one.index == other.index &&
+  return first.run->target.name == second.run->target.name &&
+         is_same_hardware(*first.run, *second.run) && one.uuid == other.uuid &&
+         one.index == other.index &&
          first.result->context.host_name == second.result->context.host_name &&
          first.run->rig.stack.simulated == second.run->rig.stack.simulated;
 }

@@ -2,6 +2,7 @@
 
 #include "core/lists.h"
 #include "core/text.h"
+#include "results/hardware.h"
 #include "results/pairing.h"
 #include "results/report/html_parts.h"
 #include "results/rounds.h"
@@ -16,7 +17,8 @@ bool shares_device(const Contender& first, const Contender& second) {
   const DeviceInfo& one = first.run.rig.device;
   const DeviceInfo& other = second.run.rig.device;
   if (first.result().context.host_name != second.result().context.host_name ||
-      first.is_simulated() != second.is_simulated() || one.kind != other.kind) {
+      first.is_simulated() != second.is_simulated() || one.kind != other.kind ||
+      !HardwareSpec::of(first.run).matches(HardwareSpec::of(second.run))) {
     return false;
   }
   // Each API has a name of its own for the CPU.

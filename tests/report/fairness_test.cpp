@@ -217,5 +217,16 @@ TEST(Lineup, PastTwelveTheOldestStacksAreOnlyHistory) {
   EXPECT_EQ(report.verdict.code, ExitCode::ok);
 }
 
+TEST(Fairness, EachPartitionModeOfACardIsAnEntry) {
+  gpuvet::Run whole = run_with("a", {cube_at(8)});
+  whole.setup.compute_partition = "SPX";
+  gpuvet::Run part = run_with("a", {cube_at(1)});
+  part.setup.compute_partition = "CPX";
+  const Report report({on_day(1, {whole}), on_day(2, {part})});
+  const std::string names = join(names_in(report), "\n");
+  EXPECT_TRUE(contains(names, "SPX]"));
+  EXPECT_TRUE(contains(names, "CPX]"));
+}
+
 }  // namespace
 }  // namespace gpuvet::test

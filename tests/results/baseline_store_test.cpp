@@ -100,5 +100,29 @@ TEST_F(Baselines, AnotherCardMustBeSetUpAlike) {
   EXPECT_EQ(found_for("a", {true, "", 700'000}), "3");
 }
 
+TEST_F(Baselines, NotEvenTheSameCardsIsTakenForUnlikeHardware) {
+  gpuvet::Run saved = on("a", "1");
+  saved.rig.device.architecture = "gfx942:xnack-";
+  saved.rig.device.multiprocessors = 304;
+  saved.setup = {.compute_partition = "SPX", .memory_partition = "NPS1"};
+  store_.save(sample_result({saved}));
+  const auto is_found = [&](const std::function<void(DeviceInfo&, DeviceSetup&)>& change) {
+    gpuvet::Run now = saved;
+    change(now.rig.device, now.setup);
+    return store_.find(now).has_value();
+  };
+  EXPECT_FALSE(is_found([](auto& device, auto&) { device.architecture = "gfx950"; }));
+  EXPECT_FALSE(is_found([](auto& device, auto&) { device.multiprocessors = 228; }));
+  EXPECT_FALSE(is_found([](auto& device, auto&) { device.memory_bytes /= 2; }));
+  EXPECT_FALSE(is_found([](auto&, auto& setup) { setup.compute_partition = "CPX"; }));
+  EXPECT_FALSE(is_found([](auto&, auto& setup) { setup.memory_partition = "NPS4"; }));
+  EXPECT_TRUE(is_found([](auto& device, auto&) { device.architecture = "gfx942:xnack+"; }));
+  EXPECT_TRUE(is_found([](auto& device, auto&) { device.memory_bytes -= 64 << 20; }));
+  EXPECT_TRUE(is_found([](auto& device, auto& setup) {
+    device = {.kind = DeviceKind::gpu, .name = device.name};
+    setup = {};
+  }));
+}
+
 }  // namespace
 }  // namespace gpuvet::test

@@ -150,6 +150,19 @@ TEST(Comparison, OtherMachinesBaselinesAreNeitherMissedNorBorrowed) {
   EXPECT_EQ(comparison.notes.size(), 2);
 }
 
+TEST(Comparison, AnotherPartitionModeIsNoRegression) {
+  Result whole = sample_result();
+  whole.runs[0].setup.compute_partition = "SPX";
+  Result part = scaled(8);
+  part.runs[0].setup.compute_partition = "CPX";
+  const Comparison comparison = compare({whole}, part, 5);
+  EXPECT_EQ(comparison.runs.at(0).speeds.at(0).verdict, SpeedVerdict::inconclusive);
+  EXPECT_TRUE(contains(describe(comparison), "the hardware differs: sm_90, "));
+  EXPECT_EQ(compare({whole, part}, part, 5).runs.at(0).speeds.at(0).verdict,
+            SpeedVerdict::unchanged);
+  EXPECT_EQ(speed_of(part), SpeedVerdict::regressed);  // An unknown mode matches any.
+}
+
 TEST(Comparison, AFewStalledRoundsHideNoRegression) {
   std::vector<double> times{1200, 1201, 1199, 1202, 1198, 1200, 1203, 1197};
   times.insert(times.end(), {9000, 20'000});

@@ -84,6 +84,15 @@ TEST_F(AFleet, IsJudgedWithinLikeHardware) {
   EXPECT_TRUE(contains(examine().out, "not judged: no timing on three devices"));
 }
 
+TEST_F(AFleet, TellsApartTwoModelsOfOneName) {
+  for (int node = 0; node < 12; ++node) {
+    card(node).rig.device.multiprocessors = node < 3 ? 104 : 110;
+    slow_down(node, node < 3 ? 1.5 : 1);
+  }
+  EXPECT_EQ(named(), "");
+  EXPECT_TRUE(contains(examine().out, "[sm_90, 104 multiprocessors, "));
+}
+
 TEST_F(AFleet, ShowsOneSlowTimingAmongOthers) {
   for (Result& node : nodes_) {
     std::vector<Measurement>& timings = node.runs.front().measurements;

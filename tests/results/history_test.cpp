@@ -99,5 +99,18 @@ TEST_F(Histories, ABadFileIsNamedAndACopyCountsOnce) {
   EXPECT_TRUE(contains(run("mkdir none && gpuvet history none").err, "holds no result"));
 }
 
+TEST_F(Histories, EachPartitionModeHasItsOwnSeries) {
+  for (const std::string mode : {"", "SPX", "CPX"}) {
+    Result result = sample_result();
+    result.context.date = fmt::format("{}-01-01T00:00:00Z", 2000 + ++results_);
+    result.runs[0].setup.compute_partition = mode;
+    write_result(path(fmt::format("all/{}/result.json", results_)), result);
+  }
+  const std::vector<Series> series = read_archive(path("all")).series;
+  ASSERT_EQ(series.size(), 2);
+  EXPECT_NE(series[0].title, series[1].title);
+  EXPECT_EQ(series[0].points.size() + series[1].points.size(), 3);
+}
+
 }  // namespace
 }  // namespace gpuvet::test
