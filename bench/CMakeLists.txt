@@ -3,17 +3,18 @@ add_library(gpuvet_bench STATIC
   driver_rows.cpp
   gemm_rows.cpp
   gemm_workload.cpp
-  known_answer.cpp
   occupancy_rows.cpp
   probe_workloads.cpp
   round_trip_workloads.cpp
+  sensors.cpp
   setup_workloads.cpp
   shape_sets.cpp
+  short_rows.cpp
   thread_spread.cpp
   trial.cpp
   tuned_workloads.cpp
   workload.cpp)
-target_link_libraries(gpuvet_bench PUBLIC gpuvet_kernels gpuvet_reference gpuvet_results)
+target_link_libraries(gpuvet_bench PUBLIC gpuvet_operands gpuvet_results)
 
 gpuvet_add_program(gpuvet-bench framework.cpp main.cpp sampler.cpp)
 target_link_libraries(gpuvet-bench PRIVATE gpuvet_bench gpuvet_worker benchmark::benchmark)

@@ -22,17 +22,21 @@ Scale scale_of(const Engine& engine, const Rig& rig) {
           is_cpu ? 32 : 256};
 }
 
-Measurement describe_gemm(std::string id, const GemmProblem& problem) {
+Measurement describe_gemm(std::string id, const GemmProblem& problem, const Operands& operands) {
   return {.check = {std::move(id)},
           .dtype = std::string(name_of(problem.dtype)),
           .shape = to_string(problem.shape),
           .flops = problem.flops(),
-          .bytes = static_cast<std::int64_t>(std::min(bytes_moved(problem), 0x1p62))};
+          .bytes = static_cast<std::int64_t>(std::min(bytes_moved(problem), 0x1p62)),
+          .inputs = problem.dtype == DType::int8 ? "integer" : "normal",
+          .operands = operands.is_on_device() ? "device" : "host"};
 }
 
-Row copy_row(const std::string& id, const Engine& engine, const Scale& scale) {
+Row copy_row(const std::string& id, const Engine& engine, Operands& operands, const Scale& scale) {
   return {{.check = {id}, .bytes = 2 * scale.buffer_bytes},
-          [=, &engine](std::uint64_t seed) { return make_copy(engine, scale.buffer_bytes, seed); }};
+          [=, &engine, &operands](std::uint64_t seed) {
+            return make_copy(engine, operands, scale.buffer_bytes, seed);
+          }};
 }
 
 Row fma_row(const std::string& id, const Engine& engine, const Scale& scale) {

@@ -16,10 +16,10 @@ struct Scale {
 
 Scale scale_of(const Engine& engine, const Rig& rig);
 
-Measurement describe_gemm(std::string id, const GemmProblem& problem);
+Measurement describe_gemm(std::string id, const GemmProblem& problem, const Operands& operands);
 
 /// Precondition, for both: the target runs our own kernels.
-Row copy_row(const std::string& id, const Engine& engine, const Scale& scale);
+Row copy_row(const std::string& id, const Engine& engine, Operands& operands, const Scale& scale);
 Row fma_row(const std::string& id, const Engine& engine, const Scale& scale);
 
 }  // namespace gpuvet::bench

@@ -12,7 +12,8 @@ Row awaited_row(Measurement description, decltype(Row::prepare) prepare) {
   return {std::move(description), std::move(prepare), Timer::host_clock};
 }
 
-std::vector<Row> kernel_rows(const Engine& engine, const Scale& scale, Platform platform) {
+std::vector<Row> kernel_rows(const Engine& engine, Operands& operands, const Scale& scale,
+                             Platform platform) {
   const auto launch = [&engine](Waiting waiting) {
     return [=, &engine](std::uint64_t /*seed*/) { return make_empty_launch(engine, waiting); };
   };
@@ -24,7 +25,7 @@ std::vector<Row> kernel_rows(const Engine& engine, const Scale& scale, Platform 
   std::vector<Row> rows{
       {{.check = {"driver/empty_launch"}}, launch(Waiting::at_the_end), Timer::events},
       awaited_row({{"launch_latency"}}, launch(Waiting::after_each)),
-      copy_row("driver/copy", engine, scale),
+      copy_row("driver/copy", engine, operands, scale),
       fma_row("driver/fma", engine, scale)};
   if (platform != Platform::opencl) {
     rows.push_back(load("load_module", Image::compiled));
@@ -54,15 +55,15 @@ std::vector<Row> memory_rows(const Engine& engine, const Scale& scale) {
 
 }  // namespace
 
-std::vector<Row> driver_rows(const Engine& engine, const Rig& rig, const Target& target,
-                             Seconds start_time) {
+std::vector<Row> driver_rows(const Engine& engine, Operands& operands, const Rig& rig,
+                             const Target& target, Seconds start_time) {
   const Scale scale = scale_of(engine, rig);
   std::vector<Row> rows{awaited_row(
       {.check = {"init"}, .cache_mode = "cold"},
       [=, &engine](std::uint64_t seed) { return make_start(engine, start_time, seed); })};
   rows.back().once_a_process = true;
   if (target.own_kernels) {
-    append_all(rows, kernel_rows(engine, scale, target.platform));
+    append_all(rows, kernel_rows(engine, operands, scale, target.platform));
   } else if (target.platform == Platform::cuda || target.platform == Platform::rocm) {
     rows.push_back(awaited_row({{"create_handle"}}, [&engine](std::uint64_t seed) {
       return make_handle_creation(engine, seed);
@@ -71,8 +72,8 @@ std::vector<Row> driver_rows(const Engine& engine, const Rig& rig, const Target&
   if (target.platform != Platform::cpu) {
     append_all(rows, memory_rows(engine, scale));
   }
-  rows.push_back(awaited_row({{"gemm_latency"}}, [&engine](std::uint64_t seed) {
-    return make_awaited_gemm(engine, with_storage({.shape = {16, 16, 16}}), seed);
+  rows.push_back(awaited_row({{"gemm_latency"}}, [&engine, &operands](std::uint64_t seed) {
+    return make_awaited_gemm(engine, operands, with_storage({.shape = {16, 16, 16}}), seed);
   }));
   const GemmProblem layer{.shape = {scale.gemm_size, 32, scale.gemm_size}};
   rows.push_back(awaited_row(

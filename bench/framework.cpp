@@ -35,14 +35,16 @@ void add_counters(const Measurement& measurement, const Sample& sample, benchmar
 }
 
 void hand_over(const Measurement& measurement, const Rig& rig, benchmark::State& state) {
-  if (measurement.check.outcome != Outcome::passed) {
+  // Google Benchmark aborts unless a failed repetition has as many iterations as the others.
+  const bool has_passed = measurement.check.outcome == Outcome::passed;
+  while (state.KeepRunning()) {
+    state.SetIterationTime(has_passed ? measurement.samples.back().nanoseconds * 1e-9 : 0);
+  }
+  if (!has_passed) {
     state.SkipWithError(measurement.check.message.c_str());
     return;
   }
   const Sample& sample = measurement.samples.back();
-  while (state.KeepRunning()) {
-    state.SetIterationTime(sample.nanoseconds * 1e-9);
-  }
   state.counters["calls"] = static_cast<double>(sample.calls);
   add_counters(measurement, sample, state);
   std::string label = describe_kind(rig);
@@ -72,7 +74,7 @@ bool run_benchmarks(const std::vector<Row>& rows, Sampler& sampler, const Rig& r
   benchmark::AddCustomContext("gpuvet_device", describe_device(rig));
   benchmark::AddCustomContext("gpuvet_stack", describe_versions(rig.stack));
   for (const Row& row : rows) {
-    // A trial chooses its own number of calls, to keep its check cheap beside them.
+    // A trial chooses its own number of calls, by the device's clock.
     auto* const registered =
         benchmark::RegisterBenchmark(
             row.description.check.id.c_str(),

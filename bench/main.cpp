@@ -1,6 +1,7 @@
 #include <set>
 
 #include "bench/framework.h"
+#include "core/lists.h"
 #include "worker/worker_main.h"
 
 namespace gpuvet::bench {
@@ -10,13 +11,17 @@ const std::string& id_of(const Row& row) {
   return row.description.check.id;
 }
 
-std::vector<Row> planned_rows(const Worker& worker, const Engine& engine, const Rig& rig,
-                              Seconds start_time) {
+std::vector<Row> planned_rows(const Worker& worker, const Engine& engine, Operands& operands,
+                              const Rig& rig, Seconds start_time) {
   const WorkerOptions& options = worker.options();
-  std::vector<Row> rows = options.sweep == SweepKind::occupancy ? occupancy_rows(engine, rig)
+  std::vector<Row> rows = options.sweep == SweepKind::occupancy
+                              ? occupancy_rows(engine, operands, rig)
                           : options.sweep == SweepKind::driver
-                              ? driver_rows(engine, rig, worker.target(), start_time)
-                              : gemm_rows(engine, rig, options.gemms);
+                              ? driver_rows(engine, operands, rig, worker.target(), start_time)
+                              : gemm_rows(engine, operands, rig, options.gemms);
+  if (options.short_sweeps) {
+    append_all(rows, short_rows(engine, operands, rig, worker.target()));
+  }
   std::vector<std::string> ids;
   std::ranges::transform(rows, std::back_inserter(ids), id_of);
   ids = worker.plan(ids);
@@ -43,22 +48,24 @@ ExitCode run(Worker& worker) {
   std::vector<std::string> arguments = worker.options().framework_arguments;
   initialise_framework(arguments);
 
+  if (worker.options().sweep == SweepKind::driver) {
+    worker.await_turn();  // Its first row is the start, which other starts would slow down.
+  }
   const Stopwatch loading;
   const Rig rig = worker.load().front();
   const Seconds load_time = loading.elapsed();
   const std::unique_ptr<Monitor> monitor = worker.open_monitor(rig);
   const Stopwatch opening;
   const std::unique_ptr<Engine> engine = worker.open(rig);
-  const std::vector<Row> rows = planned_rows(worker, *engine, rig, load_time + opening.elapsed());
+  const Seconds start_time = load_time + opening.elapsed();
+  worker.begin_step("loading the kernels that make and check operands");
+  const std::unique_ptr<Operands> operands = worker.open_operands(*engine, rig);
+  const std::vector<Row> rows = planned_rows(worker, *engine, *operands, rig, start_time);
 
   Sampler sampler(worker, *engine, rig, monitor.get());
   bool matched = true;
   if (worker.options().serve) {
     serve(worker, rows, sampler);
-  } else if (worker.options().energy) {
-    for (const Row& row : rows) {
-      sampler.sample(row);
-    }
   } else {
     matched = run_benchmarks(rows, sampler, rig, worker.is_supervised());
   }

@@ -45,15 +45,19 @@ std::vector<Row> chase_rows(const Engine& engine, const Scale& scale, bool has_r
   return rows;
 }
 
-std::vector<Row> tile_rows(const Engine& engine, const Scale& scale,
+std::vector<Row> tile_rows(const Engine& engine, Operands& operands, const Scale& scale,
                            const kernels::Processor& processor) {
   const std::int64_t size = scale.gemm_size;
   const GemmProblem problem = with_storage({.shape = {size, size, size}});
   std::vector<Row> rows;
   const auto add = [&](const std::string& id, const kernels::Tuning& tuning, unsigned parts) {
-    rows.push_back({describe_gemm("occupancy/" + id, problem), [=, &engine](std::uint64_t seed) {
-                      return make_tuned_gemm(engine, tuning, parts, problem, seed);
+    rows.push_back({describe_gemm("occupancy/" + id, problem, operands),
+                    [=, &engine, &operands](std::uint64_t seed) {
+                      return make_tuned_gemm(engine, operands, tuning, parts, problem, seed);
                     }});
+    if (parts > 1) {
+      rows.back().description.operands = "host";
+    }
   };
   for (const kernels::Tile& tile : kernels::tiles) {
     add("tile/" + tile.name(), {tile}, 1);
@@ -71,12 +75,12 @@ std::vector<Row> tile_rows(const Engine& engine, const Scale& scale,
 
 }  // namespace
 
-std::vector<Row> occupancy_rows(const Engine& engine, const Rig& rig) {
+std::vector<Row> occupancy_rows(const Engine& engine, Operands& operands, const Rig& rig) {
   const Scale scale = scale_of(engine, rig);
   const kernels::Processor processor = kernels::processor_of(engine);
   std::vector<Row> rows = chase_rows(engine, scale, processor.platform != Platform::opencl);
   if (processor.vector_width == 0) {
-    append_all(rows, tile_rows(engine, scale, processor));
+    append_all(rows, tile_rows(engine, operands, scale, processor));
   }
   return rows;
 }

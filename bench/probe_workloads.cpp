@@ -23,6 +23,11 @@ Buffer upload_words(const GemmSite& site, std::int64_t bytes, const auto& word_a
   return buffer;
 }
 
+LaunchShape shape_for(std::int64_t all_threads, int threads) {
+  return {{static_cast<unsigned>(all_threads / threads), 1, 1},
+          {static_cast<unsigned>(threads), 1, 1}};
+}
+
 /// A kernel whose output is an array that the host can work out exactly.
 class Probe : public Workload {
  public:
@@ -38,11 +43,6 @@ class Probe : public Workload {
   kernels::Processor processor() const { return backend_.processor(site().index); }
   Kernel& kernel() const { return *loaded_.kernel; }
   void* output() { return output_.buffer().handle(); }
-
-  static LaunchShape shape_for(std::int64_t all_threads, int threads) {
-    return {{static_cast<unsigned>(all_threads / threads), 1, 1},
-            {static_cast<unsigned>(threads), 1, 1}};
-  }
 
   void expect_output(const auto& value_at) {
     const std::span<const std::byte> bytes = output_.fetch();
@@ -73,6 +73,8 @@ class EmptyLaunch final : public Probe {
       site().stream.synchronize();
     }
   }
+  std::int64_t plan_runs_of(std::int64_t /*calls*/) override { return 0; }
+
   /// It writes nothing, so the stream's status is all that there is to check.
   void check_output() override { site().stream.synchronize(); }
 
@@ -80,28 +82,45 @@ class EmptyLaunch final : public Probe {
   Waiting waiting_;
 };
 
-class CopyProbe final : public Probe {
+/// Its buffers are too large to make and check on the host.
+class CopyProbe final : public Workload {
  public:
-  CopyProbe(const Engine& engine, std::int64_t bytes, Word seed)
-      : Probe(engine, kernels::copy_probe(), bytes),
-        seed_(seed),
-        source_(upload_words(site(), bytes, [this](Word i) { return word_at(i); })),
-        shape_(shape_for(bytes / 16, kernels::usual_threads)) {}
+  CopyProbe(const Engine& engine, Operands& operands, std::int64_t bytes, std::uint64_t seed)
+      : Workload(engine.site()),
+        operands_(operands),
+        loaded_(load_in_case(kernels::KernelBackend::of(engine.backend()), kernels::copy_probe(),
+                             site())),
+        words_{.rows = bytes / 4, .columns = 1, .storage = {.ld = bytes / 4}},
+        source_(site().device.allocate(bytes)),
+        output_(site().device.allocate(bytes)),
+        shape_(shape_for(bytes / 16, kernels::usual_threads)),
+        wait_(site().stream) {
+    // Random, so that neither a wrong address nor compressed memory goes unseen.
+    operands.fill({source_, Number::f32, words_}, Generator::normal(Number::f32, seed));
+  }
 
   void enqueue(Turn turn) override {
-    kernel().launch(site().stream, shape_, source_.handle(), output(), Word{turn == Turn::decoy});
+    loaded_.kernel->launch(site().stream, shape_, source_.handle(), output_.handle(),
+                           Word{turn == Turn::decoy});
   }
+
+  void poison_output() override { site().stream.fill(output_, poison_byte); }
+
   void check_output() override {
-    expect_output([this](Word i) { return word_at(i); });
+    if (const auto mismatch = operands_.compare({output_, Number::f32, words_}, source_, {})) {
+      throw BadSample(fmt::format("element {} of {}'s output is not its source's; {} wrong in all",
+                                  mismatch->index, loaded_.record.name, mismatch->count));
+    }
   }
 
  private:
-  /// All differ, so that neither a wrong address nor compressed memory goes unseen.
-  Word word_at(Word i) const { return (i + seed_) * 2'654'435'761U; }
-
-  Word seed_;
+  Operands& operands_;
+  kernels::LoadedKernel loaded_;
+  MatrixView words_;
   Buffer source_;
+  Buffer output_;
   LaunchShape shape_;
+  ScopedWait wait_;
 };
 
 class FmaProbe final : public Probe {
@@ -201,8 +220,9 @@ std::unique_ptr<Workload> make_empty_launch(const Engine& engine, Waiting waitin
   return std::make_unique<EmptyLaunch>(engine, waiting);
 }
 
-std::unique_ptr<Workload> make_copy(const Engine& engine, std::int64_t bytes, std::uint64_t seed) {
-  return std::make_unique<CopyProbe>(engine, bytes, static_cast<Word>(seed));
+std::unique_ptr<Workload> make_copy(const Engine& engine, Operands& operands, std::int64_t bytes,
+                                    std::uint64_t seed) {
+  return std::make_unique<CopyProbe>(engine, operands, bytes, seed);
 }
 
 std::unique_ptr<Workload> make_fma(const Engine& engine, std::int64_t lanes, int rounds) {

@@ -12,7 +12,8 @@ enum class Waiting { at_the_end, after_each };
 std::unique_ptr<Workload> make_empty_launch(const Engine& engine, Waiting waiting);
 
 /// `bytes` is a multiple of 4096.
-std::unique_ptr<Workload> make_copy(const Engine& engine, std::int64_t bytes, std::uint64_t seed);
+std::unique_ptr<Workload> make_copy(const Engine& engine, Operands& operands, std::int64_t bytes,
+                                    std::uint64_t seed);
 
 /// Each of the `lanes`, a multiple of 256, runs its own chains of multiply-adds.
 std::unique_ptr<Workload> make_fma(const Engine& engine, std::int64_t lanes, int rounds);

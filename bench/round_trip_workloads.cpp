@@ -99,8 +99,11 @@ class Transfer final : public Workload {
 
 class AwaitedGemm final : public Workload {
  public:
-  AwaitedGemm(const Engine& engine, const GemmProblem& problem, std::uint64_t seed)
-      : Workload(engine.site()), gemm_(site(), engine.gemm(), problem, seed) {}
+  AwaitedGemm(const Engine& engine, Operands& operands, const GemmProblem& problem,
+              std::uint64_t seed)
+      : Workload(engine.site()), gemm_(site(), operands, engine.gemm(), problem, seed) {}
+
+  void verify() override { gemm_.verify(); }
 
   void enqueue(Turn turn) override {
     gemm_.enqueue(turn);
@@ -113,27 +116,63 @@ class AwaitedGemm final : public Workload {
   GemmWorkload gemm_;
 };
 
+/// Checked in the three ways that a GemmWorkload is, but on the host, where its output arrives.
 class ForwardPass final : public Workload {
  public:
   ForwardPass(const Engine& engine, const GemmProblem& problem, std::uint64_t seed)
       : Workload(engine.site()),
-        inputs_(checkable_inputs(problem, engine.gemm(), seed)),
-        answer_(problem, inputs_, seed),
-        layer_(engine, problem.dtype, problem.shape.k, problem.shape.m) {
-    layer_.set_weights(inputs_.a.bytes(), Layout::row_major);
+        problem_(problem),
+        seed_(seed),
+        random_(random_gemm(problem, seed, false)),
+        layer_(engine, problem.dtype, problem.shape.k, problem.shape.m) {}
+
+  void verify() override {
+    const MatrixView view = problem_.view_c();
+    const PatternedGemm pattern = patterned_gemm(problem_, seed_, false);
+    forward_once(pattern.a, pattern.b);
+    compare_output_with(generate(pattern.answer, view).bytes(), pattern.tolerance);
+    forward_once(random_.a, random_.b);
+    expected_ = output_;
+    std::vector<double> values;
+    for (const Expectation& element : random_.sample) {
+      values.push_back(ArrayView{Number::f32, output_}[view.index(0, element.row, element.column)]);
+    }
+    require_right(check_sample(random_, view, Number::f32, values));
   }
 
   /// The layer poisons its own output each time, so a decoy is just a warm-up.
-  void enqueue(Turn /*turn*/) override { output_ = layer_.forward(inputs_.b.bytes()); }
+  void enqueue(Turn /*turn*/) override { output_ = layer_.forward(inputs_.bytes()); }
+
   void poison_output() override { std::ranges::fill(output_, poison_byte); }
-  void check_output() override { answer_.check(output_); }
-  Seconds reference_time() const override { return answer_.cost(); }
+
+  void check_output() override {
+    compare_output_with(expected_, {.absolute = 2 * random_.tolerance.absolute});
+  }
 
  private:
-  GemmInputs inputs_;
-  KnownAnswer answer_;
+  void forward_once(const Generator& weights, const Generator& inputs) {
+    layer_.set_weights(generate(weights, problem_.view_a()).bytes(), Layout::row_major);
+    inputs_ = generate(inputs, problem_.view_b());
+    enqueue(Turn::timed);
+  }
+
+  void compare_output_with(std::span<const std::byte> bytes, const Tolerance& tolerance) const {
+    const ArrayView output{Number::f32, output_};
+    const ArrayView expected{Number::f32, bytes};
+    if (const auto mismatch = find_mismatch(problem_.view_c(), output, expected, tolerance)) {
+      const std::int64_t index = mismatch->index;
+      throw BadSample(describe_wrong_element(problem_.view_c(), Number::f32, index, output[index],
+                                             expected[index], tolerance));
+    }
+  }
+
+  GemmProblem problem_;
+  std::uint64_t seed_;
+  RandomGemm random_;
   LinearLayer layer_;
+  HostArray inputs_{Number::f32, 0};
   std::vector<std::byte> output_;
+  std::vector<std::byte> expected_;
 };
 
 }  // namespace
@@ -147,9 +186,9 @@ std::unique_ptr<Workload> make_transfer(const Engine& engine, Direction directio
   return std::make_unique<Transfer>(engine, direction, memory, bytes, seed);
 }
 
-std::unique_ptr<Workload> make_awaited_gemm(const Engine& engine, const GemmProblem& problem,
-                                            std::uint64_t seed) {
-  return std::make_unique<AwaitedGemm>(engine, problem, seed);
+std::unique_ptr<Workload> make_awaited_gemm(const Engine& engine, Operands& operands,
+                                            const GemmProblem& problem, std::uint64_t seed) {
+  return std::make_unique<AwaitedGemm>(engine, operands, problem, seed);
 }
 
 std::unique_ptr<Workload> make_linear_layer(const Engine& engine, Shape shape, std::uint64_t seed) {

@@ -16,8 +16,8 @@ std::unique_ptr<Workload> make_transfer(const Engine& engine, Direction directio
                                         HostMemory memory, std::size_t bytes, std::uint64_t seed);
 
 /// Precondition: that of GemmWorkload.
-std::unique_ptr<Workload> make_awaited_gemm(const Engine& engine, const GemmProblem& problem,
-                                            std::uint64_t seed);
+std::unique_ptr<Workload> make_awaited_gemm(const Engine& engine, Operands& operands,
+                                            const GemmProblem& problem, std::uint64_t seed);
 
 /// A call takes n vectors of k from the host through an m x k layer in f32, and back.
 std::unique_ptr<Workload> make_linear_layer(const Engine& engine, Shape shape, std::uint64_t seed);

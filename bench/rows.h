@@ -19,16 +19,21 @@ struct Row {
   bool once_a_process = false;
 };
 
-// The engine must outlive the rows.
+// The engine and the operands must outlive the rows.
 
 /// Sets of shapes on our own kernels are followed by the probes that measure the roofs.
-std::vector<Row> gemm_rows(const Engine& engine, const Rig& rig, const GemmChoice& choice);
+std::vector<Row> gemm_rows(const Engine& engine, Operands& operands, const Rig& rig,
+                           const GemmChoice& choice);
 
 /// Precondition: the target runs our own kernels.
-std::vector<Row> occupancy_rows(const Engine& engine, const Rig& rig);
+std::vector<Row> occupancy_rows(const Engine& engine, Operands& operands, const Rig& rig);
 
 /// Those that mean something on the target.
-std::vector<Row> driver_rows(const Engine& engine, const Rig& rig, const Target& target,
-                             Seconds start_time);
+std::vector<Row> driver_rows(const Engine& engine, Operands& operands, const Rig& rig,
+                             const Target& target, Seconds start_time);
+
+/// The few rows of the driver and occupancy sweeps that a default `gpuvet run` adds to its GEMMs.
+std::vector<Row> short_rows(const Engine& engine, Operands& operands, const Rig& rig,
+                            const Target& target);
 
 }  // namespace gpuvet::bench

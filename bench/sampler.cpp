@@ -1,5 +1,7 @@
 #include "bench/sampler.h"
 
+#include <fmt/format.h>
+
 #include "core/hash.h"
 #include "loaders/errors.h"
 
@@ -14,7 +16,7 @@ Measurement described(const Row& row, const Device& device) {
     measurement.math_mode = "default";
   }
   measurement.timer =
-      row.timer != Timer::host_clock && device.has_own_clock() ? "device-events" : "host-clock";
+      row.timer != Timer::host_clock && !device.is_host() ? "device-events" : "host-clock";
   if (measurement.cache_mode.empty()) {
     measurement.cache_mode = "warm";
   }
@@ -28,6 +30,14 @@ const Measurement& Sampler::sample(const Row& row) {
   if (!current_ || current_->check.id != id) {
     end_row();
     current_ = described(row, engine_.device());
+    current_->method = plan_for(row).pacing.name;
+    if (const double seconds = worker_.options().gemms.warm_up_seconds; seconds > 0) {
+      current_->method += fmt::format(" after {} s", seconds);
+    }
+    // These use the bus or the driver's locks, which all the devices share.
+    if (row.timer == Timer::host_clock) {
+      worker_.await_turn();
+    }
     worker_.send(message::Measuring{*current_});
   }
   is_reported_ = false;
@@ -44,11 +54,8 @@ const Measurement& Sampler::sample(const Row& row) {
         current_->algorithms = {*trial_->algorithm()};
       }
     }
-    if (!worker_.options().energy) {
-      current_->samples.push_back(trial_->sample());
-    } else if (monitor_ != nullptr) {
-      current_->joules = trial_->joules_per_call([&] { return monitor_->power_milliwatts(); });
-    }
+    current_->samples.push_back(trial_->sample());
+    current_->checked_calls = current_->checked_calls.value_or(0) + trial_->checked_calls();
     return *current_;
   } catch (const BadSample& error) {
     current_->check = {id, Outcome::failed, error.what(), finding_class::wrong_result};
@@ -58,6 +65,7 @@ const Measurement& Sampler::sample(const Row& row) {
     current_->check = {id, Outcome::failed, error.what()};
   }
   current_->samples.clear();
+  current_->checked_calls.reset();
   trial_.reset();
   return *current_;
 }
@@ -71,6 +79,7 @@ void Sampler::report() {
   }
   worker_.send(message::Measured{*current_});
   current_->samples.clear();
+  current_->checked_calls.reset();
   if (current_->check.outcome == Outcome::failed) {
     worker_.restart_if_dead(engine_);
   }
@@ -87,45 +96,25 @@ ExitCode Sampler::finish() {
 }
 
 TrialPlan Sampler::plan_for(const Row& row) const {
+  const WorkerOptions& options = worker_.options();
   // Where the host is the device, launching is part of its work.
   const bool is_host = rig_.device.kind == DeviceKind::cpu;
+  Pacing pacing = options.serve                               ? interleaved
+                  : is_host || row.timer == Timer::host_clock ? burst
+                                                              : steady_state;
+  if (options.energy && monitor_ != nullptr) {
+    pacing = pacing.long_enough_for(monitor_->power_lag());
+  }
+  pacing.shortest_warm_up =
+      std::max(pacing.shortest_warm_up, Seconds(options.gemms.warm_up_seconds));
   return {.timer = row.timer == Timer::held_events && is_host ? Timer::events : row.timer,
           .clock = rig_.stack.simulated && !is_host ? Clock::simulated : Clock::real,
-          .length = worker_.options().serve ? interleaved_slice
-                    : is_host               ? cpu_sample
-                                            : gpu_sample,
+          .pacing = pacing,
           .is_on_host = is_host,
+          .monitor = monitor_,
+          .peers = options.peers,
           .announce = [this, id = row.description.check.id, flops = row.description.flops](
-                          double calls) { worker_.begin_case(id, calls * flops); },
-          .observe = [this](Sample& sample) { observe(sample); }};
-}
-
-void Sampler::observe(Sample& sample) const {
-  if (monitor_ == nullptr) {
-    return;
-  }
-  const DeviceReadings readings = monitor_->read();
-  Figure others = monitor_->processes();
-  if (others) {
-    others = std::max<std::int64_t>(*others - 1 - worker_.options().peers, 0);
-  }
-  for (const auto& [name, figure] : {std::pair{"clock_mhz", readings.clock_mhz},
-                                     {"memory_clock_mhz", readings.memory_clock_mhz},
-                                     {"temperature_celsius", readings.temperature_celsius},
-                                     {"power_milliwatts", readings.power_milliwatts},
-                                     {"other_processes", others}}) {
-    if (figure) {
-      sample.telemetry[name] = static_cast<double>(*figure);
-    }
-  }
-  sample.throttle_reasons = readings.throttle_reasons.value_or(std::vector<std::string>{});
-  if (std::ranges::any_of(sample.throttle_reasons,
-                          [](const std::string& reason) { return reason != power_cap_reason; })) {
-    sample.flags.emplace_back(sample_flag::throttled);
-  }
-  if (others > 0) {
-    sample.flags.emplace_back(sample_flag::busy);
-  }
+                          double calls) { worker_.begin_case(id, calls * flops); }};
 }
 
 void Sampler::end_row() {

@@ -26,7 +26,6 @@ class Sampler : Immovable {
 
  private:
   TrialPlan plan_for(const Row& row) const;
-  void observe(Sample& sample) const;
   void end_row();
 
   const Worker& worker_;

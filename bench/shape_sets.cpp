@@ -1,6 +1,7 @@
 #include "bench/shape_sets.h"
 
 #include "core/lists.h"
+#include "core/text.h"
 
 namespace gpuvet::bench {
 namespace {
@@ -48,10 +49,18 @@ Problems linear_layers(std::int64_t tokens) {
   return problems;
 }
 
+GemmProblem batch(Shape shape, std::int64_t count, Transpose a = Transpose::no) {
+  return with_storage({.transpose_a = a, .shape = shape, .batch = count, .batched = true});
+}
+
+/// Where libraries have shipped slowdowns: one row, sizes of 8 past a multiple of 16, and a batch
+/// of skinny products, here one token's attention scores for each of several heads.
+Problems slow_paths(std::int64_t width, std::int64_t cube, std::int64_t heads) {
+  return joined(plain({{1, width, width}, {cube + 8, cube + 8, cube + 8}}),
+                {batch({width, 1, 128}, heads, Transpose::yes)});
+}
+
 Problems batches() {
-  const auto batch = [](Shape shape, std::int64_t count, Transpose a = Transpose::no) {
-    return with_storage({.transpose_a = a, .shape = shape, .batch = count, .batched = true});
-  };
   // The last two are the products of attention, for 32 heads of 128 over 512 tokens.
   return {batch({16, 16, 16}, 4096), batch({64, 64, 64}, 512), batch({256, 256, 256}, 32),
           batch({512, 512, 128}, 32, Transpose::yes), batch({128, 512, 512}, 32)};
@@ -60,12 +69,15 @@ Problems batches() {
 Problems problems_in(ShapeSet set, const Rig& rig) {
   switch (set) {
     case ShapeSet::by_device: break;
-    case ShapeSet::smoke: return joined(cubes({32, 64}), plain({{129, 127, 65}, {256, 1, 256}}));
+    case ShapeSet::smoke:
+      return joined(joined(cubes({32, 64}), plain({{129, 127, 65}, {256, 1, 256}})),
+                    slow_paths(64, 32, 4));
     // After the cubes come a size that fits no tile, a matrix times a vector, and a small batch
     // through a large layer: slowdowns hide in such shapes.
     case ShapeSet::cpu:
-      return joined(cubes({64, 256, 512, 1024}),
-                    plain({{511, 513, 515}, {2048, 1, 2048}, {2048, 32, 2048}}));
+      return joined(joined(cubes({64, 256, 512, 1024}),
+                           plain({{511, 513, 515}, {2048, 1, 2048}, {2048, 32, 2048}})),
+                    slow_paths(1024, 256, 8));
     case ShapeSet::gpu:
       return joined(problems_in(ShapeSet::square, rig),
                     plain({{4095, 4097, 4099}, {8192, 1, 8192}, {8192, 32, 8192}}));
@@ -88,10 +100,17 @@ Problems problems_in(ShapeSet set, const Rig& rig) {
       return joined(cubes({255, 256, 257, 1023, 1024, 1025}),
                     plain({{1025, 1024, 1024}, {1024, 1025, 1024}, {1024, 1024, 1025}}));
   }
-  return rig.stack.simulated ? problems_in(ShapeSet::smoke, rig)
-         : rig.device.kind == DeviceKind::cpu
-             ? problems_in(ShapeSet::cpu, rig)
-             : joined(problems_in(ShapeSet::llm, rig), problems_in(ShapeSet::square, rig));
+  if (rig.stack.simulated || rig.device.kind == DeviceKind::cpu) {
+    return problems_in(rig.stack.simulated ? ShapeSet::smoke : ShapeSet::cpu, rig);
+  }
+  return joined(joined(problems_in(ShapeSet::llm, rig), problems_in(ShapeSet::square, rig)),
+                slow_paths(4096, 2048, 256));
+}
+
+/// NVIDIA's GPUs have bf16 units from sm_80. Before that, cuBLAS converts to f32.
+bool emulates_bf16(const Rig& rig) {
+  return rig.device.architecture.starts_with("sm_") &&
+         version_less(rig.device.architecture, "sm_80");
 }
 
 /// Leading dimensions belong to one arrangement.
@@ -132,13 +151,18 @@ std::vector<GemmProblem> problems_of(const GemmChoice& choice, const Rig& rig,
     if (dtypes.empty() && choice.sets == std::vector{ShapeSet::by_device} &&
         rig.device.kind != DeviceKind::cpu) {
       dtypes = {DType::bf16, DType::f16, DType::f32};
-      std::erase_if(dtypes, [&](DType dtype) { return std::ranges::count(supported, dtype) == 0; });
+      std::erase_if(dtypes, [&](DType dtype) {
+        return std::ranges::count(supported, dtype) == 0 ||
+               (dtype == DType::bf16 && emulates_bf16(rig));
+      });
     }
   }
   return varied(varied(problems, choice.arrangements, arranged), dtypes,
                 [&](GemmProblem problem, DType dtype) {
                   problem.dtype = dtype;
-                  const bool needs_tn = is_fp8(dtype) && choice.arrangements.empty() &&
+                  // The tensor-core kernels for 8-bit inputs take only TN.
+                  const bool needs_tn = format_of(input_of(dtype)).bytes == 1 &&
+                                        choice.arrangements.empty() &&
                                         arranged(problem, {}) == problem;
                   return needs_tn ? arranged(problem, {.transpose_a = Transpose::yes}) : problem;
                 });

@@ -33,20 +33,22 @@ struct TunedSite {
       : partition(partition_of(engine.device(), parts)),
         stream(partition ? partition->create_stream() : nullptr),
         place(partition ? GemmSite{engine.site().index, *partition, *stream} : engine.site()),
-        own_gemm(KernelBackend::of(engine.backend()), place, tuning) {}
+        own_gemm(KernelBackend::of(engine.backend()), place, tuning),
+        on_host(host_operands(place)) {}
 
   std::unique_ptr<KernelDevice> partition;
   std::unique_ptr<Stream> stream;
   GemmSite place;
   OwnGemm own_gemm;
+  std::unique_ptr<Operands> on_host;
 };
 
 class TunedGemm final : TunedSite, public GemmWorkload {
  public:
-  TunedGemm(const Engine& engine, const kernels::Tuning& tuning, unsigned parts,
+  TunedGemm(const Engine& engine, Operands& operands, const kernels::Tuning& tuning, unsigned parts,
             const GemmProblem& problem, std::uint64_t seed)
       : TunedSite(engine, tuning, parts),
-        GemmWorkload(place, own_gemm, problem, seed),
+        GemmWorkload(place, partition ? *on_host : operands, own_gemm, problem, seed),
         occupancy_(occupancy_on(place, kernels::processor_of(engine), own_gemm.tile_kernel(),
                                 tuning.tile.threads())) {}
 
@@ -58,10 +60,10 @@ class TunedGemm final : TunedSite, public GemmWorkload {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_tuned_gemm(const Engine& engine, const kernels::Tuning& tuning,
-                                          unsigned parts, const GemmProblem& problem,
-                                          std::uint64_t seed) {
-  return std::make_unique<TunedGemm>(engine, tuning, parts, problem, seed);
+std::unique_ptr<Workload> make_tuned_gemm(const Engine& engine, Operands& operands,
+                                          const kernels::Tuning& tuning, unsigned parts,
+                                          const GemmProblem& problem, std::uint64_t seed) {
+  return std::make_unique<TunedGemm>(engine, operands, tuning, parts, problem, seed);
 }
 
 }  // namespace gpuvet::bench

@@ -7,9 +7,10 @@
 
 namespace gpuvet::bench {
 
-/// With several `parts`, it runs in a green context of that fraction of the multiprocessors.
-std::unique_ptr<Workload> make_tuned_gemm(const Engine& engine, const kernels::Tuning& tuning,
-                                          unsigned parts, const GemmProblem& problem,
-                                          std::uint64_t seed);
+/// With several `parts`, it runs in a green context of that fraction of the multiprocessors, and
+/// the host makes its operands: the kernels behind `operands` belong to another context.
+std::unique_ptr<Workload> make_tuned_gemm(const Engine& engine, Operands& operands,
+                                          const kernels::Tuning& tuning, unsigned parts,
+                                          const GemmProblem& problem, std::uint64_t seed);
 
 }  // namespace gpuvet::bench

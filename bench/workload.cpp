@@ -4,6 +4,12 @@
 
 namespace gpuvet::bench {
 
+void Workload::verify() {
+  poison_output();
+  enqueue(Turn::timed);
+  check_output();
+}
+
 Output::Output(const GemmSite& site, std::size_t bytes)
     : stream_(site.stream),
       buffer_(site.device.allocate(bytes)),

@@ -2,7 +2,8 @@
 
 #include <stdexcept>
 
-#include "loaders/target.h"
+#include "operands/operands.h"
+#include "reference/wrong_elements.h"
 
 namespace gpuvet::bench {
 
@@ -12,9 +13,16 @@ class BadSample : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-/// A decoy comes before the timed calls and leaves another answer, so the check passes only if they
-/// ran. The last call's output is the one checked.
-enum class Turn { decoy, repeat, last };
+/// Throws BadSample if there is a defect.
+inline void require_right(const Defect& defect) {
+  if (defect) {
+    throw BadSample(*defect);
+  }
+}
+
+/// A decoy is an untimed call just before the timed ones. It wakes the device, and gives a
+/// different answer, so that its output cannot be mistaken for a timed call's.
+enum class Turn { decoy, timed };
 
 enum class Timer {
   held_events,  // The calls are all queued before the device starts, so launches cost nothing.
@@ -33,12 +41,16 @@ class Workload : Immovable {
 
   virtual void enqueue(Turn turn) = 0;
 
-  /// Both wait for the device. After the first, the second fails until a call has run.
+  /// Makes the first calls, untimed, and checks them. It comes before any other call, and again
+  /// after each change of algorithm.
+  virtual void verify();
+
+  /// Prepares for runs of this many calls. Gives how many of a run's outputs check_output() sees.
+  virtual std::int64_t plan_runs_of(std::int64_t /*calls*/) { return 1; }
+
+  /// After the first, the second fails until a run of calls has ended. It waits for the device.
   virtual void poison_output() = 0;
   virtual void check_output() = 0;
-
-  /// What working out the right answer took.
-  virtual Seconds reference_time() const { return {}; }
 
   /// For what a process does only once, and has done.
   virtual std::optional<Seconds> time_taken() const { return std::nullopt; }

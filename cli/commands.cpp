@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cli/output.h"
+#include "cli/run_folder.h"
 #include "core/text.h"
 #include "results/comparison_text.h"
 #include "results/doctor_text.h"
@@ -16,6 +17,7 @@
 #include "results/summary.h"
 #include "runner/conform.h"
 #include "runner/gate.h"
+#include "runner/stop.h"
 #include "runner/survey.h"
 #include "runner/sweep.h"
 
@@ -41,15 +43,38 @@ Result survey_for(const Invocation& invocation, Purpose purpose, Progress& progr
   return result;
 }
 
+/// Surveys the machine and runs `stages`, writing to `file` as results arrive. After a signal or
+/// the time limit, the result has what was done, and is marked incomplete.
+Result run_stages(const Invocation& invocation, const fs::path& file,
+                  const std::function<void(Recorder&, Progress&)>& stages) {
+  enable_stopping(invocation.time_limit);
+  Progress progress;
+  Result result = new_result({});
+  try {
+    result = survey_for(invocation, Purpose::test, progress);
+    if (invocation.time_limit) {
+      result.settings.time_limit_seconds = invocation.time_limit->count();
+    }
+    if (result.incomplete.empty()) {
+      Recorder recorder(result, file);
+      stages(recorder, progress);
+    }
+  } catch (const Stopped& stop) {
+    result.incomplete = stop.what();
+  }
+  drop_unfinished_measurements(result);
+  return result;
+}
+
 /// The frame of a command that has one stage.
 ExitCode run_stage(const Invocation& invocation, const auto& request, auto stage) {
   if (!invocation.out.empty()) {
     check_writable(invocation.out);
   }
-  Progress progress;
-  Result result = survey_for(invocation, Purpose::test, progress);
-  stage(request, invocation.timeout, result, progress);
-  progress.erase();
+  const Result result =
+      run_stages(invocation, invocation.out, [&](Recorder& recorder, Progress& progress) {
+        stage(request, invocation.timeout, recorder, progress);
+      });
   if (!invocation.out.empty()) {
     write_result(invocation.out, result);
   }
@@ -60,45 +85,49 @@ ExitCode run_stage(const Invocation& invocation, const auto& request, auto stage
 }  // namespace
 
 ExitCode run(const Invocation& invocation) {
-  const fs::path out = invocation.out.empty() ? "gpuvet-out" : invocation.out;
-  const fs::path result_path = out / result_file_name;
-  const std::array reports{out / "report.html", out / "summary.md", out / "junit.xml"};
-
-  Progress progress;
-  Result result = survey_for(invocation, Purpose::test, progress);
-  check_writable(result_path);
-  std::ranges::for_each(reports, check_writable);
-  const Gate gate(store_of(invocation), !invocation.baselines.empty(), result);
-  if (!invocation.no_baseline_libraries) {
-    gate.keep_baseline_libraries(result, invocation.timeout);
+  const RunFolder out(invocation.out);
+  std::optional<Gate> gate;
+  const auto open_gate = [&](const Result& survey) {
+    check_writable(out.result);
+    std::ranges::for_each(out.reports, check_writable);
+    gate.emplace(store_of(invocation), !invocation.baselines.empty(), survey);
+  };
+  Result result = run_stages(invocation, out.result, [&](Recorder& recorder, Progress& progress) {
+    open_gate(recorder.result());
+    if (!invocation.no_baseline_libraries) {
+      gate->keep_baseline_libraries(recorder.result(), invocation.timeout);
+    }
+    gpuvet::conform(invocation.conformance, invocation.timeout, recorder, progress);
+    if (!invocation.conformance.fail_fast || verdict_of(recorder.result()).code == ExitCode::ok) {
+      sweep(invocation.sweep, invocation.timeout, recorder, progress);
+    }
+  });
+  if (!gate) {  // It was stopped during the survey.
+    open_gate(result);
   }
-  gpuvet::conform(invocation.conformance, invocation.timeout, result, progress);
-  if (!invocation.conformance.fail_fast || verdict_of(result).code == ExitCode::ok) {
-    sweep(invocation.sweep, invocation.timeout, result, progress);
-  }
-  progress.erase();
-
   const auto [comparison, verdict, conclusion, account] =
-      gate.decide(result, invocation.threshold_percent, invocation.strictness());
+      gate->decide(result, invocation.threshold_percent, invocation.strictness());
   result.conclusion = conclusion;
-  write_result(result_path, result);
+  write_result(out.result, result);
+  std::error_code ignored;
+  fs::remove(out.previous_result, ignored);
   Report report({result});
   report.comparison = comparison;
   report.verdict = verdict;
-  for (const fs::path& path : reports) {
+  for (const fs::path& path : out.reports) {
     write_file_atomically(path, format_for(path)(report));
   }
 
   print(fmt::format("\n{}\n{}", describe(result), account));
-  if (!comparison && !result.simulated && !result.runs.empty()) {
+  if (!comparison && !result.simulated && !result.runs.empty() && result.incomplete.empty()) {
     print(fmt::format("to compare later runs with this one: gpuvet baseline save {}{}\n",
-                      shell_quote(result_path.string()),
+                      shell_quote(out.result.string()),
                       invocation.baselines.empty()
                           ? ""
                           : " --baselines " + shell_quote(invocation.baselines.string())));
   }
-  print(fmt::format("\nresult: {}\nreport: {}\n", fs::absolute(result_path).string(),
-                    fs::absolute(reports.front()).string()));
+  print(fmt::format("\nresult: {}\nreport: {}\n", fs::absolute(out.result).string(),
+                    fs::absolute(out.reports.front()).string()));
   return conclude(verdict, result.simulated);
 }
 

@@ -26,6 +26,7 @@ struct Invocation {
   ConformRequest conformance;
   SweepRequest sweep;
   Timeout timeout;
+  std::optional<Seconds> time_limit;
   std::int64_t seed = 1;
   double threshold_percent = default_threshold_percent;
   bool json = false;

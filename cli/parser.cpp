@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
+#include "cli/run_folder.h"
 #include "cli/words.h"
 
 namespace gpuvet::cli {
@@ -21,7 +22,7 @@ class Parser {
     app_.require_subcommand(0, 1);
     app_.footer(
         "Exit codes: 0 nothing wrong, 1 a finding, 2 bad usage or input, 3 something "
-        "required is unavailable.");
+        "required is unavailable, 4 incomplete.");
     add_measuring_commands();
     add_live_commands();
     add_result_commands();
@@ -38,16 +39,29 @@ class Parser {
       app_.exit(request);
       return std::nullopt;
     } catch (const CLI::ParseError& error) {
+      clear_run_folder();
       throw UsageError(fmt::format("{}; see --help", error.what()));
     }
     if (invocation_.command == nullptr) {
       throw UsageError("give a command, such as `gpuvet run`; see --help");
     }
+    clear_run_folder();
     interpret(words_, invocation_);
     return invocation_;
   }
 
  private:
+  /// Before anything can fail, so that no error leaves an earlier run's PASS in place.
+  void clear_run_folder() const {
+    const CLI::App* const command = app_.get_subcommand("run");
+    if (command->parsed()) {
+      const CLI::Option* const out = command->get_option("--out");
+      RunFolder(out->empty() ? value_of(current_environment(), out->get_envname())
+                             : out->results().back())
+          .clear();
+    }
+  }
+
   CLI::App& add_command(CLI::App& parent, const char* name, const char* description,
                         ExitCode (*command)(const Invocation&)) {
     CLI::App* const added = commands_.emplace_back(parent.add_subcommand(name, description));
@@ -103,12 +117,17 @@ class Parser {
     }
     for (CLI::App* command : {&whole, &conform_command, &bench_command}) {
       add_input_flags(*command);
+      add(*command, "--time-limit", words_.time_limit, "SECONDS",
+          "Stop then; exit 4 unless everything has run once")
+          ->envname("GPUVET_TIME_LIMIT");
+      add(*command, "--jobs", words_.jobs, "N", "The most GPUs in use at once (all)")
+          ->envname("GPUVET_JOBS");
     }
     add_conformance_flags(whole);
     add_conformance_flags(conform_command);
+    words_.waivers.add_flags(bench_command);
     for (CLI::App* command : {&whole, &bench_command}) {
-      add_sweep_flags(*command,
-                      "The most time for each case, once it has five rounds (2, or 8 on a GPU)");
+      add_sweep_flags(*command, "The most time for each case, once it has five rounds (2)");
       add(*command, "--precision", words_.precision, "PCT",
           "Stop when each time is known this well (0.5)")
           ->envname("GPUVET_PRECISION");

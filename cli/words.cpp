@@ -1,7 +1,5 @@
 #include "cli/words.h"
 
-#include <cmath>
-#include <cstdlib>
 #include <utility>
 
 #include <fmt/format.h>
@@ -12,14 +10,6 @@
 
 namespace gpuvet::cli {
 namespace {
-
-/// Nothing unless the whole text is a finite number.
-std::optional<double> parse_number(const std::string& text) {
-  char* end = nullptr;
-  const double number = std::strtod(text.c_str(), &end);
-  return !text.empty() && *end == '\0' && std::isfinite(number) ? std::optional(number)
-                                                                : std::nullopt;
-}
 
 double positive_number(const std::string& text, std::string_view what) {
   const double number = parse_number(text).value_or(0);
@@ -36,7 +26,8 @@ double percentage(const std::string& text, std::string_view what) {
 void interpret_conformance(Words& words, Invocation& invocation) {
   ConformRequest& request = invocation.conformance;
   request.tier = parse_enum<Tier>(words.tier, "tier");
-  if (invocation.command == run || invocation.command == conform || invocation.command == bisect) {
+  if (invocation.command == run || invocation.command == conform || invocation.command == bench ||
+      invocation.command == bisect) {
     request.waivers = load_waivers(words.waivers);
   }
   for (const std::string& file : words.waivers.files) {
@@ -63,7 +54,8 @@ void interpret_conformance(Words& words, Invocation& invocation) {
 
 void interpret_sweep(const Words& words, Invocation& invocation) {
   SweepRequest& request = invocation.sweep;
-  invocation.targets.sweep = parse_enum<SweepKind>(words.sweep, "sweep");
+  invocation.targets.sweep =
+      words.sweep.empty() ? SweepKind::gemm : parse_enum<SweepKind>(words.sweep, "sweep");
   invocation.targets.will_time = invocation.command != doctor && invocation.command != conform;
   if (invocation.targets.sweep != SweepKind::gemm && !words.gemms.empty()) {
     throw UsageError(
@@ -80,6 +72,12 @@ void interpret_sweep(const Words& words, Invocation& invocation) {
           fmt::format("bad budget '{}': give a number of seconds, or 0", words.budget));
     }
   }
+  request.waivers = invocation.conformance.waivers;
+  const bool is_default_run = invocation.command == run && words.gemms.empty() &&
+                              words.shape_set == "default" && request.gemms.problems.empty();
+  request.short_sweeps = is_default_run && words.sweep.empty();
+  request.aims_for_default_time =
+      is_default_run && !request.budget && words.precision.empty() && !invocation.time_limit;
 }
 
 DriverSettings drivers_of_side(const Words& words, std::size_t side) {
@@ -103,6 +101,16 @@ void interpret(Words words, Invocation& invocation) {
   invocation.seed = parse_seed(words.seed);
   if (!words.timeout.empty()) {
     invocation.timeout = Seconds(positive_number(words.timeout, "timeout"));
+  }
+  if (!words.time_limit.empty()) {
+    invocation.time_limit = Seconds(positive_number(words.time_limit, "time limit"));
+  }
+  if (!words.jobs.empty()) {
+    invocation.targets.jobs = parse_integer(words.jobs).value_or(0);
+    if (invocation.targets.jobs < 1) {
+      throw UsageError(
+          fmt::format("bad number of jobs '{}': give a whole number above 0", words.jobs));
+    }
   }
   if (!words.threshold.empty()) {
     invocation.threshold_percent = percentage(words.threshold, "threshold");

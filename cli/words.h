@@ -14,12 +14,14 @@ struct Words {
   DriverWords drivers;
   std::string call_log;
   std::string timeout;
+  std::string time_limit;
+  std::string jobs;
   std::string seed = "1";
   std::string tier = "quick";
   std::string filter;
   std::string case_id;
   WaiverChoice waivers;
-  std::string sweep = "gemm";
+  std::string sweep;  // Empty if not given.
   std::string shape_set = "default";
   GemmWords gemms;
   std::string precision;

@@ -8,7 +8,8 @@ write_basic_package_version_file(${config_folder}/gpuvetConfigVersion.cmake
 install(DIRECTORY "${PROJECT_BINARY_DIR}/${config_folder}/" DESTINATION ${config_folder})
 
 install(FILES cli/completion.bash DESTINATION share/bash-completion/completions RENAME gpuvet)
-install(FILES README.md DESTINATION .)
+install(FILES CHANGELOG.md README.md DESTINATION .)
 install(PROGRAMS ci/first-contact ci/fleet.sbatch DESTINATION ci)
+install(FILES ci/torch_ratio.py DESTINATION ci)
 install(DIRECTORY ci/templates DESTINATION ci)
 install(DIRECTORY docs examples DESTINATION .)

@@ -1,11 +1,12 @@
 # What makes, runs and shrinks one checked GEMM.
 add_library(gpuvet_trials STATIC
   trials/operand_layout.cpp
+  trials/patterned_trial.cpp
   trials/shrink.cpp
   trials/trial.cpp
   trials/trial_list.cpp
   trials/workbench.cpp)
-target_link_libraries(gpuvet_trials PUBLIC gpuvet_loaders gpuvet_reference)
+target_link_libraries(gpuvet_trials PUBLIC gpuvet_operands)
 
 # The suites run in this order, so that the first failure is the most basic one.
 gpuvet_add_program(gpuvet-conformance
@@ -29,6 +30,7 @@ gpuvet_add_program(gpuvet-conformance
   custom_suite.cpp
   driver_suite.cpp
   kernels_suite.cpp
+  models_suite.cpp
   driver_fixture.cpp
   channel_listener.cpp
   gemm_cases.cpp

@@ -23,8 +23,17 @@ constexpr std::string_view loader_suite = "loader";
 /// These test gpuvet's own loaders, whatever the target, so they run only when asked for by name.
 constexpr std::string_view machine_suites = "loader_";
 
-/// A vendor's library has no such cases, not even skipped ones.
-constexpr std::string_view own_kernels_suite = "own_kernels";
+/// The suites that do not apply to a target. It has no such cases, not even skipped ones.
+std::vector<std::string> foreign_suites(const Target& target) {
+  std::vector<std::string> suites;
+  if (!target.own_kernels) {
+    suites.emplace_back("own_kernels");
+  }
+  if (!target.is_lt) {
+    suites.emplace_back("algorithms");
+  }
+  return suites;
+}
 
 const testing::UnitTest& unit_test() {
   return *testing::UnitTest::GetInstance();
@@ -94,7 +103,7 @@ void list_suites(const std::vector<Requirement>& requirements) {
       print(loader_suite);
     }
     for (const std::string& suite : suites) {
-      if (suite != own_kernels_suite || target_named(spec.name).own_kernels) {
+      if (std::ranges::count(foreign_suites(target_named(spec.name)), suite) == 0) {
         print(suite);
       }
     }
@@ -110,9 +119,7 @@ void leave_out_foreign_suites_unless_named(const Worker& worker) {
     }
   };
   leave_out(machine_suites);
-  if (!worker.target().own_kernels) {
-    leave_out(own_kernels_suite);
-  }
+  std::ranges::for_each(foreign_suites(worker.target()), leave_out);
 }
 
 /// The cases that --suite and GoogleTest's filter both allow.
@@ -166,6 +173,7 @@ ExitCode run_on_each_device(Worker& worker) {
     codes.push_back(run_cases());
     subject.engine = nullptr;
     worker.announce_release();
+    subject.operands.reset();
   }
   return std::ranges::count(codes, ExitCode::finding) > 0 ? ExitCode::finding
                                                           : std::ranges::min(codes);

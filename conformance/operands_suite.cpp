@@ -118,6 +118,33 @@ TEST_P(operands, shared_input) {
   expect_listed();
 }
 
+// A library may skip the work for a line of zeros, and forget to write or scale C there.
+TEST_P(operands, zero_lines) {
+  for (const GemmProblem& form : list_.forms()) {
+    for (const Shape shape : {Shape{7, 5, 9}, {40, 1, 31}, {35, 33, 37}}) {
+      list_.add(form, shape, Style::plain);
+      list_.add(form, shape, Style::scaled);
+    }
+    list_.add(form, blocked_shape, list_.next_style());
+  }
+  for (Trial& trial : list_.trials()) {
+    trial.values = Values::zero_lines;
+  }
+  expect_listed();
+}
+
+// A Gram matrix or a square. A library may notice, and compute only one triangle.
+TEST_P(operands, same_memory) {
+  for (const GemmProblem& form : list_.forms()) {
+    for (const Shape shape : {Shape{5, 5, 5}, {32, 32, 32}, {33, 33, 70}, {144, 144, 144}}) {
+      list_.add(form, shape, Style::plain).placement = Placement::shared;
+    }
+    list_.add(form, {48, 48, 48}, Style::scaled, 2).placement = Placement::shared;
+  }
+  std::erase_if(list_.trials(), [](const Trial& trial) { return !objection_to(trial).empty(); });
+  expect_listed();
+}
+
 GPUVET_FOR_EACH_TYPE(operands);
 
 }  // namespace

@@ -10,6 +10,7 @@ struct Subject {
   const Worker* worker = nullptr;      // Set before GoogleTest makes its cases.
   const Engine* engine = nullptr;      // Set while they run, except for the loader suites alone.
   const Rig* rig = nullptr;            // Likewise.
+  std::unique_ptr<Operands> operands;  // For that engine, once a case has asked for them.
   std::vector<Waiver> waivers;         // Those in force for that rig.
   std::optional<CaseResult> reported;  // By the case that is running.
 };

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "conformance/trials/patterned_trial.h"
 #include "conformance/trials/shrink.h"
 #include "core/problem_spelling.h"
 
@@ -26,7 +27,9 @@ class WatchedBench {
     }
     trial_in_flight = &trial;
     const Resource landing(&trial_in_flight, [](void* /*flag*/) { trial_in_flight = nullptr; });
-    return bench_.run(trial);
+    return trial.values == Values::patterned
+               ? run_patterned(engine(), subject_operands(), trial, subject.worker->options().seed)
+               : bench_.run(trial);
   }
 
   int effective_bits() const { return bench_.effective_bits(); }
@@ -60,7 +63,15 @@ std::string with_conditions(const std::string& symptom, const std::string& condi
 
 Workbench new_workbench() {
   return {engine().device(), engine().stream(), engine().gemm(),
-          static_cast<std::uint64_t>(subject.worker->options().seed)};
+          static_cast<std::uint64_t>(subject.worker->options().seed),
+          subject.worker->options().jobs};
+}
+
+Operands& subject_operands() {
+  if (!subject.operands) {
+    subject.operands = subject.worker->open_operands(engine(), *subject.rig);
+  }
+  return *subject.operands;
 }
 
 void report_flaw(const Trial& trial, const Flaw& flaw, const std::string& circumstance) {

@@ -12,6 +12,9 @@ namespace gpuvet::conformance {
 /// On the subject's own stream.
 Workbench new_workbench();
 
+/// On the subject's own stream. The first call loads their kernels.
+Operands& subject_operands();
+
 /// Runs them in order, and fails the case at the first flaw, shrunk. If the target can run none of
 /// them the case is skipped; if only some, the case says so.
 void expect_trials(const std::vector<Trial>& trials);

@@ -13,6 +13,7 @@ add_library(gpuvet_core STATIC
   guarded_memory.cpp
   hash.cpp
   host.cpp
+  interrupt.cpp
   last_words.cpp
   linker_cache.cpp
   problem_spelling.cpp

@@ -12,6 +12,7 @@ enum class ExitCode {
   finding = 1,
   usage = 2,
   unavailable = 3,
+  incomplete = 4,
   skipped = 77,  // Only from a worker that CTest runs.
 };
 

@@ -47,6 +47,15 @@ int parse_algorithms(const std::string& text) {
   return static_cast<int>(count);
 }
 
+double parse_warm_up(const std::string& text) {
+  constexpr double longest = 3600;
+  const double seconds = parse_number(text).value_or(-1);
+  if (seconds < 0 || seconds > longest) {
+    throw UsageError(fmt::format("bad warm-up '{}': give 0 to {} seconds", text, longest));
+  }
+  return seconds;
+}
+
 std::vector<Arrangement> parse_arrangements(const std::string& text) {
   const std::string word = to_lower(text);
   std::vector<Arrangement> found;
@@ -86,7 +95,8 @@ GemmChoice GemmWords::interpret(std::string_view sets,
                                 const std::vector<GemmProblem>& from_file) const {
   GemmChoice choice{.sets = {},
                     .cache = parse_enum<CacheMode>(cache, "cache mode"),
-                    .algorithms = parse_algorithms(algorithms)};
+                    .algorithms = parse_algorithms(algorithms),
+                    .warm_up_seconds = parse_warm_up(warm_up)};
   for (const std::string& set : split(sets, ',')) {
     append_new(choice.sets, parse_enum<ShapeSet>(trim(set), "shape set"));
   }

@@ -66,7 +66,8 @@ struct GemmChoice {
   std::vector<DType> dtypes;
   std::vector<Arrangement> arrangements;
   CacheMode cache = CacheMode::by_device;
-  int algorithms = 1;  // Of an Lt library's first so many, the fastest is timed.
+  int algorithms = 1;          // Of an Lt library's first so many, the fastest is timed.
+  double warm_up_seconds = 0;  // The shortest warm-up of each row; 0 for the default.
 
   bool operator==(const GemmChoice&) const = default;
 };
@@ -78,6 +79,7 @@ struct GemmWords {
   std::vector<std::string> layouts;
   std::string cache = "default";
   std::string algorithms = "1";
+  std::string warm_up = "0";
 
   /// Declares the flags of a CLI11 command, the same for `gpuvet` and for the worker.
   void add_flags(auto& command) {
@@ -96,6 +98,9 @@ struct GemmWords {
                     "Time the fastest of the first N that cuBLASLt or hipBLASLt suggests (1)")
         ->type_name("N")
         ->envname("GPUVET_ALGORITHMS");
+    command.add_option("--warm-up", warm_up, "Run each shape at least this long before timing it")
+        ->type_name("SECONDS")
+        ->envname("GPUVET_WARM_UP");
   }
 
   bool empty() const { return shapes.empty() && dtypes.empty() && layouts.empty(); }

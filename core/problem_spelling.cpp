@@ -1,7 +1,6 @@
 #include "core/problem_spelling.h"
 
 #include <algorithm>
-#include <cmath>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -27,13 +26,10 @@ std::string spell_scalar(double value) {
 }
 
 double parse_scalar(const std::string& word) {
-  const std::string text = replaced(replaced(word, "neg", "-"), "p", ".");
-  char* end = nullptr;
-  const double value = std::strtod(text.c_str(), &end);
-  if (text.empty() || *end != '\0' || !std::isfinite(value)) {
-    throw std::invalid_argument(fmt::format("'{}' is not a number such as 2 or neg0p5", word));
+  if (const auto value = parse_number(replaced(replaced(word, "neg", "-"), "p", "."))) {
+    return *value;
   }
-  return value;
+  throw std::invalid_argument(fmt::format("'{}' is not a number such as 2 or neg0p5", word));
 }
 
 std::int64_t parse_count(const std::string& word) {

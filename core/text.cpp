@@ -4,6 +4,8 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 
@@ -61,6 +63,13 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   const char* const end = std::to_address(text.end());
   const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
   return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> parse_number(const std::string& text) {
+  char* end = nullptr;
+  const double number = std::strtod(text.c_str(), &end);
+  return !text.empty() && *end == '\0' && std::isfinite(number) ? std::optional(number)
+                                                                : std::nullopt;
 }
 
 bool version_less(const std::string& first, const std::string& second) {

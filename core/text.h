@@ -19,6 +19,9 @@ std::string_view first_line(std::string_view text);
 /// Nothing unless the whole text is one decimal integer.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
+/// Nothing unless the whole text is one finite number.
+std::optional<double> parse_number(const std::string& text);
+
 /// Orders the numbers in a text by value, so that "cuda-9.2" comes before "cuda-12.0".
 bool version_less(const std::string& first, const std::string& second);
 

@@ -8,6 +8,7 @@
 
 #include "device_sources.inc"
 #include "kernels/occupancy/model.h"
+#include "reference/generator.h"
 
 namespace gpuvet::kernels {
 namespace {
@@ -132,6 +133,20 @@ KernelSpec chase_probe(int held_words) {
                   {{"HELD", held_words}}, {source::chase});
 }
 
+KernelSpec fill_kernel() {
+  return assemble("gpuvet_fill", usual_threads,
+                  {{"PER_THREAD", operand_elements_per_thread},
+                   {"ROW_PERIOD", Generator::row_period},
+                   {"COLUMN_PERIOD", Generator::column_period},
+                   {"TABLE_BITS", Generator::table_bits}},
+                  {source::fill});
+}
+
+KernelSpec compare_kernel() {
+  return assemble("gpuvet_compare", usual_threads, {{"PER_THREAD", operand_elements_per_thread}},
+                  {source::compare});
+}
+
 std::vector<KernelSpec> all_kernels(const Processor& processor) {
   std::vector<KernelSpec> specs{main_gemm(processor)};
   if (processor.vector_width == 0) {
@@ -151,6 +166,7 @@ std::vector<KernelSpec> all_kernels(const Processor& processor) {
   }
   specs.insert(specs.end(), {empty_probe(), copy_probe(), fma_probe(processor)});
   std::ranges::transform(chase_held_words, std::back_inserter(specs), chase_probe);
+  specs.insert(specs.end(), {fill_kernel(), compare_kernel()});
   return specs;
 }
 

@@ -79,6 +79,11 @@ KernelSpec fma_probe(const Processor& processor);
 inline constexpr std::array chase_held_words{8, 40, 72, 104};
 KernelSpec chase_probe(int held_words);
 
+/// The elements that each thread of the two operand kernels takes.
+inline constexpr int operand_elements_per_thread = 32;
+KernelSpec fill_kernel();
+KernelSpec compare_kernel();
+
 /// Every kernel that a conformance run or a sweep may ask for.
 std::vector<KernelSpec> all_kernels(const Processor& processor);
 

@@ -124,8 +124,8 @@ class Device : Immovable {
   /// After a call that was meant to fail: a library may take the runtime's last error for its own.
   virtual void forget_errors() {}
 
-  /// False where events read the host's clock.
-  virtual bool has_own_clock() const { return true; }
+  /// True for a CPU library: buffer handles are host addresses, and events read the host's clock.
+  virtual bool is_host() const { return false; }
 
  private:
   // Sizes are non-zero here. The pinned resource is the host address.

@@ -53,7 +53,7 @@ class HostDevice final : public Device {
     const std::size_t available = available_memory_bytes();
     return {available, available, true};
   }
-  bool has_own_clock() const override { return false; }
+  bool is_host() const override { return true; }
 
   Buffer allocate_guarded(std::size_t bytes) override {
     try {

@@ -44,6 +44,8 @@ class Backend : Immovable {
   virtual std::unique_ptr<Compiler> load_compiler() {
     throw Unsupported("the target has no compiler");
   }
+  /// The newest CUDA that the driver supports, such as 12040; 0 on another platform.
+  virtual int cuda_version() const { return 0; }
   /// One device as the driver sees it, and all of them as NVML does.
   virtual std::pair<ApiDevice, std::vector<ApiDevice>> ask_driver_and_monitor(int /*index*/) {
     throw Unsupported("the target has no NVML");

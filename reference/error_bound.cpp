@@ -43,15 +43,4 @@ ErrorBound::ErrorBound(const GemmProblem& problem, Values values) {
                (storing_ > 0 ? output.smallest_normal : 0);
 }
 
-std::optional<Values> checkable_values(const GemmProblem& problem) {
-  // For factors uniform in [-1, 1), |a b| has a mean of 1/4, and a b a deviation of 1/3.
-  const auto k = static_cast<double>(problem.shape.k);
-  const double typical_answer = std::sqrt(k) / 3;
-  if (!format_of(input_of(problem.dtype)).is_integer() &&
-      ErrorBound(problem, Values::reals)(k / 4, typical_answer) < typical_answer / 10) {
-    return Values::reals;
-  }
-  return sums_are_exact(problem) ? std::optional(Values::small_integers) : std::nullopt;
-}
-
 }  // namespace gpuvet

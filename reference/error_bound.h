@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "reference/inputs.h"
 
 namespace gpuvet {
@@ -28,10 +26,5 @@ class ErrorBound {
   double storing_ = 0;  // For a C that is narrower than the sums.
   double stored_exactly_ = 0;
 };
-
-/// The kind of random data on which a wrong answer would show. The bound on reals grows faster with
-/// k than the answers do, until even zeros would pass; integers then serve until they too can
-/// round.
-std::optional<Values> checkable_values(const GemmProblem& problem);
 
 }  // namespace gpuvet

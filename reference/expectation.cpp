@@ -1,7 +1,6 @@
 #include "reference/expectation.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include <Eigen/Core>
@@ -12,31 +11,10 @@
 namespace gpuvet {
 namespace {
 
-constexpr int random_lines = 8;
-constexpr std::int64_t largest_tile = 256;
-
 Indices all_of(std::int64_t count) {
   Indices indices(count);
   std::iota(indices.begin(), indices.end(), 0);
   return indices;
-}
-
-Indices distinct_below(Indices indices, std::int64_t count) {
-  std::erase_if(indices, [&](std::int64_t index) { return index < 0 || index >= count; });
-  std::ranges::sort(indices);
-  indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
-  return indices;
-}
-
-Indices sample_of(std::int64_t count, Random& random) {
-  Indices indices{0, count - 1};
-  for (std::int64_t tile = 4; tile <= largest_tile; tile *= 2) {
-    indices.push_back((count - 1) / tile * tile);
-  }
-  for (int i = 0; i < random_lines && count > 0; ++i) {
-    indices.push_back(static_cast<std::int64_t>(random() % count));
-  }
-  return distinct_below(std::move(indices), count);
 }
 
 Eigen::MatrixXd gather(const HostArray& array, const MatrixView& view, std::int64_t member,
@@ -112,25 +90,6 @@ std::vector<Expectation> expect(const GemmProblem& problem, const GemmInputs& in
 std::vector<Expectation> expect_all(const GemmProblem& problem, const GemmInputs& inputs) {
   return expect(problem, inputs,
                 {all_of(problem.batch), all_of(problem.shape.m), all_of(problem.shape.n)});
-}
-
-std::vector<Expectation> expect_sample(const GemmProblem& problem, const GemmInputs& inputs,
-                                       std::uint64_t seed) {
-  Random random(seed);
-  return expect(problem, inputs,
-                {distinct_below({0, problem.batch - 1}, problem.batch),
-                 sample_of(problem.shape.m, random), sample_of(problem.shape.n, random)});
-}
-
-double sample_reference_bytes(const GemmProblem& problem) {
-  constexpr std::int64_t most_lines =
-      2 + std::bit_width<std::uint64_t>(largest_tile / 4) + random_lines;
-  // Each line is held as it is, in the wide type, and as magnitudes; and `depth` has an index for
-  // each step.
-  const auto lines = std::min(problem.shape.m, most_lines) + std::min(problem.shape.n, most_lines);
-  return static_cast<double>(problem.shape.k) *
-         static_cast<double>(lines * (2 * sizeof(double) + sizeof(long double)) +
-                             sizeof(std::int64_t));
 }
 
 }  // namespace gpuvet

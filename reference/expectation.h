@@ -30,12 +30,4 @@ std::vector<Expectation> expect(const GemmProblem& problem, const GemmInputs& in
 /// Every element, by Eigen in higher precision. Costs as much as the GEMM.
 std::vector<Expectation> expect_all(const GemmProblem& problem, const GemmInputs& inputs);
 
-/// The same for the crossings of a few rows and columns of the first and last batch member: the
-/// first and the last, some inside the last tile of each likely size, and seeded random ones.
-std::vector<Expectation> expect_sample(const GemmProblem& problem, const GemmInputs& inputs,
-                                       std::uint64_t seed);
-
-/// The most memory that expect_sample works in.
-double sample_reference_bytes(const GemmProblem& problem);
-
 }  // namespace gpuvet

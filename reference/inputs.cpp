@@ -80,21 +80,26 @@ bool sums_hold(const GemmProblem& problem, Values values, double largest) {
                largest_sum(problem, largest, terms));
 }
 
-/// A power of two.
-int largest_integer(const GemmProblem& problem, Values values) {
-  const auto k = static_cast<double>(problem.shape.k);
-  int largest = problem.dtype == DType::int8 ? -INT8_MIN : largest_usual_integer;
-  // A sum of k terms of random sign seldom passes the size of 2 sqrt(k) of the largest.
-  const auto fits = [&] {
-    return sums_hold(problem, values, largest) &&
-           (values == Values::cancelling ||
-            holds(format_of(output_of(problem.dtype)).precision_bits,
-                  largest_sum(problem, largest, 2 * std::sqrt(k))));
+/// Zeroes the first and last row and column, a run of each, and a few others.
+void zero_some_lines(HostArray& matrix, const MatrixView& view, Random& random) {
+  const auto choose = [&](std::int64_t count) {
+    std::vector<bool> chosen(count);
+    for (std::int64_t i = 0; i < count && count > 2; ++i) {
+      chosen[i] =
+          i == 0 || i == count - 1 || (i >= count / 4 && i < count / 2) || random() % 8 == 0;
+    }
+    return chosen;
   };
-  while (largest > 1 && !fits()) {
-    largest /= 2;
-  }
-  return largest;
+  const std::vector<bool> rows = choose(view.rows);
+  const std::vector<bool> columns = choose(view.columns);
+  view.for_each_run([&](const MatrixView::Run& run) {
+    for (std::int64_t i = 0; i < run.length; ++i) {
+      if (view.rows_adjacent ? rows[run.row + i] || columns[run.column]
+                             : rows[run.row] || columns[run.column + i]) {
+        matrix.set(run.first + i, 0);
+      }
+    }
+  });
 }
 
 void fill_integers(GemmInputs& inputs, const GemmProblem& problem, const InputOptions& options,
@@ -172,6 +177,28 @@ void fill_reals(HostArray& matrix, const MatrixView& view, Random& random) {
 
 }  // namespace
 
+int largest_integer(const GemmProblem& problem, Values values) {
+  const auto k = static_cast<double>(problem.shape.k);
+  int largest = problem.dtype == DType::int8 ? -INT8_MIN : largest_usual_integer;
+  // A sum of k terms of random sign seldom passes the size of 2 sqrt(k) of the largest.
+  const auto fits = [&] {
+    return sums_hold(problem, values, largest) &&
+           (values == Values::cancelling ||
+            holds(format_of(output_of(problem.dtype)).precision_bits,
+                  largest_sum(problem, largest, 2 * std::sqrt(k))));
+  };
+  while (largest > 1 && !fits()) {
+    largest /= 2;
+  }
+  return largest;
+}
+
+std::array<Number, 2> input_numbers(const GemmProblem& problem, bool unsigned_right) {
+  const Number left = input_of(problem.dtype);
+  const Number right = unsigned_right ? Number::u8 : right_input_of(problem.dtype);
+  return problem.layout == Layout::column_major ? std::array{left, right} : std::array{right, left};
+}
+
 bool sums_are_exact(const GemmProblem& problem, Values values) {
   const auto is_whole = [](double scalar) { return scalar == std::trunc(scalar); };
   // A scale that is no power of two may round, wherever the library applies it.
@@ -198,15 +225,11 @@ GemmInputs random_inputs(const GemmProblem& problem, Values values, std::uint64_
   const auto room_for = [&](const MatrixView& view, int operand) {
     return std::max(view.extent(), view.storage.offset) + options.margins[operand];
   };
-  const auto input_if = [&](Layout layout_where_right) {
-    return problem.layout != layout_where_right ? input_of(problem.dtype)
-           : options.unsigned_right             ? Number::u8
-                                                : right_input_of(problem.dtype);
-  };
+  const auto [number_a, number_b] = input_numbers(problem, options.unsigned_right);
   const std::int64_t c_elements = room_for(problem.view_c(), 2);
   GemmInputs inputs{values,
-                    {input_if(Layout::row_major), room_for(problem.view_a(), 0)},
-                    {input_if(Layout::column_major), room_for(problem.view_b(), 1)},
+                    {number_a, room_for(problem.view_a(), 0)},
+                    {number_b, room_for(problem.view_b(), 1)},
                     {output_of(problem.dtype), c_elements}};
   problem.view_c().for_each_gap(c_elements, [&](std::int64_t first, std::int64_t count) {
     inputs.c.fill(first, count, padding_of_c);
@@ -221,6 +244,10 @@ GemmInputs random_inputs(const GemmProblem& problem, Values values, std::uint64_
     if (problem.beta != 0) {
       fill_reals(inputs.c, problem.view_c(), random);
     }
+  }
+  if (values == Values::zero_lines) {
+    zero_some_lines(inputs.a, problem.view_a(), random);
+    zero_some_lines(inputs.b, problem.view_b(), random);
   }
   return inputs;
 }

@@ -25,14 +25,21 @@ enum class Values {
   cancelling,
   /// Small integers in C, and NaN in A and B, which alpha = 0 must leave unread.
   unread,
+  /// Small integers, with some rows and columns of A and B all zero, as padding tokens make them.
+  zero_lines,
+  /// Small integers in rows and columns that repeat, made and checked on the device. See
+  /// PatternedGemm.
+  patterned,
 };
 
-constexpr EnumNames<Values, 5> names_of(Values /*tag*/) {
+constexpr EnumNames<Values, 7> names_of(Values /*tag*/) {
   return {{{Values::small_integers, "exact"},
            {Values::reals, "bounded"},
            {Values::one_product, "probe"},
            {Values::cancelling, "cancelling"},
-           {Values::unread, "unread"}}};
+           {Values::unread, "unread"},
+           {Values::zero_lines, "zeros"},
+           {Values::patterned, "patterned"}}};
 }
 
 inline bool are_integers(Values values) {
@@ -46,6 +53,12 @@ inline int summed_bits(DType dtype) {
 
 /// Whether there are integers so small that those bits hold every partial sum.
 bool sums_are_exact(const GemmProblem& problem, Values values = Values::small_integers);
+
+/// The largest magnitude, a power of two, for which integer inputs give exact sums.
+int largest_integer(const GemmProblem& problem, Values values);
+
+/// The formats of A and B. `unsigned_right` is as in InputOptions.
+std::array<Number, 2> input_numbers(const GemmProblem& problem, bool unsigned_right);
 
 /// Reals, or integers up to 4, with poison in all the padding.
 HostArray random_matrix(Number number, const MatrixView& view, Values values, Random& random);

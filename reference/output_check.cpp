@@ -13,40 +13,6 @@
 namespace gpuvet {
 namespace {
 
-/// This scan is most of what checking costs a benchmark. Blocks of fixed length vectorise at -O2.
-template <class Bits>
-std::size_t count_matching(std::span<const std::byte> bytes, Bits mask, Bits pattern) {
-  constexpr std::size_t block = 64;
-  const auto count_run = [&](std::size_t first, std::size_t length) {
-    unsigned count = 0;
-    for (std::size_t index = 0; index < length; ++index) {
-      Bits value{};
-      std::memcpy(&value, bytes.data() + (first + index) * sizeof value, sizeof value);
-      count += (value & mask) == pattern ? 1 : 0;
-    }
-    return count;
-  };
-  const std::size_t elements = bytes.size() / sizeof(Bits);
-  std::size_t count = 0;
-  std::size_t first = 0;
-  for (; first + block <= elements; first += block) {
-    count += count_run(first, block);
-  }
-  return count + count_run(first, elements - first);
-}
-
-/// A number is not finite if all the bits of its exponent are set.
-std::size_t count_unwritten(Number number, std::span<const std::byte> bytes) {
-  const auto with_all_of = [&](auto exponent) { return count_matching(bytes, exponent, exponent); };
-  switch (number) {
-    case Number::f64: return with_all_of(std::uint64_t{0x7ff} << 52);
-    case Number::f32: return with_all_of(std::uint32_t{0xff} << 23);
-    case Number::f16: return with_all_of(std::uint16_t{0x7c00});
-    case Number::bf16: return with_all_of(std::uint16_t{0x7f80});
-    default: return count_matching(bytes, ~std::uint32_t{0}, std::uint32_t{0x80808080});
-  }
-}
-
 /// Eigen has the last word on each element that the projection doubts, since a narrow C may rightly
 /// have been rounded. It stops after the first tile that has a wrong one.
 Defect check_by_projection(const GemmProblem& problem, const GemmInputs& inputs, ArrayView output,
@@ -161,24 +127,6 @@ Defect check_padding(const GemmProblem& problem, ArrayView before, ArrayView out
                          format_value(output.number, output[index]));
   });
   return defect;
-}
-
-Defect check_all_written(const MatrixView& view, ArrayView output) {
-  const std::size_t width = format_of(output.number).bytes;
-  const std::int64_t elements = view.rows * view.columns * view.batch;
-  std::size_t count = 0;
-  const auto scan = [&](std::int64_t first, std::int64_t length) {
-    count += count_unwritten(output.number, output.bytes.subspan(first * width, length * width));
-  };
-  if (view.extent() == elements) {
-    scan(0, elements);
-  } else {
-    view.for_each_run([&](const MatrixView::Run& run) { scan(run.first, run.length); });
-  }
-  if (count == 0) {
-    return std::nullopt;
-  }
-  return fmt::format("{} of {} elements of C unwritten or not finite", count, elements);
 }
 
 }  // namespace gpuvet

@@ -20,12 +20,4 @@ OutputVerdict check_output(const GemmProblem& problem, const GemmInputs& inputs,
 /// All of `output` that is not an element of C must keep the bits that it had in `before`.
 Defect check_padding(const GemmProblem& problem, ArrayView before, ArrayView output);
 
-/// Memory filled with it holds no answer to checkable inputs: NaN, or an integer near the lowest.
-constexpr std::byte unwritten_byte(Number number) {
-  return number == Number::i32 ? std::byte{0x80} : poison_byte;
-}
-
-/// For an output that was filled with unwritten_byte() before the call.
-Defect check_all_written(const MatrixView& view, ArrayView output);
-
 }  // namespace gpuvet

@@ -76,6 +76,10 @@ std::vector<Baseline> BaselineStore::save(const Result& result) const {
   if (result.simulated) {
     throw UsageError("a simulated result cannot become a baseline");
   }
+  if (!result.incomplete.empty()) {
+    throw UsageError(fmt::format("this result is incomplete ({}), so it cannot become a baseline",
+                                 result.incomplete));
+  }
   if (const auto lost = std::ranges::find(result.unusable, true, &UnusableTarget::required);
       lost != result.unusable.end()) {
     throw UsageError(

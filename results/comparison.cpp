@@ -14,7 +14,7 @@ namespace {
 void account_for_unmatched(const RunOfResult& old, const std::vector<Result>& old_results,
                            const Result& after, Comparison& comparison) {
   const std::string& label = old.run->label;
-  if (!is_missed(old, old_results, after)) {
+  if (!after.incomplete.empty() || !is_missed(old, old_results, after)) {
     comparison.notes.push_back(fmt::format("{}: only in the old result", label));
     return;
   }
@@ -42,6 +42,14 @@ Comparison compare(const std::vector<Result>& old_results, const Result& new_res
       overall_error_rate / static_cast<double>(std::max<std::size_t>(measurements, 1));
 
   Comparison comparison{threshold_percent, new_result.simulated};
+  for (const Result& old_result : old_results) {
+    if (!old_result.incomplete.empty()) {
+      comparison.incomplete = "the old result is incomplete: " + old_result.incomplete;
+    }
+  }
+  if (!new_result.incomplete.empty()) {
+    comparison.incomplete = new_result.incomplete;
+  }
   std::set<const Run*> matched;
   for (const Run& run : new_result.runs) {
     const RunOfResult old = likest(old_results, new_result, run);
@@ -78,10 +86,14 @@ Verdict verdict_of(const Comparison& comparison, Strictness strictness) {
   std::size_t timings = 0;
   std::size_t newly_failing = 0;
   std::size_t no_longer_run = 0;
+  std::size_t unlike_methods = 0;
+  std::size_t cut_short = 0;
   for (const RunComparison& run : comparison.runs) {
     timings += run.speeds.size();
     newly_failing += run.newly_failing.size();
     no_longer_run += run.no_longer_run.size();
+    unlike_methods += run.unlike_methods;
+    cut_short += run.cut_short;
     for (const SpeedChange& speed : run.speeds) {
       ++speeds[speed.verdict];
     }
@@ -102,6 +114,14 @@ Verdict verdict_of(const Comparison& comparison, Strictness strictness) {
   if (!reasons.empty()) {
     return {ExitCode::finding, join(reasons, "; ")};
   }
+  if (!comparison.incomplete.empty()) {
+    return {ExitCode::incomplete, comparison.incomplete};
+  }
+  add(unlike_methods, "timing", "not compared, since the method of measuring differs");
+  add(cut_short, "timing", "inconclusive, since --time-limit left too few rounds");
+  if (!reasons.empty()) {
+    return {ExitCode::incomplete, join(reasons, "; ")};
+  }
   reasons = {timings > 0 ? "no regression shown" : "no case newly failing; no timing compared"};
   add(speeds[SpeedVerdict::inconclusive], "timing", "inconclusive");
   return {ExitCode::ok, join(reasons, "; ")};
@@ -114,7 +134,7 @@ Verdict combine(const Verdict& first, const Verdict& second) {
   if ((first.code == ExitCode::ok) != (second.code == ExitCode::ok)) {
     return first.code == ExitCode::ok ? second : first;
   }
-  return {std::max(first.code, second.code), fmt::format("{}; {}", first.reason, second.reason)};
+  return {graver(first.code, second.code), fmt::format("{}; {}", first.reason, second.reason)};
 }
 
 }  // namespace gpuvet

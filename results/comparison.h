@@ -13,6 +13,7 @@ struct Comparison {
   std::vector<RunComparison> runs;
   std::vector<std::string> lost_runs;  // In the old result, and should have been in the new one.
   std::vector<std::string> notes;
+  std::string incomplete;  // Why either side did not finish; empty if both did.
 };
 
 /// Compares each new run with its likest old one; of equals, the first.

@@ -35,7 +35,9 @@ std::string work_to_replay(const Result& result, const Run& run, const CaseResul
                              result.settings.algorithms
                                  ? fmt::format(" --algorithms {}", *result.settings.algorithms)
                                  : "")
-               : "bench --sweep driver";  // Which has the roofs' probes.
+           // The driver sweep has the roofs' probes too.
+           : failure.id.starts_with("occupancy/") ? "bench --sweep occupancy"
+                                                  : "bench --sweep driver";
   }
   if (failure.id.ends_with(exit_case_suffix)) {
     return "";

@@ -155,6 +155,9 @@ Result foreign_result_of(const Json& document) {
 
 Result read_any_result(const fs::path& path) {
   return read_result(path, [](std::string_view text) {
+    if (std::optional<Result> result = parse_usual_result(text)) {
+      return std::move(*result);
+    }
     const Json document = parse_json(with_null_for_non_numbers(decode_text(text)));
     return document.contains("gpuvet") ? parse_result(text) : foreign_result_of(document);
   });

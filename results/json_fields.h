@@ -186,6 +186,9 @@ void fields(auto& io, Measurement& measurement) {
   io.optional("inputs", measurement.inputs);
   io.optional("algorithms", measurement.algorithms);
   io.optional("joules", measurement.joules);
+  io.optional("method", measurement.method);
+  io.optional("operands", measurement.operands);
+  io.optional("checked_calls", measurement.checked_calls);
 }
 
 void fields(auto& io, SweepCost& cost) {
@@ -204,6 +207,7 @@ void fields(auto& io, Run& run) {
   io("sweep_cost", run.sweep_cost);
   io("measurements", run.measurements);
   io.optional("waiver_notices", run.waiver_notices);
+  io.optional("notes", run.notes);
   io("conformance", run.cases);
 }
 
@@ -237,6 +241,10 @@ void fields(auto& io, Settings& settings) {
   io.optional("algorithms", settings.algorithms);
   io.optional("precision_percent", settings.precision_percent);
   io.optional("budget_seconds", settings.budget_seconds);
+  io.optional("warm_up_seconds", settings.warm_up_seconds);
+  io.optional("time_limit_seconds", settings.time_limit_seconds);
+  io.optional("short_sweeps", settings.short_sweeps);
+  io.optional("jobs", settings.jobs);
 }
 
 void fields(auto& io, Context& context) {
@@ -262,6 +270,7 @@ void fields(auto& io, Result& result) {
   io("simulated", result.simulated);
   io.optional("scenario", result.scenario);
   io.optional("conclusion", result.conclusion);
+  io.optional("incomplete", result.incomplete);
   io("settings", result.settings);
   io.optional("apis", result.apis);
   io("unusable", result.unusable);

@@ -69,6 +69,12 @@ void fields(auto& io, InFlight& in_flight) {
 
 void fields(auto& /*io*/, Ready& /*ready*/) {}
 
+void fields(auto& /*io*/, WantsTurn& /*request*/) {}
+
+void fields(auto& io, Note& note) {
+  io("text", note.text);
+}
+
 void fields(auto& /*io*/, Restart& /*restart*/) {}
 
 void fields(auto& io, Finished& finished) {

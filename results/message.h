@@ -84,6 +84,15 @@ struct InFlight {
 /// empty one to finish.
 struct Ready {};
 
+/// Asks to be the only worker that uses the bus or times the host, until it has sent its next
+/// Measured. The answer is an empty line.
+struct WantsTurn {};
+
+/// Something that the user should know about the run.
+struct Note {
+  std::string text;
+};
+
 /// The last case left the device's context dead, so the rest need a fresh process.
 struct Restart {};
 
@@ -94,11 +103,11 @@ struct Finished {
 
 }  // namespace message
 
-using Message =
-    std::variant<message::Catalog, message::Step, message::Foretold, ApiReport, message::Loaded,
-                 message::Unusable, message::BadUsage, message::Plan, CaseResult,
-                 message::Measuring, message::Measured, SweepCost, KernelRecord, DeviceSetup,
-                 message::Ready, message::InFlight, message::Restart, message::Finished>;
+using Message = std::variant<message::Catalog, message::Step, message::Foretold, ApiReport,
+                             message::Loaded, message::Unusable, message::BadUsage, message::Plan,
+                             CaseResult, message::Measuring, message::Measured, SweepCost,
+                             KernelRecord, DeviceSetup, message::Ready, message::WantsTurn,
+                             message::Note, message::InFlight, message::Restart, message::Finished>;
 
 /// One line, without its newline.
 std::string encode(const Message& message);

@@ -86,8 +86,11 @@ namespace {
 bool is_idle(const Run& run) {
   const auto skipped = [](const CaseResult& check) { return check.outcome == Outcome::skipped; };
   const bool no_case_ran = std::ranges::all_of(run.cases, skipped);
-  const bool nothing_timed = std::ranges::all_of(
-      run.measurements, [&](const Measurement& m) { return skipped(m.check) || m.is_roof(); });
+  // The probes that follow a sweep's GEMMs do not stand in for them.
+  const bool has_gemms = std::ranges::any_of(run.measurements, &Measurement::is_plain_gemm);
+  const bool nothing_timed = std::ranges::all_of(run.measurements, [&](const Measurement& m) {
+    return skipped(m.check) || (has_gemms && !m.is_plain_gemm());
+  });
   return (no_case_ran && (nothing_timed || !run.cases.empty())) ||
          (nothing_timed && !run.measurements.empty());
 }
@@ -105,6 +108,13 @@ bool declined_everything(const Run& run) {
 }
 
 }  // namespace
+
+ExitCode graver(ExitCode first, ExitCode second) {
+  const auto gravity = [](ExitCode code) {
+    return code == ExitCode::incomplete ? 1 : 2 * static_cast<int>(code);
+  };
+  return std::ranges::max(first, second, {}, gravity);
+}
 
 std::string clean_reason(std::size_t known_failures) {
   return "nothing wrong found" +
@@ -126,19 +136,23 @@ Verdict verdict_of(const Result& result) {
   std::vector<std::string> idle;
   std::size_t known = 0;
   for (const Run& run : result.runs) {
-    known += count(run.cases, Outcome::known);
+    known += count(all_checks(run), Outcome::known);
     if (const std::size_t failures = count(all_checks(run), Outcome::failed); failures > 0) {
       failing.push_back(fmt::format("{} on {}", count_of(failures, "failure"), run.label));
     } else if ((is_idle(run) || declined_everything(run)) && !is_extra(result, run)) {
       idle.push_back(run.label);
     }
   }
+  const bool has_findings = !failing.empty();
+  if (!result.incomplete.empty()) {
+    failing.push_back(result.incomplete);
+  }
   if (!missing.empty()) {
     failing.insert(failing.begin(), fmt::format("required but unusable: {}", join(missing, ", ")));
     return {ExitCode::unavailable, join(failing, "; ")};
   }
   if (!failing.empty()) {
-    return {ExitCode::finding, join(failing, "; ")};
+    return {has_findings ? ExitCode::finding : ExitCode::incomplete, join(failing, "; ")};
   }
   if (result.runs.empty()) {
     return {ExitCode::unavailable, "no target is usable"};

@@ -68,6 +68,7 @@ namespace sample_flag {
 inline constexpr const char* throttled = "throttled";  // By anything but the power cap.
 inline constexpr const char* busy = "busy";            // Another process was on the device.
 inline constexpr const char* launches_timed = "launches-timed";  // The stream could not be held.
+inline constexpr const char* unsettled = "unsettled";  // Speed or clock still moved after warm-up.
 }  // namespace sample_flag
 
 /// One timed run of back-to-back calls, whose output was then checked.
@@ -102,6 +103,9 @@ struct Measurement {
   std::string inputs;                       // Of a GEMM. Simpler data draws less power.
   std::vector<AlgorithmRecord> algorithms;  // Each that a round ran, where there was a choice.
   std::optional<double> joules;             // For one call, of the whole board.
+  std::string method;                       // How it was warmed up and sampled.
+  std::string operands;  // Of a GEMM: "device" or "host", whichever made and checked them.
+  Figure checked_calls;  // Of its samples' calls, those whose whole output was checked.
   /// From a Google Benchmark file that has only aggregates. Never stored.
   std::optional<LogSummary> aggregate;
 
@@ -127,6 +131,7 @@ struct Run {
   std::vector<Measurement> measurements;
   SweepCost sweep_cost;
   std::vector<std::string> waiver_notices;
+  std::vector<std::string> notes;  // From its workers, for the user.
   std::vector<KernelRecord> kernels;
   DeviceSetup setup;
   std::string kept_library;  // The baseline's, where that ran in the place of the one found.
@@ -175,6 +180,10 @@ struct Settings {
   Figure algorithms;  // If more than the first were tried.
   std::optional<double> precision_percent;
   std::optional<double> budget_seconds;
+  std::optional<double> warm_up_seconds;
+  std::optional<double> time_limit_seconds;
+  std::optional<bool> short_sweeps;  // True if some driver and occupancy rows followed the GEMMs.
+  Figure jobs;                       // The most devices in use at once, if that was limited.
 
   bool operator==(const Settings&) const = default;
 };
@@ -212,6 +221,7 @@ struct Result {
   std::vector<Run> runs;
   std::vector<UnusableTarget> unusable;
   Conclusion conclusion;
+  std::string incomplete;       // Why the command did not finish; empty if it did.
   std::vector<ApiReport> apis;  // Only from `gpuvet doctor`.
   bool is_foreign = false;      // Read from another program's Google Benchmark file.
 
@@ -247,10 +257,14 @@ struct Verdict {
   std::string reason;
 };
 
+/// Of ok, incomplete, finding and unavailable, the later.
+ExitCode graver(ExitCode first, ExitCode second);
+
 /// The reason of a verdict that is ok.
 std::string clean_reason(std::size_t known_failures);
 
-/// Ok only if nothing failed or crashed, and each stage of each run passed something.
+/// Ok only if the command finished, nothing failed or crashed, and each stage of each run passed
+/// something.
 Verdict verdict_of(const Result& result);
 
 }  // namespace gpuvet

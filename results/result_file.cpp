@@ -14,11 +14,12 @@ std::string row_name(const Run& run, const Measurement& measurement) {
   return fmt::format("{}/{}", run.label, measurement.check.id);
 }
 
-void append_rows(Json& rows, const Run& run, const Measurement& measurement, int family) {
+/// As text, a line each: a tree of all the rows would take several times the file's size.
+void append_rows(std::string& rows, const Run& run, const Measurement& measurement, int family) {
   const std::string name = row_name(run, measurement);
   int repetition = 0;
   for (const Sample& sample : measurement.samples) {
-    Json& row = rows.emplace_back(Json::object());
+    Json row = Json::object();
     FieldWriter write(row);
     write("name", name);
     write("family_index", family);
@@ -28,7 +29,7 @@ void append_rows(Json& rows, const Run& run, const Measurement& measurement, int
     write("repetitions", measurement.samples.size());
     write("repetition_index", repetition++);
     write("threads", 1);
-    row.update(to_json_value(sample));
+    fields(write, const_cast<Sample&>(sample));  // The writer changes nothing.
     write("time_unit", std::string("ns"));
     write("flops_per_second", std::round(measurement.flops / sample.nanoseconds * 1e9));
     if (measurement.bytes) {
@@ -37,6 +38,7 @@ void append_rows(Json& rows, const Run& run, const Measurement& measurement, int
     }
     // A dashboard reads only the rows, and must not take these for a device's either.
     write.optional("label", std::string(run.rig.stack.simulated ? "simulated" : ""));
+    rows.append(rows.empty() ? "\n    " : ",\n    ").append(to_line(row));
   }
 }
 
@@ -117,13 +119,21 @@ Result read_description(const Json& document) {
   return result;
 }
 
-Result skim(std::string_view text, Sensors sensors) {
-  std::optional<SkimmedRows> skimmed = skim_rows(text, sensors);
-  if (!skimmed) {
-    return parse_result(text);
+std::optional<Result> skim(std::string_view text, SampleFields sample_fields) {
+  std::optional<SkimmedRows> skimmed = skim_rows(text, sample_fields);
+  if (!skimmed || skimmed->samples.empty()) {
+    return std::nullopt;
   }
   Result result = read_description(parse_json(skimmed->rest));
   attach_samples(result, std::move(skimmed->samples));
+  return result;
+}
+
+/// Slow, but it takes any spelling and names any mistake.
+Result parse_as_tree(std::string_view text) {
+  const Json document = parse_json(text);
+  Result result = read_description(document);
+  attach_samples(result, read_samples(document));
   return result;
 }
 
@@ -134,30 +144,34 @@ std::string serialise(const Result& result) {
   document["context"] = to_json_value(result.context);
   document["context"]["caches"] = Json::array();
   document["benchmarks"] = Json::array();
+  document["gpuvet"]["format_version"] = result_format_version;
+  document["gpuvet"].update(to_json_value(result));
+
+  std::string rows;
   int family = 0;
   for (const Run& run : result.runs) {
     for (const Measurement& measurement : run.measurements) {
-      append_rows(document["benchmarks"], run, measurement, family++);
+      append_rows(rows, run, measurement, family++);
     }
   }
-  document["gpuvet"]["format_version"] = result_format_version;
-  document["gpuvet"].update(to_json_value(result));
-  return to_document(document);
+  constexpr std::string_view list_start = "\n  \"benchmarks\": [";
+  std::string text = to_document(document);
+  text.insert(text.find(list_start) + list_start.size(), rows.empty() ? rows : rows.append("\n  "));
+  return text;
 }
 
 Result parse_result(std::string_view text) {
-  const Json document = parse_json(text);
-  Result result = read_description(document);
-  attach_samples(result, read_samples(document));
-  return result;
+  std::optional<Result> result = parse_usual_result(text);
+  return result ? std::move(*result) : parse_as_tree(text);
 }
 
 Result skim_result(std::string_view text) {
-  return skim(text, Sensors::skipped);
+  std::optional<Result> result = skim(text, SampleFields::times);
+  return result ? std::move(*result) : parse_as_tree(text);
 }
 
-Result skim_result_with_sensors(std::string_view text) {
-  return skim(text, Sensors::kept);
+std::optional<Result> parse_usual_result(std::string_view text) {
+  return skim(text, SampleFields::all);
 }
 
 Result read_result(const fs::path& path, Result (*parse)(std::string_view)) {

@@ -9,7 +9,7 @@
 namespace gpuvet {
 
 inline constexpr int result_format_version = 1;
-inline constexpr std::size_t max_result_bytes = 64 << 20;
+inline constexpr std::size_t max_result_bytes = 1 << 30;
 
 /// The result's name in a folder that `gpuvet run` wrote.
 inline constexpr const char* result_file_name = "result.json";
@@ -20,10 +20,11 @@ std::string serialise(const Result& result);
 /// Throws UsageError that names the field.
 Result parse_result(std::string_view text);
 
-/// The same, several times faster, but a sample may have only its round, time and flags.
+/// The same in less memory: a sample may have only its round, time and flags.
 Result skim_result(std::string_view text);
-/// And its telemetry and reasons for throttling.
-Result skim_result_with_sensors(std::string_view text);
+
+/// parse_result for a result as gpuvet writes it; nothing for any other text.
+std::optional<Result> parse_usual_result(std::string_view text);
 
 /// `path` is a result, or a folder that `gpuvet run` wrote. Throws UsageError that names the file.
 Result read_result(const fs::path& path, Result (*parse)(std::string_view) = parse_result);

@@ -97,10 +97,28 @@ bool has_launches_timed(const Measurement& measurement) {
   return 2 * count_flagged(measurement, sample_flag::launches_timed) > measurement.samples.size();
 }
 
+std::string method_of(const Measurement& measurement) {
+  if (measurement.method.empty() || measurement.operands.empty()) {
+    return measurement.method;
+  }
+  return fmt::format("{}, {} inputs made on the {}", measurement.method, measurement.inputs,
+                     measurement.operands);
+}
+
+std::optional<double> checked_share(const Measurement& measurement) {
+  double calls = 0;
+  for (const Sample& sample : measurement.samples) {
+    calls += static_cast<double>(sample.calls);
+  }
+  return measurement.checked_calls && calls > 0
+             ? std::optional(static_cast<double>(*measurement.checked_calls) / calls)
+             : std::nullopt;
+}
+
 std::string work_of(const Measurement& measurement) {
-  return fmt::format("{} {} {} {} {} {}", measurement.check.id, has_launches_timed(measurement),
+  return fmt::format("{} {} {} {} {} {} {}", measurement.check.id, has_launches_timed(measurement),
                      measurement.flops, measurement.timer, measurement.math_mode,
-                     measurement.cache_mode);
+                     measurement.cache_mode, method_of(measurement));
 }
 
 std::optional<double> precision_percent(const Measurement& measurement) {

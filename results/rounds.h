@@ -24,6 +24,15 @@ std::string_view doubt_about(const Measurement& measurement);
 /// Whether most samples include launches that were meant to be kept out.
 bool has_launches_timed(const Measurement& measurement);
 
+/// Rounds below this number give too wide an interval for most verdicts.
+inline constexpr int fewest_rounds = 5;
+
+/// Such as "steady-state, normal inputs made on the device". Equal only for like methods.
+std::string method_of(const Measurement& measurement);
+
+/// The share of the timed calls whose whole output was checked; nothing if that is not recorded.
+std::optional<double> checked_share(const Measurement& measurement);
+
 /// Equal for two measurements only if their times may be compared.
 std::string work_of(const Measurement& measurement);
 

@@ -13,15 +13,19 @@ namespace {
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON calls these by name
 class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHandler> {
  public:
-  RowHandler(const rapidjson::InsituStringStream& stream, Sensors sensors)
-      : stream_(stream), keeps_sensors_(sensors == Sensors::kept) {}
+  RowHandler(const rapidjson::InsituStringStream& stream, SampleFields fields)
+      : stream_(stream), keeps_all_(fields == SampleFields::all) {}
 
-  bool Default() const { return !at(list_depth); }
+  /// A null, a truth value or the like. No row that gpuvet writes has one.
+  bool Default() const { return first_ == nullptr; }
   bool StartObject() {
     if (at(list_depth)) {
       row_ = {};
     } else if (at(row_depth)) {
-      in_telemetry_ = keeps_sensors_ && key_ == "telemetry";
+      in_telemetry_ = key_ == "telemetry";
+    }
+    if (first_ != nullptr && !at(list_depth) && !(at(row_depth) && in_telemetry_)) {
+      return false;
     }
     return ++depth_ <= max_json_depth;
   }
@@ -33,7 +37,7 @@ class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHan
   bool StartArray() {
     if (depth_ == 1 && key_ == "benchmarks") {
       first_ = stream_.src_;
-    } else if (at(list_depth)) {
+    } else if (first_ != nullptr && !(at(row_depth) && names_list())) {
       return false;
     }
     return ++depth_ <= max_json_depth;
@@ -60,21 +64,30 @@ class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHan
       row_.unit = nanoseconds_in(value);
     } else if (at(row_depth + 1) && key_ == "flags") {
       row_.flags.emplace_back(value);
-    } else if (keeps_sensors_ && at(row_depth + 1) && key_ == "throttle_reasons") {
+    } else if (at(row_depth + 1) && key_ == "throttle_reasons") {
       row_.throttle_reasons.emplace_back(value);
+    } else {
+      return is_ignorable();
     }
-    return Default();
+    return true;
   }
   bool Double(double value) {
     if (at(row_depth) && key_ == "real_time") {
       row_.time = value;
     } else if (at(row_depth) && key_ == "round") {
       row_.round = value;
-    } else if (in_telemetry_) {
+    } else if (at(row_depth) && key_ == "iterations") {
+      row_.calls = value;
+    } else if (at(row_depth) && key_ == "cpu_time") {
+      row_.cpu_time = value;
+    } else if (!in_telemetry_) {
+      return is_ignorable();
+    } else if (keeps_all_) {
       row_.telemetry.emplace(key_, value);
     }
-    return Default();
+    return true;
   }
+  bool Int(int value) { return Double(value); }
   bool Uint(unsigned value) { return Double(value); }
   bool Uint64(std::uint64_t value) { return Double(static_cast<double>(value)); }
 
@@ -92,6 +105,8 @@ class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHan
     double unit = 0;
     double time = 0;
     double round = -1;
+    double calls = -1;
+    std::optional<double> cpu_time;
     std::map<std::string, double> telemetry;
     std::vector<std::string> throttle_reasons;
     std::vector<std::string> flags;
@@ -99,25 +114,39 @@ class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHan
 
   bool at(std::size_t depth) const { return first_ != nullptr && depth_ == depth; }
 
+  bool names_list() const { return key_ == "flags" || key_ == "throttle_reasons"; }
+
+  /// True for a number or a string before the rows, or in a field that a sample does not have.
+  bool is_ignorable() const {
+    return first_ == nullptr || (at(row_depth) && !names_list() && key_ != "telemetry");
+  }
+
   bool keep_row() {
-    if (row_.type != "iteration" || !is_usable_time(row_.time * row_.unit) || row_.round < 0 ||
-        row_.round > INT32_MAX || row_.round != std::trunc(row_.round)) {
+    const auto is_count = [](double number) {
+      return number >= 0 && number <= INT32_MAX && number == std::trunc(number);
+    };
+    if (row_.type != "iteration" || !is_usable_time(row_.time * row_.unit) ||
+        !is_count(row_.round) || !is_count(row_.calls) || !row_.cpu_time) {
       return row_.type == "aggregate";
     }
     if (latest_ == nullptr || row_.name != latest_name_) {
       latest_name_ = row_.name;
       latest_ = &samples_[std::string(row_.name)];
     }
-    latest_->push_back({.round = static_cast<int>(row_.round),
-                        .nanoseconds = row_.time * row_.unit,
-                        .telemetry = std::move(row_.telemetry),
-                        .throttle_reasons = std::move(row_.throttle_reasons),
-                        .flags = std::move(row_.flags)});
+    Sample& sample = latest_->emplace_back(Sample{.round = static_cast<int>(row_.round),
+                                                  .nanoseconds = row_.time * row_.unit,
+                                                  .flags = std::move(row_.flags)});
+    if (keeps_all_) {
+      sample.calls = static_cast<std::int64_t>(row_.calls);
+      sample.cpu_nanoseconds = *row_.cpu_time * row_.unit;
+      sample.telemetry = std::move(row_.telemetry);
+      sample.throttle_reasons = std::move(row_.throttle_reasons);
+    }
     return true;
   }
 
   const rapidjson::InsituStringStream& stream_;
-  bool keeps_sensors_;
+  bool keeps_all_;
   bool in_telemetry_ = false;
   std::size_t depth_ = 0;
   std::string_view key_;
@@ -132,11 +161,12 @@ class RowHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RowHan
 
 }  // namespace
 
-std::optional<SkimmedRows> skim_rows(std::string_view text, Sensors sensors) {
+std::optional<SkimmedRows> skim_rows(std::string_view text, SampleFields fields) {
   std::string scratch(text);  // The reader ends each string where it lies.
   rapidjson::InsituStringStream stream(scratch.data());
-  RowHandler handler(stream, sensors);
-  rapidjson::Reader().Parse<rapidjson::kParseInsituFlag>(stream, handler);
+  RowHandler handler(stream, fields);
+  rapidjson::Reader().Parse<rapidjson::kParseInsituFlag | rapidjson::kParseFullPrecisionFlag>(
+      stream, handler);
   const auto [first, last] = handler.list();
   if (last == nullptr) {
     return std::nullopt;

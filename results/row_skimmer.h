@@ -11,14 +11,14 @@ namespace gpuvet {
 using SamplesByRow = std::map<std::string, std::vector<Sample>>;
 
 struct SkimmedRows {
-  SamplesByRow samples;  // With only their rounds, times and flags, and the sensors if asked.
-  std::string rest;      // The document without the rows.
+  SamplesByRow samples;
+  std::string rest;  // The document without the rows.
 };
 
-/// A sample's telemetry and its reasons for throttling.
-enum class Sensors { skipped, kept };
+/// What is kept of a sample: its round, time and flags, or all of it.
+enum class SampleFields { times, all };
 
 /// Nothing if anything is unusual or wrong: the full reader knows what to say then.
-std::optional<SkimmedRows> skim_rows(std::string_view text, Sensors sensors);
+std::optional<SkimmedRows> skim_rows(std::string_view text, SampleFields fields);
 
 }  // namespace gpuvet

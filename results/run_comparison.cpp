@@ -24,9 +24,9 @@ bool same_cases_asked(const Result& before, const Result& after) {
   const auto key = [](const Result& result) {
     const Settings& s = result.settings;
     return std::tie(result.version, s.tier, s.filter, s.problems, s.sweep, s.shape_set, s.shapes,
-                    s.dtypes, s.layouts);
+                    s.dtypes, s.layouts, s.short_sweeps);
   };
-  return key(before) == key(after);
+  return key(before) == key(after) && after.incomplete.empty();
 }
 
 void compare_outcomes(const Run& before, const Run& after, bool same_cases,
@@ -125,8 +125,18 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
   };
 }
 
+std::string describe_unlike_methods(const Measurement& was, const Measurement& now) {
+  const auto name = [](const Measurement& one) {
+    return one.method.empty() ? "that of an earlier gpuvet" : method_of(one);
+  };
+  return fmt::format(
+      "timings by unlike methods are left out, such as {} (old: {}; new: {}); measure both "
+      "sides the same way, or save a new baseline",
+      now.check.id, name(was), name(now));
+}
+
 void compare_speeds(const Run& before, const Run& after, const Estimator& estimate,
-                    double threshold_percent, RunComparison& comparison) {
+                    double threshold_percent, bool is_time_limited, RunComparison& comparison) {
   std::map<std::string, const Measurement*> old_measurements;
   for (const Measurement& measurement : before.measurements) {
     old_measurements[measurement.check.id] = &measurement;
@@ -135,6 +145,12 @@ void compare_speeds(const Run& before, const Run& after, const Estimator& estima
   for (const Measurement& now : after.measurements) {
     const Measurement* was = old_measurements[now.check.id];
     if (was == nullptr || was->samples.empty() || now.samples.empty()) {
+      continue;
+    }
+    if (method_of(*was) != method_of(now)) {
+      if (comparison.unlike_methods++ == 0) {
+        comparison.cautions.push_back(describe_unlike_methods(*was, now));
+      }
       continue;
     }
     if (!is_like_work(*was, now)) {
@@ -146,6 +162,10 @@ void compare_speeds(const Run& before, const Run& after, const Estimator& estima
     change.doubt = doubt_about_either(*was, now);
     if (change.doubt.empty()) {
       change.verdict = judge(change.time.interval, threshold_percent);
+    }
+    if (change.verdict == SpeedVerdict::inconclusive && is_time_limited &&
+        std::min(round_times(*was).size(), round_times(now).size()) < fewest_rounds) {
+      ++comparison.cut_short;
     }
   }
   if (!unlike.empty()) {
@@ -183,9 +203,11 @@ RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
   compare_outcomes(*before.run, *after.run,
                    !judging.interleaved && same_cases_asked(*before.result, *after.result),
                    comparison);
-  compare_speeds(*before.run, *after.run,
-                 choose_estimator(before, after, judging, comparison.cautions),
-                 judging.threshold_percent, comparison);
+  compare_speeds(
+      *before.run, *after.run, choose_estimator(before, after, judging, comparison.cautions),
+      judging.threshold_percent,
+      before.result->settings.time_limit_seconds || after.result->settings.time_limit_seconds,
+      comparison);
   // Devices of different names, like the sides of `ab`, are compared on purpose.
   if (!judging.interleaved && before.run->rig.device.name == after.run->rig.device.name &&
       !is_same_hardware(*before.run, *after.run)) {

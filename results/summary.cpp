@@ -95,8 +95,10 @@ std::string describe_counts(const std::vector<CaseResult>& cases) {
 }
 
 std::string describe(const Verdict& verdict, bool simulated) {
-  return fmt::format("{}{}: {}", verdict.code == ExitCode::ok ? "PASS" : "FAIL",
-                     simulated ? " (simulated)" : "", verdict.reason);
+  const char* const word = verdict.code == ExitCode::ok           ? "PASS"
+                           : verdict.code == ExitCode::incomplete ? "INCOMPLETE"
+                                                                  : "FAIL";
+  return fmt::format("{}{}: {}", word, simulated ? " (simulated)" : "", verdict.reason);
 }
 
 std::vector<std::string> remarks_on(const Run& run) {
@@ -115,6 +117,7 @@ std::vector<std::string> remarks_on(const Run& run) {
                                   key.first == Outcome::passed ? " in part" : "", key.second));
   }
   append_all(remarks, run.waiver_notices);
+  append_all(remarks, run.notes);
   append_all(remarks, describe_conditions(run));
   return remarks;
 }

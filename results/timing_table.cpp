@@ -1,6 +1,7 @@
 #include "results/timing_table.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -30,6 +31,40 @@ const Measurement* find_roof(std::string_view what, const Run& run, const std::v
     }
   }
   return nullptr;
+}
+
+/// Rounded down, so that only a whole reads as 100.
+std::string format_percent(double share) {
+  return share > 0 && share < 0.01 ? "<1" : fmt::format("{:.0f}", std::floor(100 * share));
+}
+
+std::string describe_methods(const Run& run) {
+  std::vector<std::string> methods;
+  for (const Measurement& gemm : run.measurements) {
+    if (gemm.is_plain_gemm() && !gemm.samples.empty() && !(gemm.method + gemm.inputs).empty()) {
+      append_new(methods, gemm.method.empty()
+                              ? fmt::format("an earlier gpuvet's method, on {}", gemm.inputs)
+                              : method_of(gemm));
+    }
+  }
+  return join(methods, "; ");
+}
+
+std::string describe_checking(const Run& run) {
+  std::vector<double> shares;
+  for (const Measurement& gemm : run.measurements) {
+    if (const std::optional<double> share = checked_share(gemm); share && gemm.is_plain_gemm()) {
+      shares.push_back(*share);
+    }
+  }
+  if (shares.empty()) {
+    return "";
+  }
+  const std::string least = format_percent(std::ranges::min(shares));
+  const std::string most = format_percent(std::ranges::max(shares));
+  return least == most
+             ? fmt::format("every element of {}% of the timed calls", most)
+             : fmt::format("every element of {}% to {}% of each shape's timed calls", least, most);
 }
 
 std::string describe_readings(const std::vector<const Sample*>& samples) {
@@ -81,7 +116,8 @@ std::string describe_algorithms(const Measurement& gemm) {
 
 std::optional<TextTable> tabulate_timings(const Run& run, const std::vector<Run>& runs) {
   TextTable table{{run.label + (run.rig.stack.simulated ? " (simulated)" : ""), "cache", "rounds",
-                   "us", "+/- %", "GFLOP/s", "GB/s", "% of roofline", "pJ/FLOP", "algorithm"}};
+                   "us", "+/- %", "GFLOP/s", "GB/s", "% of roofline", "pJ/FLOP", "% checked",
+                   "algorithm"}};
   for (const Measurement& gemm : run.measurements) {
     if (!gemm.is_plain_gemm() || gemm.samples.empty()) {
       continue;
@@ -90,6 +126,7 @@ std::optional<TextTable> tabulate_timings(const Run& run, const std::vector<Run>
     const double nanoseconds = median(times);
     const std::optional<double> precision = precision_percent(gemm);
     const std::optional<double> share = share_of_roofline(gemm, run, runs);
+    const std::optional<double> checked = checked_share(gemm);
     table.push_back({gemm.check.id.substr(gemm_prefix.size()), gemm.cache_mode,
                      std::to_string(times.size()), format_rate(nanoseconds / 1000),
                      precision ? fmt::format("{:.1f}", *precision) : "",
@@ -97,7 +134,7 @@ std::optional<TextTable> tabulate_timings(const Run& run, const std::vector<Run>
                      gemm.bytes ? format_rate(bytes_in(gemm) / nanoseconds) : "",
                      share ? fmt::format("{:.0f}", 100 * *share) : "",
                      gemm.joules ? format_rate(*gemm.joules * 1e12 / gemm.flops) : "",
-                     describe_algorithms(gemm)});
+                     checked ? format_percent(*checked) : "", describe_algorithms(gemm)});
   }
   return table.size() > 1 ? std::optional(without_empty_columns(std::move(table))) : std::nullopt;
 }
@@ -136,6 +173,8 @@ std::vector<std::string> describe_conditions(const Run& run) {
     }
   };
   add("setup", describe_setup(run.setup));
+  add("method", describe_methods(run));
+  add("checked", describe_checking(run));
   add("while timed", describe_readings(samples));
   add("clocks held down by", join(reasons, ", "));
   for (const auto& [flag, total] : flagged) {

@@ -202,7 +202,8 @@ std::vector<std::string> review_waivers(const std::vector<Waiver>& waivers, cons
                std::ranges::any_of(run.cases, passes)) {
       notices.push_back(
           fmt::format("stale waiver: {} now passes, despite: {}", waiver.cases, waiver.reason));
-    } else if (all_cases_ran && !waiver.shipped && std::ranges::none_of(run.cases, is_named)) {
+    } else if (all_cases_ran && !waiver.shipped && !waiver.cases.starts_with(gemm_prefix) &&
+               std::ranges::none_of(run.cases, is_named)) {
       notices.push_back(
           fmt::format("unused waiver: no case of this tier matches {}", waiver.cases));
     }

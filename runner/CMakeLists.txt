@@ -9,6 +9,9 @@ add_library(gpuvet_runner STATIC
   plan.cpp
   probes.cpp
   progress.cpp
+  recorder.cpp
+  scheduler.cpp
+  stop.cpp
   supervisor.cpp
   survey.cpp
   sweep.cpp)

@@ -66,7 +66,8 @@ Bisection bisect_conformance(const std::vector<Result>& installs, const ConformR
     const auto [entry, is_new] = checked.try_emplace(place, installs[place]);
     Result& result = entry->second;
     if (is_new) {
-      conform(request, timeout, result, progress);
+      Recorder recorder(result);
+      conform(request, timeout, recorder, progress);
       require_usable(result);
       if (const Verdict verdict = verdict_of(result); verdict.code == ExitCode::unavailable) {
         throw Error(verdict.code, verdict.reason);

@@ -1,6 +1,7 @@
 #include "runner/conform.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include <fmt/format.h>
 
@@ -8,6 +9,7 @@
 #include "results/findings.h"
 #include "results/summary.h"
 #include "runner/plan.h"
+#include "runner/scheduler.h"
 
 namespace gpuvet {
 
@@ -43,14 +45,29 @@ bool fails_alone(WorkerJob job, const std::string& id) {
   return failed || end.problem;
 }
 
+/// For a finding whose smallest case passes in a fresh process.
+void widen_replays(const Finding& finding, bool needs_other_cases, Run& run) {
+  const auto& [example, ids] = finding;
+  for (CaseResult& result : run.cases) {
+    if (std::ranges::count(ids, result.id) > 0) {
+      result.replay = needs_other_cases ? replay_everything : "";
+      if (!example.replay.empty() && example.finding != finding_class::crash) {
+        result.cause = result.cause.substr(0, result.cause.find(", with ")) +
+                       ", only now and then, or after earlier calls";
+      }
+    }
+  }
+}
+
 /// A failure that depends on earlier calls may shrink to a case that passes in a fresh process.
 /// So the first findings are run again, and get a wider command if they then pass.
-void confirm_replays(const WorkerJob& job, const std::string& filter, Run& run,
+void confirm_replays(const WorkerJob& job, const std::string& filter, Run& run, Recorder& recorder,
                      Progress& progress) {
   constexpr std::size_t most_confirmed = 8;
   std::vector<Finding> findings = findings_of(run);
   findings.resize(std::min(findings.size(), most_confirmed));
-  for (const auto& [example, ids] : findings) {
+  for (const Finding& finding : findings) {
+    const CaseResult& example = finding.example;
     const std::string smallest = example.replay.empty() ? example.id : example.replay;
     // A death that names no call may be a hang, which would cost a second deadline.
     const bool is_costly = example.finding == finding_class::crash && example.replay.empty();
@@ -59,68 +76,118 @@ void confirm_replays(const WorkerJob& job, const std::string& filter, Run& run,
       continue;
     }
     const bool needs_others = smallest == example.id || !fails_alone(job, example.id);
-    for (CaseResult& result : run.cases) {
-      if (std::ranges::count(ids, result.id) > 0) {
-        result.replay = needs_others ? replay_everything : "";
-        if (!example.replay.empty() && example.finding != finding_class::crash) {
-          result.cause = result.cause.substr(0, result.cause.find(", with ")) +
-                         ", only now and then, or after earlier calls";
-        }
-      }
-    }
+    recorder.locked([&] { widen_replays(finding, needs_others, run); });
   }
 }
 
-}  // namespace
+/// With --fail-fast, ends a worker once another has failed.
+struct Cancelled : std::exception {};
 
-void conform(const ConformRequest& request, Timeout timeout, Result& result, Progress& progress) {
-  result.settings.tier = name_of(request.tier);
-  result.settings.filter = request.filter;
-  std::ranges::transform(request.problems, std::back_inserter(result.settings.problems), spell);
-  result.settings.replay_flags = request.replay_flags;
-  const std::string today = utc_today();
-  bool matched = result.runs.empty();
-  for (Run& run : result.runs) {
+class ConformanceStage {
+ public:
+  ConformanceStage(const ConformRequest& request, Timeout timeout, Recorder& recorder,
+                   Progress& progress)
+      : request_(request), timeout_(timeout), recorder_(recorder), progress_(progress) {}
+
+  /// False if the filter matched no case.
+  bool run() {
+    Result& result = recorder_.result();
+    std::vector<Run*> runs;
+    std::ranges::transform(result.runs, std::back_inserter(runs), [](Run& run) { return &run; });
+    jobs_ = most_at_once(runs, result.settings.jobs);
+    for_each_run(runs, jobs_, [this](Run& run) {
+      try {
+        if (!is_cancelled_) {
+          check(run);
+        }
+      } catch (const Cancelled&) {
+        progress_.finish(fmt::format("{}: stopped by --fail-fast", run.label));
+      }
+    });
+    return has_matched_ || runs.empty();
+  }
+
+ private:
+  void check(Run& run) {
     const std::vector<Waiver> waivers =
-        waivers_for(request.waivers, run.target.name, run.rig, today);
-    const WorkerJob unfiltered = conformance_job(request, run, result.settings, waivers, timeout);
+        waivers_for(request_.waivers, run.target.name, run.rig, today_);
+    WorkerJob unfiltered =
+        conformance_job(request_, run, recorder_.result().settings, waivers, timeout_);
+    unfiltered.arguments.push_back(fmt::format("--jobs={}", jobs_));
     WorkerJob job = unfiltered;
-    job.arguments.push_back("--gtest_filter=" + request.filter);
-    const auto should_stop = [&] {
-      return request.fail_fast && count(run.cases, Outcome::failed) > 0;
-    };
+    job.arguments.push_back("--gtest_filter=" + request_.filter);
+
     const auto sequel = [&] {
       const bool was_known = !run.cases.empty() && run.cases.back().outcome == Outcome::known;
-      return should_stop() ? Sequel::stop
-             : was_known   ? Sequel::restart_regardless
-                           : Sequel::restart;
+      return should_stop(run) ? Sequel::stop
+             : was_known      ? Sequel::restart_regardless
+                              : Sequel::restart;
     };
     std::size_t total = 0;
     const PlanEnd end = supervise_plan(job, run, sequel, [&](const Message& message) {
+      if (is_cancelled_ && !should_stop(run)) {
+        throw Cancelled();
+      }
       if (const auto* plan = std::get_if<message::Plan>(&message)) {
         total = run.cases.size() + plan->ids.size();
       } else if (const auto* step = std::get_if<message::Step>(&message)) {
-        progress.update(fmt::format("{}: case {} of {}: {}", run.label,
-                                    std::min(run.cases.size() + 1, total), total, step->what));
+        progress_.update(fmt::format("{}: case {} of {}: {}", run.label,
+                                     std::min(run.cases.size() + 1, total), total, step->what));
       } else if (const auto* outcome = std::get_if<CaseResult>(&message)) {
-        waive(run.cases.emplace_back(*outcome), waivers);
-      } else if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
-        add_kernel(run.kernels, *kernel);
+        add_case(*outcome, waivers, run);
+      } else {
+        recorder_.locked([&] { take_common(message, run); });
       }
     });
-    record_plan_end(end, "conformance", run, result);
-    confirm_replays(unfiltered, request.filter, run, progress);
-    run.waiver_notices =
-        review_waivers(request.waivers, run, today, request.filter == "*" && !should_stop());
+    recorder_.locked([&] { record_plan_end(end, "conformance", run, recorder_.result()); });
+    confirm_replays(unfiltered, request_.filter, run, recorder_, progress_);
+    recorder_.locked([&] {
+      run.waiver_notices = review_waivers(request_.waivers, run, today_,
+                                          request_.filter == "*" && !should_stop(run));
+    });
     if (end.planned > 0 || end.unusable) {
-      matched = true;
-      progress.finish(fmt::format("{}: {}", run.label, describe_counts(run.cases)));
+      has_matched_ = true;
+      progress_.finish(fmt::format("{}: {}", run.label, describe_counts(run.cases)));
     }
-    if (should_stop()) {
-      return;
+    if (should_stop(run)) {
+      is_cancelled_ = true;
     }
   }
-  if (!matched) {
+
+  void add_case(CaseResult outcome, const std::vector<Waiver>& waivers, Run& run) {
+    waive(outcome, waivers);
+    recorder_.locked([&] { run.cases.push_back(outcome); });
+    if (outcome.outcome != Outcome::failed) {
+      return recorder_.checkpoint();
+    }
+    is_cancelled_ = request_.fail_fast;
+    recorder_.checkpoint_failure();
+  }
+
+  bool should_stop(const Run& run) const {
+    return request_.fail_fast && count(run.cases, Outcome::failed) > 0;
+  }
+
+  const ConformRequest& request_;
+  Timeout timeout_;
+  Recorder& recorder_;
+  Progress& progress_;
+  std::string today_ = utc_today();
+  int jobs_ = 1;
+  std::atomic<bool> is_cancelled_ = false;
+  std::atomic<bool> has_matched_ = false;
+};
+
+}  // namespace
+
+void conform(const ConformRequest& request, Timeout timeout, Recorder& recorder,
+             Progress& progress) {
+  Settings& settings = recorder.result().settings;
+  settings.tier = name_of(request.tier);
+  settings.filter = request.filter;
+  std::ranges::transform(request.problems, std::back_inserter(settings.problems), spell);
+  settings.replay_flags = request.replay_flags;
+  if (!ConformanceStage(request, timeout, recorder, progress).run()) {
     throw UsageError(
         fmt::format("no case matches '{}'; `gpuvet-conformance --gtest_list_tests` shows them",
                     request.filter));

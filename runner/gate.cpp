@@ -40,8 +40,9 @@ std::vector<std::string> ungated(const Result& result,
   for (const Run& run : result.runs) {
     const auto has_samples = [](const Measurement& m) { return !m.samples.empty(); };
     const auto compared = [&](const RunComparison& c) {
-      return c.label == run.label && !std::ranges::all_of(c.speeds, [](const SpeedChange& speed) {
-               return speed.id.starts_with(roof_prefix);
+      // The probes that follow a sweep's GEMMs do not stand in for them.
+      return c.label == run.label && std::ranges::any_of(c.speeds, [&](const SpeedChange& speed) {
+               return !result.settings.sweep.empty() || speed.id.starts_with(gemm_prefix);
              });
     };
     if (std::ranges::any_of(run.measurements, has_samples) &&
@@ -165,7 +166,9 @@ Gate::Decision Gate::decide(const Result& result, double threshold_percent,
     const auto is_owed = [&](const Run& run) {
       return std::ranges::count(labels, run.label) > 0 && !is_extra(result, run);
     };
-    if (configured_ && std::ranges::any_of(result.runs, is_owed)) {
+    // A run that was stopped, or whose method changed, has its reason in the verdict already.
+    if (configured_ && decision.verdict.code != ExitCode::incomplete &&
+        std::ranges::any_of(result.runs, is_owed)) {
       decision.verdict = combine(decision.verdict, {ExitCode::unavailable, reason});
     } else {
       decision.account += fmt::format("not compared: {}\n", reason);

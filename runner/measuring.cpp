@@ -12,8 +12,9 @@ namespace gpuvet {
 namespace {
 
 Measurement& measurement_for(Run& run, const Measurement& description) {
-  const auto found = std::ranges::find(run.measurements, description.check.id,
-                                       [](const Measurement& m) { return m.check.id; });
+  const auto found =
+      std::ranges::find(run.measurements, description.check.id,
+                        [](const Measurement& m) -> const std::string& { return m.check.id; });
   return found != run.measurements.end() ? *found : run.measurements.emplace_back(description);
 }
 
@@ -21,6 +22,26 @@ void void_measurement(Run& run, const CaseResult& check) {
   Measurement& measurement = measurement_for(run, {check});
   measurement.check = check;
   measurement.samples.clear();
+  measurement.checked_calls.reset();
+  measurement.joules.reset();
+}
+
+void add_samples(const Measurement& latest, int round, Measurement& known) {
+  known.occupancy = latest.occupancy;
+  for (const AlgorithmRecord& algorithm : latest.algorithms) {
+    append_new(known.algorithms, algorithm);
+  }
+  known.checked_calls = known.checked_calls.value_or(0) + latest.checked_calls.value_or(0);
+  for (const Sample& sample : latest.samples) {
+    known.samples.emplace_back(sample).round = round;
+  }
+  std::vector<double> joules;
+  for (const Sample& sample : known.samples) {
+    if (const auto found = sample.telemetry.find("joules"); found != sample.telemetry.end()) {
+      joules.push_back(found->second);
+    }
+  }
+  known.joules = joules.empty() ? std::nullopt : std::optional(median(joules));
 }
 
 std::vector<std::string> words_for(const auto& items, auto word_for) {
@@ -45,6 +66,12 @@ void record_settings(const SweepRequest& request, Settings& settings) {
   if (gemms.algorithms > 1) {
     settings.algorithms = gemms.algorithms;
   }
+  if (gemms.warm_up_seconds > 0) {
+    settings.warm_up_seconds = gemms.warm_up_seconds;
+  }
+  if (request.short_sweeps) {
+    settings.short_sweeps = true;
+  }
   if (request.budget) {
     settings.budget_seconds = request.budget->count();
   }
@@ -64,6 +91,10 @@ WorkerJob bench_job(const Run& run, const Settings& settings, Timeout timeout) {
   add("layout", settings.layouts);
   add("cache", {settings.cache});
   add("algorithms", {std::to_string(settings.algorithms.value_or(1))});
+  add("warm-up", {fmt::format("{}", settings.warm_up_seconds.value_or(0))});
+  if (settings.short_sweeps.value_or(false)) {
+    job.arguments.emplace_back("--short-sweeps");
+  }
   for (const Measurement& measurement : run.measurements) {
     if (measurement.check.outcome != Outcome::passed) {
       add("skip", {measurement.check.id});
@@ -79,32 +110,16 @@ void take_measurement(const Message& message, int round, Run& run) {
     const Measurement& latest = measured->measurement;
     if (latest.check.outcome != Outcome::passed) {
       void_measurement(run, latest.check);
-    }
-    Measurement& known = measurement_for(run, latest);
-    known.occupancy = latest.occupancy;
-    if (latest.samples.empty()) {
-      // The energy's process chooses for itself, and counts only if some round chose likewise.
-      if (std::ranges::all_of(latest.algorithms, [&](const AlgorithmRecord& algorithm) {
-            return std::ranges::count(known.algorithms, algorithm) > 0;
-          })) {
-        known.joules = latest.joules;
-      }
-      return;
-    }
-    for (const AlgorithmRecord& algorithm : latest.algorithms) {
-      append_new(known.algorithms, algorithm);
-    }
-    for (Sample sample : latest.samples) {
-      sample.round = round;
-      known.samples.push_back(sample);
+    } else {
+      add_samples(latest, round, measurement_for(run, {latest.check}));
     }
   } else if (const auto* death = std::get_if<CaseResult>(&message)) {
     void_measurement(run, *death);
-  } else if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
-    add_kernel(run.kernels, *kernel);
   } else if (const auto* cost = std::get_if<SweepCost>(&message)) {
     run.sweep_cost.total_seconds += cost->total_seconds;
     run.sweep_cost.check_seconds += cost->check_seconds;
+  } else {
+    take_common(message, run);
   }
 }
 

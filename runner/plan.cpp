@@ -135,6 +135,14 @@ PlanEnd supervise_plan(const WorkerJob& job, const Run& run, const std::function
   return PlanRunner(run, listen).run(job, sequel);
 }
 
+void take_common(const Message& message, Run& run) {
+  if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
+    add_kernel(run.kernels, *kernel);
+  } else if (const auto* note = std::get_if<message::Note>(&message)) {
+    append_new(run.notes, note->text);
+  }
+}
+
 void record_plan_end(const PlanEnd& end, std::string_view stage, Run& run, Result& result) {
   const std::string id = fmt::format("{}{}", stage, exit_case_suffix);
   if (end.failure_at_exit && std::ranges::count(run.cases, id, &CaseResult::id) == 0) {

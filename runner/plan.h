@@ -36,6 +36,9 @@ struct PlanEnd {
 PlanEnd supervise_plan(const WorkerJob& job, const Run& run, const std::function<Sequel()>& sequel,
                        const Listener& listen);
 
+/// Adds to the run what any worker may say: its kernels and its notes.
+void take_common(const Message& message, Run& run);
+
 /// Puts what went wrong outside any case into the result. `run` is one of its runs.
 void record_plan_end(const PlanEnd& end, std::string_view stage, Run& run, Result& result);
 

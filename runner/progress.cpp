@@ -22,6 +22,7 @@ std::string stamped(Seconds elapsed, const std::string& text) {
 }  // namespace
 
 void Progress::update(const std::string& status) {
+  const std::lock_guard lock(mutex_);
   if (on_terminal_) {
     erase();
     std::cerr << stamped(watch_.elapsed(), status).substr(0, terminal_columns);
@@ -32,12 +33,14 @@ void Progress::update(const std::string& status) {
 }
 
 void Progress::finish(const std::string& text) {
+  const std::lock_guard lock(mutex_);
   erase();
   last_printed_ = watch_.elapsed();
   std::cerr << stamped(last_printed_, text) + '\n';
 }
 
 void Progress::erase() {
+  const std::lock_guard lock(mutex_);
   if (std::exchange(showing_, false)) {
     std::cerr << "\r\x1b[K";
   }

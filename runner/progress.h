@@ -1,12 +1,14 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 
 #include "core/host.h"
 
 namespace gpuvet {
 
-/// Shows on stderr that work goes on: in place on a terminal, and now and then in a log.
+/// Shows on stderr that work goes on: in place on a terminal, and now and then in a log. Any
+/// thread may use it.
 class Progress : Immovable {
  public:
   ~Progress() { erase(); }
@@ -20,6 +22,7 @@ class Progress : Immovable {
   void erase();
 
  private:
+  std::recursive_mutex mutex_;
   bool on_terminal_ = stderr_is_terminal();
   bool showing_ = false;
   Stopwatch watch_;

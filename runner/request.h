@@ -21,6 +21,7 @@ struct TargetRequest {
   std::string call_log;  // A folder for the probes' logs; empty for none.
   SweepKind sweep = SweepKind::gemm;
   bool will_time = false;  // Then the survey reads each device's setup.
+  Figure jobs;             // The most devices in use at once; nothing for all.
 };
 
 struct ConformRequest {
@@ -37,6 +38,10 @@ struct SweepRequest {
   GemmChoice gemms;
   double precision_percent = 0.5;
   std::optional<Seconds> budget;  // For each case. A sweep and `ab` each have their own default.
+  bool short_sweeps = false;      // Follow the GEMMs with some driver and occupancy rows.
+  bool aims_for_default_time =
+      false;  // Take no round beyond the fewest that would make a run long.
+  std::vector<Waiver> waivers;
 };
 
 /// Replaces all the workers' own deadlines.

@@ -1,12 +1,15 @@
 #include "runner/supervisor.h"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "core/interrupt.h"
 #include "core/lists.h"
 #include "core/text.h"
+#include "runner/stop.h"
 
 namespace gpuvet {
 namespace {
@@ -57,10 +60,26 @@ Supervision::Supervision(const WorkerJob& job, Listener listen)
       child_(command_for(job)),
       step_{"starting", idle_deadline.count()} {}
 
+ChildProcess::Event Supervision::wait(Seconds deadline) {
+  constexpr Seconds slice{0.1};
+  const Stopwatch waited;
+  ChildProcess::Event event{};
+  do {
+    throw_if_stopped();
+    event = child_.wait(std::min(slice, deadline));
+  } while (event == ChildProcess::Event::timed_out && waited.elapsed() < deadline);
+  // A terminal or a job scheduler signals the workers too, maybe first. That is no crash.
+  if (event == ChildProcess::Event::ended && !interrupt_name(child_.status().signal).empty()) {
+    std::this_thread::sleep_for(5 * slice);
+    throw_if_stopped();
+  }
+  return event;
+}
+
 std::optional<WorkerEnd> Supervision::run() {
   for (;;) {
     const Seconds deadline = timeout_.value_or(Seconds(step_.deadline_seconds));
-    const ChildProcess::Event event = child_.wait(deadline);
+    const ChildProcess::Event event = wait(deadline);
     if (event == ChildProcess::Event::ended) {
       return ended();
     }
@@ -113,6 +132,9 @@ void Supervision::take(const Message& message) {
       step_ = {"cleaning up after " + step_.what, idle_deadline.count()};
     }
     listen_(message);
+    if (std::holds_alternative<message::WantsTurn>(message)) {
+      child_.send_line("");
+    }
   }
 }
 

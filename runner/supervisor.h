@@ -17,7 +17,7 @@ struct WorkerJob {
   Timeout timeout;
 };
 
-/// Hears every message but those that end a worker.
+/// Hears every message but those that end a worker. One that wants its turn waits for the return.
 using Listener = std::function<void(const Message&)>;
 
 /// With neither a problem nor a restart, the worker finished and exited cleanly.
@@ -35,13 +35,14 @@ class Supervision {
   Supervision(const WorkerJob& job, Listener listen);
 
   /// Gives nothing when the worker is ready for an order. It is then stopped, so that its idle
-  /// threads cannot spin. Throws the worker's UsageError.
+  /// threads cannot spin. Throws Stopped, or the worker's UsageError.
   std::optional<WorkerEnd> run();
 
   /// The same after an order. Precondition: it is ready for one.
   std::optional<WorkerEnd> order(const std::string& line);
 
  private:
+  ChildProcess::Event wait(Seconds deadline);
   void take(const Message& message);
   WorkerEnd ended();
   WorkerEnd death(const char* code, const std::string& how, const std::string& aside = "") const;

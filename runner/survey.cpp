@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "runner/api_survey.h"
+#include "runner/stop.h"
 
 namespace gpuvet {
 namespace {
@@ -78,11 +79,12 @@ std::string label_for(const TargetSpec& target, const std::vector<Candidate>& ca
 /// A process for each, so that a card that fails leaves the others their verdicts; side by side,
 /// so that a library that hangs on them all costs one deadline.
 std::vector<TargetProbe> probe_each(const Prober& prober, const TargetSpec& target,
-                                    const std::vector<Rig>& rigs, ProbeExtras extras) {
+                                    const std::vector<Rig>& rigs, ProbeExtras extras,
+                                    std::size_t at_once) {
   std::vector<std::future<TargetProbe>> probes;
   for (const Rig& rig : rigs) {
-    if (probes.size() >= most_devices_at_once) {
-      probes[probes.size() - most_devices_at_once].wait();
+    if (probes.size() >= at_once) {
+      probes[probes.size() - at_once].wait();
     }
     probes.push_back(std::async(std::launch::async, &Prober::probe_target, &prober, target,
                                 std::to_string(rig.device.index), extras));
@@ -105,6 +107,7 @@ class Survey {
                             .drivers = request.drivers,
                             .sweep = std::string(
                                 request.sweep == SweepKind::gemm ? "" : name_of(request.sweep))})) {
+    result_.settings.jobs = request.jobs;
     for (const auto& [platform, devices] : request.requirements) {
       result_.settings.require.push_back(fmt::format("{}:{}", name_of(platform), devices));
     }
@@ -119,7 +122,12 @@ class Survey {
     // One after another, since two targets may share a GPU that admits one process.
     for (const Candidate& candidate : candidates_) {
       progress.update(fmt::format("looking for {}", to_string(candidate.target)));
-      probe(candidate);
+      try {
+        probe(candidate);
+      } catch (const Stopped& stop) {
+        result_.incomplete = stop.what();
+        return result_;
+      }
     }
     progress.update("looking at each library");
     result_.apis = libraries.finish();
@@ -182,8 +190,10 @@ class Survey {
     if (choice.problem) {
       add_unusable(whole.problem.value_or(*choice.problem));
     }
-    const auto outcomes = choice.rigs.size() > 1 ? probe_each(prober_, target, choice.rigs, extras)
-                                                 : std::vector{whole};
+    const auto outcomes = choice.rigs.size() > 1
+                              ? probe_each(prober_, target, choice.rigs, extras,
+                                           request_.jobs.value_or(most_devices_at_once))
+                              : std::vector{whole};
     for (std::size_t i = 0; i < choice.rigs.size(); ++i) {
       const Rig& rig = choice.rigs[i];
       if (const std::optional<Problem>& problem = outcomes[i].problem) {

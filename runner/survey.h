@@ -12,7 +12,8 @@ enum class Purpose {
 };
 
 /// Probes each target in a process of its own. The result has an empty run for each usable target
-/// and device, and the reason for each unusable target. Throws UsageError for an unknown target.
+/// and device, and the reason for each unusable target. Throws UsageError for an unknown
+/// target. If it is stopped, the result is incomplete, or it throws Stopped.
 Result survey(const TargetRequest& request, Purpose purpose, Timeout timeout, Progress& progress);
 
 }  // namespace gpuvet

@@ -8,36 +8,28 @@
 #include "results/rounds.h"
 #include "runner/control.h"
 #include "runner/measuring.h"
+#include "runner/scheduler.h"
+#include "runner/stop.h"
 
 namespace gpuvet {
 namespace {
 
 // Each round is a fresh process, because one process cannot see how much processes differ.
-constexpr int fewest_rounds = 5;
 constexpr int most_rounds = 40;
-/// For each case. A GPU's shapes are large, so that a round is mostly spent on making their inputs.
-constexpr Seconds cpu_budget{2};
-constexpr Seconds gpu_budget{8};
-/// Further rounds must not make a result too large to read again.
+constexpr Seconds default_budget{2};  // For each case.
+/// What a default `gpuvet run` aims to stay within, with a margin for writing its reports.
+constexpr Seconds default_time_on_gpus{280};
+constexpr Seconds default_time_on_cpu{80};
+/// Rounds beyond the fewest are not worth a result that is slow to read.
 constexpr std::size_t most_samples = 80'000;
 
 /// One run's rounds.
 struct Course {
-  Run* run;
-  Seconds budget;
   int rounds = 0;
   Seconds spent{};
   std::size_t cases = 0;  // In the latest round.
   bool is_over = false;
-  bool is_unusable = false;
 };
-
-bool knows_power(const Run& run) {
-  return std::ranges::any_of(run.measurements, [](const Measurement& measurement) {
-    return !measurement.samples.empty() &&
-           measurement.samples.front().telemetry.contains("power_milliwatts");
-  });
-}
 
 std::size_t count_samples(const Result& result) {
   std::size_t samples = 0;
@@ -51,136 +43,173 @@ std::size_t count_samples(const Result& result) {
 
 class Sweeper {
  public:
-  Sweeper(const SweepRequest& request, Timeout timeout, Result& result, Progress& progress)
-      : precision_percent_(request.precision_percent),
+  Sweeper(const SweepRequest& request, Timeout timeout, Recorder& recorder, Progress& progress)
+      : request_(request),
         timeout_(timeout),
-        result_(result),
-        progress_(progress) {
-    record_settings(request, result.settings);
-    result.settings.precision_percent = precision_percent_;
-    for (Run& run : result.runs) {
-      const bool is_real_gpu = run.rig.device.kind != DeviceKind::cpu && !run.rig.stack.simulated;
-      courses_.push_back({&run, request.budget.value_or(is_real_gpu ? gpu_budget : cpu_budget)});
-    }
+        recorder_(recorder),
+        result_(recorder.result()),
+        progress_(progress),
+        courses_(result_.runs.size()) {
+    record_settings(request, result_.settings);
+    result_.settings.precision_percent = request.precision_percent;
   }
 
   void run() {
-    // Rounds go outermost, so that a slow spell of the machine falls on all the targets alike.
-    while (!std::ranges::all_of(courses_, &Course::is_over)) {
-      for (Course& course : courses_) {
-        if (!course.is_over) {
-          run_round(course);
-        }
+    // Rounds go outermost, so that everything is timed once before anything is timed again, and a
+    // slow spell of the machine falls on all the targets alike.
+    try {
+      for (std::vector<Run*> runs; !(runs = open_runs()).empty() && wants_round(); ++round_) {
+        const Stopwatch watch;
+        for_each_run(runs, result_.settings.jobs, [this](Run& run) { run_round(run); });
+        latest_round_time_ = watch.elapsed();
+        time_left_ = latest_round_time_ * most_rounds_left();
       }
+    } catch (const Stopped& stop) {
+      if (!stop.by_time_limit() || round_ == 0) {
+        throw;
+      }
+      progress_.finish(fmt::format("the time limit ended after {}", count_of(round_, "round")));
     }
-    for (const Course& course : courses_) {
-      if (result_.settings.sweep.empty() && !course.is_unusable && knows_power(*course.run)) {
-        measure_energy(*course.run);
-      }
-      const auto& [total, checking] = course.run->sweep_cost;
-      if (total > 0) {
+    for (const Run& run : result_.runs) {
+      if (const auto& [total, checking] = run.sweep_cost; total > 0) {
         progress_.finish(fmt::format(
-            "{}: timed for {:.1f} s in {}, {:.0f}% of it checking the output", course.run->label,
-            total, count_of(course.rounds, "round"), 100 * checking / total));
+            "{}: timed for {:.1f} s in {}, {:.0f}% of it checking the output", run.label, total,
+            count_of(course_of(run).rounds, "round"), 100 * checking / total));
       }
     }
   }
 
  private:
-  void run_round(Course& course) {
-    Run& run = *course.run;
-    const Stopwatch watch;
-    if (run.rig.device.kind == DeviceKind::cpu) {
-      run.control_nanoseconds.push_back(time_control_nanoseconds());
+  Course& course_of(const Run& run) { return courses_[&run - result_.runs.data()]; }
+
+  std::vector<Run*> open_runs() {
+    std::vector<Run*> runs;
+    for (Run& run : result_.runs) {
+      if (!course_of(run).is_over) {
+        runs.push_back(&run);
+      }
     }
-    std::size_t done = 0;
-    const PlanEnd end = supervise_plan(
-        bench_job(run, result_.settings, timeout_), run, [] { return Sequel::restart; },
-        [&](const Message& message) {
-          if (const auto* plan = std::get_if<message::Plan>(&message)) {
-            course.cases = done + plan->ids.size();
-          } else if (std::holds_alternative<message::Measured>(message)) {
-            ++done;
-          } else if (const auto* step = std::get_if<message::Step>(&message)) {
-            show(course,
-                 static_cast<double>(done) /
-                     static_cast<double>(std::max<std::size_t>(course.cases, 1)),
-                 watch.elapsed(), step->what);
-          }
-          take_measurement(message, course.rounds, run);
-        });
-    record_plan_end(end, "bench", run, result_);
-    ++course.rounds;
-    course.spent += watch.elapsed();
-    course.is_unusable = end.unusable.has_value();
-    course.is_over = end.unusable || end.planned == 0 ||
-                     (course.rounds >= fewest_rounds &&
-                      (rounds_left(course, course.spent / course.rounds) < 1 || is_precise(run) ||
-                       count_samples(result_) > most_samples));
+    return runs;
   }
 
-  /// After the rounds, whose times its heat would spoil.
-  void measure_energy(Run& run) {
+  bool wants_round() const {
+    return round_ < fewest_rounds || (count_samples(result_) <= most_samples &&
+                                      time_used() + latest_round_time_ < end_time());
+  }
+
+  /// When the last round beyond the fewest must end.
+  Seconds end_time() const {
+    const bool has_gpu = std::ranges::any_of(
+        result_.runs, [](const Run& run) { return run.rig.device.kind != DeviceKind::cpu; });
+    return !request_.aims_for_default_time ? Seconds::max()
+           : has_gpu                       ? default_time_on_gpus
+                                           : default_time_on_cpu;
+  }
+
+  void run_round(Run& run) {
+    Course& course = course_of(run);
+    const Stopwatch watch;
+    const bool is_cpu = run.rig.device.kind == DeviceKind::cpu;
+    if (is_cpu) {
+      const double control = time_control_nanoseconds();
+      recorder_.locked([&] { run.control_nanoseconds.push_back(control); });
+    }
     WorkerJob job = bench_job(run, result_.settings, timeout_);
-    job.arguments.emplace_back("--energy");
+    if (round_ == 0) {
+      job.arguments.emplace_back("--energy");
+    }
+    const std::vector<Waiver> waivers =
+        waivers_for(request_.waivers, run.target.name, run.rig, utc_today());
+    std::unique_lock turn(turn_, std::defer_lock);
+    std::size_t done = 0;
     const PlanEnd end = supervise_plan(
         job, run, [] { return Sequel::restart; },
-        [&](const Message& message) {
-          const auto* const measured = std::get_if<message::Measured>(&message);
-          const CaseResult* const check = measured != nullptr ? &measured->measurement.check
-                                                              : std::get_if<CaseResult>(&message);
-          if (const auto* step = std::get_if<message::Step>(&message)) {
-            progress_.update(fmt::format("{}: energy: {}", run.label, step->what));
-          } else if (check != nullptr && check->outcome != Outcome::skipped) {  // The times stand.
-            take_measurement(message, 0, run);
+        [&](Message message) {
+          if (const auto* plan = std::get_if<message::Plan>(&message)) {
+            course.cases = done + plan->ids.size();
+          } else if (const auto* step = std::get_if<message::Step>(&message)) {
+            show(run, std::min(done + 1, course.cases), step->what);
+          } else if (std::holds_alternative<message::WantsTurn>(message) && !turn) {
+            turn.lock();
+          }
+          CaseResult* const outcome = outcome_in(message);
+          if (outcome != nullptr) {
+            waive(*outcome, waivers);
+            ++done;
+            turn = {turn_, std::defer_lock};
+          }
+          recorder_.locked([&] { take_measurement(message, round_, run); });
+          if (outcome != nullptr && outcome->outcome == Outcome::failed) {
+            recorder_.checkpoint_failure();
+          } else if (outcome != nullptr && !is_cpu) {  // Writing would disturb a CPU's next row.
+            recorder_.checkpoint();
           }
         });
-    record_plan_end(end, "bench", run, result_);
+    recorder_.locked([&] { record_plan_end(end, "bench", run, result_); });
+    ++course.rounds;
+    course.spent += watch.elapsed();
+    course.is_over =
+        end.unusable || end.planned == 0 ||
+        (course.rounds >= fewest_rounds && (rounds_left(course) < 1 || is_precise(run)));
+    recorder_.checkpoint();
+  }
+
+  /// Null unless the message ends a row.
+  static CaseResult* outcome_in(Message& message) {
+    auto* const measured = std::get_if<message::Measured>(&message);
+    return measured != nullptr ? &measured->measurement.check : std::get_if<CaseResult>(&message);
   }
 
   bool is_precise(const Run& run) const {
     return std::ranges::all_of(run.measurements, [&](const Measurement& measurement) {
+      // The short sweeps' rows are timed by the host, and would keep every run going.
+      if (request_.short_sweeps && !measurement.is_plain_gemm()) {
+        return true;
+      }
       const std::optional<double> precision = precision_percent(measurement);
-      return precision ? *precision <= precision_percent_ : measurement.samples.empty();
+      return precision ? *precision <= request_.precision_percent : measurement.samples.empty();
     });
   }
 
-  /// If the precision is never reached.
-  static double rounds_left(const Course& course, Seconds round_time) {
-    const double affordable = (course.budget * course.cases - course.spent) / round_time;
-    return std::max<double>(fewest_rounds - course.rounds,
-                            std::min<double>(affordable, most_rounds - course.rounds));
+  /// If the precision is never reached. Precondition: the course has had a round.
+  double rounds_left(const Course& course) const {
+    const Seconds budget = request_.budget.value_or(default_budget) * course.cases;
+    const double affordable = std::min((budget - course.spent) / (course.spent / course.rounds),
+                                       static_cast<double>(most_rounds - course.rounds));
+    return std::max<double>(fewest_rounds - course.rounds, affordable);
   }
 
-  /// `share` of the current round took `elapsed`.
-  void show(const Course& current, double share, Seconds elapsed, const std::string& what) {
-    std::string time_left;
-    if (current.rounds + share > 0) {
-      const Seconds guess = (current.spent + elapsed) / (current.rounds + share);
-      Seconds left = -elapsed;
-      for (const Course& course : courses_) {
-        const Seconds round_time = course.rounds > 0 ? course.spent / course.rounds : guess;
-        left += course.is_over
-                    ? Seconds()
-                    : round_time * rounds_left(course.cases > 0 ? course : current, round_time);
-      }
-      time_left = ", " + describe_time_left(left);
+  double most_rounds_left() const {
+    double most = 0;
+    for (const Course& course : courses_) {
+      most = course.is_over ? most : std::max(most, rounds_left(course));
     }
-    progress_.update(
-        fmt::format("{}: round {}{}: {}", current.run->label, current.rounds + 1, time_left, what));
+    return std::max<double>(fewest_rounds - round_ - 1,
+                            std::min(most, (end_time() - time_used()) / latest_round_time_));
   }
 
-  double precision_percent_;
+  void show(const Run& run, std::size_t row, const std::string& what) {
+    progress_.update(fmt::format("{}: round {}, row {} of {}{}: {}", run.label, round_ + 1, row,
+                                 course_of(run).cases,
+                                 round_ > 0 ? ", " + describe_time_left(time_left_) : "", what));
+  }
+
+  const SweepRequest& request_;
   Timeout timeout_;
+  Recorder& recorder_;
   Result& result_;
   Progress& progress_;
-  std::vector<Course> courses_;
+  std::vector<Course> courses_;  // In the order of the runs.
+  std::mutex turn_;              // See message::WantsTurn.
+  int round_ = 0;
+  Seconds latest_round_time_{};
+  Seconds time_left_{};  // At most, from the start of this round.
 };
 
 }  // namespace
 
-void sweep(const SweepRequest& request, Timeout timeout, Result& result, Progress& progress) {
-  Sweeper(request, timeout, result, progress).run();
+void sweep(const SweepRequest& request, Timeout timeout, Recorder& recorder, Progress& progress) {
+  Sweeper(request, timeout, recorder, progress).run();
 }
 
 }  // namespace gpuvet

@@ -36,7 +36,10 @@ target_link_libraries(gpuvet_sim_gemm PUBLIC gpuvet_sim_element gpuvet_sim_scena
 set_source_files_properties(gemm/element.cpp gemm/multiply.cpp PROPERTIES COMPILE_OPTIONS
                             "-O3;-ffp-contract=off")
 
-add_library(gpuvet_sim_kernels STATIC kernels/host_gemms.cpp kernels/host_probes.cpp)
+add_library(gpuvet_sim_kernels STATIC
+  kernels/host_gemms.cpp
+  kernels/host_operands.cpp
+  kernels/host_probes.cpp)
 target_link_libraries(gpuvet_sim_kernels PUBLIC gpuvet_core)
 # The kernels read floats as vectors of them.
 target_compile_options(gpuvet_sim_kernels PRIVATE -O3 -ffp-contract=off -fno-strict-aliasing)

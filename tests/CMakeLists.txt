@@ -24,7 +24,7 @@ add_self_test(core SOURCES child_process_test.cpp files_test.cpp gemm_choice_tes
                            gemm_problem_test.cpp parsers_test.cpp selection_test.cpp text_test.cpp
                    LIBRARIES rapidcheck)
 add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp fp8_test.cpp
-                                output_check_test.cpp projection_test.cpp
+                                generator_test.cpp output_check_test.cpp projection_test.cpp
                         LIBRARIES gpuvet_reference gpuvet_sim_element rapidcheck)
 add_self_test(loaders SOURCES blas_test.cpp custom_test.cpp gemm_test.cpp gpu_targets_test.cpp
                               library_test.cpp lt_targets_test.cpp pocl_cache_test.cpp
@@ -42,14 +42,15 @@ add_self_test(report SOURCES fairness_test.cpp formats_test.cpp plots_test.cpp
                      LIBRARIES gpuvet_report)
 add_self_test(conformance SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp
                                   planted_faults_test.cpp)
-add_self_test(bench SOURCES algorithms_test.cpp gemm_sweep_test.cpp probe_sweeps_test.cpp
-                            shape_sets_test.cpp telemetry_test.cpp thread_spread_test.cpp
-                            trial_test.cpp
+add_self_test(bench SOURCES algorithms_test.cpp gemm_sweep_test.cpp operands_test.cpp
+                            probe_sweeps_test.cpp shape_sets_test.cpp steady_state_test.cpp
+                            telemetry_test.cpp thread_spread_test.cpp trial_test.cpp
                     LIBRARIES gpuvet_bench)
 add_self_test(runner SOURCES ab_test.cpp bisect_test.cpp gate_test.cpp plan_test.cpp
-                             survey_test.cpp
+                             scheduler_test.cpp survey_test.cpp
                      LIBRARIES gpuvet_runner)
-add_self_test(cli SOURCES completion_test.cpp first_contact_test.cpp run_test.cpp usage_test.cpp)
+add_self_test(cli SOURCES completion_test.cpp first_contact_test.cpp run_test.cpp
+                          stopping_test.cpp usage_test.cpp)
 
 foreach(loader loader hip_loader)
   add_executable(${loader} exercise/${loader}.cpp)
@@ -110,7 +111,7 @@ add_library(occupancy_oracle OBJECT EXCLUDE_FROM_ALL kernels/occupancy_oracle.cp
 
 # Small CPU libraries that are each odd in one way.
 foreach(trait FORTRAN_ONLY WIDE_INTEGERS NEEDS_DEPENDENCY SCALES_PADDING SKIPS_REPEATS
-              CRASHES_AT_ONE)
+              CRASHES_AT_ONE HANGS_SECOND_TIME SKIPS_ZERO_COLUMNS ASSUMES_GRAM_MATRIX)
   string(TOLOWER ${trait} name)
   add_library(${name} MODULE support/fake_blas.cpp)
   target_compile_definitions(${name} PRIVATE FAKE_${trait})
@@ -142,6 +143,11 @@ add_test(NAME self.browser COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/report/check-in-
                                    "$<TARGET_FILE:gpuvet>" "$<TARGET_FILE:make_lineup>")
 set_tests_properties(self.browser PROPERTIES LABELS self SKIP_RETURN_CODE 77)
 add_dependencies(report_test make_lineup)
+
+# Never built: ci/lint proves with it that each kind of check still fires.
+add_library(lint_canary OBJECT EXCLUDE_FROM_ALL lint/first.cpp lint/second.cpp)
+target_include_directories(lint_canary PRIVATE "${PROJECT_SOURCE_DIR}")
+target_compile_options(lint_canary PRIVATE -w)
 
 add_subdirectory(abi)
 add_subdirectory(fuzz)

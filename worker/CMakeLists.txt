@@ -4,7 +4,7 @@ add_library(gpuvet_worker STATIC
   registry.cpp
   worker.cpp
   worker_main.cpp)
-target_link_libraries(gpuvet_worker PUBLIC gpuvet_kernels gpuvet_results PRIVATE CLI11::CLI11)
+target_link_libraries(gpuvet_worker PUBLIC gpuvet_operands gpuvet_results PRIVATE CLI11::CLI11)
 
 gpuvet_add_program(gpuvet-probe probe_main.cpp)
 target_link_libraries(gpuvet-probe PRIVATE gpuvet_worker)

@@ -13,6 +13,8 @@ namespace {
 /// For each function. After that, only a call with a new result is worth a line.
 constexpr int calls_logged = 200;
 
+thread_local Stopwatch since_call_began;
+
 std::string format_value(const CallValue& value, bool succeeded) {
   switch (value.kind) {
     case CallValue::Kind::number: return std::to_string(value.number);
@@ -27,6 +29,17 @@ std::string format_value(const CallValue& value, bool succeeded) {
 
 CallObserver::~CallObserver() {
   call_watcher = nullptr;
+  log(fmt::format("{} calls took {:.3f} s\n", all_calls_, time_in_calls_.count()));
+}
+
+void CallObserver::log(const std::string& line) noexcept {
+  try {
+    if (log_.is_open()) {
+      log_.write_all(line);
+    }
+  } catch (const std::system_error&) {
+    log_ = Descriptor();  // A full disk must not read as a fault of the vendor's.
+  }
 }
 
 void CallObserver::announce_to(Announce announce) {
@@ -55,6 +68,7 @@ void CallObserver::before(const char* function, const void* address) noexcept {
   if (announce_) {
     announce_(fmt::format("{} in {}", function, mapped_file_of(address).string()));
   }
+  since_call_began = {};
 }
 
 void CallObserver::after(const char* function, std::span<const CallValue> arguments,
@@ -63,6 +77,8 @@ void CallObserver::after(const char* function, std::span<const CallValue> argume
   if (!log_.is_open()) {
     return;
   }
+  ++all_calls_;
+  time_in_calls_ += since_call_began.elapsed();
   History& history = histories_[function];
   const bool is_new = history.results.insert(result.number).second;
   if (!is_new && history.calls >= calls_logged) {
@@ -73,12 +89,7 @@ void CallObserver::after(const char* function, std::span<const CallValue> argume
   for (const CallValue& argument : arguments) {
     words.push_back(format_value(argument, result.number == 0));
   }
-  try {
-    log_.write_all(
-        fmt::format("{}({}) = {}\n", function, join(words, ", "), format_value(result, true)));
-  } catch (const std::system_error&) {
-    log_ = Descriptor();  // A full disk must not read as a fault of the vendor's.
-  }
+  log(fmt::format("{}({}) = {}\n", function, join(words, ", "), format_value(result, true)));
 }
 
 }  // namespace gpuvet

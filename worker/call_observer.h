@@ -7,7 +7,7 @@
 #include <string>
 
 #include "core/descriptor.h"
-#include "core/files.h"
+#include "core/host.h"
 #include "loaders/call_watch.h"
 
 namespace gpuvet {
@@ -23,7 +23,8 @@ class CallObserver final : public CallWatcher {
   /// Null to stop.
   void announce_to(Announce announce);
 
-  /// Writes a line for each call to a new file whose name starts with `name`. Throws UsageError.
+  /// Writes a line for each call to a new file whose name starts with `name`, and at the end
+  /// their number and time. Throws UsageError.
   void log_to(const fs::path& folder, const std::string& name);
 
   void before(const char* function, const void* address) noexcept override;
@@ -37,8 +38,11 @@ class CallObserver final : public CallWatcher {
   };
 
   void watch_if_needed();
+  void log(const std::string& line) noexcept;
 
   std::mutex mutex_;
+  std::int64_t all_calls_ = 0;
+  Seconds time_in_calls_{};
   Announce announce_;
   Descriptor log_;
   std::map<std::string_view, History> histories_;

@@ -69,6 +69,7 @@ std::string add_role_flags(Role role, CLI::App& app, Words& words, WorkerOptions
           ->envname("GPUVET_SHAPES");
       words.waivers.add_flags(app);
       app.add_option("--problem", words.problems)->group("");
+      app.add_option("--jobs", options.jobs)->group("");
       app.add_option("--known", words.known)->group("");
       app.add_flag("--list-suites", options.list, "Print each target and suite that CTest runs");
       add_call_log_flag(app, options);
@@ -83,6 +84,7 @@ std::string add_role_flags(Role role, CLI::App& app, Words& words, WorkerOptions
       words.gemms.add_flags(app);
       app.add_flag("--serve", options.serve)->group("");
       app.add_flag("--energy", options.energy)->group("");
+      app.add_flag("--short-sweeps", options.short_sweeps)->group("");
       app.add_option("--peers", options.peers)->group("");
       return "--benchmark_";
   }

@@ -37,9 +37,11 @@ struct WorkerOptions {
   std::string api;
   bool trial_gemm = false;
   bool read_setup = false;
-  bool serve = false;   // Take a sample whenever asked, for `gpuvet ab`.
-  bool energy = false;  // Measure that, and take no samples.
-  int peers = 0;        // gpuvet's other workers on the device.
+  bool serve = false;         // Take a sample whenever asked, for `gpuvet ab`.
+  bool energy = false;        // Warm up for as long as the power sensor needs.
+  bool short_sweeps = false;  // Follow the GEMMs with some driver and occupancy rows.
+  int jobs = 1;               // The workers that share the host's memory, this one included.
+  int peers = 0;              // gpuvet's other workers on the device.
   std::string resume_after;
   std::vector<std::string> skip;
 

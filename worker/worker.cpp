@@ -153,6 +153,22 @@ std::unique_ptr<Monitor> Worker::open_monitor(const Rig& rig) {
   return loader_.backend().open_monitor(rig.device.index);
 }
 
+std::unique_ptr<Operands> Worker::open_operands(const Engine& engine, const Rig& rig) const {
+  LoadContext context = context_;
+  context.foretell = [](const Problem& /*problem*/) {};  // A missing compiler is not fatal here.
+  OpenedOperands opened =
+      gpuvet::open_operands(engine, target_.platform, rig.device.architecture, context);
+  if (!opened.fallback_reason.empty()) {
+    const std::string note = "inputs were made and outputs checked on the host, which is slower: " +
+                             opened.fallback_reason;
+    send(message::Note{note});
+    if (!is_supervised()) {
+      std::cerr << printable(note) << '\n';
+    }
+  }
+  return std::move(opened.operands);
+}
+
 void Worker::examine(const VendorApi& api) {
   Examination examination([&](const ApiReport& report) { send(report); });
   try {
@@ -201,6 +217,10 @@ void Worker::begin_case(const std::string& id, double flops) const {
   send(message::Step{id, call_seconds + flops / slowest_flops_per_second_, true});
 }
 
+void Worker::begin_step(const std::string& what) const {
+  send(message::Step{what, call_seconds});
+}
+
 void Worker::announce_release() {
   in_cases_ = false;
   announce(LoadStep::initialise, "releasing the device");
@@ -222,6 +242,13 @@ void Worker::send(const Message& message) const {
 std::string Worker::await_order() const {
   send(message::Ready{});
   return channel_.read_line();
+}
+
+void Worker::await_turn() const {
+  if (is_supervised()) {
+    send(message::WantsTurn{});
+    channel_.read_line();
+  }
 }
 
 ExitCode Worker::report_unusable(const Problem& problem) const {

@@ -10,6 +10,7 @@
 #include "loaders/loader.h"
 #include "loaders/pinning.h"
 #include "loaders/vendor_api.h"
+#include "operands/operands.h"
 #include "results/message.h"
 #include "worker/call_observer.h"
 #include "worker/options.h"
@@ -37,6 +38,9 @@ class Worker : Immovable {
   /// Null where there is none. Precondition: load() gave the rig.
   std::unique_ptr<Monitor> open_monitor(const Rig& rig);
 
+  /// Tells the user if it has to fall back to the host. Precondition: open() gave the engine.
+  std::unique_ptr<Operands> open_operands(const Engine& engine, const Rig& rig) const;
+
   /// Reports on one library, instead of loading the target. Throws LoadError.
   void examine(const VendorApi& api);
 
@@ -45,6 +49,9 @@ class Worker : Immovable {
 
   /// Starts a case's deadline, or starts it again. `flops` is the work until the next call.
   void begin_case(const std::string& id, double flops = 0) const;
+
+  /// Starts the deadline of a step between cases.
+  void begin_step(const std::string& what) const;
 
   /// Starts the deadline for releasing the device, once its last case is over.
   void announce_release();
@@ -58,6 +65,9 @@ class Worker : Immovable {
 
   /// Says that it is ready, and gives the supervisor's answer.
   std::string await_order() const;
+
+  /// Waits until no other worker has its turn. See message::WantsTurn.
+  void await_turn() const;
 
   /// The two ways to end. Each gives the process's exit code.
   ExitCode finish(ExitCode code);

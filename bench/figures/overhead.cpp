@@ -20,11 +20,11 @@ class BareLoop {
  public:
   BareLoop(const Engine& engine, const blas::CblasApi& api, const GemmProblem& problem)
       : gemm_(api.sgemm), size_(static_cast<int>(problem.shape.m)) {
-    const GemmInputs inputs = checkable_inputs(problem, engine.gemm(), 1);
-    for (const HostArray* matrix : {&inputs.a, &inputs.b, &inputs.c}) {
-      const std::span<const std::byte> bytes = matrix->bytes();
-      std::memcpy(matrices_.emplace_back(engine.device().allocate(bytes.size())).handle(),
-                  bytes.data(), bytes.size());
+    for (const MatrixView& view : {problem.view_a(), problem.view_b(), problem.view_c()}) {
+      const Buffer& matrix =
+          matrices_.emplace_back(engine.device().allocate(padded_elements(view) * sizeof(float)));
+      generate(Generator::normal(Number::f32, matrices_.size()), view,
+               static_cast<std::byte*>(matrix.handle()));
     }
   }
 
@@ -56,10 +56,11 @@ void compare_at(std::int64_t size, const Engine& engine, const blas::CblasApi& a
   std::vector<double> times;
   std::vector<double> ratios;
   Seconds check_time{};
+  const std::unique_ptr<Operands> operands = host_operands(engine.site());
   for (int placement = 0; placement < placements; ++placement) {
     const BareLoop bare(engine, api, problem);
-    Trial trial(std::make_unique<GemmWorkload>(engine.site(), engine.gemm(), problem, 1),
-                {.timer = Timer::events, .length = cpu_sample}, check_time);
+    Trial trial(std::make_unique<GemmWorkload>(engine.site(), *operands, engine.gemm(), problem, 1),
+                {.timer = Timer::events, .pacing = burst, .is_on_host = true}, check_time);
     std::vector<double> own_ratios;
     for (int turn = 0; turn < turns; ++turn) {
       const Sample sample = trial.sample();
@@ -81,7 +82,7 @@ ExitCode measure_overhead() {
   const std::unique_ptr<Backend> backend = target.load(context);
   const Engine engine(*backend, 0);
   const Library library = load_target_library(target.libraries.front(), context);
-  for (const std::int64_t size : {192, 256, 512, 1024}) {
+  for (const std::int64_t size : {160, 192, 256, 512, 1024}) {
     compare_at(size, engine, bind<blas::CblasApi>(library.file));
   }
   return ExitCode::ok;

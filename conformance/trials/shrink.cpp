@@ -64,6 +64,7 @@ std::vector<std::vector<Change>> simplifications() {
   };
   std::vector<std::vector<Change>> lists{
       {make_column_major},
+      {[](Trial& t) { t.algorithm = 1; }},
       {[](Trial& t) { t.problem.alternate = false; }},
       {keeping_padding([](GemmProblem& p) { p.batched = false, p.batch = 1; })},
       each(std::array{Placement::aligned, Placement::unaligned},
@@ -73,7 +74,12 @@ std::vector<std::vector<Change>> simplifications() {
       {[](Trial& t) { t.problem.scale_a = 1; }},
       {[](Trial& t) { t.problem.scale_b = 1; }},
       each(std::array{Values::small_integers, Values::one_product},
-           [](Trial& t, Values values) { t.values = values; }),
+           [](Trial& t, Values values) {
+             // The other checks hold whole matrices on the host.
+             if (t.values != Values::patterned || cost_of(t.problem) < shrinking_budget / 100) {
+               t.values = values;
+             }
+           }),
       each(names_of(DType{}), [](Trial& t, const auto& dtype) { t.problem.dtype = dtype.first; }),
       {[](Trial& t) { t.problem = with_storage(t.problem); }},
       {[](Trial& t) { t.problem = with_tight_strides(t.problem); }}};
@@ -103,7 +109,7 @@ bool has_scales(const GemmProblem& problem) {
 }
 
 bool makes_sense(const Trial& trial) {
-  return (trial.values != Values::unread || trial.problem.alpha == 0) &&
+  return objection_to(trial).empty() &&
          (is_fp8(trial.problem.dtype) || !has_scales(trial.problem)) &&
          (are_integers(trial.values) ? sums_are_exact(trial.problem, trial.values)
                                      : trial.problem.dtype != DType::int8);
@@ -189,6 +195,9 @@ std::string describe_conditions(const Trial& trial) {
   add_if(p.batch > 1 && p != with_tight_strides(p), "another batch stride");
   add_if(trial.placement != Placement::aligned && trial.placement < Placement::at_start,
          "an unaligned operand");
+  add_if(trial.placement == Placement::shared, "A and B in the same memory");
+  add_if(trial.values == Values::zero_lines, "rows and columns of zeros");
+  add_if(trial.algorithm != 1, "an algorithm other than the first");
   add_if(p.alternate, "the second interface");
   return join(conditions, ", ");
 }

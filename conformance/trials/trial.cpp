@@ -5,13 +5,50 @@
 #include <fmt/format.h>
 
 #include "core/problem_spelling.h"
+#include "core/text.h"
 
 namespace gpuvet::conformance {
 
+namespace {
+
+constexpr std::string_view algorithm_word = "_algorithm";
+
+}  // namespace
+
+std::string_view objection_to(const Trial& trial) {
+  const GemmProblem& problem = trial.problem;
+  const MatrixView a = problem.view_a();
+  const MatrixView b = problem.view_b();
+  if (trial.values == Values::unread && problem.alpha != 0) {
+    return "that check needs alpha0";
+  }
+  if (trial.values == Values::patterned &&
+      (problem.flops() == 0 || trial.placement != Placement::aligned ||
+       problem != with_tight_strides(problem))) {
+    return "that check takes no empty problem, placement or batch stride";
+  }
+  if (trial.algorithm != 1 && trial.values != Values::patterned) {
+    return "only the patterned check takes an algorithm";
+  }
+  if (trial.placement == Placement::shared &&
+      (trial.values != Values::small_integers || a.storage != b.storage || a.lines() != b.lines() ||
+       a.line_length() != b.line_length() || (is_fp8(problem.dtype) && problem.shape.k > 256) ||
+       input_of(problem.dtype) != right_input_of(problem.dtype))) {
+    return "shared memory needs the exact check, A and B of one size and type, and in FP8 a k up "
+           "to 256";
+  }
+  return "";
+}
+
 std::string id_of(const Trial& trial) {
-  const bool is_usual = trial.placement == Placement::aligned;
-  return fmt::format("{}.{}{}{}/{}", custom_suite, name_of(trial.values), is_usual ? "" : "_",
-                     is_usual ? "" : name_of(trial.placement), spell(trial.problem));
+  std::string check(name_of(trial.values));
+  if (trial.placement != Placement::aligned) {
+    check += fmt::format("_{}", name_of(trial.placement));
+  }
+  if (trial.algorithm != 1) {
+    check += fmt::format("{}{}", algorithm_word, trial.algorithm);
+  }
+  return fmt::format("{}.{}/{}", custom_suite, check, spell(trial.problem));
 }
 
 std::optional<Trial> parse_trial_id(const std::string& id) {
@@ -20,15 +57,26 @@ std::optional<Trial> parse_trial_id(const std::string& id) {
       id.find_first_of("*?:-") != std::string::npos) {
     return std::nullopt;
   }
-  const std::string check = id.substr(0, slash).substr(custom_suite.size() + 1);
+  std::string check = id.substr(0, slash).substr(custom_suite.size() + 1);
+  std::int64_t algorithm = 1;
+  if (const auto word = check.find(algorithm_word); word != std::string::npos) {
+    constexpr std::int64_t most_algorithms = 256;
+    algorithm = parse_integer(check.substr(word + algorithm_word.size())).value_or(0);
+    if (algorithm < 1 || algorithm > most_algorithms) {
+      throw UsageError(
+          fmt::format("bad case '{}': give an algorithm from 1 to {}", id, most_algorithms));
+    }
+    check.erase(word);
+  }
   const auto gap = check.find('_');
   const Trial trial{
       parse_problem(id.substr(slash + 1)), parse_enum<Values>(check.substr(0, gap), "check"),
       gap == std::string::npos ? Placement::aligned
-                               : parse_enum<Placement>(check.substr(gap + 1), "placement")};
+                               : parse_enum<Placement>(check.substr(gap + 1), "placement"),
+      static_cast<int>(algorithm)};
   const GemmProblem& problem = trial.problem;
-  if (trial.values == Values::unread && problem.alpha != 0) {
-    throw UsageError(fmt::format("bad case '{}': that check needs alpha0", id));
+  if (const std::string_view objection = objection_to(trial); !objection.empty()) {
+    throw UsageError(fmt::format("bad case '{}': {}", id, objection));
   }
   if (problem.dtype == DType::int8 && !(are_integers(trial.values) && sums_are_exact(problem))) {
     throw UsageError(

@@ -16,16 +16,18 @@ enum class Placement {
   c_unaligned,
   at_start,  // Against the buffer's first byte; on a host, a guard page comes before.
   at_end,
+  shared,  // Aligned, and B is the very memory of A.
 };
 
-constexpr EnumNames<Placement, 7> names_of(Placement /*tag*/) {
+constexpr EnumNames<Placement, 8> names_of(Placement /*tag*/) {
   return {{{Placement::aligned, "aligned"},
            {Placement::unaligned, "unaligned"},
            {Placement::a_unaligned, "a_unaligned"},
            {Placement::b_unaligned, "b_unaligned"},
            {Placement::c_unaligned, "c_unaligned"},
            {Placement::at_start, "at_start"},
-           {Placement::at_end, "at_end"}}};
+           {Placement::at_end, "at_end"},
+           {Placement::shared, "shared"}}};
 }
 
 /// One checked GEMM. With the run's seed, it fixes every bit of the operands.
@@ -33,9 +35,13 @@ struct Trial {
   GemmProblem problem;
   Values values = Values::small_integers;
   Placement placement = Placement::aligned;
+  int algorithm = 1;  // Its rank among those that an Lt library suggests.
 
   bool operator==(const Trial&) const = default;
 };
+
+/// Why the trial's values, placement or algorithm do not suit its problem; empty if they do.
+std::string_view objection_to(const Trial& trial);
 
 inline constexpr std::string_view custom_suite = "custom";
 

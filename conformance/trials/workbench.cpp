@@ -57,7 +57,8 @@ double reference_bytes(const Trial& trial) {
 
 const char* symptom_of_wrong(Values values) {
   switch (values) {
-    case Values::small_integers: return "wrong values";
+    case Values::small_integers:
+    case Values::zero_lines: return "wrong values";
     case Values::unread: return "A or B is read although alpha is 0";
     default: return "lost precision";
   }
@@ -111,7 +112,7 @@ void Workbench::require_room(const Trial& trial, const std::array<OperandLayout,
                                     format_bytes(needed), what));
     }
   };
-  require("host memory, over half of what is free", host,
+  require("host memory, over half of what is free", host * jobs_,
           share_of_free_memory * static_cast<double>(available_memory_bytes()));
   constexpr double address_space = 0x1p46;
   require("address space", device, address_space);
@@ -131,6 +132,10 @@ void Workbench::start(const Trial& trial, int calls) {
   abilities.require(trial.problem.dtype);
   if (are_integers(trial.values) && !sums_are_exact(trial.problem, trial.values)) {
     throw Unsupported(fmt::format("{} has no exact answer", to_string(trial.problem)));
+  }
+  if (trial.placement == Placement::shared && trial.problem.dtype == DType::int8 &&
+      abilities.unsigned_int8_right) {
+    throw Unsupported("the library reads A and B as different types");
   }
   inputs_.reset();
   const std::array<OperandLayout, 3> layouts = layouts_of(trial);
@@ -152,6 +157,10 @@ void Workbench::start(const Trial& trial, int calls) {
     options.margins[i] = layouts[i].margin();
   }
   inputs_ = random_inputs(on_host_, trial.values, hash(id_of(trial), seed_), options);
+  const bool is_shared = trial.placement == Placement::shared;
+  if (is_shared) {
+    inputs_->b = inputs_->a;
+  }
 
   is_queued_ = true;
   for (std::size_t i = 0; i < operands_.size(); ++i) {
@@ -161,8 +170,9 @@ void Workbench::start(const Trial& trial, int calls) {
   }
   on_device_.alpha /= calls;
   for (int call = 0; call < calls; ++call) {
-    gemm_.enqueue(on_device_, {operands_[0].buffer.value(), operands_[1].buffer.value(),
-                               operands_[2].buffer.value()});
+    gemm_.enqueue(on_device_,
+                  {operands_[0].buffer.value(), operands_[is_shared ? 0 : 1].buffer.value(),
+                   operands_[2].buffer.value()});
   }
 }
 

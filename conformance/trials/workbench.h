@@ -11,9 +11,9 @@ namespace gpuvet::conformance {
 /// Runs trials on one stream, all in the same three buffers.
 class Workbench : Immovable {
  public:
-  /// All three must outlive it.
-  Workbench(Device& device, Stream& stream, Gemm& gemm, std::uint64_t seed)
-      : device_(device), stream_(stream), gemm_(gemm), seed_(seed) {}
+  /// All three must outlive it. `jobs` workers share the host's memory.
+  Workbench(Device& device, Stream& stream, Gemm& gemm, std::uint64_t seed, int jobs = 1)
+      : device_(device), stream_(stream), gemm_(gemm), seed_(seed), jobs_(jobs) {}
   ~Workbench();
 
   /// Checks all of C, the memory around it, and that A and B are as they were. A vendor's error is
@@ -48,6 +48,7 @@ class Workbench : Immovable {
   Stream& stream_;
   Gemm& gemm_;
   std::uint64_t seed_;
+  int jobs_;
   std::array<Operand, 3> operands_;
   GemmProblem on_host_;
   GemmProblem on_device_;

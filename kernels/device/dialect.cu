@@ -6,6 +6,7 @@
 #ifdef __OPENCL_VERSION__
 
 typedef long Index;
+typedef unsigned long Bits;
 #define KERNEL __kernel void
 #define TEAM_KERNEL(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
 #define DEVICE static inline __attribute__((always_inline))
@@ -19,6 +20,12 @@ typedef long Index;
 #define BLOCK ((Index)get_group_id(0))
 #define BLOCK_THREADS ((int)get_local_size(0))
 #define FMA fma
+#define ATOMIC_ADD atomic_add
+#define AS_FLOAT as_float
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define AS_DOUBLE as_double
+#endif
 
 #else
 
@@ -37,6 +44,7 @@ typedef long Index;
 #endif
 
 typedef long long Index;
+typedef unsigned long long Bits;
 #define KERNEL extern "C" __global__ void
 #define TEAM_KERNEL(threads) extern "C" __global__ void BOUNDS(threads)
 #define DEVICE static __device__ __forceinline__
@@ -50,6 +58,9 @@ typedef long long Index;
 #define BLOCK ((Index)blockIdx.x)
 #define BLOCK_THREADS ((int)blockDim.x)
 #define FMA fmaf
+#define ATOMIC_ADD atomicAdd
+#define AS_FLOAT __uint_as_float
+#define AS_DOUBLE __longlong_as_double
 
 #endif
 

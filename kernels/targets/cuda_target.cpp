@@ -41,6 +41,8 @@ class TileCudaBackend final : CudaStack, public ModuleBackend {
     return driver.open_device(index);
   }
 
+  int cuda_version() const override { return driver.cuda_version(); }
+
   std::unique_ptr<Compiler> load_compiler() override {
     return cuda::load_nvrtc(unpinned, driver.cuda_version());
   }

@@ -69,6 +69,8 @@ class RuntimeBackend : public Backend {
     return driver_.open_device(index);
   }
 
+  int cuda_version() const final { return driver_.cuda_version(); }
+
   std::unique_ptr<Compiler> load_compiler() final {
     return load_nvrtc(context_, driver_.cuda_version());
   }

@@ -65,6 +65,8 @@ class CustomBackend final : public Backend {
   std::unique_ptr<Monitor> open_monitor(int index) override {
     return carrier_->open_monitor(index);
   }
+  int cuda_version() const override { return carrier_->cuda_version(); }
+
   std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
     return create_custom_gemm(library_.api, info_, site.stream);
   }

@@ -17,7 +17,8 @@ Contest::Work work_of(const Measurement& gemm, const Contender& contender) {
   // Sums in f32 are what one vendor does by default, and what the other must be asked for.
   const bool is_usual =
       gemm.math_mode == "f32-sums" || gemm.math_mode == "default" || gemm.math_mode == gemm.dtype;
-  return {gemm.dtype, is_usual ? "" : gemm.math_mode, gemm.cache_mode, contender.is_simulated()};
+  return {gemm.dtype, is_usual ? "" : gemm.math_mode, gemm.cache_mode, contender.is_simulated(),
+          gemm.method};
 }
 
 bool was_tried(const Measurement& gemm) {
@@ -110,7 +111,7 @@ std::string Contest::title() const {
     return value.empty() ? "" : fmt::format(", {} {}", value, noun);
   };
   return work.dtype + part(work.math_mode, "math") + part(work.cache_mode, "caches") +
-         (work.simulated ? ", SIMULATED" : "");
+         part(work.method, "timing") + (work.simulated ? ", SIMULATED" : "");
 }
 
 std::vector<std::size_t> Contest::ranking() const {

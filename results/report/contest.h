@@ -27,6 +27,7 @@ struct Contest {
     std::string math_mode;
     std::string cache_mode;
     bool simulated = false;
+    std::string method;
 
     bool operator==(const Work&) const = default;
   };

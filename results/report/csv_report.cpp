@@ -17,7 +17,11 @@ constexpr std::string_view csv_heading =
     "target,device,kind,simulated,libraries,kernel_driver,host,date,id,dtype,outcome,disqualified,"
     "message,shape,math_mode,cache_mode,algorithm,rounds,microseconds,gflops,gflops_low,gflops_"
     "high,"
-    "picojoules_per_flop,in_summary,against,speedup,speedup_low,speedup_high\r\n";
+    "picojoules_per_flop,in_summary,against,speedup,speedup_low,speedup_high,method,inputs,"
+    "checked_share\r\n";
+
+constexpr auto columns_before_method =
+    std::ranges::count(csv_heading.substr(0, csv_heading.find("method")), ',');
 
 using Cells = std::vector<std::string>;
 
@@ -116,6 +120,10 @@ std::string csv_report(const Report& report) {
       Cells cells = check_cells(contender, timing.check);
       append_all(cells, timing_cells(timing));
       append_all(cells, placings.try_emplace(&timing, Cells{truth_cell(false)}).first->second);
+      const std::optional<double> checked = checked_share(timing);
+      cells.resize(columns_before_method);
+      append_all(cells, {text_cell(timing.method), text_cell(timing.inputs),
+                         checked ? number_cell(*checked) : ""});
       text += csv_line(cells);
     }
     for (const CaseResult& check : contender.run.cases) {

@@ -112,12 +112,15 @@ void merge_cases(std::vector<CaseResult>& cases, const std::vector<CaseResult>& 
 
 /// The latest usable timing stands. A failed one that gives way becomes a case.
 void merge_timings(Run& run, const std::vector<Measurement>& later) {
-  std::map<std::pair<std::string, std::string>, std::size_t> places;
+  const auto key = [](const Measurement& timing) {
+    return std::array{timing.check.id, timing.cache_mode, timing.method};
+  };
+  std::map<std::array<std::string, 3>, std::size_t> places;
   for (std::size_t i = 0; i < run.measurements.size(); ++i) {
-    places[{run.measurements[i].check.id, run.measurements[i].cache_mode}] = i;
+    places[key(run.measurements[i])] = i;
   }
   for (Measurement timing : later) {
-    const auto place = places.find({timing.check.id, timing.cache_mode});
+    const auto place = places.find(key(timing));
     if (place == places.end()) {
       run.measurements.push_back(std::move(timing));
       continue;

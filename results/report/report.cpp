@@ -31,7 +31,7 @@ Verdict overall(const std::vector<Verdict>& verdicts, const Lineup& lineup) {
   std::vector<std::string> reasons;
   for (const Verdict& verdict : verdicts) {
     if (verdict.code != ExitCode::ok) {
-      all.code = std::max(all.code, verdict.code);
+      all.code = graver(all.code, verdict.code);
       append_new(reasons, verdict.reason);
     }
   }
@@ -79,7 +79,7 @@ std::vector<Result> read_for_report(const std::vector<fs::path>& paths) {
     }
   }
   std::vector<Result> results;
-  read_results_ahead(files, skim_result_with_sensors,
+  read_results_ahead(files, parse_result,
                      [&](std::future<Result>& result) { results.push_back(result.get()); });
   return results;
 }

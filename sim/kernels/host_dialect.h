@@ -3,14 +3,17 @@
 // The words of kernels/device/dialect.cu, for running a kernel as a member of a C++ class.
 // A thread of a team is a coroutine, and a barrier is where it gives way to the next.
 
+#include <bit>
 #include <coroutine>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <utility>
 
 namespace gpuvet::sim::host {
 
 using Index = std::int64_t;
+using Bits = std::uint64_t;
 using std::size_t;
 
 // NOLINTBEGIN(readability-identifier-naming): the names are CUDA's
@@ -64,5 +67,8 @@ inline Position position;
 #define BLOCK_THREADS position.threads
 // Not fused, so that every host gets the same bits quickly.
 #define FMA(a, b, c) ((a) * (b) + (c))
+#define ATOMIC_ADD(address, value) std::exchange(*(address), *(address) + (value))
+#define AS_FLOAT std::bit_cast<float>
+#define AS_DOUBLE std::bit_cast<double>
 #define UNROLL
 #define NO_UNROLL

@@ -68,5 +68,6 @@ std::function<void()> grid_of(Result (*kernel)(Parameters...), std::tuple<Parame
 }
 
 std::optional<HostKernel> find_gemm(std::string_view name);
+std::optional<HostKernel> find_operand_kernel(std::string_view name);
 
 }  // namespace gpuvet::sim::host

@@ -87,8 +87,11 @@ std::optional<HostKernel> find_host_kernel(std::string_view name) {
       chase<40>(),
       chase<72>(),
       chase<104>()};
-  const auto probe = probes.find(name);
-  return probe != probes.end() ? probe->second : find_gemm(name);
+  if (const auto probe = probes.find(name); probe != probes.end()) {
+    return probe->second;
+  }
+  const std::optional<HostKernel> operand_kernel = find_operand_kernel(name);
+  return operand_kernel ? operand_kernel : find_gemm(name);
 }
 
 }  // namespace gpuvet::sim::host

@@ -13,5 +13,6 @@ set_property(TEST self.abi.cuda self.abi.cudart self.abi.nvml self.abi.nvrtc
 
 # Never built: it gives the linter their compile commands.
 add_library(abi_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+set_target_properties(abi_sources PROPERTIES UNITY_BUILD OFF) # Vendors' headers clash.
 target_include_directories(abi_sources PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(abi_sources PRIVATE __HIP_PLATFORM_AMD__)

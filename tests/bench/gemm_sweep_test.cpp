@@ -45,12 +45,96 @@ TEST_F(Sweep, RecordsNoTimeForAWrongAnswer) {
 }
 
 TEST_F(Sweep, ALaterFailureVoidsTheEarlierSamples) {
-  // The fourth fill poisons the third sample.
-  EXPECT_EQ(run_with_fault("cudaMemsetAsync", "fail", bench_ + " --cache warm",
-                           R"("status": 1, "nth": 4)")
-                .code,
-            1);
+  // Two calls verify the shape, and each sample makes five.
+  for (const char* call : {"7", "12", "16"}) {
+    EXPECT_EQ(run_with_fault("gemm", "wrong_element", bench_ + " --target cublas",
+                             std::string(R"("when": {"calls": {"min": )") + call + "}}")
+                  .code,
+              1);
+    EXPECT_EQ(measurements().at(0).check.finding, finding_class::wrong_result) << call;
+  }
   EXPECT_TRUE(measurements().at(0).samples.empty());
+}
+
+TEST_F(Sweep, OneWrongInnerElementShowsInEveryTypeOnTheDeviceAndOnTheHost) {
+  const std::string fault = R"("faults": [{"call": "gemm", "action": "flip_bit", "size": 9}])";
+  const std::string command = "gpuvet bench --out r.json --shape 208x200x32 --dtype all --target ";
+  for (const auto& [vendor, target, place] : {std::tuple{"nvidia", "cublaslt", "device"},
+                                              {"amd", "rocblas", "device"},
+                                              {"nvidia", "cublas --no-compile", "host"}}) {
+    EXPECT_EQ(run_on(vendor, fault, command + target).code, 1);
+    EXPECT_GE(count(all_checks(result_in("r.json").runs.at(0)), Outcome::failed), 7) << target;
+    EXPECT_FALSE(contains(text_of("r.json"), "real_time")) << target;
+    EXPECT_EQ(measurements().at(0).operands, place);
+  }
+}
+
+TEST_F(Sweep, AnyOneTimedCallThatIsWrongIsCaught) {
+  // The third call is the first sample's decoy.
+  for (const int call : {2, 4, 5, 6, 7, 15}) {
+    const Output output = run_with_fault("cublasSgemm_v2", "swap_elements",
+                                         "gpuvet bench --target cublas --shape 300x300x8",
+                                         R"("nth": )" + std::to_string(call));
+    EXPECT_TRUE(contains(output.out, "in a timed call")) << call;
+  }
+}
+
+TEST_F(Sweep, ALibraryThatSumsInAnyOrderIsNotBlamed) {
+  EXPECT_EQ(run("gpuvet sim liberal-cpu -- sh -c 'gpuvet bench --shape 40x30x5000 --dtype f32 "
+                "--dtype f64 --target blas@$GPUVET_SIM_ROOT/usr/lib/libgpuvet_sim_blas.so'")
+                .code,
+            0);
+  for (const std::string vendor : {"nvidia", "amd"}) {
+    const Output output =
+        run("gpuvet sim liberal-" + vendor + " -- gpuvet bench --shape 16x16x8192 --dtype all");
+    EXPECT_EQ(output.code, 0) << output.out;
+  }
+}
+
+TEST_F(Sweep, ACheckThatDidNotRunIsNoPass) {
+  const Output output = run_with_fault("cuLaunchKernel", "do_nothing", bench_ + " --target cublas");
+  EXPECT_EQ(output.code, 1);
+  EXPECT_TRUE(contains(output.out, "the kernel that checks the output ran 0 of its 1 blocks"));
+}
+
+TEST_F(Sweep, SaysHowItTimedAndWhatShareItChecked) {
+  const std::string command = bench_ + " --target cublas --cache ";
+  EXPECT_TRUE(contains(run_on("nvidia", "", command + "cold").out,
+                       "method: steady-state, normal inputs made on the device\n"
+                       "  checked: every element of 100% of the timed calls"));
+  EXPECT_EQ(measurements().at(0).checked_calls, 5 * 3 * 4);
+  EXPECT_TRUE(contains(run_on("nvidia", "", command + "warm").out, "25% of the timed calls"));
+  run("gpuvet report r.json -o r.csv");
+  EXPECT_TRUE(text_of("r.csv").ends_with(",steady-state,normal,0.25\r\n")) << text_of("r.csv");
+}
+
+TEST_F(Sweep, WithNoCompilerTheHostMakesTheOperandsAndSaysSo) {
+  const Output output = run_on("nvidia", "", bench_ + " --target cublas --no-compile");
+  EXPECT_EQ(output.code, 0);
+  EXPECT_TRUE(contains(output.out, "inputs were made and outputs checked on the host"));
+  EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
+}
+
+TEST_F(Sweep, UnlikeMethodsAreNotComparedAndThatIsNoPass) {
+  run_on("nvidia", "", bench_ + " --target cublas");
+  for (const std::string flag : {"--warm-up 2", "--no-compile"}) {
+    run_on("nvidia", "", "gpuvet bench --out other.json --shape 40x30x20 --target cublas " + flag);
+    const Output output = run("gpuvet compare r.json other.json");
+    EXPECT_EQ(output.code, 4);
+    EXPECT_TRUE(contains(output.out, "INCOMPLETE (simulated): 1 timing not compared"));
+  }
+}
+
+TEST_F(Sweep, AWaiverMakesAFailedTimingKnown) {
+  write_file_atomically(path("w.json"), R"({"format_version": 1, "waivers": [
+      {"target": "cublas", "cases": "gemm/*_8x8x8", "reason": "a test"}]})");
+  EXPECT_EQ(run_with_fault("gemm", "wrong_element",
+                           bench_ + " --shape 8x8x8 --target cublas --waivers w.json",
+                           R"("when": {"m": 8})")
+                .code,
+            0);
+  EXPECT_EQ(measurements().at(1).check.outcome, Outcome::known);
+  EXPECT_TRUE(measurements().at(1).samples.empty());
 }
 
 TEST_F(Sweep, ACrashCostsOnlyItsOwnShape) {
@@ -63,7 +147,7 @@ TEST_F(Sweep, ACrashCostsOnlyItsOwnShape) {
 }
 
 TEST_F(Sweep, ACrashBetweenShapesIsNotBlamedOnAnother) {
-  EXPECT_EQ(run_with_fault("cudaFreeHost", "crash", bench_ + " --shape 8x8x8").code, 1);
+  EXPECT_EQ(run_with_fault("cudaEventDestroy", "crash", bench_ + " --shape 8x8x8").code, 1);
   EXPECT_EQ(measurements().size(), 2);
   EXPECT_EQ(measurements().at(0).check.outcome, Outcome::failed);
 }
@@ -71,7 +155,7 @@ TEST_F(Sweep, ACrashBetweenShapesIsNotBlamedOnAnother) {
 TEST_F(Sweep, AShapeThatDoesNotFitIsSkippedWithItsSize) {
   const Output output = run("gpuvet bench --target eigen --shape 2000000000x2000000000x2000000000");
   EXPECT_EQ(output.code, 3);
-  EXPECT_TRUE(contains(output.out, "needs 41.6 EiB of device memory"));
+  EXPECT_TRUE(contains(output.out, "needs 55.5 EiB of device memory"));
 }
 
 TEST_F(Sweep, WorksAloneWithGoogleBenchmarksFlags) {
@@ -130,8 +214,8 @@ TEST_F(Sweep, TimesAndChecksEveryTypeAndLayout) {
                  bench_ + " --shape 8x8x8 --target cublas --dtype bf16 --dtype f16 --dtype int8");
   EXPECT_FALSE(contains(text_of("r.json"), "real_time"));
   EXPECT_EQ(measurements().front().math_mode, "f32-sums");
-  EXPECT_EQ(measurements().front().inputs, "reals");
-  EXPECT_EQ(measurements().back().inputs, "small-integers");
+  EXPECT_EQ(measurements().front().inputs, "normal");
+  EXPECT_EQ(measurements().back().inputs, "integer");
 }
 
 TEST_F(Sweep, AFailuresReplayTimesTheSameProblem) {

@@ -22,12 +22,33 @@ std::set<std::string> ids_of(const GemmChoice& choice, const Rig& rig = gpu_rig,
 }
 
 TEST(ShapeSets, AGpuGetsThreeTypesOverTheLlmAndSquareSets) {
-  EXPECT_EQ(ids_of({}), ids_of({.sets = {ShapeSet::llm, ShapeSet::square},
-                                .dtypes = {DType::bf16, DType::f16, DType::f32}}));
-  EXPECT_EQ(ids_of({}).size(), 72);
+  EXPECT_TRUE(
+      std::ranges::includes(ids_of({}), ids_of({.sets = {ShapeSet::llm, ShapeSet::square},
+                                                .dtypes = {DType::bf16, DType::f16, DType::f32}})));
+  EXPECT_EQ(ids_of({}).size(), 81);
+  EXPECT_EQ(ids_of({}, {{.kind = DeviceKind::gpu, .architecture = "sm_75"}}).size(), 54);
+  EXPECT_EQ(ids_of({}, {{.kind = DeviceKind::gpu, .architecture = "sm_100"}}).size(), 81);
   EXPECT_TRUE(ids_of({}).contains("bf16_col_TN_28672x1x4096"));
-  EXPECT_EQ(ids_of({}, gpu_rig, {DType::f32}).size(), 24);
+  EXPECT_EQ(ids_of({}, gpu_rig, {DType::f32}).size(), 27);
   EXPECT_EQ(ids_of({}, Rig{}), ids_of({.sets = {ShapeSet::cpu}}));
+}
+
+TEST(ShapeSets, EachDefaultHasOneRowASizeOfEightPastSixteenAndASkinnyBatch) {
+  for (const Rig& rig : {gpu_rig, Rig{}, Rig{gpu_rig.device, {.simulated = true}}}) {
+    const auto has = [problems = bench::problems_of({}, rig, {DType::f32})](auto trait) {
+      return std::ranges::any_of(problems, trait);
+    };
+    EXPECT_TRUE(has([](const GemmProblem& p) { return p.shape.m == 1; }));
+    EXPECT_TRUE(has([](const GemmProblem& p) { return p.shape.m % 16 == 8; }));
+    EXPECT_TRUE(has([](const GemmProblem& p) { return p.batch > 1 && p.shape.n == 1; }));
+  }
+}
+
+TEST(ShapeSets, Int8IsTimedAsTnUnlessALayoutIsGiven) {
+  GemmChoice choice{.problems = {with_storage({.shape = {16, 16, 16}})}, .dtypes = {DType::int8}};
+  EXPECT_EQ(ids_of(choice), std::set<std::string>{"int8_col_TN_16x16x16"});
+  choice.arrangements = {{}};
+  EXPECT_EQ(ids_of(choice), std::set<std::string>{"int8_col_NN_16x16x16"});
 }
 
 TEST(ShapeSets, AllTogetherHaveEachProblemOnce) {

@@ -22,8 +22,20 @@ TEST_F(FirstContact, CarriesOnPastFailuresAndPacksEverything) {
   ASSERT_EQ(run("tar xzf my*.gz").code, 0);
   EXPECT_EQ(result_in("first-contact/doctor.json").apis.at(0).api, "cuda");
   EXPECT_GT(count(result_in("first-contact/conform.json").runs.at(0).cases, Outcome::failed), 0);
+  EXPECT_EQ(result_in("first-contact/headline.json").runs.at(0).measurements.at(0).dtype, "bf16");
   EXPECT_FALSE(result_in("first-contact/bench.json").runs.at(0).measurements.empty());
   EXPECT_TRUE(contains(run("cat first-contact/calls/*").out, "cuDriverGetVersion(&13000) = 0\n"));
+}
+
+TEST_F(FirstContact, KeepsEachFinishedStepWhenItIsStopped) {
+  write_file_atomically(path("stop"), R"(
+    GPUVET_TARGET=cublas ci/first-contact -o a.tar.gz & script=$!
+    until tar tzf a.tar.gz 2>/dev/null | grep -q headline.json; do sleep 0.05; done
+    kill $script
+    wait $script)");
+  EXPECT_EQ(run_with_fault("cublasDgemm_v2", "hang", "bash stop").code, 4);
+  ASSERT_EQ(run("tar xzf a.tar.gz").code, 0);
+  EXPECT_EQ(verdict_of(result_in("first-contact/headline.json")).code, ExitCode::ok);
 }
 
 TEST_F(FirstContact, ADeadStackStillGivesAnArchive) {

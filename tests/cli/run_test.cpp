@@ -10,7 +10,7 @@ using WholeRun = ProgramTest;
 TEST_F(WholeRun, HealthySimulatedStacksPassStampedAndWithoutLeaks) {
   for (const std::string scenario : {"healthy-nvidia", "healthy-amd"}) {
     const Output output =
-        run("gpuvet sim " + scenario + " -- gpuvet run --filter '*-shapes.*:precision.*'");
+        run("gpuvet sim " + scenario + " -- gpuvet run --filter '*-shapes.*:precision.*:models.*'");
     EXPECT_EQ(output.code, 0);
     EXPECT_TRUE(output.out.ends_with("PASS (simulated): nothing wrong found\n")) << output.out;
     EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
@@ -50,23 +50,16 @@ TEST_F(WholeRun, ADeadGpuIsNeverGreen) {
   }
 }
 
-TEST_F(WholeRun, AnInterruptLeavesTheStoredFilesAndNoWorker) {
-  for (const std::string signal : {"TERM", "KILL"}) {
-    write_file_atomically(path("out/result.json"), "earlier");
-    write_file_atomically(path("interrupt"), R"(
-      gpuvet run --out out & parent=$!
-      until worker=$(grep -ls gpuvet-conform $(sed 's|[0-9][0-9]*|/proc/&/comm|g' /proc/$parent/task/$parent/children) /dev/null)
-      do sleep 0.05; done
-      kill -$1 $parent
-      for _ in $(seq 600); do
-        grep -qs '^State:.[^Z]' "${worker%comm}status" || exit 0
-        sleep 0.05
-      done
-      exit 1)");
-    EXPECT_EQ(run_with_fault("cublasSgemm_v2", "hang", "bash interrupt " + signal).code, 0);
-    EXPECT_EQ(text_of("out/result.json"), "earlier");
-    EXPECT_EQ(list_folder(path("out")).size(), 1);
+TEST_F(WholeRun, TheDefaultAddsDriverAndOccupancyRowsOnEveryGpu) {
+  const std::string command = "gpuvet run --case gemm.exact/f32_col_NN_1x1x1";
+  const Output output = run_on("nvidia", R"("devices": [{}, {}])", command);
+  EXPECT_EQ(output.code, 0) << output.out;
+  for (const char* row : {"cublas:0/driver/create_handle", "tile-cuda:1/driver/upload_pinned",
+                          "tile-cuda:0/occupancy/threads/256"}) {
+    EXPECT_TRUE(contains(text_of("gpuvet-out/result.json"), row));
   }
+  run_on("nvidia", "", command + " --sweep gemm --target cublas");
+  EXPECT_FALSE(contains(text_of("gpuvet-out/result.json"), "driver/"));
 }
 
 TEST_F(WholeRun, AReportJoinsSeveralResults) {

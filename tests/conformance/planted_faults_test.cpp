@@ -42,6 +42,38 @@ TEST_F(PlantedFault, EachLinearLayerCaseChecksItsAnswer) {
   }
 }
 
+TEST_F(PlantedFault, FaultsOfKindsThatVendorsHaveShippedAreCaughtAndReplayed) {
+  for (const auto& [filter, when] :
+       {std::pair{"models.decode/f16", R"("m": {"min": 1536}, "n": {"min": 8, "max": 64})"},
+        {"models.prefill/bf16", R"("m": {"min": 1024}, "n": {"min": 512}, "beta": 1)"},
+        {"models.long_k/e4m3", R"("m": {"min": 16}, "n": {"min": 16}, "k": {"min": 50000})"},
+        {"models.long_vectors/f32", R"("m": {"min": 3145681}, "op_a": "t", "beta": 1)"},
+        {"algorithms.first_eight/bf16", R"("algorithm": 2)"}}) {
+    const auto conform = [&](const std::string& id) {
+      return run_with_fault("gemm", "wrong_element",
+                            "gpuvet conform --target cublaslt --out r.json --case " + id,
+                            std::string(R"("when": {)") + when + "}");
+    };
+    ASSERT_EQ(conform(filter).code, 1) << filter;
+    const CaseResult failure = result_in("r.json").runs.at(0).cases.at(0);
+    EXPECT_EQ(failure.finding, finding_class::wrong_result);
+    EXPECT_TRUE(failure.replay.starts_with("custom.")) << failure.replay;
+    EXPECT_EQ(conform(failure.replay).code, 1) << failure.replay;
+  }
+}
+
+TEST_F(PlantedFault, ShortCutsForZerosAndForSharedMemoryAreCaught) {
+  for (const auto& [trait, cause] : {std::pair{"skips_zero_columns", "rows and columns of zeros"},
+                                     {"assumes_gram_matrix", "A and B in the same memory"}}) {
+    const Output output =
+        run("gpuvet conform --filter 'operands.zero_lines/f32:operands.same_memory/f32' --target "
+            "blas@" +
+            fake_blas(trait));
+    EXPECT_TRUE(contains(output.out, "1 passed, 1 failed"));
+    EXPECT_TRUE(contains(output.out, cause));
+  }
+}
+
 TEST_F(PlantedFault, AFailedCopyFailsTheDeviceSuite) {
   const Output output = run_with_fault("cudaMemcpyAsync", "fail",
                                        "gpuvet conform --filter 'device.*'", R"("status": 1)");

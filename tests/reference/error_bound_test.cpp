@@ -76,13 +76,5 @@ TEST(ErrorBound, IsZeroOnlyWhileIntegersCannotRound) {
   EXPECT_FALSE(is_exact(1, 0.3));
 }
 
-TEST(ErrorBound, LongSumsAreCheckedOnIntegersOrNotAtAll) {
-  EXPECT_EQ(checkable_values({.shape = {1, 1, 8192}}), Values::reals);
-  EXPECT_EQ(checkable_values({.shape = {1, 1, 131072}}), Values::small_integers);
-  EXPECT_EQ(checkable_values({.dtype = DType::int8, .shape = {1, 1, 8}}), Values::small_integers);
-  EXPECT_EQ(checkable_values({.shape = {1, 1, 1 << 25}}), std::nullopt);
-  EXPECT_EQ(checkable_values({.dtype = DType::f64, .shape = {1, 1, 1 << 21}}), Values::reals);
-}
-
 }  // namespace
 }  // namespace gpuvet::test

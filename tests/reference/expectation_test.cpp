@@ -55,59 +55,6 @@ TEST(Expectation, KeepsBitsThatTheTypeWouldLose) {
   }
 }
 
-TEST(Expectation, SamplesTheCornersAndLastTilesWithTheFullReferencesValues) {
-  const GemmProblem problem = with_storage({.shape = {300, 70, 5}, .batch = 3, .batched = true});
-  const GemmInputs inputs = random_inputs(problem, Values::small_integers, 1);
-  const std::vector<Expectation> all = expect_all(problem, inputs);
-  const std::vector<Expectation> sample = expect_sample(problem, inputs, 1);
-  EXPECT_LT(sample.size(), 600);
-  for (const Expectation& e : sample) {
-    ASSERT_EQ(e.value, all[(e.member * 70 + e.column) * 300 + e.row].value);
-  }
-  for (const auto& place : {std::array<std::int64_t, 3>{0, 0, 0},
-                            {0, 299, 0},
-                            {0, 0, 69},
-                            {2, 299, 69},
-                            {2, 256, 64},
-                            {0, 288, 68}}) {
-    EXPECT_TRUE(std::ranges::any_of(sample, [&](const Expectation& e) {
-      return std::array{e.member, e.row, e.column} == place;
-    }));
-  }
-}
-
-std::int64_t count_subnormals(const HostArray& array) {
-  const NumberFormat format = format_of(array.view().number);
-  std::vector<double> values(array.bytes().size() / format.bytes);
-  array.view().read(0, values);
-  return std::ranges::count_if(
-      values, [&](double value) { return value != 0 && std::abs(value) < format.smallest_normal; });
-}
-
-// The error bounds do not hold for them. One uniform real in 16,384 would be subnormal in f16.
-TEST(Inputs, AreNeverSubnormal) {
-  for (const auto& [dtype, type_name] : names_of(DType{})) {
-    for (const auto& [values, values_name] : names_of(Values{})) {
-      if (dtype == DType::int8 && !are_integers(values)) {
-        continue;
-      }
-      for (const Layout layout : {Layout::column_major, Layout::row_major}) {
-        GemmProblem problem{.shape = {256, 256, 256}};
-        problem.dtype = dtype;
-        problem.layout = layout;
-        problem.beta = 1;
-        problem = with_storage(problem);
-        const GemmInputs inputs = random_inputs(problem, values, 1);
-        Random random(2);  // NOLINT(cert-msc*): the same inputs each time
-        const HostArray alone = random_matrix(input_of(dtype), problem.view_a(), values, random);
-        for (const HostArray* array : {&inputs.a, &inputs.b, &inputs.c, &alone}) {
-          EXPECT_EQ(count_subnormals(*array), 0) << type_name << ", " << values_name;
-        }
-      }
-    }
-  }
-}
-
 TEST(Inputs, FollowTheSeed) {
   const GemmProblem problem = with_storage({.shape = {4, 4, 4}});
   const auto same_a = [&](std::uint64_t first, std::uint64_t second) {

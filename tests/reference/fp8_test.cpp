@@ -65,8 +65,8 @@ TEST(Fp8, ItsBoundAllowsForThirteenBitsAndLongSumsStayCheckable) {
   };
   const double sums = std::pow(1 + 0x1p-12, 2 * (16 + 2)) - 1;
   EXPECT_NEAR(ErrorBound(problem(16), Values::reals)(1, 0), sums, 1e-9);
-  EXPECT_EQ(checkable_values(problem(28'672)), Values::small_integers);
-  EXPECT_FALSE(checkable_values(problem(1 << 18)));
+  EXPECT_TRUE(sums_are_exact(problem(28'672)));
+  EXPECT_FALSE(sums_are_exact(problem(1 << 18)));
   EXPECT_FALSE(sums_are_exact(problem(8192), Values::cancelling));
 }
 

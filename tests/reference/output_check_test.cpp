@@ -45,23 +45,5 @@ TEST_F(OutputCheck, SeesANanWrittenIntoThePadding) {
   EXPECT_TRUE(contains(padding().value_or(""), "at offset 3"));
 }
 
-TEST(AllWritten, FindsOneUnwrittenElementAnywhereButInThePadding) {
-  for (const std::int64_t padding : {0, 3}) {
-    const MatrixView view = with_storage({.shape = {67, 2, 1}}, padding).view_c();
-    for (const Number number : {Number::f32, Number::f64, Number::f16, Number::bf16, Number::i32}) {
-      for (std::int64_t left_out = 0; left_out <= 134; ++left_out) {
-        HostArray output(number, view.extent());
-        std::ranges::fill(output.bytes(), unwritten_byte(number));
-        for (std::int64_t i = 0; i < 134; ++i) {
-          if (i != left_out) {
-            output.set(view.index(0, i % 67, i / 67), -1);
-          }
-        }
-        EXPECT_EQ(check_all_written(view, output.view()).has_value(), left_out < 134);
-      }
-    }
-  }
-}
-
 }  // namespace
 }  // namespace gpuvet::test

@@ -45,15 +45,24 @@ TEST(ResultFile, Version1WithAlgorithmsAndEnergyOpensWhole) {
   EXPECT_EQ(json::parse(serialise(parse_result(text))), json::parse(text));
 }
 
-TEST(ResultFile, SkimmingKeepsTheSensorsIfAsked) {
-  const auto first_sample = [](const Result& result) {
-    return result.runs.at(0).measurements.at(0).samples.at(0);
-  };
-  const std::string text = version_1("result-v1-telemetry.json");
-  const Sample skimmed = first_sample(skim_result_with_sensors(text));
-  EXPECT_FALSE(skimmed.telemetry.empty() || skimmed.throttle_reasons.empty());
-  EXPECT_EQ(skimmed.telemetry, first_sample(parse_result(text)).telemetry);
-  EXPECT_EQ(skimmed.throttle_reasons, first_sample(parse_result(text)).throttle_reasons);
+TEST(ResultFile, TheQuickReaderAgreesWithTheFullOne) {
+  for (const char* name : {"result-v1.json", "result-v1-telemetry.json"}) {
+    json unusual = json::parse(version_1(name));
+    unusual["benchmarks"][0]["from_a_later_release"] = nullptr;
+    EXPECT_FALSE(parse_usual_result(unusual.dump()));
+    EXPECT_EQ(parse_usual_result(version_1(name)), parse_result(unusual.dump()));
+  }
+}
+
+TEST(ResultFile, ReadsBackOneOfOver64MiB) {
+  Result result = sample_result();
+  Measurement& timing = result.runs[0].measurements[0];
+  timing.check.id += std::string(40'000, 'x');  // Each row has it twice.
+  timing.samples.resize(900, timing.samples[0]);
+  const TemporaryFolder folder;
+  write_result(folder.path() / "r.json", result);
+  EXPECT_GT(fs::file_size(folder.path() / "r.json"), 64 << 20);
+  EXPECT_TRUE(read_result(folder.path() / "r.json") == result);
 }
 
 TEST(ResultFile, SkimmingKeepsTheRoundsTimesAndFlags) {
@@ -73,13 +82,17 @@ TEST(ResultFile, SkimmingKeepsTheRoundsTimesAndFlags) {
 }
 
 TEST(ResultFile, SkimmingRefusesInTheSameWords) {
-  for (const auto& [pointer, value] :
-       std::vector<std::pair<std::string, json>>{{"/benchmarks/0/real_time", -1},
-                                                 {"/benchmarks/0/round", 0.5},
-                                                 {"/benchmarks/0/time_unit", "h"},
-                                                 {"/benchmarks/1", 7},
-                                                 {"/benchmarks/1/name", "other"},
-                                                 {"/gpuvet/format_version", 2}}) {
+  for (const auto& [pointer, value] : std::vector<std::pair<std::string, json>>{
+           {"/benchmarks/0/real_time", -1},
+           {"/benchmarks/0/round", 0.5},
+           {"/benchmarks/0/time_unit", "h"},
+           {"/benchmarks/0/iterations", -1},
+           {"/benchmarks/0/cpu_time", "1"},
+           {"/benchmarks/0/flags", "busy"},
+           {"/benchmarks/0/telemetry", {{"clock_mhz", "fast"}}},
+           {"/benchmarks/1", 7},
+           {"/benchmarks/1/name", "other"},
+           {"/gpuvet/format_version", 2}}) {
     json document = json::parse(version_1());
     document[json::json_pointer(pointer)] = value;
     EXPECT_EQ(usage_error_of([&] { skim_result(document.dump()); }), error_with(pointer, value));

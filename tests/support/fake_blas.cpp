@@ -2,6 +2,10 @@
 
 #include <cmath>
 #include <csignal>
+#ifdef FAKE_HANGS_SECOND_TIME
+#include <filesystem>
+#include <thread>
+#endif
 
 namespace {
 
@@ -16,6 +20,22 @@ void gemm(char op_a, char op_b, int m, int n, int k, T alpha, const T* a, int ld
 #ifdef FAKE_CRASHES_AT_ONE
   if (n == 1) {
     std::raise(SIGSEGV);
+  }
+#endif
+#ifdef FAKE_HANGS_SECOND_TIME
+  static const bool is_first_process = std::filesystem::create_directory("called");
+  while (!is_first_process) {
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+  }
+#endif
+#ifdef FAKE_SKIPS_ZERO_COLUMNS
+  while (op_b == 'N' && n > 1 && k > 1 && b[(n - 1L) * ldb] == 0 && b[(n - 1L) * ldb + 1] == 0) {
+    --n;  // C's last column is then neither scaled nor written.
+  }
+#endif
+#ifdef FAKE_ASSUMES_GRAM_MATRIX
+  if (a == b && op_a == 'N') {
+    op_b = 'T';
   }
 #endif
 #ifdef FAKE_SCALES_PADDING

@@ -1,0 +1,101 @@
+#include "runner/scheduler.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "results/pairing.h"
+
+namespace gpuvet {
+namespace {
+
+class RunQueue {
+ public:
+  explicit RunQueue(std::vector<Run*> runs) : waiting_(std::move(runs)) {}
+
+  void serve(const std::function<void(Run&)>& work) {
+    while (Run* const run = take()) {
+      std::exception_ptr error;
+      try {
+        work(*run);
+      } catch (...) {
+        error = std::current_exception();
+      }
+      const std::lock_guard lock(mutex_);
+      first_error_ = first_error_ ? first_error_ : error;
+      std::erase(running_, run);
+      changed_.notify_all();
+    }
+  }
+
+  void rethrow() const {
+    if (first_error_) {
+      std::rethrow_exception(first_error_);
+    }
+  }
+
+ private:
+  /// Null when there is nothing more to start.
+  Run* take() {
+    std::unique_lock lock(mutex_);
+    for (; !waiting_.empty() && !first_error_; changed_.wait(lock)) {
+      const auto next = std::ranges::find_if(waiting_, [&](const Run* run) {
+        return std::ranges::all_of(
+            running_, [&](const Run* other) { return can_run_together(*run, *other); });
+      });
+      if (next != waiting_.end()) {
+        running_.push_back(*next);
+        waiting_.erase(next);
+        return running_.back();
+      }
+    }
+    return nullptr;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Run*> waiting_;
+  std::vector<Run*> running_;
+  std::exception_ptr first_error_;
+};
+
+}  // namespace
+
+bool can_run_together(const Run& first, const Run& second) {
+  const DeviceInfo& one = first.rig.device;
+  const DeviceInfo& other = second.rig.device;
+  if (one.kind == DeviceKind::cpu || other.kind == DeviceKind::cpu) {
+    return false;
+  }
+  // An index tells devices apart only within one stack: another API may number them differently.
+  const bool is_one_stack = first.target == second.target && first.rig.stack == second.rig.stack;
+  return (is_one_stack && one.index != other.index) ||
+         (!one.uuid.empty() && !other.uuid.empty() && !is_same_card(first, second));
+}
+
+int most_at_once(const std::vector<Run*>& runs, Figure jobs) {
+  std::vector<const Run*> together;
+  for (const Run* run : runs) {
+    if (run->rig.device.kind != DeviceKind::cpu &&
+        std::ranges::all_of(together,
+                            [&](const Run* other) { return can_run_together(*run, *other); })) {
+      together.push_back(run);
+    }
+  }
+  return static_cast<int>(
+      std::clamp<std::int64_t>(std::ssize(together), 1, jobs.value_or(INT32_MAX)));
+}
+
+void for_each_run(const std::vector<Run*>& runs, Figure jobs,
+                  const std::function<void(Run&)>& work) {
+  RunQueue queue(runs);
+  std::vector<std::jthread> threads;
+  for (int more = most_at_once(runs, jobs) - 1; more > 0; --more) {
+    threads.emplace_back([&] { queue.serve(work); });
+  }
+  queue.serve(work);
+  threads.clear();
+  queue.rethrow();
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,99 @@
+// The operand kernels on a real OpenCL driver, against the host's code.
+
+#include "kernels/targets/targets.h"
+#include "operands/gemm_buffers.h"
+#include "tests/support/programs.h"
+
+namespace gpuvet::test {
+namespace {
+
+class OperandKernels : public testing::Test {
+ protected:
+  void SetUp() override {
+    try {
+      backend_ = tile_opencl_target().load(context_);
+    } catch (const LoadError& error) {
+      GTEST_SKIP() << error.what();
+    }
+    engine_ = std::make_unique<Engine>(*backend_, 0);
+    OpenedOperands opened = open_operands(*engine_, Platform::opencl, "", context_);
+    ASSERT_EQ(opened.fallback_reason, "");
+    operands_ = std::move(opened.operands);
+  }
+
+  /// A vector of each kind, a matrix of several blocks, and a padded batch of small ones.
+  static std::vector<MatrixView> views() {
+    return {{1, 9001, 1, true, {1, 9001}},
+            {9001, 1, 1, true, {9001, 9001}},
+            {300, 70, 1, false, {70, 21'000}},
+            {5, 3, 700, true, {7, 21}}};
+  }
+
+  void upload(const HostArray& matrix, MatrixRing& ring, std::int64_t copy) const {
+    engine_->stream().upload(matrix.bytes(), ring.buffer(),
+                             ring.offset_of(copy) * format_of(matrix.view().number).bytes);
+    engine_->stream().synchronize();
+  }
+
+  LoadContext context_{current_environment()};
+  std::unique_ptr<Backend> backend_;
+  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<Operands> operands_;
+};
+
+TEST_F(OperandKernels, FillEveryCopyWithTheHostsBits) {
+  const PatternedGemm pattern = patterned_gemm(with_storage({.shape = {40, 40, 9}}), 1, false);
+  for (const Generator& generator :
+       {Generator::normal(Number::f64, 1), Generator::normal(Number::f32, 2),
+        Generator::normal(Number::f16, 3), Generator::normal(Number::e4m3_fnuz, 4), pattern.a,
+        pattern.b, pattern.answer}) {
+    for (const MatrixView& view : views()) {
+      MatrixRing ring(engine_->device(), view, generator.number, 3);
+      operands_->fill(ring.all(), generator);
+      const HostArray expected = generate(generator, view);
+      std::vector<std::byte> got(expected.bytes().size());
+      engine_->stream().download(ring.buffer(), got,
+                                 ring.offset_of(2) * format_of(generator.number).bytes);
+      engine_->stream().synchronize();
+      EXPECT_TRUE(std::ranges::equal(got, expected.bytes())) << view.rows;
+    }
+  }
+}
+
+TEST_F(OperandKernels, JudgeOneChangedElementAsTheHostDoes) {
+  for (const Number number : {Number::f64, Number::f32, Number::f16, Number::bf16, Number::i32}) {
+    for (const MatrixView& view : views()) {
+      const Generator generator = Generator::integers(number, 4, 1);
+      MatrixRing outputs(engine_->device(), view, number, 3);
+      MatrixRing expected(engine_->device(), view, number);
+      operands_->fill(outputs.all(), generator);
+      operands_->fill(expected.all(), generator);
+      EXPECT_FALSE(operands_->compare(outputs.all(), expected.buffer(), {}));
+
+      const HostArray right = generate(generator, view);
+      const std::vector<Tolerance> tolerances =
+          number == Number::i32 ? std::vector<Tolerance>{{}}
+                                : std::vector<Tolerance>{{}, {0, 1, 0}, {0, 0, 0.4}, {3, 1, 0}};
+      for (const std::int64_t index : {0L, 1L, 2L, 8191L, padded_elements(view) - 1}) {
+        HostArray changed = right;
+        changed.set(index, number != Number::i32 && index == 1 ? NAN
+                           : std::isnan(right[index])          ? 0
+                                                               : right[index] + 1);
+        upload(changed, outputs, 1);
+        for (const Tolerance& tolerance : tolerances) {
+          const auto found = operands_->compare(outputs.all(), expected.buffer(), tolerance);
+          ASSERT_EQ(found.has_value(),
+                    find_mismatch(view, changed.view(), right.view(), tolerance).has_value());
+          ASSERT_TRUE(found || tolerance.at(4) > 0);
+          if (found) {
+            EXPECT_EQ(found->index, outputs.offset_of(1) + index);
+            EXPECT_EQ(found->count, 1);
+          }
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gpuvet::test
