@@ -9,15 +9,43 @@ target_link_libraries(test_support PUBLIC gpuvet_results GTest::gtest)
 target_compile_definitions(test_support PRIVATE
   GPUVET_BUILD_FOLDER="${PROJECT_BINARY_DIR}" GPUVET_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
-# add_self_test(<folder> SOURCES <file>... [LIBRARIES <target>...])
+# CI builds each test program once: with the sanitizers or without. ci/test has the tests' names.
+add_custom_target(sanitized_tests)
+add_custom_target(unsanitized_tests)
+add_dependencies(sanitized_tests programs)
+add_dependencies(unsanitized_tests programs)
+
+# add_gtest(<name> <program> <shards> [<argument>...]): with several shards, <name>.0 and so on.
+function(add_gtest name program shards)
+  math(EXPR last "${shards} - 1")
+  foreach(shard RANGE ${last})
+    set(test ${name})
+    if(shards GREATER 1)
+      set(test ${name}.${shard})
+    endif()
+    add_test(NAME ${test} COMMAND ${program} --gtest_brief=1 ${ARGN})
+    # The cost starts the long ones first.
+    set_tests_properties(${test} PROPERTIES LABELS self TIMEOUT 3600 COST ${shards}
+                         ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${shard}")
+  endforeach()
+endfunction()
+
+# add_self_test(<folder> [UNSANITIZED] [SHARDS <count>] SOURCES <file>... [LIBRARIES <target>...])
 function(add_self_test folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg UNSANITIZED SHARDS "SOURCES;LIBRARIES")
   list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
   add_executable(${folder}_test ${arg_SOURCES})
   target_link_libraries(${folder}_test PRIVATE test_support ${arg_LIBRARIES})
   add_dependencies(${folder}_test programs)
-  add_test(NAME self.${folder} COMMAND ${folder}_test --gtest_brief=1)
-  set_tests_properties(self.${folder} PROPERTIES LABELS self TIMEOUT 3600)
+  if(arg_UNSANITIZED)
+    add_dependencies(unsanitized_tests ${folder}_test)
+  else()
+    add_dependencies(sanitized_tests ${folder}_test)
+  endif()
+  if(NOT arg_SHARDS)
+    set(arg_SHARDS 1)
+  endif()
+  add_gtest(self.${folder} ${folder}_test ${arg_SHARDS})
 endfunction()
 
 add_self_test(core SOURCES child_process_test.cpp files_test.cpp gemm_choice_test.cpp
@@ -29,7 +57,8 @@ add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp fp8_te
 add_self_test(loaders SOURCES blas_test.cpp custom_test.cpp gemm_test.cpp gpu_targets_test.cpp
                               library_test.cpp lt_targets_test.cpp pocl_cache_test.cpp
                       LIBRARIES gpuvet_loaders)
-add_self_test(kernels SOURCES agents_test.cpp image_supply_test.cpp model_test.cpp
+add_self_test(kernels SHARDS 2
+                      SOURCES agents_test.cpp image_supply_test.cpp model_test.cpp
                               occupancy_command_test.cpp offline_builder_test.cpp
                               targets_test.cpp usage_test.cpp
                       LIBRARIES gpuvet_kernels)
@@ -40,17 +69,21 @@ add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp fleet_
                       LIBRARIES nlohmann_json::nlohmann_json)
 add_self_test(report SOURCES fairness_test.cpp formats_test.cpp plots_test.cpp
                      LIBRARIES gpuvet_report)
-add_self_test(conformance SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp
-                                  planted_faults_test.cpp)
-add_self_test(bench SOURCES algorithms_test.cpp gemm_sweep_test.cpp operands_test.cpp
+add_self_test(conformance UNSANITIZED SHARDS 2
+  SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp planted_faults_test.cpp)
+add_self_test(bench SHARDS 2
+                    SOURCES algorithms_test.cpp gemm_sweep_test.cpp operands_test.cpp
                             probe_sweeps_test.cpp shape_sets_test.cpp steady_state_test.cpp
                             telemetry_test.cpp thread_spread_test.cpp trial_test.cpp
                     LIBRARIES gpuvet_bench)
 add_self_test(runner SOURCES ab_test.cpp bisect_test.cpp gate_test.cpp plan_test.cpp
                              scheduler_test.cpp survey_test.cpp
                      LIBRARIES gpuvet_runner)
-add_self_test(cli SOURCES completion_test.cpp first_contact_test.cpp run_test.cpp
-                          stopping_test.cpp usage_test.cpp)
+add_self_test(cli UNSANITIZED SHARDS 2
+  SOURCES completion_test.cpp first_contact_test.cpp run_test.cpp stopping_test.cpp usage_test.cpp)
+# Under the sanitizers it would take an hour.
+add_self_test(mutation UNSANITIZED SHARDS 3 SOURCES mutation_test.cpp
+                       LIBRARIES nlohmann_json::nlohmann_json)
 
 foreach(loader loader hip_loader)
   add_executable(${loader} exercise/${loader}.cpp)
@@ -61,9 +94,7 @@ endforeach()
 add_executable(exercise_test exercise/exercise_test.cpp exercise/real_clients_test.cpp)
 target_link_libraries(exercise_test PRIVATE test_support nlohmann_json::nlohmann_json)
 add_dependencies(exercise_test programs loader hip_loader)
-add_test(NAME self.exercise COMMAND exercise_test --gtest_brief=1 --gtest_filter=Exercising.*)
-add_test(NAME self.loaders.exercised COMMAND exercise_test --gtest_filter=ExercisingDoctor.*)
-set_tests_properties(self.exercise self.loaders.exercised PROPERTIES LABELS self TIMEOUT 1800)
+add_gtest(self.exercise exercise_test 1 --gtest_filter=Exercising.*)
 add_test(NAME real-stacks.clients COMMAND exercise_test --gtest_filter=RealClients.*)
 set_tests_properties(real-stacks.clients PROPERTIES
                      LABELS real-stacks SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
@@ -72,24 +103,10 @@ add_executable(tour loaders/tour.cpp)
 target_link_libraries(tour PRIVATE gpuvet_worker)
 
 add_executable(fault_sweep_test loaders/fault_sweep_test.cpp)
-target_link_libraries(fault_sweep_test PRIVATE test_support gpuvet_loaders)
+target_link_libraries(fault_sweep_test PRIVATE test_support gpuvet_loaders
+                                               nlohmann_json::nlohmann_json)
 add_dependencies(fault_sweep_test programs tour)
-foreach(sweep MissingSymbol FailedCall)
-  add_test(NAME self.loaders.${sweep}
-           COMMAND fault_sweep_test --gtest_brief=1 --gtest_filter=${sweep}.*)
-  set_tests_properties(self.loaders.${sweep} PROPERTIES LABELS self TIMEOUT 1800)
-endforeach()
-
-# In two halves, for two cores. Under the sanitizers it would take an hour.
-add_executable(mutation_test mutation/mutation_test.cpp)
-target_link_libraries(mutation_test PRIVATE test_support nlohmann_json::nlohmann_json)
-add_dependencies(mutation_test programs)
-foreach(half 0 1)
-  add_test(NAME self.mutation.${half} COMMAND mutation_test --gtest_brief=1)
-  set_tests_properties(self.mutation.${half} PROPERTIES
-    LABELS self TIMEOUT 1800 DISABLED ${GPUVET_SANITIZE}
-    ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")
-endforeach()
+add_gtest(self.fault-sweeps fault_sweep_test 4)
 
 add_executable(real_loaders_test loaders/real_stacks_test.cpp)
 target_link_libraries(real_loaders_test PRIVATE test_support)
@@ -142,7 +159,8 @@ target_include_directories(fp8_oracle PRIVATE "${PROJECT_SOURCE_DIR}")
 add_test(NAME self.browser COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/report/check-in-browser"
                                    "$<TARGET_FILE:gpuvet>" "$<TARGET_FILE:make_lineup>")
 set_tests_properties(self.browser PROPERTIES LABELS self SKIP_RETURN_CODE 77)
-add_dependencies(report_test make_lineup)
+add_dependencies(unsanitized_tests make_lineup)
+add_custom_target(lineup_for_browser ALL DEPENDS make_lineup)
 
 # Never built: ci/lint proves with it that each kind of check still fires.
 add_library(lint_canary OBJECT EXCLUDE_FROM_ALL lint/first.cpp lint/second.cpp)
@@ -152,3 +170,7 @@ target_compile_options(lint_canary PRIVATE -w)
 add_subdirectory(abi)
 add_subdirectory(fuzz)
 add_subdirectory(sim)
+
+add_dependencies(sanitized_tests exercise_test real_kernels_test real_loaders_test real_stacks_test
+                 sim_test)
+add_dependencies(unsanitized_tests fault_sweep_test)

@@ -29,7 +29,7 @@ std::string format_value(const CallValue& value, bool succeeded) {
 
 CallObserver::~CallObserver() {
   call_watcher = nullptr;
-  log(fmt::format("{} calls took {:.3f} s\n", all_calls_, time_in_calls_.count()));
+  log(fmt::format("# {} calls took {:.3f} s\n", all_calls_, time_in_calls_.count()));
 }
 
 void CallObserver::log(const std::string& line) noexcept {

@@ -211,15 +211,5 @@ TEST_F(Exercising, RefusesBadUsage) {
   }
 }
 
-using ExercisingDoctor = Exercising;
-
-TEST_F(ExercisingDoctor, FindsNothing) {
-  EXPECT_EQ(findings_of("--timeout 60 -- gpuvet doctor", 0), Names{});
-  ASSERT_EQ(report["stacks"].size(), 2);
-  // Its workers get an environment of their own, and must be watched all the same.
-  EXPECT_TRUE(contains(report["stacks"][0]["libraries"].dump(), "libcuda"));
-  EXPECT_EQ(trial("file.libcuda.text")["exit_status"], 3);  // A GPU whose stack is dead.
-}
-
 }  // namespace
 }  // namespace gpuvet::test

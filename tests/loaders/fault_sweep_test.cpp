@@ -11,6 +11,7 @@
 #include "loaders/rocm/hip_api.h"
 #include "loaders/rocm/libraries.h"
 #include "loaders/rocm/smi_api.h"
+#include "results/json_text.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -124,7 +125,7 @@ class FailedCall : public ProgramTest, public testing::WithParamInterface<const 
     for (const fs::path& log : list_folder(path("logs"))) {
       std::map<std::string, int> own;
       for (const std::string& line : split(text_of(log), '\n')) {
-        if (const std::string call = line.substr(0, line.find('(')); !call.empty()) {
+        if (const std::string call = line.substr(0, line.find_first_of("(#")); !call.empty()) {
           most[call] = std::max(most[call], ++own[call]);
         }
       }
@@ -199,6 +200,25 @@ TEST_F(HipEvents, LoseTheirSystemFenceForTimingWhereTheRuntimeAllowsIt) {
     EXPECT_TRUE(
         contains(calls, fmt::format("hipEventCreateWithFlags(_, {}) = {}", 0x2000'0000, status)));
   }
+}
+
+using ExercisingDoctor = ProgramTest;
+
+TEST_F(ExercisingDoctor, FindsNothing) {
+  const Output output = run("gpuvet exercise --jobs 2 --json --timeout 60 -- gpuvet doctor");
+  EXPECT_EQ(output.code, 0) << output.err;
+  const Json stacks = parse_json(output.out).at("stacks");
+  ASSERT_EQ(stacks.size(), 2);
+  std::map<std::string, Json> exit_statuses;
+  for (const Json& stack : stacks) {
+    for (const Json& trial : stack.at("trials")) {
+      EXPECT_TRUE(trial.at("findings").empty()) << trial;
+      exit_statuses.emplace(trial.at("id"), trial.value("exit_status", Json()));
+    }
+  }
+  // Its workers get an environment of their own, and must be watched all the same.
+  EXPECT_TRUE(contains(stacks[0].at("libraries").dump(), "libcuda"));
+  EXPECT_EQ(exit_statuses["file.libcuda.text"], 3);  // A GPU whose stack is dead.
 }
 
 }  // namespace

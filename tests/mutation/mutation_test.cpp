@@ -1,5 +1,6 @@
 // Plants each fault of mutants.json, and expects conformance to find it. The libraries that a fault
-// lists take turns; with GPUVET_EVERY_MUTANT=1, each of them gets it.
+// lists take turns; with GPUVET_EVERY_MUTANT=1, each of them gets it. To save time, the case in
+// `found_by` runs first, alone; the whole tier runs if that does not find the fault.
 
 #include <fmt/format.h>
 
@@ -22,6 +23,7 @@ struct Mutant {
   std::string library;
   std::string faults;
   bool needs_gigabytes;
+  std::string found_by;
 
   friend std::ostream& operator<<(std::ostream& out, const Mutant& mutant) {
     return out << mutant.faults;
@@ -37,7 +39,8 @@ std::vector<Mutant> mutants() {
     for (std::size_t i = 0; i < libraries.size(); ++i) {
       if (every_mutant || i == turn % libraries.size()) {
         all.push_back({entry.at("name"), libraries[i], to_line(entry.at("faults")),
-                       entry.at("needs_gigabytes")});
+                       entry.at("needs_gigabytes"),
+                       every_mutant ? "" : entry.value("found_by", "")});
       }
     }
     ++turn;
@@ -48,22 +51,34 @@ std::vector<Mutant> mutants() {
 class Mutation : public ProgramTest, public testing::WithParamInterface<Mutant> {};
 
 TEST_P(Mutation, IsCaught) {
-  const auto& [name, library, faults, needs_gigabytes] = GetParam();
-  const char* const cases = needs_gigabytes           ? "--tier full --filter 'full.far*'"
-                            : library.ends_with("lt") ? "--filter '*/e?m*'"  // Those in FP8.
-                                                      : "";
-  const Output output = run_on(
-      library == "blas"           ? "cpu"
-      : library.starts_with("cu") ? "nvidia"
-                                  : "amd",
-      R"("faults": )" + faults,
-      "sh -c " +
-          shell_quote(fmt::format("gpuvet conform --fail-fast --out r.json {} {}",
-                                  library == "blas" ? cpu_target : "--target " + library, cases)));
+  const Mutant& mutant = GetParam();
+  const char* const cases = mutant.needs_gigabytes           ? "--tier full --filter 'full.far*'"
+                            : mutant.library.ends_with("lt") ? "--filter '*/e?m*'"  // Those in FP8.
+                                                             : "";
+  const auto conform = [&](const std::string& flags) {
+    return run_on(
+        mutant.library == "blas"           ? "cpu"
+        : mutant.library.starts_with("cu") ? "nvidia"
+                                           : "amd",
+        R"("faults": )" + mutant.faults,
+        "sh -c " +
+            shell_quote(fmt::format(
+                "gpuvet conform --fail-fast --out r.json {} {}",
+                mutant.library == "blas" ? cpu_target : "--target " + mutant.library, flags)));
+  };
+  Output output{};
+  if (!mutant.found_by.empty()) {
+    output = conform(mutant.needs_gigabytes ? "--case " + mutant.found_by
+                                            : "--filter " + mutant.found_by);
+  }
+  if (output.code != 1) {
+    output = conform(cases);
+  }
   ASSERT_EQ(output.code, 1) << output.out;
   const std::vector<Finding> findings = findings_of(result_in("r.json").runs.at(0));
   ASSERT_FALSE(findings.empty());
   RecordProperty("finding", headline(findings.front()));
+  RecordProperty("found_by", findings.front().example.id);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Mutation, testing::ValuesIn(mutants()), [](const auto& test) {
@@ -76,8 +91,10 @@ class Liberties : public ProgramTest, public testing::WithParamInterface<const c
 
 TEST_P(Liberties, RaiseNoAlarm) {
   const std::string vendor = GetParam();
+  // The model sizes are slow to simulate, and one type of each width stands for the others.
   const Output output =
-      run(fmt::format("gpuvet sim liberal-{} -- sh -c 'gpuvet conform --out r.json {}'", vendor,
+      run(fmt::format("gpuvet sim liberal-{} -- sh -c 'gpuvet conform --out r.json --filter "
+                      "\"*-models.*/?f32:models.*16f32:models.*/f16:models.*/f64:models.*/e5m2*\" {}'", vendor,
                       vendor == "cpu" ? cpu_target : ""));
   EXPECT_EQ(output.code, 0) << output.out;
   for (const gpuvet::Run& run : result_in("r.json").runs) {

@@ -76,7 +76,7 @@ TEST(Formats, NoCellOfTheCsvIsAFormula) {
     const std::vector<TableRow> rows = split_table(csv_report(Report(full_of(formula))), ',');
     EXPECT_EQ(rows.at(1).cells.at(1), "'" + formula);
     for (const TableRow& row : rows) {
-      EXPECT_EQ(row.cells.size(), 28);
+      EXPECT_EQ(row.cells.size(), 31);
       for (const std::string& cell : row.cells) {
         EXPECT_NE(trim(cell).find_first_of("=+-@"), 0) << cell;
       }
