@@ -1,5 +1,6 @@
 # What makes, runs and shrinks one checked GEMM.
 add_library(gpuvet_trials STATIC
+  trials/model_problems.cpp
   trials/operand_layout.cpp
   trials/patterned_trial.cpp
   trials/shrink.cpp

@@ -1,10 +1,12 @@
-// Runs one round of the default GPU rows through the real sweep code, on a ModelDevice.
-//   host_cost ARCHITECTURE GIB TENSOR_TFLOPS F32_TFLOPS GB_PER_SECOND all|f32 first|later
-// It prints the rows, the seconds by the clock, the host's CPU seconds, the bytes that crossed the
-// bus, and the bytes of the operands.
+// Runs one process's work through gpuvet's real code, on a ModelDevice.
+//   host_cost JOB ARCHITECTURE GIB GB_PER_SECOND TYPE=TFLOPS...
+// JOB is first-round or later-round of the default rows, headline for one round of those of
+// ci/first-contact, or models or lt-models for the large problems of quick conformance.
+// It prints the number of problems, the seconds by the clock, the host's CPU seconds, the bytes
+// that crossed the bus, and the bytes of the operands.
 
-#include <cstring>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -12,6 +14,8 @@
 #include "bench/gemm_workload.h"
 #include "bench/rows.h"
 #include "bench/trial.h"
+#include "conformance/trials/model_problems.h"
+#include "core/lists.h"
 #include "core/problem_spelling.h"
 #include "core/text.h"
 
@@ -23,10 +27,12 @@ class ModelGemm final : public Gemm {
   ModelGemm(ModelStream& stream, const DeviceRates& rates) : stream_(stream), rates_(rates) {}
 
   void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& /*operands*/) override {
-    const double rate = problem.dtype == DType::f32 ? rates_.f32_flops : rates_.tensor_flops;
-    stream_.run(bytes_moved(problem), Seconds(problem.flops() / rate));
+    stream_.run(bytes_moved(problem), Seconds(problem.flops() / rates_.flops.at(problem.dtype)));
   }
-  GemmAbilities abilities() const override { return {{DType::f32, DType::f16, DType::bf16}}; }
+  GemmAbilities abilities() const override {
+    const auto types = std::views::keys(rates_.flops);
+    return {{types.begin(), types.end()}};
+  }
   std::optional<ArgumentContract> argument_contract() const override { return std::nullopt; }
 
  private:
@@ -54,8 +60,6 @@ class ModelBackend final : public Backend {
 /// Either operand kernel. Both are taken to reach a third of the memory's bandwidth.
 class ModelKernel final : public Kernel {
  public:
-  explicit ModelKernel(std::uint32_t& blocks) : blocks_(blocks) {}
-
   KernelAttributes attributes() const override { return {.max_threads_per_block = 1024}; }
   void allow_shared_bytes(int /*dynamic_bytes*/) override {}
   Figure resident_blocks(int /*threads*/, std::size_t /*bytes*/) const override { return {}; }
@@ -63,12 +67,10 @@ class ModelKernel final : public Kernel {
  private:
   void enqueue(Stream& stream, const LaunchShape& shape,
                std::span<const KernelArgument> arguments) override {
-    blocks_ = shape.grid[0];
+    static_cast<ModelStream&>(stream).blocks = shape.grid[0];
     const double elements = 32.0 * shape.grid[0] * shape.block[0];
     static_cast<ModelStream&>(stream).run(3 * elements * *static_cast<int*>(arguments[1].value));
   }
-
-  std::uint32_t& blocks_;
 };
 
 /// The worst case for a row that is bound by arithmetic: its clock never settles.
@@ -98,59 +100,97 @@ std::map<std::size_t, HostArray> right_sample(const GemmProblem& problem, std::u
   return sample;
 }
 
-ExitCode measure_host_cost(const std::vector<std::string>& words) {
-  const auto number = [&](std::size_t i) { return parse_number(words.at(i)).value(); };
-  const DeviceRates rates{number(3) * 1e12, number(4) * 1e12, number(5) * 1e9};
-  const Rig rig{{.kind = DeviceKind::gpu,
-                 .architecture = words.at(1),
-                 .memory_bytes = static_cast<std::uint64_t>(number(2)) << 30}};
-  ModelBackend backend(rates, rig.device.memory_bytes);
-  const Engine engine(backend, 0);
-  auto& stream = static_cast<ModelStream&>(engine.stream());
-  std::uint32_t blocks = 0;
-  const auto kernel = [&] { return OperandKernel{nullptr, std::make_unique<ModelKernel>(blocks)}; };
-  const auto operands = device_operands(engine.site(), nullptr, kernel(), kernel());
-  GemmChoice choice;
-  if (words.at(6) == "f32") {
-    choice.dtypes = {DType::f32};
-  }
-
-  const std::vector<Row> rows = gemm_rows(engine, *operands, rig, choice);
+struct Cost {
+  int problems = 0;
   Seconds wall{};
   Seconds cpu{};
   double operand_bytes = 0;
+
+  void add(const GemmProblem& problem, const std::function<void()>& work) {
+    const Stopwatch watch;
+    const Seconds cpu_before = process_cpu_time();
+    work();
+    cpu += process_cpu_time() - cpu_before;
+    wall += watch.elapsed();
+    operand_bytes += bytes_moved(problem);
+    ++problems;
+  }
+};
+
+Cost cost_of_round(const std::vector<Row>& rows, ModelStream& stream, bool is_first) {
+  Cost cost;
   for (const Row& row : rows) {
     const GemmProblem problem = parse_problem(row.description.check.id.substr(gemm_prefix.size()));
-    const std::map<std::size_t, HostArray> sample = right_sample(problem, 1);
-    stream.answer = [&](std::size_t offset, std::span<std::byte> bytes) {
-      if (bytes.size() >
-          sizeof(double)) {  // The comparison's report, which starts with its blocks.
-        std::memcpy(bytes.data(), &blocks, sizeof blocks);
-      } else {
-        std::ranges::copy(sample.at(offset).bytes(), bytes.begin());
-      }
-    };
+    stream.elements = right_sample(problem, 1);
     constexpr double flops_per_byte_at_power_limit = 200;
     const ModelMonitor monitor(problem.flops() / bytes_moved(problem) >
                                flops_per_byte_at_power_limit);
     const Pacing pacing =
-        words.at(7) == "first" ? steady_state.long_enough_for(monitor.power_lag()) : steady_state;
-    const Stopwatch watch;
-    cpu -= process_cpu_time();
-    {
+        is_first ? steady_state.long_enough_for(monitor.power_lag()) : steady_state;
+    cost.add(problem, [&] {
       Seconds check_time{};
       Trial trial(row.prepare(1), {.timer = Timer::events, .pacing = pacing, .monitor = &monitor},
                   check_time);
       for (int repetition = 0; repetition < 3; ++repetition) {
         trial.sample();
       }
-    }
-    cpu += process_cpu_time();
-    wall += watch.elapsed();
-    operand_bytes += bytes_moved(problem);
+    });
   }
-  fmt::print("{} {:.2f} {:.2f} {} {:.0f}\n", rows.size(), wall.count(), cpu.count(),
-             stream.bytes_on_bus, operand_bytes);
+  return cost;
+}
+
+Cost cost_of_models(const Engine& engine, Operands& operands, int algorithms) {
+  Cost cost;
+  for (const DType dtype : engine.gemm().abilities().types) {
+    const conformance::ModelProblems kinds(dtype, true);
+    std::vector<GemmProblem> problems;
+    for (const auto& kind :
+         {kinds.decode(), kinds.prefill(), kinds.long_k(), kinds.long_vectors()}) {
+      append_all(problems, kind);
+    }
+    for (int rank = 0; rank < algorithms; ++rank) {
+      append_all(problems, kinds.for_each_algorithm());
+    }
+    for (const GemmProblem& problem : problems) {
+      cost.add(problem, [&] {
+        require_right(
+            GemmBuffers(engine.site(), operands, engine.gemm(), problem).check_patterned(1));
+      });
+    }
+  }
+  return cost;
+}
+
+ExitCode measure_host_cost(const std::vector<std::string>& words) {
+  const std::string& job = words.at(1);
+  const Rig rig{{.kind = DeviceKind::gpu,
+                 .architecture = words.at(2),
+                 .memory_bytes = std::stoull(words.at(3)) << 30}};
+  DeviceRates rates{std::stod(words.at(4)) * 1e9};
+  for (const std::string& word : std::span(words).subspan(5)) {
+    const std::vector<std::string> parts = split(word, '=');
+    rates.flops[parse_enum<DType>(parts.at(0), "type")] = std::stod(parts.at(1)) * 1e12;
+  }
+  ModelBackend backend(rates, rig.device.memory_bytes);
+  const Engine engine(backend, 0);
+  auto& stream = static_cast<ModelStream&>(engine.stream());
+  const auto kernel = [] { return OperandKernel{nullptr, std::make_unique<ModelKernel>()}; };
+  const auto operands = device_operands(engine.site(), nullptr, kernel(), kernel());
+
+  GemmChoice choice;
+  if (job == "headline") {
+    choice.problems = {parse_problem("f32_col_NN_8192x8192x8192"),
+                       parse_problem("f32_col_NN_4096x4096x4096"),
+                       parse_problem("f32_col_TN_6144x2048x4096")};
+    choice.dtypes = engine.gemm().abilities().types;
+  }
+  const Cost cost =
+      job.ends_with("models")
+          ? cost_of_models(engine, *operands,
+                           job == "lt-models" ? conformance::ModelProblems::algorithms : 1)
+          : cost_of_round(gemm_rows(engine, *operands, rig, choice), stream, job != "later-round");
+  fmt::print("{} {:.2f} {:.2f} {} {:.0f}\n", cost.problems, cost.wall.count(), cost.cpu.count(),
+             stream.bytes_on_bus, cost.operand_bytes);
   return ExitCode::ok;
 }
 

@@ -3,17 +3,19 @@
 // A stand-in for a GPU that computes nothing. Each call takes the time that stated rates give it,
 // and the host sleeps while it waits. What is left is gpuvet's own work on the host.
 
+#include <cstring>
+#include <map>
 #include <thread>
 
 #include "loaders/target.h"
+#include "reference/host_array.h"
 
 namespace gpuvet::bench {
 
 struct DeviceRates {
-  double tensor_flops;  // In f16 and bf16.
-  double f32_flops;
   double bytes_per_second;
-  Seconds launch{8e-6};  // The shortest that any call takes.
+  std::map<DType, double> flops;  // In each second, for the types that the library has.
+  Seconds launch{8e-6};           // The shortest that any call takes.
   Seconds allocation{1e-3};
 };
 
@@ -44,8 +46,9 @@ class ModelStream final : public Stream {
   void* handle() const override { return nullptr; }
 
   std::size_t bytes_on_bus = 0;
-  /// Gives what a download reads.
-  std::function<void(std::size_t offset, std::span<std::byte>)> answer;
+  std::uint32_t blocks = 0;  // Of the latest launch.
+  std::map<std::size_t, HostArray>
+      elements;  // What a download of one element reads, by its offset.
 
  private:
   void enqueue_upload(const void* /*source*/, void* /*buffer*/, std::size_t /*offset*/,
@@ -57,7 +60,11 @@ class ModelStream final : public Stream {
                         std::size_t bytes) override {
     bytes_on_bus += bytes;
     run(0);
-    answer(offset, {static_cast<std::byte*>(destination), bytes});
+    if (bytes > sizeof(double)) {  // The comparison's report, which starts with its blocks.
+      std::memcpy(destination, &blocks, sizeof blocks);
+    } else {
+      std::memcpy(destination, elements.at(offset).bytes().data(), bytes);
+    }
   }
   void enqueue_copy(void* /*source*/, void* /*destination*/, std::size_t bytes) override {
     run(2.0 * static_cast<double>(bytes));

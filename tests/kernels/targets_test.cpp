@@ -21,8 +21,9 @@ TEST_F(TileTargets, PassOnEachSimulatedVendorAndWaveSize) {
         {"amd", "tile-hip", "gfx1201", "8x8_w32_NN"}}) {
     const Output output = run_on(
         vendor, fmt::format(R"("devices": [{{"architecture": "{}"}}])", architecture),
-        fmt::format("gpuvet conform --out r.json --target {} --filter '*-shapes.*:precision.*'",
-                    target));
+        fmt::format(
+            "gpuvet conform --out r.json --target {} --filter '*-shapes.*:precision.*:models.*'",
+            target));
     EXPECT_EQ(output.code, 0) << output.out;
     EXPECT_FALSE(contains(output.out, "advisory"));
     EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));

@@ -1,0 +1,158 @@
+"""Models how long a default `gpuvet run` and ci/first-contact take on GPU nodes.
+
+The host's work is measured here and now. The GPU's speed and the vendor's overheads are the
+assumptions below. Usage: node_model.py HOST_COST, with gpuvet on PATH.
+"""
+
+from __future__ import annotations
+
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROUNDS = 5  # Further rounds start only if they would end within 280 s.
+START_SECONDS = 1.5  # For a process to start the driver, open a GPU and load a library.
+CROWDED_START_SECONDS = 3.0  # The same on a node with several GPUs.
+KERNEL_LOADING_SECONDS = 5.0  # For cuBLAS or cuBLASLt to load all the kernels of conformance.
+CALL_SECONDS = 50e-6  # The mean of conformance's other driver and library calls.
+HOST_TIMED_ROW_SECONDS = 0.1  # A short driver row. These take turns across the GPUs.
+DEVICE_TIMED_ROW_SECONDS = 0.35  # A roof or occupancy row, with the longest warm-up.
+PYTORCH_SECONDS = 15.0  # To import it and time three shapes.
+OWN_GEMM_SHARE = 0.5  # Of cuBLAS's f32 rate.
+
+
+@dataclass(frozen=True)
+class Gpu:
+    architecture: str
+    gibibytes: int
+    gigabytes_per_second: int
+    teraflops: dict[str, float]
+
+
+# Three quarters of the best published bf16 GEMM, 794 TFLOP/s (stas00/ml-engineering). The other
+# rates are like shares of the data sheet's.
+H100 = Gpu(
+    "sm_90", 80, 2600,
+    {"f32": 50, "f64": 50, "tf32": 300, "f16": 600, "f16f32": 600, "bf16": 600, "bf16f32": 600,
+     "int8": 1200, "e4m3": 1200, "e5m2": 1200},
+)  # fmt: skip
+# f16 and f32 are the medians of the large GEMMs in baidu-research/DeepBench. bf16 has no units.
+T4 = Gpu(
+    "sm_75", 15, 250,
+    {"f32": 4.17, "f64": 0.24, "tf32": 4.17, "f16": 39, "f16f32": 39, "bf16": 2, "bf16f32": 2,
+     "int8": 60},
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    host_timed_rows: int
+    device_timed_rows: int  # Besides the GEMMs.
+
+    def rates_on(self, gpu: Gpu) -> dict[str, float]:
+        if self.name == "tile-cuda":
+            return {"f32": gpu.teraflops["f32"] * OWN_GEMM_SHARE}
+        has_fp8 = self.name == "cublaslt"
+        return {t: rate for t, rate in gpu.teraflops.items() if has_fp8 or t[0] != "e"}
+
+
+TARGETS = [Target("cublas", 2, 0), Target("cublaslt", 2, 0), Target("tile-cuda", 5, 6)]
+
+
+def model_seconds(job: str, gpu: Gpu, teraflops: dict[str, float], label: str) -> float:
+    """Runs a process's work on a device that only waits, and prints what the host spent."""
+    rates = [f"{dtype}={rate}" for dtype, rate in teraflops.items()]
+    device = [gpu.architecture, str(gpu.gibibytes), str(gpu.gigabytes_per_second)]
+    output = subprocess.check_output([sys.argv[1], job, *device, *rates], text=True)
+    problems, seconds, cpu, on_bus, operands = map(float, output.split())
+    print(
+        f"{gpu.architecture} {label} {job}: {problems:.0f} problems, {seconds:.1f} s,"
+        f" {cpu:.2f} s of CPU, {100 * on_bus / operands:.3f}% of the operands on the bus",
+        flush=True,
+    )
+    return seconds
+
+
+def small_cases_seconds(target: Target) -> float:
+    """Times the rest of quick conformance on the simulator, less the time in its libraries."""
+    with tempfile.TemporaryDirectory() as logs:
+        start = time.monotonic()
+        subprocess.run(
+            ["gpuvet", "sim", "healthy-nvidia", "--", "gpuvet", "conform", "--target", target.name]
+            + ["--filter", "*-models.*:algorithms.*", "--call-log", logs],
+            check=True,
+            capture_output=True,
+        )
+        seconds = time.monotonic() - start
+        text = "".join(log.read_text(encoding="utf-8") for log in Path(logs).iterdir())
+    totals = re.findall(r"# (\d+) calls took (\S+) s", text)
+    calls = sum(int(count) for count, _ in totals)
+    seconds -= sum(float(in_calls) for _, in_calls in totals)
+    print(f"{target.name} small cases: {seconds:.1f} s on the host, {calls} calls", flush=True)
+    return seconds + calls * CALL_SECONDS + KERNEL_LOADING_SECONDS * (target.name != "tile-cuda")
+
+
+@dataclass
+class Stages:
+    """Seconds on one GPU for all targets, without starts and the rows that take turns."""
+
+    conformance: float = 0
+    first_round: float = 0
+    later_round: float = 0
+    headline_round: float = 0
+
+
+def stages_on(gpu: Gpu, small_cases: dict[str, float]) -> Stages:
+    stages = Stages()
+    for target in TARGETS:
+        name, rates = target.name, target.rates_on(gpu)
+        models = "lt-models" if name == "cublaslt" else "models"
+        other_rows = target.device_timed_rows * DEVICE_TIMED_ROW_SECONDS
+        stages.conformance += small_cases[name] + model_seconds(models, gpu, rates, name)
+        stages.first_round += other_rows + model_seconds("first-round", gpu, rates, name)
+        stages.later_round += other_rows + model_seconds("later-round", gpu, rates, name)
+        if headline := {dtype: rates[dtype] for dtype in ("bf16", "e4m3") if dtype in rates}:
+            stages.headline_round += model_seconds("headline", gpu, headline, name)
+    return stages
+
+
+def run_seconds(stages: Stages, gpus: int) -> float:
+    starts = len(TARGETS) * (START_SECONDS if gpus == 1 else CROWDED_START_SECONDS)
+    turns = gpus * sum(target.host_timed_rows for target in TARGETS) * HOST_TIMED_ROW_SECONDS
+    sweep = stages.first_round + (ROUNDS - 1) * stages.later_round + ROUNDS * (starts + turns)
+    return 2 * starts + stages.conformance + sweep  # The survey starts each target too.
+
+
+def first_contact_steps(stages: Stages) -> dict[str, float]:
+    """Each step surveys first. `bench` takes further rounds only until its own time limit."""
+    starts = len(TARGETS) * START_SECONDS
+    return {
+        "doctor": 2 * starts,
+        "headline": starts + ROUNDS * (starts + stages.headline_round),
+        "pytorch": PYTORCH_SECONDS,
+        "conform": 2 * starts + stages.conformance,
+        "first round of bench": 2 * starts + stages.first_round,
+    }
+
+
+def main() -> None:
+    small_cases = {target.name: small_cases_seconds(target) for target in TARGETS}
+    h100, t4 = stages_on(H100, small_cases), stages_on(T4, small_cases)
+    for node, stages, gpus in (("1 H100", h100, 1), ("8 H100", h100, 8), ("1 T4", t4, 1)):
+        print(
+            f"modelled gpuvet run on {node}: {run_seconds(stages, gpus):.0f} s,"
+            f" with {stages.conformance:.0f} s of conformance"
+        )
+    for node, stages in (("H100", h100), ("T4", t4)):
+        steps = first_contact_steps(stages)
+        each = ", ".join(f"{step} {seconds:.0f}" for step, seconds in steps.items())
+        print(f"modelled first contact on {node}: {sum(steps.values()):.0f} s ({each})")
+
+
+if __name__ == "__main__":
+    main()
