@@ -19,12 +19,12 @@ Rotation cold_rotation(const Rig& rig, const Operands& operands) {
 }  // namespace
 
 std::vector<Row> gemm_rows(const Engine& engine, Operands& operands, const Rig& rig,
-                           const GemmChoice& choice) {
+                           const Target& target, const GemmChoice& choice) {
   const bool is_cold = choice.cache == CacheMode::cold ||
                        (choice.cache == CacheMode::by_device && rig.device.kind != DeviceKind::cpu);
   const Rotation rotation = is_cold ? cold_rotation(rig, operands) : Rotation{};
   const std::vector<GemmProblem> problems =
-      problems_of(choice, rig, engine.gemm().abilities().types);
+      problems_of(choice, rig, target, engine.gemm().abilities().types);
   std::vector<Row> rows;
   for (const GemmProblem& problem : problems) {
     rows.push_back({describe_gemm(std::string(gemm_prefix) + spell(problem), problem, operands),

@@ -18,7 +18,7 @@ std::vector<Row> planned_rows(const Worker& worker, const Engine& engine, Operan
                               ? occupancy_rows(engine, operands, rig)
                           : options.sweep == SweepKind::driver
                               ? driver_rows(engine, operands, rig, worker.target(), start_time)
-                              : gemm_rows(engine, operands, rig, options.gemms);
+                              : gemm_rows(engine, operands, rig, worker.target(), options.gemms);
   if (options.short_sweeps) {
     append_all(rows, short_rows(engine, operands, rig, worker.target()));
   }

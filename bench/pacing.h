@@ -28,7 +28,7 @@ struct Pacing {
 };
 
 /// A GPU lowers its clock to meet its power limit only after tens of milliseconds of load.
-inline constexpr Pacing steady_state{"steady-state", Seconds(0.015), Seconds(0.06), Seconds(0.25)};
+inline constexpr Pacing steady_state{"steady-state", Seconds(0.01), Seconds(0.06), Seconds(0.16)};
 /// The noise of a CPU, and of a driver's calls, lies between rounds, so those should be short.
 inline constexpr Pacing burst{"burst", Seconds(0.003)};
 /// So short that the machine rarely changes speed between two samples that follow each other.

@@ -23,7 +23,7 @@ struct Row {
 
 /// Sets of shapes on our own kernels are followed by the probes that measure the roofs.
 std::vector<Row> gemm_rows(const Engine& engine, Operands& operands, const Rig& rig,
-                           const GemmChoice& choice);
+                           const Target& target, const GemmChoice& choice);
 
 /// Precondition: the target runs our own kernels.
 std::vector<Row> occupancy_rows(const Engine& engine, Operands& operands, const Rig& rig);

@@ -66,7 +66,7 @@ Problems batches() {
           batch({512, 512, 128}, 32, Transpose::yes), batch({128, 512, 512}, 32)};
 }
 
-Problems problems_in(ShapeSet set, const Rig& rig) {
+Problems problems_in(ShapeSet set) {
   switch (set) {
     case ShapeSet::by_device: break;
     case ShapeSet::smoke:
@@ -79,12 +79,11 @@ Problems problems_in(ShapeSet set, const Rig& rig) {
                            plain({{511, 513, 515}, {2048, 1, 2048}, {2048, 32, 2048}})),
                     slow_paths(1024, 256, 8));
     case ShapeSet::gpu:
-      return joined(problems_in(ShapeSet::square, rig),
+      return joined(problems_in(ShapeSet::square),
                     plain({{4095, 4097, 4099}, {8192, 1, 8192}, {8192, 32, 8192}}));
     case ShapeSet::square: return cubes({256, 512, 1024, 2048, 4096, 8192});
     case ShapeSet::llm:
-      return joined(problems_in(ShapeSet::llm_decode, rig),
-                    problems_in(ShapeSet::llm_prefill, rig));
+      return joined(problems_in(ShapeSet::llm_decode), problems_in(ShapeSet::llm_prefill));
     case ShapeSet::llm_decode: return joined(linear_layers(1), linear_layers(32));
     case ShapeSet::llm_prefill: return linear_layers(2048);
     case ShapeSet::skinny:
@@ -100,17 +99,36 @@ Problems problems_in(ShapeSet set, const Rig& rig) {
       return joined(cubes({255, 256, 257, 1023, 1024, 1025}),
                     plain({{1025, 1024, 1024}, {1024, 1025, 1024}, {1024, 1024, 1025}}));
   }
+  return {};
+}
+
+Problems default_problems(const Rig& rig, const Target& target) {
   if (rig.stack.simulated || rig.device.kind == DeviceKind::cpu) {
-    return problems_in(rig.stack.simulated ? ShapeSet::smoke : ShapeSet::cpu, rig);
+    return problems_in(rig.stack.simulated ? ShapeSet::smoke : ShapeSet::cpu);
   }
-  return joined(joined(problems_in(ShapeSet::llm, rig), problems_in(ShapeSet::square, rig)),
-                slow_paths(4096, 2048, 256));
+  // Our own GEMM is there to time the driver and its compiler. No model runs on it.
+  const Problems layers = target.own_kernels ? Problems{} : problems_in(ShapeSet::llm);
+  return joined(joined(layers, problems_in(ShapeSet::square)), slow_paths(4096, 2048, 256));
 }
 
 /// NVIDIA's GPUs have bf16 units from sm_80. Before that, cuBLAS converts to f32.
 bool emulates_bf16(const Rig& rig) {
   return rig.device.architecture.starts_with("sm_") &&
          version_less(rig.device.architecture, "sm_80");
+}
+
+std::vector<DType> default_gpu_types(const Rig& rig, const Target& target,
+                                     const std::vector<DType>& supported) {
+  std::vector dtypes{DType::bf16, DType::f16, DType::f32};
+  std::erase_if(dtypes, [&](DType dtype) {
+    return std::ranges::count(supported, dtype) == 0 ||
+           (dtype == DType::bf16 && emulates_bf16(rig));
+  });
+  // An Lt library runs beside the vendor's BLAS, which shares many kernels with it.
+  if (target.is_lt && !dtypes.empty()) {
+    dtypes.resize(1);
+  }
+  return dtypes;
 }
 
 /// Leading dimensions belong to one arrangement.
@@ -138,23 +156,20 @@ Problems varied(const Problems& problems, const std::vector<Variation>& variatio
 
 }  // namespace
 
-std::vector<GemmProblem> problems_of(const GemmChoice& choice, const Rig& rig,
+std::vector<GemmProblem> problems_of(const GemmChoice& choice, const Rig& rig, const Target& target,
                                      const std::vector<DType>& supported) {
   Problems problems = choice.problems;
   std::vector<DType> dtypes = choice.dtypes;
   if (problems.empty()) {
     for (const ShapeSet set : choice.sets) {
-      for (const GemmProblem& problem : problems_in(set, rig)) {
+      for (const GemmProblem& problem :
+           set == ShapeSet::by_device ? default_problems(rig, target) : problems_in(set)) {
         append_new(problems, problem);
       }
     }
     if (dtypes.empty() && choice.sets == std::vector{ShapeSet::by_device} &&
         rig.device.kind != DeviceKind::cpu) {
-      dtypes = {DType::bf16, DType::f16, DType::f32};
-      std::erase_if(dtypes, [&](DType dtype) {
-        return std::ranges::count(supported, dtype) == 0 ||
-               (dtype == DType::bf16 && emulates_bf16(rig));
-      });
+      dtypes = default_gpu_types(rig, target, supported);
     }
   }
   return varied(varied(problems, choice.arrangements, arranged), dtypes,

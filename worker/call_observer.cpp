@@ -29,7 +29,9 @@ std::string format_value(const CallValue& value, bool succeeded) {
 
 CallObserver::~CallObserver() {
   call_watcher = nullptr;
-  log(fmt::format("# {} calls took {:.3f} s\n", all_calls_, time_in_calls_.count()));
+  for (const auto& [function, history] : histories_) {
+    log(fmt::format("# {}: {} calls, {:.6f} s\n", function, history.calls, history.time.count()));
+  }
 }
 
 void CallObserver::log(const std::string& line) noexcept {
@@ -77,14 +79,13 @@ void CallObserver::after(const char* function, std::span<const CallValue> argume
   if (!log_.is_open()) {
     return;
   }
-  ++all_calls_;
-  time_in_calls_ += since_call_began.elapsed();
+  const Seconds time = since_call_began.elapsed();
   History& history = histories_[function];
+  history.time += time;
   const bool is_new = history.results.insert(result.number).second;
-  if (!is_new && history.calls >= calls_logged) {
+  if (++history.calls > calls_logged && !is_new) {
     return;
   }
-  ++history.calls;
   std::vector<std::string> words;
   for (const CallValue& argument : arguments) {
     words.push_back(format_value(argument, result.number == 0));

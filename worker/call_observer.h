@@ -23,8 +23,8 @@ class CallObserver final : public CallWatcher {
   /// Null to stop.
   void announce_to(Announce announce);
 
-  /// Writes a line for each call to a new file whose name starts with `name`, and at the end
-  /// their number and time. Throws UsageError.
+  /// Writes a line for each call to a new file whose name starts with `name`, and at the end each
+  /// function's number of calls and time. Throws UsageError.
   void log_to(const fs::path& folder, const std::string& name);
 
   void before(const char* function, const void* address) noexcept override;
@@ -33,7 +33,8 @@ class CallObserver final : public CallWatcher {
 
  private:
   struct History {
-    int calls = 0;
+    std::int64_t calls = 0;
+    Seconds time{};
     std::set<std::int64_t> results;
   };
 
@@ -41,8 +42,6 @@ class CallObserver final : public CallWatcher {
   void log(const std::string& line) noexcept;
 
   std::mutex mutex_;
-  std::int64_t all_calls_ = 0;
-  Seconds time_in_calls_{};
   Announce announce_;
   Descriptor log_;
   std::map<std::string_view, History> histories_;

@@ -1,7 +1,7 @@
 // Runs one process's work through gpuvet's real code, on a ModelDevice.
-//   host_cost JOB ARCHITECTURE GIB GB_PER_SECOND TYPE=TFLOPS...
+//   host_cost JOB TARGET ARCHITECTURE GIB GB_PER_SECOND TYPE=TFLOPS...
 // JOB is first-round or later-round of the default rows, headline for one round of those of
-// ci/first-contact, or models or lt-models for the large problems of quick conformance.
+// ci/first-contact, or models for the large problems of quick conformance.
 // It prints the number of problems, the seconds by the clock, the host's CPU seconds, the bytes
 // that crossed the bus, and the bytes of the operands.
 
@@ -163,11 +163,13 @@ Cost cost_of_models(const Engine& engine, Operands& operands, int algorithms) {
 
 ExitCode measure_host_cost(const std::vector<std::string>& words) {
   const std::string& job = words.at(1);
+  const Target target{.own_kernels = words.at(2).starts_with("tile-"),
+                      .is_lt = words.at(2).ends_with("lt")};
   const Rig rig{{.kind = DeviceKind::gpu,
-                 .architecture = words.at(2),
-                 .memory_bytes = std::stoull(words.at(3)) << 30}};
-  DeviceRates rates{std::stod(words.at(4)) * 1e9};
-  for (const std::string& word : std::span(words).subspan(5)) {
+                 .architecture = words.at(3),
+                 .memory_bytes = std::stoull(words.at(4)) << 30}};
+  DeviceRates rates{std::stod(words.at(5)) * 1e9};
+  for (const std::string& word : std::span(words).subspan(6)) {
     const std::vector<std::string> parts = split(word, '=');
     rates.flops[parse_enum<DType>(parts.at(0), "type")] = std::stod(parts.at(1)) * 1e12;
   }
@@ -184,11 +186,11 @@ ExitCode measure_host_cost(const std::vector<std::string>& words) {
                        parse_problem("f32_col_TN_6144x2048x4096")};
     choice.dtypes = engine.gemm().abilities().types;
   }
-  const Cost cost =
-      job.ends_with("models")
-          ? cost_of_models(engine, *operands,
-                           job == "lt-models" ? conformance::ModelProblems::algorithms : 1)
-          : cost_of_round(gemm_rows(engine, *operands, rig, choice), stream, job != "later-round");
+  const Cost cost = job == "models"
+                        ? cost_of_models(engine, *operands,
+                                         target.is_lt ? conformance::ModelProblems::algorithms : 1)
+                        : cost_of_round(gemm_rows(engine, *operands, rig, target, choice), stream,
+                                        job != "later-round");
   fmt::print("{} {:.2f} {:.2f} {} {:.0f}\n", cost.problems, cost.wall.count(), cost.cpu.count(),
              stream.bytes_on_bus, cost.operand_bytes);
   return ExitCode::ok;

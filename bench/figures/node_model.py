@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,9 +19,17 @@ ROUNDS = 5  # Further rounds start only if they would end within 280 s.
 START_SECONDS = 1.5  # For a process to start the driver, open a GPU and load a library.
 CROWDED_START_SECONDS = 3.0  # The same on a node with several GPUs.
 KERNEL_LOADING_SECONDS = 5.0  # For cuBLAS or cuBLASLt to load all the kernels of conformance.
-CALL_SECONDS = 50e-6  # The mean of conformance's other driver and library calls.
-HOST_TIMED_ROW_SECONDS = 0.1  # A short driver row. These take turns across the GPUs.
-DEVICE_TIMED_ROW_SECONDS = 0.35  # A roof or occupancy row, with the longest warm-up.
+# What conformance's small problems cost in each call, by a part of the function's name.
+CALL_SECONDS = {
+    "Malloc|Free|MemAlloc|Create(WithFlags|_v2)|Module": 200e-6,
+    "Heuristic": 30e-6,
+    "[Gg]emm|Matmul$|Launch": 15e-6,
+    "Memcpy|Memset|Synchronize": 10e-6,
+    "": 0.5e-6,  # Descriptors and queries.
+}
+TRANSFER_ROW_SECONDS = 0.15  # The short driver rows, which take turns across the GPUs.
+LATENCY_ROW_SECONDS = 0.04
+KERNEL_ROW_SECONDS = 0.25  # A roof or occupancy row, with the longest warm-up.
 PYTORCH_SECONDS = 15.0  # To import it and time three shapes.
 OWN_GEMM_SHARE = 0.5  # Of cuBLAS's f32 rate.
 
@@ -51,8 +60,9 @@ T4 = Gpu(
 @dataclass(frozen=True)
 class Target:
     name: str
-    host_timed_rows: int
-    device_timed_rows: int  # Besides the GEMMs.
+    latency_rows: int
+    transfer_rows: int = 0
+    kernel_rows: int = 0  # Besides the GEMMs.
 
     def rates_on(self, gpu: Gpu) -> dict[str, float]:
         if self.name == "tile-cuda":
@@ -61,18 +71,19 @@ class Target:
         return {t: rate for t, rate in gpu.teraflops.items() if has_fp8 or t[0] != "e"}
 
 
-TARGETS = [Target("cublas", 2, 0), Target("cublaslt", 2, 0), Target("tile-cuda", 5, 6)]
+TARGETS = [Target("cublas", 2), Target("cublaslt", 2), Target("tile-cuda", 3, 2, 6)]
 
 
-def model_seconds(job: str, gpu: Gpu, teraflops: dict[str, float], label: str) -> float:
+def model_seconds(job: str, gpu: Gpu, teraflops: dict[str, float], target: str) -> float:
     """Runs a process's work on a device that only waits, and prints what the host spent."""
     rates = [f"{dtype}={rate}" for dtype, rate in teraflops.items()]
     device = [gpu.architecture, str(gpu.gibibytes), str(gpu.gigabytes_per_second)]
-    output = subprocess.check_output([sys.argv[1], job, *device, *rates], text=True)
+    output = subprocess.check_output([sys.argv[1], job, target, *device, *rates], text=True)
     problems, seconds, cpu, on_bus, operands = map(float, output.split())
     print(
-        f"{gpu.architecture} {label} {job}: {problems:.0f} problems, {seconds:.1f} s,"
-        f" {cpu:.2f} s of CPU, {100 * on_bus / operands:.3f}% of the operands on the bus",
+        f"{gpu.architecture} {target} {job}: {problems:.0f} problems, {seconds:.1f} s,"
+        f" {cpu:.2f} s of CPU, {100 * on_bus / operands:.3f}% of the operands on the bus\n",
+        end="",
         flush=True,
     )
     return seconds
@@ -90,11 +101,13 @@ def small_cases_seconds(target: Target) -> float:
         )
         seconds = time.monotonic() - start
         text = "".join(log.read_text(encoding="utf-8") for log in Path(logs).iterdir())
-    totals = re.findall(r"# (\d+) calls took (\S+) s", text)
-    calls = sum(int(count) for count, _ in totals)
-    seconds -= sum(float(in_calls) for _, in_calls in totals)
-    print(f"{target.name} small cases: {seconds:.1f} s on the host, {calls} calls", flush=True)
-    return seconds + calls * CALL_SECONDS + KERNEL_LOADING_SECONDS * (target.name != "tile-cuda")
+    in_calls = KERNEL_LOADING_SECONDS * (target.name != "tile-cuda")
+    for function, calls, simulated in re.findall(r"# (\w+): (\d+) calls, (\S+) s", text):
+        seconds -= float(simulated)
+        each = next(cost for name, cost in CALL_SECONDS.items() if re.search(name, function))
+        in_calls += int(calls) * each
+    print(f"{target.name} small cases: {seconds:.1f} s on the host, {in_calls:.1f} s in calls")
+    return seconds + in_calls
 
 
 @dataclass
@@ -111,9 +124,8 @@ def stages_on(gpu: Gpu, small_cases: dict[str, float]) -> Stages:
     stages = Stages()
     for target in TARGETS:
         name, rates = target.name, target.rates_on(gpu)
-        models = "lt-models" if name == "cublaslt" else "models"
-        other_rows = target.device_timed_rows * DEVICE_TIMED_ROW_SECONDS
-        stages.conformance += small_cases[name] + model_seconds(models, gpu, rates, name)
+        other_rows = target.kernel_rows * KERNEL_ROW_SECONDS
+        stages.conformance += small_cases[name] + model_seconds("models", gpu, rates, name)
         stages.first_round += other_rows + model_seconds("first-round", gpu, rates, name)
         stages.later_round += other_rows + model_seconds("later-round", gpu, rates, name)
         if headline := {dtype: rates[dtype] for dtype in ("bf16", "e4m3") if dtype in rates}:
@@ -123,9 +135,14 @@ def stages_on(gpu: Gpu, small_cases: dict[str, float]) -> Stages:
 
 def run_seconds(stages: Stages, gpus: int) -> float:
     starts = len(TARGETS) * (START_SECONDS if gpus == 1 else CROWDED_START_SECONDS)
-    turns = gpus * sum(target.host_timed_rows for target in TARGETS) * HOST_TIMED_ROW_SECONDS
+    turns = gpus * sum(
+        target.latency_rows * LATENCY_ROW_SECONDS + target.transfer_rows * TRANSFER_ROW_SECONDS
+        for target in TARGETS
+    )
+    # With several GPUs, the survey lists them in one process and then opens each in another.
+    survey = len(TARGETS) * START_SECONDS + (starts if gpus > 1 else 0)
     sweep = stages.first_round + (ROUNDS - 1) * stages.later_round + ROUNDS * (starts + turns)
-    return 2 * starts + stages.conformance + sweep  # The survey starts each target too.
+    return survey + starts + stages.conformance + sweep
 
 
 def first_contact_steps(stages: Stages) -> dict[str, float]:
@@ -142,7 +159,8 @@ def first_contact_steps(stages: Stages) -> dict[str, float]:
 
 def main() -> None:
     small_cases = {target.name: small_cases_seconds(target) for target in TARGETS}
-    h100, t4 = stages_on(H100, small_cases), stages_on(T4, small_cases)
+    with ThreadPoolExecutor() as pool:  # Both sleep nearly all the time.
+        h100, t4 = pool.map(lambda gpu: stages_on(gpu, small_cases), (H100, T4))
     for node, stages, gpus in (("1 H100", h100, 1), ("8 H100", h100, 8), ("1 T4", t4, 1)):
         print(
             f"modelled gpuvet run on {node}: {run_seconds(stages, gpus):.0f} s,"

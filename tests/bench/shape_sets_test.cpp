@@ -12,9 +12,10 @@ const Rig gpu_rig{.device = {.kind = DeviceKind::gpu}};
 
 std::set<std::string> ids_of(const GemmChoice& choice, const Rig& rig = gpu_rig,
                              const std::vector<DType>& supported = {DType::f32, DType::f16,
-                                                                    DType::bf16}) {
+                                                                    DType::bf16},
+                             const Target& target = {}) {
   std::set<std::string> ids;
-  for (const GemmProblem& problem : bench::problems_of(choice, rig, supported)) {
+  for (const GemmProblem& problem : bench::problems_of(choice, rig, target, supported)) {
     EXPECT_EQ(parse_problem(spell(problem)), problem);
     EXPECT_TRUE(ids.insert(spell(problem)).second);
   }
@@ -33,11 +34,19 @@ TEST(ShapeSets, AGpuGetsThreeTypesOverTheLlmAndSquareSets) {
   EXPECT_EQ(ids_of({}, Rig{}), ids_of({.sets = {ShapeSet::cpu}}));
 }
 
+TEST(ShapeSets, AnLtLibraryGetsOneTypeAndOurOwnGemmNoLayers) {
+  const std::vector types{DType::f32, DType::f16, DType::bf16};
+  const Rig turing{{.kind = DeviceKind::gpu, .architecture = "sm_75"}};
+  EXPECT_EQ(ids_of({}, gpu_rig, types, {.is_lt = true}), ids_of({.dtypes = {DType::bf16}}));
+  EXPECT_EQ(ids_of({}, turing, types, {.is_lt = true}), ids_of({.dtypes = {DType::f16}}));
+  EXPECT_EQ(ids_of({.dtypes = types}, gpu_rig, types, {.is_lt = true}), ids_of({}));
+  EXPECT_EQ(ids_of({}, gpu_rig, {DType::f32}, {.own_kernels = true}).size(), 9);
+}
+
 TEST(ShapeSets, EachDefaultHasOneRowASizeOfEightPastSixteenAndASkinnyBatch) {
   for (const Rig& rig : {gpu_rig, Rig{}, Rig{gpu_rig.device, {.simulated = true}}}) {
-    const auto has = [problems = bench::problems_of({}, rig, {DType::f32})](auto trait) {
-      return std::ranges::any_of(problems, trait);
-    };
+    const auto has = [problems = bench::problems_of({}, rig, {.own_kernels = true}, {DType::f32})](
+                         auto trait) { return std::ranges::any_of(problems, trait); };
     EXPECT_TRUE(has([](const GemmProblem& p) { return p.shape.m == 1; }));
     EXPECT_TRUE(has([](const GemmProblem& p) { return p.shape.m % 16 == 8; }));
     EXPECT_TRUE(has([](const GemmProblem& p) { return p.batch > 1 && p.shape.n == 1; }));

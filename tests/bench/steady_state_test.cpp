@@ -56,7 +56,7 @@ struct ScriptedGpu final : Device, Stream, Monitor {
   Figure processes() const override { return 2; }
 
   Seconds call_at_2000{1.5e-3};
-  Seconds ramp{0.12};
+  Seconds ramp{0.09};
   Seconds lag{0.125};
   Seconds now{};
   bool is_loaded = false;
@@ -92,23 +92,24 @@ TEST_F(SteadyState, TimingStartsOnceTheClockHasSettled) {
   EXPECT_NEAR(sample.nanoseconds, 2e6, 1);
   EXPECT_EQ(sample.telemetry.at("clock_mhz"), 1500);
   EXPECT_FALSE(sample.has(sample_flag::unsettled));
-  EXPECT_LT(gpu_.now.count(), 0.24);
+  EXPECT_LT(gpu_.now.count(), 0.16);
 }
 
 TEST_F(SteadyState, AClockThatKeepsFallingEndsTheWarmUpAndIsFlagged) {
   gpu_.ramp = Seconds(0.5);
   EXPECT_TRUE(first_sample().has(sample_flag::unsettled));
-  EXPECT_LT(gpu_.now.count(), 0.32);
+  EXPECT_LT(gpu_.now.count(), 0.21);
 }
 
 TEST_F(SteadyState, ASampleIsSizedByTheDevicesClock) {
   gpu_.ramp = Seconds(1e-9);
   const Sample sample = first_sample();
-  EXPECT_NEAR(static_cast<double>(sample.calls) * sample.nanoseconds * 1e-9, 0.017, 0.002);
+  EXPECT_NEAR(static_cast<double>(sample.calls) * sample.nanoseconds * 1e-9, 0.011, 0.002);
 }
 
 TEST_F(SteadyState, EnergyIsFromTheSamplesOwnLoadOnceTheSensorHasCaughtUp) {
-  EXPECT_NEAR(first_sample().telemetry.at("joules"), 700 * 2e-3, 1e-6);
+  const bench::Pacing first_round = bench::steady_state.long_enough_for(gpu_.lag);
+  EXPECT_NEAR(first_sample({.pacing = first_round}).telemetry.at("joules"), 700 * 2e-3, 1e-6);
   gpu_.lag = Seconds(1.1);
   EXPECT_FALSE(first_sample().telemetry.contains("joules"));
   bench::Pacing long_warm_up = bench::steady_state;
