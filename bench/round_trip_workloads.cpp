@@ -134,6 +134,7 @@ class ForwardPass final : public Workload {
     forward_once(random_.a, random_.b);
     expected_ = output_;
     std::vector<double> values;
+    values.reserve(random_.sample.size());
     for (const Expectation& element : random_.sample) {
       values.push_back(ArrayView{Number::f32, output_}[view.index(0, element.row, element.column)]);
     }

@@ -30,6 +30,7 @@ CALL_SECONDS = {
 TRANSFER_ROW_SECONDS = 0.15  # The short driver rows, which take turns across the GPUs.
 LATENCY_ROW_SECONDS = 0.04
 KERNEL_ROW_SECONDS = 0.25  # A roof or occupancy row, with the longest warm-up.
+HEADLINE_LIMIT = 54.0  # The --time-limit that ci/first-contact gives that step.
 PYTORCH_SECONDS = 15.0  # To import it and time three shapes.
 OWN_GEMM_SHARE = 0.5  # Of cuBLAS's f32 rate.
 
@@ -150,7 +151,7 @@ def first_contact_steps(stages: Stages) -> dict[str, float]:
     starts = len(TARGETS) * START_SECONDS
     return {
         "doctor": 2 * starts,
-        "headline": starts + ROUNDS * (starts + stages.headline_round),
+        "headline": min(HEADLINE_LIMIT, starts + ROUNDS * (starts + stages.headline_round)),
         "pytorch": PYTORCH_SECONDS,
         "conform": 2 * starts + stages.conformance,
         "first round of bench": 2 * starts + stages.first_round,

@@ -2,9 +2,10 @@
 
 KERNEL KERNEL_NAME(GEMM_PARAMETERS, int transpose_a, int transpose_b, Index batch) {
   const Index element = (first_block + BLOCK) * BLOCK_THREADS + THREAD;
-  const Index member = element / (m * n);
-  const int row = (int)(element % (m * n)) % m;
-  const int column = (int)(element % (m * n)) / m;
+  const int each = m * n;
+  const Index member = element / each;
+  const int row = (int)(element % each) % m;
+  const int column = (int)(element % each) / m;
   if (member < batch) {
     const Index a_first = a_offset + member * a_stride + row * (transpose_a ? lda : 1);
     const Index b_first = b_offset + member * b_stride + column * (transpose_b ? 1 : ldb);

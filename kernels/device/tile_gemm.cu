@@ -57,6 +57,8 @@ DEVICE float4 pack(const float* values) {
   return quad;
 }
 
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): offsets within one tile
+
 // Reads this thread's share of the slice that begins at `slice`. Past the matrix it takes zeros.
 DEVICE void fetch(float* staged, const GLOBAL float* slice, Index ld, int lines_left, int k_left,
                   bool is_whole, int quads, int width, bool along_k) {
@@ -91,6 +93,8 @@ DEVICE void stash(const float* staged, SHARED float* slice, int quads, int width
     }
   }
 }
+
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
 
 // A thread's lines come in quads, interleaved with those of the other lanes.
 DEVICE int spread(int index, int lanes) {

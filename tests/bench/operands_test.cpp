@@ -29,6 +29,8 @@ class OperandKernels : public testing::Test {
             {5, 3, 700, true, {7, 21}}};
   }
 
+  static double other_than(double value) { return std::isnan(value) ? 0 : value + 1; }
+
   void upload(const HostArray& matrix, MatrixRing& ring, std::int64_t copy) const {
     engine_->stream().upload(matrix.bytes(), ring.buffer(),
                              ring.offset_of(copy) * format_of(matrix.view().number).bytes);
@@ -76,9 +78,7 @@ TEST_F(OperandKernels, JudgeOneChangedElementAsTheHostDoes) {
                                 : std::vector<Tolerance>{{}, {0, 1, 0}, {0, 0, 0.4}, {3, 1, 0}};
       for (const std::int64_t index : {0L, 1L, 2L, 8191L, padded_elements(view) - 1}) {
         HostArray changed = right;
-        changed.set(index, number != Number::i32 && index == 1 ? NAN
-                           : std::isnan(right[index])          ? 0
-                                                               : right[index] + 1);
+        changed.set(index, number != Number::i32 && index == 1 ? NAN : other_than(right[index]));
         upload(changed, outputs, 1);
         for (const Tolerance& tolerance : tolerances) {
           const auto found = operands_->compare(outputs.all(), expected.buffer(), tolerance);

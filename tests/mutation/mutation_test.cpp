@@ -92,10 +92,10 @@ class Liberties : public ProgramTest, public testing::WithParamInterface<const c
 TEST_P(Liberties, RaiseNoAlarm) {
   const std::string vendor = GetParam();
   // The model sizes are slow to simulate, and one type of each width stands for the others.
-  const Output output =
-      run(fmt::format("gpuvet sim liberal-{} -- sh -c 'gpuvet conform --out r.json --filter "
-                      "\"*-models.*/?f32:models.*16f32:models.*/f16:models.*/f64:models.*/e5m2*\" {}'", vendor,
-                      vendor == "cpu" ? cpu_target : ""));
+  const Output output = run(
+      fmt::format("gpuvet sim liberal-{} -- sh -c 'gpuvet conform --out r.json --filter "
+                  "\"*-models.*/?f32:models.*16f32:models.*/f16:models.*/f64:models.*/e5m2*\" {}'",
+                  vendor, vendor == "cpu" ? cpu_target : ""));
   EXPECT_EQ(output.code, 0) << output.out;
   for (const gpuvet::Run& run : result_in("r.json").runs) {
     EXPECT_EQ(count(run.cases, Outcome::advisory), 0) << output.out;

@@ -26,7 +26,7 @@ TEST(Generator, GivesStandardNormalsWithNoSubnormalInEveryFloatingFormat) {
   const MatrixView view = with_storage({.shape = {300, 1, 300}}).view_a();
   for (const Number number : {Number::f64, Number::f32, Number::f16, Number::bf16, Number::e4m3,
                               Number::e5m2, Number::e4m3_fnuz, Number::e5m2_fnuz}) {
-    std::vector<double> values(300 * 300);
+    std::vector<double> values(300UL * 300);
     generate(Generator::normal(number, 1), view).view().read(0, values);
     const auto mean_of = [&](auto term) {
       double sum = 0;

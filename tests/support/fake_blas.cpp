@@ -24,8 +24,8 @@ void gemm(char op_a, char op_b, int m, int n, int k, T alpha, const T* a, int ld
 #endif
 #ifdef FAKE_HANGS_SECOND_TIME
   static const bool is_first_process = std::filesystem::create_directory("called");
-  while (!is_first_process) {
-    std::this_thread::sleep_for(std::chrono::seconds(1));
+  if (!is_first_process) {
+    std::this_thread::sleep_for(std::chrono::hours(24));
   }
 #endif
 #ifdef FAKE_SKIPS_ZERO_COLUMNS

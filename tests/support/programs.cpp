@@ -40,7 +40,8 @@ Output ProgramTest::run(const std::string& command) const {
                  fmt::format("cd {} && ulimit -c 0 && {{ {}\n}} >.out 2>.err",
                              shell_quote(folder_.path().string()), command)}};
   // The shards are this program's, not those of a GoogleTest program that it starts.
-  std::erase_if(shell.environment, [](const auto& entry) { return entry.first.starts_with("GTEST_"); });
+  std::erase_if(shell.environment,
+                [](const auto& entry) { return entry.first.starts_with("GTEST_"); });
   shell.environment["PATH"] = (build_folder() / "bin:").string() + shell.environment["PATH"];
   const int code = run_in_foreground(shell).shell_code();
   return {code, text_of(".out"), text_of(".err")};
