@@ -9,11 +9,10 @@ namespace {
 
 /// The inputs fill twice the largest cache that there is, the MI300X's. Each further copy of C
 /// lets one more call be checked, at the cost of a longer pause between samples.
-Rotation cold_rotation(const Rig& rig, const Operands& operands) {
+Rotation cold_rotation(const Rig& rig) {
   const std::size_t room = rig.device.memory_bytes / 8;
-  const bool is_quick_to_check = operands.is_on_device() || rig.device.kind == DeviceKind::cpu;
   return {std::min<std::size_t>(rig.stack.simulated ? 256 << 10 : 512 << 20, room),
-          std::min<std::size_t>(is_quick_to_check ? 1 << 30 : 64 << 20, room)};
+          std::min<std::size_t>(1 << 30, room)};
 }
 
 }  // namespace
@@ -22,7 +21,7 @@ std::vector<Row> gemm_rows(const Engine& engine, Operands& operands, const Rig& 
                            const Target& target, const GemmChoice& choice) {
   const bool is_cold = choice.cache == CacheMode::cold ||
                        (choice.cache == CacheMode::by_device && rig.device.kind != DeviceKind::cpu);
-  const Rotation rotation = is_cold ? cold_rotation(rig, operands) : Rotation{};
+  const Rotation rotation = is_cold ? cold_rotation(rig) : Rotation{};
   const std::vector<GemmProblem> problems =
       problems_of(choice, rig, target, engine.gemm().abilities().types);
   std::vector<Row> rows;

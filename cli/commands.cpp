@@ -119,7 +119,8 @@ ExitCode run(const Invocation& invocation) {
   }
 
   print(fmt::format("\n{}\n{}", describe(result), account));
-  if (!comparison && !result.simulated && !result.runs.empty() && result.incomplete.empty()) {
+  if (!comparison && !result.simulated && !result.runs.empty() && result.incomplete.empty() &&
+      !is_cut_short(result)) {
     print(fmt::format("to compare later runs with this one: gpuvet baseline save {}{}\n",
                       shell_quote(out.result.string()),
                       invocation.baselines.empty()

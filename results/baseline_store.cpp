@@ -10,6 +10,7 @@
 #include "results/hardware.h"
 #include "results/pairing.h"
 #include "results/result_file.h"
+#include "results/rounds.h"
 
 namespace gpuvet {
 namespace {
@@ -80,6 +81,11 @@ std::vector<Baseline> BaselineStore::save(const Result& result) const {
     throw UsageError(fmt::format("this result is incomplete ({}), so it cannot become a baseline",
                                  result.incomplete));
   }
+  if (is_cut_short(result)) {
+    throw UsageError(fmt::format(
+        "--time-limit left fewer than {} rounds, too few for a baseline; run again with more time",
+        fewest_rounds));
+  }
   if (const auto lost = std::ranges::find(result.unusable, true, &UnusableTarget::required);
       lost != result.unusable.end()) {
     throw UsageError(
@@ -114,8 +120,11 @@ std::vector<Baseline> BaselineStore::list() const {
 std::optional<Baseline> BaselineStore::find(const Run& run, const std::string& sweep) const {
   std::vector<Baseline> candidates = read_newest_first(folder_for(run), 1);
   std::erase_if(candidates, [&](const Baseline& baseline) {
-    return baseline.result.settings.sweep != sweep || !is_same_hardware(baseline.run(), run) ||
-           !(is_same_card(baseline.run(), run) || is_set_up_alike(baseline.run(), run));
+    // A card's own baseline stays even if its hardware has changed, so that the change is seen.
+    const Run& saved = baseline.run();
+    return baseline.result.settings.sweep != sweep ||
+           !(is_same_card(saved, run) ||
+             (is_same_hardware(saved, run) && is_set_up_alike(saved, run)));
   });
   const auto best = std::ranges::max_element(
       candidates, {}, [&](const Baseline& baseline) { return likeness(baseline.run(), run); });

@@ -87,12 +87,14 @@ Verdict verdict_of(const Comparison& comparison, Strictness strictness) {
   std::size_t newly_failing = 0;
   std::size_t no_longer_run = 0;
   std::size_t unlike_methods = 0;
+  std::size_t unlike_hardware = 0;
   std::size_t cut_short = 0;
   for (const RunComparison& run : comparison.runs) {
     timings += run.speeds.size();
     newly_failing += run.newly_failing.size();
     no_longer_run += run.no_longer_run.size();
     unlike_methods += run.unlike_methods;
+    unlike_hardware += run.unlike_hardware;
     cut_short += run.cut_short;
     for (const SpeedChange& speed : run.speeds) {
       ++speeds[speed.verdict];
@@ -118,6 +120,7 @@ Verdict verdict_of(const Comparison& comparison, Strictness strictness) {
     return {ExitCode::incomplete, comparison.incomplete};
   }
   add(unlike_methods, "timing", "not compared, since the method of measuring differs");
+  add(unlike_hardware, "timing", "inconclusive, since the hardware differs");
   add(cut_short, "timing", "inconclusive, since --time-limit left too few rounds");
   if (!reasons.empty()) {
     return {ExitCode::incomplete, join(reasons, "; ")};

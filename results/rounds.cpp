@@ -121,6 +121,16 @@ std::string work_of(const Measurement& measurement) {
                      measurement.cache_mode, method_of(measurement));
 }
 
+bool is_cut_short(const Result& result) {
+  const auto has_too_few = [](const Measurement& measurement) {
+    return !measurement.samples.empty() && measurement.samples.back().round + 1 < fewest_rounds;
+  };
+  return result.settings.time_limit_seconds &&
+         std::ranges::any_of(result.runs, [&](const Run& run) {
+           return std::ranges::any_of(run.measurements, has_too_few);
+         });
+}
+
 std::optional<double> precision_percent(const Measurement& measurement) {
   const auto [mean, interval] = estimate_mean(summarise_rounds(measurement), 0.01);
   return interval ? std::optional(100 * (interval->high / mean - 1)) : std::nullopt;

@@ -27,6 +27,9 @@ bool has_launches_timed(const Measurement& measurement);
 /// Rounds below this number give too wide an interval for most verdicts.
 inline constexpr int fewest_rounds = 5;
 
+/// True if --time-limit left any timing with fewer rounds than that.
+bool is_cut_short(const Result& result);
+
 /// Such as "steady-state, normal inputs made on the device". Equal only for like methods.
 std::string method_of(const Measurement& measurement);
 

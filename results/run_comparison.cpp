@@ -215,6 +215,7 @@ RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
       change.verdict = SpeedVerdict::inconclusive;
       change.doubt = "the hardware differs";
     }
+    comparison.unlike_hardware = comparison.speeds.size();
   }
   return comparison;
 }

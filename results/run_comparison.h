@@ -17,8 +17,9 @@ struct RunComparison {
   std::vector<CaseResult> no_longer_run;
   std::vector<CaseResult> newly_passing;
   std::vector<SpeedChange> speeds;
-  std::size_t unlike_methods = 0;  // Timings left out because the two were measured differently.
-  std::size_t cut_short = 0;       // Inconclusive timings that --time-limit left too few rounds.
+  std::size_t unlike_methods = 0;   // Timings left out because the two were measured differently.
+  std::size_t unlike_hardware = 0;  // Timings from two GPUs that share only their name.
+  std::size_t cut_short = 0;        // Inconclusive timings that --time-limit left too few rounds.
 };
 
 struct Judging {

@@ -36,6 +36,7 @@ std::map<std::string, std::string> setup_facts(const RunOfResult& side) {
     facts["CPU frequency scaling"] = result.context.cpu_scaling_enabled ? "on" : "off";
   } else {
     facts["the device's UUID"] = run.rig.device.uuid;
+    facts["--jobs"] = result.settings.jobs ? std::to_string(*result.settings.jobs) : "all";
   }
   if (const DeviceSetup& setup = run.setup; !setup.empty()) {
     facts["the MIG profile"] = setup.mig_profile;

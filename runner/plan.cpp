@@ -8,6 +8,7 @@
 
 #include "core/lists.h"
 #include "core/text.h"
+#include "runner/stop.h"
 
 namespace gpuvet {
 namespace {
@@ -21,6 +22,16 @@ class PlanRunner {
   PlanRunner(const Run& run, const Listener& listen) : run_(run), listen_(listen) {}
 
   PlanEnd run(const WorkerJob& job, const std::function<Sequel()>& sequel) {
+    try {
+      run_workers(job, sequel);
+    } catch (const Stopped&) {
+      end_.stop = std::current_exception();
+    }
+    return end_;
+  }
+
+ private:
+  void run_workers(const WorkerJob& job, const std::function<Sequel()>& sequel) {
     int hangs = 0;
     for (int restarts = 0;;) {
       WorkerJob attempt = job;
@@ -47,12 +58,11 @@ class PlanRunner {
         give_up(fmt::format("not run: given up after {} workers failed", restarts));
       }
       if (pending_.empty()) {
-        return end_;
+        return;
       }
     }
   }
 
- private:
   void take(const Message& message) {
     if (const auto* plan = std::get_if<message::Plan>(&message)) {
       pending_.assign(plan->ids.begin(), plan->ids.end());
@@ -157,6 +167,9 @@ void record_plan_end(const PlanEnd& end, std::string_view stage, Run& run, Resul
     if (std::ranges::count(result.unusable, unusable) == 0) {
       result.unusable.push_back(unusable);
     }
+  }
+  if (end.stop) {
+    std::rethrow_exception(end.stop);
   }
 }
 

@@ -28,6 +28,8 @@ struct PlanEnd {
   std::optional<std::string> failure_at_exit;
   std::size_t planned = 0;
   bool gave_up = false;
+  /// The Stopped that cut the plan short, held back until the rest of this has been recorded.
+  std::exception_ptr stop;
 };
 
 /// Runs a worker's cases, and after each death a fresh worker for the rest. `listen` hears a
@@ -39,7 +41,8 @@ PlanEnd supervise_plan(const WorkerJob& job, const Run& run, const std::function
 /// Adds to the run what any worker may say: its kernels and its notes.
 void take_common(const Message& message, Run& run);
 
-/// Puts what went wrong outside any case into the result. `run` is one of its runs.
+/// Puts what went wrong outside any case into the result. `run` is one of its runs. Then throws
+/// `end.stop`, if there is one.
 void record_plan_end(const PlanEnd& end, std::string_view stage, Run& run, Result& result);
 
 }  // namespace gpuvet

@@ -9,9 +9,23 @@
 namespace gpuvet {
 namespace {
 
+bool is_one_stack(const Run& first, const Run& second) {
+  return first.target == second.target && first.rig.stack == second.rig.stack;
+}
+
+/// APIs may give one card different UUIDs, as HIP and OpenCL do. One in common shows that two
+/// agree.
+bool agree_on_uuids(const Run& first, const Run& second, const std::vector<Run*>& runs) {
+  return std::ranges::any_of(runs, [&](const Run* one) {
+    return is_one_stack(*one, first) && std::ranges::any_of(runs, [&](const Run* other) {
+             return is_one_stack(*other, second) && is_same_card(*one, *other);
+           });
+  });
+}
+
 class RunQueue {
  public:
-  explicit RunQueue(std::vector<Run*> runs) : waiting_(std::move(runs)) {}
+  explicit RunQueue(const std::vector<Run*>& runs) : all_(runs), waiting_(runs) {}
 
   void serve(const std::function<void(Run&)>& work) {
     while (Run* const run = take()) {
@@ -41,7 +55,7 @@ class RunQueue {
     for (; !waiting_.empty() && !first_error_; changed_.wait(lock)) {
       const auto next = std::ranges::find_if(waiting_, [&](const Run* run) {
         return std::ranges::all_of(
-            running_, [&](const Run* other) { return can_run_together(*run, *other); });
+            running_, [&](const Run* other) { return can_run_together(*run, *other, all_); });
       });
       if (next != waiting_.end()) {
         running_.push_back(*next);
@@ -54,6 +68,7 @@ class RunQueue {
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  const std::vector<Run*>& all_;
   std::vector<Run*> waiting_;
   std::vector<Run*> running_;
   std::exception_ptr first_error_;
@@ -61,24 +76,24 @@ class RunQueue {
 
 }  // namespace
 
-bool can_run_together(const Run& first, const Run& second) {
+bool can_run_together(const Run& first, const Run& second, const std::vector<Run*>& runs) {
   const DeviceInfo& one = first.rig.device;
   const DeviceInfo& other = second.rig.device;
   if (one.kind == DeviceKind::cpu || other.kind == DeviceKind::cpu) {
     return false;
   }
   // An index tells devices apart only within one stack: another API may number them differently.
-  const bool is_one_stack = first.target == second.target && first.rig.stack == second.rig.stack;
-  return (is_one_stack && one.index != other.index) ||
-         (!one.uuid.empty() && !other.uuid.empty() && !is_same_card(first, second));
+  return (is_one_stack(first, second) && one.index != other.index) ||
+         (!one.uuid.empty() && !other.uuid.empty() && !is_same_card(first, second) &&
+          agree_on_uuids(first, second, runs));
 }
 
 int most_at_once(const std::vector<Run*>& runs, Figure jobs) {
   std::vector<const Run*> together;
   for (const Run* run : runs) {
     if (run->rig.device.kind != DeviceKind::cpu &&
-        std::ranges::all_of(together,
-                            [&](const Run* other) { return can_run_together(*run, *other); })) {
+        std::ranges::all_of(
+            together, [&](const Run* other) { return can_run_together(*run, *other, runs); })) {
       together.push_back(run);
     }
   }

@@ -7,7 +7,8 @@
 namespace gpuvet {
 
 /// True only if the two are known to use different GPUs. A run on the CPU needs the whole host.
-bool can_run_together(const Run& first, const Run& second);
+/// Both are among `runs`.
+bool can_run_together(const Run& first, const Run& second, const std::vector<Run*>& runs);
 
 /// The most of these runs that for_each_run has going at once.
 int most_at_once(const std::vector<Run*>& runs, Figure jobs);

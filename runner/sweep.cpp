@@ -1,6 +1,7 @@
 #include "runner/sweep.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include <fmt/format.h>
 
@@ -29,6 +30,11 @@ struct Course {
   Seconds spent{};
   std::size_t cases = 0;  // In the latest round.
   bool is_over = false;
+  Seconds longest_silence{};  // Between two messages of its workers.
+
+  bool may_be_hung_after(Seconds silence) const {
+    return rounds > 0 && silence > 5 * longest_silence + Seconds(1);
+  }
 };
 
 std::size_t count_samples(const Result& result) {
@@ -67,6 +73,10 @@ class Sweeper {
     } catch (const Stopped& stop) {
       if (!stop.by_time_limit() || round_ == 0) {
         throw;
+      }
+      if (const Run* const run = hung_run_) {
+        throw Stopped(fmt::format("the time limit ended while {} was not answering", run->label),
+                      true);
       }
       progress_.finish(fmt::format("the time limit ended after {}", count_of(round_, "round")));
     }
@@ -122,9 +132,11 @@ class Sweeper {
         waivers_for(request_.waivers, run.target.name, run.rig, utc_today());
     std::unique_lock turn(turn_, std::defer_lock);
     std::size_t done = 0;
+    Stopwatch silence;
     const PlanEnd end = supervise_plan(
         job, run, [] { return Sequel::restart; },
         [&](Message message) {
+          course.longest_silence = std::max(course.longest_silence, silence.elapsed());
           if (const auto* plan = std::get_if<message::Plan>(&message)) {
             course.cases = done + plan->ids.size();
           } else if (const auto* step = std::get_if<message::Step>(&message)) {
@@ -144,7 +156,12 @@ class Sweeper {
           } else if (outcome != nullptr && !is_cpu) {  // Writing would disturb a CPU's next row.
             recorder_.checkpoint();
           }
+          silence = {};
         });
+    // A time limit that comes before the worker's deadline must not turn a hang into a pass.
+    if (end.stop && course.may_be_hung_after(silence.elapsed())) {
+      hung_run_ = &run;
+    }
     recorder_.locked([&] { record_plan_end(end, "bench", run, result_); });
     ++course.rounds;
     course.spent += watch.elapsed();
@@ -201,6 +218,7 @@ class Sweeper {
   Progress& progress_;
   std::vector<Course> courses_;  // In the order of the runs.
   std::mutex turn_;              // See message::WantsTurn.
+  std::atomic<const Run*> hung_run_ = nullptr;
   int round_ = 0;
   Seconds latest_round_time_{};
   Seconds time_left_{};  // At most, from the start of this round.

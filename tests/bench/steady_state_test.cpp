@@ -56,7 +56,7 @@ struct ScriptedGpu final : Device, Stream, Monitor {
   Figure processes() const override { return 2; }
 
   Seconds call_at_2000{1.5e-3};
-  Seconds ramp{0.09};
+  Seconds ramp{0.07};
   Seconds lag{0.125};
   Seconds now{};
   bool is_loaded = false;
@@ -78,11 +78,17 @@ class ScriptedCall final : public bench::Workload {
 
 class SteadyState : public testing::Test {
  protected:
-  Sample first_sample(bench::TrialPlan plan = {}) {
+  Sample nth_sample(int n, bench::TrialPlan plan) {
     plan.monitor = &gpu_;
     Seconds check_time{};
-    return bench::Trial(std::make_unique<ScriptedCall>(gpu_), plan, check_time).sample();
+    bench::Trial trial(std::make_unique<ScriptedCall>(gpu_), plan, check_time);
+    while (--n > 0) {
+      trial.sample();
+    }
+    return trial.sample();
   }
+
+  Sample first_sample(const bench::TrialPlan& plan = {}) { return nth_sample(1, plan); }
 
   ScriptedGpu gpu_;
 };
@@ -109,7 +115,7 @@ TEST_F(SteadyState, ASampleIsSizedByTheDevicesClock) {
 
 TEST_F(SteadyState, EnergyIsFromTheSamplesOwnLoadOnceTheSensorHasCaughtUp) {
   const bench::Pacing first_round = bench::steady_state.long_enough_for(gpu_.lag);
-  EXPECT_NEAR(first_sample({.pacing = first_round}).telemetry.at("joules"), 700 * 2e-3, 1e-6);
+  EXPECT_NEAR(nth_sample(3, {.pacing = first_round}).telemetry.at("joules"), 700 * 2e-3, 1e-6);
   gpu_.lag = Seconds(1.1);
   EXPECT_FALSE(first_sample().telemetry.contains("joules"));
   bench::Pacing long_warm_up = bench::steady_state;

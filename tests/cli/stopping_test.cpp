@@ -1,5 +1,7 @@
+#include "results/result_file.h"
 #include "results/rounds.h"
 #include "tests/support/programs.h"
+#include "tests/support/sample_results.h"
 
 namespace gpuvet::test {
 namespace {
@@ -94,18 +96,36 @@ TEST_F(Stopping, AnIncompleteResultIsNoBaseline) {
   EXPECT_TRUE(contains(run("gpuvet baseline save out").err, "this result is incomplete"));
 }
 
-TEST_F(Stopping, EveryTargetIsTimedOnceBeforeAnyIsTimedAgain) {
+TEST_F(Stopping, ATimeLimitThatOnlyEndsLaterRoundsIsAPass) {
+  const Output output =
+      run("gpuvet bench --target eigen --shape 1024x1024x1024 --precision 0.001 --budget 999 "
+          "--time-limit 8");
+  EXPECT_EQ(output.code, 0) << output.out;
+  EXPECT_TRUE(contains(output.err, "the time limit ended after"));
+}
+
+TEST_F(Stopping, EveryTargetIsTimedOnceBeforeAnyIsTimedAgainAndALaterHangIsNoPass) {
   // The library's second process hangs, so the time limit ends the second round.
   const std::string library = "blas@" + fake_blas("hangs_second_time");
   const Output output = run("gpuvet bench --shape 8x8x8 --time-limit 8 --out r.json --target " +
                             library + " --target eigen");
-  EXPECT_EQ(output.code, 0) << output.out;
+  EXPECT_EQ(output.code, 4) << output.out;
+  EXPECT_TRUE(contains(output.out, "the time limit ended while blas was not answering"));
   for (const gpuvet::Run& timed : result_in("r.json").runs) {
     EXPECT_EQ(round_times(timed.measurements.at(0)).size(), 1);
   }
+}
+
+TEST_F(Stopping, TooFewRoundsUnderATimeLimitGiveNoVerdictAndNoBaseline) {
+  Result result = sample_result({sample_run("cublas", {1000})});
+  result.settings.time_limit_seconds = 60;
+  write_result(path("r.json"), result);
   EXPECT_TRUE(
       contains(run("gpuvet compare r.json r.json").out,
-               "INCOMPLETE: 2 timings inconclusive, since --time-limit left too few rounds"));
+               "INCOMPLETE: 1 timing inconclusive, since --time-limit left too few rounds"));
+  const Output saving = run("gpuvet baseline save r.json");
+  EXPECT_EQ(saving.code, 2);
+  EXPECT_TRUE(contains(saving.err, "--time-limit left fewer than 5 rounds"));
 }
 
 TEST_F(Stopping, AHungGpuDoesNotHoldUpTheOthers) {

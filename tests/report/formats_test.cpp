@@ -93,7 +93,8 @@ TEST(Formats, TheCsvHasEachTimingWithItsSpeedup) {
   EXPECT_EQ(
       lines.at(2),
       "b,Example GPU,gpu,false,ExampleBLAS 2.0,1.0,node,2026-03-01T00:00:00.000000Z,"
-      "gemm/f32_col_NN_8x8x8,f32,passed,false,,8x8x8,default,warm,,5,0.128,8,8,8,2,true,a,4,4,4\r");
+      "gemm/"
+      "f32_col_NN_8x8x8,f32,passed,false,,8x8x8,default,warm,,5,0.128,8,8,8,2,true,a,4,4,4,,,\r");
 }
 
 TEST(Formats, AllSayWhenTheyAreSimulated) {

@@ -100,7 +100,7 @@ TEST_F(Baselines, AnotherCardMustBeSetUpAlike) {
   EXPECT_EQ(found_for("a", {true, "", 700'000}), "3");
 }
 
-TEST_F(Baselines, NotEvenTheSameCardsIsTakenForUnlikeHardware) {
+TEST_F(Baselines, OnlyACardsOwnIsTakenForUnlikeHardware) {
   gpuvet::Run saved = on("a", "1");
   saved.rig.device.architecture = "gfx942:xnack-";
   saved.rig.device.multiprocessors = 304;
@@ -109,6 +109,8 @@ TEST_F(Baselines, NotEvenTheSameCardsIsTakenForUnlikeHardware) {
   const auto is_found = [&](const std::function<void(DeviceInfo&, DeviceSetup&)>& change) {
     gpuvet::Run now = saved;
     change(now.rig.device, now.setup);
+    EXPECT_TRUE(store_.find(now));
+    now.rig.device.uuid = "b";
     return store_.find(now).has_value();
   };
   EXPECT_FALSE(is_found([](auto& device, auto&) { device.architecture = "gfx950"; }));

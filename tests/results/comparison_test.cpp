@@ -150,7 +150,13 @@ TEST(Comparison, OtherMachinesBaselinesAreNeitherMissedNorBorrowed) {
   EXPECT_EQ(comparison.notes.size(), 2);
 }
 
-TEST(Comparison, AnotherPartitionModeIsNoRegression) {
+TEST(Comparison, AnotherNumberOfJobsIsCalledOut) {
+  Result serial = sample_result();
+  serial.settings.jobs = 1;
+  EXPECT_TRUE(contains(describe(against_sample(serial)), "--jobs differs: all -> 1"));
+}
+
+TEST(Comparison, AnotherPartitionModeIsNeitherARegressionNorAPass) {
   Result whole = sample_result();
   whole.runs[0].setup.compute_partition = "SPX";
   Result part = scaled(8);
@@ -158,6 +164,7 @@ TEST(Comparison, AnotherPartitionModeIsNoRegression) {
   const Comparison comparison = compare({whole}, part, 5);
   EXPECT_EQ(comparison.runs.at(0).speeds.at(0).verdict, SpeedVerdict::inconclusive);
   EXPECT_TRUE(contains(describe(comparison), "the hardware differs: sm_90, "));
+  EXPECT_EQ(verdict_of(comparison).code, ExitCode::incomplete);
   EXPECT_EQ(compare({whole, part}, part, 5).runs.at(0).speeds.at(0).verdict,
             SpeedVerdict::unchanged);
   EXPECT_EQ(speed_of(part), SpeedVerdict::regressed);  // An unknown mode matches any.

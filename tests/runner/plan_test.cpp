@@ -1,5 +1,11 @@
+#include "runner/plan.h"
+
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "runner/stop.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -30,6 +36,29 @@ TEST_F(Supervision, AHangCostsOneDeadline) {
             1);
   EXPECT_TRUE(contains(cases().at(5).message, "no answer for 5 s"));
   EXPECT_EQ(count(cases(), Outcome::passed), 15);
+}
+
+TEST_F(Supervision, ADeathBetweenCasesSurvivesAStopOfTheNextWorker) {
+  std::string script = "#!/bin/sh\n";
+  for (const Message& message :
+       {Message(message::Plan{{"a", "b"}}), Message(message::Step{"a", 60, true}),
+        Message(CaseResult{"a", Outcome::passed})}) {
+    script += fmt::format("echo {} >&{}\n", shell_quote(trim(encode(message))),
+                          ChildProcess::channel_descriptor);
+  }
+  write_file_atomically(path("worker"), script + "kill -KILL $$\n");
+  fs::permissions(path("worker"), fs::perms::owner_all);
+  Result result{.runs = {{}}};
+  int workers = 0;
+  const PlanEnd end = supervise_plan(
+      {path("worker")}, result.runs[0], [] { return Sequel::restart; },
+      [&](const Message& message) {
+        if (std::holds_alternative<message::Plan>(message) && ++workers == 2) {
+          throw Stopped("stopped", true);
+        }
+      });
+  EXPECT_THROW(record_plan_end(end, "bench", result.runs[0], result), Stopped);
+  EXPECT_EQ(count(result.runs[0].cases, Outcome::failed), 1);
 }
 
 TEST_F(Supervision, AStackThatAlwaysDiesIsGivenUpOn) {

@@ -18,14 +18,28 @@ gpuvet::Run run_on_gpu(const std::string& target, int index, bool has_uuid = tru
   return run;
 }
 
+/// Of the first two.
+bool can_share_time(std::vector<gpuvet::Run> runs) {
+  std::vector<gpuvet::Run*> all;
+  std::ranges::transform(runs, std::back_inserter(all), [](gpuvet::Run& run) { return &run; });
+  return can_run_together(runs.at(0), runs.at(1), all);
+}
+
 TEST(Scheduler, OnlyRunsKnownToBeOnDifferentGpusRunTogether) {
-  EXPECT_TRUE(can_run_together(run_on_gpu("cublas", 0), run_on_gpu("cublaslt", 1)));
-  EXPECT_FALSE(can_run_together(run_on_gpu("cublas", 0), run_on_gpu("cublaslt", 0)));
-  EXPECT_TRUE(can_run_together(run_on_gpu("rocblas", 0, false), run_on_gpu("rocblas", 1, false)));
-  EXPECT_FALSE(can_run_together(run_on_gpu("cublas", 0), run_on_gpu("clblast", 1, false)));
-  gpuvet::Run on_cpu = run_on_gpu("openblas", 1);
+  EXPECT_TRUE(can_share_time(
+      {run_on_gpu("cublas", 0), run_on_gpu("cublaslt", 1), run_on_gpu("cublaslt", 0)}));
+  EXPECT_FALSE(can_share_time({run_on_gpu("cublas", 0), run_on_gpu("cublaslt", 0)}));
+  EXPECT_TRUE(can_share_time({run_on_gpu("rocblas", 0, false), run_on_gpu("rocblas", 1, false)}));
+  EXPECT_FALSE(can_share_time({run_on_gpu("cublas", 0), run_on_gpu("clblast", 1, false)}));
+  gpuvet::Run on_cpu = run_on_gpu("cublas", 1);
   on_cpu.rig.device.kind = DeviceKind::cpu;
-  EXPECT_FALSE(can_run_together(run_on_gpu("cublas", 0), on_cpu));
+  EXPECT_FALSE(can_share_time({run_on_gpu("cublas", 0), on_cpu}));
+}
+
+TEST(Scheduler, UuidsOfStacksWithNoneInCommonMayNameOneCard) {
+  gpuvet::Run on_opencl = run_on_gpu("clblast", 0);
+  on_opencl.rig.device.uuid = "GPU-abcdef";
+  EXPECT_FALSE(can_share_time({run_on_gpu("rocblas", 0), on_opencl}));
 }
 
 TEST(Scheduler, UsesEveryGpuAtOnceUpToTheJobsAndNoneTwice) {
