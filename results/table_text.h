@@ -2,6 +2,7 @@
 
 // A table as spreadsheets and people save it.
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>

@@ -47,6 +47,18 @@ TEST_F(RealOpenCl, OclgrindFindsNoRaceAndNoStrayAccess) {
   }
 }
 
+TEST_F(RealOpenCl, OclgrindFindsNothingInTheKernelsThatFillAndCompare) {
+  write_file_atomically(path("oclgrind.icd"), "/usr/lib/oclgrind/liboclgrind-rt-icd.so\n");
+  write_file_atomically(path("log"), "");
+  const Output output =
+      run("OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_LOG=log gpuvet-bench "
+          "--target tile-opencl@oclgrind.icd --tile-variant wave32 --cache warm "
+          "--shape f32_col_TN_7x5x3_batch9 --shape 3001x3x3 --benchmark_repetitions=1");
+  EXPECT_EQ(output.code, 0) << output.out << output.err;
+  EXPECT_FALSE(contains(output.err, "host"));
+  EXPECT_EQ(text_of("log").substr(0, 1000), "");
+}
+
 TEST_F(RealOpenCl, TheRoofsProbeReallyMultiplies) {
   const Output output = run(
       "POCL_CACHE_DIR=$PWD/pocl gpuvet bench --target tile-opencl --sweep driver --budget 0 >&2 && "
