@@ -66,9 +66,6 @@ def gpuvet_seconds(result: dict[str, Any], name: str) -> float:
 
 def main(path: str) -> int:
     result = json.loads(Path(path).read_text(encoding="utf-8"))
-    # gpuvet keeps partial sums in f32, and PyTorch by default need not.
-    torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
-    torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction = False
     for run in result["gpuvet"]["runs"]:
         on_gpu = run["device"]["kind"] != "cpu"
         timed = (one["id"] for one in run["measurements"] if one["outcome"] == "passed")
