@@ -74,11 +74,27 @@ bool cpu_scaling_enabled() {
 }
 
 int usable_cpu_count() {
-  cpu_set_t cpus;
-  if (::sched_getaffinity(0, sizeof cpus, &cpus) == 0) {
-    return CPU_COUNT(&cpus);
+  const std::vector<int> cpus = usable_cpus();
+  return static_cast<int>(cpus.empty() ? ::sysconf(_SC_NPROCESSORS_ONLN) : std::ssize(cpus));
+}
+
+std::vector<int> usable_cpus() {
+  std::vector<int> cpus;
+  if (cpu_set_t set; ::sched_getaffinity(0, sizeof set, &set) == 0) {
+    for (int cpu = 0; std::ssize(cpus) < CPU_COUNT(&set); ++cpu) {
+      if (CPU_ISSET(cpu, &set)) {
+        cpus.push_back(cpu);
+      }
+    }
   }
-  return static_cast<int>(::sysconf(_SC_NPROCESSORS_ONLN));
+  return cpus;
+}
+
+void pin_thread_to(int cpu) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  CPU_SET(cpu, &set);
+  ::sched_setaffinity(0, sizeof set, &set);
 }
 
 std::uint64_t total_memory_bytes() {

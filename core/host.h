@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "core/files.h"
 
@@ -31,6 +32,10 @@ double cpu_mhz();
 bool cpu_scaling_enabled();
 /// The CPUs that this process may run on.
 int usable_cpu_count();
+/// Their numbers, in order; empty if they cannot be read.
+std::vector<int> usable_cpus();
+/// Keeps the calling thread on that CPU, if the system allows it.
+void pin_thread_to(int cpu);
 std::uint64_t total_memory_bytes();
 std::uint64_t available_memory_bytes();
 

@@ -203,6 +203,7 @@ void fields(auto& io, Run& run) {
   io.optional("setup", run.setup);
   io.optional("kept_library", run.kept_library);
   io.optional("control_nanoseconds", run.control_nanoseconds);
+  io.optional("handoff_nanoseconds_per_kib", run.handoff_nanoseconds_per_kib);
   io.optional("kernels", run.kernels);
   io("sweep_cost", run.sweep_cost);
   io("measurements", run.measurements);

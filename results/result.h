@@ -137,6 +137,8 @@ struct Run {
   std::string kept_library;  // The baseline's, where that ran in the place of the one found.
   /// On a CPU, what a fixed workload took before each round.
   std::vector<double> control_nanoseconds;
+  /// On a CPU, what one core took to write over data in another's cache, before each round.
+  std::vector<double> handoff_nanoseconds_per_kib;
 
   bool is_users_own() const { return target.name.starts_with("custom"); }
   /// The target's name; for a user's own GEMM, of which there may be many, the library's too.

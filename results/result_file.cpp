@@ -76,6 +76,8 @@ void attach_samples(Result& result, SamplesByRow samples) {
     require_json(labels.insert(run.label).second, "the label " + run.label, "unique");
     require_json(std::ranges::all_of(run.control_nanoseconds, is_usable_time),
                  "control_nanoseconds of " + run.label, "positive times");
+    require_json(std::ranges::all_of(run.handoff_nanoseconds_per_kib, is_usable_time),
+                 "handoff_nanoseconds_per_kib of " + run.label, "positive times");
     for (Measurement& measurement : run.measurements) {
       if (measurement.check.outcome != Outcome::passed) {
         continue;

@@ -110,6 +110,11 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
         "the machine itself was {}: a fixed workload took x {:.2f}, which the intervals allow for",
         machine > 1 ? "slower" : "faster", machine));
   }
+  const double handoff = handoff_change(*before.run, *after.run);
+  if (handoff != 0) {
+    cautions.push_back(fmt::format("data moved {} between the cores, which the intervals allow for",
+                                   handoff > 0 ? "more slowly" : "faster"));
+  }
   return [=](const Measurement& was, const Measurement& now) {
     const RatioEstimate time = unpaired(was, now);
     const std::optional<Interval> controlled =
@@ -120,8 +125,9 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
       return allow_for_machine(time, then, lately);
     }
     // The control is noisy too, so a change must show both with and without it.
-    return RatioEstimate{time.ratio, Interval{std::min(time.interval->low, controlled->low),
-                                              std::max(time.interval->high, controlled->high)}};
+    const Interval both{std::min(time.interval->low, controlled->low),
+                        std::max(time.interval->high, controlled->high)};
+    return allow_for_handoffs({time.ratio, both}, was, handoff);
   };
 }
 

@@ -9,6 +9,9 @@ namespace gpuvet {
 namespace {
 
 constexpr double largest_drift = 1.3;
+constexpr double notable_handoff_ratio = 1.25;
+/// OpenBLAS at 1024x1024x32 loses as much as three handoffs of its operands take.
+constexpr double most_handoffs_in_a_call = 4;
 
 }  // namespace
 
@@ -49,6 +52,26 @@ RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
     const double machine = machine_ratio(before, after);
     time.interval->low /= drift * std::max(machine, 1.0);
     time.interval->high *= drift / std::min(machine, 1.0);
+  }
+  return time;
+}
+
+double handoff_change(const Run& before, const Run& after) {
+  if (before.handoff_nanoseconds_per_kib.empty() || after.handoff_nanoseconds_per_kib.empty()) {
+    return 0;
+  }
+  const double was = std::exp(LogSummary::trimmed(before.handoff_nanoseconds_per_kib).mean);
+  const double now = std::exp(LogSummary::trimmed(after.handoff_nanoseconds_per_kib).mean);
+  return std::max(was, now) > notable_handoff_ratio * std::min(was, now) ? (now - was) / 1024 : 0;
+}
+
+RatioEstimate allow_for_handoffs(RatioEstimate time, const Measurement& before,
+                                 double handoff_change) {
+  if (time.interval && before.bytes) {
+    const double share = most_handoffs_in_a_call * static_cast<double>(*before.bytes) *
+                         handoff_change / std::exp(summarise_rounds(before).mean);
+    time.interval->low = std::max(time.interval->low - std::max(share, 0.0), 0.0);
+    time.interval->high -= std::min(share, 0.0);
   }
   return time;
 }

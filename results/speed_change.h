@@ -51,4 +51,13 @@ double machine_ratio(const Steadiness& before, const Steadiness& after);
 RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
                                 const Steadiness& after);
 
+/// How much longer a byte took to move between the CPU's cores in `after`, in nanoseconds. It is 0
+/// if that is unknown, or within the noise.
+double handoff_change(const Run& before, const Run& after);
+
+/// Widens the interval to hold the ratio without that change, as if every byte of the operands
+/// moved between cores several times in each call.
+RatioEstimate allow_for_handoffs(RatioEstimate time, const Measurement& before,
+                                 double handoff_change);
+
 }  // namespace gpuvet

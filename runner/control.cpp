@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <barrier>
 #include <cmath>
 #include <thread>
 #include <vector>
@@ -16,6 +17,10 @@ namespace {
 // Stored results are compared by this work: never change it.
 constexpr std::size_t control_size = 256;
 constexpr int control_repeats = 3;
+constexpr std::size_t handoff_kib = 256;  // It fits a core's own cache.
+constexpr std::size_t handoff_lines = handoff_kib * 1024 / 64;
+constexpr std::size_t step_past_prefetch = 1597;  // Odd, so that each line is written once.
+constexpr int handoffs = 21;
 
 float multiply_matrices() {
   const std::vector<float> a(control_size * control_size, 0.5F);
@@ -47,6 +52,34 @@ double time_control_nanoseconds() {
     times.push_back(watch.elapsed().count() * 1e9);
   }
   return std::round(median(times));
+}
+
+std::optional<double> time_handoff_nanoseconds_per_kib() {
+  const std::vector<int> cpus = usable_cpus();
+  if (cpus.size() < 2) {
+    return std::nullopt;
+  }
+  std::vector<std::array<char, 64>> lines(handoff_lines);
+  std::vector<double> times(handoffs);
+  std::barrier turn(2);
+  const auto take_turns = [&](int cpu, int parity) {
+    pin_thread_to(cpu);
+    for (int handoff = 0; handoff < handoffs; ++handoff) {
+      if (handoff % 2 == parity) {
+        const Stopwatch watch;
+        for (std::size_t step = 0; step < handoff_lines; ++step) {
+          ++lines[step * step_past_prefetch % handoff_lines][0];
+        }
+        times[handoff] = watch.elapsed().count() * 1e9 / handoff_kib;
+      }
+      turn.arrive_and_wait();
+    }
+  };
+  {
+    const std::jthread first(take_turns, cpus.front(), 0);
+    const std::jthread second(take_turns, cpus.back(), 1);
+  }
+  return std::ceil(median(times));
 }
 
 }  // namespace gpuvet

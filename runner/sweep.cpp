@@ -122,7 +122,13 @@ class Sweeper {
     const bool is_cpu = run.rig.device.kind == DeviceKind::cpu;
     if (is_cpu) {
       const double control = time_control_nanoseconds();
-      recorder_.locked([&] { run.control_nanoseconds.push_back(control); });
+      const std::optional<double> handoff = time_handoff_nanoseconds_per_kib();
+      recorder_.locked([&] {
+        run.control_nanoseconds.push_back(control);
+        if (handoff) {
+          run.handoff_nanoseconds_per_kib.push_back(*handoff);
+        }
+      });
     }
     WorkerJob job = bench_job(run, result_.settings, timeout_);
     if (round_ == 0) {

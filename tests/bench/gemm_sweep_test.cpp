@@ -239,6 +239,8 @@ TEST_F(Sweep, GoesOnUntilThePrecisionOrTheBudget) {
 TEST_F(Sweep, OnlyACpuHasAControl) {
   run(bench_ + " --target eigen");
   EXPECT_EQ(result_in("r.json").runs.at(0).control_nanoseconds.size(), 5);
+  EXPECT_EQ(result_in("r.json").runs.at(0).handoff_nanoseconds_per_kib.size(),
+            usable_cpu_count() > 1 ? 5 : 0);
   run_on("nvidia", "", bench_ + " --target cublas");
   EXPECT_TRUE(result_in("r.json").runs.at(0).control_nanoseconds.empty());
 }

@@ -203,6 +203,25 @@ TEST(Comparison, TellsASlowMachineFromASlowLibraryButNeverOnAGpu) {
   EXPECT_EQ(judged(DeviceKind::gpu, 1.5, 1.5).speeds.at(0).verdict, SpeedVerdict::regressed);
 }
 
+TEST(Comparison, SlowerHandoffsBetweenCoresExcuseOnlyWhatTheOperandsCouldCost) {
+  const auto verdict = [](double factor, double handoff) {
+    Result before = sample_result();
+    Result after = scaled(factor);
+    for (Result* result : {&before, &after}) {
+      gpuvet::Run& run = result->runs[0];
+      run.rig.device.kind = DeviceKind::cpu;
+      run.control_nanoseconds.assign(5, 100);
+      run.handoff_nanoseconds_per_kib.assign(5, result == &before ? 100 : handoff);
+      run.measurements[0].bytes = 2048;  // Four handoffs take 800 ns, and a call 1,000.
+    }
+    return compare({before}, after, 5).runs.at(0).speeds.at(0).verdict;
+  };
+  EXPECT_EQ(verdict(1.5, 110), SpeedVerdict::regressed);
+  EXPECT_EQ(verdict(1.5, 200), SpeedVerdict::inconclusive);
+  EXPECT_EQ(verdict(2.5, 200), SpeedVerdict::regressed);
+  EXPECT_EQ(verdict(0.7, 50), SpeedVerdict::inconclusive);
+}
+
 TEST(Comparison, AnErraticControlLeavesItInconclusive) {
   Result before = sample_result();
   Result after = scaled(1.2);
