@@ -40,6 +40,8 @@ TEST(ShapesFile, RefusesWhatIsWrongOrAmbiguousByItsLine) {
         {"m,n,k\n4,096,2,3", "line 2: it has more cells"},
         {"m,n,k\n1,2,0", "line 2: k is 0"},
         {"m,n,k\n1,2.5,3", "line 2: '2.5' is not a whole number"},
+        {"m,n,k\n#DIV/0!,2,3\n4,5,6", "line 2: '#DIV/0!' is not"},
+        {"m,n,k\n4,5,6\n#N/A,2,3", "line 3: '#N/A' is not"},
         {"m,n,k,dtype\n1,2,3,fp8", "line 2: unknown dtype 'fp8'"},
         {"m,n,k,lda\n9,2,3,8", "line 2: lda is 8"},
         {"m,n,k,M\n1,2,3,4", "line 2: m is given twice"},
