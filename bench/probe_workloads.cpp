@@ -183,7 +183,7 @@ class Chase final : public Probe {
         table_(upload_words(site(), chase.table_bytes, links_)),
         shape_(shape_for(chase.all_threads, chase.threads)) {
     if (const int most = kernel().attributes().max_threads_per_block; chase.threads > most) {
-      throw Unsupported(fmt::format("the driver allows the kernel {} threads in a block", most));
+      throw NotApplicable(fmt::format("the driver allows the kernel {} threads in a block", most));
     }
     shape_.shared_bytes = chase.shared_bytes;
     occupancy_ = occupancy_on(site(), processor(), kernel(), chase.threads, chase.shared_bytes);

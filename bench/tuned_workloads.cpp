@@ -22,9 +22,9 @@ std::unique_ptr<KernelDevice> partition_of(Device& device, unsigned parts) {
       return std::move(partition);
     }
   } catch (const VendorError& error) {  // As under MPS. Conformance tells of it.
-    throw Unsupported(error.what());
+    throw Unsupported(SkipReason::declined, error.what());
   }
-  throw Unsupported("the driver granted no green context");
+  throw Unsupported(SkipReason::declined, "the driver granted no green context");
 }
 
 /// A base, so that it is ready before GemmWorkload and outlives it.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/result.h"
+#include "results/verdict.h"
 
 namespace gpuvet::cli {
 

@@ -14,7 +14,7 @@ void DriverFixture::expect(const std::function<void()>& check) {
     try {
       check();
     } catch (const LoadError& error) {
-      throw Unsupported(error.what());
+      throw Unsupported(SkipReason::not_run, error.what());
     } catch (const VendorError& error) {
       if (flaw_of(error).finding == std::string_view(finding_class::memory)) {
         throw;

@@ -28,8 +28,8 @@ Defect check_gemm(kernels::OwnGemm& own) {
 /// one, and at most 8 waves on a SIMD that holds 10.
 Defect compare_occupancy(const OccupancyRecord& launch, Platform platform) {
   if (!launch.predicted_blocks || !launch.reported_blocks) {
-    throw Unsupported(launch.predicted_blocks ? "the driver does not report occupancy"
-                                              : "there is no occupancy model of this device");
+    throw NotApplicable(launch.predicted_blocks ? "the driver does not report occupancy"
+                                                : "there is no occupancy model of this device");
   }
   const std::int64_t predicted = *launch.predicted_blocks;
   const std::int64_t reported = *launch.reported_blocks;
@@ -70,7 +70,7 @@ TEST(own_kernels, every_tuning) {
   expect_no_defect([]() -> Defect {
     const kernels::Processor processor = kernels::processor_of(engine());
     if (processor.vector_width > 0) {
-      throw Unsupported("the GEMM for CPUs has one tuning");
+      throw NotApplicable("the GEMM for CPUs has one tuning");
     }
     std::vector<kernels::Tuning> tunings = kernels::capped_tunings(processor);
     for (const kernels::Tile& tile : kernels::tiles) {

@@ -129,7 +129,8 @@ void expect_trials(const std::vector<Trial>& trials) {
   for (const Trial& trial : trials) {
     try {
       if (trial.problem.batched && trials.size() > 1 && are_batches_waived()) {
-        throw Unsupported("batches are left out, since the batched suite has a waiver");
+        throw Unsupported(SkipReason::not_run,
+                          "batches are left out, since the batched suite has a waiver");
       }
       const std::optional<Flaw> flaw = bench->run(trial);
       if (flaw && advise_if_unpromised(trial, *flaw)) {

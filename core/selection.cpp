@@ -94,8 +94,8 @@ std::vector<Requirement> parse_requirements(std::string_view text) {
       throw UsageError(fmt::format(
           "bad requirement '{}': write PLATFORM or PLATFORM:COUNT, as in cuda:8", trim(item)));
     }
-    requirements.push_back(
-        {parse_enum<Platform>(parts[0], "platform"), static_cast<std::size_t>(count)});
+    requirements.push_back({parse_enum<Platform>(parts[0], "platform"),
+                            static_cast<std::size_t>(count), parts.size() == 2});
   }
   return requirements;
 }

@@ -52,6 +52,7 @@ struct TargetSpec {
 struct Requirement {
   Platform platform = Platform::cuda;
   std::size_t devices = 1;
+  bool has_count = false;
 };
 
 /// However each API or tool spells it. An empty one matches none.

@@ -26,6 +26,8 @@ struct DeviceInfo {
   std::string architecture;  // Such as sm_90 or gfx942; empty if unknown.
   std::uint64_t memory_bytes = 0;
   std::optional<std::int64_t> multiprocessors;  // As this API counts them. Unknown for a CPU.
+  std::string pci_address;                      // Such as 0000:3b:00.0; empty if unknown.
+  bool integrated = false;                      // The graphics of a processor, not a card.
 
   bool operator==(const DeviceInfo&) const = default;
 };
@@ -102,6 +104,7 @@ inline constexpr const char* wrong_integer_size = "wrong-integer-size";
 inline constexpr const char* mixed_install = "mixed-install";
 inline constexpr const char* pin_failed = "pin-failed";
 inline constexpr const char* no_device = "no-device";
+inline constexpr const char* device_not_listed = "device-not-listed";
 inline constexpr const char* driver_too_old = "driver-too-old";
 inline constexpr const char* version_mismatch = "version-mismatch";
 inline constexpr const char* not_ready = "not-ready";

@@ -130,7 +130,7 @@ Resource own(const Api& api, void* handle, const Function<int(void*)>& destroy) 
 /// Precondition for calling an optional function: throws Unsupported if it is absent.
 inline void require_function(const Symbol& function) {
   if (!function) {
-    throw Unsupported(std::string("the library has no ") + function.name);
+    throw NotApplicable(std::string("the library has no ") + function.name);
   }
 }
 

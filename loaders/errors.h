@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "core/skip_reason.h"
 #include "core/stack.h"
 
 namespace gpuvet {
@@ -32,10 +33,23 @@ class VendorError : public std::runtime_error {
   int status_;
 };
 
-/// The target cannot do this, and never promised to: a reason to skip, not a failure.
+/// The target did not run this. That is a reason to skip, unless the work is required.
 class Unsupported : public std::runtime_error {
  public:
-  using runtime_error::runtime_error;
+  Unsupported(SkipReason reason, const std::string& message)
+      : runtime_error(message), reason_(reason) {}
+
+  SkipReason reason() const { return reason_; }
+
+ private:
+  SkipReason reason_;
+};
+
+/// The target cannot do this, and never promised to.
+class NotApplicable : public Unsupported {
+ public:
+  explicit NotApplicable(const std::string& message)
+      : Unsupported(SkipReason::not_applicable, message) {}
 };
 
 }  // namespace gpuvet

@@ -31,7 +31,7 @@ void GemmAbilities::require(DType dtype) const {
       lacking.emplace_back(name);
     }
   }
-  throw Unsupported("unsupported types: " + join(lacking, ", "));
+  throw NotApplicable("unsupported types: " + join(lacking, ", "));
 }
 
 void Gemm::enqueue(const GemmProblem& problem, const GemmOperands& operands) {
@@ -46,6 +46,34 @@ void Gemm::enqueue(const GemmProblem& problem, const GemmOperands& operands) {
     throw std::invalid_argument("c shares its buffer with an input");
   }
   enqueue_unchecked(problem, operands);
+}
+
+GemmProblem aligned_problem(DType dtype) {
+  return with_storage({.dtype = dtype, .transpose_a = Transpose::yes, .shape = {128, 128, 128}});
+}
+
+std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Stream& stream,
+                                               const GemmProblem& problem,
+                                               const Unsupported& refusal) {
+  const GemmAbilities abilities = gemm.abilities();
+  if (std::ranges::count(abilities.required_types, problem.dtype) == 0 ||
+      (refusal.reason() != SkipReason::declined &&
+       std::ranges::count(abilities.types, problem.dtype) > 0)) {
+    return std::nullopt;
+  }
+  const GemmProblem aligned = aligned_problem(problem.dtype);
+  const auto matrix = [&] {
+    return device.allocate_zeroed(aligned.view_c().extent() * sizeof(double), stream);
+  };
+  std::array matrices{matrix(), matrix(), matrix()};
+  const ScopedWait wait(stream);
+  try {
+    gemm.enqueue(aligned, {matrices[0], matrices[1], matrices[2]});
+    return std::nullopt;
+  } catch (const Unsupported& again) {
+    return fmt::format("this device must support {}, but the library refuses even {}: {}",
+                       name_of(problem.dtype), to_string(aligned), again.what());
+  }
 }
 
 void require_tf32_kernel(Gemm& gemm, Stream& stream, const GemmProblem& problem, Buffer& a,
@@ -70,7 +98,8 @@ void require_tf32_kernel(Gemm& gemm, Stream& stream, const GemmProblem& problem,
                   probe.c.offset * sizeof(float));
   stream.synchronize();
   if (product == element_of_a) {
-    throw Unsupported("the library computes this problem in full f32, although TF32 was asked for");
+    throw Unsupported(SkipReason::declined,
+                      "the library computes this problem in full f32, although TF32 was asked for");
   }
 }
 

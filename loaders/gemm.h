@@ -7,6 +7,7 @@
 #include "core/algorithm_record.h"
 #include "core/gemm_problem.h"
 #include "loaders/device.h"
+#include "loaders/errors.h"
 
 namespace gpuvet {
 
@@ -31,6 +32,8 @@ struct GemmAbilities {
   bool needs_tn_in_8_bits = false;
   /// Where it promises that one call on one stream always gives the same bits; empty if nowhere.
   std::string_view promise_of_same_bits;
+  /// The types that this library must have on this architecture, whether or not `types` has them.
+  std::vector<DType> required_types;
 
   /// Throws Unsupported, which names all the types that it lacks.
   void require(DType dtype) const;
@@ -70,6 +73,15 @@ class Gemm : Immovable {
   /// Nothing if the library does not check its arguments.
   virtual std::optional<ArgumentContract> argument_contract() const = 0;
 };
+
+/// One aligned product of the type, which every library that has the type takes.
+GemmProblem aligned_problem(DType dtype);
+
+/// Call this when `gemm` has thrown Unsupported for `problem`. Says why a healthy stack would not
+/// have refused it, or gives nothing if the refusal is allowed. It may run aligned_problem().
+std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Stream& stream,
+                                               const GemmProblem& problem,
+                                               const Unsupported& refusal);
 
 /// Throws Unsupported if the problem is TF32 and the library computes it in full f32. hipBLASLt and
 /// rocBLAS silently do so wherever they have no xf32 kernel, and cuBLAS before Ampere.

@@ -53,8 +53,9 @@ class HandleGemm : public Gemm {
   /// Throws Unsupported for the statuses by which a library declines a type or its layout.
   void check_any_type(const Symbol& function, int status, DType dtype) const {
     if (!is_classic(dtype) && Api::declines(status)) {
-      throw Unsupported(std::string(function.name) + " answers " + api_.status_name(status) +
-                        " for " + std::string(name_of(dtype)));
+      throw Unsupported(SkipReason::declined, std::string(function.name) + " answers " +
+                                                  api_.status_name(status) + " for " +
+                                                  std::string(name_of(dtype)));
     }
     if (status != 0) {
       throw VendorError(function.name, status, api_.status_name(status));

@@ -60,7 +60,8 @@ class HostDevice final : public Device {
       auto memory = std::make_shared<GuardedMemory>(bytes);
       return {{memory->data(), [memory](void* /*address*/) mutable { memory.reset(); }}, bytes};
     } catch (const std::system_error& error) {
-      throw Unsupported("the host has no room: " + error.code().message());
+      throw Unsupported(SkipReason::out_of_memory,
+                        "the host has no room: " + error.code().message());
     }
   }
 

@@ -35,7 +35,7 @@ class LtGemm : public Gemm {
                                      workspace_ ? workspace_->size() : 0, stream_.handle());
       // Neither manual gives a limit, and TensorFlow splits its batches at this one.
       if (status != 0 && p.batch > UINT16_MAX) {
-        throw Unsupported("the library refuses a batch of over 65,535");
+        throw Unsupported(SkipReason::declined, "the library refuses a batch of over 65,535");
       }
       check(api_.matmul, status);
     });
@@ -123,7 +123,8 @@ class LtGemm : public Gemm {
 
   void check(const Symbol& function, int status) const {
     if (Api::declines(status)) {
-      throw Unsupported(std::string(function.name) + " answers " + api_.status_name(status));
+      throw Unsupported(SkipReason::declined,
+                        std::string(function.name) + " answers " + api_.status_name(status));
     }
     if (status != 0) {
       throw VendorError(function.name, status, api_.status_name(status));
@@ -134,7 +135,7 @@ class LtGemm : public Gemm {
     const GemmProblem& p = x.problem;
     plan_.reset();
     if (p.flops() == 0) {
-      throw Unsupported("the Lt libraries promise nothing for an empty problem");
+      throw NotApplicable("the Lt libraries promise nothing for an empty problem");
     }
     Plan plan{key_of(x),
               describe_operation(p),
@@ -198,7 +199,8 @@ class LtGemm : public Gemm {
     suggestions.resize(declined ? 0 : std::clamp(found, 0, most));
     std::erase_if(suggestions, [](const Suggestion& one) { return one.status != 0; });
     if (suggestions.empty()) {
-      throw Unsupported("the library has no algorithm for this type, layout and alignment");
+      throw Unsupported(SkipReason::declined,
+                        "the library has no algorithm for this type, layout and alignment");
     }
     return suggestions;
   }

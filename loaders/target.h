@@ -39,16 +39,16 @@ class Backend : Immovable {
 
   /// The device is current afterwards.
   virtual std::unique_ptr<KernelDevice> open_kernel_device(int /*index*/) {
-    throw Unsupported("the target has no driver API");
+    throw NotApplicable("the target has no driver API");
   }
   virtual std::unique_ptr<Compiler> load_compiler() {
-    throw Unsupported("the target has no compiler");
+    throw NotApplicable("the target has no compiler");
   }
   /// The newest CUDA that the driver supports, such as 12040; 0 on another platform.
   virtual int cuda_version() const { return 0; }
   /// One device as the driver sees it, and all of them as NVML does.
   virtual std::pair<ApiDevice, std::vector<ApiDevice>> ask_driver_and_monitor(int /*index*/) {
-    throw Unsupported("the target has no NVML");
+    throw NotApplicable("the target has no NVML");
   }
 
   /// The diagnosis to give if the first GEMM on this device fails, where the library seems to have

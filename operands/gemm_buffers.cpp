@@ -18,9 +18,10 @@ std::int64_t count_input_copies(const GemmSite& site, const Operands& operands, 
   gemm.abilities().require(problem.dtype);
   const auto require = [&](std::string_view what, double needed, double available) {
     if (needed > available) {
-      throw Unsupported(fmt::format("{} needs {} of {}, and {} can be used",
-                                    to_string(problem.shape), format_bytes(needed), what,
-                                    format_bytes(available)));
+      throw Unsupported(
+          SkipReason::out_of_memory,
+          fmt::format("{} needs {} of {}, and {} can be used", to_string(problem.shape),
+                      format_bytes(needed), what, format_bytes(available)));
     }
   };
   const double a = MatrixRing::bytes_of_copy(problem.view_a(), input_of(problem.dtype));
@@ -37,8 +38,8 @@ std::int64_t count_input_copies(const GemmSite& site, const Operands& operands, 
             usable_share_of_memory * static_cast<double>(available_memory_bytes()));
   }
   if (!sums_are_exact(problem)) {
-    throw Unsupported(fmt::format("at k = {}, rounding in {} could hide a wrong answer",
-                                  problem.shape.k, name_of(problem.dtype)));
+    throw NotApplicable(fmt::format("at k = {}, rounding in {} could hide a wrong answer",
+                                    problem.shape.k, name_of(problem.dtype)));
   }
   return static_cast<std::int64_t>(copies);
 }

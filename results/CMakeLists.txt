@@ -32,6 +32,7 @@ add_library(gpuvet_results STATIC
   table_text.cpp
   throughput.cpp
   timing_table.cpp
+  verdict.cpp
   waivers.cpp)
 target_link_libraries(gpuvet_results PUBLIC gpuvet_core
                                      PRIVATE Boost::headers nlohmann_json::nlohmann_json

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "results/run_comparison.h"
+#include "results/verdict.h"
 
 namespace gpuvet {
 

@@ -16,6 +16,8 @@ void fields(auto& io, DeviceInfo& device) {
   io.optional("architecture", device.architecture);
   io("memory_bytes", device.memory_bytes);
   io.optional("multiprocessors", device.multiprocessors);
+  io.optional("pci_address", device.pci_address);
+  io.optional("integrated", device.integrated);
 }
 
 void fields(auto& io, Attempt& attempt) {
@@ -130,6 +132,10 @@ void fields(auto& io, CaseResult& result) {
   io.optional("replay", result.replay);
   io.optional("waiver", result.waiver);
   io.optional("left_out", result.left_out);
+  io.optional("problems_left_out", result.problems_left_out);
+  io.optional("skip_reason", result.skip_reason);
+  io.optional("gemm_type", result.gemm_type);
+  io.optional("requested", result.requested);
   if constexpr (std::is_same_v<decltype(io), FieldReader&>) {
     result.outcome = stored == Outcome::failed && !result.waiver.empty() ? Outcome::known : stored;
   }
@@ -199,6 +205,7 @@ void fields(auto& io, SweepCost& cost) {
 void fields(auto& io, Run& run) {
   io("label", run.label);
   fields(io, run.target);
+  io.optional("named", run.named);
   fields(io, run.rig);
   io.optional("setup", run.setup);
   io.optional("kept_library", run.kept_library);
@@ -215,6 +222,7 @@ void fields(auto& io, Run& run) {
 void fields(auto& io, UnusableTarget& unusable) {
   fields(io, unusable.target);
   io("required", unusable.required);
+  io.optional("failed", unusable.failed);
   io("problem", unusable.problem);
 }
 
@@ -246,6 +254,7 @@ void fields(auto& io, Settings& settings) {
   io.optional("time_limit_seconds", settings.time_limit_seconds);
   io.optional("short_sweeps", settings.short_sweeps);
   io.optional("jobs", settings.jobs);
+  io.optional("devices_chosen", settings.devices_chosen);
 }
 
 void fields(auto& io, Context& context) {
@@ -262,6 +271,7 @@ void fields(auto& io, Conclusion& conclusion) {
   io("reason", conclusion.reason);
   io("threshold_percent", conclusion.threshold_percent);
   io.optional("baselines", conclusion.baselines);
+  io.optional("causes", conclusion.causes);
 }
 
 /// The "gpuvet" object, so without the context.

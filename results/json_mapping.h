@@ -51,6 +51,12 @@ class FieldWriter {
     }
   }
 
+  void optional(const char* name, bool value) {
+    if (value) {
+      (*this)(name, value);
+    }
+  }
+
  private:
   Json& object_;
 };

@@ -11,6 +11,7 @@
 #include "core/driver_settings.h"
 #include "core/kernel_record.h"
 #include "core/selection.h"
+#include "core/skip_reason.h"
 #include "core/stack.h"
 #include "results/statistics.h"
 
@@ -44,14 +45,27 @@ struct CaseResult {
   std::string id;
   Outcome outcome = Outcome::skipped;
   std::string message;
-  std::string finding;   // Of a failure: one of finding_class's.
-  std::string cause;     // A few words that failures of one cause share.
-  std::string replay;    // The id of a smaller case that fails likewise, or replay_everything.
-  std::string waiver;    // Why the failure is known.
-  std::string left_out;  // Of a pass: why some of the case's problems did not run.
+  std::string finding;       // Of a failure: one of finding_class's.
+  std::string cause;         // A few words that failures of one cause share.
+  std::string replay;        // The id of a smaller case that fails likewise, or replay_everything.
+  std::string waiver;        // Why the failure is known.
+  std::string left_out;      // Of a pass: why some of the case's problems did not run.
+  Figure problems_left_out;  // How many those are. Problems that cannot apply are not counted.
+  std::optional<SkipReason> skip_reason;  // Of a skip.
+  /// The type of the products that the library is asked for; empty if the case is not about one.
+  std::string gemm_type;
+  /// The shape or type, named by the user, that this case is for. Of the cases with one value, at
+  /// least one must run.
+  std::string requested;
+
+  bool is_applicable() const { return skip_reason != SkipReason::not_applicable; }
 
   bool operator==(const CaseResult&) const = default;
 };
+
+inline CaseResult skipped_case(std::string id, SkipReason reason, std::string message) {
+  return {.id = std::move(id), .message = std::move(message), .skip_reason = reason};
+}
 
 /// For a failure that needs the cases before it.
 inline constexpr std::string_view replay_everything = "*";
@@ -134,11 +148,13 @@ struct Run {
   std::vector<std::string> notes;  // From its workers, for the user.
   std::vector<KernelRecord> kernels;
   DeviceSetup setup;
-  std::string kept_library;  // The baseline's, where that ran in the place of the one found.
+  /// Only in results of earlier releases: the baseline's library, run in place of the one found.
+  std::string kept_library;
   /// On a CPU, what a fixed workload took before each round.
   std::vector<double> control_nanoseconds;
   /// On a CPU, what one core took to write over data in another's cache, before each round.
   std::vector<double> handoff_nanoseconds_per_kib;
+  bool named = false;  // True if the user named the target, and false if it was added by default.
 
   bool is_users_own() const { return target.name.starts_with("custom"); }
   /// The target's name; for a user's own GEMM, of which there may be many, the library's too.
@@ -158,6 +174,7 @@ struct UnusableTarget {
   TargetSpec target;
   bool required = false;
   Problem problem;
+  bool failed = false;  // It is installed and does not work, which is a finding.
 
   bool operator==(const UnusableTarget&) const = default;
 };
@@ -186,6 +203,7 @@ struct Settings {
   std::optional<double> time_limit_seconds;
   std::optional<bool> short_sweeps;  // True if some driver and occupancy rows followed the GEMMs.
   Figure jobs;                       // The most devices in use at once, if that was limited.
+  bool devices_chosen = false;       // True if --device or --require chose them, or their number.
 
   bool operator==(const Settings&) const = default;
 };
@@ -208,6 +226,7 @@ struct Conclusion {
   std::string reason;
   double threshold_percent = 0;
   std::vector<std::string> baselines;  // Their paths.
+  std::vector<std::string> causes;     // The names of the verdict's causes.
 
   bool empty() const { return reason.empty(); }
   bool operator==(const Conclusion&) const = default;
@@ -248,25 +267,5 @@ std::vector<CaseResult> all_checks(const Run& run);
 void add_kernel(std::vector<KernelRecord>& kernels, const KernelRecord& kernel);
 
 std::size_t count(const std::vector<CaseResult>& cases, Outcome outcome);
-
-/// Whether it came unasked beside the vendor's BLAS, as our own kernels and an Lt library do; for
-/// FP8, beside the Lt library. Its failures count, but the flags and baselines may well be meant
-/// for that library alone.
-bool is_extra(const Result& result, const Run& run);
-
-struct Verdict {
-  ExitCode code = ExitCode::ok;
-  std::string reason;
-};
-
-/// Of ok, incomplete, finding and unavailable, the later.
-ExitCode graver(ExitCode first, ExitCode second);
-
-/// The reason of a verdict that is ok.
-std::string clean_reason(std::size_t known_failures);
-
-/// Ok only if the command finished, nothing failed or crashed, and each stage of each run passed
-/// something.
-Verdict verdict_of(const Result& result);
 
 }  // namespace gpuvet

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "results/result.h"
+#include "results/verdict.h"
 
 namespace gpuvet {
 

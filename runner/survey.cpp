@@ -108,7 +108,9 @@ class Survey {
                             .sweep = std::string(
                                 request.sweep == SweepKind::gemm ? "" : name_of(request.sweep))})) {
     result_.settings.jobs = request.jobs;
-    for (const auto& [platform, devices] : request.requirements) {
+    result_.settings.devices_chosen = request.device.text() != "all";
+    for (const auto& [platform, devices, has_count] : request.requirements) {
+      result_.settings.devices_chosen = result_.settings.devices_chosen || has_count;
       result_.settings.require.push_back(fmt::format("{}:{}", name_of(platform), devices));
     }
   }
@@ -177,7 +179,9 @@ class Survey {
     const auto add_unusable = [&](const Problem& problem) {
       const bool excused =
           !candidate.named && is_excusable(problem, request_.drivers, candidate.is_lt);
-      result_.unusable.push_back({candidate.target, candidate.required && !excused, problem});
+      const bool died =
+          problem.code == problem_code::crashed || problem.code == problem_code::timed_out;
+      result_.unusable.push_back({candidate.target, candidate.required && !excused, problem, died});
     };
     // On OpenCL a first GEMM means many seconds of compiling.
     const ProbeExtras extras{
@@ -204,7 +208,8 @@ class Survey {
              .target = target,
              .rig = rig,
              .kernels = outcomes[i].kernels,
-             .setup = outcomes[i].setup});
+             .setup = outcomes[i].setup,
+             .named = named});
       }
       result_.simulated = result_.simulated || rig.stack.simulated;
     }

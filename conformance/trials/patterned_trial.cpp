@@ -27,7 +27,7 @@ std::optional<Flaw> run_patterned(const Engine& engine, Operands& operands, cons
     if (trial.algorithm != 1) {
       const auto algorithms = algorithms_for(gemm, trial.problem, buffers, trial.algorithm);
       if (std::ssize(algorithms) < trial.algorithm) {
-        throw Unsupported(fmt::format("the library suggests no algorithm {}", trial.algorithm));
+        throw NotApplicable(fmt::format("the library suggests no algorithm {}", trial.algorithm));
       }
       gemm.use_algorithm(algorithms.back());
       back_to_first = {&gemm, [&gemm, first = algorithms.front()](void* /*gemm*/) {

@@ -108,7 +108,8 @@ void Workbench::require_room(const Trial& trial, const std::array<OperandLayout,
   }
   const auto require = [&](std::string_view what, double needed, double available) {
     if (needed > available) {
-      throw Unsupported(fmt::format("{} needs {} of {}", to_string(trial.problem.shape),
+      throw Unsupported(SkipReason::out_of_memory,
+                        fmt::format("{} needs {} of {}", to_string(trial.problem.shape),
                                     format_bytes(needed), what));
     }
   };
@@ -131,11 +132,11 @@ void Workbench::start(const Trial& trial, int calls) {
   const GemmAbilities abilities = gemm_.abilities();
   abilities.require(trial.problem.dtype);
   if (are_integers(trial.values) && !sums_are_exact(trial.problem, trial.values)) {
-    throw Unsupported(fmt::format("{} has no exact answer", to_string(trial.problem)));
+    throw NotApplicable(fmt::format("{} has no exact answer", to_string(trial.problem)));
   }
   if (trial.placement == Placement::shared && trial.problem.dtype == DType::int8 &&
       abilities.unsigned_int8_right) {
-    throw Unsupported("the library reads A and B as different types");
+    throw NotApplicable("the library reads A and B as different types");
   }
   inputs_.reset();
   const std::array<OperandLayout, 3> layouts = layouts_of(trial);

@@ -11,7 +11,7 @@ namespace gpuvet::kernels {
 KernelBackend& KernelBackend::of(Backend& backend) {
   auto* const own = dynamic_cast<KernelBackend*>(&backend);
   if (own == nullptr) {
-    throw Unsupported("only the tile-* targets run gpuvet's own kernels");
+    throw NotApplicable("only the tile-* targets run gpuvet's own kernels");
   }
   return *own;
 }
@@ -32,7 +32,7 @@ LibraryInfo KernelBackend::describe_kernels(const Processor& processor) {
 
 void rethrow_in_case(const LoadError& error) {
   if (error.problem().code == problem_code::no_compiler) {
-    throw Unsupported(error.what());
+    throw Unsupported(SkipReason::not_run, error.what());
   }
   throw VendorError(0, error.what() + ('\n' + join(error.problem().details, "\n")));
 }
@@ -42,7 +42,8 @@ LoadedKernel load_in_case(KernelBackend& backend, const KernelSpec& spec, const 
     LoadedKernel loaded = backend.load(spec, site);
     if (const std::int64_t used = loaded.record.registers.value_or(0);
         spec.register_cap > 0 && used > spec.register_cap) {
-      throw Unsupported(fmt::format("the compiler did not keep the cap of {} registers: {} uses {}",
+      throw Unsupported(SkipReason::declined,
+                        fmt::format("the compiler did not keep the cap of {} registers: {} uses {}",
                                     spec.register_cap, spec.name, used));
     }
     return loaded;

@@ -26,13 +26,13 @@ class KernelBackend : public Backend {
   /// The same, and the image that the driver took.
   virtual std::pair<LoadedKernel, std::string> load_image(const KernelSpec& /*spec*/,
                                                           const GemmSite& /*site*/) {
-    throw Unsupported("OpenCL builds from source");
+    throw NotApplicable("OpenCL builds from source");
   }
 
   /// The same through PTX, which the driver compiles at each load. Also gives that PTX.
   virtual std::pair<LoadedKernel, std::string> load_ptx(const KernelSpec& /*spec*/,
                                                         const GemmSite& /*site*/) {
-    throw Unsupported("only NVIDIA's driver takes PTX");
+    throw NotApplicable("only NVIDIA's driver takes PTX");
   }
 
   std::unique_ptr<Gemm> create_gemm(const GemmSite& site) final;

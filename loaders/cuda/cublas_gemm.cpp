@@ -18,7 +18,7 @@ int compute_type_of(DType dtype) {
 void require_int8_alignment(const GemmProblem& problem) {
   for (const Storage& storage : {problem.a, problem.b}) {
     if ((storage.offset | storage.ld | (problem.batched ? storage.batch_stride : 0)) % 4 != 0) {
-      throw Unsupported("cuBLAS takes int8 only in lines that are aligned to 4 bytes");
+      throw NotApplicable("cuBLAS takes int8 only in lines that are aligned to 4 bytes");
     }
   }
 }

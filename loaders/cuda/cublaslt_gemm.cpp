@@ -51,7 +51,7 @@ class CublasLtGemm final : public LtGemm<CublasLtApi> {
                 const Alignments& alignments) const override {
     const auto [a, b, c] = alignments;
     if (is_fp8(dtype) && std::min({a, b, c}) < 16) {
-      throw Unsupported("cuBLASLt takes FP8 only at addresses that are aligned to 16 bytes");
+      throw NotApplicable("cuBLASLt takes FP8 only at addresses that are aligned to 16 bytes");
     }
     for (const auto& [attribute, bytes] : {std::pair{CublasLtApi::alignment_of_a, a},
                                            {CublasLtApi::alignment_of_b, b},

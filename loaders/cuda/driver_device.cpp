@@ -66,7 +66,7 @@ class GreenContext final : public ContextDevice {
   std::vector<std::unique_ptr<KernelDevice>> partition(unsigned /*count*/,
                                                        unsigned /*multiprocessors*/,
                                                        Grain /*grain*/) override {
-    throw Unsupported("a partition is not split again");
+    throw NotApplicable("a partition is not split again");
   }
 
  private:

@@ -40,7 +40,7 @@ class CustomGemm final : public Gemm {
                                   .state = state_};
       const int status = api_.gemm(&call);
       if (status == GPUVET_DECLINED) {
-        throw Unsupported("the library declines the problem");
+        throw Unsupported(SkipReason::declined, "the library declines the problem");
       }
       if (status != GPUVET_SUCCESS) {
         throw VendorError(api_.gemm.name, status, "");

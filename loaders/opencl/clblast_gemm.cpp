@@ -22,7 +22,7 @@ class ClblastGemm final : public Gemm {
 
   void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) override {
     if (std::min({problem.shape.m, problem.shape.n, problem.shape.k, problem.batch}) <= 0) {
-      throw Unsupported("CLBlast takes only positive sizes (clblast_c.h)");
+      throw NotApplicable("CLBlast takes only positive sizes (clblast_c.h)");
     }
     try {
       if (problem.dtype == DType::f32) {
@@ -32,10 +32,11 @@ class ClblastGemm final : public Gemm {
       }
     } catch (const VendorError& error) {
       if (error.status() == ClblastApi::no_f64) {
-        throw Unsupported("the device has no f64");
+        throw NotApplicable("the device has no f64");
       }
       if (error.status() == ClblastApi::no_workspace) {
-        throw Unsupported("the device has no room for CLBlast's workspace");
+        throw Unsupported(SkipReason::out_of_memory,
+                          "the device has no room for CLBlast's workspace");
       }
       throw;
     }

@@ -80,7 +80,7 @@ class OpenClProgram final : public Module {
   }
 
   Buffer global(const std::string& /*name*/) const override {
-    throw Unsupported("OpenCL 1.2 has no global variables");
+    throw NotApplicable("OpenCL 1.2 has no global variables");
   }
 
  private:

@@ -78,7 +78,7 @@ class HipDevice final : public ModuleDevice<HipApi> {
   std::vector<std::unique_ptr<KernelDevice>> partition(unsigned /*count*/,
                                                        unsigned /*multiprocessors*/,
                                                        Grain /*grain*/) override {
-    throw Unsupported("HIP has no green contexts");
+    throw NotApplicable("HIP has no green contexts");
   }
 
  private:

@@ -34,7 +34,7 @@ class RocblasGemm final : public HandleGemm<RocblasApi> {
     int taken = 0;
     checked(api(), api().get_math_mode, handle(), &taken);
     if (mode != 0 && taken != mode) {
-      throw Unsupported("this GPU has no xf32, which is rocBLAS's TF32");
+      throw NotApplicable("this GPU has no xf32, which is rocBLAS's TF32");
     }
   }
 

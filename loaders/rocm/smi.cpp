@@ -58,7 +58,7 @@ class SmiMonitor final : public Monitor {
       ++index_;
     }
     if (index_ == smi_->device_count()) {
-      throw Unsupported("AMD SMI has no GPU at the address that HIP gives");
+      throw Unsupported(SkipReason::not_run, "AMD SMI has no GPU at the address that HIP gives");
     }
     power_sensor_ = smi_->quickest_power_sensor(index_);
     smi_->read_sensors(index_, power_sensor_);  // Throttling is counted from here.

@@ -23,7 +23,7 @@ std::vector<Oddity> own_troubles(const Result& result) {
   const auto add = [&](Trouble trouble, std::string detail) {
     troubles.push_back({trouble, result.context.host_name, std::move(detail)});
   };
-  for (const auto& [target, required, problem] : result.unusable) {
+  for (const auto& [target, required, problem, failed] : result.unusable) {
     if (required) {
       add(Trouble::unusable, summarise(to_string(target), problem));
     }

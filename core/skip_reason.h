@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/enum_names.h"
+
+namespace gpuvet {
+
+/// Why a case or a problem did not run. Users' scripts match the names: never rename one.
+enum class SkipReason {
+  not_applicable,  // The target or device cannot have it, or its manual rules the problem out.
+  declined,        // The library was asked, and answered that it does not support the problem.
+  out_of_memory,
+  not_run,  // gpuvet gave up before it, or lacked something that the check needs.
+};
+
+constexpr EnumNames<SkipReason, 4> names_of(SkipReason /*tag*/) {
+  return {{{SkipReason::not_applicable, "not-applicable"},
+           {SkipReason::declined, "declined"},
+           {SkipReason::out_of_memory, "out-of-memory"},
+           {SkipReason::not_run, "not-run"}}};
+}
+
+}  // namespace gpuvet
