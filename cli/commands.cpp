@@ -6,6 +6,7 @@
 
 #include "cli/output.h"
 #include "cli/run_folder.h"
+#include "core/lists.h"
 #include "core/text.h"
 #include "results/comparison_text.h"
 #include "results/doctor_text.h"
@@ -17,6 +18,7 @@
 #include "results/summary.h"
 #include "runner/conform.h"
 #include "runner/gate.h"
+#include "runner/library_change.h"
 #include "runner/stop.h"
 #include "runner/survey.h"
 #include "runner/sweep.h"
@@ -24,14 +26,14 @@
 namespace gpuvet::cli {
 namespace {
 
-BaselineStore store_of(const Invocation& invocation) {
+BaselineStore store_of(const Invocation& invocation, bool simulated) {
   const fs::path folder = invocation.baselines.empty() ? "gpuvet-baselines" : invocation.baselines;
   if (std::error_code ignored; fs::is_regular_file(folder, ignored)) {
     throw UsageError(fmt::format(
         "{} is a file, but a baseline store is a folder that `gpuvet baseline save` fills",
         folder.string()));
   }
-  return BaselineStore(folder);
+  return BaselineStore(folder, simulated);
 }
 
 Result survey_for(const Invocation& invocation, Purpose purpose, Progress& progress) {
@@ -67,69 +69,87 @@ Result run_stages(const Invocation& invocation, const fs::path& file,
 }
 
 /// The frame of a command that has one stage.
-ExitCode run_stage(const Invocation& invocation, const auto& request, auto stage) {
+ExitCode run_stage(const Invocation& invocation, const auto& stage) {
   if (!invocation.out.empty()) {
     check_writable(invocation.out);
   }
-  const Result result =
-      run_stages(invocation, invocation.out, [&](Recorder& recorder, Progress& progress) {
-        stage(request, invocation.timeout, recorder, progress);
-      });
+  const Result result = run_stages(invocation, invocation.out, stage);
   if (!invocation.out.empty()) {
     write_result(invocation.out, result);
   }
-  print(describe(result, Detail::each_timing));
-  return conclude(verdict_of(result), result.simulated);
+  return conclude(verdict_of(result), result.simulated, describe(result, Detail::each_timing));
+}
+
+std::string advise_saving(const Invocation& invocation, const Result& result,
+                          const fs::path& file) {
+  if (!result.conclusion.baselines.empty() || !objection_to_saving(result).empty()) {
+    return "";
+  }
+  return fmt::format("to compare later runs with this one: gpuvet baseline save {}{}\n",
+                     shell_quote(file.string()),
+                     invocation.baselines.empty()
+                         ? ""
+                         : " --baselines " + shell_quote(invocation.baselines.string()));
 }
 
 }  // namespace
 
 ExitCode run(const Invocation& invocation) {
   const RunFolder out(invocation.out);
+  const bool names_store = !invocation.baselines.empty();
   std::optional<Gate> gate;
-  const auto open_gate = [&](const Result& survey) {
-    check_writable(out.result);
-    std::ranges::for_each(out.reports, check_writable);
-    gate.emplace(store_of(invocation), !invocation.baselines.empty(), survey);
+  const auto open_gate = [&](const Result& survey) -> const Gate& {
+    if (!gate) {
+      check_writable(out.result);
+      std::ranges::for_each(out.reports, check_writable);
+      gate.emplace(
+          store_of(invocation, survey.simulated),
+          invocation.policy(names_store ? Reference::named_store : Reference::default_store),
+          survey);
+    }
+    return *gate;
   };
+  std::optional<Comparison> finished;
   Result result = run_stages(invocation, out.result, [&](Recorder& recorder, Progress& progress) {
-    open_gate(recorder.result());
-    if (!invocation.no_baseline_libraries) {
-      gate->keep_baseline_libraries(recorder.result(), invocation.timeout);
-    }
+    const Result& so_far = recorder.result();
+    const Gate& opened = open_gate(so_far);
     gpuvet::conform(invocation.conformance, invocation.timeout, recorder, progress);
-    if (!invocation.conformance.fail_fast || verdict_of(recorder.result()).code == ExitCode::ok) {
-      sweep(invocation.sweep, invocation.timeout, recorder, progress);
+    if (invocation.conformance.fail_fast && verdict_of(so_far).code != ExitCode::ok) {
+      return;
     }
+    sweep(invocation.sweep, invocation.timeout, recorder, progress,
+          {[&](const Run& run) { return opened.unclear_timings(so_far, run); }, names_store});
+    drop_unfinished_measurements(recorder.result());
+    Comparison stored = opened.compare(so_far);
+    compare_libraries(so_far, opened, invocation.targets,
+                      {invocation.sweep, invocation.threshold_percent, invocation.timeout},
+                      progress, stored);
+    finished = std::move(stored);
   });
-  if (!gate) {  // It was stopped during the survey.
-    open_gate(result);
-  }
-  const auto [comparison, verdict, conclusion, account] =
-      gate->decide(result, invocation.threshold_percent, invocation.strictness());
-  result.conclusion = conclusion;
+
+  const Gate& opened = open_gate(result);  // The survey itself may have been stopped.
+  const Comparison comparison = finished ? *finished : opened.compare(result);
+  const Verdict verdict = verdict_of(result, &comparison);
+  result.conclusion = to_conclusion(verdict);
+  result.conclusion.threshold_percent = invocation.threshold_percent;
+  result.conclusion.baselines = opened.paths();
   write_result(out.result, result);
   std::error_code ignored;
   fs::remove(out.previous_result, ignored);
+
   Report report({result});
-  report.comparison = comparison;
-  report.verdict = verdict;
+  if (!comparison.runs.empty() || !comparison.lost_runs.empty()) {
+    report.comparison = comparison;
+  }
   for (const fs::path& path : out.reports) {
     write_file_atomically(path, format_for(path)(report));
   }
-
-  print(fmt::format("\n{}\n{}", describe(result), account));
-  if (!comparison && !result.simulated && !result.runs.empty() && result.incomplete.empty() &&
-      !is_cut_short(result)) {
-    print(fmt::format("to compare later runs with this one: gpuvet baseline save {}{}\n",
-                      shell_quote(out.result.string()),
-                      invocation.baselines.empty()
-                          ? ""
-                          : " --baselines " + shell_quote(invocation.baselines.string())));
-  }
-  print(fmt::format("\nresult: {}\nreport: {}\n", fs::absolute(out.result).string(),
-                    fs::absolute(out.reports.front()).string()));
-  return conclude(verdict, result.simulated);
+  return conclude(
+      verdict, result.simulated,
+      fmt::format("{}\n{}{}{}\nresult: {}\nreport: {}", describe(result),
+                  opened.describe_choices(result), describe(comparison),
+                  advise_saving(invocation, result, out.result), fs::absolute(out.result).string(),
+                  fs::absolute(out.reports.front()).string()));
 }
 
 ExitCode doctor(const Invocation& invocation) {
@@ -145,16 +165,25 @@ ExitCode doctor(const Invocation& invocation) {
 }
 
 ExitCode conform(const Invocation& invocation) {
-  return run_stage(invocation, invocation.conformance, gpuvet::conform);
+  return run_stage(invocation, [&](Recorder& recorder, Progress& progress) {
+    gpuvet::conform(invocation.conformance, invocation.timeout, recorder, progress);
+  });
 }
 
 ExitCode bench(const Invocation& invocation) {
-  return run_stage(invocation, invocation.sweep, sweep);
+  return run_stage(invocation, [&](Recorder& recorder, Progress& progress) {
+    sweep(invocation.sweep, invocation.timeout, recorder, progress);
+  });
 }
 
 ExitCode save_baseline(const Invocation& invocation) {
   const Result result = read_result(invocation.files.front());
-  const std::vector<Baseline> saved = store_of(invocation).save(result);
+  if (const std::string objection = objection_to_saving(result);
+      !objection.empty() && !invocation.force) {
+    throw UsageError(fmt::format("{} was not saved, since {}\nTo save it anyway, add --force.",
+                                 invocation.files.front().string(), objection));
+  }
+  const std::vector<Baseline> saved = store_of(invocation, result.simulated).save(result);
   for (const Run& run : result.runs) {
     const auto baseline =
         std::ranges::find(saved, run.label, [](const Baseline& b) { return b.run().label; });
@@ -164,7 +193,7 @@ ExitCode save_baseline(const Invocation& invocation) {
     const auto is_doubted = [](const Measurement& timing) { return !doubt_about(timing).empty(); };
     if (const auto doubted = std::ranges::find_if(run.measurements, is_doubted);
         doubted != run.measurements.end()) {
-      print(fmt::format("  warning: {} will always be inconclusive against it, since {}\n",
+      print(fmt::format("  warning: {} may be inconclusive against it, since {}\n",
                         count_of(std::ranges::count_if(run.measurements, is_doubted), "timing"),
                         doubt_about(*doubted)));
     }
@@ -173,9 +202,14 @@ ExitCode save_baseline(const Invocation& invocation) {
 }
 
 ExitCode list_baselines(const Invocation& invocation) {
-  const BaselineStore store = store_of(invocation);
-  const std::vector<Baseline> all = store.list();
-  const std::vector<Baseline> current = current_only(all);
+  const BaselineStore store = store_of(invocation, false);
+  std::vector<Baseline> all;
+  std::vector<Baseline> current;
+  for (const bool simulated : {false, true}) {
+    const std::vector<Baseline> own = store_of(invocation, simulated).list();
+    append_all(all, own);
+    append_all(current, current_only(own));
+  }
   for (const Baseline& baseline : all) {
     const Run& run = baseline.run();
     print(fmt::format(
@@ -192,10 +226,17 @@ ExitCode list_baselines(const Invocation& invocation) {
 }
 
 ExitCode compare(const Invocation& invocation) {
-  const Comparison comparison =
-      compare_stored(invocation.files[0], invocation.files[1], invocation.threshold_percent);
-  print(describe(comparison));
-  return conclude(verdict_of(comparison, invocation.strictness()), comparison.simulated);
+  const std::vector<Result> parts = read_side(invocation.files[1]).results;
+  Result result = parts.front();
+  for (const Result& part : std::span(parts).subspan(1)) {
+    append_all(result.runs, part.runs);
+  }
+  const auto [old_results, is_store] = read_side(invocation.files[0], result.simulated);
+  Comparison comparison =
+      gpuvet::compare(old_results, result,
+                      invocation.policy(is_store ? Reference::named_store : Reference::result));
+  comparison.store = is_store ? invocation.files[0].string() : "";
+  return conclude(verdict_of(result, &comparison), result.simulated, describe(comparison));
 }
 
 ExitCode history(const Invocation& invocation) {
@@ -220,8 +261,12 @@ ExitCode history(const Invocation& invocation) {
 ExitCode survey_fleet(const Invocation& invocation) {
   const fleet::Fleet found =
       fleet::examine(invocation.files.front(), invocation.roster, invocation.threshold_percent);
-  print(invocation.json ? serialise(found) : describe(found));
-  return invocation.json ? verdict_of(found).code : conclude(verdict_of(found), found.simulated);
+  const Verdict verdict = verdict_of(found);
+  if (!invocation.json) {
+    return conclude(verdict, found.simulated, describe(found));
+  }
+  print(serialise(found));
+  return verdict.code;
 }
 
 ExitCode report(const Invocation& invocation) {

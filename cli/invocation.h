@@ -31,7 +31,7 @@ struct Invocation {
   double threshold_percent = default_threshold_percent;
   bool json = false;
   bool strict = false;
-  bool no_baseline_libraries = false;
+  bool force = false;
   std::vector<DriverSettings> sides;  // Of `ab`: A's, then B's.
   BisectFor bisect_for = BisectFor::both;
 
@@ -41,9 +41,7 @@ struct Invocation {
   fs::path baselines;   // Likewise.
   std::vector<fs::path> files;
 
-  Strictness strictness() const {
-    return strict ? Strictness::inconclusive_fails : Strictness::lenient;
-  }
+  GatePolicy policy(Reference reference) const { return {threshold_percent, reference, strict}; }
 };
 
 }  // namespace gpuvet::cli

@@ -8,6 +8,7 @@
 #include "cli/output.h"
 #include "core/lists.h"
 #include "core/text.h"
+#include "results/comparison_objections.h"
 #include "results/comparison_text.h"
 #include "results/result_file.h"
 #include "results/summary.h"
@@ -41,14 +42,22 @@ std::string name_of_install(const Result& install) {
   return fmt::format("{} ({})", run.label, describe_versions(run.rig.stack));
 }
 
-/// Prints what it found. The verdict names the first change for the worse.
-Verdict report_bisection(std::string_view subject, const Bisection& bisection,
-                         const std::vector<Result>& installs) {
+struct BisectReport {
+  std::string details;
+  std::vector<Objection> objections;
   std::vector<std::string> good_news;
-  std::optional<Verdict> bad_news;
+};
+
+/// The objections name the first change for the worse, and any large one that may be hidden.
+void add_bisection(std::string_view subject, const Bisection& bisection,
+                   const std::vector<Result>& installs, double threshold_percent,
+                   BisectReport& report) {
+  auto& [details, objections, good_news] = report;
+  bool got_worse = false;
   if (bisection.boundaries.empty()) {
-    print(fmt::format("\n{}: no change shown between the first and the last\n{}", subject,
-                      describe_changes(bisection.ends)));
+    details += fmt::format("\n{}: no change shown between the first and the last\n{}", subject,
+                           describe_changes(bisection.ends));
+    good_news.push_back(fmt::format("no change of {} shown", subject));
   }
   for (const auto& [before, after, changes] : bisection.boundaries) {
     const std::string place =
@@ -56,30 +65,29 @@ Verdict report_bisection(std::string_view subject, const Bisection& bisection,
             ? "at " + name_of_install(installs[after])
             : fmt::format("by degrees, from {} up to {}", name_of_install(installs[before + 1]),
                           name_of_install(installs[after]));
-    print(fmt::format("\n{} changed {}\n  against {}\n{}", subject, place,
-                      name_of_install(installs[before]), describe_changes(changes)));
+    details += fmt::format("\n{} changed {}\n  against {}\n{}", subject, place,
+                           name_of_install(installs[before]), describe_changes(changes));
     if (!is_for_the_worse(changes)) {
       good_news.push_back(fmt::format("{} got better {}", subject, place));
-    } else if (!bad_news) {
-      bad_news = {ExitCode::finding, fmt::format("{} first got worse {}", subject, place)};
+    } else if (!std::exchange(got_worse, true)) {
+      objections.push_back(
+          {Cause::regression, fmt::format("{} first got worse {}", subject, place)});
     }
   }
-  Verdict verdict = bad_news.value_or(
-      Verdict{ExitCode::ok, good_news.empty() ? fmt::format("no change of {} shown", subject)
-                                              : join(good_news, "; ")});
   for (const auto& [before, after, changes] : bisection.unsettled) {
     if (!bisection.boundaries.empty()) {
-      print(fmt::format(
+      details += fmt::format(
           "\n{} may have changed up to {}; a larger --budget could tell\n  against {}\n{}", subject,
           name_of_install(installs[after]), name_of_install(installs[before]),
-          describe_speeds(changes.speeds)));
+          describe_speeds(changes.speeds));
     }
+    append_all(objections,
+               objections_to(Comparison{.policy = {threshold_percent, Reference::overlap},
+                                        .runs = {changes}}));
   }
   if (!bisection.unsettled.empty()) {
-    verdict.reason +=
-        fmt::format("; {} inconclusive", count_of(bisection.unsettled.size(), "range"));
+    good_news.push_back(count_of(bisection.unsettled.size(), "range") + " inconclusive");
   }
-  return verdict;
 }
 
 }  // namespace
@@ -99,7 +107,7 @@ ExitCode ab(const Invocation& invocation) {
   };
   Result a = side(0, "A=");
   Result b = side(1, "B=");
-  Comparison comparison{invocation.threshold_percent, a.simulated};
+  Comparison comparison{invocation.policy(Reference::result), a.simulated};
   if (!a.runs.empty() && !b.runs.empty()) {
     comparison.runs = {measure_in_turns(a, b, ab_request(invocation), progress)};
   }
@@ -108,22 +116,16 @@ ExitCode ab(const Invocation& invocation) {
   if (!invocation.out.empty()) {
     write_result(invocation.out, both);
   }
-  print(fmt::format("{}{}\n{}", describe_runs(a), describe_runs(b), describe(comparison)));
-  Verdict verdict = verdict_of(both);
-  if (verdict.code != ExitCode::unavailable) {
-    const Verdict of_times = verdict_of(comparison, invocation.strictness());
-    verdict = verdict.code == ExitCode::ok ? of_times : combine(of_times, verdict);
-  }
-  if (verdict.code == ExitCode::ok && comparison.runs.front().speeds.empty()) {
-    verdict = {ExitCode::unavailable, "no timing could be compared"};
-  }
-  return conclude(verdict, both.simulated);
+  return conclude(
+      verdict_of(both, comparison.runs.empty() ? nullptr : &comparison), both.simulated,
+      fmt::format("{}{}\n{}", describe_runs(a), describe_runs(b), describe(comparison)));
 }
 
 ExitCode bisect(const Invocation& invocation) {
   const std::vector<std::string>& targets = invocation.targets.targets;
   Progress progress;
   std::vector<Result> installs;
+  BisectReport found;
   for (std::size_t place = 0; place < targets.size(); ++place) {
     Result install =
         survey_install(invocation, targets[place], invocation.targets.drivers, progress);
@@ -132,12 +134,12 @@ ExitCode bisect(const Invocation& invocation) {
       continue;
     }
     progress.erase();
-    print(describe_runs(install));
     if (place == 0 || place + 1 == targets.size()) {
-      return conclude(verdict_of(install), install.simulated);
+      return conclude(verdict_of(install), install.simulated, describe_runs(install));
     }
-    print(fmt::format("left out, so a change that is put at the next install may be its own: {}\n",
-                      targets[place]));
+    found.details +=
+        fmt::format("{}left out, so a change that is put at the next install may be its own: {}\n",
+                    describe_runs(install), targets[place]);
   }
   std::vector<std::pair<std::string_view, Bisection>> bisections;
   if (invocation.bisect_for != BisectFor::speed) {
@@ -148,12 +150,11 @@ ExitCode bisect(const Invocation& invocation) {
     bisections.emplace_back("speed", bisect_speed(installs, ab_request(invocation), progress));
   }
   progress.erase();
-  std::optional<Verdict> verdict;
   for (const auto& [subject, bisection] : bisections) {
-    const Verdict own = report_bisection(subject, bisection, installs);
-    verdict = verdict ? combine(*verdict, own) : own;
+    add_bisection(subject, bisection, installs, invocation.threshold_percent, found);
   }
-  return conclude(verdict.value(), installs.front().simulated);
+  return conclude(decide(found.objections, join(found.good_news, "; ")), installs.front().simulated,
+                  found.details);
 }
 
 }  // namespace gpuvet::cli

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "results/summary.h"
 
 namespace gpuvet::cli {
 
@@ -15,8 +14,8 @@ void print(const std::string& text) {
   }
 }
 
-ExitCode conclude(const Verdict& verdict, bool simulated) {
-  print(fmt::format("\n{}\n", describe(verdict, simulated)));
+ExitCode conclude(const Verdict& verdict, bool simulated, const std::string& details) {
+  print(fmt::format("{0}\n\n{1}\n\n{0}\n", describe(verdict, simulated), trim(details)));
   return verdict.code;
 }
 

@@ -20,9 +20,7 @@ class Parser {
   Parser() {
     app_.set_version_flag("--version", "gpuvet " + gpuvet_version());
     app_.require_subcommand(0, 1);
-    app_.footer(
-        "Exit codes: 0 nothing wrong, 1 a finding, 2 bad usage or input, 3 something "
-        "required is unavailable, 4 incomplete.");
+    app_.footer("Exit codes: 0 PASS, 1 FAIL, 2 bad usage or input, 3 UNAVAILABLE, 4 INCOMPLETE.");
     add_measuring_commands();
     add_live_commands();
     add_result_commands();
@@ -133,10 +131,6 @@ class Parser {
           ->envname("GPUVET_PRECISION");
     }
     add_baselines_flag(whole);
-    whole
-        .add_flag("--no-baseline-libraries", invocation_.no_baseline_libraries,
-                  "Run the libraries found first, even where the baseline's are still installed")
-        ->envname("GPUVET_NO_BASELINE_LIBRARIES");
     add_threshold_flag(whole);
     add_strict_flag(whole);
   }
@@ -179,6 +173,8 @@ class Parser {
         ->required()
         ->expected(1);
     add_baselines_flag(save);
+    save.add_flag("--force", invocation_.force,
+                  "Save a run that failed or was cut short, as after an accepted slowdown");
     add_baselines_flag(add_command(baseline, "list", "Show the saved baselines", list_baselines));
 
     CLI::App& compare_command =

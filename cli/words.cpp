@@ -1,5 +1,6 @@
 #include "cli/words.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -62,6 +63,15 @@ void interpret_sweep(const Words& words, Invocation& invocation) {
         fmt::format("the {} sweep takes neither --shape nor --dtype nor --layout", words.sweep));
   }
   request.gemms = words.gemms.interpret(words.shape_set, invocation.conformance.problems);
+  request.any_form_will_do = std::ranges::any_of(
+      words.gemms.layouts, [](const std::string& word) { return to_lower(word) == "all"; });
+  for (const std::string& word : words.gemms.dtypes) {
+    const std::vector<DType> types = GemmWords{.dtypes = {word}}.interpret("default", {}).dtypes;
+    request.any_form_will_do = request.any_form_will_do || types.size() > 1;
+    for (const DType type : word == "all" ? std::vector<DType>{} : types) {
+      request.named_types[std::string(name_of(type))] = word;
+    }
+  }
   if (!words.precision.empty()) {
     request.precision_percent = percentage(words.precision, "precision");
   }

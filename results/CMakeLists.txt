@@ -1,12 +1,15 @@
 add_library(gpuvet_results STATIC
   baseline_store.cpp
   comparison.cpp
+  comparison_objections.cpp
   comparison_text.cpp
+  coverage.cpp
   doctor_text.cpp
   findings.cpp
   fleet/fleet.cpp
   fleet/fleet_text.cpp
   fleet/peer_facts.cpp
+  fleet/peer_hardware.cpp
   fleet/peer_times.cpp
   fleet/roster.cpp
   foreign_file.cpp
@@ -16,11 +19,14 @@ add_library(gpuvet_results STATIC
   history_text.cpp
   json_text.cpp
   kernel_tables.cpp
+  lost_devices.cpp
   message.cpp
   pairing.cpp
   result.cpp
   result_file.cpp
   result_folder.cpp
+  result_objections.cpp
+  result_outline.cpp
   rounds.cpp
   row_skimmer.cpp
   run_comparison.cpp

@@ -12,6 +12,9 @@ std::string format_ratio(const RatioEstimate& estimate);
 /// An indented line each for the first few.
 std::string describe_cases(std::string_view heading, const std::vector<CaseResult>& cases);
 
+/// Such as "inconclusive: at most x 1.12".
+std::string describe_verdict(const SpeedChange& speed);
+
 /// An indented line each.
 std::string describe_speeds(const std::vector<SpeedChange>& speeds);
 

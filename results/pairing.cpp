@@ -11,10 +11,6 @@ bool same_model(const Run& first, const Run& second) {
   return first.target.name == second.target.name && is_same_hardware(first, second);
 }
 
-std::ptrdiff_t runs_of(const std::string& target, const Result& result) {
-  return std::ranges::count(result.runs, target, [](const Run& run) { return run.target.name; });
-}
-
 /// The ids of a sweep's measurements begin with its name.
 std::string sweep_of(const Run& run) {
   const std::string id = run.measurements.empty() ? "" : run.measurements.front().check.id;
@@ -81,26 +77,6 @@ RunOfResult likest(const std::vector<Result>& old_results, const Result& new_res
     }
   }
   return best;
-}
-
-bool is_missed(const RunOfResult& old, const std::vector<Result>& old_results,
-               const Result& new_result) {
-  const std::string& target = old.run->target.name;
-  // A store splits a result into its runs, and may hold other machines' results too.
-  std::ptrdiff_t runs_then = 0;
-  bool from_one_result = true;
-  for (const Result& result : old_results) {
-    if (result.context == old.result->context) {
-      runs_then += runs_of(target, result);
-    } else {
-      from_one_result = false;
-    }
-  }
-  const bool asked_for = (old.result->settings.sweep == new_result.settings.sweep &&
-                          old.result->settings.targets == new_result.settings.targets &&
-                          old.result->settings.device == new_result.settings.device);
-  return asked_for && runs_of(target, new_result) < runs_then &&
-         (from_one_result || old.result->context.host_name == new_result.context.host_name);
 }
 
 }  // namespace gpuvet

@@ -25,9 +25,4 @@ bool is_set_up_alike(const Run& first, const Run& second);
 RunOfResult likest(const std::vector<Result>& old_results, const Result& new_result,
                    const Run& new_run);
 
-/// Whether an old run that is no new one's likest should have been in the new result: the same
-/// machine was asked for the same targets, and has fewer devices for this one.
-bool is_missed(const RunOfResult& old, const std::vector<Result>& old_results,
-               const Result& new_result);
-
 }  // namespace gpuvet

@@ -176,6 +176,12 @@ struct UnusableTarget {
   Problem problem;
   bool failed = false;  // It is installed and does not work, which is a finding.
 
+  /// Results of earlier releases do not have `failed`.
+  bool is_finding() const {
+    return failed || problem.code == problem_code::crashed ||
+           problem.code == problem_code::timed_out;
+  }
+
   bool operator==(const UnusableTarget&) const = default;
 };
 

@@ -22,10 +22,6 @@ std::size_t count_flagged(const Measurement& measurement, const char* flag) {
                                [&](const Sample& sample) { return sample.has(flag); });
 }
 
-bool is_mostly_throttled(const Measurement& measurement) {
-  return 2 * count_flagged(measurement, sample_flag::throttled) > measurement.samples.size();
-}
-
 std::map<int, double> median_by_round(const Measurement& measurement) {
   const bool keep_all = is_mostly_throttled(measurement);
   std::map<int, double> medians;
@@ -87,10 +83,18 @@ std::vector<double> round_ratios(const Measurement& before, const Measurement& a
   return medians;
 }
 
+bool was_busy(const Measurement& measurement) {
+  return count_flagged(measurement, sample_flag::busy) > 0;
+}
+
+bool is_mostly_throttled(const Measurement& measurement) {
+  return 2 * count_flagged(measurement, sample_flag::throttled) > measurement.samples.size();
+}
+
 std::string_view doubt_about(const Measurement& measurement) {
-  return count_flagged(measurement, sample_flag::busy) > 0 ? "another process was on the device"
-         : is_mostly_throttled(measurement)                ? "the device was throttled"
-                                                           : "";
+  return was_busy(measurement)              ? "another process was on the device"
+         : is_mostly_throttled(measurement) ? "the device was throttled"
+                                            : "";
 }
 
 bool has_launches_timed(const Measurement& measurement) {
@@ -121,13 +125,14 @@ std::string work_of(const Measurement& measurement) {
                      measurement.cache_mode, method_of(measurement));
 }
 
+bool has_few_rounds(const Measurement& measurement) {
+  return !measurement.samples.empty() && measurement.samples.back().round + 1 < fewest_rounds;
+}
+
 bool is_cut_short(const Result& result) {
-  const auto has_too_few = [](const Measurement& measurement) {
-    return !measurement.samples.empty() && measurement.samples.back().round + 1 < fewest_rounds;
-  };
   return result.settings.time_limit_seconds &&
          std::ranges::any_of(result.runs, [&](const Run& run) {
-           return std::ranges::any_of(run.measurements, has_too_few);
+           return std::ranges::any_of(run.measurements, has_few_rounds);
          });
 }
 

@@ -18,6 +18,12 @@ LogSummary summarise_over_control(const Measurement& measurement, const Run& run
 /// For two that were interleaved: each round's median ratio of neighbouring samples.
 std::vector<double> round_ratios(const Measurement& before, const Measurement& after);
 
+/// True if another process was on the device during any sample.
+bool was_busy(const Measurement& measurement);
+
+/// True if most samples were throttled.
+bool is_mostly_throttled(const Measurement& measurement);
+
 /// Why the times say nothing of the software; empty if they do.
 std::string_view doubt_about(const Measurement& measurement);
 
@@ -26,6 +32,8 @@ bool has_launches_timed(const Measurement& measurement);
 
 /// Rounds below this number give too wide an interval for most verdicts.
 inline constexpr int fewest_rounds = 5;
+
+bool has_few_rounds(const Measurement& measurement);
 
 /// True if --time-limit left any timing with fewer rounds than that.
 bool is_cut_short(const Result& result);

@@ -29,28 +29,45 @@ bool same_cases_asked(const Result& before, const Result& after) {
   return key(before) == key(after) && after.incomplete.empty();
 }
 
-void compare_outcomes(const Run& before, const Run& after, bool same_cases,
+/// True if a case that still passes runs fewer of its problems. Precondition: both had one seed.
+bool runs_fewer_problems(const CaseResult& was, const CaseResult& now) {
+  return !now.left_out.empty() &&
+         (was.left_out.empty() ||
+          (was.problems_left_out && now.problems_left_out > was.problems_left_out));
+}
+
+void compare_outcomes(const RunOfResult& before, const RunOfResult& after, bool same_cases,
                       RunComparison& comparison) {
-  std::map<std::string, Outcome> unmatched;
-  for (const CaseResult& old_case : all_checks(before)) {
-    unmatched[old_case.id] = old_case.outcome;
+  // The seed and the tier choose a case's problems, and a library may decline some.
+  const auto choice = [](const RunOfResult& side) {
+    return std::tie(side.result->settings.seed, side.result->settings.tier);
+  };
+  std::map<std::string, CaseResult> unmatched;
+  for (const CaseResult& old_case : all_checks(*before.run)) {
+    unmatched[old_case.id] = old_case;
   }
-  for (const CaseResult& now : all_checks(after)) {
+  for (CaseResult now : all_checks(*after.run)) {
     const auto old_case = unmatched.extract(now.id);
-    const Outcome was = old_case.empty() ? Outcome::skipped : old_case.mapped();
+    const CaseResult was = old_case.empty() ? CaseResult{} : old_case.mapped();
+    const bool had_passed = was.outcome == Outcome::passed;
     comparison.common_cases += old_case.empty() ? 0 : 1;
-    if (now.outcome == Outcome::failed && was != Outcome::failed) {
+    if ((now.outcome == Outcome::failed && was.outcome != Outcome::failed) ||
+        (now.outcome == Outcome::advisory && had_passed)) {
       comparison.newly_failing.push_back(now);
-    } else if (now.outcome == Outcome::skipped && was == Outcome::passed) {
+    } else if (now.outcome == Outcome::skipped && had_passed) {
       comparison.no_longer_run.push_back(now);
-    } else if (now.outcome == Outcome::passed &&
-               (was == Outcome::failed || was == Outcome::known)) {
+    } else if (now.outcome == Outcome::passed && has_failed(was)) {
       comparison.newly_passing.push_back(now);
+    } else if (now.outcome == Outcome::passed && had_passed && choice(before) == choice(after) &&
+               runs_fewer_problems(was, now)) {
+      now.message = "some of its problems: " + now.left_out;
+      comparison.no_longer_run.push_back(now);
     }
   }
-  std::erase_if(unmatched, [](const auto& entry) { return entry.second != Outcome::passed; });
+  std::erase_if(unmatched,
+                [](const auto& entry) { return entry.second.outcome != Outcome::passed; });
   if (same_cases) {
-    for (const auto& [id, outcome] : unmatched) {
+    for (const auto& [id, old_case] : unmatched) {
       comparison.no_longer_run.push_back({id, Outcome::skipped, "absent from the new result"});
     }
   } else if (!unmatched.empty()) {
@@ -66,29 +83,27 @@ bool is_like_work(const Measurement& was, const Measurement& now) {
          (was.bytes == now.bytes || !was.bytes || !now.bytes);
 }
 
-std::string_view doubt_about_either(const Measurement& was, const Measurement& now) {
-  for (const std::string_view doubt : {doubt_about(now), doubt_about(was)}) {
-    if (!doubt.empty()) {
-      return doubt;
-    }
-  }
-  return has_launches_timed(was) != has_launches_timed(now)
-             ? "only one side's time includes the launches"
-             : "";
+/// A newly throttled device is no doubt: it really is slower.
+Doubt doubt_about_either(const Measurement& was, const Measurement& now) {
+  return was_busy(now)                                           ? Doubt::busy
+         : was_busy(was)                                         ? Doubt::old_busy
+         : is_mostly_throttled(was) && !is_mostly_throttled(now) ? Doubt::old_throttled
+         : has_launches_timed(was) != has_launches_timed(now)    ? Doubt::launches
+                                                                 : Doubt::none;
 }
 
-using Estimator = std::function<RatioEstimate(const Measurement& was, const Measurement& now)>;
+using Estimator =
+    std::function<RatioEstimate(const Measurement& was, const Measurement& now, double error_rate)>;
 
 /// May add a caution about how it estimates.
 Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
                            const Judging& judging, std::vector<std::string>& cautions) {
-  const double error_rate = judging.case_error_rate;
   if (judging.interleaved) {
-    return [=](const Measurement& was, const Measurement& now) {
+    return [=](const Measurement& was, const Measurement& now, double error_rate) {
       return estimate_mean(LogSummary::trimmed(round_ratios(was, now)), error_rate);
     };
   }
-  const auto unpaired = [=](const Measurement& was, const Measurement& now) {
+  const auto unpaired = [=](const Measurement& was, const Measurement& now, double error_rate) {
     return estimate_ratio(summarise_rounds(was), summarise_rounds(now), error_rate);
   };
   if (after.result->is_foreign) {
@@ -96,8 +111,8 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
         "each file is one process, whose repetitions cannot show the noise between processes; a "
         "time with no repetitions is allowed a factor of {}",
         noise_between_processes));
-    return [=](const Measurement& was, const Measurement& now) {
-      const auto [ratio, interval] = unpaired(was, now);
+    return [=](const Measurement& was, const Measurement& now, double error_rate) {
+      const auto [ratio, interval] = unpaired(was, now, error_rate);
       return RatioEstimate{ratio, interval.value_or(Interval{ratio / noise_between_processes,
                                                              ratio * noise_between_processes})};
     };
@@ -115,8 +130,8 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
     cautions.push_back(fmt::format("data moved {} between the cores, which the intervals allow for",
                                    handoff > 0 ? "more slowly" : "faster"));
   }
-  return [=](const Measurement& was, const Measurement& now) {
-    const RatioEstimate time = unpaired(was, now);
+  return [=](const Measurement& was, const Measurement& now, double error_rate) {
+    const RatioEstimate time = unpaired(was, now, error_rate);
     const std::optional<Interval> controlled =
         estimate_ratio(summarise_over_control(was, *before.run),
                        summarise_over_control(now, *after.run), error_rate)
@@ -141,43 +156,66 @@ std::string describe_unlike_methods(const Measurement& was, const Measurement& n
       now.check.id, name(was), name(now));
 }
 
-void compare_speeds(const Run& before, const Run& after, const Estimator& estimate,
-                    double threshold_percent, bool is_time_limited, RunComparison& comparison) {
+SpeedChange compare_timing(const Measurement& was, const Measurement& now, Doubt doubt,
+                           const Estimator& estimate, const Judging& judging) {
+  SpeedChange change{.id = now.check.id,
+                     .time = estimate(was, now, judging.case_error_rate),
+                     .doubt = doubt,
+                     .newly_throttled = is_mostly_throttled(now) && !is_mostly_throttled(was)};
+  if (const auto interval = estimate(was, now, upper_bound_error_rate).interval) {
+    change.upper_bound = interval->high;
+  }
+  const SpeedVerdict verdict = judge(change.time.interval, judging.threshold_percent);
+  // An old time that was too long can hide a slowdown, but cannot feign one.
+  const bool was_too_long = doubt == Doubt::old_busy || doubt == Doubt::old_throttled;
+  if (doubt == Doubt::none || (was_too_long && verdict == SpeedVerdict::regressed)) {
+    change.verdict = verdict;
+    change.doubt = Doubt::none;
+  }
+  return change;
+}
+
+void compare_speeds(const RunOfResult& before, const RunOfResult& after, const Judging& judging,
+                    RunComparison& comparison) {
+  const Estimator estimate = choose_estimator(before, after, judging, comparison.cautions);
+  // Devices of different names, like the sides of `ab`, are compared on purpose.
+  const bool hardware_differs = !judging.interleaved &&
+                                before.run->rig.device.name == after.run->rig.device.name &&
+                                !is_same_hardware(*before.run, *after.run);
   std::map<std::string, const Measurement*> old_measurements;
-  for (const Measurement& measurement : before.measurements) {
+  for (const Measurement& measurement : before.run->measurements) {
     old_measurements[measurement.check.id] = &measurement;
   }
-  std::vector<std::string> unlike;
-  for (const Measurement& now : after.measurements) {
+  const auto leave_out = [&](Mismatch mismatch, const std::string& caution) {
+    if (std::ranges::count(comparison.unpaired, mismatch) == 0) {
+      comparison.cautions.push_back(caution);
+    }
+    comparison.unpaired.push_back(mismatch);
+  };
+  for (const Measurement& now : after.run->measurements) {
     const Measurement* was = old_measurements[now.check.id];
-    if (was == nullptr || was->samples.empty() || now.samples.empty()) {
+    if (now.samples.empty()) {
       continue;
     }
-    if (method_of(*was) != method_of(now)) {
-      if (comparison.unlike_methods++ == 0) {
-        comparison.cautions.push_back(describe_unlike_methods(*was, now));
+    if (was == nullptr || was->samples.empty()) {
+      leave_out(Mismatch::absent,
+                "timings that the old run lacks are left out, such as " + now.check.id);
+    } else if (method_of(*was) != method_of(now)) {
+      leave_out(Mismatch::method, describe_unlike_methods(*was, now));
+    } else if (!is_like_work(*was, now)) {
+      leave_out(
+          Mismatch::work,
+          "timings whose work, timer, math mode or cache mode differs are left out, such as " +
+              now.check.id);
+    } else {
+      SpeedChange& change = comparison.speeds.emplace_back(compare_timing(
+          *was, now, hardware_differs ? Doubt::hardware : doubt_about_either(*was, now), estimate,
+          judging));
+      if (change.verdict == SpeedVerdict::inconclusive && change.doubt == Doubt::none &&
+          after.result->settings.time_limit_seconds && has_few_rounds(now)) {
+        change.doubt = Doubt::few_rounds;
       }
-      continue;
     }
-    if (!is_like_work(*was, now)) {
-      unlike.push_back(now.check.id);
-      continue;
-    }
-    SpeedChange& change =
-        comparison.speeds.emplace_back(SpeedChange{now.check.id, estimate(*was, now)});
-    change.doubt = doubt_about_either(*was, now);
-    if (change.doubt.empty()) {
-      change.verdict = judge(change.time.interval, threshold_percent);
-    }
-    if (change.verdict == SpeedVerdict::inconclusive && is_time_limited &&
-        std::min(round_times(*was).size(), round_times(now).size()) < fewest_rounds) {
-      ++comparison.cut_short;
-    }
-  }
-  if (!unlike.empty()) {
-    comparison.cautions.push_back(
-        fmt::format("{} left out, such as {}: the work, timer, math mode or cache mode differs",
-                    count_of(unlike.size(), "timing"), unlike.front()));
   }
 }
 
@@ -206,23 +244,10 @@ RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
                     changed.layers.size(), join(changed.layers, ", ")));
   }
   append_all(comparison.stack_changes, kernel_changes(*before.run, *after.run));
-  compare_outcomes(*before.run, *after.run,
+  compare_outcomes(before, after,
                    !judging.interleaved && same_cases_asked(*before.result, *after.result),
                    comparison);
-  compare_speeds(
-      *before.run, *after.run, choose_estimator(before, after, judging, comparison.cautions),
-      judging.threshold_percent,
-      before.result->settings.time_limit_seconds || after.result->settings.time_limit_seconds,
-      comparison);
-  // Devices of different names, like the sides of `ab`, are compared on purpose.
-  if (!judging.interleaved && before.run->rig.device.name == after.run->rig.device.name &&
-      !is_same_hardware(*before.run, *after.run)) {
-    for (SpeedChange& change : comparison.speeds) {
-      change.verdict = SpeedVerdict::inconclusive;
-      change.doubt = "the hardware differs";
-    }
-    comparison.unlike_hardware = comparison.speeds.size();
-  }
+  compare_speeds(before, after, judging, comparison);
   return comparison;
 }
 

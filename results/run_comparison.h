@@ -7,19 +7,24 @@
 
 namespace gpuvet {
 
+/// Why a new timing was not compared with an old one.
+enum class Mismatch {
+  absent,  // The old run did not time that id.
+  work,    // The work, timer, math mode or cache mode differs.
+  method,
+};
+
 struct RunComparison {
   std::string label;
   std::string against;  // Such as "the result of 2026-01-31 14:05 UTC".
   std::vector<std::string> stack_changes;
   std::vector<std::string> cautions;  // Why the two may not be comparable.
   std::size_t common_cases = 0;
-  std::vector<CaseResult> newly_failing;
-  std::vector<CaseResult> no_longer_run;
+  std::vector<CaseResult> newly_failing;  // Those that passed and are now advisory too.
+  std::vector<CaseResult> no_longer_run;  // Wholly or in part.
   std::vector<CaseResult> newly_passing;
   std::vector<SpeedChange> speeds;
-  std::size_t unlike_methods = 0;   // Timings left out because the two were measured differently.
-  std::size_t unlike_hardware = 0;  // Timings from two GPUs that share only their name.
-  std::size_t cut_short = 0;        // Inconclusive timings that --time-limit left too few rounds.
+  std::vector<Mismatch> unpaired;  // One for each new timing that is not among `speeds`.
 };
 
 struct Judging {

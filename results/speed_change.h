@@ -2,6 +2,8 @@
 
 // The verdict on one timing. docs/comparing.md has the evidence for the figures here.
 
+#include <algorithm>
+
 #include "results/result.h"
 
 namespace gpuvet {
@@ -10,6 +12,13 @@ inline constexpr double default_threshold_percent = 5;
 
 /// The chance that any interval of one comparison misses, shared among them (Bonferroni).
 inline constexpr double overall_error_rate = 0.05;
+
+/// Where a slowdown this large cannot be ruled out, a gate is not passed.
+inline constexpr double largest_open_slowdown_percent = 25;
+
+/// Two-sided, for a timing's upper bound. It is not shared among the timings: a pass needs every
+/// bound to be low, so each further timing makes a false pass less likely, not more.
+inline constexpr double upper_bound_error_rate = 0.02;
 
 enum class SpeedVerdict { regressed, improved, unchanged, inconclusive };
 
@@ -20,11 +29,33 @@ constexpr EnumNames<SpeedVerdict, 4> names_of(SpeedVerdict /*tag*/) {
            {SpeedVerdict::inconclusive, "inconclusive"}}};
 }
 
+/// Why a timing is inconclusive whatever its interval.
+enum class Doubt { none, busy, old_busy, old_throttled, launches, hardware, few_rounds };
+
+constexpr EnumNames<Doubt, 7> names_of(Doubt /*tag*/) {
+  return {{{Doubt::none, ""},
+           {Doubt::busy, "another process was on the device"},
+           {Doubt::old_busy, "another process was on the device during the old timing"},
+           {Doubt::old_throttled, "the device was throttled during the old timing"},
+           {Doubt::launches, "only one side's time includes the launches"},
+           {Doubt::hardware, "the hardware differs"},
+           {Doubt::few_rounds, "--time-limit left too few rounds"}}};
+}
+
 struct SpeedChange {
   std::string id;
   RatioEstimate time;  // New over old, so above 1 is slower.
   SpeedVerdict verdict = SpeedVerdict::inconclusive;
-  std::string doubt;  // Why it is inconclusive whatever the interval.
+  Doubt doubt = Doubt::none;
+  std::optional<double> upper_bound;  // Of the ratio, at 99% confidence. Nothing for one round.
+  bool newly_throttled = false;
+
+  /// True if it is inconclusive, and noise could hide a slowdown too large to pass.
+  bool hides_large_slowdown(double threshold_percent) const {
+    const double limit = 1 + std::max(threshold_percent, largest_open_slowdown_percent) / 100;
+    return verdict == SpeedVerdict::inconclusive && doubt == Doubt::none &&
+           (!upper_bound || *upper_bound > limit);
+  }
 
   bool is_step() const {
     return verdict == SpeedVerdict::regressed || verdict == SpeedVerdict::improved;

@@ -86,7 +86,9 @@ std::string format_date(const std::string& iso_date) {
 std::string describe_counts(const std::vector<CaseResult>& cases) {
   std::vector<std::string> parts;
   for (const auto& [outcome, name] : names_of(Outcome{})) {
-    const std::size_t total = count(cases, outcome);
+    const auto total = std::ranges::count_if(cases, [wanted = outcome](const CaseResult& check) {
+      return check.outcome == wanted && check.is_applicable();
+    });
     if (total > 0 || outcome == Outcome::passed || outcome == Outcome::failed) {
       parts.push_back(fmt::format("{} {}", total, name));
     }
@@ -94,16 +96,12 @@ std::string describe_counts(const std::vector<CaseResult>& cases) {
   return join(parts, ", ");
 }
 
-std::string describe(const Verdict& verdict, bool simulated) {
-  const char* const word = verdict.code == ExitCode::ok           ? "PASS"
-                           : verdict.code == ExitCode::incomplete ? "INCOMPLETE"
-                                                                  : "FAIL";
-  return fmt::format("{}{}: {}", word, simulated ? " (simulated)" : "", verdict.reason);
-}
-
 std::vector<std::string> remarks_on(const Run& run) {
   std::map<std::pair<Outcome, std::string>, std::size_t> counts;
   for (const CaseResult& check : all_checks(run)) {
+    if (!check.is_applicable()) {
+      continue;
+    }
     if (check.outcome == Outcome::skipped || check.outcome == Outcome::advisory) {
       ++counts[{check.outcome, check.message}];
     } else if (!check.left_out.empty()) {
@@ -126,7 +124,8 @@ std::string describe_runs(const Result& result) {
   std::string text;
   for (const UnusableTarget& unusable : result.unusable) {
     const std::string name = to_string(unusable.target);
-    text += unusable.required ? explain(name, unusable.problem) : summarise(name, unusable.problem);
+    text += unusable.required || unusable.is_finding() ? explain(name, unusable.problem)
+                                                       : summarise(name, unusable.problem);
     text += '\n';
   }
   for (const Run& run : result.runs) {

@@ -3,18 +3,15 @@
 #include <string>
 #include <vector>
 
-#include "results/verdict.h"
+#include "results/result.h"
 
 namespace gpuvet {
 
 /// Such as "2026-01-31 14:05 UTC".
 std::string format_date(const std::string& iso_date);
 
-/// Such as "812 passed, 0 failed, 40 skipped".
+/// Such as "812 passed, 0 failed, 40 skipped". Cases that cannot apply are not counted.
 std::string describe_counts(const std::vector<CaseResult>& cases);
-
-/// Such as "PASS (simulated): nothing wrong found".
-std::string describe(const Verdict& verdict, bool simulated);
 
 /// A line for each reason that cases were skipped, advisory or passed in part, with their number;
 /// then those about waivers, and about the device while it was timed.

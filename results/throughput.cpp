@@ -72,7 +72,8 @@ std::vector<ThroughputTable> tabulate_throughput(const std::vector<Run>& runs) {
   std::vector<ThroughputTable> tables;
   for (std::size_t column = 0; column < runs.size(); ++column) {
     for (const Measurement& measurement : runs[column].measurements) {
-      if (measurement.flops > 0 && measurement.is_plain_gemm()) {
+      if (measurement.flops > 0 && measurement.is_plain_gemm() &&
+          measurement.check.is_applicable()) {
         auto& table = find_or_add(tables, &ThroughputTable::dtype, measurement.dtype);
         auto& row = find_or_add(table.rows, &ThroughputTable::Row::shape, shape_label(measurement));
         row.cells.resize(runs.size());

@@ -5,6 +5,7 @@ add_library(gpuvet_runner STATIC
   conform.cpp
   control.cpp
   gate.cpp
+  library_change.cpp
   measuring.cpp
   plan.cpp
   probes.cpp

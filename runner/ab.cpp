@@ -123,6 +123,9 @@ class Contest {
     progress_.finish(fmt::format("timed {} in turns for {:.1f} s, in {} of processes",
                                  count_of(cases_, "case"), watch_.elapsed().count(),
                                  count_of(pairs, "pair")));
+    for (Result* side : sides_) {
+      mark_requested(request_.sweep, side->runs.front());
+    }
     RunComparison comparison = compare_sides();
     if (lone_cases_ > 0) {
       comparison.cautions.push_back(
@@ -192,7 +195,7 @@ class Contest {
     std::erase_if(open_cases_, [&](const std::string& id) {
       const auto speed = std::ranges::find(speeds, id, &SpeedChange::id);
       return speed == speeds.end() || speed->verdict != SpeedVerdict::inconclusive ||
-             !speed->doubt.empty();
+             speed->doubt != Doubt::none;
     });
   }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "results/verdict.h"
 #include "runner/conform.h"
 
 namespace gpuvet {

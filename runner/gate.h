@@ -2,49 +2,48 @@
 
 #include <map>
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "results/baseline_store.h"
 #include "results/comparison.h"
-#include "runner/request.h"
 
 namespace gpuvet {
 
 /// The comparison of a run with its stored baselines.
 class Gate {
  public:
-  /// Reads the baselines at once, so that a broken store costs no run. `configured` means that the
-  /// user named the store, and so counts on every run being compared.
-  Gate(const BaselineStore& store, bool configured, const Result& survey);
+  /// Reads the baselines that it needs at once, so that a broken one costs no run.
+  Gate(const BaselineStore& store, const GatePolicy& policy, const Result& survey);
 
-  /// Where a baseline's library is still installed beside the one found, makes the run use that, so
-  /// that a new driver is the only change. A target's own pin stands.
-  void keep_baseline_libraries(Result& survey, Timeout timeout) const;
+  /// Null if the run has none.
+  const Baseline* baseline_of(const Run& run) const;
 
-  struct Decision {
-    std::optional<Comparison> comparison;  // Nothing if there was no baseline.
-    Verdict verdict;
-    Conclusion conclusion;  // The verdict as a result stores it.
-    std::string account;    // For a terminal: which baselines were used, and what they showed.
-  };
+  /// The ids of the run's timings for which more rounds could change the verdict.
+  std::vector<std::string> unclear_timings(const Result& result, const Run& run) const;
 
-  Decision decide(const Result& result, double threshold_percent,
-                  Strictness strictness = Strictness::lenient) const;
+  Comparison compare(const Result& result) const;
+
+  /// The files of the baselines that runs are compared with.
+  std::vector<std::string> paths() const;
+
+  /// For a terminal: a line for each run's baseline.
+  std::string describe_choices(const Result& result) const;
 
  private:
-  const Baseline* baseline_of(const Run& run) const;
-  std::string account_for(const Result& result) const;
-
   fs::path folder_;
-  bool configured_;
-  std::vector<Baseline> baselines_;
-  std::map<std::string, fs::path> matches_;  // By a run's label.
+  GatePolicy policy_;
+  std::map<std::string, Baseline> baselines_;  // By a run's label.
+  std::vector<Baseline> outlines_;             // Of the other runs that were saved with those.
 };
 
-/// Compares two stored results, each a file, a folder that `gpuvet run` wrote, a baseline store, or
-/// any program's Google Benchmark file. Throws UsageError, also when they have nothing in common.
-Comparison compare_stored(const fs::path& old_path, const fs::path& new_path,
-                          double threshold_percent);
+/// The results at a path: a file, a folder that `gpuvet run` wrote, the current baselines of a
+/// store, or any program's Google Benchmark file.
+struct StoredSide {
+  std::vector<Result> results;
+  bool is_store = false;
+};
+
+/// Of a store, it takes the simulated baselines if `simulated`, or if it has no others. Throws
+/// UsageError.
+StoredSide read_side(const fs::path& path, bool simulated = false);
 
 }  // namespace gpuvet

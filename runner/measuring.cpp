@@ -123,6 +123,26 @@ void take_measurement(const Message& message, int round, Run& run) {
   }
 }
 
+void mark_requested(const SweepRequest& request, Run& run) {
+  const bool names_sets = request.gemms.sets != std::vector{ShapeSet::by_device};
+  for (Measurement& row : run.measurements) {
+    if (!row.is_plain_gemm()) {
+      continue;
+    }
+    const auto named = request.named_types.find(row.dtype);
+    const std::string type = named != request.named_types.end() ? named->second : "";
+    const std::string problem = row.check.id.substr(gemm_prefix.size());
+    if (!request.gemms.problems.empty()) {
+      row.check.requested =
+          request.any_form_will_do ? std::string(trim(type + ' ' + row.shape)) : problem;
+    } else {
+      // A library may decline some of a set, but a row that did not fit was never put to it.
+      const bool did_not_fit = names_sets && row.check.skip_reason == SkipReason::out_of_memory;
+      row.check.requested = did_not_fit ? problem : type;
+    }
+  }
+}
+
 std::string describe_time_left(Seconds left) {
   const auto seconds = static_cast<int>(std::ceil(std::clamp(left.count(), 0.0, 1e7)));
   return fmt::format("up to {}:{:02} left", seconds / 60, seconds % 60);

@@ -15,6 +15,9 @@ WorkerJob bench_job(const Run& run, const Settings& settings, Timeout timeout);
 /// is sometimes wrong.
 void take_measurement(const Message& message, int round, Run& run);
 
+/// Says of each timed row which shape or type that the user named it is for.
+void mark_requested(const SweepRequest& request, Run& run);
+
 /// Such as "up to 1:05 left".
 std::string describe_time_left(Seconds left);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,6 +43,8 @@ struct SweepRequest {
   bool aims_for_default_time =
       false;  // Take no round beyond the fewest that would make a run long.
   std::vector<Waiver> waivers;
+  std::map<std::string, std::string> named_types;  // By a type's name, the --dtype that named it.
+  bool any_form_will_do = false;  // True if a word such as `all` chose the types or the layouts.
 };
 
 /// Replaces all the workers' own deadlines.

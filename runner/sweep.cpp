@@ -21,6 +21,9 @@ constexpr Seconds default_budget{2};  // For each case.
 /// What a default `gpuvet run` aims to stay within, with a margin for writing its reports.
 constexpr Seconds default_time_on_gpus{280};
 constexpr Seconds default_time_on_cpu{80};
+/// What a default run may take beyond that, to settle timings that would keep it from passing.
+constexpr Seconds default_time_to_settle{60};
+
 /// Rounds beyond the fewest are not worth a result that is slow to read.
 constexpr std::size_t most_samples = 80'000;
 
@@ -30,7 +33,9 @@ struct Course {
   Seconds spent{};
   std::size_t cases = 0;  // In the latest round.
   bool is_over = false;
-  Seconds longest_silence{};  // Between two messages of its workers.
+  Seconds longest_silence{};      // Between two messages of its workers.
+  bool is_lost = false;           // Its target became unusable.
+  std::vector<std::string> only;  // The ids that the next round times; empty for all.
 
   bool may_be_hung_after(Seconds silence) const {
     return rounds > 0 && silence > 5 * longest_silence + Seconds(1);
@@ -60,7 +65,7 @@ class Sweeper {
     result_.settings.precision_percent = request.precision_percent;
   }
 
-  void run() {
+  void run(const Remeasuring& remeasuring) {
     // Rounds go outermost, so that everything is timed once before anything is timed again, and a
     // slow spell of the machine falls on all the targets alike.
     try {
@@ -69,6 +74,9 @@ class Sweeper {
         for_each_run(runs, result_.settings.jobs, [this](Run& run) { run_round(run); });
         latest_round_time_ = watch.elapsed();
         time_left_ = latest_round_time_ * most_rounds_left();
+      }
+      if (remeasuring.unclear_ids) {
+        remeasure(remeasuring);
       }
     } catch (const Stopped& stop) {
       if (!stop.by_time_limit() || round_ == 0) {
@@ -100,6 +108,32 @@ class Sweeper {
       }
     }
     return runs;
+  }
+
+  /// Gives further rounds to the timings that are unclear, until none is or their time is spent.
+  void remeasure(const Remeasuring& remeasuring) {
+    const Seconds end =
+        end_time() + (remeasuring.may_run_long ? default_time_to_settle : Seconds());
+    std::vector<Seconds> budget_ends;
+    for (const int first = round_; round_ < first + most_rounds && time_used() < end; ++round_) {
+      std::vector<Run*> runs;
+      for (Run& run : result_.runs) {
+        Course& course = course_of(run);
+        course.only = remeasuring.unclear_ids(run);
+        if (round_ == first) {
+          budget_ends.push_back(course.spent +
+                                request_.budget.value_or(default_budget) * course.only.size());
+        }
+        if (!course.only.empty() && !course.is_lost &&
+            course.spent < budget_ends[&run - result_.runs.data()]) {
+          runs.push_back(&run);
+        }
+      }
+      if (runs.empty()) {
+        return;
+      }
+      for_each_run(runs, result_.settings.jobs, [this](Run& run) { run_round(run); });
+    }
   }
 
   bool wants_round() const {
@@ -134,6 +168,11 @@ class Sweeper {
     if (round_ == 0) {
       job.arguments.emplace_back("--energy");
     }
+    for (const Measurement& row : run.measurements) {
+      if (!course.only.empty() && std::ranges::count(course.only, row.check.id) == 0) {
+        job.arguments.push_back("--skip=" + row.check.id);
+      }
+    }
     const std::vector<Waiver> waivers =
         waivers_for(request_.waivers, run.target.name, run.rig, utc_today());
     std::unique_lock turn(turn_, std::defer_lock);
@@ -156,7 +195,7 @@ class Sweeper {
             ++done;
             turn = {turn_, std::defer_lock};
           }
-          recorder_.locked([&] { take_measurement(message, round_, run); });
+          recorder_.locked([&] { take_measurement(message, course.rounds, run); });
           if (outcome != nullptr && outcome->outcome == Outcome::failed) {
             recorder_.checkpoint_failure();
           } else if (outcome != nullptr && !is_cpu) {  // Writing would disturb a CPU's next row.
@@ -168,7 +207,11 @@ class Sweeper {
     if (end.stop && course.may_be_hung_after(silence.elapsed())) {
       hung_run_ = &run;
     }
-    recorder_.locked([&] { record_plan_end(end, "bench", run, result_); });
+    recorder_.locked([&] {
+      mark_requested(request_, run);
+      record_plan_end(end, "bench", run, result_);
+    });
+    course.is_lost = end.unusable.has_value();
     ++course.rounds;
     course.spent += watch.elapsed();
     course.is_over =
@@ -212,9 +255,13 @@ class Sweeper {
   }
 
   void show(const Run& run, std::size_t row, const std::string& what) {
-    progress_.update(fmt::format("{}: round {}, row {} of {}{}: {}", run.label, round_ + 1, row,
-                                 course_of(run).cases,
-                                 round_ > 0 ? ", " + describe_time_left(time_left_) : "", what));
+    const Course& course = course_of(run);
+    progress_.update(fmt::format("{}: round {}, row {} of {}{}: {}", run.label, course.rounds + 1,
+                                 row, course.cases,
+                                 !course.only.empty() ? " still unclear"
+                                 : round_ > 0         ? ", " + describe_time_left(time_left_)
+                                                      : "",
+                                 what));
   }
 
   const SweepRequest& request_;
@@ -232,8 +279,9 @@ class Sweeper {
 
 }  // namespace
 
-void sweep(const SweepRequest& request, Timeout timeout, Recorder& recorder, Progress& progress) {
-  Sweeper(request, timeout, recorder, progress).run();
+void sweep(const SweepRequest& request, Timeout timeout, Recorder& recorder, Progress& progress,
+           const Remeasuring& remeasuring) {
+  Sweeper(request, timeout, recorder, progress).run(remeasuring);
 }
 
 }  // namespace gpuvet

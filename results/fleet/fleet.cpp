@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "results/findings.h"
 #include "results/fleet/peer_facts.h"
+#include "results/fleet/peer_hardware.h"
 #include "results/fleet/peer_times.h"
 #include "results/fleet/roster.h"
 #include "results/hardware.h"
@@ -23,9 +24,10 @@ std::vector<Oddity> own_troubles(const Result& result) {
   const auto add = [&](Trouble trouble, std::string detail) {
     troubles.push_back({trouble, result.context.host_name, std::move(detail)});
   };
-  for (const auto& [target, required, problem, failed] : result.unusable) {
-    if (required) {
-      add(Trouble::unusable, summarise(to_string(target), problem));
+  for (const UnusableTarget& unusable : result.unusable) {
+    if (unusable.required || unusable.is_finding()) {
+      add(unusable.required ? Trouble::unusable : Trouble::wrong,
+          summarise(to_string(unusable.target), unusable.problem));
     }
   }
   for (const Run& run : result.runs) {
@@ -33,14 +35,12 @@ std::vector<Oddity> own_troubles(const Result& result) {
       add(Trouble::wrong, fmt::format("{}: {}", run.label, headline(findings_of(run).front())));
     }
   }
-  const auto concluded = static_cast<ExitCode>(result.conclusion.exit_code);
-  if (const Verdict verdict = verdict_of(result); verdict.code != ExitCode::ok) {
-    if (troubles.empty()) {
-      add(Trouble::unusable, verdict.reason);
-    }
-  } else if (concluded != ExitCode::ok) {  // By its own baselines.
-    add(concluded == ExitCode::finding ? Trouble::regressed : Trouble::unusable,
-        result.conclusion.reason);
+  if (const Verdict verdict = stored_verdict(result);
+      troubles.empty() && verdict.code != ExitCode::ok) {
+    add(verdict.code == ExitCode::finding      ? Trouble::regressed
+        : verdict.code == ExitCode::incomplete ? Trouble::unjudged
+                                               : Trouble::unusable,
+        verdict.reason);
   }
   return troubles;
 }
@@ -52,10 +52,12 @@ class Census {
     nodes_.insert(result.context.host_name);
     fleet_.simulated = fleet_.simulated || result.simulated;
     append_all(fleet_.oddities, own_troubles(result));
+    hardware_.add(result);
     std::map<std::string, std::vector<const Run*>> runs_by_hardware;
     for (const Run& run : result.runs) {
       const std::string hardware = describe_hardware(result, run);
       runs_by_hardware[hardware].push_back(&run);
+      has_timings_ = has_timings_ || !run.measurements.empty();
       times_[{hardware, run.subject()}][run].add(result.context.host_name, run);
     }
     for (const auto& [hardware, runs] : runs_by_hardware) {
@@ -85,15 +87,25 @@ class Census {
         judgements += static_cast<double>(times.judgements());
       });
     }
+    std::vector<Oddity> all_unjudged;
     for (const auto& [key, times] : peers) {
-      auto [group, slow] = times->judge(threshold_percent, false_alarm_rate / judgements);
+      auto [group, slow, unjudged] = times->judge(threshold_percent, false_alarm_rate / judgements);
       std::tie(group.hardware, group.target) = key;
       fleet_.groups.push_back(group);
       append_all(fleet_.oddities, slow);
+      append_all(all_unjudged, unjudged);
     }
+    append_all(fleet_.oddities, hardware_.find_odd());
     for (const auto& [key, facts] : facts_) {
       append_all(fleet_.oddities, facts.find_differing());
     }
+    std::set<std::string> named;
+    std::ranges::transform(fleet_.oddities, std::inserter(named, named.end()), &Oddity::node);
+    // Each node is named once for this, and not where another trouble explains it. A fleet that
+    // timed nothing asked for no judgement of speed.
+    std::ranges::copy_if(all_unjudged, std::back_inserter(fleet_.oddities), [&](const Oddity& one) {
+      return has_timings_ && named.insert(one.node).second;
+    });
     std::ranges::stable_sort(fleet_.oddities, [](const Oddity& one, const Oddity& other) {
       return one.trouble != other.trouble ? one.trouble < other.trouble
                                           : version_less(one.node, other.node);
@@ -108,6 +120,8 @@ class Census {
   std::set<std::string> nodes_;
   std::map<Key, ByHardware<PeerTimes>> times_;
   std::map<Key, PeerFacts> facts_;
+  PeerHardware hardware_;
+  bool has_timings_ = false;
 };
 
 }  // namespace

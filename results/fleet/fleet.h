@@ -11,15 +11,16 @@
 namespace gpuvet::fleet {
 
 /// The gravest first. Users' scripts match the names: never rename one.
-enum class Trouble { missing, unusable, wrong, regressed, slow, differs };
+enum class Trouble { missing, unusable, wrong, regressed, slow, differs, unjudged };
 
-constexpr EnumNames<Trouble, 6> names_of(Trouble /*tag*/) {
+constexpr EnumNames<Trouble, 7> names_of(Trouble /*tag*/) {
   return {{{Trouble::missing, "missing"},
            {Trouble::unusable, "unusable"},
            {Trouble::wrong, "wrong"},
            {Trouble::regressed, "regressed"},
            {Trouble::slow, "slow"},
-           {Trouble::differs, "differs"}}};
+           {Trouble::differs, "differs"},
+           {Trouble::unjudged, "unjudged"}}};
 }
 
 struct Oddity {

@@ -61,21 +61,20 @@ Verdict verdict_of(const Fleet& fleet) {
   for (const Oddity& oddity : fleet.oddities) {
     nodes[oddity.trouble].insert(oddity.node);
   }
-  std::vector<std::string> reasons;
-  reasons.reserve(nodes.size() + 1);
+  std::vector<Objection> objections;
+  objections.reserve(nodes.size() + 1);
   for (const auto& [trouble, names] : nodes) {
-    reasons.push_back(fmt::format("{}: {}", name_of(trouble), count_of(names.size(), "node")));
+    objections.push_back({trouble <= Trouble::unusable   ? Cause::unusable
+                          : trouble == Trouble::unjudged ? Cause::unclear
+                                                         : Cause::failure,
+                          fmt::format("{}: {}", name_of(trouble), count_of(names.size(), "node"))});
   }
   if (!fleet.unread.empty()) {
-    reasons.push_back("unread: " + count_of(fleet.unread.size(), "file"));
+    objections.push_back({Cause::unclear, "unread: " + count_of(fleet.unread.size(), "file")});
   }
-  if (reasons.empty()) {
-    return {ExitCode::ok, "nothing odd among " + count_of(fleet.nodes, "node")};
-  }
-  return {nodes.empty()                               ? ExitCode::usage
-          : nodes.begin()->first <= Trouble::unusable ? ExitCode::unavailable
-                                                      : ExitCode::finding,
-          join(reasons, "; ")};
+  Verdict verdict = decide(objections, "nothing odd among " + count_of(fleet.nodes, "node"));
+  verdict.code = nodes.empty() && !fleet.unread.empty() ? ExitCode::usage : verdict.code;
+  return verdict;
 }
 
 std::string describe(const Fleet& fleet) {

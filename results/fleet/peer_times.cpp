@@ -10,9 +10,6 @@
 namespace gpuvet::fleet {
 namespace {
 
-/// Of two, either may be the odd one.
-constexpr std::size_t fewest_peers = 3;
-
 /// Against its peers' median, as logarithms.
 struct Lag {
   std::vector<double> each;
@@ -20,18 +17,14 @@ struct Lag {
   std::string worst_id;
 };
 
-bool has_flag(const Measurement& measurement, const char* flag) {
-  return std::ranges::any_of(measurement.samples,
-                             [&](const Sample& sample) { return sample.has(flag); });
-}
-
 }  // namespace
 
 void PeerTimes::add(const std::string& node, const Run& run) {
   Device device{node, run.label};
   for (const Measurement& measurement : run.measurements) {
     // A throttled device really is slow, but a busy one may not be.
-    if (measurement.samples.empty() || has_flag(measurement, sample_flag::busy)) {
+    device.was_busy = device.was_busy || was_busy(measurement);
+    if (measurement.samples.empty() || was_busy(measurement)) {
       continue;
     }
     device.was_throttled = device.was_throttled || !doubt_about(measurement).empty();
@@ -40,6 +33,9 @@ void PeerTimes::add(const std::string& node, const Run& run) {
     timing.devices.push_back(devices_.size());
     timing.log_times.push_back(std::log(median(round_times(measurement))));
   }
+  device.applies =
+      run.measurements.empty() ||
+      std::ranges::any_of(run.measurements, &CaseResult::is_applicable, &Measurement::check);
   devices_.push_back(std::move(device));
 }
 
@@ -74,6 +70,16 @@ PeerTimes::Judgement PeerTimes::judge(double threshold_percent, double error_rat
   std::set<std::string> nodes;
   std::ranges::transform(devices_, std::inserter(nodes, nodes.end()), &Device::node);
   Judgement judgement{{.nodes = nodes.size(), .devices = devices_.size(), .judged = lags.size()}};
+  for (std::size_t index = 0; index < devices_.size(); ++index) {
+    if (const Device& device = devices_[index];
+        device.was_busy || (device.applies && !lags.contains(index))) {
+      judgement.unjudged.push_back(
+          {Trouble::unjudged, device.node,
+           device.was_busy
+               ? "another process was on a device while it was timed"
+               : fmt::format("a device has no timing that {} like devices share", fewest_peers)});
+    }
+  }
   if (lags.empty()) {
     return judgement;
   }
@@ -83,7 +89,7 @@ PeerTimes::Judgement PeerTimes::judge(double threshold_percent, double error_rat
   const double fence = std::max(median(middles), 0.0) + fence_of(middles);
   judgement.group.resolution = std::exp(fence);
   for (const auto& [index, lag] : lags) {
-    const auto& [node, label, was_throttled] = devices_[index];
+    const auto& [node, label, was_throttled, busy, applies] = devices_[index];
     const double middle = median(lag.each);
     if (middle > fence || lag.worst > 0) {
       const bool overall = middle > std::log1p(threshold_percent / 100) && 2 * middle > lag.worst;

@@ -8,6 +8,9 @@
 
 namespace gpuvet::fleet {
 
+/// Of two, either may be the odd one.
+inline constexpr std::size_t fewest_peers = 3;
+
 /// The times of one target on devices of one kind.
 class PeerTimes {
  public:
@@ -19,6 +22,7 @@ class PeerTimes {
   struct Judgement {
     Group group;  // Only its figures.
     std::vector<Oddity> slow;
+    std::vector<Oddity> unjudged;  // Devices that were busy, or had too few peers.
   };
 
   /// A device is slow if it is past the threshold and far outside its peers' spread, on one timing
@@ -30,6 +34,8 @@ class PeerTimes {
     std::string node;
     std::string label;
     bool was_throttled = false;
+    bool was_busy = false;
+    bool applies = true;  // False if none of its rows can apply, as FP8 on a tile target.
   };
   struct Timing {
     std::string id;

@@ -15,11 +15,15 @@ using TallyByType = std::map<std::string, Tally>;
 
 TallyByType tally_of(const Contender& contender) {
   TallyByType tally;
+  const bool has_types = std::ranges::any_of(  // Results of earlier releases do not.
+      contender.run.cases, [](const CaseResult& check) { return !check.gemm_type.empty(); });
   for (const CaseResult& check : all_checks(contender.run)) {
     // A timing that passed is no case of conformance, but one that failed is a finding.
     const bool is_timing = check.id.find('.') == std::string::npos;
     if (check.outcome != Outcome::skipped && (!is_timing || has_failed(check))) {
-      ++tally[dtype_of_case(check.id)][check.outcome];
+      // A case may have a type in its id and multiply nothing, as the checks of arguments do.
+      const bool multiplies = has_failed(check) || !has_types || !check.gemm_type.empty();
+      ++tally[multiplies ? dtype_of_case(check.id) : ""][check.outcome];
     }
   }
   return tally;

@@ -113,8 +113,8 @@ std::string unusable_targets(const Report& report) {
   for (const UnusableTarget& unusable : report.unusable) {
     const std::string name = to_string(unusable.target);
     body += html("<details{}><summary>{}</summary><pre>{}</pre></details>\n",
-                 unusable.required ? " open" : "", summarise(name, unusable.problem),
-                 explain(name, unusable.problem));
+                 unusable.required || unusable.is_finding() ? " open" : "",
+                 summarise(name, unusable.problem), explain(name, unusable.problem));
   }
   return body;
 }

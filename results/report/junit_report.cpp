@@ -15,8 +15,12 @@ std::vector<CaseResult> gate_cases(const RunComparison& run) {
                                                                           : Outcome::passed;
     cases.push_back(
         {speed.id, outcome,
-         fmt::format("{}: time x {}{}{}", name_of(speed.verdict), format_ratio(speed.time),
-                     speed.doubt.empty() ? "" : "; ", speed.doubt)});
+         fmt::format("{}, time x {}", describe_verdict(speed), format_ratio(speed.time))});
+  }
+  for (const CaseResult& check : run.newly_failing) {
+    if (check.outcome == Outcome::advisory) {  // A failure is in its own suite already.
+      cases.push_back({check.id, Outcome::failed, "it passed in the baseline: " + check.message});
+    }
   }
   for (const CaseResult& lost : run.no_longer_run) {
     cases.push_back({lost.id, Outcome::failed, "no longer run: " + lost.message});
@@ -31,15 +35,19 @@ std::string junit_report(const Report& report) {
   const std::string stamp = report.is_simulated() ? " (simulated)" : "";
   std::vector<CaseResult> overall{{"verdict",
                                    verdict.code == ExitCode::ok ? Outcome::passed : Outcome::failed,
-                                   verdict.reason}};
+                                   describe(verdict, report.is_simulated())}};
   for (const UnusableTarget& unusable : report.unusable) {
     const std::string name = to_string(unusable.target);
-    overall.push_back({"load " + name, unusable.required ? Outcome::failed : Outcome::skipped,
-                       explain(name, unusable.problem)});
+    overall.push_back(
+        {"load " + name,
+         unusable.required || unusable.is_finding() ? Outcome::failed : Outcome::skipped,
+         explain(name, unusable.problem)});
   }
   std::string suites = junit_suite("gpuvet" + stamp, overall);
   for (const Contender& contender : report.lineup.contenders) {
-    suites += junit_suite(marked_name(contender), all_checks(contender.run));
+    std::vector<CaseResult> checks = all_checks(contender.run);
+    std::erase_if(checks, [](const CaseResult& check) { return !check.is_applicable(); });
+    suites += junit_suite(marked_name(contender), checks);
   }
   if (report.comparison) {
     for (const RunComparison& run : report.comparison->runs) {

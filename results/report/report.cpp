@@ -6,18 +6,14 @@
 
 #include "core/lists.h"
 #include "core/text.h"
+#include "results/comparison_objections.h"
+#include "results/coverage.h"
+#include "results/hardware.h"
+#include "results/pairing.h"
 #include "results/result_folder.h"
 
 namespace gpuvet {
 namespace {
-
-/// A run's comparison with its baselines can be known only from what it concluded.
-Verdict stored_verdict(const Result& result) {
-  const Conclusion& conclusion = result.conclusion;
-  return conclusion.exit_code != 0
-             ? Verdict{static_cast<ExitCode>(conclusion.exit_code), conclusion.reason}
-             : verdict_of(result);
-}
 
 bool is_current(const Result& result, const Lineup& lineup) {
   return result.runs.empty() || std::ranges::any_of(lineup.contenders, [&](const Contender& one) {
@@ -25,22 +21,58 @@ bool is_current(const Result& result, const Lineup& lineup) {
          });
 }
 
-/// Where all is well, it counts the known failures of them all.
-Verdict overall(const std::vector<Verdict>& verdicts, const Lineup& lineup) {
-  Verdict all;
-  std::vector<std::string> reasons;
-  for (const Verdict& verdict : verdicts) {
-    if (verdict.code != ExitCode::ok) {
-      all.code = graver(all.code, verdict.code);
-      append_new(reasons, verdict.reason);
+/// True if `older` is what `newer` would be compared with to find a regression: the same library,
+/// in any version, on the same card or machine.
+bool precedes(const RunOfResult& older, const RunOfResult& newer) {
+  const Run& was = *older.run;
+  const Run& now = *newer.run;
+  const auto library = [](const Run& run) {
+    return run.rig.stack.libraries.empty() ? "" : run.rig.stack.libraries.front().name;
+  };
+  return older.result->context.date < newer.result->context.date &&
+         older.result->simulated == newer.result->simulated &&
+         older.result->settings.sweep == newer.result->settings.sweep &&
+         was.target.name == now.target.name && library(was) == library(now) &&
+         (is_same_card(was, now) ||
+          (is_same_hardware(was, now) && was.rig.device.index == now.rig.device.index &&
+           older.result->context.host_name == newer.result->context.host_name));
+}
+
+std::vector<RunOfResult> runs_newest_first(const std::vector<Result>& results) {
+  std::vector<RunOfResult> runs;
+  for (const Result& result : results) {
+    for (const Run& run : result.runs) {
+      runs.push_back({&result, &run});
     }
   }
-  std::size_t known = 0;
-  for (const Contender& contender : lineup.contenders) {
-    known += count(contender.run.cases, Outcome::known);
+  std::ranges::stable_sort(runs, std::greater{},
+                           [](const RunOfResult& run) { return run.result->context.date; });
+  return runs;
+}
+
+/// Compares the latest run of each library and device with the one before it, as `compare` would.
+std::optional<Comparison> compare_with_earlier(const std::vector<Result>& results) {
+  const std::vector<RunOfResult> runs = runs_newest_first(results);
+  Comparison all{{.reference = Reference::overlap}};
+  for (const Result& result : results) {
+    std::vector<RunOfResult> pairs;
+    std::vector<const Result*> earlier;
+    for (const Run& run : result.runs) {
+      const RunOfResult own{&result, &run};
+      const auto is_later = [&](const RunOfResult& other) { return precedes(own, other); };
+      const auto old = std::ranges::find_if(runs, [&](auto& one) { return precedes(one, own); });
+      const bool is_paired = old != runs.end() && std::ranges::none_of(runs, is_later);
+      pairs.push_back(is_paired ? *old : RunOfResult{});
+      if (is_paired) {
+        append_new(earlier, old->result);
+      }
+    }
+    const Comparison one = compare_pairs(pairs, earlier, result, all.policy);
+    all.simulated = all.simulated || one.simulated;
+    append_all(all.runs, one.runs);
+    append_all(all.lost_runs, one.lost_runs);
   }
-  all.reason = reasons.empty() ? clean_reason(known) : join(reasons, "; ");
-  return all;
+  return all.runs.empty() ? std::nullopt : std::optional(std::move(all));
 }
 
 }  // namespace
@@ -50,16 +82,23 @@ Report::Report(std::vector<Result> all_results, const std::string& against)
       lineup(line_up(results)),
       contests(hold_contests(lineup.contenders,
                              against.empty() ? 0 : find_contender(lineup.contenders, against))) {
-  std::vector<Verdict> verdicts;
+  comparison = compare_with_earlier(results);
+  std::vector<Objection> objections =
+      comparison ? objections_to(*comparison) : std::vector<Objection>{};
   for (const Result& result : results) {
     if (is_current(result, lineup)) {
-      verdicts.push_back(stored_verdict(result));
+      append_all(objections, stored_verdict(result).objections);
       for (const UnusableTarget& target : result.unusable) {
         append_new(unusable, target);
       }
     }
   }
-  verdict = overall(verdicts, lineup);
+  std::vector<Run> runs;
+  std::ranges::transform(lineup.contenders, std::back_inserter(runs), &Contender::run);
+  verdict = results.size() == 1
+                ? stored_verdict(results.front())
+                : decide(std::move(objections),
+                         describe_coverage(runs, comparison ? &*comparison : nullptr));
 }
 
 bool Report::is_simulated() const {

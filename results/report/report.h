@@ -4,6 +4,7 @@
 #include "core/immovable.h"
 #include "results/comparison.h"
 #include "results/report/contest.h"
+#include "results/verdict.h"
 
 namespace gpuvet {
 
@@ -23,7 +24,7 @@ struct Report : Immovable {
   std::vector<Contest> contests;
   Verdict verdict;
   std::vector<UnusableTarget> unusable;
-  std::optional<Comparison> comparison;  // With the baselines, in `gpuvet run`.
+  std::optional<Comparison> comparison;  // With the baselines, or with the earlier results.
 };
 
 /// Each path is a result, the folder of a run, or a folder with results at any depth. Throws

@@ -1,0 +1,77 @@
+#include "results/fleet/peer_hardware.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "results/fleet/peer_times.h"
+
+namespace gpuvet::fleet {
+namespace {
+
+using NodesByHardware = std::map<std::string, std::set<std::string>>;
+
+/// Names each node of a kind that is not the commonest, unless `large_enough` nodes have that kind.
+/// A kind that every node has, beside another, is not odd.
+void name_minorities(const NodesByHardware& kinds, std::size_t large_enough,
+                     std::map<std::string, std::string>& details) {
+  const auto size_of = [](const auto& entry) { return entry.second.size(); };
+  const auto usual = std::ranges::max_element(kinds, {}, size_of);
+  for (const auto& entry : kinds) {
+    const auto& [hardware, nodes] = entry;
+    const auto other = std::ranges::find_if(kinds, [&](const auto& rival) {
+      return size_of(rival) == size_of(*usual) && rival.second != entry.second;
+    });
+    if (other == kinds.end() || nodes.size() >= large_enough) {
+      continue;
+    }
+    for (const std::string& node : nodes) {
+      details.emplace(node, fmt::format("the hardware is {}, where it is {} on {}", hardware,
+                                        other->first, count_of(size_of(*other), "node")));
+    }
+  }
+}
+
+}  // namespace
+
+void PeerHardware::add(const Result& result) {
+  const std::string& node = result.context.host_name;
+  for (const Run& run : result.runs) {
+    const std::string hardware = describe_hardware(result, run);
+    (run.rig.device.kind == DeviceKind::cpu ? cpus_ : gpus_)[hardware].insert(node);
+    specs_[{hardware, run.subject()}][run].insert(node);
+  }
+}
+
+std::vector<Oddity> PeerHardware::find_odd() {
+  Nodes with_gpu;
+  for (const auto& [hardware, nodes] : gpus_) {
+    with_gpu.insert(nodes.begin(), nodes.end());
+  }
+  Nodes fallen_back;
+  for (const auto& [hardware, nodes] : cpus_) {
+    std::ranges::set_difference(nodes, with_gpu, std::inserter(fallen_back, fallen_back.end()));
+  }
+  std::vector<Oddity> oddities;
+  for (const std::string& node : with_gpu.empty() ? Nodes() : fallen_back) {
+    oddities.push_back({Trouble::unusable, node,
+                        fmt::format("it ran on the CPU alone, where a GPU ran on {}",
+                                    count_of(with_gpu.size(), "node"))});
+  }
+
+  std::map<std::string, std::string> details;
+  name_minorities(with_gpu.empty() ? cpus_ : gpus_, fewest_peers, details);
+  for (auto& [key, specs] : specs_) {
+    NodesByHardware kinds;
+    specs.for_each(key.first,
+                   [&](const std::string& title, const Nodes& own) { kinds[title] = own; });
+    name_minorities(kinds, SIZE_MAX, details);
+  }
+  for (const auto& [node, detail] : details) {
+    oddities.push_back({Trouble::differs, node, detail});
+  }
+  return oddities;
+}
+
+}  // namespace gpuvet::fleet
