@@ -66,7 +66,7 @@ void compare_outcomes(const RunOfResult& before, const RunOfResult& after, bool 
   }
   std::erase_if(unmatched,
                 [](const auto& entry) { return entry.second.outcome != Outcome::passed; });
-  if (same_cases) {
+  if (same_cases && comparison.common_cases > 0) {
     for (const auto& [id, old_case] : unmatched) {
       comparison.no_longer_run.push_back({id, Outcome::skipped, "absent from the new result"});
     }

@@ -65,7 +65,7 @@ add_self_test(kernels SHARDS 2
 add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp fleet_test.cpp
                               foreign_file_test.cpp history_test.cpp result_file_test.cpp
                               shapes_file_test.cpp statistics_test.cpp timing_table_test.cpp
-                              waivers_test.cpp
+                              verdict_test.cpp waivers_test.cpp
                       LIBRARIES nlohmann_json::nlohmann_json)
 add_self_test(report SOURCES fairness_test.cpp formats_test.cpp plots_test.cpp
                      LIBRARIES gpuvet_report)
@@ -81,6 +81,7 @@ add_self_test(runner SOURCES ab_test.cpp bisect_test.cpp gate_test.cpp plan_test
                      LIBRARIES gpuvet_runner)
 add_self_test(cli UNSANITIZED SHARDS 2
   SOURCES completion_test.cpp first_contact_test.cpp run_test.cpp stopping_test.cpp usage_test.cpp)
+add_self_test(verdicts UNSANITIZED SHARDS 2 SOURCES any_fault_test.cpp gate_verdicts_test.cpp)
 # Under the sanitizers it would take an hour.
 add_self_test(mutation UNSANITIZED SHARDS 3 SOURCES mutation_test.cpp
                        LIBRARIES nlohmann_json::nlohmann_json)

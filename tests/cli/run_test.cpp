@@ -12,23 +12,21 @@ TEST_F(WholeRun, HealthySimulatedStacksPassStampedAndWithoutLeaks) {
     const Output output =
         run("gpuvet sim " + scenario + " -- gpuvet run --filter '*-shapes.*:precision.*:models.*'");
     EXPECT_EQ(output.code, 0);
-    EXPECT_TRUE(output.out.ends_with("PASS (simulated): nothing wrong found\n")) << output.out;
+    EXPECT_TRUE(output.out.starts_with("PASS (simulated): 1 GPU, 3 targets, ")) << output.out;
     EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
 
     const Result result = result_in("gpuvet-out");
     EXPECT_TRUE(result.simulated);
     const std::vector<CaseResult> checks = all_checks(result.runs.at(0));
     EXPECT_GT(checks.size(), 1000);
-    // HIP has neither green contexts nor NVML.
     const auto is_unexpected = [](const CaseResult& check) {
-      return check.outcome != Outcome::passed &&
-             !check.message.starts_with("unsupported types: e4m3");
+      return check.outcome != Outcome::passed && check.is_applicable();
     };
-    EXPECT_EQ(std::ranges::count_if(checks, is_unexpected), scenario == "healthy-amd" ? 2 : 0);
+    EXPECT_EQ(std::ranges::count_if(checks, is_unexpected), 0);
+    EXPECT_FALSE(contains(output.out, "unsupported types"));
     EXPECT_TRUE(text_of("gpuvet-out/summary.md").starts_with("## gpuvet: PASS (simulated)"));
     EXPECT_TRUE(contains(text_of("gpuvet-out/report.html"), "SIMULATED"));
     EXPECT_FALSE(contains(text_of("gpuvet-out/junit.xml"), "<failure"));
-    EXPECT_EQ(run("gpuvet baseline save gpuvet-out").code, 2);
   }
 }
 

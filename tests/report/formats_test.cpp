@@ -32,7 +32,7 @@ std::vector<Result> full_of(const std::string& text) {
 
 TEST(Formats, MarkupKeepsEveryPieceOfTextAsText) {
   Report report(full_of("<script>\"&\x01{}"));
-  report.comparison = compare(report.results, report.results[0], 5);
+  report.comparison = compare(report.results, report.results[0], {});
   for (const std::string& text : {html_report(report), junit_report(report)}) {
     EXPECT_FALSE(contains(text, "<script"));
     EXPECT_FALSE(contains(text, "\x01"));

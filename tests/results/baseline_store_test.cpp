@@ -1,6 +1,9 @@
 #include "results/baseline_store.h"
 
+#include <csignal>
+
 #include "results/comparison.h"
+#include "results/result_file.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -42,8 +45,8 @@ TEST_F(Baselines, EachSweepHasItsOwn) {
   EXPECT_EQ(current_only(store_.list()).size(), 3);
   EXPECT_EQ(store_.find(gemm.runs.at(1)).value().run(), gemm.runs.at(1));
   EXPECT_EQ(store_.find(gemm.runs.at(1), "driver").value().run(), driver.runs.at(0));
-  EXPECT_EQ(store_.last_saved_like(gemm).size(), 2);
-  EXPECT_TRUE(compare({gemm}, driver, 5).lost_runs.empty());
+  EXPECT_EQ(store_.saved_with(store_.last_saved_like(gemm).value()).size(), 1);
+  EXPECT_TRUE(compare({gemm}, driver, {}).lost_runs.empty());
 }
 
 TEST_F(Baselines, AnotherModelOrTargetNeverMatches) {
@@ -59,7 +62,7 @@ TEST_F(Baselines, SavingAgainLosesNothing) {
   store_.save(result);
   store_.save(result);
   ASSERT_EQ(store_.list().size(), 4);
-  EXPECT_EQ(store_.list().back().run(), result.runs[0]);
+  EXPECT_EQ(read_result(store_.list().back().path).runs.at(0), result.runs[0]);
 }
 
 TEST_F(Baselines, ADevicesNameCannotLeaveTheStore) {
@@ -69,15 +72,78 @@ TEST_F(Baselines, ADevicesNameCannotLeaveTheStore) {
             path("store/evil-gpu/cublas/1.0-exampleblas-2.0"));
 }
 
-TEST_F(Baselines, RefuseWhatIsSimulatedIncompleteOrEmpty) {
-  Result incomplete = sample_result();
-  incomplete.unusable = {{{"cublas"}, true}};
-  EXPECT_THROW(store_.save(incomplete), UsageError);
+TEST_F(Baselines, SimulatedOnesNeverMeetRealOnes) {
   Result simulated = sample_result();
   simulated.simulated = true;
   EXPECT_THROW(store_.save(simulated), UsageError);
   EXPECT_THROW(store_.save(sample_result({})), UsageError);
   EXPECT_FALSE(fs::exists(path("store")));
+
+  const BaselineStore rehearsal(path("store"), true);
+  rehearsal.save(simulated);
+  EXPECT_TRUE(rehearsal.find(sample_run()));
+  EXPECT_FALSE(store_.find(sample_run()));
+  EXPECT_TRUE(store_.list().empty());
+  EXPECT_THROW(rehearsal.save(sample_result()), UsageError);
+}
+
+TEST_F(Baselines, OnlyARunThatLackedABaselineIsSavedWithoutPassing) {
+  const auto may_save = [](const std::function<void(Result&)>& change) {
+    Result result = sample_result();
+    change(result);
+    return objection_to_saving(result).empty();
+  };
+  const auto concluded = [](Cause cause) {
+    return [=](Result& result) { result.conclusion = to_conclusion(decide({{cause, "why"}}, "")); };
+  };
+  EXPECT_TRUE(may_save([](Result&) {}));
+  EXPECT_TRUE(may_save(concluded(Cause::no_baseline)));
+  EXPECT_TRUE(may_save(concluded(Cause::not_comparable)));
+  EXPECT_FALSE(may_save(concluded(Cause::regression)));
+  EXPECT_FALSE(may_save(concluded(Cause::unclear)));
+  EXPECT_FALSE(may_save([](Result& r) { r.conclusion = {1, "from an earlier release"}; }));
+  EXPECT_FALSE(may_save([](Result& r) { r.runs[0].cases[0].outcome = Outcome::failed; }));
+  EXPECT_FALSE(may_save([](Result& r) { r.incomplete = "stopped by SIGINT"; }));
+  EXPECT_FALSE(may_save([](Result& r) { r.unusable = {{{"cublas"}, true}}; }));
+  EXPECT_FALSE(may_save([](Result& r) { r.runs[0].measurements[0].samples[0].flags = {"busy"}; }));
+}
+
+TEST_F(Baselines, ASaveThatFailsOrIsKilledLeavesNone) {
+  const Result result = sample_result({sample_run("cublas"), sample_run("rocblas")});
+  write_file_atomically(path("store/example-gpu/rocblas"), "a file where a folder belongs");
+  EXPECT_TRUE(contains(usage_error_of([&] { store_.save(result); }), "nothing was saved"));
+  EXPECT_TRUE(store_.list().empty());
+
+  Result large = result;
+  large.runs[1].target.name = "blis";
+  large.runs[1].notes = {std::string(300'000, 'x')};
+  write_result(path("large.json"), large);
+  EXPECT_EQ(run("ulimit -f 250; gpuvet baseline save large.json --baselines store").code,
+            128 + SIGXFSZ);
+  EXPECT_EQ(run("ls store/example-gpu/cublas/*/*.json | wc -l").out, "1\n");
+  EXPECT_TRUE(store_.list().empty());
+}
+
+TEST_F(Baselines, SupersededOnesAreNotRead) {
+  const Result result = sample_result({sample_run("cublas"), sample_run("rocblas")});
+  for (const Baseline& superseded : store_.save(result)) {
+    write_file_atomically(superseded.path, "unreadable");
+  }
+  store_.save(result);
+  const Baseline found = store_.find(result.runs[1]).value();
+  EXPECT_EQ(found.run(), result.runs[1]);
+  EXPECT_EQ(store_.saved_with(found).size(), 1);
+}
+
+TEST_F(Baselines, ThoseOfTheFirstReleaseAreFoundWithTheirSiblings) {
+  const BaselineStore shipped(source_folder() / "results/baselines");
+  const Baseline oldest = shipped.list().back();
+  Result whole = read_result(oldest.path);
+  EXPECT_EQ(shipped.find(oldest.run()).value().result, whole);
+  EXPECT_EQ(shipped.saved_with(oldest).size(), 4);
+  whole.runs[0].cases.clear();
+  whole.runs[0].measurements.clear();
+  EXPECT_EQ(oldest.result, whole);
 }
 
 TEST_F(Baselines, AnotherCardMustBeSetUpAlike) {

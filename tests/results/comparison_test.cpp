@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "results/comparison_objections.h"
 #include "results/comparison_text.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
@@ -18,7 +19,11 @@ Result scaled(double factor) {
 }
 
 Comparison against_sample(const Result& result, double threshold = 5) {
-  return compare({sample_result()}, result, threshold);
+  return compare({sample_result()}, result, {threshold});
+}
+
+Verdict verdict_on(const Comparison& comparison) {
+  return decide(objections_to(comparison), "");
 }
 
 SpeedVerdict speed_of(const Result& result, double threshold = 5) {
@@ -31,8 +36,8 @@ TEST(Comparison, JudgesTheIntervalAgainstTheThreshold) {
   EXPECT_EQ(speed_of(scaled(1.07)), SpeedVerdict::regressed);
   EXPECT_EQ(speed_of(scaled(1.07), 10), SpeedVerdict::unchanged);
   EXPECT_EQ(speed_of(scaled(0.9)), SpeedVerdict::improved);
-  EXPECT_EQ(verdict_of(against_sample(scaled(1.07))).code, ExitCode::finding);
-  EXPECT_EQ(verdict_of(against_sample(scaled(0.9))).code, ExitCode::ok);
+  EXPECT_EQ(verdict_on(against_sample(scaled(1.07))).code, ExitCode::finding);
+  EXPECT_EQ(verdict_on(against_sample(scaled(0.9))).code, ExitCode::ok);
 }
 
 TEST(Comparison, ManySamplesOfOneProcessProveNothing) {
@@ -60,7 +65,7 @@ TEST(Comparison, NoiseAloneRarelyFailsARunOfManyShapes) {
   };
   int alarms = 0;
   for (int i = 0; i < 100; ++i) {
-    alarms += verdict_of(compare({noisy()}, noisy(), 5)).code == ExitCode::ok ? 0 : 1;
+    alarms += verdict_on(compare({noisy()}, noisy(), {})).code == ExitCode::finding ? 1 : 0;
   }
   EXPECT_LE(alarms, 5);
 }
@@ -68,25 +73,27 @@ TEST(Comparison, NoiseAloneRarelyFailsARunOfManyShapes) {
 TEST(Comparison, ACaseThatStopsPassingIsAFinding) {
   Result result = sample_result();
   result.runs[0].cases[0].outcome = Outcome::failed;
-  EXPECT_EQ(verdict_of(against_sample(result)).reason, "1 case newly failing");
-  EXPECT_EQ(verdict_of(compare({result}, result, 5)).code, ExitCode::ok);
-  EXPECT_EQ(compare({result}, sample_result(), 5).runs[0].newly_passing.size(), 1);
+  EXPECT_EQ(verdict_on(against_sample(result)).reason, "1 case newly failing");
+  const Comparison still_failing = compare({result}, result, {});
+  EXPECT_TRUE(still_failing.runs[0].newly_failing.empty());
+  EXPECT_EQ(verdict_of(result, &still_failing).code, ExitCode::finding);
+  EXPECT_EQ(compare({result}, sample_result(), {}).runs[0].newly_passing.size(), 1);
   result.runs[0].cases[0].outcome = Outcome::skipped;
-  EXPECT_EQ(verdict_of(against_sample(result)).reason, "1 case no longer run");
+  EXPECT_EQ(verdict_on(against_sample(result)).reason, "1 case no longer run");
 }
 
 TEST(Comparison, WhatIsAbsentIsAFindingUnlessItWasNotAskedFor) {
   Result result = sample_result();
   result.runs[0].cases.clear();
-  EXPECT_EQ(verdict_of(against_sample(result)).reason, "1 case no longer run");
+  EXPECT_EQ(verdict_on(against_sample(result)).reason, "1 case no longer run");
   result.settings.tier = "";
-  EXPECT_EQ(verdict_of(against_sample(result)).code, ExitCode::ok);
+  EXPECT_EQ(verdict_on(against_sample(result)).code, ExitCode::ok);
   EXPECT_TRUE(contains(describe(against_sample(result)), "did not ask for 1 case"));
 
   Result other = sample_result({sample_run("rocblas")});
-  EXPECT_EQ(verdict_of(against_sample(other)).reason, "1 target no longer run");
+  EXPECT_EQ(verdict_on(against_sample(other)).code, ExitCode::finding);
   other.settings.targets = {"rocblas"};
-  EXPECT_EQ(verdict_of(against_sample(other)).code, ExitCode::ok);
+  EXPECT_EQ(verdict_on(against_sample(other)).code, ExitCode::incomplete);
 }
 
 TEST(Comparison, SaysWhatChangedAndWhatIsNotAlike) {
@@ -110,14 +117,14 @@ TEST(Comparison, FollowsADeviceByItsUuidWhenTheOrderChanges) {
   before.runs[1].rig.device.uuid = "GPU-11";
   Result after = before;
   std::swap(after.runs[0].rig.device.index, after.runs[1].rig.device.index);
-  EXPECT_EQ(verdict_of(compare({before}, after, 5)).reason, "no regression shown");
+  EXPECT_EQ(verdict_on(compare({before}, after, {})).code, ExitCode::ok);
 }
 
 TEST(Comparison, NeverMixesSimulatedAndReal) {
   Result simulated = sample_result();
   simulated.simulated = true;
   EXPECT_THROW(against_sample(simulated), UsageError);
-  EXPECT_THROW(compare({simulated}, sample_result(), 5), UsageError);
+  EXPECT_THROW(compare({simulated}, sample_result(), {}), UsageError);
 }
 
 TEST(Comparison, AllowsForDriftOnlyOnACpuThatShowsIt) {
@@ -134,10 +141,11 @@ TEST(Comparison, AllowsForDriftOnlyOnACpuThatShowsIt) {
   EXPECT_EQ(verdict(DeviceKind::gpu, 3, 1.2), SpeedVerdict::regressed);
 }
 
-TEST(Comparison, ATargetThatDiedHalfwayIsAFinding) {
+TEST(Comparison, ATargetThatDiedHalfwayIsNoPass) {
   Result result = sample_result();
   result.unusable = {{{"cublas"}, true, {problem_code::init_failed}}};
-  EXPECT_EQ(verdict_of(against_sample(result)).code, ExitCode::finding);
+  const Comparison comparison = against_sample(result);
+  EXPECT_EQ(verdict_of(result, &comparison).code, ExitCode::unavailable);
 }
 
 TEST(Comparison, OtherMachinesBaselinesAreNeitherMissedNorBorrowed) {
@@ -145,9 +153,11 @@ TEST(Comparison, OtherMachinesBaselinesAreNeitherMissedNorBorrowed) {
   elsewhere.context.host_name = "other";
   Result mixed = sample_result({sample_run(), sample_run("cublas", {5000, 5001})});
   mixed.runs[1].rig.device.name = "Slower GPU";
-  const Comparison comparison = compare({sample_result(), elsewhere}, mixed, 5);
-  EXPECT_EQ(verdict_of(comparison).code, ExitCode::ok);
-  EXPECT_EQ(comparison.notes.size(), 2);
+  mixed.runs[1].label = "cublas:1";
+  const Comparison comparison = compare({sample_result(), elsewhere}, mixed, {});
+  EXPECT_TRUE(comparison.lost_runs.empty());
+  EXPECT_EQ(verdict_on(comparison).reason,
+            "the old result has nothing to compare with 1 timing of cublas:1");
 }
 
 TEST(Comparison, AnotherNumberOfJobsIsCalledOut) {
@@ -161,11 +171,11 @@ TEST(Comparison, AnotherPartitionModeIsNeitherARegressionNorAPass) {
   whole.runs[0].setup.compute_partition = "SPX";
   Result part = scaled(8);
   part.runs[0].setup.compute_partition = "CPX";
-  const Comparison comparison = compare({whole}, part, 5);
+  const Comparison comparison = compare({whole}, part, {});
   EXPECT_EQ(comparison.runs.at(0).speeds.at(0).verdict, SpeedVerdict::inconclusive);
   EXPECT_TRUE(contains(describe(comparison), "the hardware differs: sm_90, "));
-  EXPECT_EQ(verdict_of(comparison).code, ExitCode::incomplete);
-  EXPECT_EQ(compare({whole, part}, part, 5).runs.at(0).speeds.at(0).verdict,
+  EXPECT_EQ(verdict_on(comparison).code, ExitCode::incomplete);
+  EXPECT_EQ(compare({whole, part}, part, {}).runs.at(0).speeds.at(0).verdict,
             SpeedVerdict::unchanged);
   EXPECT_EQ(speed_of(part), SpeedVerdict::regressed);  // An unknown mode matches any.
 }
@@ -177,11 +187,10 @@ TEST(Comparison, AFewStalledRoundsHideNoRegression) {
 }
 
 TEST(Comparison, StrictFailsWhatIsInconclusive) {
-  EXPECT_EQ(verdict_of(against_sample(scaled(1.05))).code, ExitCode::ok);
-  EXPECT_EQ(verdict_of(against_sample(scaled(1.05)), Strictness::inconclusive_fails).code,
-            ExitCode::finding);
-  EXPECT_EQ(verdict_of(against_sample(scaled(1)), Strictness::inconclusive_fails).code,
-            ExitCode::ok);
+  EXPECT_EQ(verdict_on(against_sample(scaled(1.05))).code, ExitCode::ok);
+  const GatePolicy strict{.strict = true};
+  EXPECT_EQ(verdict_on(compare({sample_result()}, scaled(1.05), strict)).code, ExitCode::finding);
+  EXPECT_EQ(verdict_on(compare({sample_result()}, scaled(1), strict)).code, ExitCode::ok);
 }
 
 TEST(Comparison, TellsASlowMachineFromASlowLibraryButNeverOnAGpu) {
@@ -191,7 +200,7 @@ TEST(Comparison, TellsASlowMachineFromASlowLibraryButNeverOnAGpu) {
     before.runs[0].rig.device.kind = after.runs[0].rig.device.kind = kind;
     before.runs[0].control_nanoseconds.assign(5, 100);
     after.runs[0].control_nanoseconds.assign(5, 100 * machine);
-    return compare({before}, after, 5).runs.at(0);
+    return compare({before}, after, {}).runs.at(0);
   };
   EXPECT_EQ(judged(DeviceKind::cpu, 1, 1.5).speeds.at(0).verdict, SpeedVerdict::regressed);
   EXPECT_EQ(judged(DeviceKind::cpu, 1.5, 1.5).speeds.at(0).verdict, SpeedVerdict::inconclusive);
@@ -214,7 +223,7 @@ TEST(Comparison, SlowerHandoffsBetweenCoresExcuseOnlyWhatTheOperandsCouldCost) {
       run.handoff_nanoseconds_per_kib.assign(5, result == &before ? 100 : handoff);
       run.measurements[0].bytes = 2048;  // Four handoffs take 800 ns, and a call 1,000.
     }
-    return compare({before}, after, 5).runs.at(0).speeds.at(0).verdict;
+    return compare({before}, after, {}).runs.at(0).speeds.at(0).verdict;
   };
   EXPECT_EQ(verdict(1.5, 110), SpeedVerdict::regressed);
   EXPECT_EQ(verdict(1.5, 200), SpeedVerdict::inconclusive);
@@ -228,17 +237,126 @@ TEST(Comparison, AnErraticControlLeavesItInconclusive) {
   before.runs[0].rig.device.kind = after.runs[0].rig.device.kind = DeviceKind::cpu;
   before.runs[0].control_nanoseconds.assign(5, 100);
   after.runs[0].control_nanoseconds = {50, 200, 100, 200, 50};
-  EXPECT_EQ(compare({before}, after, 5).runs[0].speeds.at(0).verdict, SpeedVerdict::inconclusive);
+  EXPECT_EQ(compare({before}, after, {}).runs[0].speeds.at(0).verdict, SpeedVerdict::inconclusive);
 }
 
-TEST(Comparison, AFewThrottledSamplesAreLeftOutAndManyProveNothing) {
+TEST(Comparison, AFewThrottledSamplesAreLeftOut) {
   Result result = sample_result();
   std::vector<Sample>& samples = result.runs[0].measurements[0].samples;
   const Sample throttled{.round = 9, .nanoseconds = 5000, .flags = {sample_flag::throttled}};
   samples.push_back(throttled);
   EXPECT_EQ(speed_of(result), SpeedVerdict::unchanged);
-  samples.insert(samples.end(), 10, throttled);
-  EXPECT_TRUE(contains(describe(against_sample(result)), "inconclusive: the device was throttled"));
+}
+
+Result flagged(double factor, const char* flag) {
+  Result result = scaled(factor);
+  for (Sample& sample : result.runs[0].measurements[0].samples) {
+    sample.flags = {flag};
+  }
+  return result;
+}
+
+TEST(Comparison, NewlyThrottledAndSlowerHasRegressed) {
+  EXPECT_EQ(verdict_on(against_sample(flagged(2, sample_flag::throttled))).reason,
+            "1 timing regressed by 100% on a newly throttled device");
+  EXPECT_EQ(speed_of(flagged(1, sample_flag::throttled)), SpeedVerdict::unchanged);
+}
+
+TEST(Comparison, AnOldTimeThatWasTooLongCanShowARegressionButNoPass) {
+  for (const char* flag : {sample_flag::throttled, sample_flag::busy}) {
+    EXPECT_EQ(verdict_on(compare({flagged(2, flag)}, scaled(2), {})).code, ExitCode::incomplete);
+    EXPECT_EQ(verdict_on(compare({flagged(2, flag)}, scaled(3), {})).code, ExitCode::finding);
+  }
+}
+
+TEST(Comparison, WhatIsUnclearIsNoPassUnlessOnlyTheDefaultStoreIsUsed) {
+  const Result noisy = sample_result({sample_run("cublas", {700, 1000, 1400, 900, 1200})});
+  Result other_work = sample_result();
+  other_work.runs[0].measurements[0].cache_mode = "cold";
+  const auto code = [](const Result& result, Reference reference) {
+    return verdict_on(compare({sample_result()}, result, {.reference = reference})).code;
+  };
+  for (const Result& result : {noisy, flagged(1, sample_flag::busy), other_work}) {
+    EXPECT_EQ(code(result, Reference::result), ExitCode::incomplete);
+    EXPECT_EQ(code(result, Reference::default_store), ExitCode::ok);
+  }
+  EXPECT_EQ(code(noisy, Reference::named_store), ExitCode::incomplete);
+  EXPECT_EQ(code(other_work, Reference::named_store), ExitCode::unavailable);
+  // The logarithms have mean 0.011 and standard error 0.120, and Student's t is 3.747.
+  EXPECT_EQ(verdict_on(against_sample(noisy)).reason,
+            "a slowdown of 58% is not ruled out for gemm/f32_col_NN_8x8x8 on cublas");
+  EXPECT_EQ(verdict_on(against_sample(noisy, 60)).code, ExitCode::ok);
+}
+
+TEST(Comparison, ASlowdownOfThirtyPercentRarelyPassesHoweverNoisyItIs) {
+  std::mt19937_64 random(1);
+  for (const double spread : {0.01, 0.05, 0.1, 0.3}) {
+    std::lognormal_distribution<double> noise(7, spread);
+    const auto timed = [&](double factor) {
+      std::vector<double> times(5);
+      std::ranges::generate(times, [&] { return factor * noise(random); });
+      return sample_result({sample_run("cublas", times)});
+    };
+    int passes = 0;
+    for (int i = 0; i < 300; ++i) {
+      passes += verdict_on(compare({timed(1)}, timed(1.3), {})).code == ExitCode::ok ? 1 : 0;
+    }
+    EXPECT_LE(passes, 3) << spread;
+  }
+}
+
+TEST(Comparison, ACaseThatTurnsAdvisoryOrRunsFewerProblemsHasRegressed) {
+  const auto with = [](Outcome outcome, std::int64_t left_out) {
+    Result result = sample_result();
+    result.runs[0].cases[0].outcome = outcome;
+    result.runs[0].cases[0].left_out = left_out > 0 ? "declined" : "";
+    result.runs[0].cases[0].problems_left_out = left_out;
+    return result;
+  };
+  const auto code = [](const Result& before, const Result& after) {
+    return verdict_on(compare({before}, after, {})).code;
+  };
+  using enum Outcome;
+  EXPECT_EQ(code(with(passed, 0), with(advisory, 0)), ExitCode::finding);
+  EXPECT_EQ(code(with(advisory, 0), with(advisory, 0)), ExitCode::ok);
+  EXPECT_EQ(code(with(passed, 0), with(passed, 1)), ExitCode::finding);
+  EXPECT_EQ(code(with(passed, 1), with(passed, 2)), ExitCode::finding);
+  EXPECT_EQ(code(with(passed, 2), with(passed, 2)), ExitCode::ok);
+}
+
+TEST(Comparison, FewerDevicesHaveRegressedUnlessTheUserChoseThem) {
+  Result two = sample_result({sample_run(), sample_run()});
+  two.runs[1].rig.device.index = 1;
+  two.runs[1].rig.device.uuid = "GPU-11";
+  two.runs[0].setup.compute_partition = two.runs[1].setup.compute_partition = "CPX";
+  const auto lost = [&](const std::function<void(Result&)>& change) {
+    Result one = sample_result();
+    one.context.host_name = "another name";
+    change(one);
+    return compare({two}, one, {}).lost_runs;
+  };
+  const std::vector<std::string> absent{
+      "cublas: 1 device, where the old result has 2; absent: GPU-11"};
+  EXPECT_EQ(lost([](Result&) {}), absent);
+  EXPECT_EQ(lost([](Result& one) { one.settings.targets = {"cublas"}; }), absent);
+  EXPECT_TRUE(lost([](Result& one) { one.settings.devices_chosen = true; }).empty());
+  EXPECT_TRUE(lost([](Result& one) {
+                one.runs[0].rig.stack.variables["CUDA_VISIBLE_DEVICES"] = "0";
+              }).empty());
+  EXPECT_TRUE(lost([](Result& one) { one.runs[0].setup.compute_partition = "SPX"; }).empty());
+}
+
+TEST(Comparison, AFasterLibraryDoesNotHideASlowerDriver) {
+  const auto judged = [](double stored, double library) {
+    Comparison comparison = against_sample(scaled(stored));
+    comparison.libraries = {
+        separate_library(comparison.runs.at(0), against_sample(scaled(library)).runs.at(0), 5)};
+    return describe(comparison) + verdict_on(comparison).reason;
+  };
+  EXPECT_TRUE(judged(1, 0.8).ends_with("25% because of the driver or the hardware under cublas"));
+  EXPECT_TRUE(judged(1.2, 1.2).ends_with("20% because of the library of cublas"));
+  EXPECT_TRUE(contains(judged(1.2, 1.2), "the library made a difference; none is shown"));
+  EXPECT_TRUE(contains(judged(1.2, 1), "the driver or hardware made a difference; none is shown"));
 }
 
 TEST(Comparison, WarnsWhenMoreThanOneLayerChanged) {
@@ -247,20 +365,20 @@ TEST(Comparison, WarnsWhenMoreThanOneLayerChanged) {
   Result after = before;
   after.runs[0].rig.stack.kernel_driver = "1.1";
   after.runs[0].rig.stack.libraries[1].version = "13.0";
-  EXPECT_TRUE(compare({before}, after, 5).runs[0].cautions.empty());
+  EXPECT_TRUE(compare({before}, after, {}).runs[0].cautions.empty());
   after.runs[0].rig.stack.libraries[0].version = "2.1";
   after.kernel = "6.8.0";
   EXPECT_TRUE(
-      contains(compare({before}, after, 5).runs[0].cautions.at(0), "3 layers changed at once"));
+      contains(compare({before}, after, {}).runs[0].cautions.at(0), "3 layers changed at once"));
 }
 
 TEST(Comparison, CallsOutAnotherSetupOnlyWhereBothAreKnown) {
   Result before = sample_result();
   Result after = before;
   after.runs[0].setup = {false, "1g.10gb", 300'000};
-  EXPECT_TRUE(compare({before}, after, 5).runs[0].cautions.empty());
+  EXPECT_TRUE(compare({before}, after, {}).runs[0].cautions.empty());
   before.runs[0].setup = {true, "", 700'000};
-  EXPECT_EQ(compare({before}, after, 5).runs[0].cautions,
+  EXPECT_EQ(compare({before}, after, {}).runs[0].cautions,
             (std::vector<std::string>{"ECC differs: on -> off",
                                       "the MIG profile differs: none -> 1g.10gb",
                                       "the power limit differs: 700 W -> 300 W"}));
@@ -278,7 +396,7 @@ TEST(Comparison, ATimeWithItsLaunchesIsNoRegressionFromOneWithout) {
     sample.flags = {sample_flag::launches_timed};
   }
   EXPECT_EQ(speed_of(result), SpeedVerdict::inconclusive);
-  EXPECT_EQ(compare({result}, result, 5).runs[0].speeds.at(0).verdict, SpeedVerdict::unchanged);
+  EXPECT_EQ(compare({result}, result, {}).runs[0].speeds.at(0).verdict, SpeedVerdict::unchanged);
 }
 
 TEST(Comparison, CallsOutALowerClockAndStillFails) {
@@ -286,9 +404,9 @@ TEST(Comparison, CallsOutALowerClockAndStillFails) {
   Result after = scaled(1.4);
   before.runs[0].measurements[0].samples[0].telemetry["clock_mhz"] = 1980;
   after.runs[0].measurements[0].samples[0].telemetry["clock_mhz"] = 1410;
-  const Comparison comparison = compare({before}, after, 5);
+  const Comparison comparison = compare({before}, after, {});
   EXPECT_EQ(comparison.runs[0].cautions.at(0), "the usual clock differs: 1980 MHz -> 1410 MHz");
-  EXPECT_EQ(verdict_of(comparison).code, ExitCode::finding);
+  EXPECT_EQ(verdict_on(comparison).code, ExitCode::finding);
 }
 
 }  // namespace

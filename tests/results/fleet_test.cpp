@@ -80,7 +80,7 @@ TEST_F(AFleet, IsJudgedWithinLikeHardware) {
   }
   card(3).rig.stack.simulated = true;
   slow_down(3, 100);
-  EXPECT_EQ(named(), "");
+  EXPECT_EQ(named(), "differs n3");  // Alone of its kind, unlike the three older ones.
   EXPECT_TRUE(contains(examine().out, "not judged: no timing on three devices"));
 }
 
@@ -89,7 +89,7 @@ TEST_F(AFleet, TellsApartTwoModelsOfOneName) {
     card(node).rig.device.multiprocessors = node < 3 ? 104 : 110;
     slow_down(node, node < 3 ? 1.5 : 1);
   }
-  EXPECT_EQ(named(), "");
+  EXPECT_EQ(named(), "differs n0, differs n1, differs n2");
   EXPECT_TRUE(contains(examine().out, "[sm_90, 104 multiprocessors, "));
 }
 
@@ -109,8 +109,29 @@ TEST_F(AFleet, ShowsOneSlowTimingAmongOthers) {
 TEST_F(AFleet, BlamesAThrottledCardButNotABusyOne) {
   slow_down(1, 2, {sample_flag::throttled});
   slow_down(2, 2, {sample_flag::busy});
-  EXPECT_EQ(named(), "slow n1");
+  EXPECT_EQ(named(), "slow n1, unjudged n2");
   EXPECT_TRUE(contains(examine().out, "1 device busy or with other timings, not judged"));
+}
+
+TEST_F(AFleet, IsIncompleteWhereANodeCouldNotBeJudged) {
+  slow_down(1, 1, {sample_flag::busy});
+  card(2).measurements.clear();
+  card(3).measurements[0].cache_mode = "cold";
+  nodes_[4].incomplete = "stopped by SIGTERM";
+  EXPECT_EQ(named(), "unjudged n1, unjudged n2, unjudged n3, unjudged n4");
+  EXPECT_EQ(examine().code, 4);
+  for (Result& node : nodes_) {
+    node.incomplete.clear();
+    node.runs[0].measurements.clear();
+  }
+  EXPECT_EQ(examine().code, 0);
+}
+
+TEST_F(AFleet, NamesANodeThatFellBackToItsCpu) {
+  card(7) = sample_run("openblas");
+  card(7).rig.device = {.kind = DeviceKind::cpu, .name = "Some CPU"};
+  EXPECT_EQ(named(), "unusable n7");
+  EXPECT_TRUE(contains(examine().out, "n7: it ran on the CPU alone, where a GPU ran on 11 nodes"));
 }
 
 TEST_F(AFleet, MissesACardThatFellOffTheBus) {

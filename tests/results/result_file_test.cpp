@@ -187,30 +187,5 @@ TEST(ResultFile, OneSimulatedRunStampsTheWhole) {
   EXPECT_TRUE(parse_result(document.dump()).simulated);
 }
 
-TEST(Verdict, ASkipIsNeverAPass) {
-  Result result = sample_result();
-  EXPECT_EQ(verdict_of(result).code, ExitCode::ok);
-  result.runs[0].measurements.clear();
-  result.runs[0].cases[0].outcome = Outcome::skipped;
-  EXPECT_EQ(verdict_of(result).code, ExitCode::unavailable);
-  EXPECT_EQ(verdict_of(sample_result({})).code, ExitCode::unavailable);
-}
-
-TEST(Verdict, EachStageMustPassSomething) {
-  Result result = sample_result();
-  result.runs[0].measurements[0].check.outcome = Outcome::skipped;
-  EXPECT_EQ(verdict_of(result).code, ExitCode::unavailable);
-  result.runs[0].measurements.clear();
-  EXPECT_EQ(verdict_of(result).code, ExitCode::ok);
-}
-
-TEST(Verdict, AnOptionalTargetMayBeAbsentButMayNotCrash) {
-  Result result = sample_result();
-  result.unusable = {{{"blis"}, false, {problem_code::not_found}}};
-  EXPECT_EQ(verdict_of(result).code, ExitCode::ok);
-  result.unusable[0].problem.code = problem_code::crashed;
-  EXPECT_EQ(verdict_of(result).code, ExitCode::finding);
-}
-
 }  // namespace
 }  // namespace gpuvet::test

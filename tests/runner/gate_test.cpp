@@ -7,6 +7,12 @@
 namespace gpuvet::test {
 namespace {
 
+Verdict verdict_from(const BaselineStore& store, const Result& result) {
+  const Comparison comparison =
+      gpuvet::Gate(store, {.reference = Reference::named_store}, result).compare(result);
+  return verdict_of(result, &comparison);
+}
+
 class Gate : public ProgramTest {
  protected:
   /// A threshold that no noise reaches: these tests are about the plumbing.
@@ -15,8 +21,7 @@ class Gate : public ProgramTest {
 };
 
 TEST_F(Gate, ASecondRunComparesItselfWithTheSavedBaseline) {
-  EXPECT_TRUE(contains(run(run_).out,
-                       "not compared: gpuvet-baselines has no baseline for the timings of eigen"));
+  EXPECT_TRUE(contains(run(run_).out, "not compared: gpuvet-baselines has no baseline for eigen"));
   EXPECT_EQ(run("gpuvet baseline save gpuvet-out/result.json").code, 0);
   const Output second = run(run_);
   EXPECT_EQ(second.code, 0);
@@ -45,23 +50,8 @@ TEST_F(Gate, ARegressionFailsTheRunAndItsReports) {
 TEST_F(Gate, AStoreThatWasNamedMustHaveABaseline) {
   const Output output = run(run_ + " --baselines typo");
   EXPECT_EQ(output.code, 3);
-  EXPECT_TRUE(contains(output.out, "FAIL: typo has no baseline for the timings of eigen"));
+  EXPECT_TRUE(contains(output.out, "UNAVAILABLE: typo has no baseline for 1 timing of eigen"));
   EXPECT_EQ(result_in("gpuvet-out").runs.size(), 1);
-}
-
-TEST_F(Gate, ExceptForOurKernelsWhereTheyCameUnasked) {
-  run(run_ + " && gpuvet baseline save gpuvet-out --baselines store");
-  Result result = result_in("gpuvet-out");
-  gpuvet::Run ours = result.runs.at(0);
-  ours.label = ours.target.name = "tile-opencl";
-  ours.kernels = {{"gpuvet_empty"}};
-  result.runs.push_back(ours);
-  const gpuvet::Gate gate(BaselineStore(path("store")), true, result);
-  EXPECT_EQ(gate.decide(result, 5).verdict.code, ExitCode::ok);
-  EXPECT_TRUE(
-      contains(gate.decide(result, 5).account, "no baseline for the timings of tile-opencl"));
-  result.settings.targets.emplace_back("tile-opencl");
-  EXPECT_EQ(gate.decide(result, 5).verdict.code, ExitCode::unavailable);
 }
 
 TEST_F(Gate, CompareTakesFilesRunFoldersAndStores) {
@@ -80,8 +70,8 @@ TEST_F(Gate, ComparingNothingIsNoPass) {
   write_result(path("a.json"), sample_result());
   write_result(path("b.json"), other);
   const Output output = run("gpuvet compare a.json b.json");
-  EXPECT_EQ(output.code, 2);
-  EXPECT_TRUE(contains(output.err, "no target and case in common"));
+  EXPECT_EQ(output.code, 4);
+  EXPECT_TRUE(output.out.starts_with("INCOMPLETE: the old result has nothing to compare"));
 }
 
 TEST_F(Gate, ABaselineWithNoneOfTheTimingsGatesNothing) {
@@ -101,31 +91,30 @@ TEST_F(Gate, ADeviceThatHasGoneIsMissedUntilTheNextSave) {
   run("gpuvet baseline save two.json");
   const Output output = run(run_);
   EXPECT_EQ(output.code, 1);
-  EXPECT_TRUE(contains(output.out, "no longer run: eigen:1"));
-  run("gpuvet baseline save gpuvet-out");
+  EXPECT_TRUE(contains(output.out, "no longer run: eigen: 1 device, where the old result has 2"));
+  EXPECT_EQ(run("gpuvet baseline save gpuvet-out").code, 2);
+  EXPECT_EQ(run("gpuvet baseline save gpuvet-out --force").code, 0);
   EXPECT_EQ(run(run_).code, 0);
 }
 
-TEST_F(Gate, KeepsTheBaselinesLibraryWhileThatIsInstalled) {
+TEST_F(Gate, ChecksTheNewLibraryAndTimesItBesideTheOldWhileThatIsInstalled) {
   run("mkdir old new && cp " + fake_blas("fortran_only") + " old/libblas.so.3 && cp " +
       fake_blas("crashes_at_one") + " new/libblas.so.3");
   const std::string command =
-      " gpuvet run --target blas --filter 'gemm.exact/f32_col_NN_7x5x3' --shape 8x8x8 --threshold "
-      "100000";
-  const auto library = [&] {
-    return result_in("gpuvet-out").runs.at(0).rig.stack.libraries.at(0).path;
-  };
+      " gpuvet run --target blas --filter 'gemm.exact/f32_col_NN_7x5x3' --shape 8x8x8 --budget 0 "
+      "--threshold 100000";
   run("LD_LIBRARY_PATH=$PWD/old" + command + "; gpuvet baseline save gpuvet-out");
   const std::string upgraded = "LD_LIBRARY_PATH=$PWD/new" + command;
   const Output output = run(upgraded);
-  EXPECT_TRUE(
-      contains(output.out, "baseline for blas, the last saved for this model: gpuvet-baselines/"));
-  EXPECT_TRUE(contains(output.out, "same stack"));
-  EXPECT_EQ(library(), path("old/libblas.so.3"));
-  run(upgraded + " --no-baseline-libraries");
-  EXPECT_EQ(library(), path("new/libblas.so.3"));
-  run("cp new/* old && " + upgraded);
-  EXPECT_EQ(library(), path("new/libblas.so.3"));
+  EXPECT_EQ(output.code, 0);
+  EXPECT_EQ(result_in("gpuvet-out").runs.at(0).rig.stack.libraries.at(0).path,
+            path("new/libblas.so.3"));
+  EXPECT_TRUE(contains(output.out, "blas, timed in turns with its baseline's library"));
+  EXPECT_TRUE(contains(output.out, "at " + path("old/libblas.so.3").string()));
+  EXPECT_EQ(run(upgraded + " --shape 8x1x8").code, 1);
+
+  EXPECT_TRUE(contains(run("cp new/* old && " + upgraded).out, "now holds another release"));
+  EXPECT_FALSE(contains(run("rm -r old && " + upgraded).out, "baseline's library"));
 }
 
 TEST_F(Gate, ACardWithAnotherPowerLimitBorrowsNoBaseline) {
@@ -137,10 +126,10 @@ TEST_F(Gate, ACardWithAnotherPowerLimitBorrowsNoBaseline) {
   capped.label = "cublas:1";
   capped.rig.device.uuid = "GPU-11";
   capped.setup.power_limit_milliwatts = 350'000;
-  const auto decision = gpuvet::Gate(store, true, node).decide(node, 5);
-  EXPECT_TRUE(contains(decision.account, "baseline for cublas, the last saved for this UUID"));
-  EXPECT_EQ(decision.verdict.code, ExitCode::unavailable);
-  EXPECT_TRUE(decision.verdict.reason.ends_with("no baseline for the timings of cublas:1"));
+  EXPECT_TRUE(contains(gpuvet::Gate(store, {}, node).describe_choices(node),
+                       "baseline for cublas, the last saved for this UUID"));
+  EXPECT_EQ(verdict_from(store, node).code, ExitCode::unavailable);
+  EXPECT_TRUE(verdict_from(store, node).reason.ends_with("no baseline for 1 timing of cublas:1"));
 }
 
 TEST_F(Gate, TheRoofsAloneGateNothing) {
@@ -150,16 +139,7 @@ TEST_F(Gate, TheRoofsAloneGateNothing) {
   const BaselineStore store(path("store"));
   store.save(result);
   result.runs[0].measurements[0].cache_mode = "cold";
-  EXPECT_EQ(gpuvet::Gate(store, true, result).decide(result, 5).verdict.code,
-            ExitCode::unavailable);
-}
-
-TEST_F(Gate, SavingABusyResultWarns) {
-  Result result = sample_result();
-  result.runs[0].measurements[0].samples[0].flags = {sample_flag::busy};
-  write_result(path("busy.json"), result);
-  EXPECT_TRUE(
-      contains(run("gpuvet baseline save busy.json").out, "1 timing will always be inconclusive"));
+  EXPECT_EQ(verdict_from(store, result).code, ExitCode::unavailable);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "core/files.h"
-#include "results/result.h"
+#include "results/verdict.h"
 
 namespace gpuvet::test {
 
