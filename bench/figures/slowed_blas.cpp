@@ -7,7 +7,6 @@
 namespace {
 
 constexpr int slowed_percent = SLOWED_PERCENT;
-constexpr int slowed_m = SLOWED_M;
 
 template <class T>
 using GemmFunction = void(int, int, int, int, int, int, T, const T*, int, const T*, int, T, T*,
@@ -18,13 +17,12 @@ GemmFunction<T>* real(const char* name) {
   return reinterpret_cast<GemmFunction<T>*>(::dlsym(::dlopen("libopenblas.so.0", RTLD_NOW), name));
 }
 
-void slowed(int m, const auto& call) {
+void slowed(const auto& call) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
   call();
   const auto end = Clock::now();
-  const int percent = slowed_m == 0 || m == slowed_m ? slowed_percent : 0;
-  while (Clock::now() < end + (end - start) * percent / 100) {
+  while (Clock::now() < end + (end - start) * slowed_percent / 100) {
   }
 }
 
@@ -35,7 +33,7 @@ void slowed(int m, const auto& call) {
       int layout, int op_a, int op_b, int m, int n, int k, T alpha, const T* a, int lda,        \
       const T* b, int ldb, T beta, std::add_pointer_t<T> c, int ldc) {                          \
     static auto* const gemm = real<T>(#name);                                                   \
-    slowed(m, [&] { gemm(layout, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc); }); \
+    slowed([&] { gemm(layout, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc); }); \
   }
 SLOWED_GEMM(cblas_sgemm, float)
 SLOWED_GEMM(cblas_dgemm, double)

@@ -59,15 +59,15 @@ TEST_F(ForeignFile, ErrorsSkipsAndBareWordsAreNoTimes) {
 
 TEST_F(ForeignFile, OneTimeShowsOnlyALargeChange) {
   write("old.json", R"({"name": "a", "real_time": 100})");
-  for (const auto& [row, code] : {std::pair{R"({"name": "a", "real_time": 130})", 0},
+  for (const auto& [row, code] : {std::pair{R"({"name": "a", "real_time": 130})", 4},
                                   {R"({"name": "a", "real_time": 200})", 1},
-                                  {R"({"name": "other", "real_time": 100})", 2},
+                                  {R"({"name": "other", "real_time": 100})", 4},
                                   {R"({"name": "a", "real_time": 1, "time_unit": "h"})", 2}}) {
     write("new.json", row);
     EXPECT_EQ(run("gpuvet compare old.json new.json").code, code) << row;
   }
   write("new.json", R"({"name": "a", "real_time": NaN})");
-  EXPECT_EQ(run("gpuvet compare new.json new.json").code, 2);
+  EXPECT_EQ(run("gpuvet compare new.json new.json").code, 3);
   EXPECT_EQ(run("gpuvet baseline save old.json").code, 2);
 }
 
