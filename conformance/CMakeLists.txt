@@ -35,7 +35,9 @@ gpuvet_add_program(gpuvet-conformance
   driver_fixture.cpp
   channel_listener.cpp
   gemm_cases.cpp
+  exit_code.cpp
   harness.cpp
+  problem_tally.cpp
   trial_cases.cpp
   main.cpp)
 target_link_libraries(gpuvet-conformance PRIVATE gpuvet_trials gpuvet_worker GTest::gtest)

@@ -89,7 +89,7 @@ TEST_P(arguments, refused_by_gpuvet) {
 TEST_P(arguments, refused_by_library) {
   const std::optional<ArgumentContract> contract = engine().gemm().argument_contract();
   if (!contract) {
-    GTEST_SKIP() << "the target has no argument checks of its own";
+    return skip(SkipReason::not_applicable, "the target has no argument checks of its own");
   }
   Defect breach;
   expect_no_defect(

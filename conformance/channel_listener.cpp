@@ -1,5 +1,7 @@
 #include "conformance/channel_listener.h"
 
+#include <utility>
+
 #include "core/text.h"
 
 namespace gpuvet::conformance {
@@ -18,8 +20,6 @@ std::string messages_of(const testing::TestResult& result) {
   return join(messages, "\n");
 }
 
-}  // namespace
-
 CaseResult result_of(const testing::TestInfo& test) {
   const testing::TestResult& result = *test.result();
   const std::string message = messages_of(result);
@@ -30,24 +30,31 @@ CaseResult result_of(const testing::TestInfo& test) {
     return {id_of(test), Outcome::passed};
   }
   // Only --gtest_fail_fast skips without a reason.
-  return {id_of(test), Outcome::skipped, message.empty() ? "not run, by --fail-fast" : message};
+  return skipped_case(id_of(test), SkipReason::not_run,
+                      message.empty() ? "not run, by --fail-fast" : message);
 }
+
+}  // namespace
 
 std::string id_of(const testing::TestInfo& test) {
   return std::string(test.test_suite_name()) + '.' + test.name();
 }
 
 void ChannelListener::OnTestStart(const testing::TestInfo& test) {
-  subject.reported.reset();
+  subject.running = {id_of(test)};
   subject.worker->begin_case(id_of(test));
 }
 
 void ChannelListener::OnTestEnd(const testing::TestInfo& test) {
+  const RunningCase ended = std::exchange(subject.running, {});
   CaseResult result = result_of(test);
   // What the case reported says more, unless something failed besides.
-  if (subject.reported && (subject.reported->outcome == Outcome::failed || !has_failed(result))) {
-    result = *subject.reported;
+  if (ended.reported && (ended.reported->outcome == Outcome::failed || !has_failed(result))) {
+    result = *ended.reported;
   }
+  result.gemm_type = ended.gemm_type;
+  result.requested = ended.requested;
+  subject.results.push_back(result);
   subject.worker->send(result);
   if (result.outcome != Outcome::passed && result.outcome != Outcome::skipped &&
       subject.engine != nullptr) {

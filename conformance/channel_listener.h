@@ -8,10 +8,7 @@ namespace gpuvet::conformance {
 
 std::string id_of(const testing::TestInfo& test);
 
-/// Precondition: the test has run.
-CaseResult result_of(const testing::TestInfo& test);
-
-/// Tells the supervisor of each case as it starts and as it ends.
+/// Tells the supervisor of each case as it starts and as it ends, and keeps its result.
 class ChannelListener : public testing::EmptyTestEventListener {
  public:
   void OnTestStart(const testing::TestInfo& test) override;

@@ -1,39 +1,57 @@
 #include "conformance/custom_suite.h"
 
+#include <set>
+
 #include "conformance/trial_cases.h"
-#include "core/lists.h"
+#include "core/problem_spelling.h"
 
 namespace gpuvet::conformance {
 namespace {
 
+struct UsersTrial {
+  Trial trial;
+  std::string requested;  // The problem as the user gave it, which the trial may vary.
+};
+
 class CustomCase : public testing::Test {
  public:
-  explicit CustomCase(const Trial& trial) : trial_(trial) {}
-  void TestBody() override { expect_trials({trial_}); }
+  explicit CustomCase(UsersTrial users) : users_(std::move(users)) {}
+
+  void TestBody() override {
+    label_case(users_.trial.problem.dtype, users_.requested);
+    expect_trials({users_.trial});
+  }
 
  private:
-  Trial trial_;
+  UsersTrial users_;
 };
 
 }  // namespace
 
 void add_custom_cases(const WorkerOptions& options, const std::string& filter) {
-  std::vector<Trial> trials;
-  for (GemmProblem problem : options.problems) {
-    trials.push_back({problem});
-    if (problem.dtype != DType::int8) {
-      trials.push_back({problem, Values::one_product});
+  std::vector<UsersTrial> trials;
+  std::set<std::string> ids;
+  const auto add = [&](const Trial& trial, const GemmProblem& requested) {
+    if (ids.insert(id_of(trial)).second) {
+      trials.push_back({trial, spell(requested)});
     }
-    problem.beta = 1;
-    trials.push_back({problem, Values::small_integers, Placement::at_end});
+  };
+  for (const GemmProblem& problem : options.problems) {
+    add({problem}, problem);
+    if (problem.dtype != DType::int8) {
+      add({problem, Values::one_product}, problem);
+    }
+    GemmProblem accumulating = problem;
+    accumulating.beta = 1;
+    add({accumulating, Values::small_integers, Placement::at_end}, problem);
   }
   if (const std::optional<Trial> trial = parse_trial_id(filter)) {
-    append_new(trials, *trial);
+    add(*trial, trial->problem);
   }
-  for (const Trial& trial : trials) {
+  for (const UsersTrial& users : trials) {
     testing::RegisterTest(std::string(custom_suite).c_str(),
-                          id_of(trial).substr(custom_suite.size() + 1).c_str(), nullptr, nullptr,
-                          __FILE__, __LINE__, [trial] { return new CustomCase(trial); });
+                          id_of(users.trial).substr(custom_suite.size() + 1).c_str(), nullptr,
+                          nullptr, __FILE__, __LINE__, [users] { return new CustomCase(users); });
   }
 }
 

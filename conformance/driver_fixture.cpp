@@ -8,13 +8,23 @@
 #include "kernels/copy_words.h"
 
 namespace gpuvet::conformance {
+namespace {
+
+/// True if no copy of the optional library is installed that suits this driver.
+bool is_absent(const Problem& problem) {
+  return problem.code == problem_code::not_found || problem.code == problem_code::driver_too_old;
+}
+
+}  // namespace
 
 void DriverFixture::expect(const std::function<void()>& check) {
   expect_no_defect([&]() -> Defect {
     try {
       check();
     } catch (const LoadError& error) {
-      throw Unsupported(SkipReason::not_run, error.what());
+      throw Unsupported(
+          is_absent(error.problem()) ? SkipReason::not_applicable : SkipReason::not_run,
+          error.what());
     } catch (const VendorError& error) {
       if (flaw_of(error).finding == std::string_view(finding_class::memory)) {
         throw;

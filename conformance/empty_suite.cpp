@@ -7,7 +7,7 @@
 namespace gpuvet::conformance {
 namespace {
 
-using empty = testing::TestWithParam<GemmCase>;
+using empty = ForEachProblem;
 
 TEST_P(empty, exact) {
   expect_trials({{GetParam().problem}});

@@ -10,6 +10,12 @@ struct GemmCase : Named {
   GemmProblem problem;  // With whole-number scalars, so that small integers give an exact answer.
 };
 
+/// A suite with one problem to a case.
+class ForEachProblem : public testing::TestWithParam<GemmCase> {
+ protected:
+  void SetUp() override { label_case(GetParam().problem.dtype); }
+};
+
 /// Every type, layout and pair of transposes, with no shape yet.
 std::vector<GemmProblem> all_forms();
 

@@ -4,7 +4,7 @@
 namespace gpuvet::conformance {
 namespace {
 
-class GemmFixture : public testing::TestWithParam<GemmCase> {
+class GemmFixture : public ForEachProblem {
  protected:
   static void expect_exact() { expect_trials({{GetParam().problem}}); }
   static void expect_within_bound() {

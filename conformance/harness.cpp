@@ -1,6 +1,6 @@
 #include "conformance/harness.h"
 
-#include "conformance/channel_listener.h"
+#include "conformance/problem_tally.h"
 #include "conformance/trials/workbench.h"
 #include "core/hash.h"
 
@@ -16,33 +16,44 @@ int gravity_of(Outcome outcome) {
 
 }  // namespace
 
-std::string current_case_id() {
-  return id_of(*testing::UnitTest::GetInstance()->current_test_info());
+std::uint64_t case_seed() {
+  return hash(subject.running.id, subject.worker->options().seed);
 }
 
-std::uint64_t case_seed() {
-  return hash(current_case_id(), subject.worker->options().seed);
+void label_case(DType dtype, const std::string& requested) {
+  subject.running.gemm_type = name_of(dtype);
+  subject.running.requested = requested;
+  send_in_flight();
+}
+
+void send_in_flight(const std::string& replay) {
+  const RunningCase& running = subject.running;
+  subject.worker->send(message::InFlight{replay, running.gemm_type, running.requested});
 }
 
 void report(CaseResult result) {
-  result.id = current_case_id();
+  result.id = subject.running.id;
   result.outcome = result.finding.empty() ? result.outcome : Outcome::failed;
   waive(result, subject.waivers);
-  if (subject.reported == result) {
+  std::optional<CaseResult>& standing = subject.running.reported;
+  if (standing && gravity_of(result.outcome) <= gravity_of(standing->outcome)) {
+    if (result.problems_left_out) {
+      standing->left_out = result.left_out;
+      standing->problems_left_out = result.problems_left_out;
+    }
     return;
   }
-  if (!subject.reported || gravity_of(result.outcome) > gravity_of(subject.reported->outcome)) {
-    subject.reported = result;
-  }
-  const std::string replay =
-      result.replay.empty() ? "" : "\nreplay: --gtest_filter=" + result.replay;
+  standing = result;
   if (result.outcome == Outcome::failed) {
-    ADD_FAILURE() << result.finding << ": " << result.message << replay;
-  } else if (result.outcome == Outcome::known) {
-    GTEST_SKIP() << "known: " << result.waiver << '\n' << result.message << replay;
-  } else if (result.outcome == Outcome::advisory) {
-    GTEST_SKIP() << "advisory: " << result.message;
+    FAIL() << result.finding << ": " << result.message;
   }
+  if (result.outcome != Outcome::passed) {
+    GTEST_SKIP() << name_of(result.outcome) << ": " << result.message;
+  }
+}
+
+void skip(SkipReason reason, const std::string& message) {
+  report(skipped_case("", reason, message));
 }
 
 void advise(const std::string& message) {
@@ -54,8 +65,8 @@ void expect_no_defect(const std::function<Defect()>& check, const char* finding)
     if (const Defect defect = check()) {
       report({.message = *defect, .finding = finding});
     }
-  } catch (const Unsupported& reason) {
-    GTEST_SKIP() << reason.what();
+  } catch (const Unsupported& refusal) {
+    report_refusal(refusal);
   } catch (const VendorError& error) {
     const Flaw flaw = flaw_of(error);
     report({.message = flaw.text, .finding = flaw.finding, .cause = flaw.symptom});

@@ -26,14 +26,23 @@ inline const Engine& engine() {
   return *subject.engine;
 }
 
-std::string current_case_id();
-
 /// From the run's seed and the case's id alone, so that a case gets the same data when replayed.
 std::uint64_t case_seed();
+
+/// Says that the case asks the library for products of this type, and for which of the user's
+/// problems, if any. Call it before the first product.
+void label_case(DType dtype, const std::string& requested = "");
+
+/// Tells the supervisor what to record if the worker dies now. `replay` is the id of a case that
+/// runs just the call in flight.
+void send_in_flight(const std::string& replay = "");
 
 /// Tells more of the case than GoogleTest can hold. With a finding it is a failure, which a
 /// waiver may make known. The gravest report of a case stands.
 void report(CaseResult result);
+
+/// Use this and not GTEST_SKIP, which gives no reason. It does not leave the calling function.
+void skip(SkipReason reason, const std::string& message);
 
 /// Not as documented, by a check that may not fail a run.
 void advise(const std::string& message);

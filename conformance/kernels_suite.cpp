@@ -67,6 +67,7 @@ Defect check_occupancy(const kernels::KernelSpec& spec, bool takes_any_shape) {
 }
 
 TEST(own_kernels, every_tuning) {
+  label_case(DType::f32);
   expect_no_defect([]() -> Defect {
     const kernels::Processor processor = kernels::processor_of(engine());
     if (processor.vector_width > 0) {
@@ -87,6 +88,7 @@ TEST(own_kernels, every_tuning) {
 }
 
 TEST(own_kernels, compiled_from_ptx) {
+  label_case(DType::f32);
   expect_no_defect([] {
     kernels::OwnGemm own(own_backend(), engine().site());
     own.adopt(

@@ -36,6 +36,8 @@ std::vector<LayerCase> layer_cases() {
 
 class LayerFixture : public testing::TestWithParam<LayerCase> {
  protected:
+  void SetUp() override { label_case(GetParam().dtype); }
+
   /// The same product, put differently from the layer so that one slip cannot be in both:
   /// Y = X W' in row-major, with a vector in each row.
   static GemmProblem reference_problem(std::int64_t batch, Layout layout) {

@@ -25,7 +25,7 @@ class LoaderFixture : public testing::TestWithParam<LibraryCase> {
       folder_ = root_.emplace().path() / "usr/lib";
       fs::create_directories(folder_);
     } catch (const std::system_error&) {
-      GTEST_SKIP() << "no temporary folder can be made; set TMPDIR";
+      skip(SkipReason::not_run, "no temporary folder can be made; set TMPDIR");
     }
   }
 

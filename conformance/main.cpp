@@ -5,6 +5,7 @@
 
 #include "conformance/channel_listener.h"
 #include "conformance/custom_suite.h"
+#include "conformance/exit_code.h"
 #include "conformance/trial_cases.h"
 #include "core/last_words.h"
 #include "core/lists.h"
@@ -144,20 +145,13 @@ void restrict_filter_to(const std::vector<std::string>& ids, const WorkerOptions
 }
 
 ExitCode run_cases() {
-  if (RUN_ALL_TESTS() != 0) {
-    return ExitCode::finding;
+  subject.results.clear();
+  const bool has_failure = RUN_ALL_TESTS() != 0;
+  const bool is_optional = subject.worker->options().if_available;
+  for (const std::string& line : unchecked_work(subject.results, is_optional)) {
+    std::cerr << "INCOMPLETE: " << printable(line) << '\n';
   }
-  if (unit_test().successful_test_count() > 0) {
-    return ExitCode::ok;
-  }
-  for (const testing::TestInfo* test : all_tests()) {
-    if (test->result()->Skipped()) {
-      std::cerr << fmt::format("SKIPPED: {}, suite {}: {}\n", subject.worker->target().name,
-                               test->test_suite_name(), first_line(result_of(*test).message));
-      break;
-    }
-  }
-  return ExitCode::skipped;
+  return has_failure ? ExitCode::finding : exit_code_of(subject.results, is_optional);
 }
 
 ExitCode run_on_each_device(Worker& worker) {
@@ -175,8 +169,12 @@ ExitCode run_on_each_device(Worker& worker) {
     worker.announce_release();
     subject.operands.reset();
   }
-  return std::ranges::count(codes, ExitCode::finding) > 0 ? ExitCode::finding
-                                                          : std::ranges::min(codes);
+  for (const ExitCode code : {ExitCode::finding, ExitCode::incomplete, ExitCode::ok}) {
+    if (std::ranges::count(codes, code) > 0) {
+      return code;
+    }
+  }
+  return ExitCode::skipped;
 }
 
 ExitCode run(Worker& worker) {

@@ -106,7 +106,8 @@ TEST_P(state, repeats) {
 TEST_P(state, same_bits) {
   const std::string_view promise = engine().gemm().abilities().promise_of_same_bits;
   if (promise.empty()) {
-    GTEST_SKIP() << "the library does not promise the same bits from each call";
+    return skip(SkipReason::not_applicable,
+                "the library does not promise the same bits from each call");
   }
   expect_no_mishap("when a call is repeated", [&]() -> MaybeMishap {
     // A long k over a small C is where libraries split the sum.

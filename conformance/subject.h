@@ -5,6 +5,14 @@
 
 namespace gpuvet::conformance {
 
+/// What the running case has said so far.
+struct RunningCase {
+  std::string id;  // Empty between cases.
+  std::string gemm_type;
+  std::string requested;
+  std::optional<CaseResult> reported;
+};
+
 /// What the suites test. GoogleTest builds its fixtures with no arguments, so main() sets this.
 struct Subject {
   const Worker* worker = nullptr;      // Set before GoogleTest makes its cases.
@@ -12,7 +20,8 @@ struct Subject {
   const Rig* rig = nullptr;            // Likewise.
   std::unique_ptr<Operands> operands;  // For that engine, once a case has asked for them.
   std::vector<Waiver> waivers;         // Those in force for that rig.
-  std::optional<CaseResult> reported;  // By the case that is running.
+  std::vector<CaseResult> results;     // Of the cases that have ended on that rig.
+  RunningCase running;
 };
 
 inline Subject subject;

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "conformance/problem_tally.h"
 #include "conformance/trials/patterned_trial.h"
 #include "conformance/trials/shrink.h"
 #include "core/problem_spelling.h"
@@ -22,7 +23,7 @@ class WatchedBench {
     constexpr double flops_worth_announcing = 1e8;
     if (trial.problem.flops() > flops_worth_announcing ||
         since_announced_.elapsed() > Seconds(0.5)) {
-      subject.worker->begin_case(current_case_id(), trial.problem.flops());
+      subject.worker->begin_case(subject.running.id, trial.problem.flops());
       since_announced_ = {};
     }
     trial_in_flight = &trial;
@@ -124,7 +125,7 @@ void report_flaw(const Trial& trial, const Flaw& flaw, const std::string& circum
 
 void expect_trials(const std::vector<Trial>& trials) {
   std::optional<WatchedBench> bench(std::in_place);
-  std::vector<std::string> refusals;
+  ProblemTally tally;
   std::optional<int> fewest_bits;
   for (const Trial& trial : trials) {
     try {
@@ -133,6 +134,7 @@ void expect_trials(const std::vector<Trial>& trials) {
                           "batches are left out, since the batched suite has a waiver");
       }
       const std::optional<Flaw> flaw = bench->run(trial);
+      tally.add_run();
       if (flaw && advise_if_unpromised(trial, *flaw)) {
         if (!engine().stream().try_synchronize()) {
           return;
@@ -144,21 +146,16 @@ void expect_trials(const std::vector<Trial>& trials) {
       if (trial.values == Values::one_product) {
         fewest_bits = std::min(bench->effective_bits(), fewest_bits.value_or(INT_MAX));
       }
-    } catch (const Unsupported& reason) {
-      refusals.emplace_back(reason.what());
+    } catch (const Unsupported& refusal) {
+      tally.add_refusal(refusal);
     }
   }
-  if (refusals.size() == trials.size()) {
-    GTEST_SKIP() << (trials.empty() ? "the check does not apply to this type" : refusals.front());
-  }
-  report({.outcome = Outcome::passed,
-          .message = fewest_bits ? fmt::format("{} bits of a product are right", *fewest_bits) : "",
-          .left_out = refusals.empty() ? "" : refusals.front()});
+  tally.report(fewest_bits ? fmt::format("{} bits of a product are right", *fewest_bits) : "");
 }
 
 void name_trial_in_flight() {
   if (const Trial* const trial = trial_in_flight.exchange(nullptr)) {
-    subject.worker->send(message::InFlight{id_of(*trial)});
+    send_in_flight(id_of(*trial));
     if (!subject.worker->is_supervised()) {
       std::cerr << "\ngpuvet: the process is dying in " << id_of(*trial) << '\n';
     }
@@ -174,10 +171,11 @@ std::vector<TypeCase> type_cases() {
 }
 
 void ForEachType::SetUp() {
+  label_case(GetParam().dtype);
   try {
     engine().gemm().abilities().require(GetParam().dtype);
-  } catch (const Unsupported& reason) {
-    GTEST_SKIP() << reason.what();
+  } catch (const Unsupported& refusal) {
+    report_refusal(refusal);
   }
 }
 

@@ -65,6 +65,8 @@ void fields(auto& io, Measured& measured) {
 
 void fields(auto& io, InFlight& in_flight) {
   io("replay", in_flight.replay);
+  io("gemm_type", in_flight.gemm_type);
+  io("requested", in_flight.requested);
 }
 
 void fields(auto& /*io*/, Ready& /*ready*/) {}

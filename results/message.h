@@ -75,9 +75,11 @@ struct Measured {
   Measurement measurement;
 };
 
-/// The last words of a dying worker: the id of a case that runs just the call in flight.
+/// What to record of the running case if the worker dies, until the next of these or its result.
 struct InFlight {
-  std::string replay;
+  std::string replay;  // The id of a case that runs just the call in flight.
+  std::string gemm_type;
+  std::string requested;
 };
 
 /// A worker that serves `gpuvet ab` waits for a line: the id of a case to take one sample of, or an

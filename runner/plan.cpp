@@ -88,8 +88,13 @@ class PlanRunner {
 
   void record(const WorkerEnd& end) {
     if (!end.case_in_flight.empty()) {
-      take(CaseResult{end.case_in_flight, Outcome::failed, death_message(*end.problem),
-                      finding_class::crash, "", end.replay});
+      take(CaseResult{.id = end.case_in_flight,
+                      .outcome = Outcome::failed,
+                      .message = death_message(*end.problem),
+                      .finding = finding_class::crash,
+                      .replay = end.in_flight.replay,
+                      .gemm_type = end.in_flight.gemm_type,
+                      .requested = end.in_flight.requested});
     } else if (end.died && reached_cases_) {
       end_.failure_at_exit = death_message(*end.problem);
     } else {
@@ -99,7 +104,7 @@ class PlanRunner {
 
   void give_up(const std::string& reason) {
     for (const std::string& id : std::exchange(pending_, {})) {
-      listen_(CaseResult{id, Outcome::skipped, reason});
+      listen_(skipped_case(id, SkipReason::not_run, reason));
     }
   }
 
@@ -133,8 +138,8 @@ std::optional<Problem> check_same_stack(const Run& run, const std::vector<Rig>& 
 WorkerJob job_for(std::string program, const Run& run, const Settings& settings, Timeout timeout) {
   WorkerJob job{
       std::move(program),
-      {"--target=" + to_string(run.exact_target()),
-       fmt::format("--device={}", run.rig.device.index), fmt::format("--seed={}", settings.seed)},
+      {"--target=" + to_string(run.target), fmt::format("--device={}", run.rig.device.index),
+       fmt::format("--seed={}", settings.seed)},
       timeout};
   append_all(job.arguments, settings.drivers.to_arguments());
   return job;

@@ -117,7 +117,7 @@ void Supervision::take(const Message& message) {
   } else if (const auto* usage = std::get_if<message::BadUsage>(&message)) {
     throw UsageError(usage->message);
   } else if (const auto* in_flight = std::get_if<message::InFlight>(&message)) {
-    end_.replay = in_flight->replay;
+    end_.in_flight = *in_flight;
   } else if (const auto* foretold = std::get_if<message::Foretold>(&message)) {
     foretold_ = *foretold;
   } else if (const auto* finished = std::get_if<message::Finished>(&message)) {
@@ -130,6 +130,7 @@ void Supervision::take(const Message& message) {
     } else if (std::holds_alternative<CaseResult>(message) ||
                std::holds_alternative<message::Measured>(message)) {
       step_ = {"cleaning up after " + step_.what, idle_deadline.count()};
+      end_.in_flight = {};
     }
     listen_(message);
     if (std::holds_alternative<message::WantsTurn>(message)) {
@@ -167,7 +168,7 @@ WorkerEnd Supervision::death(const char* code, const std::string& how,
   return {.problem = problem,
           .died = true,
           .case_in_flight = step_.is_case ? step_.what : "",
-          .replay = end_.replay};
+          .in_flight = end_.in_flight};
 }
 
 WorkerEnd supervise(const WorkerJob& job, const Listener& listen) {
