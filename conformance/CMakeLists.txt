@@ -19,6 +19,7 @@ gpuvet_add_program(gpuvet-conformance
   loading/lifetime_suite.cpp
   loading/diagnosis.cpp
   device_suite.cpp
+  types_suite.cpp
   gemm_suites.cpp
   linear_suite.cpp
   operands_suite.cpp
@@ -35,8 +36,10 @@ gpuvet_add_program(gpuvet-conformance
   driver_fixture.cpp
   channel_listener.cpp
   gemm_cases.cpp
+  direct_log.cpp
   exit_code.cpp
   harness.cpp
+  known_failures.cpp
   problem_tally.cpp
   trial_cases.cpp
   main.cpp)

@@ -41,7 +41,7 @@ std::string id_of(const testing::TestInfo& test) {
 }
 
 void ChannelListener::OnTestStart(const testing::TestInfo& test) {
-  subject.running = {id_of(test)};
+  subject.running = {.id = id_of(test), .is_first = subject.results.empty()};
   subject.worker->begin_case(id_of(test));
 }
 
@@ -52,12 +52,15 @@ void ChannelListener::OnTestEnd(const testing::TestInfo& test) {
   if (ended.reported && (ended.reported->outcome == Outcome::failed || !has_failed(result))) {
     result = *ended.reported;
   }
-  result.gemm_type = ended.gemm_type;
+  result.gemm_type = ended.gemm_type();
   result.requested = ended.requested;
   subject.results.push_back(result);
   subject.worker->send(result);
   if (result.outcome != Outcome::passed && result.outcome != Outcome::skipped &&
       subject.engine != nullptr) {
+    if (ended.next_problem && result.outcome != Outcome::failed) {
+      subject.worker->send(message::InFlight{.next_problem = ended.next_problem});
+    }
     subject.worker->restart_if_dead(*subject.engine);
   }
 }

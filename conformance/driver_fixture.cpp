@@ -8,25 +8,21 @@
 #include "kernels/copy_words.h"
 
 namespace gpuvet::conformance {
-namespace {
-
-/// True if no copy of the optional library is installed that suits this driver.
-bool is_absent(const Problem& problem) {
-  return problem.code == problem_code::not_found || problem.code == problem_code::driver_too_old;
-}
-
-}  // namespace
 
 void DriverFixture::expect(const std::function<void()>& check) {
   expect_no_defect([&]() -> Defect {
     try {
       check();
     } catch (const LoadError& error) {
-      throw Unsupported(
-          is_absent(error.problem()) ? SkipReason::not_applicable : SkipReason::not_run,
-          error.what());
+      if (error.problem().code == problem_code::not_found) {
+        throw NotApplicable(error.what());
+      }
+      report({.message = explain("the library", error.problem()),
+              .finding = finding_class::contract,
+              .cause = "an installed library does not work"});
     } catch (const VendorError& error) {
-      if (flaw_of(error).finding == std::string_view(finding_class::memory)) {
+      if (flaw_of(error).finding == std::string_view(finding_class::memory) ||
+          !engine().stream().try_synchronize()) {
         throw;
       }
       advise(std::string(first_line(error.what())));

@@ -13,8 +13,8 @@ class DriverFixture : public testing::Test {
   static constexpr Words initial_global{2, 3, 5, 7};
   static constexpr Words sample_words{-11, 13, 1 << 30, 19};
 
-  /// Skips the case if the target lacks something, and makes a vendor's error an advisory unless
-  /// it tells of a bad address.
+  /// Skips the case if the target lacks something, and fails it if an installed library does not
+  /// load. A vendor's error is an advisory, unless it is a bad address or leaves the device dead.
   void expect(const std::function<void()>& check);
 
   /// Each is made when first asked for.

@@ -31,7 +31,14 @@ Defect check_status(int expected, const char* what, const std::function<void()>&
 using driver = DriverFixture;
 
 TEST_F(driver, runs_a_kernel) {
-  expect([&] { expect_copy_on(device()); });
+  expect([&] {
+    module();  // A compiler that is newer than the driver may make an image that does not load.
+    // Every program that uses the GPU makes the other calls, so an error in one is a failure.
+    expect_no_defect([&]() -> Defect {
+      expect_copy_on(device());
+      return std::nullopt;
+    });
+  });
 }
 
 TEST_F(driver, refuses_a_bad_image) {

@@ -3,47 +3,40 @@
 #include "conformance/problem_tally.h"
 #include "conformance/trials/workbench.h"
 #include "core/hash.h"
+#include "results/findings.h"
 
 namespace gpuvet::conformance {
-namespace {
-
-int gravity_of(Outcome outcome) {
-  return outcome == Outcome::failed     ? 3
-         : outcome == Outcome::known    ? 2
-         : outcome == Outcome::advisory ? 1
-                                        : 0;
-}
-
-}  // namespace
 
 std::uint64_t case_seed() {
   return hash(subject.running.id, subject.worker->options().seed);
 }
 
 void label_case(DType dtype, const std::string& requested) {
-  subject.running.gemm_type = name_of(dtype);
+  subject.running.dtype = dtype;
   subject.running.requested = requested;
   send_in_flight();
 }
 
 void send_in_flight(const std::string& replay) {
   const RunningCase& running = subject.running;
-  subject.worker->send(message::InFlight{replay, running.gemm_type, running.requested});
+  subject.worker->send(
+      message::InFlight{replay, running.gemm_type(), running.requested, running.next_problem});
 }
 
-void report(CaseResult result) {
+void report(CaseResult result, const std::optional<GemmProblem>& problem) {
   result.id = subject.running.id;
   result.outcome = result.finding.empty() ? result.outcome : Outcome::failed;
-  waive(result, subject.waivers);
+  waive(result, subject.waivers, problem);
   std::optional<CaseResult>& standing = subject.running.reported;
-  if (standing && gravity_of(result.outcome) <= gravity_of(standing->outcome)) {
-    if (result.problems_left_out) {
-      standing->left_out = result.left_out;
-      standing->problems_left_out = result.problems_left_out;
+  if (standing) {
+    const Outcome before = standing->outcome;
+    merge_into(*standing, result);
+    if (standing->outcome == before) {
+      return;
     }
-    return;
+  } else {
+    standing = result;
   }
-  standing = result;
   if (result.outcome == Outcome::failed) {
     FAIL() << result.finding << ": " << result.message;
   }

@@ -38,8 +38,8 @@ void label_case(DType dtype, const std::string& requested = "");
 void send_in_flight(const std::string& replay = "");
 
 /// Tells more of the case than GoogleTest can hold. With a finding it is a failure, which a
-/// waiver may make known. The gravest report of a case stands.
-void report(CaseResult result);
+/// waiver may make known. `problem` is the one that failed. The gravest report of a case stands.
+void report(CaseResult result, const std::optional<GemmProblem>& problem = std::nullopt);
 
 /// Use this and not GTEST_SKIP, which gives no reason. It does not leave the calling function.
 void skip(SkipReason reason, const std::string& message);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "conformance/problem_tally.h"
 #include "conformance/trial_cases.h"
 #include "kernels/targets/own_gemm.h"
 
@@ -77,12 +78,19 @@ TEST(own_kernels, every_tuning) {
     for (const kernels::Tile& tile : kernels::tiles) {
       tunings.push_back({tile});
     }
+    ProblemTally tally;
     for (const kernels::Tuning& tuning : tunings) {
-      kernels::OwnGemm own(own_backend(), engine().site(), tuning);
-      if (const Defect defect = check_gemm(own)) {
-        return fmt::format("{} {}", tile_gemm(processor, tuning).name, *defect);
+      try {
+        kernels::OwnGemm own(own_backend(), engine().site(), tuning);
+        if (const Defect defect = check_gemm(own)) {
+          return fmt::format("{} {}", tile_gemm(processor, tuning).name, *defect);
+        }
+        tally.add_run();
+      } catch (const Unsupported& refusal) {
+        tally.add_refusal(refusal);
       }
     }
+    tally.report();
     return std::nullopt;
   });
 }

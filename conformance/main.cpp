@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 
 #include <fmt/format.h>
 
 #include "conformance/channel_listener.h"
 #include "conformance/custom_suite.h"
+#include "conformance/direct_log.h"
 #include "conformance/exit_code.h"
 #include "conformance/trial_cases.h"
 #include "core/last_words.h"
@@ -34,6 +36,14 @@ std::vector<std::string> foreign_suites(const Target& target) {
     suites.emplace_back("algorithms");
   }
   return suites;
+}
+
+/// CTest lists every skipped test, so it gets none for a suite that cannot apply.
+bool has_ctest_test(const Target& target, const std::string& suite) {
+  const bool has_driver_api =
+      target.platform == Platform::cuda || target.platform == Platform::rocm;
+  return std::ranges::count(foreign_suites(target), suite) == 0 &&
+         (has_driver_api || suite != "driver");
 }
 
 const testing::UnitTest& unit_test() {
@@ -104,7 +114,7 @@ void list_suites(const std::vector<Requirement>& requirements) {
       print(loader_suite);
     }
     for (const std::string& suite : suites) {
-      if (std::ranges::count(foreign_suites(target_named(spec.name)), suite) == 0) {
+      if (has_ctest_test(target_named(spec.name), suite)) {
         print(suite);
       }
     }
@@ -147,11 +157,20 @@ void restrict_filter_to(const std::vector<std::string>& ids, const WorkerOptions
 ExitCode run_cases() {
   subject.results.clear();
   const bool has_failure = RUN_ALL_TESTS() != 0;
-  const bool is_optional = subject.worker->options().if_available;
-  for (const std::string& line : unchecked_work(subject.results, is_optional)) {
-    std::cerr << "INCOMPLETE: " << printable(line) << '\n';
+  if (!subject.worker->is_supervised()) {
+    print_results();
   }
-  return has_failure ? ExitCode::finding : exit_code_of(subject.results, is_optional);
+  return has_failure ? ExitCode::finding
+                     : exit_code_of(subject.results, subject.worker->options().if_available);
+}
+
+void speak_last_words() {
+  const std::string replay = take_trial_in_flight();
+  if (!subject.worker->is_supervised()) {
+    print_results_before_dying(replay);
+  } else if (!replay.empty()) {
+    send_in_flight(replay);
+  }
 }
 
 ExitCode run_on_each_device(Worker& worker) {
@@ -207,10 +226,17 @@ ExitCode run(Worker& worker) {
 
   testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
   listeners.Append(new ChannelListener);
-  if (worker.is_supervised()) {  // What is printed is then the libraries' alone.
+  // GoogleTest would print each case that a finding has. Under a supervisor, what is printed is the
+  // libraries' alone.
+  if (worker.is_supervised() || testing::GTEST_FLAG(brief)) {
     delete listeners.Release(listeners.default_result_printer());
   }
-  set_last_words(name_trial_in_flight);
+  set_last_words(speak_last_words);
+  std::atexit([] {
+    if (!subject.running.id.empty()) {  // A library has called exit().
+      speak_last_words();
+    }
+  });
   const bool needs_device =
       std::ranges::any_of(ids, [](const std::string& id) { return !id.starts_with(loader_suite); });
   return needs_device ? run_on_each_device(worker) : run_cases();

@@ -51,9 +51,12 @@ TEST_P(algorithms, first_eight) {
     int count = 1;
     try {
       count = count_algorithms(engine(), subject_operands(), problem, ModelProblems::algorithms);
-    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): its trial reports it
+    } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): its trial reports it
+    } catch (const VendorError& error) {
+      const Flaw flaw = flaw_of(error);
+      report({.message = flaw.text, .finding = flaw.finding, .cause = flaw.symptom}, problem);
     }
-    for (int rank = 1; rank <= count; ++rank) {
+    for (int rank = 1; rank <= std::max(count, 1); ++rank) {
       trials.push_back({problem, Values::patterned, Placement::aligned, rank});
     }
   }

@@ -3,8 +3,28 @@
 #include <algorithm>
 
 #include "conformance/harness.h"
+#include "conformance/trials/workbench.h"
 
 namespace gpuvet::conformance {
+namespace {
+
+void fail_if_required(DType dtype, const Unsupported& refusal) {
+  const GemmProblem aligned = aligned_problem(dtype);
+  try {
+    if (const std::optional<std::string> reason = unjustified_refusal(
+            engine().gemm(), engine().device(), engine().stream(), aligned, refusal)) {
+      report({.message = *reason,
+              .finding = finding_class::contract,
+              .cause = "a required type is refused"},
+             aligned);
+    }
+  } catch (const VendorError& error) {
+    const Flaw flaw = flaw_of(error);
+    report({.message = flaw.text, .finding = flaw.finding, .cause = flaw.symptom}, aligned);
+  }
+}
+
+}  // namespace
 
 void ProblemTally::add_refusal(const Unsupported& refusal) {
   left_out_ += refusal.reason() == SkipReason::not_applicable ? 0 : 1;
@@ -14,6 +34,11 @@ void ProblemTally::add_refusal(const Unsupported& refusal) {
 }
 
 void ProblemTally::report(const std::string& message) const {
+  if (const std::optional<DType> dtype = subject.running.dtype) {
+    for (const Unsupported& refusal : refusals_) {
+      fail_if_required(*dtype, refusal);
+    }
+  }
   // SkipReason lists the reasons from the most harmless to the least.
   const Unsupported gravest =
       refusals_.empty()

@@ -14,7 +14,8 @@ class ProblemTally {
   void add_refusal(const Unsupported& refusal);
 
   /// Skips the case if no problem ran. Otherwise passes it with `message`, and says what was left
-  /// out. A graver report of the case stands.
+  /// out. Fails it if the library refuses a type that the device must support. A graver report of
+  /// the case stands.
   void report(const std::string& message = "") const;
 
  private:

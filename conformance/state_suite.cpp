@@ -1,11 +1,15 @@
 // Faults that need a history, or company.
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 #include <latch>
+#include <mutex>
 
 #include <fmt/format.h>
 
+#include "conformance/known_failures.h"
+#include "conformance/problem_tally.h"
 #include "conformance/trial_suite.h"
 
 namespace gpuvet::conformance {
@@ -25,28 +29,56 @@ struct Lane {
   Workbench bench;
 };
 
-struct Mishap {
-  Trial trial;
-  Flaw flaw;
-};
-
-using MaybeMishap = std::optional<Mishap>;
-
 class StateSuite : public TrialSuite {
  protected:
-  static void expect_no_mishap(const char* circumstance, const std::function<MaybeMishap()>& work) {
+  /// Runs `work`, and then reports what it met. Shrinking waits until then, since it would disturb
+  /// the state that is being tested.
+  void expect_no_flaw(const char* circumstance, const std::function<void()>& work) {
     expect_no_defect([&]() -> Defect {
-      if (const MaybeMishap mishap = work()) {
-        report_flaw(mishap->trial, mishap->flaw, circumstance);
+      try {
+        work();
+      } catch (const Unsupported& refusal) {
+        tally_.add_refusal(refusal);
       }
       return std::nullopt;
     });
+    if (gravest_) {
+      report_flaw(gravest_->first, gravest_->second, circumstance);
+    } else {
+      tally_.report();
+    }
   }
 
-  static MaybeMishap run_on(Workbench& bench, const Trial& trial) {
-    const std::optional<Flaw> flaw = bench.run(trial);
-    return flaw ? MaybeMishap({trial, *flaw}) : std::nullopt;
+  /// Runs one step of a trial, on any thread. False if it is refused or has a flaw.
+  bool attempt(const Trial& trial, const std::function<std::optional<Flaw>()>& step) {
+    std::optional<Flaw> flaw;
+    try {
+      flaw = step();
+    } catch (const VendorError& error) {
+      flaw = flaw_of(error);
+    } catch (const Unsupported& refusal) {
+      const std::lock_guard lock(mutex_);
+      tally_.add_refusal(refusal);
+      return false;
+    }
+    const std::lock_guard lock(mutex_);
+    tally_.add_run();
+    if (flaw && !is_over_) {
+      const bool is_accepted = is_waived(trial, *flaw) || is_unpromised(trial);
+      if (!gravest_ || !is_accepted) {
+        gravest_ = {trial, *flaw};
+      }
+      // Only a wrong result is sure to leave the device fit for the next call.
+      is_over_ = !is_accepted || flaw->finding != std::string_view(finding_class::wrong_result);
+    }
+    return !flaw;
   }
+
+  bool run_on(Workbench& bench, const Trial& trial) {
+    return !is_over_ && attempt(trial, [&] { return bench.run(trial); });
+  }
+
+  bool is_over() const { return is_over_; }
 
   /// One that every library promises for this type.
   Style second_style() const { return list_.dtype() == DType::int8 ? Style::plain : Style::scaled; }
@@ -62,12 +94,18 @@ class StateSuite : public TrialSuite {
     }
     return list_.trials();
   }
+
+ private:
+  std::mutex mutex_;
+  ProblemTally tally_;
+  std::optional<std::pair<Trial, Flaw>> gravest_;
+  std::atomic<bool> is_over_ = false;
 };
 
 using state = StateSuite;
 
 TEST_P(state, new_contents) {
-  expect_no_mishap("when the buffers get new contents", [&]() -> MaybeMishap {
+  expect_no_flaw("when the buffers get new contents", [&] {
     for (const Shape shape : {Shape{7, 5, 3},
                               {64, 1, 64},
                               {1, 64, 64},
@@ -78,12 +116,9 @@ TEST_P(state, new_contents) {
       const Trial trial = list_.add(list_.next_form(), shape, Style::plain);
       Workbench bench = new_workbench();
       for (int contents = 0; contents < 4; ++contents, bench.change_data()) {
-        if (MaybeMishap mishap = run_on(bench, trial)) {
-          return mishap;
-        }
+        run_on(bench, trial);
       }
     }
-    return std::nullopt;
   });
 }
 
@@ -94,12 +129,14 @@ TEST_P(state, repeats) {
   Trial trial = list_.add(list_.next_form(), {5, 4, 3}, Style::plain);
   trial.problem.alpha = calls;
   trial.problem.beta = 1;
-  expect_no_mishap("after many calls in a row", [&]() -> MaybeMishap {
+  expect_no_flaw("after many calls in a row", [&] {
     Workbench bench = new_workbench();
-    bench.start(trial, calls);
-    const std::optional<Flaw> flaw = bench.finish();
-    trial.problem.alpha = 1;  // As each call had it.
-    return flaw ? MaybeMishap({trial, *flaw}) : std::nullopt;
+    Trial one_call = trial;
+    one_call.problem.alpha = 1;
+    attempt(one_call, [&] {
+      bench.start(trial, calls);
+      return bench.finish();
+    });
   });
 }
 
@@ -109,98 +146,82 @@ TEST_P(state, same_bits) {
     return skip(SkipReason::not_applicable,
                 "the library does not promise the same bits from each call");
   }
-  expect_no_mishap("when a call is repeated", [&]() -> MaybeMishap {
+  expect_no_flaw("when a call is repeated", [&] {
     // A long k over a small C is where libraries split the sum.
     for (const Shape shape : {Shape{33, 31, 35}, {16, 16, 4100}, {130, 64, 1030}}) {
       Trial trial = list_.add(list_.next_form(), shape, Style::plain);
       trial.values = list_.dtype() == DType::int8 ? Values::small_integers : Values::reals;
       Workbench bench = new_workbench();
       std::vector<std::byte> first;
-      for (int call = 0; call < 3; ++call) {
-        if (MaybeMishap mishap = run_on(bench, trial)) {
-          return mishap;
-        }
+      for (int call = 0; call < 3 && run_on(bench, trial); ++call) {
         if (call > 0 && !std::ranges::equal(first, bench.output())) {
           report({.message = fmt::format("two calls of {} differ, against {}",
                                          to_string(trial.problem), promise),
                   .finding = finding_class::contract,
-                  .cause = "a repeated call gives other bits"});
-          return std::nullopt;
+                  .cause = "a repeated call gives other bits"},
+                 trial.problem);
+          break;
         }
         first.assign(bench.output().begin(), bench.output().end());
       }
     }
-    return std::nullopt;
   });
 }
 
 TEST_P(state, new_handles) {
-  expect_no_mishap("after handles were made and released", [&]() -> MaybeMishap {
-    for (int handle = 0; handle < (list_.dtype() == DType::f32 ? 70 : 3); ++handle) {
+  expect_no_flaw("after handles were made and released", [&] {
+    for (int handle = 0; handle < (list_.dtype() == DType::f32 ? 70 : 3) && !is_over(); ++handle) {
       Lane lane(case_seed() + handle);
-      if (MaybeMishap mishap =
-              run_on(lane.bench, list_.add(list_.next_form(), {17, 9, 5}, second_style()))) {
-        return mishap;
-      }
+      run_on(lane.bench, list_.add(list_.next_form(), {17, 9, 5}, second_style()));
     }
     Workbench bench = new_workbench();
-    return run_on(bench, list_.trials().front());
+    run_on(bench, list_.trials().front());
   });
 }
 
 TEST_P(state, streams) {
-  expect_no_mishap("with several streams at once", [&]() -> MaybeMishap {
+  expect_no_flaw("with several streams at once", [&] {
     std::vector<std::unique_ptr<Lane>> lanes(lane_count);
     std::ranges::generate(
         lanes, [seed = case_seed()]() mutable { return std::make_unique<Lane>(seed++); });
     const std::vector<Trial>& trials = work_for_lanes();
-    for (std::size_t first = 0; first + lane_count <= trials.size(); first += lane_count) {
+    for (std::size_t first = 0; first + lane_count <= trials.size() && !is_over();
+         first += lane_count) {
+      std::array<bool, lane_count> is_started{};
       for (int i = 0; i < lane_count; ++i) {
-        lanes[i]->bench.start(trials[first + i]);
+        is_started[i] = attempt(trials[first + i], [&]() -> std::optional<Flaw> {
+          lanes[i]->bench.start(trials[first + i]);
+          return std::nullopt;
+        });
       }
       for (int i = lane_count - 1; i >= 0; --i) {
-        if (const std::optional<Flaw> flaw = lanes[i]->bench.finish()) {
-          return Mishap{trials[first + i], *flaw};
+        if (is_started[i]) {
+          attempt(trials[first + i], [&] { return lanes[i]->bench.finish(); });
         }
       }
     }
-    return std::nullopt;
   });
 }
 
 TEST_P(state, threads) {
-  expect_no_mishap("from several threads at once", [&]() -> MaybeMishap {
+  expect_no_flaw("from several threads at once", [&] {
     const std::vector<Trial>& trials = work_for_lanes();
     std::latch all_started(lane_count);
-    const auto work = [&](std::uint64_t seed) -> MaybeMishap {
+    const auto work = [&](std::uint64_t seed) {
       all_started.arrive_and_wait();
       engine().device().make_current();
       Lane lane(seed);
       for (std::size_t i = 0; i < trials.size(); ++i) {
-        if (MaybeMishap mishap = run_on(lane.bench, trials[(seed + i) % trials.size()])) {
-          return mishap;
-        }
+        run_on(lane.bench, trials[(seed + i) % trials.size()]);
       }
-      return std::nullopt;
     };
-    std::vector<std::future<MaybeMishap>> threads(lane_count);
+    std::vector<std::future<void>> threads(lane_count);
     std::ranges::generate(threads, [&, seed = case_seed() / 2]() mutable {
       return std::async(std::launch::async, work, seed++);
     });
-    std::exception_ptr error;
-    for (std::future<MaybeMishap>& thread : threads) {
-      try {
-        if (MaybeMishap mishap = thread.get()) {
-          return mishap;  // The futures wait for the other threads.
-        }
-      } catch (const std::exception&) {
-        error = std::current_exception();
-      }
+    for (std::future<void>& thread : threads) {
+      thread.get();  // If this throws, the futures wait for the other threads.
     }
-    if (error) {
-      std::rethrow_exception(error);
-    }
-    return std::nullopt;
   });
 }
 

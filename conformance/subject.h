@@ -8,9 +8,14 @@ namespace gpuvet::conformance {
 /// What the running case has said so far.
 struct RunningCase {
   std::string id;  // Empty between cases.
-  std::string gemm_type;
+  std::optional<DType> dtype;
   std::string requested;
   std::optional<CaseResult> reported;
+  /// Where a fresh worker would take up the case's list of problems; empty if none is left.
+  std::optional<std::int64_t> next_problem;
+  bool is_first = false;  // In this process, so the options' Resumption is about it.
+
+  std::string gemm_type() const { return dtype ? std::string(name_of(*dtype)) : ""; }
 };
 
 /// What the suites test. GoogleTest builds its fixtures with no arguments, so main() sets this.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <iostream>
 
 #include <fmt/format.h>
 
+#include "conformance/known_failures.h"
 #include "conformance/problem_tally.h"
 #include "conformance/trials/patterned_trial.h"
 #include "conformance/trials/shrink.h"
@@ -26,8 +26,18 @@ class WatchedBench {
       subject.worker->begin_case(subject.running.id, trial.problem.flops());
       since_announced_ = {};
     }
+    // A waiver needs to know the problem, and a hang or a SIGFPE leaves no last words.
+    const bool is_announced = find_fatal_waiver(trial) != nullptr;
+    if (is_announced) {
+      send_in_flight(id_of(trial));
+    }
     trial_in_flight = &trial;
-    const Resource landing(&trial_in_flight, [](void* /*flag*/) { trial_in_flight = nullptr; });
+    const Resource landing(&trial_in_flight, [is_announced](void* /*flag*/) {
+      trial_in_flight = nullptr;
+      if (is_announced) {
+        send_in_flight();
+      }
+    });
     return trial.values == Values::patterned
                ? run_patterned(engine(), subject_operands(), trial, subject.worker->options().seed)
                : bench_.run(trial);
@@ -40,24 +50,15 @@ class WatchedBench {
   Stopwatch since_announced_;
 };
 
-/// True if it has made the flaw an advisory.
-bool advise_if_unpromised(const Trial& trial, const Flaw& flaw) {
-  const std::string unpromised = engine().gemm().unpromised(trial.problem);
-  if (!unpromised.empty()) {
-    advise(fmt::format("{}, with {}", flaw.symptom, unpromised));
-  }
-  return !unpromised.empty();
-}
-
-/// A batched call that is known to be broken would hide all else in the cases that mix it in.
-bool are_batches_waived() {
-  return std::ranges::any_of(subject.waivers, [](const Waiver& waiver) {
-    return waiver.cases == "batched.*" && waiver.finding.empty();
-  });
-}
-
 std::string with_conditions(const std::string& symptom, const std::string& conditions) {
   return conditions.empty() ? symptom : fmt::format("{}, with {}", symptom, conditions);
+}
+
+/// Whether shrinking may try `candidate`. A waived crash there would hide a failure that has no
+/// waiver, and a waived flaw would stand in for it.
+bool may_shrink_to(const Trial& candidate, const Flaw& flaw, bool is_known) {
+  return !is_unpromised(candidate) && is_waived(candidate, flaw) == is_known &&
+         (is_known || find_fatal_waiver(candidate) == nullptr);
 }
 
 }  // namespace
@@ -76,8 +77,17 @@ Operands& subject_operands() {
 }
 
 void report_flaw(const Trial& trial, const Flaw& flaw, const std::string& circumstance) {
-  if (advise_if_unpromised(trial, flaw)) {
-    return;
+  const bool is_known = is_waived(trial, flaw);
+  if (const auto& standing = subject.running.reported;
+      is_known && standing && has_failed(*standing)) {
+    return;  // One example is enough, and shrinking each of thousands is slow.
+  }
+  if (!is_known && is_unpromised(trial)) {
+    const std::string cause =
+        with_conditions(flaw.symptom, engine().gemm().unpromised(trial.problem));
+    return report({.outcome = Outcome::advisory,
+                   .message = fmt::format("{}\n{}\nin {}", cause, flaw.text, spell(trial.problem)),
+                   .cause = cause});
   }
   // From the first failure, since a shrunk one has too few elements to tell.
   const std::string bits =
@@ -85,17 +95,18 @@ void report_flaw(const Trial& trial, const Flaw& flaw, const std::string& circum
           ? fmt::format("\nonly {} bits of a product are right", *flaw.effective_bits)
           : "";
   const std::string found_in = fmt::format("{}{}\nin {}", flaw.text, bits, spell(trial.problem));
-  if (!engine().stream().try_synchronize()) {  // Nothing more can run in this process.
+  if (!may_shrink_to(trial, flaw, is_known) || !engine().stream().try_synchronize()) {
     return report({.message = found_in,
                    .finding = flaw.finding,
                    .cause = flaw.symptom,
-                   .replay = id_of(trial)});
+                   .replay = id_of(trial)},
+                  trial.problem);
   }
   WatchedBench bench;
   Flaw last = flaw;
   const auto fails = [&](const Trial& candidate) {
     try {
-      if (!engine().gemm().unpromised(candidate.problem).empty()) {
+      if (!may_shrink_to(candidate, flaw, is_known)) {
         return false;
       }
       const std::optional<Flaw> again = bench.run(candidate);
@@ -110,9 +121,12 @@ void report_flaw(const Trial& trial, const Flaw& flaw, const std::string& circum
     }
   };
   if (!fails(trial)) {
+    // A supervisor finds out for itself whether the case needs those before it.
     return report({.message = found_in,
                    .finding = flaw.finding,
-                   .cause = fmt::format("{}, only {}", flaw.symptom, circumstance)});
+                   .cause = fmt::format("{}, only {}", flaw.symptom, circumstance),
+                   .replay = std::string(subject.worker->is_supervised() ? "" : replay_everything)},
+                  trial.problem);
   }
   const Trial small = shrink(trial, fails);
   report({.message = fmt::format(
@@ -120,30 +134,29 @@ void report_flaw(const Trial& trial, const Flaw& flaw, const std::string& circum
               small.problem == trial.problem ? "" : ", shrunk from " + spell(trial.problem)),
           .finding = last.finding,
           .cause = with_conditions(last.symptom, describe_conditions(small)),
-          .replay = id_of(small)});
+          .replay = id_of(small)},
+         trial.problem);
 }
 
 void expect_trials(const std::vector<Trial>& trials) {
   std::optional<WatchedBench> bench(std::in_place);
   ProblemTally tally;
   std::optional<int> fewest_bits;
-  for (const Trial& trial : trials) {
+  for (std::size_t i = first_trial_to_run(); i < trials.size(); ++i) {
+    const Trial& trial = trials[i];
+    subject.running.next_problem = i + 1 < trials.size() ? Figure(i + 1) : std::nullopt;
     try {
-      if (trial.problem.batched && trials.size() > 1 && are_batches_waived()) {
-        throw Unsupported(SkipReason::not_run,
-                          "batches are left out, since the batched suite has a waiver");
-      }
+      leave_out_if_fatal(trial);
       const std::optional<Flaw> flaw = bench->run(trial);
       tally.add_run();
-      if (flaw && advise_if_unpromised(trial, *flaw)) {
-        if (!engine().stream().try_synchronize()) {
+      if (flaw) {
+        bench.reset();  // Shrinking needs the memory.
+        report_flaw(trial, *flaw, "now and then, or after earlier calls");
+        if (testing::Test::HasFailure() || !engine().stream().try_synchronize()) {
           return;
         }
-      } else if (flaw) {
-        bench.reset();
-        return report_flaw(trial, *flaw, "now and then, or after earlier calls");
-      }
-      if (trial.values == Values::one_product) {
+        bench.emplace();
+      } else if (trial.values == Values::one_product) {
         fewest_bits = std::min(bench->effective_bits(), fewest_bits.value_or(INT_MAX));
       }
     } catch (const Unsupported& refusal) {
@@ -153,13 +166,9 @@ void expect_trials(const std::vector<Trial>& trials) {
   tally.report(fewest_bits ? fmt::format("{} bits of a product are right", *fewest_bits) : "");
 }
 
-void name_trial_in_flight() {
-  if (const Trial* const trial = trial_in_flight.exchange(nullptr)) {
-    send_in_flight(id_of(*trial));
-    if (!subject.worker->is_supervised()) {
-      std::cerr << "\ngpuvet: the process is dying in " << id_of(*trial) << '\n';
-    }
-  }
+std::string take_trial_in_flight() {
+  const Trial* const trial = trial_in_flight.exchange(nullptr);
+  return trial == nullptr ? "" : id_of(*trial);
 }
 
 std::vector<TypeCase> type_cases() {

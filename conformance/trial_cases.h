@@ -15,16 +15,16 @@ Workbench new_workbench();
 /// On the subject's own stream. The first call loads their kernels.
 Operands& subject_operands();
 
-/// Runs them in order, and fails the case at the first flaw, shrunk. If the target can run none of
-/// them the case is skipped; if only some, the case says so.
+/// Runs them in order, and fails the case at the first flaw that is neither waived nor advisory. If
+/// the target can run none of them the case is skipped; if only some, the case says so.
 void expect_trials(const std::vector<Trial>& trials);
 
-/// Fails the case, with the trial shrunk if it also fails alone. If it does not, `circumstance` is
-/// given as the condition, such as "from several threads".
+/// Reports the flaw, with the trial shrunk if it also fails alone. If it does not, `circumstance`
+/// is given as the condition, such as "from several threads".
 void report_flaw(const Trial& trial, const Flaw& flaw, const std::string& circumstance);
 
-/// Tells the supervisor, or the user, which trial is in flight. For a process that is dying.
-void name_trial_in_flight();
+/// The id of the trial that is running; empty if none is. For a process that is dying.
+std::string take_trial_in_flight();
 
 struct TypeCase : Named {
   DType dtype;

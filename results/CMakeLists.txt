@@ -33,6 +33,8 @@ add_library(gpuvet_results STATIC
   throughput.cpp
   timing_table.cpp
   verdict.cpp
+  waiver_file.cpp
+  waiver_limits.cpp
   waivers.cpp)
 target_link_libraries(gpuvet_results PUBLIC gpuvet_core
                                      PRIVATE Boost::headers nlohmann_json::nlohmann_json

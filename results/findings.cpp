@@ -1,6 +1,7 @@
 #include "results/findings.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -8,6 +9,12 @@
 
 namespace gpuvet {
 namespace {
+
+int gravity_of(Outcome outcome) {
+  constexpr std::array ascending{Outcome::skipped, Outcome::passed, Outcome::advisory,
+                                 Outcome::known, Outcome::failed};
+  return static_cast<int>(std::ranges::find(ascending, outcome) - ascending.begin());
+}
 
 std::string cause_of(const CaseResult& result) {
   return result.cause.empty() ? std::string(first_line(result.message)) : result.cause;
@@ -50,13 +57,34 @@ std::string work_to_replay(const Result& result, const Run& run, const CaseResul
   for (const std::string& flag : result.settings.replay_flags) {
     work += ' ' + shell_quote(flag);
   }
-  // A case that was shrunk has an id that no waiver names.
-  const bool would_be_waived = failure.outcome == Outcome::known &&
-                               (failure.replay.empty() || failure.replay == replay_everything);
-  return work + (would_be_waived ? " --no-waivers" : "");
+  return work + (failure.outcome == Outcome::known ? " --no-waivers" : "");
+}
+
+/// A UUID names the card whatever the visibility variables of the shell that replays it.
+std::string device_to_replay(const DeviceInfo& device) {
+  try {
+    if (device.kind == DeviceKind::gpu && DeviceSelector(device.uuid).matches(device)) {
+      return shell_quote(device.uuid);
+    }
+  } catch (const UsageError&) {  // NOLINT(bugprone-empty-catch): it has none that --device takes
+  }
+  return std::to_string(device.index);
 }
 
 }  // namespace
+
+void merge_into(CaseResult& standing, const CaseResult& later) {
+  const std::int64_t problems_left_out =
+      standing.problems_left_out.value_or(0) + later.problems_left_out.value_or(0);
+  const std::string left_out = standing.left_out.empty() ? later.left_out : standing.left_out;
+  if (gravity_of(later.outcome) > gravity_of(standing.outcome)) {
+    standing = later;
+  }
+  if (problems_left_out > 0) {
+    standing.left_out = left_out;
+    standing.problems_left_out = problems_left_out;
+  }
+}
 
 std::vector<Finding> findings_of(const Run& run) {
   std::vector<CaseResult> failures = all_checks(run);
@@ -93,6 +121,12 @@ std::string evidence(const Result& result, const Run& run, const Finding& findin
   if (!finding.example.waiver.empty()) {
     text += "\nwaiver: " + finding.example.waiver;
   }
+  if (const DeviceInfo& device = run.rig.device;
+      !device.uuid.empty() || !device.pci_address.empty()) {
+    text += fmt::format("\ndevice: {}{}{}", device.index,
+                        device.uuid.empty() ? "" : ", UUID " + device.uuid,
+                        device.pci_address.empty() ? "" : ", PCI " + device.pci_address);
+  }
   const std::string replay = replay_command(result, run, finding.example);
   return replay.empty() ? text : text + "\nreplay: " + replay;
 }
@@ -106,11 +140,13 @@ std::string replay_command(const Result& result, const Run& run, const CaseResul
   for (const std::string& flag : result.settings.drivers.to_arguments()) {
     drivers += ' ' + shell_quote(flag);
   }
-  return fmt::format(
-      "{}gpuvet {} --target {} --device {} --seed {}{}",
-      result.scenario.empty() ? "" : fmt::format("gpuvet sim {} -- ", shell_quote(result.scenario)),
-      work, shell_quote(to_string(run.exact_target())), run.rig.device.index, result.settings.seed,
-      drivers);
+  const std::string gpuvet = shell_quote(result.context.executable);
+  return fmt::format("{}{} {} --target {} --device {} --seed {}{}",
+                     result.scenario.empty()
+                         ? ""
+                         : fmt::format("{} sim {} -- ", gpuvet, shell_quote(result.scenario)),
+                     gpuvet, work, shell_quote(to_string(run.exact_target())),
+                     device_to_replay(run.rig.device), result.settings.seed, drivers);
 }
 
 }  // namespace gpuvet

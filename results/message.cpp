@@ -67,6 +67,7 @@ void fields(auto& io, InFlight& in_flight) {
   io("replay", in_flight.replay);
   io("gemm_type", in_flight.gemm_type);
   io("requested", in_flight.requested);
+  io.optional("next_problem", in_flight.next_problem);
 }
 
 void fields(auto& /*io*/, Ready& /*ready*/) {}

@@ -80,6 +80,7 @@ struct InFlight {
   std::string replay;  // The id of a case that runs just the call in flight.
   std::string gemm_type;
   std::string requested;
+  Figure next_problem;  // Where a fresh worker can take up the case, if any of it is left.
 };
 
 /// A worker that serves `gpuvet ab` waits for a line: the id of a case to take one sample of, or an

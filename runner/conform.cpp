@@ -22,9 +22,8 @@ WorkerJob conformance_job(const ConformRequest& request, const Run& run, const S
   for (const std::string& problem : settings.problems) {
     job.arguments.push_back("--problem=" + problem);
   }
-  // Only so that --fail-fast goes on past a known failure.
   for (const Waiver& waiver : waivers) {
-    job.arguments.push_back(fmt::format("--known={}={}", waiver.finding, waiver.cases));
+    job.arguments.push_back("--known=" + to_waiver_file(waiver));
   }
   if (!request.call_log.empty()) {
     job.arguments.push_back("--call-log=" + request.call_log);
@@ -69,14 +68,24 @@ void confirm_replays(const WorkerJob& job, const std::string& filter, Run& run, 
   for (const Finding& finding : findings) {
     const CaseResult& example = finding.example;
     const std::string smallest = example.replay.empty() ? example.id : example.replay;
-    // A death that names no call may be a hang, which would cost a second deadline.
-    const bool is_costly = example.finding == finding_class::crash && example.replay.empty();
+    // A death that is known or names no call may be a hang, which would cost a second deadline.
+    const bool is_costly = example.finding == finding_class::crash &&
+                           (example.replay.empty() || example.outcome == Outcome::known);
     progress.update(fmt::format("{}: replaying {}", run.label, smallest));
     if (smallest == filter || is_costly || example.finding.empty() || fails_alone(job, smallest)) {
       continue;
     }
     const bool needs_others = smallest == example.id || !fails_alone(job, example.id);
     recorder.locked([&] { widen_replays(finding, needs_others, run); });
+  }
+}
+
+/// A resumed case has a result from each of its workers, of which the gravest stands.
+void record_case(const CaseResult& result, std::vector<CaseResult>& cases) {
+  if (cases.empty() || cases.back().id != result.id) {
+    cases.push_back(result);
+  } else {
+    merge_into(cases.back(), result);
   }
 }
 
@@ -156,7 +165,7 @@ class ConformanceStage {
 
   void add_case(CaseResult outcome, const std::vector<Waiver>& waivers, Run& run) {
     waive(outcome, waivers);
-    recorder_.locked([&] { run.cases.push_back(outcome); });
+    recorder_.locked([&] { record_case(outcome, run.cases); });
     if (outcome.outcome != Outcome::failed) {
       return recorder_.checkpoint();
     }

@@ -16,6 +16,14 @@ namespace {
 /// A stack that dies in every case must not cost a fresh start, or a deadline, for each.
 constexpr int most_restarts = 8;
 constexpr int most_hangs = 2;
+/// Thousands of one case's problems may crash under a waiver, and each costs a fresh worker.
+constexpr Seconds time_for_restarts_in_a_case{60};
+
+struct ResumedCase {
+  std::string id;
+  int restarts = 0;
+  Stopwatch since_first_restart;
+};
 
 class PlanRunner {
  public:
@@ -38,12 +46,17 @@ class PlanRunner {
       if (!last_done_.empty()) {
         attempt.arguments.push_back("--resume-after=" + last_done_);
       }
+      append_all(attempt.arguments, std::exchange(resumption_flags_, {}));
       reached_cases_ = false;
       const WorkerEnd end = supervise(attempt, [&](const Message& message) { take(message); });
       if (end.problem) {
         record(end);
       }
-      if (sequel() != Sequel::restart_regardless) {
+      const bool is_known = sequel() == Sequel::restart_regardless;
+      if (end.in_flight.next_problem && (is_known || end.wants_restart)) {
+        resume_last_case(*end.in_flight.next_problem);
+      }
+      if (!is_known) {
         ++restarts;
         hangs += end.problem && end.problem->code == problem_code::timed_out ? 1 : 0;
       }
@@ -83,7 +96,19 @@ class PlanRunner {
 
   void mark_done(const std::string& id) {
     std::erase(pending_, id);
-    last_done_ = id;
+    done_before_last_ = std::exchange(last_done_, id);
+  }
+
+  void resume_last_case(std::int64_t next_problem) {
+    if (resumed_.id != last_done_) {
+      resumed_ = {last_done_};
+    }
+    resumption_flags_ = {fmt::format("--first-problem={}", next_problem),
+                         fmt::format("--restarts={}", ++resumed_.restarts)};
+    if (resumed_.since_first_restart.elapsed() > time_for_restarts_in_a_case) {
+      resumption_flags_.emplace_back("--out-of-time");
+    }
+    pending_.push_front(std::exchange(last_done_, done_before_last_));
   }
 
   void record(const WorkerEnd& end) {
@@ -112,6 +137,9 @@ class PlanRunner {
   const Listener& listen_;
   std::deque<std::string> pending_;
   std::string last_done_;
+  std::string done_before_last_;
+  ResumedCase resumed_;
+  std::vector<std::string> resumption_flags_;  // For the next worker.
   bool reached_cases_ = false;
   PlanEnd end_;
 };

@@ -16,8 +16,8 @@ WorkerJob job_for(std::string program, const Run& run, const Settings& settings,
 
 /// What follows when a worker has ended before its last case.
 enum class Sequel {
-  restart,  // Unless too many have failed.
-  restart_regardless,
+  restart,             // Unless too many have failed.
+  restart_regardless,  // The failure is known.
   stop,
 };
 
@@ -34,6 +34,7 @@ struct PlanEnd {
 
 /// Runs a worker's cases, and after each death a fresh worker for the rest. `listen` hears a
 /// CaseResult for each case that killed a worker or was given up on, besides the worker's messages.
+/// A case that has problems left after a known failure is resumed, and so has further results.
 /// `sequel` is asked before each fresh worker.
 PlanEnd supervise_plan(const WorkerJob& job, const Run& run, const std::function<Sequel()>& sequel,
                        const Listener& listen);

@@ -33,8 +33,8 @@ Command command_for(const WorkerJob& job) {
   return command;
 }
 
-std::vector<std::string> last_output(const ChildProcess& child) {
-  std::vector<std::string> lines = split(child.output(), '\n');
+std::vector<std::string> last_output(std::string_view output) {
+  std::vector<std::string> lines = split(output, '\n');
   std::erase_if(lines, [](const std::string& line) { return trim(line).empty(); });
   lines.erase(lines.begin(),
               lines.end() - static_cast<std::ptrdiff_t>(std::min(lines.size(), output_lines_kept)));
@@ -42,6 +42,12 @@ std::vector<std::string> last_output(const ChildProcess& child) {
     line = "output  " + printable(line.substr(0, output_line_length));
   }
   return lines;
+}
+
+/// What the libraries printed. A worker prints its own account of `problem` after that.
+std::string_view output_before(std::string_view output, const Problem& problem) {
+  const std::size_t own = output.rfind(first_line(printable(summarise("", problem))));
+  return own == std::string_view::npos ? output : output.substr(0, output.rfind('\n', own) + 1);
 }
 
 std::optional<Message> decode_line(const ChildProcess& child) {
@@ -110,6 +116,7 @@ std::optional<WorkerEnd> Supervision::order(const std::string& line) {
 }
 
 void Supervision::take(const Message& message) {
+  has_spoken_ = true;
   if (const auto* unusable = std::get_if<message::Unusable>(&message)) {
     end_.problem = unusable->problem;
   } else if (std::holds_alternative<message::Restart>(message)) {
@@ -141,6 +148,9 @@ void Supervision::take(const Message& message) {
 
 WorkerEnd Supervision::ended() {
   const ExitStatus status = child_.status();
+  if (end_.problem && !end_.died) {
+    append_all(end_.problem->details, last_output(output_before(child_.output(), *end_.problem)));
+  }
   if (end_.problem || end_.wants_restart || (finished_ && status.shell_code() == 0)) {
     return end_;
   }
@@ -159,7 +169,14 @@ WorkerEnd Supervision::death(const char* code, const std::string& how,
                   code == problem_code::timed_out
                       ? "if the machine is only slow, raise --timeout"
                       : "look in the kernel log, and reinstall the library",
-                  last_output(child_)};
+                  last_output(child_.output())};
+  if (!has_spoken_ && code != problem_code::timed_out) {
+    // No library is to blame yet. The cause is all that is shown of a target that nobody named.
+    problem.fix = "check LD_PRELOAD and LD_LIBRARY_PATH, and reinstall gpuvet";
+    if (const std::string_view output = trim(child_.output()); !output.empty()) {
+      problem.cause += ": " + printable(first_line(output).substr(0, output_line_length));
+    }
+  }
   if (foretold_.problem && (aborted_ || !foretold_.only_if_aborted)) {
     const Problem symptom = std::exchange(problem, *foretold_.problem);
     problem.details.push_back("then    " + symptom.cause);

@@ -52,6 +52,7 @@ class Supervision {
   ChildProcess child_;
   message::Step step_;
   message::Foretold foretold_;
+  bool has_spoken_ = false;
   bool aborted_ = false;
   bool finished_ = false;
   WorkerEnd end_;

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "core/lists.h"
 #include "core/problem_spelling.h"
 #include "core/text.h"
 #include "results/shapes_file.h"
@@ -26,7 +27,7 @@ struct Words {
   GemmWords gemms;
   std::vector<std::string> problems;
   WaiverChoice waivers;
-  std::vector<std::string> known;  // Each is FINDING=PATTERN.
+  std::vector<std::string> known;  // Each is the text of a waiver file.
 };
 
 void add_common_flags(CLI::App& app, Words& words, WorkerOptions& options) {
@@ -71,6 +72,9 @@ std::string add_role_flags(Role role, CLI::App& app, Words& words, WorkerOptions
       app.add_option("--problem", words.problems)->group("");
       app.add_option("--jobs", options.jobs)->group("");
       app.add_option("--known", words.known)->group("");
+      app.add_option("--first-problem", options.resumption.first_problem)->group("");
+      app.add_option("--restarts", options.resumption.restarts)->group("");
+      app.add_flag("--out-of-time", options.resumption.is_out_of_time)->group("");
       app.add_flag("--list-suites", options.list, "Print each target and suite that CTest runs");
       add_call_log_flag(app, options);
       return "--gtest_";
@@ -113,12 +117,24 @@ std::string default_target(const WorkerOptions& options) {
 std::vector<Waiver> waivers_of(const Words& words, bool is_supervised) {
   std::vector<Waiver> waivers = is_supervised ? std::vector<Waiver>{} : load_waivers(words.waivers);
   for (const std::string& known : words.known) {
-    const auto equals = known.find('=');
-    waivers.push_back({.cases = known.substr(equals + 1),
-                       .finding = known.substr(0, equals),
-                       .reason = "waived"});
+    append_all(waivers, parse_waivers(known));
   }
   return waivers;
+}
+
+std::vector<std::string> replay_flags_of(const Words& words) {
+  std::vector<std::string> flags;
+  if (words.waivers.none) {
+    flags.emplace_back("--no-waivers");
+  } else {
+    for (const std::string& file : words.waivers.files) {
+      flags.push_back("--waivers=" + fs::absolute(file).string());
+    }
+  }
+  if (!names_shape_sets(words.shape_set)) {
+    flags.push_back("--shapes=" + fs::absolute(words.shape_set).string());
+  }
+  return flags;
 }
 
 /// For tile-cuda and tile-hip, @PATH does what --cuda-lib and --rocm-lib do, and overrules them.
@@ -184,6 +200,7 @@ std::optional<WorkerOptions> parse_worker_options(Role role, int argc, char** ar
   interpret(words, options);
   if (role == Role::conformance) {
     options.waivers = waivers_of(words, options.channel.has_value());
+    options.replay_flags = replay_flags_of(words);
   }
   return options;
 }

@@ -13,6 +13,13 @@ namespace gpuvet {
 
 enum class Role { probe, conformance, bench };
 
+/// How a fresh worker takes up a case in which a known failure ended the last one.
+struct Resumption {
+  std::int64_t first_problem = 0;
+  int restarts = 0;             // In that case so far.
+  bool is_out_of_time = false;  // For further restarts in it.
+};
+
 struct WorkerOptions {
   TargetSpec target;
   DeviceSelector device;
@@ -27,7 +34,8 @@ struct WorkerOptions {
   Tier tier = Tier::quick;
   std::string suite;
   std::vector<GemmProblem> problems;
-  std::vector<Waiver> waivers;  // Under a supervisor, only those in force.
+  std::vector<Waiver> waivers;            // Under a supervisor, only those in force.
+  std::vector<std::string> replay_flags;  // As in a result's Settings.
 
   SweepKind sweep = SweepKind::gemm;
   GemmChoice gemms;
@@ -43,6 +51,7 @@ struct WorkerOptions {
   int jobs = 1;               // The workers that share the host's memory, this one included.
   int peers = 0;              // gpuvet's other workers on the device.
   std::string resume_after;
+  Resumption resumption;  // Of the first case after that one.
   std::vector<std::string> skip;
 
   /// The program's name, then the flags meant for GoogleTest or Google Benchmark.

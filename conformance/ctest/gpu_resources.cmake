@@ -13,7 +13,8 @@ function(gpuvet_list_gpus probe target variable)
     return()
   endif()
   execute_process(COMMAND "${probe}" --target "${target}" --list-gpus
-                  OUTPUT_VARIABLE listing RESULT_VARIABLE status ERROR_QUIET TIMEOUT ${seconds})
+                  OUTPUT_VARIABLE listing RESULT_VARIABLE status ERROR_VARIABLE errors
+                  TIMEOUT ${seconds})
   if(status MATCHES "timeout")
     set(gpuvet_driver_hangs TRUE PARENT_SCOPE)
   elseif(status STREQUAL "0")
@@ -21,6 +22,8 @@ function(gpuvet_list_gpus probe target variable)
     string(REPLACE "-gpu " "_" gpus "${gpus}")
     string(REPLACE " " "_" gpus "${gpus}")
     set(${variable} "${gpus}" PARENT_SCOPE)
+  elseif(NOT status STREQUAL "3") # The target's tests say why it is unusable, but not this.
+    message("${probe} --target ${target} failed (${status}):\n${errors}")
   endif()
 endfunction()
 
