@@ -31,7 +31,9 @@ add_library(gpuvet_loaders STATIC
   opencl/opencl_program.cpp
   opencl/pocl_cache.cpp
   opencl/target.cpp
+  ordinary_problem.cpp
   pinning.cpp
+  required_types.cpp
   rocm/agents.cpp
   rocm/apis.cpp
   rocm/hip.cpp

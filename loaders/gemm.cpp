@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "loaders/errors.h"
+#include "loaders/ordinary_problem.h"
 
 namespace gpuvet {
 namespace {
@@ -56,11 +57,21 @@ std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Strea
                                                const GemmProblem& problem,
                                                const Unsupported& refusal) {
   const GemmAbilities abilities = gemm.abilities();
+  const bool has_type = std::ranges::count(abilities.types, problem.dtype) > 0;
   if (std::ranges::count(abilities.required_types, problem.dtype) == 0 ||
-      (refusal.reason() != SkipReason::declined &&
-       std::ranges::count(abilities.types, problem.dtype) > 0)) {
+      (has_type && refusal.reason() != SkipReason::declined) ||
+      dynamic_cast<const Tf32Fallback*>(&refusal) != nullptr) {
     return std::nullopt;
   }
+  const auto blame = [](const GemmProblem& refused, const Unsupported& answer) {
+    return fmt::format("this device must support {}, but the library refuses {}: {}",
+                       name_of(refused.dtype), to_string(refused), answer.what());
+  };
+  if (!has_type ||
+      (is_ordinary(problem, abilities.takes_any_alignment) && gemm.unpromised(problem).empty())) {
+    return blame(problem, refusal);
+  }
+  // The library may refuse this problem, but not the whole type.
   const GemmProblem aligned = aligned_problem(problem.dtype);
   const auto matrix = [&] {
     return device.allocate_zeroed(aligned.view_c().extent() * sizeof(double), stream);
@@ -69,11 +80,12 @@ std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Strea
   const ScopedWait wait(stream);
   try {
     gemm.enqueue(aligned, {matrices[0], matrices[1], matrices[2]});
-    return std::nullopt;
-  } catch (const Unsupported& again) {
-    return fmt::format("this device must support {}, but the library refuses even {}: {}",
-                       name_of(problem.dtype), to_string(aligned), again.what());
+  } catch (const Unsupported& answer) {
+    if (answer.reason() == SkipReason::declined) {
+      return blame(aligned, answer);
+    }
   }
+  return std::nullopt;
 }
 
 void require_tf32_kernel(Gemm& gemm, Stream& stream, const GemmProblem& problem, Buffer& a,
@@ -98,8 +110,8 @@ void require_tf32_kernel(Gemm& gemm, Stream& stream, const GemmProblem& problem,
                   probe.c.offset * sizeof(float));
   stream.synchronize();
   if (product == element_of_a) {
-    throw Unsupported(SkipReason::declined,
-                      "the library computes this problem in full f32, although TF32 was asked for");
+    const bool has_tf32 = std::ranges::count(gemm.abilities().required_types, DType::tf32) > 0;
+    throw Tf32Fallback(has_tf32 ? SkipReason::declined : SkipReason::not_applicable);
   }
 }
 

@@ -34,6 +34,8 @@ struct GemmAbilities {
   std::string_view promise_of_same_bits;
   /// The types that this library must have on this architecture, whether or not `types` has them.
   std::vector<DType> required_types;
+  /// It takes sizes and leading dimensions of any alignment, except with 8-bit inputs.
+  bool takes_any_alignment = false;
 
   /// Throws Unsupported, which names all the types that it lacks.
   void require(DType dtype) const;
@@ -52,7 +54,7 @@ class Gemm : Immovable {
   /// Precondition: it has the type.
   virtual void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) = 0;
 
-  virtual GemmAbilities abilities() const { return {}; }
+  virtual GemmAbilities abilities() const { return {.required_types = {DType::f32, DType::f64}}; }
 
   /// The mode that the library is put in for the type.
   virtual std::string math_mode(DType /*dtype*/) const { return "default"; }
@@ -74,18 +76,27 @@ class Gemm : Immovable {
   virtual std::optional<ArgumentContract> argument_contract() const = 0;
 };
 
+/// The library computed a TF32 problem in full f32, which both vendors allow it to.
+class Tf32Fallback : public Unsupported {
+ public:
+  explicit Tf32Fallback(SkipReason reason)
+      : Unsupported(reason,
+                    "the library computes this problem in full f32, although TF32 was asked for") {}
+};
+
 /// One aligned product of the type, which every library that has the type takes.
 GemmProblem aligned_problem(DType dtype);
 
 /// Call this when `gemm` has thrown Unsupported for `problem`. Says why a healthy stack would not
-/// have refused it, or gives nothing if the refusal is allowed. It may run aligned_problem().
+/// have refused it, or gives nothing if the refusal is allowed. It may run aligned_problem(), and
+/// so throw VendorError.
 std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Stream& stream,
                                                const GemmProblem& problem,
                                                const Unsupported& refusal);
 
-/// Throws Unsupported if the problem is TF32 and the library computes it in full f32. hipBLASLt and
-/// rocBLAS silently do so wherever they have no xf32 kernel, and cuBLAS before Ampere.
-/// For TF32 it runs the problem once on `stream`, which overwrites all three buffers.
+/// Throws Tf32Fallback if the problem is TF32 and the library computes it in full f32. hipBLASLt
+/// and rocBLAS silently do so wherever they have no xf32 kernel, and cuBLAS before Ampere. For TF32
+/// it runs the problem once on `stream`, which overwrites all three buffers.
 void require_tf32_kernel(Gemm& gemm, Stream& stream, const GemmProblem& problem, Buffer& a,
                          Buffer& b, Buffer& c);
 

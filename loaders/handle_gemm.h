@@ -50,12 +50,17 @@ class HandleGemm : public Gemm {
     return types;
   }
 
-  /// Throws Unsupported for the statuses by which a library declines a type or its layout.
-  void check_any_type(const Symbol& function, int status, DType dtype) const {
-    if (!is_classic(dtype) && Api::declines(status)) {
+  /// Whether the library declines the problem with this status, rather than fails.
+  virtual bool is_refusal(int status, const GemmProblem& problem) const {
+    return !is_classic(problem.dtype) && Api::declines(status);
+  }
+
+  /// Throws Unsupported for a refusal, and VendorError for any other status but success.
+  void check_gemm(const Symbol& function, int status, const GemmProblem& problem) const {
+    if (status != 0 && is_refusal(status, problem)) {
       throw Unsupported(SkipReason::declined, std::string(function.name) + " answers " +
                                                   api_.status_name(status) + " for " +
-                                                  std::string(name_of(dtype)));
+                                                  std::string(name_of(problem.dtype)));
     }
     if (status != 0) {
       throw VendorError(function.name, status, api_.status_name(status));
@@ -80,12 +85,16 @@ class HandleGemm : public Gemm {
     const int op_a = operation_of<Api>(p.transpose_a);
     const int op_b = operation_of<Api>(p.transpose_b);
     if (p.batched) {
-      checked(api_, batched, handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, x.lda,
-              p.a.batch_stride, x.b, x.ldb, p.b.batch_stride, x.beta.address(), x.c, x.ldc,
-              p.c.batch_stride, x.batch);
+      check_gemm(batched,
+                 batched(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, x.lda,
+                         p.a.batch_stride, x.b, x.ldb, p.b.batch_stride, x.beta.address(), x.c,
+                         x.ldc, p.c.batch_stride, x.batch),
+                 p);
     } else {
-      checked(api_, single, handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, x.lda, x.b,
-              x.ldb, x.beta.address(), x.c, x.ldc);
+      check_gemm(single,
+                 single(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, x.lda, x.b,
+                        x.ldb, x.beta.address(), x.c, x.ldc),
+                 p);
     }
   }
 

@@ -56,7 +56,7 @@ class LtGemm : public Gemm {
 
   void use_algorithm(const AlgorithmRecord& algorithm) final { plan_->chosen = algorithm.rank - 1; }
 
-  std::string unpromised(const GemmProblem& p) const final {
+  std::string unpromised(const GemmProblem& p) const override {
     const auto is_bit = [](double scalar) { return scalar == 0 || scalar == 1; };
     if (p.dtype == DType::int8 && !(is_bit(p.alpha) && is_bit(p.beta))) {
       return "int8 with a scalar other than 0 or 1, which cuBLASLt rules out";
@@ -105,8 +105,8 @@ class LtGemm : public Gemm {
 
   virtual int type_code(Number number) const = 0;
   virtual std::string name_of_algorithm(const Suggestion& suggestion) const = 0;
-  /// Keeps the heuristic from suggesting what would not suit.
-  virtual void restrict(const Resource& /*preference*/, DType /*dtype*/,
+  /// Keeps the heuristic from suggesting what would not suit. It may throw NotApplicable.
+  virtual void restrict(const Resource& /*preference*/, const GemmProblem& /*problem*/,
                         const Alignments& /*alignments*/) const {}
 
   /// All that the choice of an algorithm may depend on.
@@ -185,7 +185,7 @@ class LtGemm : public Gemm {
     const Resource preference =
         own(api_, ask(api_, api_.create_preference), api_.destroy_preference);
     set<std::uint64_t>(api_.set_preference, preference, Api::workspace_limit, lt_workspace_limit);
-    restrict(preference, plan.key.first.dtype, plan.key.second);
+    restrict(preference, plan.key.first, plan.key.second);
 
     std::vector<Suggestion> suggestions(most);
     int found = 0;

@@ -62,7 +62,7 @@ class TileCudaBackend final : CudaStack, public ModuleBackend {
                       });
     } catch (const LoadError& error) {
       if (was_too_new) {
-        throw Unsupported(SkipReason::not_run, "all the PTX at hand is newer than the driver");
+        throw NotApplicable("all the PTX at hand is newer than the driver");
       }
       rethrow_in_case(error);
     }

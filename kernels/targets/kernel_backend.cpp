@@ -32,7 +32,7 @@ LibraryInfo KernelBackend::describe_kernels(const Processor& processor) {
 
 void rethrow_in_case(const LoadError& error) {
   if (error.problem().code == problem_code::no_compiler) {
-    throw Unsupported(SkipReason::not_run, error.what());
+    throw NotApplicable(error.what());
   }
   throw VendorError(0, error.what() + ('\n' + join(error.problem().details, "\n")));
 }

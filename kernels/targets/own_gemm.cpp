@@ -63,7 +63,8 @@ void OwnGemm::enqueue_unchecked(const GemmProblem& problem, const GemmOperands& 
 
 GemmAbilities OwnGemm::abilities() const {
   return {.types = {DType::f32},
-          .promise_of_same_bits = "gpuvet's kernels, which sum in a fixed order"};
+          .promise_of_same_bits = "gpuvet's kernels, which sum in a fixed order",
+          .required_types = {DType::f32}};
 }
 
 }  // namespace gpuvet::kernels

@@ -72,7 +72,8 @@ class BlasGemm final : public Gemm {
   }
 
   GemmAbilities abilities() const override {
-    GemmAbilities abilities{.unsigned_int8_right = true};
+    GemmAbilities abilities{.unsigned_int8_right = true,
+                            .required_types = {DType::f32, DType::f64}};
     const auto add_if = [&](const Symbol& function, DType dtype) {
       if (function) {
         abilities.types.push_back(dtype);

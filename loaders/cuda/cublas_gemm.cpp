@@ -1,6 +1,7 @@
 #include "loaders/cuda/cublas_gemm.h"
 
 #include "loaders/handle_gemm.h"
+#include "loaders/required_types.h"
 
 namespace gpuvet::cuda {
 namespace {
@@ -25,15 +26,24 @@ void require_int8_alignment(const GemmProblem& problem) {
 
 class CublasGemm final : public HandleGemm<CublasApi> {
  public:
-  CublasGemm(const CublasApi& api, Stream& stream) : HandleGemm(api, stream) {}
+  CublasGemm(const CublasApi& api, Stream& stream, std::vector<DType> required)
+      : HandleGemm(api, stream), required_(std::move(required)) {}
 
   GemmAbilities abilities() const override {
-    return {.types = types(), .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility"};
+    return {.types = types(),
+            .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility",
+            .required_types = required_,
+            .takes_any_alignment = true};
   }
 
   std::string unpromised(const GemmProblem& p) const override {
     if (p.batch > 1 && (p.a.batch_stride == 0 || p.b.batch_stride == 0)) {
       return "a batch stride of 0, which the cuBLAS manual rules out";
+    }
+    // PyTorch has seen a batch with k = 0 leave C unwritten (pytorch/pytorch#31421).
+    if (p.view_c().extent() > 0 && (p.shape.k == 0 || p.alpha == 0)) {
+      return std::string(p.shape.k == 0 ? "k" : "alpha") +
+             " = 0, of which the cuBLAS manual says nothing";
     }
     const auto is_bit = [](double scalar) { return scalar == 0 || scalar == 1; };
     return p.dtype == DType::int8 && !(is_bit(p.alpha) && is_bit(p.beta))
@@ -67,27 +77,30 @@ class CublasGemm final : public HandleGemm<CublasApi> {
     const int compute = compute_type_of(p.dtype);
     if (p.batched) {
       const auto& gemm = api().gemm_any_strided_batched;
-      check_any_type(
-          gemm,
-          gemm(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda,
-               p.a.batch_stride, x.b, in, x.ldb, p.b.batch_stride, x.beta.address(), x.c, out,
-               x.ldc, p.c.batch_stride, x.batch, compute, CublasApi::default_algorithm),
-          p.dtype);
+      check_gemm(gemm,
+                 gemm(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda,
+                      p.a.batch_stride, x.b, in, x.ldb, p.b.batch_stride, x.beta.address(), x.c,
+                      out, x.ldc, p.c.batch_stride, x.batch, compute, CublasApi::default_algorithm),
+                 p);
     } else {
       const auto& gemm = api().gemm_any;
-      check_any_type(
+      check_gemm(
           gemm,
           gemm(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda, x.b, in,
                x.ldb, x.beta.address(), x.c, out, x.ldc, compute, CublasApi::default_algorithm),
-          p.dtype);
+          p);
     }
   }
+
+  std::vector<DType> required_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gemm> create_cublas_gemm(const CublasApi& api, Stream& stream) {
-  return std::make_unique<CublasGemm>(api, stream);
+std::unique_ptr<Gemm> create_cublas_gemm(const Bound<CublasApi>& library, Stream& stream,
+                                         const std::string& architecture) {
+  return std::make_unique<CublasGemm>(
+      library.api, stream, required_types(GemmLibrary::cublas, architecture, library.info.version));
 }
 
 }  // namespace gpuvet::cuda

@@ -4,19 +4,47 @@
 
 #include "core/text.h"
 #include "loaders/lt_gemm.h"
+#include "loaders/ordinary_problem.h"
+#include "loaders/required_types.h"
 
 namespace gpuvet::cuda {
 namespace {
 
+/// The manual's rules for 8-bit inputs, under cublasLtMatmul(). The heuristic should refuse a
+/// breach, but has let some through to wrong answers (pytorch/pytorch#107671).
+void require_8_bit_alignment(const GemmProblem& p, std::uint32_t address_alignment) {
+  if (is_fp8(p.dtype) && (address_alignment < 16 || !has_aligned_lines(p, 16))) {
+    throw NotApplicable("cuBLASLt takes FP8 only in rows or columns that are aligned to 16 bytes");
+  }
+  if (p.dtype != DType::int8) {
+    return;
+  }
+  const std::int64_t strides = p.batch > 1 ? p.a.batch_stride | p.b.batch_stride : 0;
+  if (address_alignment < 4 ||
+      (p.shape.m | p.shape.k | p.a.ld | p.b.ld | p.c.ld | strides) % 4 != 0) {
+    throw NotApplicable(
+        "cuBLASLt takes int8 only if m, k, the leading dimensions and the addresses are multiples "
+        "of 4");
+  }
+}
+
 class CublasLtGemm final : public LtGemm<CublasLtApi> {
  public:
-  CublasLtGemm(const CublasLtApi& lt, const GemmSite& site, const std::vector<DType>& fp8_types)
-      : LtGemm(lt, site, fp8_types) {}
+  CublasLtGemm(const CublasLtApi& lt, const GemmSite& site, const std::vector<DType>& fp8_types,
+               std::vector<DType> required)
+      : LtGemm(lt, site, fp8_types), required_(std::move(required)) {}
 
   GemmAbilities abilities() const override {
     return {.types = types(),
             .needs_tn_in_8_bits = true,
-            .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility"};
+            .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility",
+            .required_types = required_};
+  }
+
+  std::string unpromised(const GemmProblem& problem) const override {
+    return problem.dtype == DType::int8 && !is_tn(problem)
+               ? "int8 in a layout other than TN, which cuBLASLt's manual does not list"
+               : LtGemm::unpromised(problem);
   }
 
   std::string math_mode(DType dtype) const override {
@@ -47,23 +75,23 @@ class CublasLtGemm final : public LtGemm<CublasLtApi> {
 
   // Unless told, it takes every address to be aligned to 256 bytes, and may keep the partial sums
   // of a split k in a narrow C's type.
-  void restrict(const Resource& preference, DType dtype,
+  void restrict(const Resource& preference, const GemmProblem& problem,
                 const Alignments& alignments) const override {
     const auto [a, b, c] = alignments;
-    if (is_fp8(dtype) && std::min({a, b, c}) < 16) {
-      throw NotApplicable("cuBLASLt takes FP8 only at addresses that are aligned to 16 bytes");
-    }
+    require_8_bit_alignment(problem, std::min({a, b, c}));
     for (const auto& [attribute, bytes] : {std::pair{CublasLtApi::alignment_of_a, a},
                                            {CublasLtApi::alignment_of_b, b},
                                            {CublasLtApi::alignment_of_c, c},
                                            {CublasLtApi::alignment_of_d, c}}) {
       set<std::uint32_t>(api().set_preference, preference, attribute, bytes);
     }
-    if (has_narrow_output(dtype)) {
+    if (has_narrow_output(problem.dtype)) {
       set<std::uint32_t>(api().set_preference, preference, CublasLtApi::allowed_reductions,
                          CublasLtApi::wide_reduction);
     }
   }
+
+  std::vector<DType> required_;
 };
 
 }  // namespace
@@ -74,7 +102,8 @@ std::unique_ptr<Gemm> create_cublaslt_gemm(const Bound<CublasLtApi>& library, co
   const bool has_fp8 =
       !version_less(architecture, "sm_89") && !version_less(library.info.version, "11.11");
   return std::make_unique<CublasLtGemm>(
-      library.api, site, has_fp8 ? std::vector{DType::e4m3, DType::e5m2} : std::vector<DType>{});
+      library.api, site, has_fp8 ? std::vector{DType::e4m3, DType::e5m2} : std::vector<DType>{},
+      required_types(GemmLibrary::cublaslt, architecture, library.info.version));
 }
 
 }  // namespace gpuvet::cuda

@@ -124,7 +124,7 @@ class CublasBackend final : public RuntimeBackend {
       : RuntimeBackend(context), cublas_(load_on_runtime(load_cublas)) {}
 
   std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
-    return create_cublas_gemm(cublas_.api, site.stream);
+    return create_cublas_gemm(cublas_, site.stream, devices().check(site.index).architecture);
   }
 
  private:

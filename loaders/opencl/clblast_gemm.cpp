@@ -42,6 +42,9 @@ class ClblastGemm final : public Gemm {
     }
   }
 
+  // f64 is optional in OpenCL.
+  GemmAbilities abilities() const override { return {.required_types = {DType::f32}}; }
+
   std::optional<ArgumentContract> argument_contract() const override {
     return ArgumentContract{
         "CLBlastStatusCode in clblast_c.h",

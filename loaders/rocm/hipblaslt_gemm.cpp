@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "loaders/lt_gemm.h"
+#include "loaders/required_types.h"
 
 namespace gpuvet::rocm {
 namespace {
@@ -20,10 +21,13 @@ std::vector<DType> fp8_types_of(const std::string& architecture, const std::stri
 
 class HipblasLtGemm final : public LtGemm<HipblasLtApi> {
  public:
-  HipblasLtGemm(const HipblasLtApi& lt, const GemmSite& site, const std::vector<DType>& fp8_types)
-      : LtGemm(lt, site, fp8_types) {}
+  HipblasLtGemm(const HipblasLtApi& lt, const GemmSite& site, const std::vector<DType>& fp8_types,
+                std::vector<DType> required)
+      : LtGemm(lt, site, fp8_types), required_(std::move(required)) {}
 
-  GemmAbilities abilities() const override { return {.types = types()}; }
+  GemmAbilities abilities() const override {
+    return {.types = types(), .required_types = required_};
+  }
 
   std::string math_mode(DType dtype) const override {
     return dtype == DType::tf32 ? "tf32" : "default";
@@ -44,6 +48,8 @@ class HipblasLtGemm final : public LtGemm<HipblasLtApi> {
   std::string name_of_algorithm(const Suggestion& suggestion) const override {
     return "solution " + std::to_string(static_cast<std::int32_t>(suggestion.algorithm.front()));
   }
+
+  std::vector<DType> required_;
 };
 
 }  // namespace
@@ -51,7 +57,9 @@ class HipblasLtGemm final : public LtGemm<HipblasLtApi> {
 std::unique_ptr<Gemm> create_hipblaslt_gemm(const HipblasLtApi& api, const GemmSite& site,
                                             const std::string& architecture,
                                             const std::string& hip_version) {
-  return std::make_unique<HipblasLtGemm>(api, site, fp8_types_of(architecture, hip_version));
+  return std::make_unique<HipblasLtGemm>(
+      api, site, fp8_types_of(architecture, hip_version),
+      required_types(GemmLibrary::hipblaslt, architecture, hip_version));
 }
 
 }  // namespace gpuvet::rocm

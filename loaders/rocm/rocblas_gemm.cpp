@@ -1,20 +1,25 @@
 #include "loaders/rocm/rocblas_gemm.h"
 
 #include "loaders/handle_gemm.h"
+#include "loaders/ordinary_problem.h"
+#include "loaders/required_types.h"
 
 namespace gpuvet::rocm {
 namespace {
 
 class RocblasGemm final : public HandleGemm<RocblasApi> {
  public:
-  RocblasGemm(const RocblasApi& rocblas, Stream& stream) : HandleGemm(rocblas, stream) {
+  RocblasGemm(const RocblasApi& rocblas, Stream& stream, std::vector<DType> required)
+      : HandleGemm(rocblas, stream), required_(std::move(required)) {
     // The default changed in ROCm 7. One setting keeps releases comparable, and matches cuBLAS's.
     checked(api(), api().set_atomics_mode, handle(), RocblasApi::atomics_not_allowed);
   }
 
   GemmAbilities abilities() const override {
     return {.types = types(),
-            .promise_of_same_bits = "the rocBLAS manual, Bitwise Reproducibility"};
+            .promise_of_same_bits = "the rocBLAS manual, Bitwise Reproducibility",
+            .required_types = required_,
+            .takes_any_alignment = true};
   }
 
   std::optional<ArgumentContract> argument_contract() const override {
@@ -23,6 +28,12 @@ class RocblasGemm final : public HandleGemm<RocblasApi> {
   }
 
  private:
+  // This is how it says that no Tensile kernel's predicates hold (tensile_host.cpp).
+  bool is_refusal(int status, const GemmProblem& problem) const override {
+    return HandleGemm::is_refusal(status, problem) ||
+           (status == RocblasApi::not_implemented && has_huge_ld(problem));
+  }
+
   int math_mode_for(DType dtype) const override {
     return dtype == DType::tf32 ? RocblasApi::xf32_math : 0;
   }
@@ -47,7 +58,7 @@ class RocblasGemm final : public HandleGemm<RocblasApi> {
     const int out = type_code_of<RocblasApi>(output_of(p.dtype));
     const int compute = type_code_of<RocblasApi>(accumulator_of(p.dtype));
     const auto check = [&](const Symbol& gemm, int status) {
-      check_any_type(gemm, status == RocblasApi::slow_but_done ? 0 : status, p.dtype);
+      check_gemm(gemm, status == RocblasApi::slow_but_done ? 0 : status, p);
     };
     if (p.batched) {
       const auto& gemm = api().gemm_any_strided_batched;
@@ -62,12 +73,17 @@ class RocblasGemm final : public HandleGemm<RocblasApi> {
                        RocblasApi::standard_algorithm, 0, 0));
     }
   }
+
+  std::vector<DType> required_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gemm> create_rocblas_gemm(const RocblasApi& api, Stream& stream) {
-  return std::make_unique<RocblasGemm>(api, stream);
+std::unique_ptr<Gemm> create_rocblas_gemm(const Bound<RocblasApi>& library, Stream& stream,
+                                          const std::string& architecture) {
+  return std::make_unique<RocblasGemm>(
+      library.api, stream,
+      required_types(GemmLibrary::rocblas, architecture, library.info.version));
 }
 
 }  // namespace gpuvet::rocm

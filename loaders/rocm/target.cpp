@@ -66,7 +66,7 @@ class RocblasBackend final : public HipBackend {
   }
 
   std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
-    return create_rocblas_gemm(rocblas_.api, site.stream);
+    return create_rocblas_gemm(rocblas_, site.stream, devices().check(site.index).architecture);
   }
 
  private:
