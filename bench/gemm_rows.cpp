@@ -1,6 +1,7 @@
 #include "bench/common_rows.h"
 #include "bench/gemm_workload.h"
 #include "bench/shape_sets.h"
+#include "core/lists.h"
 #include "core/problem_spelling.h"
 #include "kernels/targets/kernel_backend.h"
 
@@ -22,8 +23,10 @@ std::vector<Row> gemm_rows(const Engine& engine, Operands& operands, const Rig& 
   const bool is_cold = choice.cache == CacheMode::cold ||
                        (choice.cache == CacheMode::by_device && rig.device.kind != DeviceKind::cpu);
   const Rotation rotation = is_cold ? cold_rotation(rig) : Rotation{};
-  const std::vector<GemmProblem> problems =
-      problems_of(choice, rig, target, engine.gemm().abilities().types);
+  // A required type that the library lacks must fail, not drop out of the defaults.
+  GemmAbilities abilities = engine.gemm().abilities();
+  append_all(abilities.types, abilities.required_types);
+  const std::vector<GemmProblem> problems = problems_of(choice, rig, target, abilities.types);
   std::vector<Row> rows;
   for (const GemmProblem& problem : problems) {
     rows.push_back({describe_gemm(std::string(gemm_prefix) + spell(problem), problem, operands),
@@ -32,7 +35,9 @@ std::vector<Row> gemm_rows(const Engine& engine, Operands& operands, const Rig& 
                                                             problem, seed, rotation,
                                                             choice.algorithms);
                     }});
+    rows.back().problem = problem;
     Measurement& description = rows.back().description;
+    description.check.gemm_type = description.dtype;
     description.math_mode = engine.gemm().math_mode(problem.dtype);
     description.cache_mode = name_of(is_cold ? CacheMode::cold : CacheMode::warm);
   }

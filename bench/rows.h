@@ -17,6 +17,8 @@ struct Row {
   std::function<std::unique_ptr<Workload>(std::uint64_t seed)> prepare;
   Timer timer = Timer::held_events;
   bool once_a_process = false;
+  /// Of a plain GEMM row: what the target's library is asked for.
+  std::optional<GemmProblem> problem;
 };
 
 // The engine and the operands must outlive the rows.

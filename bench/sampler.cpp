@@ -23,6 +23,25 @@ Measurement described(const Row& row, const Device& device) {
   return measurement;
 }
 
+/// A skip, unless a healthy library would have taken the row's problem.
+CaseResult judge_refusal(const Row& row, const Unsupported& refusal, const Engine& engine) {
+  const std::string& id = row.description.check.id;
+  std::optional<std::string> complaint;
+  try {
+    if (row.problem) {
+      complaint = unjustified_refusal(engine.gemm(), engine.device(), engine.stream(), *row.problem,
+                                      refusal);
+    }
+  } catch (const std::runtime_error& error) {
+    return {id, Outcome::failed, error.what()};
+  }
+  if (!complaint) {
+    return skipped_case(id, refusal.reason(), refusal.what());
+  }
+  return {id, Outcome::failed, *complaint, finding_class::contract,
+          "the library refuses a GEMM that this device must support"};
+}
+
 }  // namespace
 
 const Measurement& Sampler::sample(const Row& row) {
@@ -59,11 +78,12 @@ const Measurement& Sampler::sample(const Row& row) {
     return *current_;
   } catch (const BadSample& error) {
     current_->check = {id, Outcome::failed, error.what(), finding_class::wrong_result};
-  } catch (const Unsupported& reason) {
-    current_->check = {id, Outcome::skipped, reason.what()};
+  } catch (const Unsupported& refusal) {
+    current_->check = judge_refusal(row, refusal, engine_);
   } catch (const std::runtime_error& error) {
     current_->check = {id, Outcome::failed, error.what()};
   }
+  current_->check.gemm_type = row.description.check.gemm_type;
   current_->samples.clear();
   current_->checked_calls.reset();
   trial_.reset();
