@@ -5,6 +5,7 @@ add_library(gpuvet_bench STATIC
   gemm_workload.cpp
   occupancy_rows.cpp
   probe_workloads.cpp
+  refusal.cpp
   round_trip_workloads.cpp
   sensors.cpp
   setup_workloads.cpp

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/refusal.h"
 #include "core/hash.h"
 #include "loaders/errors.h"
 
@@ -21,25 +22,6 @@ Measurement described(const Row& row, const Device& device) {
     measurement.cache_mode = "warm";
   }
   return measurement;
-}
-
-/// A skip, unless a healthy library would have taken the row's problem.
-CaseResult judge_refusal(const Row& row, const Unsupported& refusal, const Engine& engine) {
-  const std::string& id = row.description.check.id;
-  std::optional<std::string> complaint;
-  try {
-    if (row.problem) {
-      complaint = unjustified_refusal(engine.gemm(), engine.device(), engine.stream(), *row.problem,
-                                      refusal);
-    }
-  } catch (const std::runtime_error& error) {
-    return {id, Outcome::failed, error.what()};
-  }
-  if (!complaint) {
-    return skipped_case(id, refusal.reason(), refusal.what());
-  }
-  return {id, Outcome::failed, *complaint, finding_class::contract,
-          "the library refuses a GEMM that this device must support"};
 }
 
 }  // namespace

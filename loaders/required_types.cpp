@@ -53,8 +53,8 @@ std::vector<TypeRule> type_rules() {
       {{hipblaslt}, "gfx942", "gfx950", "", {f32, f16, bf16}},
       {{hipblaslt}, "gfx1100", "", "", {f16, bf16}},
       {{hipblaslt}, "gfx942", "gfx942", "6.2", {e4m3_fnuz}},
-      {{hipblaslt}, "gfx942", "gfx942", "7", {e5m2_fnuz, int8, tf32}},
-      {{hipblaslt}, "gfx950", "gfx950", "7", {e4m3}},
+      {{hipblaslt}, "gfx942", "gfx942", "7", {int8, tf32}},
+      {{hipblaslt}, "gfx950", "gfx950", "7", {e4m3, e5m2}},
       {{hipblaslt}, "gfx1200", "gfx1201", "7", {e4m3}},
   };
 }

@@ -38,8 +38,9 @@ std::int64_t count_input_copies(const GemmSite& site, const Operands& operands, 
             usable_share_of_memory * static_cast<double>(available_memory_bytes()));
   }
   if (!sums_are_exact(problem)) {
-    throw NotApplicable(fmt::format("at k = {}, rounding in {} could hide a wrong answer",
-                                    problem.shape.k, name_of(problem.dtype)));
+    throw Unsupported(SkipReason::not_run,
+                      fmt::format("at k = {}, rounding in {} could hide a wrong answer",
+                                  problem.shape.k, name_of(problem.dtype)));
   }
   return static_cast<std::int64_t>(copies);
 }

@@ -75,6 +75,7 @@ add_self_test(bench SHARDS 2
                     SOURCES algorithms_test.cpp gemm_sweep_test.cpp operands_test.cpp
                             probe_sweeps_test.cpp shape_sets_test.cpp steady_state_test.cpp
                             telemetry_test.cpp thread_spread_test.cpp trial_test.cpp
+                            refusal_test.cpp
                     LIBRARIES gpuvet_bench)
 add_self_test(runner SOURCES ab_test.cpp bisect_test.cpp gate_test.cpp plan_test.cpp
                              scheduler_test.cpp survey_test.cpp

@@ -1,6 +1,10 @@
 #include <gtest/gtest.h>
 
+#include "core/problem_spelling.h"
+#include "core/text.h"
 #include "loaders/eigen/target.h"
+#include "loaders/ordinary_problem.h"
+#include "loaders/required_types.h"
 
 namespace gpuvet::test {
 namespace {
@@ -33,6 +37,109 @@ TEST_F(HostEngine, RefusesCopiesThatDoNotFit) {
   EXPECT_THROW(engine_.stream().upload(five, small), std::invalid_argument);
   EXPECT_THROW(engine_.stream().download(small, five), std::invalid_argument);
   EXPECT_THROW(engine_.stream().copy(floats(2), small), std::invalid_argument);
+}
+
+/// Declines where `declines` says so, and computes nothing.
+struct PickyGemm : Gemm {
+  void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& /*operands*/) override {
+    if (declines(problem)) {
+      throw Unsupported(SkipReason::declined, "no kernel");
+    }
+  }
+  GemmAbilities abilities() const override { return can; }
+  std::string unpromised(const GemmProblem& p) const override { return p.alpha == 0 ? "0" : ""; }
+  std::optional<ArgumentContract> argument_contract() const override { return std::nullopt; }
+
+  std::function<bool(const GemmProblem&)> declines = [](const GemmProblem&) { return false; };
+  GemmAbilities can{.types = {DType::tf32, DType::f16, DType::bf16},
+                    .required_types = {DType::tf32, DType::bf16, DType::int8}};
+};
+
+class Refusal : public HostEngine {
+ protected:
+  bool is_blamed(const std::string& problem,
+                 const Unsupported& refusal = {SkipReason::declined, "no kernel"}) {
+    return unjustified_refusal(gemm_, engine_.device(), engine_.stream(), parse_problem(problem),
+                               refusal)
+        .has_value();
+  }
+
+  PickyGemm gemm_;
+};
+
+TEST_F(Refusal, OfAnOrdinaryProblemInARequiredTypeIsUnjustified) {
+  EXPECT_TRUE(is_blamed("bf16_col_NN_4096x4096x4096"));
+  EXPECT_FALSE(is_blamed("f16_col_NN_4096x4096x4096"));
+  EXPECT_FALSE(is_blamed("bf16_col_NN_64x64x64_alpha0"));
+  EXPECT_FALSE(is_blamed("bf16_col_NN_64x64x64", {SkipReason::out_of_memory, "no room"}));
+  EXPECT_FALSE(is_blamed("bf16_col_NN_64x64x64", NotApplicable("ruled out")));
+}
+
+TEST_F(Refusal, OfAnOddProblemIsAllowedUnlessTheWholeTypeIsRefused) {
+  EXPECT_FALSE(is_blamed("bf16_col_NN_7x5x3"));
+  gemm_.declines = [](const GemmProblem&) { return true; };
+  EXPECT_TRUE(is_blamed("bf16_col_NN_7x5x3"));
+}
+
+TEST_F(Refusal, OfARequiredTypeThatTheLibraryLacksIsUnjustified) {
+  EXPECT_TRUE(is_blamed("int8_col_NN_7x5x3", NotApplicable("unsupported types")));
+}
+
+TEST_F(Refusal, Tf32MayBeComputedInF32) {
+  EXPECT_TRUE(is_blamed("tf32_col_NN_64x64x64"));
+  EXPECT_FALSE(is_blamed("tf32_col_NN_64x64x64", Tf32Fallback(SkipReason::declined)));
+}
+
+TEST(OrdinaryProblem, StaysWithinTheVendorsLimits) {
+  for (const char* problem :
+       {"bf16_col_NN_4096x4096x4096", "f16_row_TT_8192x8192x8192", "bf16_col_TN_128256x32x4096",
+        "f16_col_NT_64x64x64_batch512", "int8_col_TN_4096x65536x64", "int8_row_NT_64x64x64",
+        "e4m3_col_TN_4096x4096x4096"}) {
+    EXPECT_TRUE(is_ordinary(parse_problem(problem), false)) << problem;
+  }
+  for (const char* problem :
+       {"bf16_col_TN_4096x1x4096", "bf16_col_NN_64x64x0", "bf16_col_NN_8x524288x8",
+        "f16_col_NN_8x8x8_batch65536", "f16_col_NN_8x8x8_ldc4194304", "f16_col_NN_65536x65536x8",
+        "f16_col_NN_8x8x8_batch2_stridea0", "int8_col_NN_64x64x64", "int8_row_TN_64x64x64",
+        "int8_col_TN_64x65552x64", "int8_col_TN_64x64x64_batch2", "e4m3_col_TN_64x64x72",
+        "e4m3_col_TN_64x64x64_lda72"}) {
+    EXPECT_FALSE(is_ordinary(parse_problem(problem), true)) << problem;
+  }
+  for (const char* problem : {"bf16_col_NN_129x127x65", "bf16_col_NN_64x64x64_ldb65"}) {
+    EXPECT_TRUE(is_ordinary(parse_problem(problem), true)) << problem;
+    EXPECT_FALSE(is_ordinary(parse_problem(problem), false)) << problem;
+  }
+}
+
+TEST(RequiredTypes, FollowTheArchitectureAndTheVersion) {
+  using enum GemmLibrary;
+  const std::string ampere = "f32 f64 tf32 f16 bf16 f16f32 bf16f32";
+  for (const auto& [library, architecture, version, expected] :
+       std::vector<std::tuple<GemmLibrary, std::string, std::string, std::string>>{
+           {cublas, "", "13.1.0", "f32 f64"},
+           {cublas, "sm_70", "12.9.1", "f32 f64 f16 f16f32"},
+           {cublaslt, "sm_75", "13.1.0", "f32 f64 f16 f16f32 int8"},
+           {cublaslt, "sm_89", "12.1.0", ampere + " int8"},
+           {cublaslt, "sm_89", "12.1.3", ampere + " int8 e4m3 e5m2"},
+           {cublas, "sm_90", "12.5.3", ampere},
+           {cublas, "sm_90", "12.10.0", ampere + " int8"},
+           {cublaslt, "sm_120", "13.1.0", ampere + " int8 e4m3 e5m2"},
+           {cublaslt, "sm_200", "15.0.0", ampere},
+           {rocblas, "gfx90a:sramecc+:xnack-", "3.1.0.abc", "f32 f64 f16 bf16"},
+           {rocblas, "gfx942", "5.0.0.abc", ampere + " int8"},
+           {rocblas, "gfx1030", "4.3.0", "f32 f64 f16"},
+           {rocblas, "gfx1300", "6.0.0", "f32 f64 f16 bf16"},
+           {hipblaslt, "gfx908", "7.0.0", ""},
+           {hipblaslt, "gfx90a", "7.0.0", "f32 f16 bf16"},
+           {hipblaslt, "gfx942:xnack-", "6.4.1", "f32 f16 bf16 e4m3fnuz"},
+           {hipblaslt, "gfx1100", "7.0.0", "f16 bf16"},
+           {hipblaslt, "gfx1201", "7.0.0", "f16 bf16 e4m3"}}) {
+    std::vector<std::string> names;
+    for (const DType dtype : required_types(library, architecture, version)) {
+      names.emplace_back(name_of(dtype));
+    }
+    EXPECT_EQ(join(names, " "), expected) << architecture << ' ' << version;
+  }
 }
 
 }  // namespace

@@ -91,6 +91,44 @@ TEST_F(GpuTargets, ASimulatedLibraryIsStampedEvenWhenNamedDirectly) {
   EXPECT_TRUE(result_in("r.json").simulated);
 }
 
+TEST_F(GpuTargets, AZeroAlphaOrKIsPromisedByRocblasAndNotByCublas) {
+  for (const auto& [vendor, target, outcome] :
+       {std::tuple{"nvidia", "cublas", Outcome::advisory}, {"amd", "rocblas", Outcome::failed}}) {
+    for (const auto& [when, problem] : {std::pair{"alpha", "7x5x3_alpha0"}, {"k", "7x5x0"}}) {
+      run_on(
+          vendor,
+          fmt::format(
+              R"("faults": [{{"call": "gemm", "action": "do_nothing", "when": {{"{}": 0}}}}])",
+              when),
+          fmt::format("gpuvet conform --out r.json --target {} --case custom.exact/f32_col_NN_{}",
+                      target, problem));
+      EXPECT_EQ(result_in("r.json").runs.at(0).cases.at(0).outcome, outcome) << target << when;
+    }
+  }
+}
+
+TEST_F(GpuTargets, RocblasMayLackAKernelOnlyForAHugeLeadingDimension) {
+  const auto outcome_of = [&](const std::string& problem, int status) {
+    run_on("amd",
+           fmt::format(R"("faults": [{{"call": "gemm", "action": "fail", "status": {}, )"
+                       R"("when": {{"m": 8, "n": 2}}}}])",
+                       status),
+           "gpuvet bench --out r.json --target rocblas --shape " + problem);
+    return result_in("r.json").runs.at(0).measurements.at(0).check.outcome;
+  };
+  constexpr int not_implemented = 2;
+  for (const char* problem : {"f64_col_NN_8x2x2_ldc1048576", "f32_col_NN_8x2x2_lda2097152",
+                              "f32_col_NN_8x2x2_batch2_ldb2097152", "tf32_col_NN_8x2x2_ldc2097152",
+                              "bf16_col_NN_8x2x2_ldc4194304"}) {
+    EXPECT_EQ(outcome_of(problem, not_implemented), Outcome::skipped) << problem;
+  }
+  for (const char* problem : {"f64_col_NN_8x2x2_ldc1048575", "bf16_col_NN_8x2x2"}) {
+    EXPECT_EQ(outcome_of(problem, not_implemented), Outcome::failed) << problem;
+  }
+  constexpr int internal_error = 6;
+  EXPECT_EQ(outcome_of("f64_col_NN_8x2x2_ldc1048576", internal_error), Outcome::failed);
+}
+
 /// On a driver that does nothing, and whose platform has that name.
 bool opencl_stream_holds(std::string platform_name) {
   opencl::OpenClApi api;
