@@ -16,8 +16,7 @@ CaseResult judge_refusal(const Row& row, const Unsupported& refusal, const Engin
   if (!complaint) {
     return skipped_case(id, refusal.reason(), refusal.what());
   }
-  return {id, Outcome::failed, *complaint, finding_class::contract,
-          "the library refuses a GEMM that this device must support"};
+  return {id, Outcome::failed, *complaint, finding_class::contract, "a required type is refused"};
 }
 
 }  // namespace gpuvet::bench

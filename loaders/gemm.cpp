@@ -67,12 +67,12 @@ std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Strea
     return fmt::format("this device must support {}, but the library refuses {}: {}",
                        name_of(refused.dtype), to_string(refused), answer.what());
   };
-  if (!has_type ||
-      (is_ordinary(problem, abilities.takes_any_alignment) && gemm.unpromised(problem).empty())) {
+  // The aligned problem is always tried here, so a caller may pass it to ask about the type alone.
+  const GemmProblem aligned = aligned_problem(problem.dtype);
+  if (!has_type || (problem != aligned && is_ordinary(problem, abilities.takes_any_alignment) &&
+                    gemm.unpromised(problem).empty())) {
     return blame(problem, refusal);
   }
-  // The library may refuse this problem, but not the whole type.
-  const GemmProblem aligned = aligned_problem(problem.dtype);
   const auto matrix = [&] {
     return device.allocate_zeroed(aligned.view_c().extent() * sizeof(double), stream);
   };

@@ -49,7 +49,7 @@ TEST_F(Refusals, OfARequiredTypeFailItsRowsWithOneCause) {
     ASSERT_EQ(checks.size(), 4);
     for (const CaseResult& check : {checks[0], checks[1]}) {
       EXPECT_EQ(check.finding, finding_class::contract);
-      EXPECT_EQ(check.cause, "the library refuses a GEMM that this device must support");
+      EXPECT_EQ(check.cause, "a required type is refused");
     }
     EXPECT_EQ(count(checks, Outcome::passed), 2);
   }

@@ -77,6 +77,7 @@ TEST_F(Refusal, OfAnOrdinaryProblemInARequiredTypeIsUnjustified) {
 
 TEST_F(Refusal, OfAnOddProblemIsAllowedUnlessTheWholeTypeIsRefused) {
   EXPECT_FALSE(is_blamed("bf16_col_NN_7x5x3"));
+  EXPECT_FALSE(is_blamed(spell(aligned_problem(DType::bf16))));
   gemm_.declines = [](const GemmProblem&) { return true; };
   EXPECT_TRUE(is_blamed("bf16_col_NN_7x5x3"));
 }
