@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/refusal.h"
 #include "core/hash.h"
 #include "loaders/errors.h"
 
@@ -59,11 +60,12 @@ const Measurement& Sampler::sample(const Row& row) {
     return *current_;
   } catch (const BadSample& error) {
     current_->check = {id, Outcome::failed, error.what(), finding_class::wrong_result};
-  } catch (const Unsupported& reason) {
-    current_->check = {id, Outcome::skipped, reason.what()};
+  } catch (const Unsupported& refusal) {
+    current_->check = judge_refusal(row, refusal, engine_);
   } catch (const std::runtime_error& error) {
     current_->check = {id, Outcome::failed, error.what()};
   }
+  current_->check.gemm_type = row.description.check.gemm_type;
   current_->samples.clear();
   current_->checked_calls.reset();
   trial_.reset();
