@@ -14,9 +14,15 @@ void DriverFixture::expect(const std::function<void()>& check) {
     try {
       check();
     } catch (const LoadError& error) {
-      throw Unsupported(SkipReason::not_run, error.what());
+      if (error.problem().code == problem_code::not_found) {
+        throw NotApplicable(error.what());
+      }
+      report({.message = explain("the library", error.problem()),
+              .finding = finding_class::contract,
+              .cause = "an installed library does not work"});
     } catch (const VendorError& error) {
-      if (flaw_of(error).finding == std::string_view(finding_class::memory)) {
+      if (flaw_of(error).finding == std::string_view(finding_class::memory) ||
+          !engine().stream().try_synchronize()) {
         throw;
       }
       advise(std::string(first_line(error.what())));

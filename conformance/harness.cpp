@@ -1,48 +1,52 @@
 #include "conformance/harness.h"
 
-#include "conformance/channel_listener.h"
+#include "conformance/problem_tally.h"
 #include "conformance/trials/workbench.h"
 #include "core/hash.h"
+#include "results/findings.h"
 
 namespace gpuvet::conformance {
-namespace {
-
-int gravity_of(Outcome outcome) {
-  return outcome == Outcome::failed     ? 3
-         : outcome == Outcome::known    ? 2
-         : outcome == Outcome::advisory ? 1
-                                        : 0;
-}
-
-}  // namespace
-
-std::string current_case_id() {
-  return id_of(*testing::UnitTest::GetInstance()->current_test_info());
-}
 
 std::uint64_t case_seed() {
-  return hash(current_case_id(), subject.worker->options().seed);
+  return hash(subject.running.id, subject.worker->options().seed);
 }
 
-void report(CaseResult result) {
-  result.id = current_case_id();
+void label_case(DType dtype, const std::string& requested) {
+  subject.running.dtype = dtype;
+  subject.running.requested = requested;
+  send_in_flight();
+}
+
+void send_in_flight(const std::string& replay) {
+  const RunningCase& running = subject.running;
+  subject.worker->send(
+      message::InFlight{replay, running.gemm_type(), running.requested, running.next_problem});
+}
+
+void report(CaseResult result, const std::optional<GemmProblem>& problem) {
+  result.id = subject.running.id;
   result.outcome = result.finding.empty() ? result.outcome : Outcome::failed;
-  waive(result, subject.waivers);
-  if (subject.reported == result) {
-    return;
+  waive(result, subject.waivers, problem);
+  std::optional<CaseResult>& standing = subject.running.reported;
+  if (standing) {
+    const Outcome before = standing->outcome;
+    merge_into(*standing, result);
+    if (standing->outcome == before) {
+      return;
+    }
+  } else {
+    standing = result;
   }
-  if (!subject.reported || gravity_of(result.outcome) > gravity_of(subject.reported->outcome)) {
-    subject.reported = result;
-  }
-  const std::string replay =
-      result.replay.empty() ? "" : "\nreplay: --gtest_filter=" + result.replay;
   if (result.outcome == Outcome::failed) {
-    ADD_FAILURE() << result.finding << ": " << result.message << replay;
-  } else if (result.outcome == Outcome::known) {
-    GTEST_SKIP() << "known: " << result.waiver << '\n' << result.message << replay;
-  } else if (result.outcome == Outcome::advisory) {
-    GTEST_SKIP() << "advisory: " << result.message;
+    FAIL() << result.finding << ": " << result.message;
   }
+  if (result.outcome != Outcome::passed) {
+    GTEST_SKIP() << name_of(result.outcome) << ": " << result.message;
+  }
+}
+
+void skip(SkipReason reason, const std::string& message) {
+  report(skipped_case("", reason, message));
 }
 
 void advise(const std::string& message) {
@@ -54,8 +58,8 @@ void expect_no_defect(const std::function<Defect()>& check, const char* finding)
     if (const Defect defect = check()) {
       report({.message = *defect, .finding = finding});
     }
-  } catch (const Unsupported& reason) {
-    GTEST_SKIP() << reason.what();
+  } catch (const Unsupported& refusal) {
+    report_refusal(refusal);
   } catch (const VendorError& error) {
     const Flaw flaw = flaw_of(error);
     report({.message = flaw.text, .finding = flaw.finding, .cause = flaw.symptom});

@@ -16,6 +16,14 @@ namespace {
 /// A stack that dies in every case must not cost a fresh start, or a deadline, for each.
 constexpr int most_restarts = 8;
 constexpr int most_hangs = 2;
+/// Thousands of one case's problems may crash under a waiver, and each costs a fresh worker.
+constexpr Seconds time_for_restarts_in_a_case{60};
+
+struct ResumedCase {
+  std::string id;
+  int restarts = 0;
+  Stopwatch since_first_restart;
+};
 
 class PlanRunner {
  public:
@@ -38,12 +46,17 @@ class PlanRunner {
       if (!last_done_.empty()) {
         attempt.arguments.push_back("--resume-after=" + last_done_);
       }
+      append_all(attempt.arguments, std::exchange(resumption_flags_, {}));
       reached_cases_ = false;
       const WorkerEnd end = supervise(attempt, [&](const Message& message) { take(message); });
       if (end.problem) {
         record(end);
       }
-      if (sequel() != Sequel::restart_regardless) {
+      const bool is_known = sequel() == Sequel::restart_regardless;
+      if (end.in_flight.next_problem && (is_known || end.wants_restart)) {
+        resume_last_case(*end.in_flight.next_problem);
+      }
+      if (!is_known) {
         ++restarts;
         hangs += end.problem && end.problem->code == problem_code::timed_out ? 1 : 0;
       }
@@ -83,13 +96,30 @@ class PlanRunner {
 
   void mark_done(const std::string& id) {
     std::erase(pending_, id);
-    last_done_ = id;
+    done_before_last_ = std::exchange(last_done_, id);
+  }
+
+  void resume_last_case(std::int64_t next_problem) {
+    if (resumed_.id != last_done_) {
+      resumed_ = {last_done_};
+    }
+    resumption_flags_ = {fmt::format("--first-problem={}", next_problem),
+                         fmt::format("--restarts={}", ++resumed_.restarts)};
+    if (resumed_.since_first_restart.elapsed() > time_for_restarts_in_a_case) {
+      resumption_flags_.emplace_back("--out-of-time");
+    }
+    pending_.push_front(std::exchange(last_done_, done_before_last_));
   }
 
   void record(const WorkerEnd& end) {
     if (!end.case_in_flight.empty()) {
-      take(CaseResult{end.case_in_flight, Outcome::failed, death_message(*end.problem),
-                      finding_class::crash, "", end.replay});
+      take(CaseResult{.id = end.case_in_flight,
+                      .outcome = Outcome::failed,
+                      .message = death_message(*end.problem),
+                      .finding = finding_class::crash,
+                      .replay = end.in_flight.replay,
+                      .gemm_type = end.in_flight.gemm_type,
+                      .requested = end.in_flight.requested});
     } else if (end.died && reached_cases_) {
       end_.failure_at_exit = death_message(*end.problem);
     } else {
@@ -99,7 +129,7 @@ class PlanRunner {
 
   void give_up(const std::string& reason) {
     for (const std::string& id : std::exchange(pending_, {})) {
-      listen_(CaseResult{id, Outcome::skipped, reason});
+      listen_(skipped_case(id, SkipReason::not_run, reason));
     }
   }
 
@@ -107,6 +137,9 @@ class PlanRunner {
   const Listener& listen_;
   std::deque<std::string> pending_;
   std::string last_done_;
+  std::string done_before_last_;
+  ResumedCase resumed_;
+  std::vector<std::string> resumption_flags_;  // For the next worker.
   bool reached_cases_ = false;
   PlanEnd end_;
 };
@@ -133,8 +166,8 @@ std::optional<Problem> check_same_stack(const Run& run, const std::vector<Rig>& 
 WorkerJob job_for(std::string program, const Run& run, const Settings& settings, Timeout timeout) {
   WorkerJob job{
       std::move(program),
-      {"--target=" + to_string(run.exact_target()),
-       fmt::format("--device={}", run.rig.device.index), fmt::format("--seed={}", settings.seed)},
+      {"--target=" + to_string(run.target), fmt::format("--device={}", run.rig.device.index),
+       fmt::format("--seed={}", settings.seed)},
       timeout};
   append_all(job.arguments, settings.drivers.to_arguments());
   return job;

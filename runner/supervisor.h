@@ -25,8 +25,8 @@ struct WorkerEnd {
   std::optional<Problem> problem;  // Why the target is unusable, or how the worker died.
   bool died = false;               // Or failed to release something.
   bool wants_restart = false;
-  std::string case_in_flight;  // Empty if it died in no case.
-  std::string replay;          // A smaller case, if it could name one as it died.
+  std::string case_in_flight;   // Empty if it died in no case.
+  message::InFlight in_flight;  // What it last said of that case.
 };
 
 /// One worker process, which is killed if a step misses its deadline.
@@ -52,6 +52,7 @@ class Supervision {
   ChildProcess child_;
   message::Step step_;
   message::Foretold foretold_;
+  bool has_spoken_ = false;
   bool aborted_ = false;
   bool finished_ = false;
   WorkerEnd end_;
