@@ -32,7 +32,7 @@ void interpret_conformance(Words& words, Invocation& invocation) {
     request.waivers = load_waivers(words.waivers);
   }
   for (const std::string& file : words.waivers.files) {
-    request.replay_flags.push_back("--waivers=" + file);
+    request.replay_flags.push_back("--waivers=" + fs::absolute(file).string());
   }
   if (words.waivers.none) {
     request.replay_flags = {"--no-waivers"};
@@ -41,7 +41,7 @@ void interpret_conformance(Words& words, Invocation& invocation) {
     request.replay_flags.push_back("--timeout=" + words.timeout);
   }
   if (!names_shape_sets(words.shape_set)) {
-    request.replay_flags.push_back("--shapes=" + words.shape_set);
+    request.replay_flags.push_back("--shapes=" + fs::absolute(words.shape_set).string());
     request.problems = read_shapes_file(std::exchange(words.shape_set, "default"));
   }
   if (!words.case_id.empty()) {

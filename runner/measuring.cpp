@@ -20,7 +20,9 @@ Measurement& measurement_for(Run& run, const Measurement& description) {
 
 void void_measurement(Run& run, const CaseResult& check) {
   Measurement& measurement = measurement_for(run, {check});
+  const std::string gemm_type = measurement.check.gemm_type;  // A dead worker cannot repeat it.
   measurement.check = check;
+  measurement.check.gemm_type = gemm_type;
   measurement.samples.clear();
   measurement.checked_calls.reset();
   measurement.joules.reset();
