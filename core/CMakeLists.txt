@@ -21,6 +21,7 @@ add_library(gpuvet_core STATIC
   program_output.cpp
   selection.cpp
   shared_library.cpp
+  severity.cpp
   stack.cpp
   text.cpp
   text_table.cpp

@@ -58,20 +58,6 @@ std::string pin_flag(Platform platform);
 std::vector<Requirement> with_pins(std::vector<Requirement> requirements,
                                    const DriverSettings& drivers);
 
-/// Whether a target that was not named may be left out for this, even beside a GPU: a stack without
-/// a fitting compiler, or without an Lt library that suits it, is still whole.
-inline bool is_excusable(const Problem& problem, const DriverSettings& drivers, bool is_lt) {
-  if (is_lt) {
-    using namespace problem_code;
-    return std::ranges::count(std::array{not_found, missing_symbol, mixed_install, version_mismatch,
-                                         no_kernels_for_arch},
-                              problem.code) > 0;
-  }
-  return (problem.code == problem_code::no_compiler ||
-          problem.code == problem_code::compile_failed) &&
-         drivers.compiling != Compiling::always;
-}
-
 /// The values of the flags, as they were typed.
 struct DriverWords {
   std::string cuda_lib;

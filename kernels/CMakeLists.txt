@@ -12,6 +12,7 @@ configure_file(device_sources.inc.in generated/device_sources.inc @ONLY)
 add_library(gpuvet_kernels STATIC
   catalog.cpp
   compile/builder.cpp
+  compile/compiler_support.cpp
   compile/image_file.cpp
   compile/image_supply.cpp
   compile/offline_builder.cpp

@@ -6,6 +6,7 @@ add_library(gpuvet_loaders STATIC
   cuda/apis.cpp
   cuda/cublas_gemm.cpp
   cuda/cublaslt_gemm.cpp
+  cuda/device_nodes.cpp
   cuda/driver.cpp
   cuda/driver_device.cpp
   cuda/driver_problems.cpp
@@ -14,9 +15,11 @@ add_library(gpuvet_loaders STATIC
   cuda/specs.cpp
   cuda/target.cpp
   cuda/toolkit.cpp
+  cuda/wheel_pairing.cpp
   custom/custom_gemm.cpp
   custom/target.cpp
   device.cpp
+  device_nodes.cpp
   eigen/target.cpp
   gemm.cpp
   host_device.cpp
@@ -34,6 +37,7 @@ add_library(gpuvet_loaders STATIC
   pinning.cpp
   rocm/agents.cpp
   rocm/apis.cpp
+  rocm/device_nodes.cpp
   rocm/hip.cpp
   rocm/hipblaslt_gemm.cpp
   rocm/libraries.cpp

@@ -83,11 +83,17 @@ std::vector<std::string> required_symbols() {
 }
 
 /// Absent functions stay null; load_library has already refused a library that lacks required ones.
+/// A table with an `other_prefix` also binds the names that start with it.
 template <class Api>
 Api bind(const SharedLibrary& library) {
   Api api;
   for (Symbol* symbol : api.symbols()) {
     symbol->address = library.symbol(symbol->name);
+    if constexpr (requires { Api::other_prefix; }) {
+      if (symbol->address == nullptr) {
+        symbol->address = library.symbol((Api::other_prefix + std::string(symbol->name)).c_str());
+      }
+    }
   }
   return api;
 }

@@ -31,11 +31,13 @@ class Compiler : Immovable {
 template <class Api>
 class VendorCompiler final : public Compiler {
  public:
-  /// Throws VendorError.
+  /// A version that the library has been given stands. Throws VendorError.
   explicit VendorCompiler(Library library) : library_(std::move(library)) {
     int minor = 0;
     const int major = ask(library_.api, library_.api.version, &minor);
-    library_.info.version = std::to_string(major) + '.' + std::to_string(minor);
+    if (library_.info.version.empty()) {
+      library_.info.version = std::to_string(major) + '.' + std::to_string(minor);
+    }
   }
 
   const Bound<Api>& library() const { return library_; }

@@ -8,7 +8,10 @@
 #include <span>
 #include <string>
 
+#include <fmt/format.h>
+
 #include "core/environment.h"
+#include "core/stack.h"
 
 namespace gpuvet {
 
@@ -26,6 +29,35 @@ inline std::string format_uuid(const std::array<unsigned char, 16>& bytes) {
     text.append({digits[bytes[i] / 16], digits[bytes[i] % 16]});
   }
   return text;
+}
+
+/// Such as "0000:c1:00". Without the function, in which the partitions of one GPU differ.
+inline std::string format_pci_address(int domain, int bus, int device) {
+  return fmt::format("{:04x}:{:02x}:{:02x}", domain, bus, device);
+}
+
+/// As format_pci_address gives it; empty if the driver does not say.
+template <class Api>
+std::string pci_address_of(const Api& api, int device) {
+  std::array<int, 3> parts{Api::pci_domain, Api::pci_bus, Api::pci_device};
+  for (int& part : parts) {
+    if (api.device_attribute(&part, part, device) != 0) {
+      return "";
+    }
+  }
+  return format_pci_address(parts[0], parts[1], parts[2]);
+}
+
+/// Adds the PCI address and whether the GPU is integrated. A query that fails changes nothing.
+template <class Api>
+DeviceInfo with_placement(DeviceInfo info, const Api& api, int device) {
+  if (const std::string address = pci_address_of(api, device); !address.empty()) {
+    info.pci_address = address + ".0";  // A card's GPU is its first function.
+  }
+  int integrated = 0;
+  info.integrated =
+      api.device_attribute(&integrated, Api::integrated, device) == 0 && integrated != 0;
+  return info;
 }
 
 /// Such as "; CUDA_VISIBLE_DEVICES is '3'", for each of the variables that is set.

@@ -19,6 +19,14 @@ bool is_copy_of(const std::string& stem, const fs::path& file) {
   return name == stem + ".so" || (name.starts_with(stem + ".so.") && major_in_name(file));
 }
 
+bool is_copy_of(const LibrarySpec& spec, const fs::path& file) {
+  const std::string name = file.filename();
+  return is_copy_of(spec.stem, file) ||
+         std::ranges::any_of(spec.other_stems, [&](const std::string& stem) {
+           return is_copy_of(stem, file) || (name.starts_with(stem + '-') && name.ends_with(".so"));
+         });
+}
+
 bool is_foreign(const Copy& copy) {
   return copy.flaw && copy.flaw->code == problem_code::wrong_architecture;
 }
@@ -74,7 +82,7 @@ std::vector<Copy> copies_in(const std::vector<Place>& folders, const LibrarySpec
   for (const auto& [folder, origin, source] : folders) {
     if (listed.emplace(resolved(folder), source).second) {
       for (const fs::path& file : list_folder(folder)) {
-        if (is_copy_of(spec.stem, file)) {
+        if (is_copy_of(spec, file)) {
           ranked.push_back(assess({file, origin, source}, listed.size(), spec, preferences));
         }
       }

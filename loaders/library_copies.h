@@ -22,6 +22,8 @@ struct LibrarySpec {
   std::string soname;
   /// For a user-mode driver: the platform whose flag pins it.
   std::optional<Platform> driver_of;
+  /// What other builds call it. A wheel may add a dash and a hash to these.
+  std::vector<std::string> other_stems;
 };
 
 struct Copy : Place {

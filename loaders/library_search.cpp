@@ -60,6 +60,14 @@ class FolderList {
     }
   }
 
+  /// A Python install or a virtual environment.
+  void add_python_prefix(const Place& prefix) {
+    add_wheels(prefix, site_packages);
+    if (roots_.in_python_prefix) {
+      append_all(folders_, expand(prefix, "lib"));
+    }
+  }
+
   std::vector<Place> take() { return std::move(folders_); }
 
  private:
@@ -124,7 +132,7 @@ void add_users_installs(FolderList& list, const InstallRoots& roots, const LoadC
     list.add_wheels(packages, "");
   }
   for (const Place& prefix : root_in("VIRTUAL_ENV", Source::active_environment, context)) {
-    list.add_wheels(prefix, site_packages);
+    list.add_python_prefix(prefix);
   }
   for (const Place& prefix : root_in("CONDA_PREFIX", Source::active_environment, context)) {
     list.add_root(prefix);
@@ -151,15 +159,14 @@ void add_machines_installs(FolderList& list, const InstallRoots& roots,
   const std::string origin = "a Python wheel";
   for (const Place& programs : entries_of("PATH", Source::machine, context)) {
     if (std::error_code ignored; fs::exists(programs.path / "python3", ignored)) {
-      list.add_wheels({(programs.path / "").parent_path().parent_path(), origin}, site_packages);
+      list.add_python_prefix({(programs.path / "").parent_path().parent_path(), origin});
     }
   }
   for (const Place& home : root_in("HOME", Source::machine, context)) {
-    list.add_wheels({home.path / ".local", origin}, site_packages);
+    list.add_python_prefix({home.path / ".local", origin});
   }
-  for (const char* packages : {"lib/python*/dist-packages", site_packages}) {
-    list.add_wheels({context.on_machine("/usr/local"), origin}, packages);
-  }
+  list.add_wheels({context.on_machine("/usr/local"), origin}, "lib/python*/dist-packages");
+  list.add_python_prefix({context.on_machine("/usr/local"), origin});
 }
 
 bool is_switched_off(const InstallRoots& roots, const LoadContext& context) {

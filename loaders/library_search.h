@@ -16,6 +16,7 @@ struct InstallRoots {
   std::vector<std::string> folders;    // Absolute, and holding the libraries themselves.
   std::string wheel_folders;           // A pattern under Python's site-packages.
   std::string off_switch;  // Set but empty, this variable leaves only what the linker searches.
+  bool in_python_prefix = false;  // Its wheel installs into the prefix's `lib`, as MKL's does.
 };
 
 /// Who chose a place. An earlier one wins.

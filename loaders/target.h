@@ -7,6 +7,7 @@
 
 #include "core/selection.h"
 #include "loaders/compiler.h"
+#include "loaders/device_nodes.h"
 #include "loaders/gemm.h"
 #include "loaders/kernel_device.h"
 #include "loaders/library.h"
@@ -69,8 +70,7 @@ struct Target {
   bool is_lt = false;
   /// In the order of loading.
   std::vector<LibrarySpec> libraries;
-  /// Files that exist where the kernel sees this vendor's GPU; '#' stands for any number.
-  std::vector<std::string> device_nodes;
+  DeviceNodes device_nodes;
   /// The beginnings of the variables that change how it behaves.
   std::vector<std::string> variable_prefixes;
   /// Throws LoadError or VendorError. The context must outlive the backend.

@@ -103,7 +103,8 @@ bool is_beside_the_point(const Problem& problem, const Result& result) {
   return problem.code == problem_code::not_found &&
          std::ranges::none_of(result.unusable, is_this) &&
          (std::ranges::any_of(result.runs, is_gpu) ||
-          std::ranges::any_of(result.unusable, &UnusableTarget::required));
+          std::ranges::any_of(result.unusable, &UnusableTarget::required) ||
+          std::ranges::any_of(result.unusable, &UnusableTarget::failed));
 }
 
 /// Says each thing once: one fault shows in every library and target that rests on it.
@@ -134,7 +135,8 @@ class DoctorText {
     text +=
         row("device",
             fmt::format("{}: {}", device.index,
-                        list_known({describe_device(run.rig), device.architecture, device.uuid})));
+                        list_known({describe_device(run.rig), device.architecture, device.uuid,
+                                    device.pci_address, device.integrated ? "integrated" : ""})));
     std::vector<LibraryInfo> known;
     for (const LibraryInfo& library : stack.libraries) {
       if (std::ranges::count(shown_libraries_, library.path) > 0) {

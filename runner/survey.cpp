@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.h"
+#include "core/severity.h"
 #include "runner/api_survey.h"
 #include "runner/stop.h"
 
@@ -17,7 +19,7 @@ struct Candidate {
   Platform platform;
   bool required;
   bool named = false;
-  bool is_lt = false;
+  TargetRole role = TargetRole::blas;
 };
 
 std::vector<Candidate> named_candidates(const TargetRequest& request,
@@ -61,7 +63,11 @@ std::vector<Candidate> choose_candidates(const TargetRequest& request, Purpose p
     const bool required = required_devices(request.requirements, entry.platform) > 0 ||
                           (named.empty() && has_gpu(entry));
     if (required || (named.empty() && (purpose == Purpose::report || !any_gpu))) {
-      candidates.push_back({{entry.name}, entry.platform, required, false, entry.is_lt});
+      // The occupancy sweep has no BLAS for our kernels to stand beside.
+      const TargetRole role = request.sweep == SweepKind::occupancy && required
+                                  ? TargetRole::blas
+                                  : role_of(entry.is_lt, entry.own_kernels);
+      candidates.push_back({{entry.name}, entry.platform, required, false, role});
     }
   }
   return candidates;
@@ -174,25 +180,51 @@ class Survey {
     }
   }
 
+  void add_unusable(const TargetSpec& target, const Problem& problem, const TargetDemand& demand) {
+    Severity severity = severity_of(problem, demand);
+    // A broken driver shows in each target that rests on it, and the BLAS has been probed first.
+    if (severity == Severity::failed && std::ranges::count(unavailable_, demand.platform) > 0) {
+      severity = Severity::unavailable;
+    }
+    if (severity == Severity::unavailable) {
+      append_new(unavailable_, demand.platform);
+    }
+    const bool died =
+        problem.code == problem_code::crashed || problem.code == problem_code::timed_out;
+    result_.unusable.push_back(
+        {target, severity == Severity::unavailable, problem, severity == Severity::failed || died});
+  }
+
+  /// Each target of a platform misses the same GPUs, and one finding is enough.
+  void add_unlisted(const TargetSpec& target, Platform platform, const Problem& problem) {
+    if (std::ranges::count(with_unlisted_gpus_, platform) == 0) {
+      with_unlisted_gpus_.push_back(platform);
+      result_.unusable.push_back({.target = target, .problem = problem, .failed = true});
+    }
+  }
+
   void probe(const Candidate& candidate) {
-    const auto& [target, platform, required, named, is_lt] = candidate;
-    const auto add_unusable = [&](const Problem& problem) {
-      const bool excused =
-          !candidate.named && is_excusable(problem, request_.drivers, candidate.is_lt);
-      const bool died =
-          problem.code == problem_code::crashed || problem.code == problem_code::timed_out;
-      result_.unusable.push_back({candidate.target, candidate.required && !excused, problem, died});
-    };
+    const auto& [target, platform, required, named, role] = candidate;
     // On OpenCL a first GEMM means many seconds of compiling.
     const ProbeExtras extras{
         .trial_gemm = purpose_ == Purpose::report &&
                       (platform == Platform::cuda || platform == Platform::rocm),
         .read_setup = request_.will_time};
-    const TargetProbe whole = prober_.probe_target(target, request_.device.text(), extras);
-    const DeviceChoice choice = choose_devices(whole.visible, request_.device,
-                                               required_devices(request_.requirements, platform));
+    TargetProbe whole = prober_.probe_target(target, request_.device.text(), extras);
+    const std::size_t needed = required_devices(request_.requirements, platform);
+    const DeviceChoice choice = choose_devices(whole.visible, request_.device, needed);
+    TargetDemand demand{.platform = platform,
+                        .role = role,
+                        .named = named,
+                        .platform_required = required,
+                        .found_device = !choice.problem,
+                        .must_compile = request_.drivers.compiling == Compiling::always};
+    if (whole.problem && whole.problem->code == problem_code::device_not_listed) {
+      add_unlisted(target, platform, *whole.problem);
+      whole.problem.reset();
+    }
     if (choice.problem) {
-      add_unusable(whole.problem.value_or(*choice.problem));
+      add_unusable(target, whole.problem.value_or(*choice.problem), demand);
     }
     const auto outcomes = choice.rigs.size() > 1
                               ? probe_each(prober_, target, choice.rigs, extras,
@@ -201,7 +233,9 @@ class Survey {
     for (std::size_t i = 0; i < choice.rigs.size(); ++i) {
       const Rig& rig = choice.rigs[i];
       if (const std::optional<Problem>& problem = outcomes[i].problem) {
-        add_unusable(*problem);
+        demand.optional_device = is_optional_device(rig.device, whole.visible, request_.device,
+                                                    std::max<std::size_t>(needed, named ? 1 : 0));
+        add_unusable(target, *problem, demand);
       } else {
         result_.runs.push_back(
             {.label = label_for(target, candidates_, whole.visible.size(), rig.device.index),
@@ -221,6 +255,8 @@ class Survey {
   std::vector<Candidate> candidates_;
   Prober prober_;
   Result result_;
+  std::vector<Platform> unavailable_;
+  std::vector<Platform> with_unlisted_gpus_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.h"
 #include "worker/registry.h"
 #include "worker/worker_main.h"
 
@@ -36,13 +37,18 @@ void open_devices(Worker& worker) {
   }
 }
 
-/// For CTest. The first word tells these lines from whatever a library prints.
+/// For CTest. A GPU that the driver does not list gets tests too, and they fail.
 void list_gpus(Worker& worker) {
+  std::vector<int> indices;
   for (const auto& [device, stack] : worker.load()) {
     if (device.kind != DeviceKind::cpu) {
-      std::cout << fmt::format("\ngpuvet-gpu {} {}\n", name_of(worker.target().platform),
-                               device.index);
+      indices.push_back(device.index);
     }
+  }
+  append_all(indices, worker.take_unlisted_gpus());
+  for (const int index : indices) {
+    // The first word tells these lines from whatever a library prints.
+    std::cout << fmt::format("\ngpuvet-gpu {} {}\n", name_of(worker.target().platform), index);
   }
 }
 

@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "core/child_process.h"
+#include "core/host.h"
+#include "core/lists.h"
 #include "core/text.h"
 #include "loaders/errors.h"
 #include "worker/registry.h"
@@ -13,7 +18,9 @@
 namespace gpuvet {
 namespace {
 
-constexpr double open_library_seconds = 10;
+/// A cold cuBLASLt takes about 2,000 major page faults, and a container's image may be fetched over
+/// the network as it is read.
+constexpr double open_library_seconds = 300;
 /// Eight cold GPUs are slow to start, and any call may be the one that compiles a kernel.
 constexpr double call_seconds = 120;
 /// Far below any working device, so that only a hang misses a deadline.
@@ -40,9 +47,9 @@ void run_trial_gemm(const Engine& engine, const std::optional<Problem>& suspicio
       continue;
     }
   }
-  throw LoadError(suspicion.value_or(Problem{problem_code::no_kernels_for_arch,
+  throw LoadError(suspicion.value_or(Problem{problem_code::init_failed,
                                              "the library declines a plain GEMM in f32 and f16",
-                                             "install a release that supports this GPU"}));
+                                             "reinstall it, in a release that supports this GPU"}));
 }
 
 LoadError failed_start(const VendorError& error) {
@@ -102,11 +109,78 @@ std::vector<Rig> Worker::load() {
   send(message::Loaded{visible});
   DeviceChoice choice = choose_devices(visible, options_.device,
                                        required_devices(options_.requirements, target_.platform));
+  const bool takes_all = options_.device.text() == "all";
+  if (takes_all || (choice.problem && !is_supervised())) {
+    look_for_unlisted_gpus(visible);
+  }
   if (choice.problem) {
-    throw LoadError(*choice.problem);
+    const bool names_unlisted = !takes_all && std::ranges::any_of(unlisted_gpus_, [&](int index) {
+      return options_.device.matches({.index = index});
+    });
+    throw LoadError(names_unlisted ? unlisted_problem_ : *choice.problem);
   }
   found_device_ = true;
+  if (!is_supervised()) {
+    leave_out_optional_devices(choice.rigs, visible);
+  }
   return std::move(choice.rigs);
+}
+
+void Worker::look_for_unlisted_gpus(const std::vector<Rig>& visible) {
+  if (target_.device_nodes.find_unlisted == nullptr) {
+    return;
+  }
+  announce(LoadStep::initialise, "opening the GPUs' device nodes");
+  const std::vector<std::string> unlisted = target_.device_nodes.find_unlisted(context_, visible);
+  unlisted_problem_ = describe_unlisted(unlisted, visible);
+  unlisted_gpus_.resize(unlisted.size());
+  std::iota(unlisted_gpus_.begin(), unlisted_gpus_.end(), static_cast<int>(visible.size()));
+}
+
+std::vector<int> Worker::take_unlisted_gpus() {
+  return std::exchange(unlisted_gpus_, {});
+}
+
+// Under a supervisor, the survey does this.
+void Worker::leave_out_optional_devices(std::vector<Rig>& chosen, const std::vector<Rig>& visible) {
+  const std::size_t needed = std::max<std::size_t>(
+      required_devices(options_.requirements, target_.platform), options_.if_available ? 0 : 1);
+  std::optional<Problem> reason;
+  std::erase_if(chosen, [&](const Rig& rig) {
+    if (!is_optional_device(rig.device, visible, options_.device, needed)) {
+      return false;
+    }
+    reason = suspect_kernels(rig.device);
+    return reason && reason->code == problem_code::no_kernels_for_arch &&
+           fails_in_another_process(rig.device);
+  });
+  if (reason && chosen.empty()) {
+    only_optional_devices_ = true;
+    throw LoadError(*reason);
+  }
+  if (reason && chosen.size() < visible.size()) {
+    std::cerr << printable(fmt::format("note: not testing {}\n", reason->cause));
+  }
+}
+
+std::optional<Problem> Worker::suspect_kernels(const DeviceInfo& device) {
+  std::optional<Problem> suspicion = loader_.backend().suspect_kernels(device);
+  if (suspicion) {
+    suspicion->cause.insert(0, fmt::format("device {} ({}): ", device.index, device.name));
+  }
+  return suspicion;
+}
+
+// rocBLAS aborts when it has no kernels, which a worker with no supervisor could not report.
+bool Worker::fails_in_another_process(const DeviceInfo& device) const {
+  Command command{{install_prefix() / "bin/gpuvet-probe", "--target=" + to_string(options_.target),
+                   fmt::format("--device={}", device.index)}};
+  append_all(command.arguments, options_.drivers.to_arguments());
+  ChildProcess probe(command);
+  // Any other death is a finding, which this process goes on to show.
+  return probe.wait(Seconds(open_library_seconds + call_seconds)) == ChildProcess::Event::ended &&
+         (probe.status().aborted() ||
+          probe.status().shell_code() == static_cast<int>(ExitCode::unavailable));
 }
 
 std::unique_ptr<Engine> Worker::open(const Rig& rig) {
@@ -119,9 +193,11 @@ std::unique_ptr<Engine> Worker::open(const Rig& rig) {
   slowest_flops_per_second_ = is_real_gpu ? slowest_gpu_flops : slowest_cpu_flops;
 
   const std::string device = fmt::format("device {} ({}): ", index, rig.device.name);
-  std::optional<Problem> suspicion = loader_.backend().suspect_kernels(rig.device);
+  std::optional<Problem> suspicion = suspect_kernels(rig.device);
   if (suspicion) {
-    suspicion->cause.insert(0, device);
+    if (options_.if_available && fails_in_another_process(rig.device)) {
+      throw LoadError(*suspicion);
+    }
     send(message::Foretold{suspicion, true});
   }
   try {
@@ -253,16 +329,23 @@ void Worker::await_turn() const {
 
 ExitCode Worker::report_unusable(const Problem& problem) const {
   send(message::Unusable{problem});
-  const bool is_absent = !found_device_ && problem.code != problem_code::pin_failed &&
-                         options_.drivers.pin(target_.platform).empty() &&
-                         !has_gpu_nodes(target_, context_) &&
-                         required_devices(options_.requirements, target_.platform) == 0;
-  const bool may_skip = options_.if_available &&
-                        (is_absent || is_excusable(problem, options_.drivers, target_.is_lt));
+  const Severity severity = severity_of(
+      problem, {.platform = target_.platform,
+                .role = role_of(target_.is_lt, target_.own_kernels),
+                .named = !options_.if_available,
+                .platform_required = !options_.drivers.pin(target_.platform).empty() ||
+                                     has_gpu_nodes(target_, context_) ||
+                                     required_devices(options_.requirements, target_.platform) > 0,
+                .found_device = found_device_,
+                .optional_device = only_optional_devices_,
+                .must_compile = options_.drivers.compiling == Compiling::always});
   const std::string name = to_string(options_.target);
-  std::cerr << printable(may_skip ? "SKIPPED: " + summarise(name, problem) : explain(name, problem))
-            << '\n';
-  return may_skip ? ExitCode::skipped : ExitCode::unavailable;
+  if (severity == Severity::noted) {
+    std::cerr << printable("SKIPPED: " + summarise(name, problem)) << '\n';
+    return ExitCode::skipped;
+  }
+  std::cerr << printable(explain(name, problem)) << '\n';
+  return severity == Severity::failed ? ExitCode::finding : ExitCode::unavailable;
 }
 
 ExitCode Worker::finish(ExitCode code) {
@@ -271,6 +354,9 @@ ExitCode Worker::finish(ExitCode code) {
   if (const std::vector<std::string> failures = take_failed_releases(); !failures.empty()) {
     problem = {problem_code::release_failed, "while releasing, " + join(failures, "; "),
                "look in the kernel log"};
+  }
+  if (!problem && !unlisted_gpus_.empty()) {
+    return report_unusable(unlisted_problem_);
   }
   send(message::Finished{problem});
   if (is_supervised()) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/descriptor.h"
+#include "core/severity.h"
 #include "loaders/loader.h"
 #include "loaders/pinning.h"
 #include "loaders/vendor_api.h"
@@ -31,6 +32,10 @@ class Worker : Immovable {
 
   /// Loads the target, and gives the devices that the options choose. Throws LoadError.
   std::vector<Rig> load();
+
+  /// Numbers, past the driver's last, for the GPUs that load() found it not to list. The caller
+  /// takes over reporting them: a worker that is given one as its device fails.
+  std::vector<int> take_unlisted_gpus();
 
   /// Precondition: load() gave the rig. Throws LoadError.
   std::unique_ptr<Engine> open(const Rig& rig);
@@ -77,6 +82,10 @@ class Worker : Immovable {
   /// From here on each vendor call is announced too, until a device is open.
   void announce(LoadStep step, const std::string& what);
   void report_kernel(const KernelRecord& kernel);
+  void look_for_unlisted_gpus(const std::vector<Rig>& visible);
+  void leave_out_optional_devices(std::vector<Rig>& chosen, const std::vector<Rig>& visible);
+  std::optional<Problem> suspect_kernels(const DeviceInfo& device);
+  bool fails_in_another_process(const DeviceInfo& device) const;
 
   WorkerOptions options_;
   const Target& target_;
@@ -87,6 +96,9 @@ class Worker : Immovable {
   Loader loader_;
   double slowest_flops_per_second_;
   bool found_device_ = false;
+  bool only_optional_devices_ = false;
+  std::vector<int> unlisted_gpus_;
+  Problem unlisted_problem_;
   bool in_cases_ = false;
   std::mutex reporting_;
   std::set<std::string> warned_;

@@ -116,6 +116,24 @@ TEST(loader_stacks, cublas_on_another_installs_cublaslt) {
                       {"/usr/lib/libcublas.so.13", "/other/libcublasLt.so.13"});
 }
 
+TEST(loader_stacks, a_wheels_cublas_over_another_releases_cublaslt) {
+  const std::string wheel = R"(export PYTHONPATH=$R/packages; W=packages/nvidia/cu13/lib
+      put $W libcublas.so.13 libcublasLt.so.13 libcudart.so.13; echo >>$W/libcublasLt.so.13;)";
+  const Diagnosis shadowed({.setup = wheel});
+  shadowed.expect_problem("cublas", problem_code::mixed_install,
+                          {"loads /packages/nvidia/cu13/lib/libcublas.so.13",
+                           "/usr/lib/libcublasLt.so.13, from LD_LIBRARY_PATH"});
+  shadowed.expect_usable("cublas", {"/usr/lib/libcublas.so.13"});
+  Diagnosis({.setup = wheel + "rm usr/lib/libcublas.so.13"})
+      .expect_problem("target cublas", problem_code::mixed_install);
+}
+
+TEST(loader_stacks, debians_kernel_folder) {
+  Diagnosis(
+      {"amd", R"("kernel_architectures": ["gfx90a"])", "move usr/lib/rocblas/5 rocblas/library"})
+      .expect_problem("target rocblas", problem_code::no_kernels_for_arch, {"only for gfx90a"});
+}
+
 TEST(loader_stacks, rocblas_over_another_hip) {
   Diagnosis({"amd", "", "rm usr/lib/librocblas.so.5; put usr/lib librocblas.so.4"})
       .expect_problem(

@@ -23,6 +23,7 @@ struct BuilderInfo {
   std::string origin;    // Such as "nvrtc".
   std::string title;     // Such as "NVRTC 13.0".
   std::string identity;  // Differs between any two releases.
+  std::string release;   // Of CUDA or ROCm, such as "13.0"; empty if unknown.
 };
 
 /// A run-time or an offline compiler.

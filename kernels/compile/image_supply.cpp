@@ -8,6 +8,7 @@
 #include "core/folder_lock.h"
 #include "core/lists.h"
 #include "core/text.h"
+#include "kernels/compile/compiler_support.h"
 #include "kernels/compile/usage.h"
 
 namespace gpuvet::kernels {
@@ -39,8 +40,15 @@ class Search {
 
   Supplied run() {
     const bool stored = settings_.compiling != Compiling::always && (try_cache() || try_prebuilt());
-    if (!stored &&
-        std::ranges::none_of(builder_kinds, [&](BuilderKind kind) { return try_builder(kind); })) {
+    const bool is_taken = stored || std::ranges::any_of(builder_kinds, [&](BuilderKind kind) {
+                            return try_builder(kind);
+                          });
+    // Another source of images must not hide a broken compiler, unless the user wants none used.
+    if (const auto& failure = toolchain_.failure();
+        failure && settings_.compiling != Compiling::never) {
+      throw LoadError(*failure);
+    }
+    if (!is_taken) {
       throw LoadError(diagnose());
     }
     for (const std::string& mishap : mishaps_) {
@@ -116,6 +124,7 @@ class Search {
     return true;
   }
 
+  /// Nothing if the compiler is too old or too new for the GPU. Any other failure throws LoadError.
   std::optional<Image> build_with(const Builder& builder) {
     try {
       Image image{builder.build(job_), builder.info().title};
@@ -125,6 +134,12 @@ class Search {
       mishaps_.push_back(fmt::format("{} failed for {}: {}", builder.info().title,
                                      job_.architecture, trim(error.what())));
       compile_failure_ = first_line(mishaps_.back());
+      if (must_build_for(job_.architecture, builder.info().release)) {
+        throw LoadError({problem_code::compile_failed,
+                         compile_failure_,
+                         "reinstall the compiler, or pass --no-compile",
+                         {"tried   " + mishaps_.back()}});
+      }
       return std::nullopt;
     }
   }
@@ -174,7 +189,7 @@ class Search {
                              job_.architecture),
                  "install a toolkit that suits both the device and the driver"};
     } else if (!compile_failure_.empty()) {
-      problem = {problem_code::compile_failed, compile_failure_,
+      problem = {problem_code::no_compiler, compile_failure_,
                  "install a compiler that knows the device"};
     } else if (settings_.compiling == Compiling::never) {
       problem = {problem_code::no_compiler, unbuilt, "drop --no-compile"};
@@ -183,7 +198,7 @@ class Search {
       problem.details.push_back("tried   " + mishap);
     }
     for (const std::string& absence : toolchain_.absences()) {
-      if (problem.code != problem_code::no_compiler) {
+      if (has_built_ || !compile_failure_.empty()) {
         problem.details.push_back("lacks   " + absence);
       }
     }

@@ -12,14 +12,14 @@
 namespace gpuvet::kernels {
 namespace {
 
-/// From "Cuda compilation tools, release 13.0, V13.0.88" or "HIP version: 6.3.42134-0".
+/// From "Cuda compilation tools, release 13.0, V13.0.88" or "HIP version: 6.3.42134-0"; else empty.
 std::string version_in_banner(std::string_view banner) {
   for (const std::string_view label : {", V", "HIP version: "}) {
     if (const std::size_t at = banner.find(label); at != banner.npos) {
       return std::string(trim(first_line(banner.substr(at + label.size()))));
     }
   }
-  return "of an unknown version";
+  return "";
 }
 
 class OfflineBuilder final : public Builder {
@@ -76,8 +76,13 @@ std::unique_ptr<Builder> find_offline_builder(Platform platform, const LoadConte
   if (is_hip) {
     compiler.environment["HIP_PLATFORM"] = "amd";  // Or it may hand the work to nvcc.
   }
-  const std::string banner =
-      run_for_output({{program->path, "--version"}, compiler.environment}, deadline);
+  std::string banner;
+  try {
+    banner = run_for_output({{program->path, "--version"}, compiler.environment}, deadline);
+  } catch (const Error& error) {
+    throw LoadError({problem_code::compile_failed, error.what(), "reinstall " + name});
+  }
+  const std::string version = version_in_banner(banner);
   std::string identity = banner;
   // Each adds flags to every compilation.
   for (const char* variable :
@@ -85,8 +90,10 @@ std::unique_ptr<Builder> find_offline_builder(Platform platform, const LoadConte
     identity += '\n' + value_of(context.environment, variable);
   }
   return std::make_unique<OfflineBuilder>(
-      BuilderInfo{name, fmt::format("{} {}", name, version_in_banner(banner)), identity}, compiler,
-      deadline);
+      BuilderInfo{name,
+                  fmt::format("{} {}", name, version.empty() ? "of an unknown version" : version),
+                  identity, version},
+      compiler, deadline);
 }
 
 }  // namespace gpuvet::kernels

@@ -5,7 +5,6 @@
 #include "core/text.h"
 #include "kernels/compile/offline_builder.h"
 #include "loaders/cuda/toolkit.h"
-#include "loaders/library_file.h"
 #include "loaders/rocm/libraries.h"
 
 namespace gpuvet::kernels {
@@ -28,18 +27,28 @@ class RunTimeBuilder final : public Builder {
   std::unique_ptr<Compiler> compiler_;
 };
 
-/// The version call leaves out NVRTC's patch level, and gives 9.0 for every hipRTC, so the file's
-/// name and size tell the releases apart.
+/// The version leaves out NVRTC's patch level, so the file's name and size tell the releases apart.
 template <class Api>
 std::unique_ptr<Builder> as_builder(std::unique_ptr<VendorCompiler<Api>> compiler) {
   const LibraryInfo& library = compiler->library().info;
   const fs::path file = library.path;
-  const std::string version = library.name == "NVRTC" ? library.version : version_in_name(file);
   std::error_code ignored;
-  BuilderInfo info{to_lower(library.name), fmt::format("{} {}", library.name, version),
+  BuilderInfo info{to_lower(library.name), fmt::format("{} {}", library.name, library.version),
                    fmt::format("{} {} {}", library.version, file.filename().string(),
-                               fs::file_size(file, ignored))};
+                               fs::file_size(file, ignored)),
+                   library.version};
   return std::make_unique<RunTimeBuilder>(std::move(info), std::move(compiler));
+}
+
+std::optional<Problem> as_failure(const std::runtime_error& error) {
+  if (const auto* load = dynamic_cast<const LoadError*>(&error)) {
+    return load->problem().code == problem_code::not_found ? std::nullopt
+                                                           : std::optional(load->problem());
+  }
+  if (dynamic_cast<const VendorError*>(&error) != nullptr) {
+    return Problem{problem_code::compile_failed, error.what(), "reinstall the compiler"};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -60,6 +69,9 @@ const Builder* Toolchain::builder(BuilderKind kind) {
       entry->second = find_(kind);
     } catch (const std::runtime_error& error) {
       absences_.emplace_back(error.what());
+      if (!failure_) {
+        failure_ = as_failure(error);
+      }
     }
   }
   return entry->second.get();

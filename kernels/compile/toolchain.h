@@ -21,7 +21,8 @@ inline void disable_cuda_cache() {
 /// One vendor's compilers, each looked for when it is first wanted.
 class Toolchain {
  public:
-  /// Throws a std::runtime_error that says why there is none.
+  /// Throws a std::runtime_error that says why there is none. A VendorError, or a LoadError other
+  /// than `not-found`, means that one is installed and broken.
   using Finder = std::function<std::unique_ptr<Builder>(BuilderKind)>;
 
   explicit Toolchain(Finder find) : find_(std::move(find)) {}
@@ -36,10 +37,14 @@ class Toolchain {
   /// Why each of those that were looked for is missing.
   const std::vector<std::string>& absences() const { return absences_; }
 
+  /// Why the first of them that is installed does not work.
+  const std::optional<Problem>& failure() const { return failure_; }
+
  private:
   Finder find_;
   std::map<BuilderKind, std::unique_ptr<Builder>> builders_;
   std::vector<std::string> absences_;
+  std::optional<Problem> failure_;
 };
 
 }  // namespace gpuvet::kernels

@@ -64,6 +64,15 @@ using FortranGemmType = void(const char* op_a, const char* op_b, const int* m, c
   X(config,  openblas_get_config,      required, const char*())   \
   X(threads, openblas_get_num_threads, optional, int())
 
+// Declared with 64-bit integers, of which an LP64 library reads the low half.
+#define GPUVET_BLAS_INTEGER_PROBE_FUNCTIONS(X)                                                \
+  X(fortran, isamax_,      optional, int(const std::int64_t*, const float*, const std::int64_t*)) \
+  X(cblas,   cblas_isamax, optional, int(std::int64_t, const float*, std::int64_t))
+
+#define GPUVET_FLEXIBLAS_FUNCTIONS(X)                                       \
+  X(backend, flexiblas_current_backend, required, int(char*, std::size_t))  \
+  X(version, flexiblas_get_version,     required, void(int*, int*, int*))
+
 #define GPUVET_BLIS_FUNCTIONS(X)                                                    \
   X(version,           bli_info_get_version_str,        required, const char*())    \
   X(integer_bits,      bli_info_get_blas_int_type_size, optional, std::int64_t())   \
@@ -82,22 +91,35 @@ using FortranGemmType = void(const char* op_a, const char* op_b, const int* m, c
   X(interface_ilp64, MKL_INTERFACE_ILP64, 1)
 // clang-format on
 
-struct CblasApi {
+/// SciPy's build of OpenBLAS renames every symbol.
+struct PrefixedBySciPy {
+  static constexpr const char* other_prefix = "scipy_";
+};
+
+struct CblasApi : PrefixedBySciPy {
   GPUVET_FUNCTIONS(GPUVET_CBLAS_FUNCTIONS)
   GPUVET_CONSTANTS(GPUVET_CBLAS_CONSTANTS)
 };
 
-struct NarrowApi {
+struct NarrowApi : PrefixedBySciPy {
   GPUVET_FUNCTIONS(GPUVET_NARROW_BLAS_FUNCTIONS)
   GPUVET_CONSTANTS(GPUVET_NARROW_BLAS_CONSTANTS)
 };
 
-struct FortranApi {
+struct FortranApi : PrefixedBySciPy {
   GPUVET_FUNCTIONS(GPUVET_FORTRAN_BLAS_FUNCTIONS)
 };
 
-struct OpenBlasApi {
+struct OpenBlasApi : PrefixedBySciPy {
   GPUVET_FUNCTIONS(GPUVET_OPENBLAS_FUNCTIONS)
+};
+
+struct IntegerProbeApi {
+  GPUVET_FUNCTIONS(GPUVET_BLAS_INTEGER_PROBE_FUNCTIONS)
+};
+
+struct FlexiBlasApi {
+  GPUVET_FUNCTIONS(GPUVET_FLEXIBLAS_FUNCTIONS)
 };
 
 struct BlisApi {

@@ -12,6 +12,9 @@ namespace gpuvet {
 namespace blas {
 namespace {
 
+/// NumPy's build of OpenBLAS has 64-bit integers, and says so in every name.
+constexpr const char* numpy_marker = "scipy_openblas_get_config64_";
+
 /// What a library says of itself.
 struct Identity {
   const void* code = nullptr;  // An address in the library that does the work.
@@ -58,7 +61,34 @@ Identity identify(const MklApi& api) {
           (interface & MklApi::interface_ilp64) != 0};
 }
 
+Identity identify(const FlexiBlasApi& api) {
+  std::array<char, 256> backend{};
+  api.backend(backend.data(), backend.size());
+  int major = 0;
+  int minor = 0;
+  int patch = 0;
+  api.version(&major, &minor, &patch);
+  return {api.version.address, "FlexiBLAS", fmt::format("{}.{}.{}", major, minor, patch),
+          "back end " + field_text(backend)};
+}
+
+/// For a library that does not say. The count is 2 in its low half and negative as a whole, so an
+/// LP64 library finds the second element and an ILP64 one returns at once, with no error.
+bool reads_64_bit_integers(const SharedLibrary& library) {
+  constexpr std::int64_t count = 2 - (std::int64_t{1} << 32);
+  constexpr std::int64_t step = 1;
+  constexpr std::array<float, 2> values{1, 2};
+  const auto api = bind<IntegerProbeApi>(library);
+  if (api.fortran) {
+    return api.fortran(&count, values.data(), &step) == 0;
+  }
+  return api.cblas && api.cblas(count, values.data(), step) == 0;
+}
+
 std::optional<Identity> identify(const SharedLibrary& library) {
+  if (const auto api = bind<FlexiBlasApi>(library); api.backend && api.version) {
+    return identify(api);
+  }
   if (const auto api = bind<OpenBlasApi>(library); api.config) {
     return identify(api);
   }
@@ -75,13 +105,14 @@ std::optional<Identity> identify(const SharedLibrary& library) {
 std::vector<LibraryInfo> describe(const Library& library, const LoadContext& context) {
   context.announce(LoadStep::initialise, "asking the library for its version");
   const std::optional<Identity> identity = identify(library.file);
-  if (!identity) {
-    return {with_fingerprint(library.info)};
-  }
-  if (identity->has_64_bit_integers) {
+  if ((identity && identity->has_64_bit_integers) || library.file.symbol(numpy_marker) != nullptr ||
+      reads_64_bit_integers(library.file)) {
     throw LoadError(library.blame({problem_code::wrong_integer_size,
                                    fmt::format("{} takes 64-bit integers", library.info.path),
                                    "use the usual build, with 32-bit integers (LP64)"}));
+  }
+  if (!identity) {
+    return {with_fingerprint(library.info)};
   }
   LibraryInfo worker{identity->name, identity->version, mapped_file_of(identity->code),
                      library.info.origin, identity->build};
@@ -112,6 +143,14 @@ Target make_target(std::string name, LibrarySpec spec, const std::vector<std::st
   for (std::vector<std::string>& interface : spec.interfaces) {
     interface.insert(interface.end(), own_symbols.begin(), own_symbols.end());
   }
+  if (own_symbols.empty() || own_symbols == required_symbols<OpenBlasApi>()) {
+    std::vector<std::string> renamed = spec.interfaces.front();
+    for (std::string& symbol : renamed) {
+      symbol.insert(0, PrefixedBySciPy::other_prefix);
+    }
+    spec.interfaces.push_back(renamed);
+    spec.interfaces.push_back({numpy_marker});
+  }
   variable_prefixes.emplace_back("OMP_");
   return {.name = std::move(name),
           .libraries = {spec},
@@ -128,22 +167,28 @@ Target openblas_target() {
   return blas::make_target("openblas",
                            {.name = "OpenBLAS",
                             .stem = "libopenblas",
-                            .install_hint = "install OpenBLAS (Debian: libopenblas0-pthread)"},
+                            .roots = {.wheel_folders = "scipy.libs"},
+                            .install_hint = "install OpenBLAS (Debian: libopenblas0-pthread)",
+                            .other_stems = {"libscipy_openblas"}},
                            required_symbols<blas::OpenBlasApi>(), {"OPENBLAS_", "GOTO"});
 }
 
 Target blis_target() {
-  return blas::make_target(
-      "blis",
-      {.name = "BLIS", .stem = "libblis", .install_hint = "install BLIS (Debian: libblis4-openmp)"},
-      required_symbols<blas::BlisApi>(), {"BLIS_"});
+  return blas::make_target("blis",
+                           {.name = "BLIS",
+                            .stem = "libblis",
+                            .install_hint = "install BLIS (Debian: libblis4-openmp)",
+                            .other_stems = {"libblis-mt"}},
+                           required_symbols<blas::BlisApi>(), {"BLIS_"});
 }
 
 Target mkl_target() {
   return blas::make_target("mkl",
                            {.name = "MKL",
                             .stem = "libmkl_rt",
-                            .roots = {{"MKLROOT"}, {"/opt/intel/oneapi/mkl/latest"}},
+                            .roots = {.variables = {"MKLROOT"},
+                                      .patterns = {"/opt/intel/oneapi/mkl/latest"},
+                                      .in_python_prefix = true},
                             .install_hint = "install Intel's oneMKL"},
                            required_symbols<blas::MklApi>(), {"MKL_"});
 }
@@ -151,7 +196,7 @@ Target mkl_target() {
 Target blas_target() {
   Target target = blas::make_target(
       "blas", {.name = "BLAS", .stem = "libblas", .install_hint = "name one: --target blas@PATH"},
-      {}, {"OPENBLAS_", "GOTO", "BLIS_", "MKL_"});
+      {}, {"OPENBLAS_", "GOTO", "BLIS_", "MKL_", "FLEXIBLAS"});
   target.only_when_named = true;  // The system's libblas is usually one of the others again.
   return target;
 }

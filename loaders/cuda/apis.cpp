@@ -4,6 +4,7 @@
 #include "loaders/cuda/nvml.h"
 #include "loaders/cuda/specs.h"
 #include "loaders/cuda/toolkit.h"
+#include "loaders/cuda/wheel_pairing.h"
 
 namespace gpuvet {
 namespace cuda {
@@ -55,6 +56,16 @@ void examine_blas(const LoadContext& context, Examination& examination) {
                          runtimes.empty() ? std::nullopt : std::optional<Place>(runtimes[0])));
 }
 
+/// PyTorch loads its wheel's cuBLAS, even where another copy wins the search.
+void examine_cublas(const LoadContext& context, Examination& examination) {
+  examine_blas<load_cublas>(context, examination);
+  for (const Copy& copy : find_copies(cublas_spec(), context)) {
+    if (const std::optional<Problem> problem = check_wheel_pairing(copy.path, context)) {
+      throw LoadError(*problem);
+    }
+  }
+}
+
 void examine_nvrtc(const LoadContext& context, Examination& examination) {
   examination.found(load_nvrtc(context, driver_version_if_any(context))->library());
 }
@@ -67,7 +78,7 @@ std::vector<VendorApi> cuda_apis() {
   return {{"cuda", Platform::cuda, driver_spec(), examine_driver},
           {"nvml", Platform::cuda, nvml_spec(), examine_nvml},
           {"cudart", Platform::cuda, runtime_spec(), examine_runtime},
-          {"cublas", Platform::cuda, cublas_spec(), examine_blas<load_cublas>},
+          {"cublas", Platform::cuda, cublas_spec(), examine_cublas},
           {"cublaslt", Platform::cuda, cublaslt_spec(), examine_blas<load_cublaslt>},
           {"nvrtc", Platform::cuda, nvrtc_spec(), examine_nvrtc}};
 }

@@ -50,6 +50,10 @@ struct DeviceProperties {
   X(host_alloc_default,   cudaHostAllocDefault,                0)     \
   X(stream_non_blocking,  cudaStreamNonBlocking,               1)     \
   X(multiprocessors,      cudaDevAttrMultiProcessorCount,      16)    \
+  X(integrated,           cudaDevAttrIntegrated,               18)    \
+  X(pci_bus,              cudaDevAttrPciBusId,                 33)    \
+  X(pci_device,           cudaDevAttrPciDeviceId,              34)    \
+  X(pci_domain,           cudaDevAttrPciDomainId,              50)    \
   X(capability_major,     cudaDevAttrComputeCapabilityMajor,   75)    \
   X(capability_minor,     cudaDevAttrComputeCapabilityMinor,   76)    \
   X(insufficient_driver,  cudaErrorInsufficientDriver,         35)

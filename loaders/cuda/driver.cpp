@@ -6,6 +6,7 @@
 #include "loaders/cuda/driver_problems.h"
 #include "loaders/cuda/specs.h"
 #include "loaders/device_facts.h"
+#include "loaders/device_roster.h"
 
 namespace gpuvet::cuda {
 namespace {
@@ -128,6 +129,11 @@ ApiDevice Driver::describe_device(int index) const {
     described.parent_uuid = std::exchange(described.uuid, "MIG-" + format_uuid(instance.bytes));
   }
   return described;
+}
+
+DeviceInfo Driver::device_info(int index) const {
+  return with_placement(as_device_info(describe_device(index)), api,
+                        ask(api, api.device_get, index));
 }
 
 std::unique_ptr<KernelDevice> Driver::open_device(int index) const {

@@ -28,8 +28,9 @@ class Driver : public Bound<DriverApi> {
   [[noreturn]] void refuse(const VendorError& call) const;
   [[noreturn]] void refuse_for_no_device(const Symbol& count) const;
 
-  /// These two need start(). The device must not outlive this.
+  /// These three need start(). The device must not outlive this.
   ApiDevice describe_device(int index) const;
+  DeviceInfo device_info(int index) const;
   std::unique_ptr<KernelDevice> open_device(int index) const;
 
  private:

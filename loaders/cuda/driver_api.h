@@ -100,6 +100,10 @@ struct DeviceResource {
   X(registers_per_block,           CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK,              12)  \
   X(clock_khz,                     CU_DEVICE_ATTRIBUTE_CLOCK_RATE,                           13)  \
   X(multiprocessors,               CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,                 16)  \
+  X(integrated,                    CU_DEVICE_ATTRIBUTE_INTEGRATED,                           18)  \
+  X(pci_bus,                       CU_DEVICE_ATTRIBUTE_PCI_BUS_ID,                           33)  \
+  X(pci_device,                    CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID,                        34)  \
+  X(pci_domain,                    CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID,                        50)  \
   X(l2_bytes,                      CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE,                        38)  \
   X(threads_per_multiprocessor,    CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR,       39)  \
   X(capability_major,              CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,             75)  \

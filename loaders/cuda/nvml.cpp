@@ -111,6 +111,19 @@ int Nvml::device_count() const {
   return static_cast<int>(ask(api_, api_.device_count));
 }
 
+bool Nvml::has_gpu_in_mig_mode() const {
+  for (int index = 0, count = api_.mig_mode ? device_count() : 0; index < count; ++index) {
+    void* device = nullptr;
+    unsigned current = 0;
+    unsigned pending = 0;
+    if (api_.device_at(index, &device) == 0 && api_.mig_mode(device, &current, &pending) == 0 &&
+        current != 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 ApiDevice Nvml::describe_device(int index) const {
   void* device = nullptr;
   checked(api_, api_.device_at, index, &device);

@@ -24,6 +24,9 @@ class Nvml : Immovable {
   std::string driver_version() const;
   int device_count() const;
 
+  /// A GPU that does not answer is not counted.
+  bool has_gpu_in_mig_mode() const;
+
   /// A reading that the device lacks, or that this user may not see, is unknown.
   ApiDevice describe_device(int index) const;
 

@@ -45,6 +45,7 @@ struct NvmlField {
   X(power_limit,    nvmlDeviceGetEnforcedPowerLimit, optional, int(void*, unsigned*))              \
   X(field_values,   nvmlDeviceGetFieldValues,        optional, int(void*, int, NvmlField*))        \
   X(ecc_mode,       nvmlDeviceGetEccMode,            optional, int(void*, int*, int*))             \
+  X(mig_mode,       nvmlDeviceGetMigMode,            optional, int(void*, unsigned*, unsigned*))   \
   X(processes,      nvmlDeviceGetComputeRunningProcesses_v3, optional,                             \
     int(void*, unsigned*, void*))                                                                  \
   X(event_reasons,    nvmlDeviceGetCurrentClocksEventReasons,    optional, int(void*, NvmlCount*)) \

@@ -1,5 +1,6 @@
 #include "loaders/cuda/specs.h"
 
+#include "core/lists.h"
 #include "loaders/cuda/cublaslt_api.h"
 #include "loaders/cuda/cudart_api.h"
 #include "loaders/cuda/driver_api.h"
@@ -24,8 +25,10 @@ InstallRoots driver_roots() {
 
 }  // namespace
 
-std::vector<std::string> device_nodes() {
-  return {"/dev/nvidia#", "/dev/nvgpu", "/dev/nvhost-gpu"};  // The last two are Jetson's.
+std::vector<std::string> launch_variables(std::vector<std::string> others) {
+  append_all(others, {"CUDA_MODULE_", "CUDA_LAUNCH_", "CUDA_DEVICE_MAX_", "CUDA_FORCE_PTX_JIT",
+                      "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE", "CUDA_AUTO_BOOST"});
+  return others;
 }
 
 InstallRoots toolkit_roots() {

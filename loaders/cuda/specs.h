@@ -2,11 +2,16 @@
 
 // Where NVIDIA's libraries are installed, and what each must export.
 
+#include "loaders/device_nodes.h"
 #include "loaders/library_copies.h"
 
 namespace gpuvet::cuda {
 
-std::vector<std::string> device_nodes();
+DeviceNodes device_nodes();
+
+/// The beginnings of the variables that change how any kernel is launched, after `others`.
+std::vector<std::string> launch_variables(std::vector<std::string> others = {});
+
 InstallRoots toolkit_roots();
 
 LibrarySpec driver_spec();

@@ -21,13 +21,15 @@ DeviceInfo describe_by_runtime(const RuntimeApi& api, int index) {
   const DeviceProperties properties = ask(api, api.device_properties, index);
   const int major = ask(api, api.device_attribute, RuntimeApi::capability_major, index);
   const int minor = ask(api, api.device_attribute, RuntimeApi::capability_minor, index);
-  return {.index = index,
-          .kind = DeviceKind::gpu,
-          .name = field_text(properties.name),
-          .uuid = "GPU-" + format_uuid(properties.uuid),
-          .architecture = fmt::format("sm_{}{}", major, minor),
-          .memory_bytes = properties.total_memory,
-          .multiprocessors = ask(api, api.device_attribute, RuntimeApi::multiprocessors, index)};
+  const DeviceInfo device{
+      .index = index,
+      .kind = DeviceKind::gpu,
+      .name = field_text(properties.name),
+      .uuid = "GPU-" + format_uuid(properties.uuid),
+      .architecture = fmt::format("sm_{}{}", major, minor),
+      .memory_bytes = properties.total_memory,
+      .multiprocessors = ask(api, api.device_attribute, RuntimeApi::multiprocessors, index)};
+  return with_placement(device, api, index);
 }
 
 class RuntimeDevice final : public VendorDevice<RuntimeApi> {
@@ -156,7 +158,7 @@ Target runtime_target(const LibrarySpec& spec) {
           .is_lt = std::is_same_v<LibraryBackend, CublasLtBackend>,
           .libraries = {driver_spec(), runtime_spec(), spec},
           .device_nodes = device_nodes(),
-          .variable_prefixes = {"CUBLAS", "NVIDIA_TF32_", "CUDA_MODULE_", "CUDA_LAUNCH_"},
+          .variable_prefixes = launch_variables({"CUBLAS", "NVIDIA_TF32_"}),
           .load = [spec](const LoadContext& context) {
             pinned_copy(spec, context);  // A bad pin matters more than a bad driver.
             return std::make_unique<LibraryBackend>(context);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "loaders/cuda/specs.h"
+#include "loaders/cuda/wheel_pairing.h"
 #include "loaders/library_file.h"
 
 namespace gpuvet::cuda {
@@ -127,6 +128,11 @@ Cublas load_cublas(const LoadContext& context, int driver_version,
   Cublas cublas(load_library(cublas_spec(), copies, context));
   if (!lt_name.empty()) {
     check_own_lt(cublas, lt_name, lt);
+  }
+  // A pin asks for that install as a whole, whatever programs get.
+  if (const auto problem = check_wheel_pairing(cublas.info.path, context);
+      problem && cublas.found.source != Source::pin) {
+    throw LoadError(cublas.blame(*problem));
   }
   context.announce(LoadStep::initialise, "asking for the version");
   cublas.info.version = property_version(cublas.api);

@@ -1,5 +1,7 @@
 #include "loaders/opencl/opencl.h"
 
+#include <fmt/format.h>
+
 #include "loaders/opencl/opencl_calls.h"
 #include "loaders/opencl/pocl_cache.h"
 
@@ -38,8 +40,19 @@ DeviceInfo describe_device(const OpenClApi& api, int index, void* device) {
   if (kind != DeviceKind::cpu) {
     info.multiprocessors = device_value<unsigned>(api, device, OpenClApi::device_units);
   }
-  if (info_text(api, api.device_info, device, OpenClApi::device_extensions)
-          .find("cl_khr_device_uuid") != std::string::npos) {
+  const std::string extensions =
+      info_text(api, api.device_info, device, OpenClApi::device_extensions);
+  const auto query = [&](unsigned which, auto& value) {
+    return api.device_info(device, which, sizeof value, &value, nullptr) == 0;
+  };
+  if (std::array<unsigned, 4> pci{}; extensions.find("cl_khr_pci_bus_info") != std::string::npos &&
+                                     query(OpenClApi::device_pci_address, pci)) {
+    info.pci_address = fmt::format("{:04x}:{:02x}:{:02x}.{:x}", pci[0], pci[1], pci[2], pci[3]);
+  }
+  unsigned shares_memory = 0;
+  info.integrated = kind == DeviceKind::gpu &&
+                    query(OpenClApi::device_shares_memory, shares_memory) && shares_memory != 0;
+  if (extensions.find("cl_khr_device_uuid") != std::string::npos) {
     info.uuid = format_uuid(
         device_value<std::array<unsigned char, 16>>(api, device, OpenClApi::device_uuid));
   }

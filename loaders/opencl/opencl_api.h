@@ -78,11 +78,13 @@ using ErrorCallback = void (*)(const char*, const void*, Size, void*);
   X(device_largest_buffer, CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)   \
   X(device_memory,         CL_DEVICE_GLOBAL_MEM_SIZE,    0x101F)   \
   X(device_local_memory,   CL_DEVICE_LOCAL_MEM_SIZE,     0x1023)  \
+  X(device_shares_memory,  CL_DEVICE_HOST_UNIFIED_MEMORY, 0x1035)  \
   X(device_name,           CL_DEVICE_NAME,               0x102B)   \
   X(driver_version,        CL_DRIVER_VERSION,            0x102D)   \
   X(device_extensions,     CL_DEVICE_EXTENSIONS,         0x1030)   \
   X(device_vector_width,   CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 0x103A)  \
   X(device_uuid,           CL_DEVICE_UUID_KHR,           0x106A)   \
+  X(device_pci_address,    CL_DEVICE_PCI_BUS_INFO_KHR,   0x410F)   \
   X(context_platform,      CL_CONTEXT_PLATFORM,          0x1084)   \
   X(queue_profiling,       CL_QUEUE_PROFILING_ENABLE,    2)        \
   X(memory_read_write,     CL_MEM_READ_WRITE,            1)        \

@@ -4,8 +4,10 @@
 
 #include "core/text.h"
 #include "loaders/device_facts.h"
+#include "loaders/device_roster.h"
 #include "loaders/library_file.h"
 #include "loaders/module_device.h"
+#include "loaders/rocm/architectures.h"
 #include "loaders/rocm/specs.h"
 
 namespace gpuvet::rocm {
@@ -45,16 +47,6 @@ std::string uuid_of(const HipApi& api, int index) {
   return digits.size() == uuid.digits.size() ? "GPU-" + digits : "";
 }
 
-std::string pci_address_of(const HipApi& api, int index) {
-  std::array<int, 3> parts{HipApi::pci_domain, HipApi::pci_bus, HipApi::pci_device};
-  for (int& part : parts) {
-    if (api.device_attribute(&part, part, index) != 0) {
-      return "";
-    }
-  }
-  return format_pci_address(parts[0], parts[1], parts[2]);
-}
-
 std::string architecture_of(const HipApi& api, int index) {
   if (api.properties_6) {
     return field_text(ask(api, api.properties_6, index).architecture);
@@ -90,10 +82,6 @@ class HipDevice final : public ModuleDevice<HipApi> {
 std::string kernel_driver(const LoadContext& context) {
   const auto version = try_read_file(context.on_machine("/sys/module/amdgpu/version"));
   return version ? std::string(trim(*version)) : "Linux " + kernel_release();
-}
-
-std::string format_pci_address(int domain, int bus, int device) {
-  return fmt::format("{:04x}:{:02x}:{:02x}", domain, bus, device);
 }
 
 std::optional<Place> find_hip(const LoadContext& context) {
@@ -141,6 +129,13 @@ ApiDevice Hip::describe_device(int index) const {
   if (device.name.empty()) {  // The name comes from a table that new cards are missing from.
     device.name = "AMD " + device.architecture;
   }
+  return device;
+}
+
+DeviceInfo Hip::device_info(int index) const {
+  DeviceInfo device = with_placement(as_device_info(describe_device(index)), api, index);
+  // Older releases of HIP leave the attribute at 0.
+  device.integrated = device.integrated || is_apu(device.architecture);
   return device;
 }
 

@@ -13,9 +13,6 @@ namespace gpuvet::rocm {
 /// The module has a version of its own only when it was built apart from the kernel.
 std::string kernel_driver(const LoadContext& context);
 
-/// Such as "0000:c1:00". Without the function, in which the partitions of one GPU differ.
-std::string format_pci_address(int domain, int bus, int device);
-
 /// The copy that Hip would load; nothing if there is none.
 std::optional<Place> find_hip(const LoadContext& context);
 
@@ -28,8 +25,9 @@ class Hip : public Bound<HipApi> {
   /// Gives the number of visible devices, which is not 0. Throws LoadError.
   int start() const;
 
-  /// These two need start(). The device must not outlive this.
+  /// These three need start(). The device must not outlive this.
   ApiDevice describe_device(int index) const;
+  DeviceInfo device_info(int index) const;
   std::unique_ptr<KernelDevice> open_device(int index) const;
 
  private:

@@ -82,6 +82,7 @@ struct Uuid {
   X(stream_non_blocking,        hipStreamNonBlocking,                               1)     \
   X(event_default,              hipEventDefault,                                    0)     \
   X(clock_khz,                  hipDeviceAttributeClockRate,                        5)     \
+  X(integrated,                 hipDeviceAttributeIntegrated,                       16)    \
   X(l2_bytes,                   hipDeviceAttributeL2CacheSize,                      19)    \
   X(threads_per_block,          hipDeviceAttributeMaxThreadsPerBlock,               56)    \
   X(threads_per_multiprocessor, hipDeviceAttributeMaxThreadsPerMultiProcessor,      57)    \

@@ -47,6 +47,12 @@ Library load_on_hip(const LibrarySpec& spec, const LoadContext& context, const L
   return blas;
 }
 
+/// Some builds of HIP leave the compiler out, which is no fault of theirs.
+bool has_compiler(const Place& hip, const LoadContext& context) {
+  const Library library = load_library(hip_spec(), {{hip, find_flaw(hip.path)}}, context);
+  return library.file.symbol(HiprtcApi{}.create_program.name) != nullptr;
+}
+
 }  // namespace
 
 Bound<RocblasApi> load_rocblas(const LoadContext& context, const Library& hip) {
@@ -56,17 +62,33 @@ Bound<RocblasApi> load_rocblas(const LoadContext& context, const Library& hip) {
   std::vector<char> text(ask(rocblas.api, rocblas.api.version_size));
   checked(rocblas.api, rocblas.api.version, text.data(), text.size());
   rocblas.info.version = field_text(text);
+  if (rocblas.info.version.ends_with('.')) {  // A build from a tarball has no commit to add.
+    rocblas.info.version.pop_back();
+  }
   return rocblas;
 }
 
-Bound<HipblasLtApi> load_hipblaslt(const LoadContext& context, const Library& hip) {
-  Bound<HipblasLtApi> lt(
-      load_on_hip(hipblaslt_spec(), context.pins_lt ? context : context.without_pin(), hip));
-  if (version_less(hip.info.version, "6")) {
-    throw LoadError(lt.blame({problem_code::version_mismatch,
-                              "the hipBLASLt of ROCm 5 has other numbers for its types",
-                              hipblaslt_spec().install_hint}));
+std::optional<LibraryInfo> hipblaslt_under(const Library& rocblas) {
+  const void* const matmul = rocblas.file.symbol(HipblasLtApi{}.matmul.name);
+  if (matmul == nullptr) {
+    return std::nullopt;
   }
+  const fs::path file = mapped_file_of(matmul);
+  return LibraryInfo{hipblaslt_spec().name, version_in_name(file), file, "the needs of rocBLAS"};
+}
+
+Bound<HipblasLtApi> load_hipblaslt(const LoadContext& context, const Library& hip) {
+  const LoadContext own = context.pins_lt ? context : context.without_pin();
+  // Before its symbols are checked, since a release that old may rightly lack some.
+  if (version_less(hip.info.version, "6")) {
+    Problem problem{problem_code::version_mismatch,
+                    "the hipBLASLt of ROCm 5 has other numbers for its types",
+                    hipblaslt_spec().install_hint};
+    problem.attempts =
+        attempts_at(locate_target_library(hipblaslt_spec(), own, {hip.found}), problem.code);
+    throw LoadError(problem);
+  }
+  Bound<HipblasLtApi> lt(load_on_hip(hipblaslt_spec(), own, hip));
   lt.info.version = version_in_name(lt.info.path);  // Asking it takes a handle, and so a device.
   return lt;
 }
@@ -76,12 +98,13 @@ std::unique_ptr<VendorCompiler<HiprtcApi>> load_hiprtc(const LoadContext& contex
   const Preferences preferences{hip, {object_to_other_major_than(hip)}};
   std::vector<Copy> copies = find_copies(hiprtc_spec(), context, preferences);
   if (hip && major_in_name(hip->path) <= last_hip_with_compiler &&
-      (copies.empty() || !copies.front().objection.empty())) {
+      (copies.empty() || !copies.front().objection.empty()) && has_compiler(*hip, context)) {
     copies.insert(copies.begin(), {*hip, find_flaw(hip->path)});
   }
-  const Library library = load_library(
+  Library library = load_library(
       hiprtc_spec(), copies.empty() ? locate_library(hiprtc_spec(), context, preferences) : copies,
       context);
+  library.info.version = version_in_name(library.info.path);  // Every release calls itself 9.0.
   context.announce(LoadStep::initialise, "asking for the version");
   return std::make_unique<VendorCompiler<HiprtcApi>>(library);
 }

@@ -16,6 +16,10 @@ namespace gpuvet::rocm {
 Bound<RocblasApi> load_rocblas(const LoadContext& context, const Library& hip);
 Bound<HipblasLtApi> load_hipblaslt(const LoadContext& context, const Library& hip);
 
+/// The hipBLASLt that rocBLAS is linked to, if any. rocBLAS hands it the GEMMs of gfx12, and of
+/// more architectures with each release.
+std::optional<LibraryInfo> hipblaslt_under(const Library& rocblas);
+
 std::unique_ptr<VendorCompiler<HiprtcApi>> load_hiprtc(const LoadContext& context);
 
 }  // namespace gpuvet::rocm

@@ -1,5 +1,6 @@
 #include "loaders/rocm/specs.h"
 
+#include "core/lists.h"
 #include "loaders/rocm/hip_api.h"
 #include "loaders/rocm/hipblaslt_api.h"
 #include "loaders/rocm/hiprtc_api.h"
@@ -8,8 +9,10 @@
 
 namespace gpuvet::rocm {
 
-std::vector<std::string> device_nodes() {
-  return {"/dev/kfd"};
+std::vector<std::string> launch_variables(std::vector<std::string> others) {
+  append_all(others, {"HSA_", "HIP_LAUNCH_", "HIP_FORCE_DEV_KERNARG", "AMD_SERIALIZE_",
+                      "AMD_DIRECT_DISPATCH", "AMD_OPT_FLUSH", "GPU_MAX_HW_QUEUES", "ROC_"});
+  return others;
 }
 
 InstallRoots rocm_roots() {

@@ -17,9 +17,13 @@ namespace {
 class HipBackend : public Backend {
  public:
   std::vector<Rig> rigs() const final {
-    return devices_.rigs({.simulated = hip_.simulated() || library().simulated(),
-                          .kernel_driver = kernel_driver(context_),
-                          .libraries = {library().info, hip_.info}});
+    Stack stack{.simulated = hip_.simulated() || library().simulated(),
+                .kernel_driver = kernel_driver(context_),
+                .libraries = {library().info, hip_.info}};
+    if (const std::optional<LibraryInfo> other = companion()) {
+      stack.libraries.push_back(*other);
+    }
+    return devices_.rigs(stack);
   }
 
   std::unique_ptr<Device> open_device(int index) final {
@@ -43,15 +47,16 @@ class HipBackend : public Backend {
 
  protected:
   explicit HipBackend(const LoadContext& context)
-      : context_(context), hip_(context), devices_(hip_.start(), [&](int index) {
-          return as_device_info(hip_.describe_device(index));
-        }) {}
+      : context_(context),
+        hip_(context),
+        devices_(hip_.start(), [&](int index) { return hip_.device_info(index); }) {}
 
   const Hip& hip() const { return hip_; }
   const DeviceRoster& devices() const { return devices_; }
 
  private:
   virtual const Library& library() const = 0;
+  virtual std::optional<LibraryInfo> companion() const { return std::nullopt; }
 
   const LoadContext& context_;
   Hip hip_;
@@ -71,6 +76,7 @@ class RocblasBackend final : public HipBackend {
 
  private:
   const Library& library() const override { return rocblas_; }
+  std::optional<LibraryInfo> companion() const override { return hipblaslt_under(rocblas_); }
 
   Bound<RocblasApi> rocblas_;
 };
@@ -99,7 +105,7 @@ Target hip_target(const LibrarySpec& spec) {
       .is_lt = std::is_same_v<LibraryBackend, HipblasLtBackend>,
       .libraries = {hip_spec(), spec},
       .device_nodes = device_nodes(),
-      .variable_prefixes = {"ROCBLAS_", "HIPBLASLT_", "TENSILE_", "HSA_", "HIP_LAUNCH_"},
+      .variable_prefixes = launch_variables({"ROCBLAS_", "HIPBLASLT_", "TENSILE_"}),
       .load = [](const LoadContext& context) { return std::make_unique<LibraryBackend>(context); }};
 }
 

@@ -6,6 +6,8 @@
 
 #include "core/lists.h"
 #include "core/text.h"
+#include "loaders/library_file.h"
+#include "loaders/rocm/architectures.h"
 
 namespace gpuvet::rocm {
 namespace {
@@ -18,8 +20,11 @@ fs::path kernel_folder(const Library& blas, const LoadContext& context) {
     return set;
   }
   const fs::path beside = blas.found.path.parent_path();
-  for (const std::string& folder : std::array<std::string, 4>{
-           "../../Tensile/library", "library", "../" + name + "/library", name + "/library"}) {
+  // Debian's has the soname's number in it.
+  const std::string major = std::to_string(major_in_name(blas.info.path).value_or(0));
+  for (const std::string& folder :
+       std::array<std::string, 5>{"../../Tensile/library", "library", "../" + name + "/library",
+                                  fmt::format("{}/{}/library", name, major), name + "/library"}) {
     if (std::error_code ignored; fs::is_directory(beside / folder, ignored)) {
       return beside / folder;
     }
@@ -27,10 +32,9 @@ fs::path kernel_folder(const Library& blas, const LoadContext& context) {
   return {};
 }
 
-/// Such as "gfx90a", from a file's or a device's name; empty if it has none.
-std::string architecture_in(const std::string& name) {
-  const std::string rest = name.substr(std::min(name.find("gfx"), name.size()));
-  return rest.substr(0, rest.find_first_of(":.-_"));
+/// An install with no kernels at all is damaged, unless it was built for a GPU with no support.
+bool is_instinct(const std::string& architecture) {
+  return architecture == "gfx90a" || architecture == "gfx942" || architecture == "gfx950";
 }
 
 }  // namespace
@@ -53,7 +57,8 @@ std::optional<Problem> check_tensile_files(const Library& blas, const std::strin
   }
   std::ranges::sort(present, version_less);
   return blas.blame(
-      {problem_code::no_kernels_for_arch,
+      {present.empty() && is_instinct(wanted) ? problem_code::missing_dependency
+                                              : problem_code::no_kernels_for_arch,
        fmt::format(
            "{} has no kernels for {}{}", blas.info.name, wanted,
            present.empty() ? ", or for any other GPU" : ", only for " + join(present, ", ")),

@@ -11,7 +11,8 @@ namespace gpuvet::sim {
 inline bool has_gpu_nodes(const fs::path& device_folder) {
   return std::ranges::any_of(list_folder(device_folder), [](const fs::path& node) {
     const std::string name = node.filename();
-    return name == "kfd" || (name.starts_with("nvidia") && parse_integer(name.substr(6)));
+    return name == "kfd" || name == "dxg" ||
+           (name.starts_with("nvidia") && parse_integer(name.substr(6)));
   });
 }
 

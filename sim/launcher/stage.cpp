@@ -15,16 +15,43 @@ namespace {
 
 constexpr const char* root_name = "root";
 
+/// The engine puts GPU `index` on PCI bus `index + 1`.
+void stage_amd_gpu(const DeviceSpec& device, std::size_t index, const fs::path& root) {
+  const int stepping =
+      std::stoi(std::string(1, without_features(device.architecture).back()), nullptr, 16);
+  const std::size_t minor = 128 + index;
+  put(root / fmt::format("dev/dri/renderD{}", minor), "");
+  put(root / fmt::format("sys/class/kfd/kfd/topology/nodes/{}/properties", index + 1),
+      fmt::format("cpu_cores_count 0\nsimd_count 4\ngfx_target_version {}\nlocation_id {}\n"
+                  "domain 0\ndrm_render_minor {}\n",
+                  device.major * 10'000 + device.minor * 100 + stepping, (index + 1) << 8, minor));
+}
+
+void stage_nvidia_gpu(std::size_t index, const fs::path& root) {
+  put(root / fmt::format("dev/nvidia{}", index), "");
+  put(root / fmt::format("proc/driver/nvidia/gpus/0000:{:02x}:00.0/information", index + 1),
+      fmt::format("Device Minor: \t {}\n", index));
+}
+
 void stage_kernel_driver(const Scenario& scenario, const fs::path& root) {
-  if (scenario.vendor == Vendor::amd) {
-    put(root / "sys/module/amdgpu/version", scenario.kernel_driver + '\n');
-    put(root / "dev/kfd", "");
-    return;
-  }
-  put(root / "sys/module/nvidia/version", scenario.kernel_driver + '\n');
+  std::vector<DeviceSpec> gpus = scenario.devices;
+  const DeviceSpec first = gpus.empty() ? healthy_scenario(scenario.vendor).devices[0] : gpus[0];
   // A GPU that the runtime cannot see still has its node.
-  for (std::size_t i = 0; i < std::max<std::size_t>(scenario.devices.size(), 1); ++i) {
-    put(root / fmt::format("dev/nvidia{}", i), "");
+  gpus.resize(std::max<std::size_t>(gpus.size() + scenario.unlisted_gpus, 1), first);
+  const bool is_amd = scenario.vendor == Vendor::amd;
+  put(root / "sys/module" / (is_amd ? "amdgpu" : "nvidia") / "version",
+      scenario.kernel_driver + '\n');
+  if (is_amd) {
+    put(root / "dev/kfd", "");
+    put(root / "sys/class/kfd/kfd/topology/nodes/0/properties",
+        "cpu_cores_count 8\nsimd_count 0\n");
+  }
+  for (std::size_t index = 0; index < gpus.size(); ++index) {
+    if (is_amd) {
+      stage_amd_gpu(gpus[index], index, root);
+    } else {
+      stage_nvidia_gpu(index, root);
+    }
   }
 }
 

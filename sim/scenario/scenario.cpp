@@ -28,7 +28,7 @@ std::vector<JsonField> entries_of(const JsonField& object, const std::string& ke
 
 void refuse_gpu_fields(const JsonField& root) {
   for (const char* key : {"release", "kernel_driver", "devices", "gpu_present", "speed_gflops",
-                          "speed_noise_percent"}) {
+                          "speed_noise_percent", "unlisted_gpus"}) {
     if (const auto field = root.find(key)) {
       field->reject("is not for the vendor cpu");
     }
@@ -81,6 +81,9 @@ void read_hardware(const JsonField& root, Scenario& scenario) {
   }
   if (const auto present = root.find("gpu_present")) {
     scenario.gpu_present = present->boolean();
+  }
+  if (const auto count = root.find("unlisted_gpus")) {
+    scenario.unlisted_gpus = read_int(*count, 0, max_devices);
   }
   if (const auto speed = root.find("speed_gflops")) {
     scenario.speed_gflops = speed->number(0.001, 1e7);
@@ -152,7 +155,7 @@ Scenario parse_scenario(std::string_view text, std::string_view file) {
                    "nvml_order",        "kernel_architectures", "gpu_present",
                    "speed_gflops",      "speed_noise_percent",  "missing_symbols",
                    "missing_libraries", "broken_libraries",     "faults",
-                   "liberties",         "amd_smi_soname"});
+                   "liberties",         "amd_smi_soname",       "unlisted_gpus"});
 
   Scenario scenario = healthy_scenario(root.require("vendor").choice<Vendor>("vendor"));
   if (const auto description = root.find("description")) {

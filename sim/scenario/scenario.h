@@ -91,6 +91,8 @@ struct Scenario {
   std::vector<int> nvml_order;
   std::vector<std::string> kernel_architectures;  // Without features.
   bool gpu_present = true;
+  int unlisted_gpus =
+      0;  // Further GPUs, like the first, that have nodes and that no library lists.
   double speed_gflops = 0;
   double speed_noise_percent = 0;
   std::vector<std::string> missing_symbols;

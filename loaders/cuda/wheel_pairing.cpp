@@ -1,0 +1,35 @@
+#include "loaders/cuda/wheel_pairing.h"
+
+#include <fmt/format.h>
+
+#include "loaders/cuda/specs.h"
+#include "loaders/library_file.h"
+
+namespace gpuvet::cuda {
+
+std::optional<Problem> check_wheel_pairing(const fs::path& cublas, const LoadContext& context) {
+  const fs::path folder = cublas.parent_path();
+  const std::string soname = needed_name(cublas, cublaslt_spec().stem);
+  if (folder.parent_path().parent_path().filename() != "nvidia" || soname.empty() ||
+      find_flaw(folder / soname)) {
+    return std::nullopt;
+  }
+  for (const Place& place : search_folders(cublaslt_spec().stem, {}, context)) {
+    const fs::path other = place.path / soname;
+    if (place.source != Source::library_path || find_flaw(other)) {
+      continue;
+    }
+    // A wheel's file name has no release in it, but two releases never have the same size.
+    if (fs::file_size(other) == fs::file_size(folder / soname)) {
+      return std::nullopt;
+    }
+    return Problem{problem_code::mixed_install,
+                   fmt::format("a program that loads {} gets another release's {}, from {}",
+                               cublas.string(), other.string(), place.origin),
+                   fmt::format("drop {} from LD_LIBRARY_PATH, or put {} before it",
+                               place.path.string(), folder.string())};
+  }
+  return std::nullopt;
+}
+
+}  // namespace gpuvet::cuda

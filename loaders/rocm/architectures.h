@@ -1,0 +1,28 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace gpuvet::rocm {
+
+/// Such as "gfx90a", from a file's or a device's name; empty if it has none.
+inline std::string architecture_in(const std::string& name) {
+  const std::string rest = name.substr(std::min(name.find("gfx"), name.size()));
+  return rest.substr(0, rest.find_first_of(":.-_"));
+}
+
+/// The Ryzen AI processors, whose graphics ROCm supports.
+inline bool is_ryzen_ai(const std::string& architecture) {
+  return architecture.starts_with("gfx115");
+}
+
+/// The architectures that only processors' graphics have, by LLVM's table of AMDGPU processors.
+inline bool is_apu(const std::string& architecture) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"gfx902", "gfx909", "gfx90c", "gfx1013", "gfx1033", "gfx1035", "gfx1036", "gfx1103"});
+  return is_ryzen_ai(architecture) || std::ranges::count(names, architecture_in(architecture)) > 0;
+}
+
+}  // namespace gpuvet::rocm
