@@ -14,6 +14,28 @@ from_pypi() {
     --no-cache-dir --no-deps --only-binary=:all: --target "$1" "${@:2}"
 }
 
+# Unpacks packages of Debian's experimental and unstable suites, with all that they need. The package
+# lists are private to the folder, so the machine's own are not touched.
+from_debian_experimental() {
+  local apt=$1/apt mirror package
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | head -n 1)
+  [[ -n $mirror ]] || die "apt knows no Debian mirror; on Debian, run apt-get update"
+  mkdir -p "$apt"/{lists/partial,archives/partial,none}
+  touch "$apt/status"
+  printf 'deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] %s %s main\n' \
+    "$mirror" unstable "$mirror" experimental >"$apt/sources.list"
+  local options=(-qq -o "Dir::State::lists=$apt/lists" -o "Dir::State::status=$apt/status"
+    -o "Dir::Cache=$apt" -o "Dir::Etc::sourcelist=$apt/sources.list" -o "APT::Sandbox::User=$(id -un)"
+    -o "Dir::Etc::sourceparts=$apt/none" -o "Dir::Etc::preferencesparts=$apt/none")
+  apt-get "${options[@]}" update
+  apt-get "${options[@]}" install --download-only --no-install-recommends -t experimental "${@:2}"
+  for package in "$apt"/archives/*.deb; do
+    dpkg-deb --extract "$package" "$1"
+  done
+  rm -rf "$apt"
+}
+
 # provide FOLDER INSTALLER PACKAGE... starts afresh unless that very list was installed to the end.
 provide() {
   local folder=$stacks/$1 installer=$2

@@ -56,6 +56,7 @@ add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp fp8_te
                         LIBRARIES gpuvet_reference gpuvet_sim_element rapidcheck)
 add_self_test(loaders SOURCES blas_test.cpp custom_test.cpp gemm_test.cpp gpu_targets_test.cpp
                               library_test.cpp lt_targets_test.cpp pocl_cache_test.cpp
+                              devices_test.cpp severity_test.cpp
                       LIBRARIES gpuvet_loaders)
 add_self_test(kernels SHARDS 2
                       SOURCES agents_test.cpp image_supply_test.cpp model_test.cpp
@@ -137,6 +138,7 @@ endforeach()
 target_link_libraries(needs_dependency PRIVATE -Wl,--no-as-needed libgpuvet_unrelated.so)
 set_target_properties(needs_dependency PROPERTIES SKIP_BUILD_RPATH ON)
 
+include(loaders/other_blas.cmake)
 add_library(custom_gemm MODULE support/custom_gemm.cpp)
 target_include_directories(custom_gemm PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(custom_gemm PRIVATE ${CMAKE_DL_LIBS})

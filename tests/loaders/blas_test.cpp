@@ -1,9 +1,9 @@
-#include "tests/support/programs.h"
+#include "tests/loaders/sim_machine.h"
 
 namespace gpuvet::test {
 namespace {
 
-using CpuBlas = ProgramTest;
+using CpuBlas = SimMachineTest;
 
 TEST_F(CpuBlas, TheFortranInterfaceIsEnough) {
   const Output output =
@@ -25,6 +25,26 @@ TEST_F(CpuBlas, ALibraryIsNeverVettedUnderAnothersName) {
 TEST_F(CpuBlas, SixtyFourBitIntegersAreRefused) {
   EXPECT_TRUE(contains(run("gpuvet doctor --target openblas@" + fake_blas("wide_integers")).out,
                        "(wrong-integer-size)"));
+  EXPECT_TRUE(contains(run("gpuvet doctor --target blas@" + fake_blas("like_ilp64")).out,
+                       "(wrong-integer-size)"));
+}
+
+TEST_F(CpuBlas, WheelsAndOtherNamesAreFound) {
+  for (const auto& [target, build, file] :
+       {std::tuple{"openblas", "like_scipy",
+                   "venv/lib/python3.12/site-packages/scipy.libs/libscipy_openblas-68440149.so"},
+        {"mkl", "like_others", "venv/lib/libmkl_rt.so.2"},
+        {"blis", "like_others", "usr/lib/libblis-mt.so.5"}}) {
+    const std::string setup =
+        fmt::format("export VIRTUAL_ENV=$R/venv; install -D {} {}", fake_blas(build), file);
+    on({"cpu", "", setup}, fmt::format("gpuvet doctor --json --target {} >r.json", target));
+    EXPECT_EQ(fate_of(target), "usable") << target;
+  }
+}
+
+TEST_F(CpuBlas, FlexiBlasNamesItsBackEnd) {
+  EXPECT_TRUE(contains(run("gpuvet doctor --target blas@" + fake_blas("like_others")).out,
+                       "FlexiBLAS 3.4.5 (back end OPENBLAS-OPENMP)"));
 }
 
 TEST_F(CpuBlas, AMissingDependencyIsNamed) {

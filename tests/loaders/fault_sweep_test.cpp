@@ -100,6 +100,7 @@ INSTANTIATE_TEST_SUITE_P(, MissingSymbol, testing::Range<std::size_t>(0, tables(
 bool may_fail_quietly(const std::string& call) {
   static const std::set<std::string> calls{"cuDeviceGetAttribute",
                                            "cuModuleGetLoadingMode",
+                                           "cudaDeviceGetAttribute",
                                            "cudaRuntimeGetVersion",
                                            "hipDeviceGetAttribute",
                                            "hipDeviceGetUuid",

@@ -136,5 +136,80 @@ TEST_F(RealStacks, TheCompilersBuildAKernel) {
   EXPECT_EQ(compile("CONDA_PREFIX=stacks/hip-6", " hiprtc logs gfx942:sramecc+:xnack-").out, "ELF");
 }
 
+TEST_F(RealStacks, AWheelsCublasOverAnotherReleasesCublasLtIsReported) {
+  fs::create_directory(path("other"));
+  fs::create_symlink(real_stacks / "wheels-13/nvidia/cu13/lib/libcublasLt.so.13",
+                     path("other/libcublasLt.so.12"));
+  const ApiReport mixed = examine("cublas", "PYTHONPATH=stacks/wheels-12 LD_LIBRARY_PATH=other");
+  EXPECT_EQ(code_of(mixed), "mixed-install");
+  EXPECT_EQ(code_of(examine("cublas",
+                            "PYTHONPATH=stacks/wheels-12 "
+                            "LD_LIBRARY_PATH=stacks/wheels-12/nvidia/cublas/lib:other")),
+            "usable");
+}
+
+TEST_F(RealStacks, SciPysOpenBlasPassesAndSixtyFourBitBuildsAreRefused) {
+  const Output scipy = run_with("",
+                                "gpuvet conform --out r.json --target openblas@stacks/cpu-wheels "
+                                "--filter 'gemm.exact/*_7x5x3'");
+  EXPECT_EQ(scipy.code, 0) << scipy.out;
+  EXPECT_TRUE(
+      contains(result_in("r.json").runs.at(0).rig.stack.libraries.at(0).path, "scipy.libs"));
+  for (const char* file : {"$(echo stacks/cpu-wheels/numpy.libs/libscipy_openblas*)",
+                           "/usr/lib/x86_64-linux-gnu/blas64/libblas64.so.3"}) {
+    EXPECT_TRUE(contains(run_with("", fmt::format("gpuvet doctor --target blas@{}", file)).out,
+                         "(wrong-integer-size)"));
+  }
+}
+
+/// ROCm 7 needs a newer glibc than the machine's, so copies of the programs run on the one beside
+/// it.
+class RealRocm7 : public RealStacks {
+ protected:
+  Output run_on_its_glibc(const std::string& program, const std::string& arguments) const {
+    const std::string libraries = (real_stacks / "rocm-7/usr/lib/x86_64-linux-gnu").string();
+    fs::create_directories(path("bin"));
+    for (const char* name : {"bin/gpuvet", "bin/gpuvet-probe", "tests/tour"}) {
+      const fs::path copy = path("bin") / fs::path(name).filename();
+      if (fs::copy_file(build_folder() / name, copy, fs::copy_options::skip_existing)) {
+        EXPECT_EQ(run(fmt::format("patchelf --set-interpreter {} {}",
+                                  shell_quote(libraries + "/ld-linux-x86-64.so.2"),
+                                  shell_quote(copy.string())))
+                      .code,
+                  0);
+      }
+    }
+    return run_with("LD_LIBRARY_PATH=" + shell_quote(libraries), "bin/" + program + arguments);
+  }
+};
+
+TEST_F(RealRocm7, EachLibraryLoadsAndBinds) {
+  run_on_its_glibc("gpuvet", " doctor --json --target rocblas >r.json");
+  const std::vector<ApiReport> apis = result_in("r.json").apis;
+  for (const auto& [api, version, code] : {std::tuple{"hip", "7.", "no-device"},
+                                           {"rocblas", "5.", "usable"},
+                                           {"hipblaslt", "1.", "usable"},
+                                           {"hiprtc", "7.", "usable"},
+                                           {"amdsmi", "27.", "no-device"}}) {
+    const auto report = std::ranges::find(apis, api, &ApiReport::api);
+    ASSERT_NE(report, apis.end()) << api;
+    EXPECT_TRUE(is_from(*report, "rocm-7")) << api << ": " << report->library.path;
+    EXPECT_TRUE(report->library.version.starts_with(version)) << report->library.version;
+    EXPECT_FALSE(report->library.version.ends_with('.')) << report->library.version;
+    EXPECT_EQ(report->absent_functions, std::vector<std::string>{}) << api;
+    EXPECT_EQ(code_of(*report), code) << api;
+  }
+}
+
+TEST_F(RealRocm7, TheKernelFoldersAreFound) {
+  for (const char* library : {"rocblas", "hipblaslt"}) {
+    const auto kernels_for = [&](const char* architecture) {
+      return run_on_its_glibc("tour", fmt::format(" {} logs {}", library, architecture)).out;
+    };
+    EXPECT_EQ(kernels_for("gfx1100"), "has kernels");
+    EXPECT_TRUE(contains(kernels_for("gfx1036"), "no kernels for gfx1036, only for gfx"));
+  }
+}
+
 }  // namespace
 }  // namespace gpuvet::test

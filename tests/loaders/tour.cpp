@@ -1,6 +1,7 @@
 // Uses every function that no target does yet, checks the answers, and prints the first error.
 //   tour cuda|hip LOG_FOLDER                    a device, from start to release
 //   tour nvrtc|hiprtc LOG_FOLDER ARCHITECTURE   a compiler alone; prints the image's first bytes
+//   tour rocblas|hipblaslt LOG_FOLDER ARCHITECTURE  prints whether its folder has such kernels
 //   tour nvml|amdsmi LOG_FOLDER                 the first device's monitor; prints its power and
 //   lag
 
@@ -12,6 +13,7 @@
 #include "loaders/rocm/hip.h"
 #include "loaders/rocm/libraries.h"
 #include "loaders/rocm/smi.h"
+#include "loaders/rocm/tensile_files.h"
 #include "worker/call_observer.h"
 
 namespace gpuvet::test {
@@ -108,6 +110,15 @@ void tour(const std::string& api, const std::string& architecture) {
     const rocm::Hip hip(context);
     hip.start();
     print_power(rocm::open_smi_monitor(hip, 0, context));
+  } else if (api == "rocblas" || api == "hipblaslt") {
+    const rocm::Hip hip(context);
+    const auto check = [&](const Library& blas) {
+      return rocm::check_tensile_files(blas, architecture, context);
+    };
+    const std::optional<Problem> problem = api == "rocblas"
+                                               ? check(rocm::load_rocblas(context, hip))
+                                               : check(rocm::load_hipblaslt(context, hip));
+    std::cout << (problem ? problem->cause : "has kernels");
   } else {
     const char* const real = kernels::copy_words_source;
     const Compiled compiled = api == "nvrtc"

@@ -1,0 +1,6 @@
+foreach(build SCIPY OTHERS ILP64)
+  string(TOLOWER like_${build} name)
+  add_library(${name} MODULE loaders/other_blas.cpp)
+  target_compile_definitions(${name} PRIVATE LIKE_${build})
+  add_dependencies(loaders_test ${name})
+endforeach()
