@@ -161,7 +161,9 @@ ExitCode doctor(const Invocation& invocation) {
                                std::ranges::any_of(result.apis, [](const ApiReport& api) {
                                  return api.required && api.problem;
                                });
-  return lacks_something ? ExitCode::unavailable : ExitCode::ok;
+  return lacks_something                                                     ? ExitCode::unavailable
+         : std::ranges::any_of(result.unusable, &UnusableTarget::is_finding) ? ExitCode::finding
+                                                                             : ExitCode::ok;
 }
 
 ExitCode conform(const Invocation& invocation) {

@@ -60,7 +60,7 @@ std::pair<Rank, Copy> assess(const Place& file, std::size_t folder, const Librar
             .folder = folder,
             .age = -major.value_or(0),
             .name = file.path.filename()};
-  for (const Objection& object : preferences.objections) {
+  for (const PlaceCheck& object : preferences.objections) {
     const std::string objection = object(file);
     rank.objections.push_back(!objection.empty());
     copy.objection = copy.objection.empty() ? objection : copy.objection;
@@ -191,7 +191,7 @@ std::optional<Place> pinned_copy(const LibrarySpec& spec, const LoadContext& con
   return static_cast<const Place&>(copies.front());
 }
 
-Objection object_to_other_major_than(const std::optional<Place>& partner) {
+PlaceCheck object_to_other_major_than(const std::optional<Place>& partner) {
   return [=](const Place& copy) {
     return partner && major_in_name(copy.path) != major_in_name(partner->path)
                ? "not the version of " + partner->path.filename().string()
@@ -199,7 +199,7 @@ Objection object_to_other_major_than(const std::optional<Place>& partner) {
   };
 }
 
-Objection object_to_lacking(const LibrarySpec& partner) {
+PlaceCheck object_to_lacking(const LibrarySpec& partner) {
   return [partner](const Place& library) {
     return library.source == Source::machine &&
                    copies_in(install_folders(library, partner.roots), partner, {}).empty()

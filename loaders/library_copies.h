@@ -32,13 +32,13 @@ struct Copy : Place {
 };
 
 /// Why a copy does not suit the rest of the stack; empty if it does.
-using Objection = std::function<std::string(const Place&)>;
+using PlaceCheck = std::function<std::string(const Place&)>;
 
 struct Preferences {
   /// Another library of the stack. Its install is searched too, and counts as much as it does.
   std::optional<Place> beside;
   /// The gravest first. They choose among the copies from one source, and never overrule a setting.
-  std::vector<Objection> objections;
+  std::vector<PlaceCheck> objections;
 };
 
 /// Every copy on the machine, of which the first is the one to load.
@@ -58,10 +58,10 @@ std::optional<Place> pinned_copy(const LibrarySpec& spec, const LoadContext& con
                                  const Preferences& preferences = {});
 
 /// Against a library of another major version than `partner`, if there is one.
-Objection object_to_other_major_than(const std::optional<Place>& partner);
+PlaceCheck object_to_other_major_than(const std::optional<Place>& partner);
 
 /// Against a library whose install lacks `partner`, unless a setting chose it.
-Objection object_to_lacking(const LibrarySpec& partner);
+PlaceCheck object_to_lacking(const LibrarySpec& partner);
 
 /// The record of trying the first copy. `refusal` is a problem code, or empty if it loaded.
 std::vector<Attempt> attempts_at(const std::vector<Copy>& copies, const std::string& refusal);

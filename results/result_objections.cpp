@@ -128,6 +128,8 @@ std::vector<Objection> objections_to(const Result& result) {
     const std::string name = to_string(unusable.target);
     if (unusable.required) {
       append_new(missing, name);
+    } else if (unusable.problem.code == problem_code::device_not_listed) {
+      objections.push_back({Cause::failure, "a GPU is present, but its driver does not list it"});
     } else if (unusable.is_finding()) {
       objections.push_back({Cause::failure, fmt::format("{} is installed but does not work ({})",
                                                         name, unusable.problem.code)});

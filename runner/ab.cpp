@@ -217,6 +217,9 @@ Result survey_one(TargetRequest request, const std::string& target, Timeout time
   request.targets = {target};
   request.requirements.clear();
   Result result = survey(request, Purpose::test, timeout, progress);
+  std::erase_if(result.unusable, [](const UnusableTarget& unusable) {
+    return !unusable.required && !unusable.is_finding();  // Such as a processor's own graphics.
+  });
   // With a card that fails, the first that works need not be the other side's first.
   result.runs.resize(result.unusable.empty() ? std::min<std::size_t>(result.runs.size(), 1) : 0);
   for (Run& run : result.runs) {

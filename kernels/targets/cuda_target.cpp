@@ -28,8 +28,7 @@ class TileCudaBackend final : CudaStack, public ModuleBackend {
       : CudaStack(pinned),
         ModuleBackend(Platform::cuda, unpinned,
                       {driver.simulated(), cuda::kernel_driver(unpinned), {driver.info}},
-                      {device_count,
-                       [&](int index) { return as_device_info(driver.describe_device(index)); }},
+                      {device_count, [&](int index) { return driver.device_info(index); }},
                       driver.cuda_version()) {}
 
   std::unique_ptr<Monitor> open_monitor(int index) override {
@@ -78,7 +77,7 @@ Target tile_cuda_target() {
           .own_kernels = true,
           .libraries = {cuda::driver_spec()},
           .device_nodes = cuda::device_nodes(),
-          .variable_prefixes = {"CUDA_MODULE_", "CUDA_LAUNCH_"},
+          .variable_prefixes = cuda::launch_variables(),
           .load = [](const LoadContext& context) {
             kernels::disable_cuda_cache();
             return std::make_unique<kernels::TileCudaBackend>(context);

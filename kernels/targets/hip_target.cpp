@@ -17,11 +17,12 @@ struct HipStack {
   }
 
   DeviceInfo describe(int index) const {
-    ApiDevice device = hip.describe_device(index);
+    DeviceInfo device = hip.device_info(index);
     if (device.architecture.empty()) {
-      device.architecture = rocm::ask_for_architecture(device, unpinned);
+      device.architecture =
+          rocm::ask_for_architecture({.name = device.name, .uuid = device.uuid}, unpinned);
     }
-    return as_device_info(device);
+    return device;
   }
 
   LoadContext unpinned;
@@ -57,7 +58,7 @@ Target tile_hip_target() {
           .own_kernels = true,
           .libraries = {rocm::hip_spec()},
           .device_nodes = rocm::device_nodes(),
-          .variable_prefixes = {"HSA_", "HIP_LAUNCH_"},
+          .variable_prefixes = rocm::launch_variables(),
           .load = [](const LoadContext& context) {
             return std::make_unique<kernels::TileHipBackend>(context);
           }};

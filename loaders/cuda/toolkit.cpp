@@ -12,14 +12,14 @@ namespace {
 constexpr const char* too_new = "newer than the driver supports";
 
 /// Within a major version, any toolkit runs on any driver.
-Objection object_to_newer_than(int driver_version) {
+PlaceCheck object_to_newer_than(int driver_version) {
   return [=](const Place& copy) {
     return driver_version > 0 && major_in_name(copy.path) > driver_version / 1000 ? too_new : "";
   };
 }
 
 Preferences runtime_preferences(const LoadContext& context, int driver_version) {
-  const Objection newer = object_to_newer_than(driver_version);
+  const PlaceCheck newer = object_to_newer_than(driver_version);
   const std::optional<Place> cublas = pinned_copy(context.pins_lt ? cublaslt_spec() : cublas_spec(),
                                                   context, {.objections = {newer}});
   return {cublas, {newer, object_to_other_major_than(cublas), object_to_lacking(cublas_spec())}};

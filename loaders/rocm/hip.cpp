@@ -17,7 +17,7 @@ Preferences hip_preferences(const LoadContext& context) {
   const LibrarySpec blas = context.pins_lt ? hipblaslt_spec() : rocblas_spec();
   const std::optional<Place> pinned = pinned_copy(blas, context);
   const std::string needed = pinned ? needed_name(pinned->path, hip_spec().stem) : "";
-  const Objection not_needed = [needed, name = blas.name](const Place& copy) {
+  const PlaceCheck not_needed = [needed, name = blas.name](const Place& copy) {
     return needed.empty() || major_in_name(copy.path) == major_in_name(needed)
                ? ""
                : fmt::format("the pinned {} needs {}", name, needed);

@@ -14,7 +14,7 @@ namespace {
 constexpr int last_hip_with_compiler = 6;
 
 /// A BLAS's own soname says nothing of the ROCm release, but the HIP that it asks for does.
-Objection object_to_other_hip_than(const Place& hip) {
+PlaceCheck object_to_other_hip_than(const Place& hip) {
   return [hip](const Place& blas) {
     const std::string needed = needed_name(blas.path, hip_spec().stem);
     const auto loaded = major_in_name(resolved(hip.path));

@@ -141,10 +141,8 @@ TEST_F(Supply, ADamagedEntryIsRebuiltOnce) {
   }
 }
 
-TEST_F(Supply, ACompilersFailureIsShownAndLeavesTheNextToTry) {
+TEST_F(Supply, ACompilersFailureIsNotHiddenByTheNext) {
   nvrtc_ = "broken";
-  EXPECT_EQ(get().warnings, std::vector<std::string>{"nvrtc broken failed for sm_86: a bad line"});
-  nvcc_ = "";
   EXPECT_EQ(problem().code, "compile-failed");
   EXPECT_TRUE(contains(problem().details.at(0), "a bad line"));
 }

@@ -67,13 +67,13 @@ TEST_F(TileTargets, NorDoesACompilerThatCannotBuildThem) {
   const std::string volta = R"("devices": [{"architecture": "sm_70"}])";
   const Output output = run_on("nvidia", volta, one_case_ + " --require cuda");
   EXPECT_EQ(output.code, 0);
-  EXPECT_TRUE(contains(output.out, "(compile-failed): NVRTC 13.0 failed for sm_70"));
+  EXPECT_TRUE(contains(output.out, "(no-compiler): NVRTC 13.0 failed for sm_70"));
   EXPECT_EQ(run_on("nvidia", volta, one_case_ + " --target tile-cuda").code, 3);
 }
 
 TEST_F(TileTargets, ADriverThatRefusesEveryImageIsUnusable) {
   const Output output = run_with_fault("hipModuleLoadData", "fail", one_case_, R"("status": 209)");
-  EXPECT_EQ(output.code, 3);
+  EXPECT_EQ(output.code, 1);
   EXPECT_TRUE(contains(output.out, "hipModuleLoadData returned 209"));
   EXPECT_EQ(result_in("r.json").runs.at(0).label, "rocblas");
 }

@@ -47,8 +47,8 @@ TEST_F(GpuTargets, EveryReleaseDescribesItsDevice) {
                          release, architecture, uuid),
              "gpuvet doctor --json >r.json");
       const Rig rig = result_in("r.json").runs.at(0).rig;
-      EXPECT_EQ(rig.device,
-                (DeviceInfo{0, DeviceKind::gpu, "Card", uuid, architecture, 5'000'000'000, 20}));
+      EXPECT_EQ(rig.device, (DeviceInfo{0, DeviceKind::gpu, "Card", uuid, architecture,
+                                        5'000'000'000, 20, "0000:01:00.0"}));
       EXPECT_EQ(rig.stack.kernel_driver, "1.2.3");
       EXPECT_TRUE(rig.stack.libraries.at(1).version.starts_with(std::to_string(release) + "."));
     }

@@ -98,14 +98,14 @@ TEST_F(LtTargets, RunUnaskedButMayBeMissingUnlessNamed) {
 }
 
 TEST_F(LtTargets, ABrokenOneIsNotExcused) {
-  EXPECT_EQ(run_with_fault("cublasLtCreate", "fail", one_case, R"("status": 1)").code, 3);
+  EXPECT_EQ(run_with_fault("cublasLtCreate", "fail", one_case, R"("status": 1)").code, 1);
 }
 
 TEST_F(LtTargets, OneThatDeclinesEverythingDoesNotPass) {
   const Output output = run_with_fault("cublasLtMatmulAlgoGetHeuristic", "fail",
                                        "gpuvet conform --target cublaslt", R"("status": 15)");
   EXPECT_EQ(output.code, 3);
-  EXPECT_TRUE(contains(output.out, "(no-kernels-for-arch): the library declines a plain GEMM"));
+  EXPECT_TRUE(contains(output.out, "(init-failed): the library declines a plain GEMM"));
 }
 
 TEST_F(LtTargets, APinIsOfTheLtLibraryAlone) {

@@ -32,11 +32,11 @@ TEST_F(Survey, WithoutOneItIsWhateverWorks) {
   const Output output = run_on("nvidia", R"("gpu_present": false)", conform_);
   EXPECT_EQ(output.code, 0);
   EXPECT_EQ(labels(), Labels{"eigen"});
-  EXPECT_TRUE(output.out.starts_with(
-      "cublas: unusable (no-device): the driver sees no GPU\n"
-      "cublaslt: unusable (no-device): the driver sees no GPU\n"
-      "tile-cuda: unusable (no-device): the driver sees no GPU\n"
-      "rocblas: unusable (not-found): libamdhip64.so (HIP) is not installed\n"));
+  EXPECT_TRUE(contains(output.out,
+                       "cublas: unusable (no-device): the driver sees no GPU\n"
+                       "cublaslt: unusable (no-device): the driver sees no GPU\n"
+                       "tile-cuda: unusable (no-device): the driver sees no GPU\n"
+                       "rocblas: unusable (not-found): libamdhip64.so (HIP) is not installed\n"));
 }
 
 TEST_F(Survey, WhatIsNamedOrRequiredMustBeThere) {
