@@ -10,8 +10,32 @@
 #include <memory>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace gpuvet {
+namespace {
+
+/// Bytes that are not UTF-8 become U+FFFD.
+std::string valid_utf8(std::string_view text) {
+  using nlohmann::json;
+  return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace))
+      .get<std::string>();
+}
+
+/// The bytes of the first character if it is a control, or one of the two that XML forbids; else 0.
+/// Precondition: `text` is valid UTF-8 and not empty.
+std::size_t unprintable_bytes(std::string_view text) {
+  if (text.starts_with("\ufffe") || text.starts_with("\uffff")) {
+    return 3;
+  }
+  if (text >= "\u0080" && text < "\u00a0") {
+    return 2;
+  }
+  const auto first = static_cast<unsigned char>(text.front());
+  return std::iscntrl(first) != 0 && first != '\n' && first != '\t' ? 1 : 0;
+}
+
+}  // namespace
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> fields;
@@ -101,9 +125,13 @@ std::string shell_quote(std::string_view word) {
 }
 
 std::string printable(std::string_view text) {
-  std::string clean(text);
-  std::ranges::replace_if(
-      clean, [](unsigned char c) { return std::iscntrl(c) != 0 && c != '\n' && c != '\t'; }, '?');
+  const std::string valid = valid_utf8(text);
+  std::string clean;
+  for (std::string_view rest = valid; !rest.empty();) {
+    const std::size_t replaced = unprintable_bytes(rest);
+    clean += replaced == 0 ? rest.front() : '?';
+    rest.remove_prefix(std::max<std::size_t>(replaced, 1));
+  }
   return clean;
 }
 

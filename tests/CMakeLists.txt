@@ -67,7 +67,7 @@ add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp fleet_
                               shapes_file_test.cpp statistics_test.cpp timing_table_test.cpp
                               waivers_test.cpp
                       LIBRARIES nlohmann_json::nlohmann_json)
-add_self_test(report SOURCES fairness_test.cpp formats_test.cpp plots_test.cpp
+add_self_test(report SOURCES fairness_test.cpp formats_test.cpp invalid_bytes_test.cpp plots_test.cpp
                      LIBRARIES gpuvet_report)
 add_self_test(conformance UNSANITIZED SHARDS 2
   SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp planted_faults_test.cpp)
