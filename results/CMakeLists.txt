@@ -25,6 +25,10 @@ add_library(gpuvet_results STATIC
   row_skimmer.cpp
   run_comparison.cpp
   shapes_file.cpp
+  shapes_file_columns.cpp
+  shapes_file_row.cpp
+  shapes_file_table.cpp
+  shapes_file_types.cpp
   speed_change.cpp
   stack_changes.cpp
   statistics.cpp

@@ -1,178 +1,89 @@
 #include "results/shapes_file.h"
 
 #include <algorithm>
-#include <map>
+#include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
 #include "core/lists.h"
 #include "core/text.h"
 #include "results/json_text.h"
-#include "results/table_text.h"
+#include "results/shapes_file_columns.h"
+#include "results/shapes_file_row.h"
+#include "results/shapes_file_table.h"
 
 namespace gpuvet {
 namespace {
 
-/// One shape's cells, by the column's own name.
-using ShapeCells = std::map<std::string, std::string>;
-
-struct ShapeEntry {
-  std::string place;
-  ShapeCells cells;
-};
-
-/// In lower case, without what is not a letter or digit, and with synonyms resolved.
-std::string plain_word(const std::string& text) {
-  static const std::map<std::string, std::string> synonyms{{"batchcount", "batch"},
-                                                           {"batchsize", "batch"},
-                                                           {"type", "dtype"},
-                                                           {"datatype", "dtype"},
-                                                           {"precision", "dtype"},
-                                                           {"transposea", "transa"},
-                                                           {"transposeb", "transb"},
-                                                           {"mxnxk", "shape"},
-                                                           {"fp32", "f32"},
-                                                           {"float32", "f32"},
-                                                           {"float", "f32"},
-                                                           {"fp64", "f64"},
-                                                           {"float64", "f64"},
-                                                           {"double", "f64"},
-                                                           {"fp16", "f16"},
-                                                           {"float16", "f16"},
-                                                           {"half", "f16"},
-                                                           {"bfloat16", "bf16"},
-                                                           {"i8", "int8"},
-                                                           {"colmajor", "col"},
-                                                           {"column", "col"},
-                                                           {"columnmajor", "col"},
-                                                           {"rowmajor", "row"},
-                                                           {"false", "n"},
-                                                           {"true", "t"}};
-  std::string word = to_lower(text);
-  std::erase_if(word, [](unsigned char c) { return std::isalnum(c) == 0; });
-  const auto synonym = synonyms.find(word);
-  return synonym == synonyms.end() ? word : synonym->second;
-}
-
-GemmProblem problem_of(const ShapeCells& cells) {
-  const auto cell = [&](const char* name, const std::string& fallback = "") {
-    const auto found = cells.find(name);
-    return found == cells.end() || found->second.empty() ? fallback : found->second;
-  };
-  const auto count = [&](const char* name, std::int64_t fallback = 0) {
-    if (cell(name).empty() && fallback == 0) {
-      throw UsageError(fmt::format("{} is missing", name));
+/// A parsed document keeps only the last of two fields with one name.
+void refuse_repeated_fields(const std::string& text) {
+  std::vector<std::set<std::string>> open_objects;
+  const auto watch = [&](int /*depth*/, Json::parse_event_t event, const Json& value) {
+    if (event == Json::parse_event_t::object_start) {
+      open_objects.emplace_back();
+    } else if (event == Json::parse_event_t::object_end) {
+      open_objects.pop_back();
+    } else if (event == Json::parse_event_t::key &&
+               !open_objects.back().insert(value.get<std::string>()).second) {
+      throw UsageError(fmt::format("{} is given twice in one object", to_line(value)));
     }
-    const std::int64_t value = parse_cell_count(cell(name, std::to_string(fallback)));
-    if (value < 1 || value > max_dimension) {
-      throw UsageError(
-          fmt::format("{} is {}, but must be from 1 to {}", name, value, max_dimension));
-    }
-    return value;
+    return true;
   };
-  const auto transpose = [&](const char* name) {
-    const std::string word = plain_word(cell(name, "N"));
-    return parse_enum<Transpose>(word == "0" ? "N" : word == "1" ? "T" : to_upper(word), name);
-  };
-  GemmProblem problem{parse_enum<DType>(plain_word(cell("dtype", "f32")), "dtype"),
-                      parse_enum<Layout>(plain_word(cell("layout", "col")), "layout"),
-                      transpose("transa"),
-                      transpose("transb"),
-                      cells.contains("shape") && !cells.contains("m")
-                          ? parse_shape(cell("shape"))
-                          : Shape{count("m"), count("n"), count("k")},
-                      count("batch", 1)};
-  problem.batched = problem.batch > 1;
-  problem = with_storage(problem);
-  problem.a.ld = count("lda", problem.a.ld);
-  problem.b.ld = count("ldb", problem.b.ld);
-  problem.c.ld = count("ldc", problem.c.ld);
-  problem = with_tight_strides(problem);
-  validate(problem);
-  return problem;
+  std::ignore = Json::parse(text, watch);
 }
 
-/// "MxNxK", or the three sizes.
-ShapeCells unnamed_cells(const std::vector<std::string>& cells) {
-  return cells.size() == 3 ? ShapeCells{{"m", cells[0]}, {"n", cells[1]}, {"k", cells[2]}}
-                           : ShapeCells{{"shape", join(cells, " ")}};
+std::string cell_of_json(const Json& value) {
+  return value.is_string() ? std::string(trim(value.get<std::string>()))
+         : value.is_null() ? ""
+                           : to_line(value);
 }
 
-void add_cell(ShapeEntry& entry, const std::string& name, const std::string& value) {
-  static const std::vector<std::string> read{
-      "m", "n", "k", "shape", "batch", "dtype", "layout", "transa", "transb", "lda", "ldb", "ldc"};
-  const std::string word = plain_word(name);
-  if (std::ranges::count(read, word) > 0 && !entry.cells.emplace(word, value).second) {
-    throw UsageError(fmt::format("{}: {} is given twice", entry.place, word));
+std::vector<std::string> cells_of_json(const Json& list) {
+  std::vector<std::string> cells;
+  std::ranges::transform(list, std::back_inserter(cells), cell_of_json);
+  return cells;
+}
+
+ShapeEntry entry_of_json(const Json& item, std::size_t number) {
+  ShapeEntry entry{fmt::format("entry {}", number)};
+  if (!item.is_object()) {
+    return unnamed_entry(entry.place, cells_of_json(item));
   }
+  for (const auto& field : item.items()) {
+    const bool lists_sizes = field.value().is_array() && work_column(field.key()) == "shape";
+    entry.cells.emplace_back(field.key(), lists_sizes ? join(cells_of_json(field.value()), "x")
+                                                      : cell_of_json(field.value()));
+  }
+  return entry;
 }
 
-bool is_header(const TableRow& row) {
-  const auto has = [&](const char* name) {
-    return std::ranges::count(row.cells, name, plain_word) > 0;
-  };
-  return (has("m") && has("n") && has("k")) || has("shape");
-}
-
-/// Whether it is meant as sizes, right or wrong, and is not a title.
-bool is_bare_shape(const TableRow& row) {
-  const std::string text = to_lower(join(row.cells, " "));
-  return text.find_first_not_of("0123456789x .+-") == std::string::npos &&
-         (row.cells.size() == 3 || text.find('x') != std::string::npos);
-}
-
-std::vector<ShapeEntry> entries_of_table(const std::string& text) {
-  // A title may hold the word "shape", so three named sizes go first.
-  std::vector<TableRow> rows = find_table(text, [](const TableRow& row) {
-    return is_header(row) && std::ranges::count(row.cells, "k", plain_word) > 0;
-  });
-  rows = rows.empty() ? find_table(text, is_header) : rows;
-  const std::vector<std::string> header = rows.empty() ? std::vector<std::string>{} : rows[0].cells;
-  rows = rows.empty() ? find_table(text, is_bare_shape) : rows;
-
-  std::vector<ShapeEntry> entries;
-  for (const TableRow& row : rows) {
-    const bool is_rule = join(row.cells, "").find_first_not_of("-:=") == std::string::npos;
-    const bool is_total = plain_word(row.cells.front()) == "total";
-    if (row.cells == header || is_rule || is_total) {
-      continue;
-    }
-    ShapeEntry& entry = entries.emplace_back(ShapeEntry{fmt::format("line {}", row.line)});
-    if (header.empty()) {
-      entry.cells = unnamed_cells(row.cells);
-    }
-    for (std::size_t i = 0; i < row.cells.size() && !header.empty(); ++i) {
-      if (i >= header.size() && !row.cells[i].empty()) {
-        throw UsageError(entry.place + ": it has more cells than the header");
+/// The entries, and in `shared` the fields beside "shapes", which hold for all of them.
+std::vector<ShapeEntry> entries_of_json(const std::string& text, ShapeCells& shared) {
+  Json list = parse_json(text);
+  refuse_repeated_fields(text);
+  if (list.contains("shapes")) {
+    for (const auto& field : list.items()) {
+      if (field.key() != "shapes") {
+        add_shape_cell(shared, field.key(), cell_of_json(field.value()));
       }
-      add_cell(entry, i < header.size() ? header[i] : "", row.cells[i]);
     }
+    list = Json(list["shapes"]);
   }
-  return entries;
-}
-
-std::vector<ShapeEntry> entries_of_json(const Json& document) {
-  const Json& list = document.contains("shapes") ? document["shapes"] : document;
-  const auto text_of = [](const Json& value) {
-    return value.is_string() ? std::string(trim(value.get<std::string>()))
-           : value.is_null() ? ""
-                             : to_line(value);
-  };
   std::vector<ShapeEntry> entries;
   for (const Json& item : list.is_array() ? list : Json::array({list})) {
-    ShapeEntry& entry =
-        entries.emplace_back(ShapeEntry{fmt::format("entry {}", entries.size() + 1)});
-    if (item.is_object()) {
-      for (const auto& field : item.items()) {
-        add_cell(entry, field.key(), text_of(field.value()));
-      }
-    } else {
-      std::vector<std::string> cells;
-      std::ranges::transform(item, std::back_inserter(cells), text_of);
-      entry.cells = unnamed_cells(cells);
-    }
+    entries.push_back(entry_of_json(item, entries.size() + 1));
   }
   return entries;
+}
+
+GemmProblem problem_of_entry(const ShapeEntry& entry, const ShapeCells& shared) {
+  ShapeCells cells;
+  for (const auto& [name, value] : entry.cells) {
+    add_shape_cell(cells, name, value);
+  }
+  cells.insert(shared.begin(), shared.end());
+  return problem_of_row(cells);
 }
 
 }  // namespace
@@ -180,8 +91,9 @@ std::vector<ShapeEntry> entries_of_json(const Json& document) {
 std::vector<GemmProblem> parse_shapes_file(std::string_view bytes) {
   const std::string text = decode_text(bytes);
   const bool is_json = trim(text).starts_with('[') || trim(text).starts_with('{');
+  ShapeCells shared;
   const std::vector<ShapeEntry> entries =
-      is_json ? entries_of_json(parse_json(text)) : entries_of_table(text);
+      is_json ? entries_of_json(text, shared) : entries_of_table(text);
   if (entries.empty()) {
     throw UsageError("it has no shape; give columns m, n and k, or lines such as 512x256x1024");
   }
@@ -189,11 +101,11 @@ std::vector<GemmProblem> parse_shapes_file(std::string_view bytes) {
     throw UsageError(fmt::format("it has more shapes than the limit of {}", max_user_shapes));
   }
   std::vector<GemmProblem> problems;
-  for (const auto& [place, cells] : entries) {
+  for (const ShapeEntry& entry : entries) {
     try {
-      append_new(problems, problem_of(cells));
+      append_new(problems, problem_of_entry(entry, shared));
     } catch (const std::exception& error) {
-      throw UsageError(fmt::format("{}: {}", place, error.what()));
+      throw UsageError(fmt::format("{}: {}", entry.place, error.what()));
     }
   }
   return problems;

@@ -10,17 +10,14 @@
 #include "core/text.h"
 
 namespace gpuvet {
-namespace {
 
-/// A spreadsheet's errors start with '#' too, and their rows must not vanish.
-bool starts_comment(const std::string& cell) {
+bool is_comment(const TableRow& row) {
   static const std::regex spreadsheet_error("#(N/A|[A-Z/0]+[!?])");
   constexpr std::size_t longest_error = 16;
+  const std::string& cell = row.cells.front();
   return cell.starts_with('#') &&
          (cell.size() > longest_error || !std::regex_match(cell, spreadsheet_error));
 }
-
-}  // namespace
 
 std::vector<TableRow> split_table(std::string_view text, char separator) {
   const std::string separators = separator == ' ' ? " \t\r" : std::string(1, separator);
@@ -36,7 +33,7 @@ std::vector<TableRow> split_table(std::string_view text, char separator) {
   };
   const auto end_row = [&] {
     end_cell();
-    if (!std::ranges::all_of(row.cells, &std::string::empty) && !starts_comment(row.cells[0])) {
+    if (!std::ranges::all_of(row.cells, &std::string::empty)) {
       rows.push_back(row);
     }
     row = {line};

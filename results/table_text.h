@@ -16,8 +16,11 @@ struct TableRow {
   std::vector<std::string> cells;
 };
 
-/// Trimmed and unquoted, without the rows that are blank or start with '#'. A space as the
-/// separator stands for any run of white space.
+/// True if the row starts with '#', unless that is a spreadsheet's error such as #N/A.
+bool is_comment(const TableRow& row);
+
+/// Trimmed and unquoted, without the rows that are blank. A space as the separator stands for any
+/// run of white space.
 std::vector<TableRow> split_table(std::string_view text, char separator);
 
 /// The rows from the first that `is_start` accepts, with whichever separator finds one first.

@@ -33,6 +33,99 @@ TEST(ShapesFile, TakesAWholeCall) {
       "bf16_row_TN_7x5x3_batch4_ldc9");
 }
 
+TEST(ShapesFile, HonoursEveryColumnThatChangesTheWork) {
+  for (const auto& [columns, cells, problem] : std::vector<std::array<std::string, 3>>{
+           {"a_transposed,b_transposed", "true,false", "f32_col_TN_7x5x3"},
+           {"opA,opB", "CUBLAS_OP_N,CUBLAS_OP_T", "f32_col_NT_7x5x3"},
+           {"layout", "TN", "f32_col_TN_7x5x3"},
+           {"op,order", "NT,row", "f32_row_NT_7x5x3"},
+           {"dtype,out_dtype", "f16,f32", "f16f32_col_NN_7x5x3"},
+           {"dtype,compute_type", "f32,CUBLAS_COMPUTE_32F_FAST_TF32", "tf32_col_NN_7x5x3"},
+           {"a_type,b_type,c_type,d_type,compute_type", "i8_r,i8_r,i32_r,i32_r,i32_r",
+            "int8_col_NN_7x5x3"},
+           {"a_type,b_type", "e4m3,e5m2", "e5m2_col_NN_7x5x3"},
+           {"a_type,b_type,layout", "e5m2,e4m3,row", "e5m2_row_NN_7x5x3"},
+           {"alpha,beta,epilogue,bias,ldd,stride_a", "1.0,0,none,false,7,0", "f32_col_NN_7x5x3"},
+           {"batch,stride_a,strideB,stride_c", "2,21,15,35", "f32_col_NN_7x5x3_batch2"},
+           {"shape,Layer name,callCount,Time (ms),GFLOP/s,note split_k,misc", "7x5x3,up,4,0.1,9,2,",
+            "f32_col_NN_7x5x3"}}) {
+    EXPECT_EQ(spelled("m,n,k," + columns + "\n7,5,3," + cells), problem) << columns;
+  }
+  EXPECT_EQ(
+      spelled(
+          R"({"dtype": "f64", "name": "ours", "shapes": ["1x2x3", {"shape": [4, 5, 6], "type": "f16"}]})"),
+      "f64_col_NN_1x2x3 f16_col_NN_4x5x6");
+}
+
+TEST(ShapesFile, KnowsTheTypeNamesOfFrameworksAndVendors) {
+  for (const auto& [name, dtype] :
+       std::vector<std::array<std::string, 2>>{{"torch.bfloat16", "bf16"},
+                                               {"np.float32", "f32"},
+                                               {"torch.float", "f32"},
+                                               {"np.float", "f64"},
+                                               {"CUDA_R_16BF", "bf16"},
+                                               {"f16_r", "f16"},
+                                               {"torch.float8_e4m3fn", "e4m3"},
+                                               {"torch.float8_e5m2", "e5m2"},
+                                               {"HIP_R_8F_E4M3_FNUZ", "e4m3fnuz"},
+                                               {"rocblas_datatype_f64_r", "f64"},
+                                               {"tf.half", "f16"},
+                                               {"TF32", "tf32"}}) {
+    EXPECT_EQ(spelled("m,n,k,dtype\n1,2,3," + name), dtype + "_col_NN_1x2x3") << name;
+  }
+}
+
+TEST(ShapesFile, RefusesAColumnThatItCannotHonour) {
+  for (const auto& [columns, cells, message] : std::vector<std::array<std::string, 3>>{
+           {"beta", "1", "beta is '1', but a shapes file runs only beta = 0"},
+           {"alpha", "-1", "alpha is '-1'"},
+           {"scale_b", "0.5", "scale_b is '0.5'"},
+           {"epilogue", "gelu", "epilogue is 'gelu'"},
+           {"bias", "true", "bias is 'true'"},
+           {"ldd", "9", "ldd is '9'"},
+           {"batch,stride_b", "2,0", "stride_b is '0'"},
+           {"dtpye", "f64", "the column 'dtpye' is unknown"},
+           {"split_k", "4", "the column 'split_k' is unknown"},
+           {"group_count", "4", "the column 'group_count' is unknown"},
+           {"\u03b2", "1", "the column '\u03b2' is unknown"},
+           {"", "f64", "'f64' is in a column with no name"},
+           {"dtype", "f32_c", "unknown dtype 'f32_c'"},
+           {"dtype,compute_type", "f16,f16", "gpuvet has no GEMM with compute_type 'f16'"},
+           {"dtype,out_dtype", "e4m3,f32", "gpuvet has no GEMM with"},
+           {"a_type,b_type", "f16,bf16", "gpuvet has no GEMM with"},
+           {"c_type", "bf16", "gpuvet has no GEMM with"},
+           {"transa", "-1", "unknown transa '-1'"},
+           {"trans,transa", "NT,T", "transa is T, but the transposes are NT"},
+           {"shape", "7x5x4", "shape is 7x5x4, but"}}) {
+    const std::string file = "m,n,k," + columns + "\n7,5,3," + cells;
+    EXPECT_TRUE(contains(usage_error_of([&] { parse_shapes_file(file); }), "line 2: " + message));
+  }
+  for (const auto& [file, message] : std::vector<std::array<std::string, 2>>{
+           {R"([[1, 2, 3], {"shape": "1x2x3", "beta": 1}])", "entry 2: beta is '1'"},
+           {R"({"beta": 1, "shapes": ["1x2x3"]})", "entry 1: beta is '1'"},
+           {R"({"more": ["4x5x6"], "shapes": ["1x2x3"]})", "the column 'more' is unknown"},
+           {R"([{"shape": "1x2x3", "shape": "4x5x6"}])", "given twice"}}) {
+    EXPECT_TRUE(contains(usage_error_of([text = file] { parse_shapes_file(text); }), message));
+  }
+}
+
+TEST(ShapesFile, SkipsNoLineThatMayStateWork) {
+  for (const std::string file :
+       {"8x8x8 f64\n16x16x16", "8,8,8,f64\n1,2,3", "8,8\n1,2,3", "up 8 8 8\nm n k\n1 2 3",
+        "m=8 n=8 k=8\n1x2x3", "8\u00d78\u00d78\n1x2x3", "f64_col_NN_8x8x8\n1x2x3",
+        "n,k,batch\n1,2,3", "NxKxM\n1x2x3", "bf16 shapes\nm,n,k\n1,2,3", "beta = 1\nm,n,k\n1,2,3",
+        "m,n,kk,dtype\n1,2,3,f64"}) {
+    EXPECT_TRUE(contains(usage_error_of([&] { parse_shapes_file(file); }), "line 1: it is neither"))
+        << file;
+  }
+  for (const std::string file :
+       {"# k,n,m\n3,2,1\n6,5,4", "# k n m\n3 2 1\n6 5 4", "#,k,n,m\n1,3,2,1\n2,6,5,4",
+        ",m,n,k\n0,1,2,3\n1,4,5,6", "name,m,n,k\n#1,1,2,3\n#old,7,8,9\ntotal,4,5,6",
+        "# the sizes are m n k\n1 2 3\n4 5 6", "Mixtral 8x7B, first half of 2026\n1x2x3\n4x5x6"}) {
+    EXPECT_EQ(spelled(file), "f32_col_NN_1x2x3 f32_col_NN_4x5x6") << file;
+  }
+}
+
 TEST(ShapesFile, RefusesWhatIsWrongOrAmbiguousByItsLine) {
   for (const auto& [file, message] :
        {std::pair{"m;n;k\n\n1,000;2;3", "line 3: '1,000' has two readings"},
