@@ -24,17 +24,19 @@ target_link_libraries(gpuvet_sim_image PUBLIC gpuvet_core)
 add_library(gpuvet_sim_gemm STATIC
   gemm/defects.cpp
   gemm/job.cpp
+  gemm/matrix_unit.cpp
   gemm/multiply.cpp
   gemm/schedule_defects.cpp
   gemm/setup_defects.cpp
-  gemm/stray_defects.cpp)
+  gemm/stray_defects.cpp
+  gemm/unit_kernel.cpp)
 # Apart, because the facades read scalars with it and need nothing else.
 add_library(gpuvet_sim_element STATIC gemm/element.cpp)
 target_include_directories(gpuvet_sim_element PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(gpuvet_sim_gemm PUBLIC gpuvet_sim_element gpuvet_sim_scenario)
 # Vectorised, but without fused multiply-adds, so that every machine gets the same bits.
-set_source_files_properties(gemm/element.cpp gemm/multiply.cpp PROPERTIES COMPILE_OPTIONS
-                            "-O3;-ffp-contract=off")
+set_source_files_properties(gemm/element.cpp gemm/multiply.cpp gemm/unit_kernel.cpp
+                            PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=off")
 
 add_library(gpuvet_sim_kernels STATIC
   kernels/host_gemms.cpp
@@ -175,7 +177,7 @@ add_api(rocblas rocblas.cpp rocblas_gemm.cpp)
 add_api(amdhip64 amdhip64.cpp hip_module.cpp hip_stream.cpp)
 add_api(cuda cuda_context.cpp cuda_device.cpp cuda_errors.cpp cuda_lookup.cpp cuda_memory.cpp
              cuda_module.cpp cuda_stream.cpp cuda_traps.cpp)
-add_api(nvidia-ml nvml.cpp nvml_identity.cpp)
+add_api(nvidia-ml nvml.cpp nvml_identity.cpp nvml_processes.cpp)
 
 # add_facade(<api> <soname version> <release> <prefix> [STUB] [LACKS <function>] [NEEDS <library>])
 function(add_facade api version release prefix)

@@ -60,6 +60,13 @@ Permissions permissions_of(Vendor vendor, const DeviceSpec& device, const BlasCo
   if (call.a.element == Element::f32 && shortcut != Shortcut::none && has_tf32) {
     permissions.f32_input_bits = shortcut == Shortcut::bf16 ? 7 : 10;
   }
+  // A pedantic call asks for standard arithmetic, and f32 reaches a matrix unit only by a shortcut.
+  if (vendor == Vendor::nvidia && !pedantic && call.scalar == Element::f32 &&
+      (call.a.element != Element::f32 || permissions.f32_input_bits)) {
+    permissions.matrix_unit =
+        matrix_unit_of(10 * device.major + device.minor,
+                       permissions.f32_input_bits == 7 ? Element::bf16 : call.a.element);
+  }
   return permissions;
 }
 

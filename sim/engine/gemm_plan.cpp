@@ -7,6 +7,9 @@ namespace {
 
 constexpr std::int64_t shortest_slice = 32;
 constexpr std::int64_t most_slices = 8;
+/// The FP8 products that a matrix unit adds before their sum is promoted to f32. cuBLASLt does not
+/// document it; this is CUTLASS's default on Hopper, four instructions of 32.
+constexpr std::int64_t promotion_interval = 128;
 
 Matrix matrix_of(const GemmOperand& operand, bool is_used) {
   return {.data = is_used ? static_cast<std::byte*>(const_cast<void*>(operand.address)) : nullptr,
@@ -29,11 +32,18 @@ Summation plan_summation(const GemmJob& job, const Scenario& scenario,
       size_of(job.d.element) == 2) {
     summation.kept_in = job.d.element;
   }
-  if (is_8_bit_float(job.a.element) && scenario.takes(Liberty::truncating_sums)) {
-    summation = {.slice = shortest_slice, .kept_bits = 13};
+  const bool is_fp8 = is_8_bit_float(job.a.element);
+  const bool has_short_inputs = size_of(job.a.element) == 2 || job.a.kept_bits;
+  if (scenario.takes(Liberty::truncating_sums)) {
+    summation.truncates = has_short_inputs;
+    return is_fp8 ? Summation{.slice = shortest_slice, .kept_bits = 13} : summation;
   }
-  const bool on_tensor_cores = size_of(job.a.element) == 2 || job.a.kept_bits;
-  summation.truncates = on_tensor_cores && scenario.takes(Liberty::truncating_sums);
+  if (has_short_inputs || is_fp8) {
+    summation.unit = permissions.matrix_unit;
+  }
+  if (is_fp8 && summation.unit && !permissions.fast_accumulation) {
+    summation.slice = std::min(summation.slice, promotion_interval);
+  }
   return summation;
 }
 

@@ -11,6 +11,8 @@ struct Permissions {
   std::optional<int> f32_input_bits;  // Mantissa bits, if fewer than all will do.
   bool narrow_split_sums = false;
   bool atomics = true;
+  std::optional<MatrixUnit> matrix_unit;
+  bool fast_accumulation = false;  // FP8 sums may stay in the matrix unit for the whole of k.
 };
 
 /// The job that a correct library with the scenario's liberties makes of a valid call. Its matrices

@@ -64,6 +64,14 @@ GemmCall read_problem(Machine& machine, const LtProblem& problem) {
   return call;
 }
 
+/// The manual asks for TN on Ada, Hopper and Blackwell GeForce. On sm_120 cuBLASLt takes NN too
+/// from 13.1, which is the version of the simulated release 13.
+bool takes_fp8_transposes(int release, int sm, const GemmCall& call) {
+  const bool takes_nn = sm == 120 && release >= 13;
+  return (sm / 10 == 10 && release >= 12) ||
+         (!call.b.is_transposed() && (call.a.is_transposed() || takes_nn));
+}
+
 bool has_fp8_kernel(const Call& library, const DeviceSpec& device, const GemmCall& call) {
   using enum Element;
   const auto both_of = [&](Element narrow, Element wide) {
@@ -84,8 +92,9 @@ bool has_fp8_kernel(const Call& library, const DeviceSpec& device, const GemmCal
     return (rows | operand.ld | operand.stride) * size_of(operand.element) % vector_bytes == 0;
   };
   return version >= 89 && both_of(e4m3, e5m2) &&
-         (call.a.element == e4m3 || call.b.element == e4m3) && call.a.is_transposed() &&
-         !call.b.is_transposed() && is_whole(call.a, call.k) && is_whole(call.b, call.k) &&
+         (call.a.element == e4m3 || call.b.element == e4m3) &&
+         takes_fp8_transposes(library.release, version, call) &&
+         is_whole(call.a, call.rows_of_a()) && is_whole(call.b, call.rows_of_b()) &&
          is_whole(call.c, call.m) && is_whole(*call.d, call.m);
 }
 
@@ -236,8 +245,9 @@ Outcome lt_gemm(const Call& call, BlasHandle handle, const LtProblem& problem,
 
     Permissions permissions = permissions_of(call.vendor, device, context, gemm);
     permissions.narrow_split_sums = arguments.algorithm && arguments.algorithm->narrow_sums;
-    GemmJob job = plan_job(gemm, scenario, permissions, strikes, facts);
     const Descriptor& operation = machine.descriptors.at(problem.operation);
+    permissions.fast_accumulation = operation.fast_accumulation != 0;
+    GemmJob job = plan_job(gemm, scenario, permissions, strikes, facts);
     job.scale_a.data = static_cast<std::byte*>(operation.scale_a);
     job.scale_b.data = static_cast<std::byte*>(operation.scale_b);
     submit_gemm(call, machine, context, job, strikes, kernel);

@@ -22,6 +22,7 @@ struct Descriptor {
   std::int32_t transpose_b = 0;
   void* scale_a = nullptr;
   void* scale_b = nullptr;
+  std::int8_t fast_accumulation = 0;
 
   std::uint64_t rows = 0;
   std::uint64_t columns = 0;

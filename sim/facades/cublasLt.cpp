@@ -27,12 +27,13 @@ GPUVET_SIM_EXPORT int cublasLtDestroy(BlasHandle handle) {
 }
 
 GPUVET_SIM_EXPORT int cublasLtMatmulDescCreate(DescriptorHandle* handle, int compute, int scalars) {
-  const Descriptor operation{.element = decode_data_type(scalars),
-                             .sums = compute == 68 || compute == 77 ? Element::f32
-                                     : compute == 70                ? Element::f64
-                                     : compute == 72                ? Element::i32
-                                                                    : Element::other,
-                             .shortcut = compute == 77 ? Shortcut::tf32 : Shortcut::none};
+  const Descriptor operation{
+      .element = decode_data_type(scalars),
+      .sums = compute == 68 || compute == 77 ? Element::f32
+              : compute == 70                ? Element::f64
+              : compute == 72                ? Element::i32
+                                             : Element::other,
+      .shortcut = compute == 77 ? Shortcut::tf32 : Shortcut::as_the_handle_says};
   return translate(engine::create_descriptor(nvidia_call(__func__), handle, operation));
 }
 
@@ -52,7 +53,8 @@ GPUVET_SIM_EXPORT int cublasLtMatmulDescSetAttribute(DescriptorHandle handle, in
                                                      const void* value, std::size_t bytes) {
   const DescriptorField field = field_of(
       attribute, {GPUVET_SIM_ATTRIBUTE(3, transpose_a), GPUVET_SIM_ATTRIBUTE(4, transpose_b),
-                  GPUVET_SIM_ATTRIBUTE(17, scale_a), GPUVET_SIM_ATTRIBUTE(18, scale_b)});
+                  GPUVET_SIM_ATTRIBUTE(17, scale_a), GPUVET_SIM_ATTRIBUTE(18, scale_b),
+                  GPUVET_SIM_ATTRIBUTE(25, fast_accumulation)});
   return translate(engine::set_descriptor(nvidia_call(__func__), handle, DescriptorKind::operation,
                                           field, value, bytes));
 }

@@ -1,6 +1,5 @@
 #include <cstdio>
 #include <span>
-#include <utility>
 
 #include "sim/facades/nvml_status.h"
 #include "sim/facades/unsimulated.h"
@@ -39,12 +38,11 @@ struct MemoryV2 {
   std::uint64_t used;
 };
 
-/// nvmlProcessInfo_t.
-struct ProcessInfo {
-  unsigned id;
-  std::uint64_t used_bytes;
-  unsigned gpu_instance = UINT32_MAX;
-  unsigned compute_instance = UINT32_MAX;
+/// nvmlTemperature_v1_t.
+struct Temperature {
+  unsigned version;
+  int sensor;
+  int celsius;
 };
 
 /// nvmlFieldValue_t, with the value as an unsigned int.
@@ -60,6 +58,7 @@ struct FieldValue {
 };
 
 constexpr unsigned memory_v2_version = sizeof(MemoryV2) | 2 << 24;
+constexpr unsigned temperature_v1_version = sizeof(Temperature) | 1 << 24;
 
 int start(const char* name, unsigned flags) {
   if (stub_banner != nullptr) {
@@ -103,6 +102,10 @@ Outcome read_memory(const char* name, NvmlHandle device, MemoryV2& memory) {
 }
 
 }  // namespace
+
+GPUVET_SIM_EXPORT int nvmlInit() {
+  return start(__func__, 0);
+}
 
 GPUVET_SIM_EXPORT int nvmlInit_v2() {
   return start(__func__, 0);
@@ -168,6 +171,21 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetTemperature(NvmlHandle device, int sensor, un
                        value);
 }
 
+GPUVET_SIM_EXPORT int nvmlDeviceGetTemperatureV(NvmlHandle device, Temperature* temperature) {
+  const bool has_sensor = temperature != nullptr && temperature->sensor == 0;
+  int celsius = 0;
+  const int status = write_reading(__func__, device,
+                                   has_sensor ? &Readings::temperature_celsius : nullptr, &celsius);
+  if (status != 0 || !has_sensor) {
+    return status;
+  }
+  if (temperature->version != temperature_v1_version) {
+    return wrong_structure_version;
+  }
+  temperature->celsius = celsius;
+  return 0;
+}
+
 GPUVET_SIM_EXPORT int nvmlDeviceGetPowerUsage(NvmlHandle device, unsigned* value) {
   return write_reading(__func__, device, &Readings::power_milliwatts, value);
 }
@@ -203,18 +221,13 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetPowerManagementLimit(NvmlHandle device, unsig
 }
 
 // The percentages of the cores and the memory. Work runs only inside a call, so both are idle.
+// nvml.h says that a GPU in MIG mode has no utilisation rates.
 GPUVET_SIM_EXPORT int nvmlDeviceGetUtilizationRates(NvmlHandle device,
                                                     std::array<unsigned, 2>* rates) {
   SensorFacts facts;
   const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
-  return nvml_status(answer(outcome, rates, {}));
-}
-
-GPUVET_SIM_EXPORT int nvmlDeviceGetGraphicsRunningProcesses_v3(NvmlHandle device, unsigned* count,
-                                                               ProcessInfo* /*processes*/) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
-  return nvml_status(answer(outcome, count, 0));
+  const bool is_mig = outcome.ok() && (facts.is_instance || facts.has_instance);
+  return nvml_status(answer(is_mig ? Outcome{Status::not_supported} : outcome, rates, {}));
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetCurrentClocksEventReasons(NvmlHandle device,
@@ -234,39 +247,6 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetEccMode(NvmlHandle device, int* current, int*
     *pending = *current;
   }
   return status;
-}
-
-GPUVET_SIM_EXPORT int nvmlDeviceGetComputeRunningProcesses_v3(NvmlHandle device, unsigned* count,
-                                                              ProcessInfo* processes) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
-  if (!outcome.ok() || count == nullptr || (*count > 0 && processes == nullptr)) {
-    return nvml_status(outcome.ok() ? Outcome{Status::invalid_value} : outcome);
-  }
-  const auto others = static_cast<unsigned>(facts.readings.other_processes);
-  const unsigned all = others + (facts.own_process ? 1 : 0);
-  if (std::exchange(*count, all) < all) {
-    return insufficient_size;
-  }
-  constexpr unsigned above_any_real_id = 1 << 23;
-  for (unsigned i = 0; i < all; ++i) {
-    processes[i] = i < others ? ProcessInfo{above_any_real_id + i, 0}
-                              : ProcessInfo{facts.own_process.value_or(0), facts.used_bytes};
-  }
-  return 0;
-}
-
-// These skip the devices that the user may not read, and so number them differently.
-GPUVET_SIM_EXPORT int nvmlInit() {
-  return nvml_status(engine::trap(nvml_call(__func__), old_abi_mistake));
-}
-
-GPUVET_SIM_EXPORT int nvmlDeviceGetCount() {
-  return nvml_status(engine::trap(nvml_call(__func__), old_abi_mistake));
-}
-
-GPUVET_SIM_EXPORT int nvmlDeviceGetHandleByIndex() {
-  return nvml_status(engine::trap(nvml_call(__func__), old_abi_mistake));
 }
 
 int refuse_unsimulated(const char* name) {

@@ -128,6 +128,8 @@ void with_format(Element element, const Visitor& visit) {
   }
 }
 
+}  // namespace
+
 double smallest_normal(Element element) {
   switch (element) {
     case Element::e4m3: return 0x1p-6;
@@ -139,8 +141,6 @@ double smallest_normal(Element element) {
     default: return 0x1p-126;
   }
 }
-
-}  // namespace
 
 template <class T>
 void load(Element element, const std::byte* bytes, std::span<T> values) {

@@ -23,6 +23,9 @@ constexpr int size_of(Element element) {
   }
 }
 
+/// Precondition: it is a floating-point type.
+double smallest_normal(Element element);
+
 // T is float or double. The bytes may have any alignment.
 
 template <class T>

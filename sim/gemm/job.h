@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/gemm/matrix.h"
+#include "sim/gemm/matrix_unit.h"
 #include "sim/scenario/action.h"
 
 namespace gpuvet::sim {
@@ -12,6 +13,7 @@ struct Summation {
   std::optional<Element> kept_in;  // The type that holds the slices' sums, if it is a narrower one.
   std::optional<int> kept_bits;    // Of their mantissas, if the rest is cut off.
   bool truncates = false;
+  std::optional<MatrixUnit> unit;  // Adds the products of a slice, in place of IEEE arithmetic.
 };
 
 /// MKL's integer GEMM adds one of these to each output.

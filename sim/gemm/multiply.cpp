@@ -5,14 +5,12 @@
 #include <vector>
 
 #include "sim/gemm/job.h"
+#include "sim/gemm/unit_kernel.h"
 
 namespace gpuvet::sim {
 namespace {
 
 constexpr std::int64_t block_size = 256;  // Along each of m, n and k.
-constexpr std::int64_t tile_columns = 4;
-template <class T>
-constexpr std::int64_t tile_rows = 32 / sizeof(T);
 
 constexpr std::int64_t padded(std::int64_t count, std::int64_t unit) {
   return (count + unit - 1) / unit * unit;
@@ -99,9 +97,21 @@ class BlockKernel {
       for (std::int64_t at = 0; at < down.count; ++at) {
         const std::int64_t i = stored_along_k ? line : at;
         const std::int64_t p = stored_along_k ? at : line;
-        panels[(i / Width * depth.count + p) * Width + i % Width] = line_[at];
+        panels[panel_index<Width>(i, p, depth.count)] = line_[at];
       }
     }
+  }
+
+  /// Adds the packed panels. False if there is no unit, or plain arithmetic gives the same bits.
+  bool add_on_matrix_unit(std::int64_t depth, std::vector<T>& sums) {
+    if constexpr (std::is_same_v<T, float>) {
+      const PanelProduct product{{a_, job_.a.element}, {b_, job_.b.element}, depth, sums};
+      if (const auto& unit = job_.summation.unit; unit && !is_exact_on(*unit, product)) {
+        add_on(*unit, product);
+        return true;
+      }
+    }
+    return false;
   }
 
   void add_products(std::int64_t first, std::int64_t end, std::vector<T>& sums) {
@@ -109,6 +119,9 @@ class BlockKernel {
       const Range depth = block_at(first, end);
       pack<tile_rows<T>>(job_.a, job_.a.transposed, rows_, depth, a_);
       pack<tile_columns>(job_.b, !job_.b.transposed, columns_, depth, b_);
+      if (add_on_matrix_unit(depth.count, sums)) {
+        continue;
+      }
       const int callers_rounding = std::fegetround();
       if (job_.summation.truncates) {
         std::fesetround(FE_TOWARDZERO);

@@ -21,10 +21,13 @@ add_executable(sim_test
   image_test.cpp
   launcher_test.cpp
   liberties_test.cpp
+  lt_fp8_test.cpp
+  matrix_unit_test.cpp
   mixed_gemm_test.cpp
   module_test.cpp
   nvml_test.cpp
   property_test.cpp
+  recorded_vectors_test.cpp
   runtime_test.cpp
   scenario_test.cpp
   simulated_stacks.cpp

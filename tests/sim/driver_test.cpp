@@ -141,11 +141,10 @@ TEST(OldAbi, EachNameIsATrap) {
   const Transcript run = on_nvidia("", [] {
     EXPECT_EQ(cu("MemAlloc"), 999);
     EXPECT_EQ(cu("DevicePrimaryCtxRelease"), 999);
-    EXPECT_EQ(call(nvml_file, "nvmlInit"), 999);
     EXPECT_EQ(call("libcublas.so.13", "cublasGetVersion"), 14);
   });
   expect_misuses(run, {"cuMemAlloc: this name has the old ABI",
-                       "cuDevicePrimaryCtxRelease: ", "nvmlInit: ", "cublasGetVersion: "});
+                       "cuDevicePrimaryCtxRelease: ", "cublasGetVersion: "});
 }
 
 }  // namespace

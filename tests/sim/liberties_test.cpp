@@ -38,7 +38,7 @@ TEST_P(Liberties, NoneIsTakenByDefault) {
   expect_under("", [&](void* handle) {
     blas("cublasSetAtomicsMode", "rocblas_set_atomics_mode", handle, 1);
     EXPECT_EQ(count_answers(handle), 1);
-    EXPECT_EQ(result_of(handle, rounds_up), 0x1p24 + 4);
+    EXPECT_EQ(result_of(handle, rounds_up), 0x1p24 + pick(2, 4));  // An H100 truncates.
     EXPECT_EQ(result_of(handle, in_thirds(2048, 1, Element::f16)), 2050);
     EXPECT_EQ(result_of(handle, subnormal_input), 0x1p-5);
     EXPECT_EQ(result_of(handle, subnormal_output), 0x1p-15);

@@ -50,6 +50,41 @@ TEST(Nvml, CountsItsStarts) {
   expect_leaks(run, {"NVML initialisation"});
 }
 
+TEST(Nvml, AnswersItsUnversionedNames) {
+  expect_clean(on_nvidia(R"("devices": [{"readings": {"other_processes": 2}}])", [] {
+    EXPECT_EQ(nvml("Init"), 0);
+    EXPECT_EQ(ask_nvml("DeviceGetCount"), 1);
+    void* const device = ask_nvml<void*>("DeviceGetHandleByIndex", 0U);
+    EXPECT_EQ(device, nvml_device(0));
+    std::array<char, 68> pci{};
+    pci[36] = 'x';  // Where the long bus id starts, which the old function must not write.
+    EXPECT_EQ(nvml("DeviceGetPciInfo", device, &pci), 0);
+    EXPECT_EQ(pci[36], 'x');
+    EXPECT_EQ(ask_nvml<void*>("DeviceGetHandleByPciBusId", pci.data()), device);
+    unsigned count = 2;
+    std::array<std::uint64_t, 4> processes{};  // The first version's records have 16 bytes.
+    EXPECT_EQ(nvml("DeviceGetComputeRunningProcesses", device, &count, &processes), 0);
+    EXPECT_EQ(static_cast<unsigned>(processes[2]), static_cast<unsigned>(processes[0]) + 1);
+    EXPECT_EQ(nvml("DeviceGetGraphicsRunningProcesses", device, &count, nullptr), 0);
+    EXPECT_EQ(count, 0);
+    EXPECT_EQ(nvml("Shutdown"), 0);
+  }));
+}
+
+TEST(Nvml, GivesTheTemperatureInAVersionedStructure) {
+  expect_clean(with_nvml(R"("devices": [{"readings": {"temperature_celsius": 88}}])", [] {
+    const auto ask = [](int version, int sensor) {
+      std::array fields{version, sensor, -1};
+      const int status = nvml("DeviceGetTemperatureV", nvml_device(0), &fields);
+      return std::pair(status, fields[2]);
+    };
+    EXPECT_EQ(ask(0x0100'000c, 0), std::pair(0, 88));
+    EXPECT_EQ(ask(0x0100'000c, 1), std::pair(2, -1));
+    EXPECT_EQ(ask(1, 0), std::pair(25, -1));
+    EXPECT_EQ(nvml("DeviceGetTemperatureV", nvml_device(0), nullptr), 2);
+  }));
+}
+
 TEST(Nvml, CountsProcessesForACallerWithNoRoom) {
   expect_clean(with_nvml(R"("devices": [{"readings": {"other_processes": 2}}])", [] {
     const std::string query = "DeviceGetComputeRunningProcesses_v3";
@@ -137,6 +172,10 @@ TEST(Nvml, AMigInstanceHasMemoryAndItsParentHasSensors) {
     EXPECT_EQ(nvml("DeviceGetMemoryInfo", nvml_device(2), &memory), 4);
     EXPECT_EQ(nvml("DeviceGetPowerUsage", instance, &power), 3);
     EXPECT_EQ(nvml("DeviceGetPowerUsage", nvml_device(2), &power), 0);
+    std::array<unsigned, 2> rates{};
+    EXPECT_EQ(nvml("DeviceGetUtilizationRates", instance, &rates), 3);
+    EXPECT_EQ(nvml("DeviceGetUtilizationRates", nvml_device(2), &rates), 3);
+    EXPECT_EQ(nvml("DeviceGetUtilizationRates", nvml_device(0), &rates), 0);
   }));
 }
 
