@@ -108,11 +108,11 @@ void check_titles(const std::string& text, const std::vector<TableRow>& rows,
   }
 }
 
-double count_or_zero(const std::string& cell) {
+std::optional<double> count_in(const std::string& cell) {
   try {
     return static_cast<double>(parse_cell_count(cell));
   } catch (const UsageError&) {
-    return 0;
+    return std::nullopt;
   }
 }
 
@@ -127,9 +127,10 @@ bool is_total(const std::vector<TableRow>& rows, const TableRow& row, const Colu
     }
     double sum = 0;
     for (const TableRow* above = rows.data(); above != &row; ++above) {
-      sum += i < above->cells.size() && !is_comment(*above) ? count_or_zero(above->cells[i]) : 0;
+      sum += i < above->cells.size() && !is_comment(*above) ? count_in(above->cells[i]).value_or(0)
+                                                            : 0;
     }
-    if (sum == 0 || sum != count_or_zero(row.cells[i])) {
+    if (count_in(row.cells[i]) != sum) {
       return false;
     }
   }
@@ -179,7 +180,7 @@ std::vector<ShapeEntry> entries_of_table(const std::string& text) {
 
   std::vector<ShapeEntry> entries;
   for (const TableRow& row : rows) {
-    const bool is_rule = join(row.cells, "").find_first_not_of("-:=+") == std::string::npos;
+    const bool is_rule = join(row.cells, "").find_first_not_of("-:=+`") == std::string::npos;
     if (row.cells == header || is_rule || (is_comment(row) && !is_numbered(row, header)) ||
         is_total(rows, row, header)) {
       continue;

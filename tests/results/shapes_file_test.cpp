@@ -121,6 +121,7 @@ TEST(ShapesFile, SkipsNoLineThatMayStateWork) {
   for (const std::string file :
        {"# k,n,m\n3,2,1\n6,5,4", "# k n m\n3 2 1\n6 5 4", "#,k,n,m\n1,3,2,1\n2,6,5,4",
         ",m,n,k\n0,1,2,3\n1,4,5,6", "name,m,n,k\n#1,1,2,3\n#old,7,8,9\ntotal,4,5,6",
+        "```\nname,m,n,k,beta\na,1,2,3,0\nb,4,5,6,0\nTotal,5,7,9,0\n```",
         "# the sizes are m n k\n1 2 3\n4 5 6", "Mixtral 8x7B, first half of 2026\n1x2x3\n4x5x6"}) {
     EXPECT_EQ(spelled(file), "f32_col_NN_1x2x3 f32_col_NN_4x5x6") << file;
   }
