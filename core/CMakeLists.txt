@@ -27,7 +27,7 @@ add_library(gpuvet_core STATIC
   text_table.cpp
   wildcard.cpp)
 target_include_directories(gpuvet_core PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(gpuvet_core PUBLIC fmt::fmt PRIVATE xxHash::headers ${CMAKE_DL_LIBS})
-target_link_libraries(gpuvet_core PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(gpuvet_core PUBLIC fmt::fmt
+                                  PRIVATE nlohmann_json::nlohmann_json xxHash::headers ${CMAKE_DL_LIBS})
 set_source_files_properties(host.cpp PROPERTIES COMPILE_DEFINITIONS
                             GPUVET_VERSION="${PROJECT_VERSION}")

@@ -34,7 +34,8 @@ std::string format_bytes(double bytes);
 /// One word for a POSIX shell, quoted only if it needs to be.
 std::string shell_quote(std::string_view word);
 
-/// Replaces control characters other than newline and tab, which drive terminals and break XML.
+/// Replaces what drives terminals or breaks XML: invalid UTF-8, U+FFFE, U+FFFF, and control
+/// characters other than newline and tab.
 std::string printable(std::string_view text);
 
 }  // namespace gpuvet
