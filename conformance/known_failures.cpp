@@ -50,9 +50,10 @@ void leave_out_if_fatal(const Trial& trial) {
     report({.message = "not run: " + spell(trial.problem),
             .finding = waiver == waiver_of(trial, finding_class::crash) ? finding_class::crash
                                                                         : finding_class::memory,
-            .cause = "problems that are known to end the worker were left out"},
+            .cause = "known to end the worker"},
            trial.problem);
-    throw Unsupported(SkipReason::not_run, "some problems are known to end the worker");
+    throw Unsupported(SkipReason::not_run,
+                      "problems that are known to end the worker were left out");
   }
 }
 

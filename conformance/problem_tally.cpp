@@ -1,44 +1,57 @@
 #include "conformance/problem_tally.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "conformance/harness.h"
 #include "conformance/trials/workbench.h"
+#include "loaders/ordinary_problem.h"
 
 namespace gpuvet::conformance {
 namespace {
 
-void fail_if_required(DType dtype, const Unsupported& refusal) {
-  const GemmProblem aligned = aligned_problem(dtype);
+void fail_if_unjustified(const GemmProblem& problem, const Unsupported& refusal) {
   try {
     if (const std::optional<std::string> reason = unjustified_refusal(
-            engine().gemm(), engine().device(), engine().stream(), aligned, refusal)) {
+            engine().gemm(), engine().device(), engine().stream(), problem, refusal)) {
       report({.message = *reason,
               .finding = finding_class::contract,
               .cause = "a required type is refused"},
-             aligned);
+             problem);
     }
   } catch (const VendorError& error) {
     const Flaw flaw = flaw_of(error);
-    report({.message = flaw.text, .finding = flaw.finding, .cause = flaw.symptom}, aligned);
+    report({.message = flaw.text, .finding = flaw.finding, .cause = flaw.symptom},
+           aligned_problem(problem.dtype));
   }
 }
 
 }  // namespace
 
-void ProblemTally::add_refusal(const Unsupported& refusal) {
+void ProblemTally::add_refusal(const Unsupported& refusal, std::optional<GemmProblem> problem) {
   left_out_ += refusal.reason() == SkipReason::not_applicable ? 0 : 1;
-  if (std::ranges::count(refusals_, refusal.reason(), &Unsupported::reason) == 0) {
+  const bool is_new = std::ranges::count(refusals_, refusal.reason(), &Unsupported::reason) == 0;
+  if (is_new) {
     refusals_.push_back(refusal);
+  }
+  if (!problem && subject.running.dtype) {
+    problem = aligned_problem(*subject.running.dtype);
+  }
+  // The other refusals would each cost a run of the same aligned problem.
+  if (problem &&
+      (is_new || is_ordinary(*problem, engine().gemm().abilities().takes_any_alignment))) {
+    unjudged_.emplace_back(*problem, refusal);
   }
 }
 
-void ProblemTally::report(const std::string& message) const {
-  if (const std::optional<DType> dtype = subject.running.dtype) {
-    for (const Unsupported& refusal : refusals_) {
-      fail_if_required(*dtype, refusal);
-    }
+void ProblemTally::judge_refusals() {
+  for (const auto& [problem, refusal] : std::exchange(unjudged_, {})) {
+    fail_if_unjustified(problem, refusal);
   }
+}
+
+void ProblemTally::report(const std::string& message) {
+  judge_refusals();
   // SkipReason lists the reasons from the most harmless to the least.
   const Unsupported gravest =
       refusals_.empty()

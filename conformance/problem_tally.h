@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/gemm_problem.h"
 #include "loaders/errors.h"
 
 namespace gpuvet::conformance {
@@ -11,16 +13,22 @@ namespace gpuvet::conformance {
 class ProblemTally {
  public:
   void add_run() { has_run_ = true; }
-  void add_refusal(const Unsupported& refusal);
 
-  /// Skips the case if no problem ran. Otherwise passes it with `message`, and says what was left
-  /// out. Fails it if the library refuses a type that the device must support. A graver report of
-  /// the case stands.
-  void report(const std::string& message = "") const;
+  /// Without a problem, the refusal is of the case's type, if it has one.
+  void add_refusal(const Unsupported& refusal, std::optional<GemmProblem> problem = std::nullopt);
+
+  /// Fails the case if a healthy library would have taken one of the problems refused so far. It
+  /// may run a GEMM on the subject's stream.
+  void judge_refusals();
+
+  /// Judges the refusals. Then skips the case if no problem ran, or else passes it with `message`
+  /// and says what was left out. A graver report of the case stands.
+  void report(const std::string& message = "");
 
  private:
   std::vector<Unsupported> refusals_;  // The first of each reason.
-  std::int64_t left_out_ = 0;          // Problems that cannot apply are not counted.
+  std::vector<std::pair<GemmProblem, Unsupported>> unjudged_;
+  std::int64_t left_out_ = 0;  // Problems that cannot apply are not counted.
   bool has_run_ = false;
 };
 

@@ -44,7 +44,8 @@ class StateSuite : public TrialSuite {
     });
     if (gravest_) {
       report_flaw(gravest_->first, gravest_->second, circumstance);
-    } else {
+    }
+    if (!is_over_) {
       tally_.report();
     }
   }
@@ -58,7 +59,7 @@ class StateSuite : public TrialSuite {
       flaw = flaw_of(error);
     } catch (const Unsupported& refusal) {
       const std::lock_guard lock(mutex_);
-      tally_.add_refusal(refusal);
+      tally_.add_refusal(refusal, trial.problem);
       return false;
     }
     const std::lock_guard lock(mutex_);

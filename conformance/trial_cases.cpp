@@ -160,7 +160,11 @@ void expect_trials(const std::vector<Trial>& trials) {
         fewest_bits = std::min(bench->effective_bits(), fewest_bits.value_or(INT_MAX));
       }
     } catch (const Unsupported& refusal) {
-      tally.add_refusal(refusal);
+      tally.add_refusal(refusal, trial.problem);
+      tally.judge_refusals();  // Now, since a later problem may end the worker.
+      if (testing::Test::HasFailure()) {
+        return;
+      }
     }
   }
   tally.report(fewest_bits ? fmt::format("{} bits of a product are right", *fewest_bits) : "");

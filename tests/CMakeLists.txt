@@ -70,7 +70,8 @@ add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp fleet_
 add_self_test(report SOURCES fairness_test.cpp formats_test.cpp plots_test.cpp
                      LIBRARIES gpuvet_report)
 add_self_test(conformance UNSANITIZED SHARDS 2
-  SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp planted_faults_test.cpp)
+  SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp planted_faults_test.cpp
+          ctest_log_test.cpp refusals_test.cpp waived_cases_test.cpp)
 add_self_test(bench SHARDS 2
                     SOURCES algorithms_test.cpp gemm_sweep_test.cpp operands_test.cpp
                             probe_sweeps_test.cpp shape_sets_test.cpp steady_state_test.cpp

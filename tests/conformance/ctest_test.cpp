@@ -47,6 +47,7 @@ TEST_F(UnderCtest, ABadVariableIsRedUnderAnyLabel) {
   const Output output = run("GPUVET_REQUIRE=cude ctest -L conformance --output-on-failure");
   EXPECT_NE(output.code, 0);
   EXPECT_TRUE(contains(output.out, "unknown platform 'cude'"));
+  EXPECT_TRUE(contains(run("GPUVET_REQUIRE=cude ctest").err, "unknown platform 'cude'"));
 }
 
 TEST_F(UnderCtest, TheWorkerTestsEveryDevice) {
@@ -100,11 +101,25 @@ TEST_F(UnderCtest, ALibraryThatExitsWithZeroIsNoPass) {
       run_with_fault("cublasSgemm_v2", "exit", "gpuvet-conformance --suite gemm", R"("status": 0)");
   EXPECT_EQ(output.code, 1);
   EXPECT_TRUE(contains(output.err, "a library ended the process"));
+  EXPECT_TRUE(contains(output.out, "FAILED crash in gemm.exact/"));
 }
 
 TEST_F(UnderCtest, RunningNothingIsNoPass) {
   EXPECT_EQ(run("gpuvet-conformance --target eigen --suite gem").code, 2);
   EXPECT_EQ(run("gpuvet-conformance --target eigen --gtest_filter='*by_library*'").code, 77);
+}
+
+TEST_F(UnderCtest, SomeTargetMustRunEachOfTheUsersShapes) {
+  write_file_atomically(path("s.csv"), "m,n,k,dtype\n16,16,16,e4m3fnuz\n");
+  const std::string ctest = "env GPUVET_SHAPES=s.csv ctest -R '^conformance[.]custom$'";
+  EXPECT_TRUE(contains(run_on("nvidia", "", ctest).out, "conformance.custom (Failed)"));
+  EXPECT_TRUE(contains(run_on("amd", "", ctest).out, "0 tests failed out of 1"));
+}
+
+TEST_F(UnderCtest, ACpuHasNoTestOfTheDriverApi) {
+  const std::string tests = run("GPUVET_TARGET=eigen ctest -N").out;
+  EXPECT_TRUE(contains(tests, "conformance.eigen.types"));
+  EXPECT_FALSE(contains(tests, "conformance.eigen.driver"));
 }
 
 TEST_F(UnderCtest, TheGateRunsAloneAndOnlyWithBaselines) {

@@ -41,6 +41,27 @@ TEST_F(DriverChecks, ABadAddressFails) {
             1);
 }
 
+TEST_F(DriverChecks, APlainLaunchThatIsRefusedFails) {
+  for (const char* call : {"cuLaunchKernel", "hipModuleLaunchKernel"}) {
+    EXPECT_EQ(
+        run_with_fault(call, "fail", "gpuvet conform --case driver.runs_a_kernel", R"("status": 1)")
+            .code,
+        1)
+        << call;
+  }
+}
+
+TEST_F(DriverChecks, ACompilerThatIsInstalledAndBrokenFails) {
+  for (const auto& [vendor, target, library] :
+       {std::tuple{"nvidia", "cublas", "libnvrtc"}, {"amd", "rocblas", "libhiprtc"}}) {
+    const Output output = run_on(
+        vendor, fmt::format(R"("broken_libraries": [{{"library": "{}", "as": "empty"}}])", library),
+        fmt::format("gpuvet conform --target {} --case driver.runs_a_kernel", target));
+    EXPECT_EQ(output.code, 1);
+    EXPECT_TRUE(contains(output.out, "an installed library does not work"));
+  }
+}
+
 TEST_F(DriverChecks, ARunThatIsGivenUpOnNeverPasses) {
   // Each of these cases is only advisory, and leaves the device dead.
   const Output output = run_on(
@@ -62,17 +83,21 @@ TEST_F(DriverChecks, RepeatedInt8CallsArePromised) {
 
 TEST_F(DriverChecks, WithoutACompilerOnlyThoseThatNeedAKernelAreSkipped) {
   const Output output = run_on("nvidia", R"("missing_libraries": ["libnvrtc"])",
-                               "gpuvet conform --filter 'driver.*'");
-  EXPECT_TRUE(contains(output.out, "4 passed, 0 failed, 9 skipped"));
-  EXPECT_TRUE(contains(output.out, "libnvrtc.so (NVRTC) is not installed"));
+                               "gpuvet conform --target cublas --filter 'driver.*' --out r.json");
+  EXPECT_EQ(output.code, 0);
+  const std::vector<CaseResult> cases = result_in("r.json").runs.at(0).cases;
+  EXPECT_EQ(count(cases, Outcome::passed), 4);
+  EXPECT_EQ(std::ranges::count(cases, SkipReason::not_applicable, &CaseResult::skip_reason), 9);
+  EXPECT_TRUE(contains(cases.at(0).message, "libnvrtc.so (NVRTC) is not installed"));
 }
 
 TEST_F(DriverChecks, WhatCublasDoesNotPromiseIsAdvisory) {
   const std::string fields =
       R"("faults": [{"call": "gemm", "action": "ignore_stride", "on": "a", "when": {"stride_a": 0}}])";
-  const std::string command = "gpuvet conform --case operands.shared_input/f32";
+  const std::string command = "gpuvet conform --case operands.shared_input/f32 --out r.json";
   EXPECT_TRUE(contains(run_on("nvidia", fields, command).out,
                        "1 advisory: wrong values, with a batch stride of 0"));
+  EXPECT_TRUE(contains(result_in("r.json").runs.at(0).cases.at(0).message, "elements wrong"));
   EXPECT_EQ(run_on("amd", fields, command).code, 1);
 }
 

@@ -111,11 +111,10 @@ TEST_F(Findings, KnownCrashesDoNotEndTheRun) {
   write_waiver("batched.*");
   const Output output =
       conform(R"("action": "crash", "when": {"batch": {"min": 2}})",
-              "--filter 'batched.exact/f32*batch2*:batched.exact/f32*batch7*:shapes.dense/f32' "
-              "--waivers w.json");
-  EXPECT_EQ(output.code, 0) << output.out;
-  EXPECT_TRUE(contains(output.out, "1 passed, 0 failed, 16 known"));
-  EXPECT_TRUE(contains(output.out, "1 passed in part: batches are left out"));
+              "--filter 'batched.exact/f32*batch2*:batched.exact/f32*batch7*:shapes.batches/f32:"
+              "empty.exact/f32_col_NN_0x5*' --waivers w.json");
+  EXPECT_TRUE(contains(output.out, "1 passed, 1 failed, 16 known"));
+  EXPECT_TRUE(contains(output.out, "FAILED crash in shapes.batches/f32"));
 }
 
 TEST_F(Findings, KnownHangsDoNotEndTheRun) {
@@ -146,6 +145,19 @@ TEST_F(Findings, TheUsersShapesAreChecked) {
   const Output output = conform(row_17_, "--shapes s.csv --filter custom");
   EXPECT_TRUE(contains(output.out, "3 passed, 3 failed, 3 skipped"));
   EXPECT_TRUE(contains(output.out, "2000000000x2000000000x1 needs "));
+}
+
+TEST_F(Findings, ACardIsNamedByItsUuidAndPciAddress) {
+  const std::string uuid = "GPU-0123abcd-0000-1111-2222-333344445555";
+  const gpuvet::Run card{
+      .target = {"cublas"},
+      .rig = {{.index = 3, .kind = DeviceKind::gpu, .uuid = uuid, .pci_address = "0000:3b:00.0"}}};
+  const std::string text = evidence({.context = {.executable = "/my tools/gpuvet"}}, card,
+                                    {{"a.b", Outcome::failed, "wrong"}, {"a.b"}});
+  EXPECT_EQ(text,
+            fmt::format("wrong\ndevice: 3, UUID {0}, PCI 0000:3b:00.0\nreplay: '/my tools/gpuvet' "
+                        "conform --case a.b --target cublas --device {0} --seed 1",
+                        uuid));
 }
 
 TEST_F(Findings, ABadCaseIsRefusedBeforeTheWork) {

@@ -1,5 +1,7 @@
 #include "results/waivers.h"
 
+#include "core/problem_spelling.h"
+#include "core/text.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -60,6 +62,69 @@ TEST_F(Waivers, FollowTheLibraryUnderAnotherTargetsName) {
   EXPECT_EQ(in_force(), 0);
 }
 
+TEST_F(Waivers, DoNotFollowALibraryThatAnotherTargetLoads) {
+  run_.target.name = "cublaslt";
+  run_.rig.stack.libraries.insert(run_.rig.stack.libraries.begin(), {"cuBLASLt", "12.4.5"});
+  EXPECT_EQ(in_force(), 0);
+  waivers_[0].target = "cublas | cublaslt";
+  EXPECT_EQ(in_force(), 1);
+}
+
+TEST_F(Waivers, CoverOnlyTheProblemsThatTheyName) {
+  const std::vector<Waiver> written = parse_waivers(R"({"format_version": 1, "waivers": [
+      {"target": "cublas", "cases": "*", "reason": "r", "problems": "f16_* | bf16_*",
+       "limits": {"n": {"min": 8, "max": 9}, "ld_bytes": {"max": 200}}}]})");
+  waivers_ = parse_waivers(to_waiver_file(written.at(0)));
+  for (const auto& [id, outcome] : {std::pair{"gemm/f16_col_NN_1x8x1", Outcome::known},
+                                    {"gemm/bf16_row_NN_9x1x1_lda100", Outcome::known},
+                                    {"gemm/bf16_row_NN_9x1x1_lda101", Outcome::failed},
+                                    {"gemm/f16_row_NN_1x8x1", Outcome::failed},
+                                    {"gemm/f16_col_NN_1x10x1", Outcome::failed},
+                                    {"gemm/f32_col_NN_1x8x1", Outcome::failed},
+                                    {"driver.runs_a_kernel", Outcome::failed}}) {
+    EXPECT_EQ(after_waiving({id, Outcome::failed, "", failure_.finding}).outcome, outcome) << id;
+  }
+}
+
+TEST(ShippedWaivers, CoverOnlyWhatTheirSourcesAdmit) {
+  const std::vector<Waiver> shipped =
+      parse_waivers(read_file(source_folder() / "results/waivers.json", 1 << 20));
+  for (const Waiver& waiver : shipped) {
+    EXPECT_NE(waiver.finding, "") << waiver.reason;
+  }
+  // Each row: covered or not, target, version, architecture, case, class and problem.
+  for (const char* row :
+       {"yes openblas 0.3.34 - shapes.dense/f32 crash f32_row_NN_2x2x2_batch2",
+        "no openblas 0.3.34 - shapes.dense/f32 crash f32_row_NN_2x2x2",
+        "no openblas 0.3.34 - batched.exact/x wrong-result f32_col_NN_2x2x2_batch2",
+        "no openblas 0.3.34 - gemm/x wrong-result f32_col_NN_2x2x2_batch2",
+        "no openblas 0.3.34 - custom.exact/x contract f32_col_NN_2x2x2_batch2",
+        "yes clblast 1.7.0 - operands.alpha_zero/f32 wrong-result f32_col_NN_2x2x2_alpha0",
+        "yes cublas 13.1.0 sm_90 full.far_lines/f16 memory f16_col_NN_3x3x3_lda1073741840",
+        "no cublas 13.1.1 sm_90 full.far_lines/f16 memory f16_col_NN_3x3x3_lda1073741840",
+        "no cublas 13.1.0 sm_80 full.far_lines/f16 memory f16_col_NN_3x3x3_lda1073741840",
+        "no cublas 13.1.0 sm_90 full.far_lines/f16 memory f16_col_NN_3x3x3_lda1048576",
+        "yes cublaslt 13.1.0 sm_100 state.streams/f16 wrong-result f16_col_NN_64x64x64",
+        "yes cublaslt 13.1.0 sm_120 operands.shared_input/f16 memory "
+        "f16_col_NN_3x2x5_batch3_stridea0",
+        "yes cublas 13.6.0 sm_121 models.long_vectors/f32 wrong-result "
+        "f32_col_TN_3145760x1x2_beta1",
+        "yes rocblas 5.2.0 gfx1201 shapes.skinny/f64 wrong-result f64_row_NN_2097219x1x1",
+        "no rocblas 5.2.0 gfx1201 shapes.skinny/f64 wrong-result f64_col_NN_2097219x1x1",
+        "no rocblas 5.2.0 gfx942 shapes.skinny/f64 wrong-result f64_col_NN_1x2097219x1",
+        "yes hipblaslt 1.2 gfx942 full.far_members/f16 memory "
+        "f16_col_NN_5x4x3_batch2_stridec4294967312",
+        "no rocblas 5.2.0 gfx942 full.far_members/f16 memory "
+        "f16_col_NN_5x4x3_batch2_stridec2147483664"}) {
+    const std::vector<std::string> word = split(row, ' ');
+    const Rig rig{{.architecture = word.at(3)}, {.libraries = {{word[1], word[2]}}}};
+    EXPECT_EQ(find_waiver(waivers_for(shipped, word[1], rig, "2027-01-01"), word.at(4), word.at(5),
+                          parse_problem(word.at(6))) != nullptr,
+              word[0] == "yes")
+        << row;
+  }
+}
+
 TEST_F(Waivers, ThoseThatAreShippedSpareSimulatedStacks) {
   run_.rig.stack.simulated = true;
   EXPECT_EQ(in_force(), 1);
@@ -103,6 +168,12 @@ TEST_F(Waivers, ASlipIsRefusedByName) {
   EXPECT_TRUE(
       contains(refusal_of(needed + R"(, "to_version": "<3")"), "waivers[0].to_version must"));
   EXPECT_TRUE(contains(refusal_of(needed + R"(, "finding": "leak")"), "waivers[0].finding must"));
+  for (const auto& [limits, message] : {std::pair{R"({"lda": {"min": 1}})", "unknown field 'lda'"},
+                                        {R"({"n": {"min": 1, "most": 2}})", "unknown field 'most'"},
+                                        {R"({"n": {}})", "limits.n must"},
+                                        {R"({"n": {"min": 2, "max": 1}})", "limits.n must"}}) {
+    EXPECT_TRUE(contains(refusal_of(needed + R"(, "limits": )" + limits), message));
+  }
   EXPECT_TRUE(contains(refusal_of(R"("target": "mkl", "cases": "*")"), "reason is missing"));
   EXPECT_TRUE(
       contains(usage_error_of([] { parse_waivers(R"({"format_version": 2})"); }), "reads only 1"));

@@ -61,10 +61,28 @@ TEST_F(Supervision, ADeathBetweenCasesSurvivesAStopOfTheNextWorker) {
   EXPECT_EQ(count(result.runs[0].cases, Outcome::failed), 1);
 }
 
+TEST_F(Supervision, AWorkerThatCannotStartIsHeard) {
+  const auto problem_of = [&](const std::string& script) {
+    write_file_atomically(path("worker"), "#!/bin/sh\necho no GLIBC_9.9 >&2\n" + script);
+    fs::permissions(path("worker"), fs::perms::owner_all);
+    return supervise({path("worker")}, [](const Message&) {}).problem.value();
+  };
+  EXPECT_TRUE(contains(problem_of("exit 127").cause, "no GLIBC_9.9"));
+
+  const Problem problem{problem_code::init_failed, "cuInit failed", "reboot"};
+  EXPECT_EQ(problem_of(fmt::format("echo {} >&{}\necho {} >&2\nexit 3",
+                                   shell_quote(trim(encode(message::Unusable{problem}))),
+                                   ChildProcess::channel_descriptor,
+                                   shell_quote(explain("cublas", problem))))
+                .details,
+            std::vector<std::string>{"output  no GLIBC_9.9"});
+}
+
 TEST_F(Supervision, AStackThatAlwaysDiesIsGivenUpOn) {
   run_with_fault("cudaMalloc", "crash", conform_);
   EXPECT_EQ(count(cases(), Outcome::failed), 8);
   EXPECT_EQ(count(cases(), Outcome::skipped), 8);
+  EXPECT_EQ(cases().back().skip_reason, SkipReason::not_run);
 }
 
 TEST_F(Supervision, ACrashAfterTheLastCaseIsAFinding) {
@@ -86,6 +104,7 @@ TEST_F(Supervision, FailFastSaysWhatItLeftOut) {
     EXPECT_EQ(count(cases(), Outcome::failed), 1);
     EXPECT_EQ(cases().size(), 16);
     EXPECT_EQ(cases().back().message, "not run, by --fail-fast");
+    EXPECT_EQ(cases().back().skip_reason, SkipReason::not_run);
   }
 }
 
