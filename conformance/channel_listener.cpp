@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "conformance/direct_log.h"
 #include "core/text.h"
 
 namespace gpuvet::conformance {
@@ -56,6 +57,9 @@ void ChannelListener::OnTestEnd(const testing::TestInfo& test) {
   result.requested = ended.requested;
   subject.results.push_back(result);
   subject.worker->send(result);
+  if (!subject.worker->is_supervised()) {
+    print_if_new_finding();
+  }
   if (result.outcome != Outcome::passed && result.outcome != Outcome::skipped &&
       subject.engine != nullptr) {
     if (ended.next_problem && result.outcome != Outcome::failed) {

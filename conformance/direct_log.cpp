@@ -28,22 +28,37 @@ std::string indent_later_lines(const std::string& text) {
   return join(split(text, '\n'), "\n  ");
 }
 
-}  // namespace
-
-void print_results() {
-  const WorkerOptions& options = subject.worker->options();
-  Run run{.target = options.target,
+/// Without the cases that cannot apply.
+Run run_so_far() {
+  Run run{.target = subject.worker->options().target,
           .rig = subject.rig == nullptr ? Rig{} : *subject.rig,
           .cases = subject.results};
   std::erase_if(run.cases, [](const CaseResult& result) { return !result.is_applicable(); });
+  return run;
+}
 
+}  // namespace
+
+void print_if_new_finding() {
+  if (!has_failed(subject.results.back())) {
+    return;
+  }
+  const Run run = run_so_far();
+  for (const Finding& finding : findings_of(run)) {
+    if (finding.ids == std::vector{subject.results.back().id}) {
+      const Result result = result_for_replays(subject.worker->options());
+      const std::string text = headline(finding) + '\n' + evidence(result, run, finding);
+      std::cout << printable(indent_later_lines(text)) << '\n' << std::flush;
+    }
+  }
+}
+
+void print_totals() {
+  const WorkerOptions& options = subject.worker->options();
+  const Run run = run_so_far();
   std::string text = (run.cases.empty() ? "no case applies" : describe_counts(run.cases)) + '\n';
   for (const std::string& remark : remarks_on(run)) {
     text += indent_later_lines(remark) + '\n';
-  }
-  const Result result = result_for_replays(options);
-  for (const Finding& finding : findings_of(run)) {
-    text += indent_later_lines(headline(finding) + '\n' + evidence(result, run, finding)) + '\n';
   }
   for (const std::string& line : unchecked_work(subject.results, options.if_available)) {
     text += fmt::format("INCOMPLETE: {}\n", line);
@@ -58,14 +73,14 @@ void print_results() {
   std::cout << printable(text) << std::flush;
 }
 
-void print_results_before_dying(const std::string& replay) {
+void print_death(const std::string& replay) {
   if (const std::string id = std::exchange(subject.running.id, ""); !id.empty()) {
     subject.results.push_back({.id = id,
                                .outcome = Outcome::failed,
                                .message = "the process ended in this case",
                                .finding = finding_class::crash,
                                .replay = replay});
-    print_results();
+    print_if_new_finding();
   }
 }
 

@@ -158,7 +158,7 @@ ExitCode run_cases() {
   subject.results.clear();
   const bool has_failure = RUN_ALL_TESTS() != 0;
   if (!subject.worker->is_supervised()) {
-    print_results();
+    print_totals();
   }
   return has_failure ? ExitCode::finding
                      : exit_code_of(subject.results, subject.worker->options().if_available);
@@ -167,7 +167,7 @@ ExitCode run_cases() {
 void speak_last_words() {
   const std::string replay = take_trial_in_flight();
   if (!subject.worker->is_supervised()) {
-    print_results_before_dying(replay);
+    print_death(replay);
   } else if (!replay.empty()) {
     send_in_flight(replay);
   }

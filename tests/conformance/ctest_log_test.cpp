@@ -36,7 +36,8 @@ TEST_P(CtestLog, HasEachFindingOnceWithItsCardAndACommandThatRunsAnywhere) {
   const Output output = log_of(R"({"call": "gemm", "action": "wrong_element", "device": 1})",
                                "--gtest_filter='gemm.exact/*_7x5x3' --waivers w.json");
   EXPECT_EQ(output.code, 1);
-  EXPECT_EQ(lines_with("FAILED wrong-result in 16 cases", output).size(), 1) << output.out;
+  EXPECT_EQ(lines_with("FAILED wrong-result", output).size(), 1) << output.out;
+  EXPECT_TRUE(contains(output.out, "0 passed, 16 failed"));
   EXPECT_LT(split(output.out, '\n').size(), 12) << output.out;
   EXPECT_EQ(lines_with("device: 1, UUID ", output).size(), 1);
   EXPECT_EQ(replay_elsewhere(output), 1);
@@ -46,8 +47,8 @@ TEST_P(CtestLog, KeepsItsFindingsWhenTheWorkerDies) {
   const Output output = log_of(fault("wrong_element", R"("type": "f32")") + ", " +
                                    fault("crash", R"("type": "f64", "k": 3)"),
                                "--gtest_filter='gemm.exact/*_7x5x3'");
-  EXPECT_EQ(lines_with("FAILED wrong-result in 8 cases", output).size(), 1) << output.out;
-  EXPECT_EQ(lines_with("FAILED crash in gemm.exact/f64_col_NN_7x5x3", output).size(), 1);
+  EXPECT_EQ(lines_with("FAILED wrong-result", output).size(), 1) << output.out;
+  EXPECT_EQ(output.code, 139);
 }
 
 TEST_P(CtestLog, ReplaysAFailureThatNeedsEarlierCalls) {

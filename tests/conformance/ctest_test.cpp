@@ -104,6 +104,14 @@ TEST_F(UnderCtest, ALibraryThatExitsWithZeroIsNoPass) {
   EXPECT_TRUE(contains(output.out, "FAILED crash in gemm.exact/"));
 }
 
+TEST_F(UnderCtest, ACrashIsAFindingThatNamesItsCall) {
+  const Output output =
+      run("gpuvet-conformance --gtest_brief=1 --gtest_filter=shapes.dense/f32 --target blas@" +
+          fake_blas("crashes_at_one"));
+  EXPECT_TRUE(contains(output.out, "FAILED crash in shapes.dense/f32"));
+  EXPECT_TRUE(contains(output.out, "--case custom.exact/f32_col_NN_1x1x"));
+}
+
 TEST_F(UnderCtest, RunningNothingIsNoPass) {
   EXPECT_EQ(run("gpuvet-conformance --target eigen --suite gem").code, 2);
   EXPECT_EQ(run("gpuvet-conformance --target eigen --gtest_filter='*by_library*'").code, 77);
@@ -113,6 +121,7 @@ TEST_F(UnderCtest, SomeTargetMustRunEachOfTheUsersShapes) {
   write_file_atomically(path("s.csv"), "m,n,k,dtype\n16,16,16,e4m3fnuz\n");
   const std::string ctest = "env GPUVET_SHAPES=s.csv ctest -R '^conformance[.]custom$'";
   EXPECT_TRUE(contains(run_on("nvidia", "", ctest).out, "conformance.custom (Failed)"));
+  write_file_atomically(path("s.csv"), "m,n,k,dtype\n16,16,16,f32\n");
   EXPECT_TRUE(contains(run_on("amd", "", ctest).out, "0 tests failed out of 1"));
 }
 

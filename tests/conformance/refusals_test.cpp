@@ -32,11 +32,12 @@ TEST_P(Refusals, AnUnusualProblemIsLeftOutAndCounted) {
 }
 
 TEST_P(Refusals, WhatCannotApplyIsNotCounted) {
-  conform("", "--filter 'operands.alignment/int8:types.aligned/e4m3'");
+  conform("", "--case types.aligned/e4m3");
   EXPECT_EQ(cases().at(0).skip_reason, SkipReason::not_applicable);
-  EXPECT_EQ(cases().at(1).outcome, Outcome::passed);
-  EXPECT_EQ(cases().at(1).problems_left_out, std::nullopt);
-  EXPECT_EQ(cases().at(1).left_out, "");
+  conform("", "--case operands.alignment/int8");  // cuBLAS takes no unaligned int8.
+  EXPECT_EQ(cases().at(0).outcome, Outcome::passed);
+  EXPECT_EQ(cases().at(0).problems_left_out, std::nullopt);
+  EXPECT_EQ(cases().at(0).left_out, "");
 }
 
 TEST_P(Refusals, EachCaseSaysItsTypeAndTheUsersProblem) {
