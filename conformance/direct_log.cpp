@@ -55,7 +55,12 @@ void print_if_new_finding() {
 
 void print_totals() {
   const WorkerOptions& options = subject.worker->options();
-  const Run run = run_so_far();
+  Run run = run_so_far();
+  for (CaseResult& result : run.cases) {
+    if (result.outcome == Outcome::advisory) {  // So that those of one cause share a line.
+      result.message = std::string(first_line(result.message));
+    }
+  }
   std::string text = (run.cases.empty() ? "no case applies" : describe_counts(run.cases)) + '\n';
   for (const std::string& remark : remarks_on(run)) {
     text += indent_later_lines(remark) + '\n';

@@ -66,5 +66,14 @@ TEST_P(CtestLog, DoesNotListWhatCannotApply) {
 
 GPUVET_ON_EACH_VENDOR(CtestLog);
 
+using CtestAdvisories = ProgramTest;
+
+TEST_F(CtestAdvisories, OfOneCauseShareALine) {
+  const Output output =
+      run_with_fault("cublasSgemm_v2", "wrong_element",
+                     "gpuvet-conformance --gtest_brief=1 --gtest_filter='gemm.exact/f32*_alpha0'");
+  EXPECT_TRUE(contains(output.out, "\n8 advisory: wrong values, with alpha = 0"));
+}
+
 }  // namespace
 }  // namespace gpuvet::test
