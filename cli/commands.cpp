@@ -273,9 +273,10 @@ ExitCode survey_fleet(const Invocation& invocation) {
 
 ExitCode report(const Invocation& invocation) {
   const ReportFormat format = format_for(invocation.out);
-  write_file_atomically(invocation.out,
-                        format(Report(read_for_report(invocation.files), invocation.against)));
-  print(fmt::format("report: {}\n", fs::absolute(invocation.out).string()));
+  const Report made(read_for_report(invocation.files), invocation.against);
+  write_file_atomically(invocation.out, format(made));
+  print(fmt::format("{}\nreport: {}\n", describe(made.verdict, made.is_simulated()),
+                    fs::absolute(invocation.out).string()));
   return ExitCode::ok;
 }
 

@@ -63,12 +63,15 @@ void interpret_sweep(const Words& words, Invocation& invocation) {
         fmt::format("the {} sweep takes neither --shape nor --dtype nor --layout", words.sweep));
   }
   request.gemms = words.gemms.interpret(words.shape_set, invocation.conformance.problems);
-  request.any_form_will_do = std::ranges::any_of(
+  request.all_layouts = std::ranges::any_of(
       words.gemms.layouts, [](const std::string& word) { return to_lower(word) == "all"; });
   for (const std::string& word : words.gemms.dtypes) {
-    const std::vector<DType> types = GemmWords{.dtypes = {word}}.interpret("default", {}).dtypes;
-    request.any_form_will_do = request.any_form_will_do || types.size() > 1;
-    for (const DType type : word == "all" ? std::vector<DType>{} : types) {
+    if (word == "all") {
+      request.all_types = true;
+      continue;
+    }
+    const GemmChoice alone = GemmWords{.dtypes = {word}}.interpret("default", {});
+    for (const DType type : alone.dtypes) {
       request.named_types[std::string(name_of(type))] = word;
     }
   }

@@ -195,7 +195,10 @@ std::vector<fs::path> BaselineStore::files_newest_first(const fs::path& folder, 
 }
 
 Baseline BaselineStore::read_outline(const fs::path& file) const {
-  Baseline baseline{file, read_result(file, parse_outline)};
+  if (!outlines_.contains(file)) {
+    outlines_.emplace(file, read_result(file, parse_outline));
+  }
+  Baseline baseline{file, outlines_.at(file)};
   if (baseline.result.simulated != simulated_ || baseline.result.runs.size() != 1) {
     throw UsageError(fmt::format("{} is no baseline: it must hold one {} run", file.string(),
                                  simulated_ ? "simulated" : "real"));

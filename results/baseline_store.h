@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -49,6 +50,7 @@ class BaselineStore {
 
   fs::path folder_;
   bool simulated_;
+  mutable std::map<fs::path, Result> outlines_;  // Each of a machine's runs asks for the same ones.
 };
 
 /// Why a result should not become a baseline unless the user insists; empty if it may.

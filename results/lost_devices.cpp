@@ -96,6 +96,11 @@ std::vector<std::string> find_lost_devices(const std::vector<RunOfResult>& pairs
   for (const Result* result : old_results) {
     by_context[{result->context.date, result->context.host_name}].push_back(result);
   }
+  const Result* latest_of_host = nullptr;
+  for (const auto& [context, parts] : by_context) {
+    latest_of_host =
+        context.second == new_result.context.host_name ? parts.front() : latest_of_host;
+  }
   std::vector<std::string> lines;
   for (const auto& entry : by_context) {
     const Result& old = *entry.second.front();
@@ -103,8 +108,7 @@ std::vector<std::string> find_lost_devices(const std::vector<RunOfResult>& pairs
       return pair.result != nullptr && pair.result->context == old.context;
     });
     if (old.settings.sweep == new_result.settings.sweep &&
-        (is_paired || by_context.size() == 1 ||
-         old.context.host_name == new_result.context.host_name)) {
+        (is_paired || by_context.size() == 1 || &old == latest_of_host)) {
       add_losses(entry.second, new_result, lines);
     }
   }

@@ -35,8 +35,14 @@ struct Workload {
 std::vector<Workload> workloads_of(const Result& result) {
   std::vector<Workload> workloads;
   std::map<std::pair<std::string, int>, Workload> by_device;
+  const bool has_card = std::ranges::any_of(result.runs, [](const Run& run) {
+    return run.rig.device.kind != DeviceKind::cpu && !run.rig.device.integrated;
+  });
   for (const Run& run : result.runs) {
     const DeviceInfo& device = run.rig.device;
+    if (has_card && device.integrated && !run.named) {
+      continue;  // The work was not meant for a processor's graphics, which few libraries support.
+    }
     (run.named                        ? workloads.emplace_back()
      : device.kind == DeviceKind::cpu ? by_device[{}]
                                       : by_device[{device.name, device.index}])

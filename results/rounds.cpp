@@ -23,18 +23,11 @@ std::size_t count_flagged(const Measurement& measurement, const char* flag) {
 }
 
 std::map<int, double> median_by_round(const Measurement& measurement) {
-  const bool keep_all = is_mostly_throttled(measurement);
   std::map<int, double> medians;
   for (const auto& [round, samples] : by_round(measurement)) {
     std::vector<double> times;
-    for (const Sample* sample : samples) {
-      if (keep_all || !sample->has(sample_flag::throttled)) {
-        times.push_back(sample->nanoseconds);
-      }
-    }
-    if (!times.empty()) {
-      medians[round] = median(std::move(times));
-    }
+    std::ranges::transform(samples, std::back_inserter(times), &Sample::nanoseconds);
+    medians[round] = median(std::move(times));
   }
   return medians;
 }
@@ -64,17 +57,13 @@ LogSummary summarise_rounds(const Measurement& measurement) {
 }
 
 std::vector<double> round_ratios(const Measurement& before, const Measurement& after) {
-  const bool keep_all = is_mostly_throttled(before) || is_mostly_throttled(after);
   SamplesByRound others = by_round(after);
   std::vector<double> medians;
   for (const auto& [round, samples] : by_round(before)) {
     const std::vector<const Sample*>& neighbours = others[round];
     std::vector<double> ratios;
     for (std::size_t i = 0; i < std::min(samples.size(), neighbours.size()); ++i) {
-      if (keep_all || !(samples[i]->has(sample_flag::throttled) ||
-                        neighbours[i]->has(sample_flag::throttled))) {
-        ratios.push_back(neighbours[i]->nanoseconds / samples[i]->nanoseconds);
-      }
+      ratios.push_back(neighbours[i]->nanoseconds / samples[i]->nanoseconds);
     }
     if (!ratios.empty()) {
       medians.push_back(median(std::move(ratios)));

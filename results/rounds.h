@@ -7,7 +7,7 @@
 
 namespace gpuvet {
 
-/// The median time of each round. Throttled samples are left out, unless they are the greater part.
+/// The median time of each round.
 std::vector<double> round_times(const Measurement& measurement);
 
 LogSummary summarise_rounds(const Measurement& measurement);

@@ -103,7 +103,7 @@ std::vector<std::string> remarks_on(const Run& run) {
       continue;
     }
     if (check.outcome == Outcome::skipped || check.outcome == Outcome::advisory) {
-      ++counts[{check.outcome, check.message}];
+      ++counts[{check.outcome, std::string(first_line(check.message))}];
     } else if (!check.left_out.empty()) {
       ++counts[{check.outcome, check.left_out}];
     }

@@ -39,7 +39,10 @@ Gate::Gate(const BaselineStore& store, const GatePolicy& policy, const Result& s
     }
   }
   // A machine that lost all its cards has no run to find their baselines by.
-  if (const auto last = baselines_.empty() ? store.last_saved_like(survey) : std::nullopt) {
+  const bool has_gpu_baseline = std::ranges::any_of(baselines_, [](const auto& entry) {
+    return entry.second.run().rig.device.kind != DeviceKind::cpu;
+  });
+  if (const auto last = has_gpu_baseline ? std::nullopt : store.last_saved_like(survey)) {
     add_save_of(*last);
     outlines_.push_back(*last);
   }

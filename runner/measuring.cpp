@@ -135,8 +135,10 @@ void mark_requested(const SweepRequest& request, Run& run) {
     const std::string type = named != request.named_types.end() ? named->second : "";
     const std::string problem = row.check.id.substr(gemm_prefix.size());
     if (!request.gemms.problems.empty()) {
+      const std::string own_type = request.all_types ? "any-type" : row.dtype;
       row.check.requested =
-          request.any_form_will_do ? std::string(trim(type + ' ' + row.shape)) : problem;
+          (type.empty() ? own_type : type) +
+          (request.all_layouts ? '_' + row.shape : problem.substr(row.dtype.size()));
     } else {
       // A library may decline some of a set, but a row that did not fit was never put to it.
       const bool did_not_fit = names_sets && row.check.skip_reason == SkipReason::out_of_memory;

@@ -44,7 +44,8 @@ struct SweepRequest {
       false;  // Take no round beyond the fewest that would make a run long.
   std::vector<Waiver> waivers;
   std::map<std::string, std::string> named_types;  // By a type's name, the --dtype that named it.
-  bool any_form_will_do = false;  // True if a word such as `all` chose the types or the layouts.
+  bool all_types = false;    // True for `--dtype all`, which means those that a target has.
+  bool all_layouts = false;  // Likewise.
 };
 
 /// Replaces all the workers' own deadlines.

@@ -233,8 +233,9 @@ class Survey {
     for (std::size_t i = 0; i < choice.rigs.size(); ++i) {
       const Rig& rig = choice.rigs[i];
       if (const std::optional<Problem>& problem = outcomes[i].problem) {
-        demand.optional_device = is_optional_device(rig.device, whole.visible, request_.device,
-                                                    std::max<std::size_t>(needed, named ? 1 : 0));
+        demand.optional_device =
+            is_optional_device(rig.device, whole.visible, request_.device,
+                               std::max<std::size_t>(needed, required ? 1 : 0));
         add_unusable(target, *problem, demand);
       } else {
         result_.runs.push_back(

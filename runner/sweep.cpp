@@ -36,6 +36,7 @@ struct Course {
   Seconds longest_silence{};      // Between two messages of its workers.
   bool is_lost = false;           // Its target became unusable.
   std::vector<std::string> only;  // The ids that the next round times; empty for all.
+  Seconds extra_budget_end{};     // The value of `spent` at which those have had enough.
 
   bool may_be_hung_after(Seconds silence) const {
     return rounds > 0 && silence > 5 * longest_silence + Seconds(1);
@@ -110,25 +111,24 @@ class Sweeper {
     return runs;
   }
 
-  /// Gives further rounds to the timings that are unclear, until none is or their time is spent.
+  /// Gives further rounds to the timings that are unclear. They are chosen once: to stop at the
+  /// first clear answer would be to try many times for a wrong one.
   void remeasure(const Remeasuring& remeasuring) {
+    std::vector<Run*> runs;
+    for (Run& run : result_.runs) {
+      Course& course = course_of(run);
+      course.only = remeasuring.unclear_ids(run);
+      course.extra_budget_end =
+          course.spent + request_.budget.value_or(default_budget) * course.only.size();
+      runs.push_back(&run);
+    }
     const Seconds end =
         end_time() + (remeasuring.may_run_long ? default_time_to_settle : Seconds());
-    std::vector<Seconds> budget_ends;
-    for (const int first = round_; round_ < first + most_rounds && time_used() < end; ++round_) {
-      std::vector<Run*> runs;
-      for (Run& run : result_.runs) {
-        Course& course = course_of(run);
-        course.only = remeasuring.unclear_ids(run);
-        if (round_ == first) {
-          budget_ends.push_back(course.spent +
-                                request_.budget.value_or(default_budget) * course.only.size());
-        }
-        if (!course.only.empty() && !course.is_lost &&
-            course.spent < budget_ends[&run - result_.runs.data()]) {
-          runs.push_back(&run);
-        }
-      }
+    for (const int last = round_ + most_rounds; round_ < last && time_used() < end; ++round_) {
+      std::erase_if(runs, [this](const Run* run) {
+        const Course& course = course_of(*run);
+        return course.is_lost || course.spent >= course.extra_budget_end;
+      });
       if (runs.empty()) {
         return;
       }

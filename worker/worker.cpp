@@ -143,8 +143,9 @@ std::vector<int> Worker::take_unlisted_gpus() {
 
 // Under a supervisor, the survey does this.
 void Worker::leave_out_optional_devices(std::vector<Rig>& chosen, const std::vector<Rig>& visible) {
-  const std::size_t needed = std::max<std::size_t>(
-      required_devices(options_.requirements, target_.platform), options_.if_available ? 0 : 1);
+  const std::size_t needed =
+      std::max<std::size_t>(required_devices(options_.requirements, target_.platform),
+                            options_.if_available && !has_gpu_nodes(target_, context_) ? 0 : 1);
   std::optional<Problem> reason;
   std::erase_if(chosen, [&](const Rig& rig) {
     if (!is_optional_device(rig.device, visible, options_.device, needed)) {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "results/rounds.h"
+#include "results/speed_change.h"
 
 namespace gpuvet::fleet {
 namespace {
@@ -15,6 +16,7 @@ struct Lag {
   std::vector<double> each;
   double worst = 0;  // Of those that are past their fence.
   std::string worst_id;
+  double worst_gemm = 0;  // Past its fence or not.
 };
 
 }  // namespace
@@ -30,6 +32,7 @@ void PeerTimes::add(const std::string& node, const Run& run) {
     device.was_throttled = device.was_throttled || !doubt_about(measurement).empty();
     Timing& timing = timings_[work_of(measurement)];
     timing.id = measurement.check.id;
+    timing.is_gemm = measurement.is_plain_gemm();
     timing.devices.push_back(devices_.size());
     timing.log_times.push_back(std::log(median(round_times(measurement))));
   }
@@ -64,6 +67,7 @@ PeerTimes::Judgement PeerTimes::judge(double threshold_percent, double error_rat
         lag.worst = lag.each.back();
         lag.worst_id = timing.id;
       }
+      lag.worst_gemm = std::max(lag.worst_gemm, timing.is_gemm ? lag.each.back() : 0);
     }
   }
 
@@ -98,6 +102,14 @@ PeerTimes::Judgement PeerTimes::judge(double threshold_percent, double error_rat
                                             label, std::exp(overall ? middle : lag.worst),
                                             overall ? "on most timings" : "on " + lag.worst_id,
                                             was_throttled ? "; it was throttled" : "")});
+    } else if (const double open = std::max(middle, lag.worst_gemm);
+               open >
+               std::log1p(std::max(threshold_percent, largest_open_slowdown_percent) / 100)) {
+      judgement.unjudged.push_back(
+          {Trouble::unjudged, node,
+           fmt::format("{} takes up to {:.2f} times as long as its peers, which are too few or too "
+                       "noisy to judge that",
+                       label, std::exp(open))});
     }
   }
   return judgement;

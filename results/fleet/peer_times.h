@@ -39,6 +39,7 @@ class PeerTimes {
   };
   struct Timing {
     std::string id;
+    bool is_gemm = false;
     std::vector<std::size_t> devices;
     std::vector<double> log_times;  // One for each of those.
   };

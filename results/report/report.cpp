@@ -23,7 +23,7 @@ bool is_current(const Result& result, const Lineup& lineup) {
 
 /// True if `older` is what `newer` would be compared with to find a regression: the same library,
 /// in any version, on the same card or machine.
-bool precedes(const RunOfResult& older, const RunOfResult& newer) {
+bool precedes(const RunOfResult& older, const RunOfResult& newer, bool is_one_machine) {
   const Run& was = *older.run;
   const Run& now = *newer.run;
   const auto library = [](const Run& run) {
@@ -35,7 +35,7 @@ bool precedes(const RunOfResult& older, const RunOfResult& newer) {
          was.target.name == now.target.name && library(was) == library(now) &&
          (is_same_card(was, now) ||
           (is_same_hardware(was, now) && was.rig.device.index == now.rig.device.index &&
-           older.result->context.host_name == newer.result->context.host_name));
+           (is_one_machine || older.result->context.host_name == newer.result->context.host_name)));
 }
 
 std::vector<RunOfResult> runs_newest_first(const std::vector<Result>& results) {
@@ -53,18 +53,28 @@ std::vector<RunOfResult> runs_newest_first(const std::vector<Result>& results) {
 /// Compares the latest run of each library and device with the one before it, as `compare` would.
 std::optional<Comparison> compare_with_earlier(const std::vector<Result>& results) {
   const std::vector<RunOfResult> runs = runs_newest_first(results);
+  const bool is_pair = results.size() == 2;  // Taken for one machine, whatever its host names.
   Comparison all{{.reference = Reference::overlap}};
   for (const Result& result : results) {
     std::vector<RunOfResult> pairs;
     std::vector<const Result*> earlier;
     for (const Run& run : result.runs) {
       const RunOfResult own{&result, &run};
-      const auto is_later = [&](const RunOfResult& other) { return precedes(own, other); };
-      const auto old = std::ranges::find_if(runs, [&](auto& one) { return precedes(one, own); });
+      const auto is_later = [&](const RunOfResult& other) { return precedes(own, other, is_pair); };
+      const auto old =
+          std::ranges::find_if(runs, [&](auto& one) { return precedes(one, own, is_pair); });
       const bool is_paired = old != runs.end() && std::ranges::none_of(runs, is_later);
       pairs.push_back(is_paired ? *old : RunOfResult{});
       if (is_paired) {
         append_new(earlier, old->result);
+      }
+    }
+    // A machine that fell back to its CPU has no run to pair, but says what it could not load.
+    for (const Result& other : results) {
+      if (is_pair && !result.unusable.empty() && other.simulated == result.simulated &&
+          other.context.host_name == result.context.host_name &&
+          other.context.date < result.context.date) {
+        append_new(earlier, &other);
       }
     }
     const Comparison one = compare_pairs(pairs, earlier, result, all.policy);
@@ -72,7 +82,7 @@ std::optional<Comparison> compare_with_earlier(const std::vector<Result>& result
     append_all(all.runs, one.runs);
     append_all(all.lost_runs, one.lost_runs);
   }
-  return all.runs.empty() ? std::nullopt : std::optional(std::move(all));
+  return all.runs.empty() && all.lost_runs.empty() ? std::nullopt : std::optional(std::move(all));
 }
 
 }  // namespace

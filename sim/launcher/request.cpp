@@ -115,6 +115,9 @@ Request read_request(const Words& words) {
   }
   if (request.task == Request::Task::run) {
     request.file = open_scenario(request.scenario_word);
+    if (request.file.path == request.scenario_word) {  // So that a replay works in any folder.
+      request.scenario_word = fs::absolute(request.file.path).lexically_normal();
+    }
     changes.apply(request);
   }
   return request;

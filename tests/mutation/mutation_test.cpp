@@ -24,6 +24,7 @@ struct Mutant {
   std::string faults;
   bool needs_gigabytes;
   std::string found_by;
+  bool is_advisory;  // This library does not promise what the fault breaks.
 
   friend std::ostream& operator<<(std::ostream& out, const Mutant& mutant) {
     return out << mutant.faults;
@@ -38,9 +39,11 @@ std::vector<Mutant> mutants() {
     const Json& libraries = entry.at("libraries");
     for (std::size_t i = 0; i < libraries.size(); ++i) {
       if (every_mutant || i == turn % libraries.size()) {
+        const bool is_advisory = entry.value("advisory_on", "") == libraries[i];
         all.push_back({entry.at("name"), libraries[i], to_line(entry.at("faults")),
                        entry.at("needs_gigabytes"),
-                       every_mutant ? "" : entry.value("found_by", "")});
+                       every_mutant && !is_advisory ? "" : entry.value("found_by", ""),
+                       is_advisory});
       }
     }
     ++turn;
@@ -70,6 +73,11 @@ TEST_P(Mutation, IsCaught) {
   if (!mutant.found_by.empty()) {
     output = conform(mutant.needs_gigabytes ? "--case " + mutant.found_by
                                             : "--filter " + mutant.found_by);
+  }
+  if (mutant.is_advisory) {
+    EXPECT_NE(output.code, 1);
+    EXPECT_GT(count(result_in("r.json").runs.at(0).cases, Outcome::advisory), 0) << output.out;
+    return;
   }
   if (output.code != 1) {
     output = conform(cases);

@@ -88,7 +88,8 @@ TEST(Plots, TheMatrixLeadsToEachFindingAndItsReplay) {
   EXPECT_TRUE(contains(conformance_matrix(report),
                        R"(✗ 1 <sup><a href="#finding-1">[1]</a></sup><td class="good">✓ 1)"));
   EXPECT_TRUE(contains(list_of_findings(report), "It disqualifies the target for f32."));
-  EXPECT_TRUE(contains(list_of_findings(report), "replay: gpuvet conform --case shapes.dense/f32"));
+  EXPECT_TRUE(
+      contains(list_of_findings(report), "replay: /bin/gpuvet conform --case shapes.dense/f32"));
 }
 
 }  // namespace

@@ -240,12 +240,13 @@ TEST(Comparison, AnErraticControlLeavesItInconclusive) {
   EXPECT_EQ(compare({before}, after, {}).runs[0].speeds.at(0).verdict, SpeedVerdict::inconclusive);
 }
 
-TEST(Comparison, AFewThrottledSamplesAreLeftOut) {
+TEST(Comparison, ADeviceThatThrottlesInSomeRoundsIsNoPass) {
   Result result = sample_result();
-  std::vector<Sample>& samples = result.runs[0].measurements[0].samples;
-  const Sample throttled{.round = 9, .nanoseconds = 5000, .flags = {sample_flag::throttled}};
-  samples.push_back(throttled);
-  EXPECT_EQ(speed_of(result), SpeedVerdict::unchanged);
+  for (Sample& sample : std::span(result.runs[0].measurements[0].samples).last(2)) {
+    sample.nanoseconds *= 2;
+    sample.flags = {sample_flag::throttled};
+  }
+  EXPECT_EQ(verdict_on(against_sample(result)).code, ExitCode::incomplete);
 }
 
 Result flagged(double factor, const char* flag) {

@@ -127,6 +127,12 @@ TEST_F(AFleet, IsIncompleteWhereANodeCouldNotBeJudged) {
   EXPECT_EQ(examine().code, 0);
 }
 
+TEST_F(AFleet, OfThreeDoesNotPassANodeAtHalfSpeed) {
+  nodes_.resize(3);
+  slow_down(2, 2);
+  EXPECT_EQ(named(), "unjudged n2");
+}
+
 TEST_F(AFleet, NamesANodeThatFellBackToItsCpu) {
   card(7) = sample_run("openblas");
   card(7).rig.device = {.kind = DeviceKind::cpu, .name = "Some CPU"};

@@ -62,6 +62,9 @@ TEST(Verdict, TargetsShareTheWorkOfADeviceUnlessTheyWereNamed) {
   EXPECT_EQ(verdict_of(result).code, ExitCode::ok);
   result.runs[1].rig.device.index = 1;
   EXPECT_EQ(verdict_of(result).code, ExitCode::unavailable);
+  result.runs[0].rig.device.integrated = true;
+  EXPECT_EQ(verdict_of(result).code, ExitCode::ok);
+  result.runs[0].rig.device.integrated = false;
   result.runs[1].rig.device.index = 0;
   result.runs[0].named = true;
   EXPECT_EQ(describe(verdict_of(result), false),

@@ -132,6 +132,29 @@ TEST_F(Gate, ACardWithAnotherPowerLimitBorrowsNoBaseline) {
   EXPECT_TRUE(verdict_from(store, node).reason.ends_with("no baseline for 1 timing of cublas:1"));
 }
 
+TEST_F(Gate, ANodeThatFellBackToItsCpuFailsThoughAnotherHasABaselineForThat) {
+  const BaselineStore store(path("store"));
+  store.save(sample_result());
+  Result on_cpu = sample_result({sample_run("openblas")});
+  on_cpu.runs[0].rig.device = {.kind = DeviceKind::cpu, .name = "Some CPU"};
+  on_cpu.context.host_name = "a runner with no GPU";
+  store.save(on_cpu);
+  EXPECT_EQ(verdict_from(store, on_cpu).code, ExitCode::ok);
+  on_cpu.context.host_name = "node";
+  EXPECT_EQ(verdict_from(store, on_cpu).code, ExitCode::finding);
+}
+
+TEST_F(Gate, ATargetThatWasDroppedOnPurposeIsNotMissedByCompare) {
+  write_result(path("both.json"), sample_result({sample_run(), sample_run("cublaslt")}));
+  Result later = sample_result();
+  later.context.date = "2026-02-01T00:00:00.000000Z";
+  write_result(path("one.json"), later);
+  run("gpuvet baseline save both.json --baselines store");
+  EXPECT_EQ(run("gpuvet compare store one.json").code, 1);
+  run("gpuvet baseline save one.json --baselines store");
+  EXPECT_EQ(run("gpuvet compare store one.json").code, 0);
+}
+
 TEST_F(Gate, TheRoofsAloneGateNothing) {
   Result result = sample_result();
   result.runs[0].measurements.push_back(result.runs[0].measurements[0]);

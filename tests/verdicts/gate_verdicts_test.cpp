@@ -52,6 +52,15 @@ TEST_P(Verdicts, AReportFailsWhatCompareFails) {
   ASSERT_EQ(run("gpuvet compare old new").code, 1);
   run("gpuvet report new old -o both.md");
   EXPECT_TRUE(text_of("both.md").starts_with("## gpuvet: FAIL (simulated): 1 timing regressed"));
+
+  const auto reported = [&] { return run("gpuvet report old new -o both.md").out; };
+  on(R"("devices": [{"uuid": "GPU-)" + std::string(GetParam().name == "amd" ? 16 : 32, 'a') +
+         R"("}], )" + twice_as_slow_,
+     "env GPUVET_NODE=renamed " + run_command("--out new"));
+  EXPECT_TRUE(reported().starts_with("FAIL (simulated): 1 timing regressed"));
+  on(R"("gpu_present": false)",
+     "gpuvet run --case gemm.exact/f32_col_NN_1x1x1 --shape 8x8x8 --budget 0 --out new");
+  EXPECT_TRUE(reported().starts_with("FAIL (simulated): 1 target with fewer devices or none"));
 }
 
 TEST_P(Verdicts, AnAcceptedSlowdownIsSavedByForce) {
@@ -112,6 +121,10 @@ TEST_P(Verdicts, ANamedTypeOrShapeMustRun) {
   EXPECT_EQ(code("--shape 16x16x16 --shape e5m2_col_TN_16x16x16" + blas), 3);
   EXPECT_EQ(code("--shape 16x16x16 --dtype all" + blas), 0);
   EXPECT_EQ(code("--shape 16x16x16 --layout TN --dtype f32 --dtype fp8"), 0);
+  EXPECT_EQ(code("--shape 16x16x16 --layout all --dtype fp8"), 0);
+  // On an H100, FP8 has only TN.
+  EXPECT_EQ(code("--shape 16x16x16 --layout TN --layout NN --dtype fp8"),
+            GetParam().name == "nvidia" ? 3 : 0);
   EXPECT_EQ(code("--shape 16x16x16 --shape 1000000x1000000x16" + blas), 4);
 }
 
