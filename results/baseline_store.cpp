@@ -219,7 +219,7 @@ std::string objection_to_saving(const Result& result) {
     return "its verdict is " + describe(verdict, result.simulated);
   }
   if (is_cut_short(result)) {
-    return fmt::format("--time-limit left it fewer than {} rounds", fewest_rounds);
+    return fmt::format("--time-limit left fewer than {} rounds", fewest_rounds);
   }
   for (const Run& run : result.runs) {
     if (std::ranges::any_of(run.measurements, was_busy)) {

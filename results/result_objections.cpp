@@ -18,6 +18,7 @@ struct Workload {
   std::vector<std::string> labels;
   Checks cases;
   Checks timings;
+  bool is_one_target = false;  // Then work that it cannot have is left to the device's workload.
 
   void add(const Run& run) {
     labels.push_back(run.label);
@@ -30,8 +31,8 @@ struct Workload {
   }
 };
 
-/// A target that the user named must do all the work itself. Those added by default share it on
-/// each device, as cuBLAS and cuBLASLt share the types.
+/// The targets on one device share the work, as cuBLAS and cuBLASLt share the types. One that the
+/// user named must also do all that applies to it.
 std::vector<Workload> workloads_of(const Result& result) {
   std::vector<Workload> workloads;
   std::map<std::pair<std::string, int>, Workload> by_device;
@@ -43,10 +44,12 @@ std::vector<Workload> workloads_of(const Result& result) {
     if (has_card && device.integrated && !run.named) {
       continue;  // The work was not meant for a processor's graphics, which few libraries support.
     }
-    (run.named                        ? workloads.emplace_back()
-     : device.kind == DeviceKind::cpu ? by_device[{}]
-                                      : by_device[{device.name, device.index}])
+    by_device[device.kind == DeviceKind::cpu ? std::pair<std::string, int>()
+                                             : std::pair(device.name, device.index)]
         .add(run);
+    if (run.named) {
+      workloads.emplace_back(Workload{.is_one_target = true}).add(run);
+    }
   }
   for (auto& [device, workload] : by_device) {
     workloads.push_back(std::move(workload));
@@ -74,14 +77,14 @@ std::optional<Objection> object_unless_judged(const Checks& checks, const std::s
 
 /// An objection to a stage that judged nothing, or else to what the user named and it did not run.
 std::optional<Objection> object_to_stage(const Checks& checks, std::string_view stage,
-                                         const std::string& where) {
+                                         const std::string& where, bool is_one_target) {
   Checks gemms;
   std::map<std::string, Checks> by_request;
   for (const CaseResult* check : checks) {
     if (!check->gemm_type.empty()) {
       gemms.push_back(check);
     }
-    if (!check->requested.empty()) {
+    if (!check->requested.empty() && (check->is_applicable() || !is_one_target)) {
       by_request[check->requested].push_back(check);
     }
   }
@@ -102,13 +105,14 @@ std::optional<Objection> object_to_stage(const Checks& checks, std::string_view 
 }
 
 void object_to_missing_work(const Result& result, std::vector<Objection>& objections) {
-  for (const auto& [labels, cases, timings] : workloads_of(result)) {
+  for (const auto& [labels, cases, timings, is_one_target] : workloads_of(result)) {
     const std::string where = join(labels, " or ");
     if (cases.empty() && timings.empty()) {
       objections.push_back({Cause::unsupported, "nothing ran on " + where});
     }
     for (const std::optional<Objection>& objection :
-         {object_to_stage(cases, "checked", where), object_to_stage(timings, "timed", where)}) {
+         {object_to_stage(cases, "checked", where, is_one_target),
+          object_to_stage(timings, "timed", where, is_one_target)}) {
       if (objection) {
         objections.push_back(*objection);
       }

@@ -154,7 +154,7 @@ TEST_F(Sweep, ACrashBetweenShapesIsNotBlamedOnAnother) {
 
 TEST_F(Sweep, AShapeThatDoesNotFitIsSkippedWithItsSize) {
   const Output output = run("gpuvet bench --target eigen --shape 2000000000x2000000000x2000000000");
-  EXPECT_EQ(output.code, 3);
+  EXPECT_EQ(output.code, 4);
   EXPECT_TRUE(contains(output.out, "needs 55.5 EiB of device memory"));
 }
 

@@ -35,7 +35,9 @@ TEST_F(FirstContact, KeepsEachFinishedStepWhenItIsStopped) {
     wait $script)");
   EXPECT_EQ(run_with_fault("cublasDgemm_v2", "hang", "bash stop").code, 4);
   ASSERT_EQ(run("tar xzf a.tar.gz").code, 0);
-  EXPECT_EQ(verdict_of(result_in("first-contact/headline.json")).code, ExitCode::ok);
+  const Result headline = result_in("first-contact/headline.json");
+  EXPECT_EQ(headline.incomplete, "");
+  EXPECT_FALSE(headline.runs.at(0).measurements.at(0).samples.empty());
 }
 
 TEST_F(FirstContact, ADeadStackStillGivesAnArchive) {

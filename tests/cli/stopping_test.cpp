@@ -93,7 +93,7 @@ TEST_F(Stopping, ATimeLimitBeforeEverythingHasRunIsIncomplete) {
 
 TEST_F(Stopping, AnIncompleteResultIsNoBaseline) {
   EXPECT_EQ(run("gpuvet run --target eigen --out out --time-limit 0.001").code, 4);
-  EXPECT_TRUE(contains(run("gpuvet baseline save out").err, "this result is incomplete"));
+  EXPECT_TRUE(contains(run("gpuvet baseline save out").err, "its verdict is INCOMPLETE"));
 }
 
 TEST_F(Stopping, ATimeLimitThatOnlyEndsLaterRoundsIsAPass) {

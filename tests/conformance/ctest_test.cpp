@@ -138,7 +138,7 @@ TEST_F(UnderCtest, TheGateRunsAloneAndOnlyWithBaselines) {
   const std::string gate =
       "mkdir -p job && cd job && GPUVET_BASELINES=store GPUVET_TARGET=eigen GPUVET_SHAPES=smoke "
       "GPUVET_THRESHOLD=100000 ctest --test-dir .. -L perf --output-on-failure";
-  EXPECT_TRUE(contains(run(gate).out, "FAIL: store has no baseline"));
+  EXPECT_TRUE(contains(run(gate).out, "UNAVAILABLE: store has no baseline"));
   run("gpuvet baseline save job/gpuvet-out --baselines job/store");
   EXPECT_EQ(run(gate).code, 0);
 }

@@ -20,7 +20,7 @@ TEST_F(DriverChecks, AnUnexpectedStatusIsAdvisory) {
     const Output output = run_with_fault(
         call, "fail", fmt::format("gpuvet conform --target {} --case driver.{}", target, check),
         R"("status": 1)");
-    EXPECT_EQ(output.code, 0);
+    EXPECT_EQ(output.code, 4);  // No failure, and nothing else was checked.
     EXPECT_TRUE(contains(output.out, "0 passed, 0 failed, 1 advisory"));
     EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
   }

@@ -92,7 +92,7 @@ TEST_F(Findings, AWaivedOneIsKnownAndNeverPassed) {
   EXPECT_EQ(output.code, 0);
   EXPECT_TRUE(contains(output.out, "96 passed, 0 failed, 1 known"));
   EXPECT_TRUE(contains(output.out, "KNOWN wrong-result in shapes.dense/f64"));
-  EXPECT_TRUE(contains(output.out, "PASS (simulated): nothing wrong found but 1 known failure"));
+  EXPECT_TRUE(contains(output.out, " checks; 1 known failure\n"));
   EXPECT_TRUE(contains(text_of("r.json"), R"("id":"shapes.dense/f64","outcome":"failed")"));
   EXPECT_EQ(conform(row_17_, flags + " --no-waivers").code, 1);
 }
@@ -130,7 +130,7 @@ TEST_F(Findings, KnownHangsDoNotEndTheRun) {
 TEST_F(Findings, AnExtremeCaseIsCheckedOrSkippedButRaisesNoAlarm) {
   for (const auto& [id, code] : {std::pair{"exact/f32_col_NN_3000x3000x0", 0},
                                  {"bounded/f32_col_NN_0x2000000x0", 0},
-                                 {"exact/f64_col_NN_3x3x3_batch2_stridea2305843009213693951", 3},
+                                 {"exact/f64_col_NN_3x3x3_batch2_stridea2305843009213693951", 4},
                                  {"probe/f32_col_NN_3x5x7_batch2_strideb1", 2},
                                  {"bounded/f32_col_NN_3x3x30_alpha3e+38", 2}}) {
     EXPECT_EQ(run(fmt::format("gpuvet conform --target eigen --case custom.{}", id)).code, code)

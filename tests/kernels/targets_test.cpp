@@ -93,7 +93,7 @@ TEST_F(TileTargets, PtxIsExcusedOnlyForBeingTooNew) {
       "gpuvet conform --target tile-cuda --case own_kernels.compiled_from_ptx";
   EXPECT_TRUE(contains(
       run_with_fault("cuModuleLoadDataEx", "fail", command, R"("status": 222, "nth": 2)").out,
-      "1 skipped: all the PTX at hand is newer than the driver"));
+      "nothing was checked on tile-cuda (all the PTX at hand is newer than the driver)"));
   EXPECT_EQ(
       run_with_fault("cuModuleLoadDataEx", "fail", command, R"("status": 218, "nth": 2)").code, 1);
 }

@@ -129,6 +129,7 @@ TEST_F(AFleet, IsIncompleteWhereANodeCouldNotBeJudged) {
 
 TEST_F(AFleet, OfThreeDoesNotPassANodeAtHalfSpeed) {
   nodes_.resize(3);
+  slow_down(1, 1.01);
   slow_down(2, 2);
   EXPECT_EQ(named(), "unjudged n2");
 }

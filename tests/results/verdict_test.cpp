@@ -53,9 +53,10 @@ TEST(Verdict, WhatTheUserNamedMustRun) {
               reason == out_of_memory ? ExitCode::incomplete : ExitCode::unavailable);
   }
   EXPECT_EQ(code_with(skip(not_run)), ExitCode::incomplete);
+  EXPECT_EQ(code_with({"driver.one", Outcome::advisory}), ExitCode::ok);
 }
 
-TEST(Verdict, TargetsShareTheWorkOfADeviceUnlessTheyWereNamed) {
+TEST(Verdict, TargetsShareTheWorkOfADeviceButANamedOneMayNotDecline) {
   Result result = sample_result({sample_run("cublas"), sample_run("cublaslt")});
   result.runs[0].cases.push_back(skip(SkipReason::not_applicable, "fp8"));
   result.runs[1].cases[0].requested = "fp8";
@@ -67,6 +68,8 @@ TEST(Verdict, TargetsShareTheWorkOfADeviceUnlessTheyWereNamed) {
   result.runs[0].rig.device.integrated = false;
   result.runs[1].rig.device.index = 0;
   result.runs[0].named = true;
+  EXPECT_EQ(verdict_of(result).code, ExitCode::ok);
+  result.runs[0].cases.back().skip_reason = SkipReason::declined;
   EXPECT_EQ(describe(verdict_of(result), false),
             "UNAVAILABLE: fp8 was asked for, but not checked on cublas (why)");
 }

@@ -74,12 +74,11 @@ TEST(Launcher, StagesTheMachine) {
                 "libcuda.so.520.61.05 libcudart.so.11.0 libgpuvet_sim_blas.so "
                 "libgpuvet_sim_engine.so libnvidia-ml.so.1 "
                 "libnvidia-ml.so.520.61.05 libnvrtc-builtins.so.11.8 libnvrtc.so.11.2\n520."));
-  EXPECT_TRUE(
-      shell("dead-amd", list + "; cat sys/module/amdgpu/version")
-          .says(
-              "dead-amd dev/kfd hipblaslt libamd_smi.so.26 libamdhip64.so.7 libgpuvet_sim_blas.so "
-              "libgpuvet_sim_engine.so libhipblaslt.so.1 libhiprtc.so.7 "
-              "librocblas.so.5 rocblas\n6."));
+  EXPECT_TRUE(shell("dead-amd", list + "; cat sys/module/amdgpu/version")
+                  .says("dead-amd dev/dri dev/kfd hipblaslt libamd_smi.so.26 libamdhip64.so.7 "
+                        "libgpuvet_sim_blas.so "
+                        "libgpuvet_sim_engine.so libhipblaslt.so.1 libhiprtc.so.7 "
+                        "librocblas.so.5 rocblas\n6."));
   EXPECT_TRUE(shell(GPUVET_SIM_FIXTURES "/scenario_v1.json", list)
                   .says("dev/nvidia0 dev/nvidia1 libcublasLt.so.12 libcuda.so.1 "));
 }
