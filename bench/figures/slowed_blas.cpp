@@ -28,11 +28,11 @@ void slowed(const auto& call) {
 
 }  // namespace
 
-#define SLOWED_GEMM(name, T)                                                                    \
-  extern "C" [[gnu::visibility("default")]] void name(                                          \
-      int layout, int op_a, int op_b, int m, int n, int k, T alpha, const T* a, int lda,        \
-      const T* b, int ldb, T beta, std::add_pointer_t<T> c, int ldc) {                          \
-    static auto* const gemm = real<T>(#name);                                                   \
+#define SLOWED_GEMM(name, T)                                                                 \
+  extern "C" [[gnu::visibility("default")]] void name(                                       \
+      int layout, int op_a, int op_b, int m, int n, int k, T alpha, const T* a, int lda,     \
+      const T* b, int ldb, T beta, std::add_pointer_t<T> c, int ldc) {                       \
+    static auto* const gemm = real<T>(#name);                                                \
     slowed([&] { gemm(layout, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc); }); \
   }
 SLOWED_GEMM(cblas_sgemm, float)
