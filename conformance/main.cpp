@@ -122,8 +122,8 @@ void list_suites(const std::vector<Requirement>& requirements) {
 }
 
 void leave_out_foreign_suites_unless_named(const Worker& worker) {
-  std::string& filter = testing::GTEST_FLAG(filter);
   const auto leave_out = [&](std::string_view prefix) {
+    std::string& filter = testing::GTEST_FLAG(filter);
     if (worker.options().suite.empty() && filter.find(prefix) == std::string::npos &&
         !testing::GTEST_FLAG(list_tests)) {
       filter += fmt::format("{}{}*", filter.find('-') == std::string::npos ? '-' : ':', prefix);

@@ -102,6 +102,7 @@ std::string describe(const Comparison& comparison) {
     text += describe_library(library);
   }
   std::vector<std::string> unpaired;
+  unpaired.reserve(comparison.unpaired_runs.size());
   for (const auto& [label, timings] : comparison.unpaired_runs) {
     unpaired.push_back(label);
   }

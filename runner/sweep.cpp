@@ -150,6 +150,20 @@ class Sweeper {
                                            : default_time_on_cpu;
   }
 
+  WorkerJob job_for_round(const Run& run) {
+    const Course& course = course_of(run);
+    WorkerJob job = bench_job(run, result_.settings, timeout_);
+    if (round_ == 0) {
+      job.arguments.emplace_back("--energy");
+    }
+    for (const Measurement& row : run.measurements) {
+      if (!course.only.empty() && std::ranges::count(course.only, row.check.id) == 0) {
+        job.arguments.push_back("--skip=" + row.check.id);
+      }
+    }
+    return job;
+  }
+
   void run_round(Run& run) {
     Course& course = course_of(run);
     const Stopwatch watch;
@@ -164,15 +178,7 @@ class Sweeper {
         }
       });
     }
-    WorkerJob job = bench_job(run, result_.settings, timeout_);
-    if (round_ == 0) {
-      job.arguments.emplace_back("--energy");
-    }
-    for (const Measurement& row : run.measurements) {
-      if (!course.only.empty() && std::ranges::count(course.only, row.check.id) == 0) {
-        job.arguments.push_back("--skip=" + row.check.id);
-      }
-    }
+    const WorkerJob job = job_for_round(run);
     const std::vector<Waiver> waivers =
         waivers_for(request_.waivers, run.target.name, run.rig, utc_today());
     std::unique_lock turn(turn_, std::defer_lock);

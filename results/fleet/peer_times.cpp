@@ -19,7 +19,24 @@ struct Lag {
   double worst_gemm = 0;  // Past its fence or not.
 };
 
+std::string describe_lag(const Lag& lag, double threshold_percent) {
+  const double middle = median(lag.each);
+  const bool overall = middle > std::log1p(threshold_percent / 100) && 2 * middle > lag.worst;
+  return fmt::format("takes {:.2f} times as long as its peers on {}",
+                     std::exp(overall ? middle : lag.worst),
+                     overall ? "most timings" : lag.worst_id);
+}
+
 }  // namespace
+
+std::string PeerTimes::Device::why_unjudged(bool has_peers) const {
+  if (was_busy) {
+    return "another process was on a device while it was timed";
+  }
+  return has_peers || !applies
+             ? ""
+             : fmt::format("a device has no timing that {} like devices share", fewest_peers);
+}
 
 void PeerTimes::add(const std::string& node, const Run& run) {
   Device device{node, run.label};
@@ -75,13 +92,8 @@ PeerTimes::Judgement PeerTimes::judge(double threshold_percent, double error_rat
   std::ranges::transform(devices_, std::inserter(nodes, nodes.end()), &Device::node);
   Judgement judgement{{.nodes = nodes.size(), .devices = devices_.size(), .judged = lags.size()}};
   for (std::size_t index = 0; index < devices_.size(); ++index) {
-    if (const Device& device = devices_[index];
-        device.was_busy || (device.applies && !lags.contains(index))) {
-      judgement.unjudged.push_back(
-          {Trouble::unjudged, device.node,
-           device.was_busy
-               ? "another process was on a device while it was timed"
-               : fmt::format("a device has no timing that {} like devices share", fewest_peers)});
+    if (std::string reason = devices_[index].why_unjudged(lags.contains(index)); !reason.empty()) {
+      judgement.unjudged.push_back({Trouble::unjudged, devices_[index].node, std::move(reason)});
     }
   }
   if (lags.empty()) {
@@ -96,11 +108,8 @@ PeerTimes::Judgement PeerTimes::judge(double threshold_percent, double error_rat
     const auto& [node, label, was_throttled, busy, applies] = devices_[index];
     const double middle = median(lag.each);
     if (middle > fence || lag.worst > 0) {
-      const bool overall = middle > std::log1p(threshold_percent / 100) && 2 * middle > lag.worst;
       judgement.slow.push_back({Trouble::slow, node,
-                                fmt::format("{} takes {:.2f} times as long as its peers {}{}",
-                                            label, std::exp(overall ? middle : lag.worst),
-                                            overall ? "on most timings" : "on " + lag.worst_id,
+                                fmt::format("{} {}{}", label, describe_lag(lag, threshold_percent),
                                             was_throttled ? "; it was throttled" : "")});
     } else if (const double open = std::max(middle, lag.worst_gemm);
                open >

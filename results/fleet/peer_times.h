@@ -36,6 +36,9 @@ class PeerTimes {
     bool was_throttled = false;
     bool was_busy = false;
     bool applies = true;  // False if none of its rows can apply, as FP8 on a tile target.
+
+    /// Empty if it was judged.
+    std::string why_unjudged(bool has_peers) const;
   };
   struct Timing {
     std::string id;

@@ -39,7 +39,7 @@ std::vector<Mutant> mutants() {
     const Json& libraries = entry.at("libraries");
     for (std::size_t i = 0; i < libraries.size(); ++i) {
       if (every_mutant || i == turn % libraries.size()) {
-        const bool is_advisory = entry.value("advisory_on", "") == libraries[i];
+        const bool is_advisory = entry.value("advisory_on", "") == libraries[i].get<std::string>();
         all.push_back({entry.at("name"), libraries[i], to_line(entry.at("faults")),
                        entry.at("needs_gigabytes"),
                        every_mutant && !is_advisory ? "" : entry.value("found_by", ""),

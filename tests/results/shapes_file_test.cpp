@@ -1,5 +1,7 @@
 #include "results/shapes_file.h"
 
+#include <fmt/format.h>
+
 #include "core/problem_spelling.h"
 #include "core/text.h"
 #include "tests/support/programs.h"
@@ -49,7 +51,7 @@ TEST(ShapesFile, HonoursEveryColumnThatChangesTheWork) {
            {"batch,stride_a,strideB,stride_c", "2,21,15,35", "f32_col_NN_7x5x3_batch2"},
            {"shape,Layer name,callCount,Time (ms),GFLOP/s,note split_k,misc", "7x5x3,up,4,0.1,9,2,",
             "f32_col_NN_7x5x3"}}) {
-    EXPECT_EQ(spelled("m,n,k," + columns + "\n7,5,3," + cells), problem) << columns;
+    EXPECT_EQ(spelled(fmt::format("m,n,k,{}\n7,5,3,{}", columns, cells)), problem) << columns;
   }
   EXPECT_EQ(
       spelled(
@@ -97,7 +99,7 @@ TEST(ShapesFile, RefusesAColumnThatItCannotHonour) {
            {"transa", "-1", "unknown transa '-1'"},
            {"trans,transa", "NT,T", "transa is T, but the transposes are NT"},
            {"shape", "7x5x4", "shape is 7x5x4, but"}}) {
-    const std::string file = "m,n,k," + columns + "\n7,5,3," + cells;
+    const std::string file = fmt::format("m,n,k,{}\n7,5,3,{}", columns, cells);
     EXPECT_TRUE(contains(usage_error_of([&] { parse_shapes_file(file); }), "line 2: " + message));
   }
   for (const auto& [file, message] : std::vector<std::array<std::string, 2>>{
