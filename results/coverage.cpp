@@ -51,7 +51,8 @@ SpeedCoverage speed_coverage(const Comparison& comparison) {
   for (const RunComparison& run : comparison.runs) {
     coverage.unjudged += run.unpaired.size();
     for (const SpeedChange& speed : run.speeds) {
-      if (speed.upper_bound && speed.doubt == Doubt::none) {
+      const bool is_vague = speed.is_incidental && speed.verdict == SpeedVerdict::inconclusive;
+      if (speed.upper_bound && speed.doubt == Doubt::none && !is_vague) {
         coverage.largest_ratio = std::max(coverage.largest_ratio, speed.upper_bound);
       } else {
         ++coverage.unjudged;
@@ -92,7 +93,7 @@ std::string describe_coverage(const std::vector<Run>& runs, const Comparison* co
   const auto add_gap = [&](std::size_t total, const std::string& words) {
     text += total > 0 ? "; " + words : "";
   };
-  add_gap(unjudged, count_of(unjudged, "timing") + " not compared");
+  add_gap(unjudged, count_of(unjudged, "timing") + " not judged");
   add_gap(outcomes[Outcome::known], count_of(outcomes[Outcome::known], "known failure"));
   add_gap(outcomes[Outcome::advisory], fmt::format("{} advisory", outcomes[Outcome::advisory]));
   add_gap(outcomes[Outcome::skipped], fmt::format("{} skipped", outcomes[Outcome::skipped]));

@@ -194,7 +194,10 @@ void compare_speeds(const RunOfResult& before, const RunOfResult& after, const J
   };
   for (const Measurement& now : after.run->measurements) {
     const Measurement* was = old_measurements[now.check.id];
-    if (now.samples.empty()) {
+    const bool is_incidental = after.result->settings.short_sweeps.value_or(false) &&
+                               !now.is_plain_gemm() && now.timer == "host-clock";
+    // On a simulated device, such a row times only the simulator.
+    if (now.samples.empty() || (is_incidental && after.result->simulated)) {
       continue;
     }
     if (was == nullptr || was->samples.empty()) {
@@ -211,6 +214,7 @@ void compare_speeds(const RunOfResult& before, const RunOfResult& after, const J
       SpeedChange& change = comparison.speeds.emplace_back(compare_timing(
           *was, now, hardware_differs ? Doubt::hardware : doubt_about_either(*was, now), estimate,
           judging));
+      change.is_incidental = is_incidental;
       if (change.verdict == SpeedVerdict::inconclusive && change.doubt == Doubt::none &&
           after.result->settings.time_limit_seconds && has_few_rounds(now)) {
         change.doubt = Doubt::few_rounds;

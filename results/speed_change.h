@@ -49,11 +49,14 @@ struct SpeedChange {
   Doubt doubt = Doubt::none;
   std::optional<double> upper_bound;  // Of the ratio, at 99% confidence. Nothing for one round.
   bool newly_throttled = false;
+  /// A driver row that a default run adds unasked and times by the host's clock. Such rows get too
+  /// few rounds to rule out a slowdown, so they count only where they show one.
+  bool is_incidental = false;
 
   /// True if it is inconclusive, and noise could hide a slowdown too large to pass.
   bool hides_large_slowdown(double threshold_percent) const {
     const double limit = 1 + std::max(threshold_percent, largest_open_slowdown_percent) / 100;
-    return verdict == SpeedVerdict::inconclusive && doubt == Doubt::none &&
+    return verdict == SpeedVerdict::inconclusive && doubt == Doubt::none && !is_incidental &&
            (!upper_bound || *upper_bound > limit);
   }
 

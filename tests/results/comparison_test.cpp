@@ -289,6 +289,21 @@ TEST(Comparison, WhatIsUnclearIsNoPassUnlessOnlyTheDefaultStoreIsUsed) {
   EXPECT_EQ(verdict_on(against_sample(noisy, 60)).code, ExitCode::ok);
 }
 
+TEST(Comparison, ADefaultRunsHostTimedDriverRowsCountOnlyIfTheyRegress) {
+  const auto code = [](const std::vector<double>& times, bool was_asked_for) {
+    std::array sides{sample_result(), sample_result({sample_run("cublas", times)})};
+    for (Result& side : sides) {
+      side.settings.short_sweeps = !was_asked_for;
+      side.runs[0].measurements[0].check.id = "driver/allocate";
+      side.runs[0].measurements[0].timer = "host-clock";
+    }
+    return verdict_on(compare({sides[0]}, sides[1], {})).code;
+  };
+  EXPECT_EQ(code({700, 1000, 1400, 900, 1200}, false), ExitCode::ok);
+  EXPECT_EQ(code({700, 1000, 1400, 900, 1200}, true), ExitCode::incomplete);
+  EXPECT_EQ(code({2000, 2001, 2002}, false), ExitCode::finding);
+}
+
 TEST(Comparison, ASlowdownOfThirtyPercentRarelyPassesHoweverNoisyItIs) {
   std::mt19937_64 random(1);
   for (const double spread : {0.01, 0.05, 0.1, 0.3}) {

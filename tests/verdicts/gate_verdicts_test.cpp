@@ -46,6 +46,15 @@ TEST_P(Verdicts, EveryOutputShowsTheOneVerdict) {
   }
 }
 
+TEST_P(Verdicts, ADefaultRunPassesAgainstItsOwnBaseline) {
+  const std::string command = "gpuvet run --case gemm.exact/f32_col_NN_1x1x1 --baselines store";
+  ASSERT_EQ(on("", command).code, 3);
+  ASSERT_EQ(run("gpuvet baseline save gpuvet-out --baselines store").code, 0);
+  const Output output = on("", command);
+  EXPECT_EQ(output.code, 0);
+  EXPECT_TRUE(output.out.ends_with(" checks, no slowdown over 1%\n")) << output.out;
+}
+
 TEST_P(Verdicts, AReportFailsWhatCompareFails) {
   on("", run_command("--out old"));
   ASSERT_EQ(on(twice_as_slow_, run_command("--out new")).code, 0);
