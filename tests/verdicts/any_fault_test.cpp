@@ -9,6 +9,10 @@
 namespace gpuvet::test {
 namespace {
 
+/// Read before main() clears gpuvet's variables.
+const std::int64_t trials =
+    parse_integer(value_of(current_environment(), "GPUVET_FAULT_TRIALS")).value_or(9);
+
 struct AskedFor {
   const char* dtype;
   const char* simulated_type;
@@ -89,8 +93,7 @@ TEST_P(AnyFault, IsNoPassAndHealthyStacksAre) {
     EXPECT_EQ(healthy.code, 0) << healthy.out << healthy.err;
   }
 
-  const auto trials = parse_integer(value_of(current_environment(), "GPUVET_FAULT_TRIALS"));
-  for (int trial = 0; trial < trials.value_or(9); ++trial) {
+  for (int trial = 0; trial < trials; ++trial) {
     // A wrong or refused product must show with no baseline too.
     const std::string fields = trial % 3 == 0 ? slowdown() : defect();
     const Output output = vet(fields, trial % 3 == 2 ? "" : "--baselines store");
