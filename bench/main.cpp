@@ -1,6 +1,6 @@
 #include <set>
 
-#include "bench/framework.h"
+#include "bench/harness/framework.h"
 #include "core/lists.h"
 #include "worker/worker_main.h"
 
@@ -11,16 +11,16 @@ const std::string& id_of(const Row& row) {
   return row.description.check.id;
 }
 
-std::vector<Row> planned_rows(const Worker& worker, const Engine& engine, Operands& operands,
-                              const Rig& rig, Seconds start_time) {
+std::vector<Row> planned_rows(const Worker& worker, const GemmContext& engine, Operands& operands,
+                              const DeviceStack& device_stack, Seconds start_time) {
   const WorkerOptions& options = worker.options();
-  std::vector<Row> rows = options.sweep == SweepKind::occupancy
-                              ? occupancy_rows(engine, operands, rig)
-                          : options.sweep == SweepKind::driver
-                              ? driver_rows(engine, operands, rig, worker.target(), start_time)
-                              : gemm_rows(engine, operands, rig, worker.target(), options.gemms);
+  std::vector<Row> rows =
+      options.sweep == SweepKind::occupancy ? occupancy_rows(engine, operands, device_stack)
+      : options.sweep == SweepKind::driver
+          ? driver_rows(engine, operands, device_stack, worker.target(), start_time)
+          : gemm_rows(engine, operands, device_stack, worker.target(), options.gemms);
   if (options.short_sweeps) {
-    append_all(rows, short_rows(engine, operands, rig, worker.target()));
+    append_all(rows, short_rows(engine, operands, device_stack, worker.target()));
   }
   std::vector<std::string> ids;
   std::ranges::transform(rows, std::back_inserter(ids), id_of);
@@ -52,22 +52,22 @@ ExitCode run(Worker& worker) {
     worker.await_turn();  // Its first row is the start, which other starts would slow down.
   }
   const Stopwatch loading;
-  const Rig rig = worker.load().front();
+  const DeviceStack device_stack = worker.load().front();
   const Seconds load_time = loading.elapsed();
-  const std::unique_ptr<Monitor> monitor = worker.open_monitor(rig);
+  const std::unique_ptr<Monitor> monitor = worker.open_monitor(device_stack);
   const Stopwatch opening;
-  const std::unique_ptr<Engine> engine = worker.open(rig);
+  const std::unique_ptr<GemmContext> engine = worker.open(device_stack);
   const Seconds start_time = load_time + opening.elapsed();
   worker.begin_step("loading the kernels that make and check operands");
-  const std::unique_ptr<Operands> operands = worker.open_operands(*engine, rig);
-  const std::vector<Row> rows = planned_rows(worker, *engine, *operands, rig, start_time);
+  const std::unique_ptr<Operands> operands = worker.open_operands(*engine, device_stack);
+  const std::vector<Row> rows = planned_rows(worker, *engine, *operands, device_stack, start_time);
 
-  Sampler sampler(worker, *engine, rig, monitor.get());
+  Sampler sampler(worker, *engine, device_stack, monitor.get());
   bool matched = true;
   if (worker.options().serve) {
     serve(worker, rows, sampler);
   } else {
-    matched = run_benchmarks(rows, sampler, rig, worker.is_supervised());
+    matched = run_benchmarks(rows, sampler, device_stack, worker.is_supervised());
   }
   const ExitCode code = sampler.finish();
   worker.announce_release();

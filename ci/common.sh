@@ -5,7 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 cache=${GPUVET_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gpuvet}
 
 build_packages=(g++ cmake ninja-build libbenchmark-dev libboost-math-dev libcli11-dev libeigen3-dev
-  libfmt-dev libgtest-dev librapidcheck-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev)
+  libfmt-dev libgtest-dev libpugixml-dev librapidcheck-dev libxxhash-dev nlohmann-json3-dev
+  rapidjson-dev)
 # Real libraries for gpuvet to vet on a machine with no GPU.
 stack_packages=(libblis4-openmp libclblast1 libopenblas0-pthread ocl-icd-libopencl1 pocl-opencl-icd)
 # A schema validator, and vendors' headers for the ABI check.

@@ -7,19 +7,19 @@
 #include "cli/output.h"
 #include "cli/run_folder.h"
 #include "core/lists.h"
-#include "core/text.h"
-#include "results/comparison_text.h"
-#include "results/doctor_text.h"
+#include "core/text/text.h"
+#include "results/compare/comparison_text.h"
+#include "results/compare/rounds.h"
 #include "results/fleet/fleet.h"
-#include "results/history_text.h"
+#include "results/format/result_file.h"
 #include "results/report/report.h"
-#include "results/result_file.h"
-#include "results/rounds.h"
-#include "results/summary.h"
+#include "results/store/history_text.h"
+#include "results/terminal/doctor_text.h"
+#include "results/terminal/summary.h"
 #include "runner/conform.h"
 #include "runner/gate.h"
 #include "runner/library_change.h"
-#include "runner/stop.h"
+#include "runner/supervisor/stop.h"
 #include "runner/survey.h"
 #include "runner/sweep.h"
 
@@ -217,8 +217,9 @@ ExitCode list_baselines(const Invocation& invocation) {
     print(fmt::format(
         "{}  {}  {}: {} on {}\n         {}\n",
         std::ranges::count(current, baseline.path, &Baseline::path) > 0 ? "current" : "earlier",
-        format_date(baseline.result.context.date), run.label, describe_versions(run.rig.stack),
-        describe_device(run.rig), baseline.path.string()));
+        format_date(baseline.result.context.date), run.label,
+        describe_versions(run.device_stack.stack), describe_device(run.device_stack),
+        baseline.path.string()));
   }
   if (all.empty()) {
     print(fmt::format("no baselines in {}; add one with `gpuvet baseline save FILE`\n",

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/files.h"
-#include "results/comparison.h"
+#include "core/os/files.h"
+#include "results/compare/comparison.h"
 #include "runner/request.h"
 
 namespace gpuvet::cli {

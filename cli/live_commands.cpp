@@ -7,11 +7,11 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "core/lists.h"
-#include "core/text.h"
-#include "results/comparison_objections.h"
-#include "results/comparison_text.h"
-#include "results/result_file.h"
-#include "results/summary.h"
+#include "core/text/text.h"
+#include "results/compare/comparison_text.h"
+#include "results/format/result_file.h"
+#include "results/terminal/summary.h"
+#include "results/verdict/comparison_objections.h"
 #include "runner/bisect.h"
 
 namespace gpuvet::cli {
@@ -39,7 +39,7 @@ Result merged(Result a, const Result& b) {
 
 std::string name_of_install(const Result& install) {
   const Run& run = install.runs.front();
-  return fmt::format("{} ({})", run.label, describe_versions(run.rig.stack));
+  return fmt::format("{} ({})", run.label, describe_versions(run.device_stack.stack));
 }
 
 struct BisectReport {

@@ -1,7 +1,7 @@
 #include <string_view>
 
 #include "cli/parser.h"
-#include "core/child_process.h"
+#include "core/os/child_process.h"
 
 namespace gpuvet::cli {
 namespace {

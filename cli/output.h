@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/verdict.h"
+#include "results/verdict/verdict.h"
 
 namespace gpuvet::cli {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "results/result_file.h"
+#include "results/format/result_file.h"
 
 namespace gpuvet::cli {
 

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "core/text.h"
-#include "results/shapes_file.h"
+#include "core/text/text.h"
+#include "model/shapes_file/shapes_file.h"
 
 namespace gpuvet::cli {
 namespace {

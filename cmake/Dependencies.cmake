@@ -5,6 +5,7 @@ find_package(Eigen3 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GTest CONFIG REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 
 list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")

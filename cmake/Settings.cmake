@@ -55,3 +55,10 @@ function(gpuvet_add_program target)
   add_dependencies(programs ${target})
   install(TARGETS ${target} RUNTIME DESTINATION bin)
 endfunction()
+
+# gpuvet_add_library(<target> <folder>...): a static library of every .cpp file under the folders.
+function(gpuvet_add_library target)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${target} STATIC ${sources})
+endfunction()

@@ -1,53 +1,53 @@
 # What makes, runs and shrinks one checked GEMM.
 add_library(gpuvet_trials STATIC
-  trials/model_problems.cpp
-  trials/operand_layout.cpp
-  trials/patterned_trial.cpp
-  trials/shrink.cpp
-  trials/trial.cpp
-  trials/trial_list.cpp
-  trials/workbench.cpp)
+  gemm/test_case/model_problems.cpp
+  gemm/test_case/operand_layout.cpp
+  gemm/test_case/patterned_trial.cpp
+  gemm/test_case/shrink.cpp
+  gemm/test_case/trial.cpp
+  gemm/test_case/trial_list.cpp
+  gemm/test_case/workbench.cpp)
 target_link_libraries(gpuvet_trials PUBLIC gpuvet_operands)
 
 # The suites run in this order, so that the first failure is the most basic one.
 gpuvet_add_program(gpuvet-conformance
-  loader_suite.cpp
-  loading/files_suite.cpp
-  loading/stacks_suite.cpp
-  loading/search_suite.cpp
-  loading/pinning_suite.cpp
-  loading/lifetime_suite.cpp
-  loading/diagnosis.cpp
-  device_suite.cpp
-  types_suite.cpp
-  gemm_suites.cpp
-  linear_suite.cpp
-  operands_suite.cpp
-  memory_suite.cpp
-  state_suite.cpp
-  precision_suite.cpp
-  shapes_suite.cpp
-  arguments_suite.cpp
-  empty_suite.cpp
-  custom_suite.cpp
-  driver_suite.cpp
-  kernels_suite.cpp
-  models_suite.cpp
-  driver_fixture.cpp
-  channel_listener.cpp
-  gemm_cases.cpp
-  direct_log.cpp
-  exit_code.cpp
-  harness.cpp
-  known_failures.cpp
-  problem_tally.cpp
-  trial_cases.cpp
+  loader/loader_suite.cpp
+  loader/files_suite.cpp
+  loader/stacks_suite.cpp
+  loader/search_suite.cpp
+  loader/pinning_suite.cpp
+  loader/lifetime_suite.cpp
+  loader/diagnosis.cpp
+  driver/device_suite.cpp
+  gemm/types_suite.cpp
+  gemm/gemm_suites.cpp
+  gemm/linear_suite.cpp
+  gemm/operands_suite.cpp
+  gemm/memory_suite.cpp
+  gemm/state_suite.cpp
+  gemm/precision_suite.cpp
+  gemm/shapes_suite.cpp
+  gemm/arguments_suite.cpp
+  gemm/empty_suite.cpp
+  gemm/custom_suite.cpp
+  driver/driver_suite.cpp
+  driver/kernels_suite.cpp
+  gemm/models_suite.cpp
+  driver/driver_fixture.cpp
+  harness/channel_listener.cpp
+  gemm/gemm_cases.cpp
+  harness/direct_log.cpp
+  harness/exit_code.cpp
+  harness/harness.cpp
+  harness/known_failures.cpp
+  harness/problem_tally.cpp
+  gemm/trial_cases.cpp
   main.cpp)
-target_link_libraries(gpuvet-conformance PRIVATE gpuvet_trials gpuvet_worker GTest::gtest)
+target_link_libraries(gpuvet-conformance PRIVATE gpuvet_trials gpuvet_worker gpuvet_results GTest::gtest)
 # The cases spend their time in libraries, and GoogleTest's macros are slow to optimise.
 target_compile_options(gpuvet-conformance PRIVATE $<$<CONFIG:Release>:-O1>)
 
-add_subdirectory(loading/fixtures)
+add_subdirectory(loader/fixtures)
 
 # The same scripts serve the build tree and the tarball, where `ctest` runs in share/gpuvet/tests.
 set(scripts "${PROJECT_BINARY_DIR}/share/gpuvet/tests")

@@ -4,15 +4,15 @@
 
 #include <fmt/format.h>
 
-#include "conformance/channel_listener.h"
-#include "conformance/custom_suite.h"
-#include "conformance/direct_log.h"
-#include "conformance/exit_code.h"
-#include "conformance/trial_cases.h"
-#include "core/last_words.h"
+#include "conformance/gemm/custom_suite.h"
+#include "conformance/gemm/trial_cases.h"
+#include "conformance/harness/channel_listener.h"
+#include "conformance/harness/direct_log.h"
+#include "conformance/harness/exit_code.h"
 #include "core/lists.h"
-#include "core/text.h"
-#include "core/wildcard.h"
+#include "core/os/crash_handler.h"
+#include "core/text/text.h"
+#include "core/text/wildcard.h"
 #include "worker/registry.h"
 #include "worker/worker_main.h"
 
@@ -175,14 +175,14 @@ void speak_last_words() {
 
 ExitCode run_on_each_device(Worker& worker) {
   std::vector<ExitCode> codes;
-  for (const Rig& rig : worker.load()) {
-    const std::unique_ptr<Engine> engine = worker.open(rig);
+  for (const DeviceStack& device_stack : worker.load()) {
+    const std::unique_ptr<GemmContext> engine = worker.open(device_stack);
     subject.engine = engine.get();
-    subject.rig = &rig;
+    subject.device_stack = &device_stack;
     const std::vector<Waiver>& waivers = worker.options().waivers;
     subject.waivers = worker.is_supervised()
                           ? waivers
-                          : waivers_for(waivers, worker.target().name, rig, utc_today());
+                          : waivers_for(waivers, worker.target().name, device_stack, utc_today());
     codes.push_back(run_cases());
     subject.engine = nullptr;
     worker.announce_release();

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/selection.h"
+#include "model/config/selection.h"
 
 namespace gpuvet::kernels {
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "core/dtype.h"
+#include "model/dtype.h"
 
 namespace gpuvet {
 

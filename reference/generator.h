@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/gemm_problem.h"
+#include "model/gemm_problem.h"
 #include "reference/host_array.h"
 
 namespace gpuvet {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/dtype.h"
+#include "model/dtype.h"
 
 namespace gpuvet {
 

@@ -5,7 +5,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/host.h"
+#include "core/os/host.h"
 
 namespace gpuvet {
 

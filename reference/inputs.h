@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "core/gemm_problem.h"
+#include "model/gemm_problem.h"
 #include "reference/host_array.h"
 
 namespace gpuvet {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "core/gemm_problem.h"
+#include "model/gemm_problem.h"
 #include "reference/host_array.h"
 
 namespace gpuvet {

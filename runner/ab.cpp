@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "results/pairing.h"
+#include "core/text/text.h"
+#include "results/compare/pairing.h"
 #include "runner/measuring.h"
 #include "runner/survey.h"
 
@@ -22,9 +22,9 @@ constexpr Seconds default_ab_budget{3};
 constexpr std::array<std::size_t, 8> turns{0, 1, 1, 0, 0, 1, 1, 0};
 
 /// One side's worker, for one pair of processes.
-class Contender : Immovable {
+class ReportEntry : Immovable {
  public:
-  Contender(Result& result, int pair, bool shares_device, Timeout timeout)
+  ReportEntry(Result& result, int pair, bool shares_device, Timeout timeout)
       : result_(result),
         run_(result.runs.front()),
         pair_(pair),
@@ -67,7 +67,7 @@ class Contender : Immovable {
     if (const auto* plan = std::get_if<message::Plan>(&message)) {
       plan_ = plan->ids;
     } else if (const auto* loaded = std::get_if<message::Loaded>(&message)) {
-      changed_stack_ = check_same_stack(run_, loaded->rigs);
+      changed_stack_ = check_same_stack(run_, loaded->device_stacks);
     }
     take_measurement(message, pair_, run_);
   }
@@ -92,15 +92,15 @@ class Contender : Immovable {
   Run& run_;
   int pair_;
   std::vector<std::string> plan_;
-  std::optional<Problem> changed_stack_;
+  std::optional<Diagnostic> changed_stack_;
   std::string last_case_;
   bool is_alive_ = false;
   Supervision worker_;
 };
 
-class Contest {
+class ComparisonGroup {
  public:
-  Contest(Result& a, Result& b, const AbRequest& request, Progress& progress)
+  ComparisonGroup(Result& a, Result& b, const AbRequest& request, Progress& progress)
       : sides_{&a, &b},
         request_(request),
         budget_(request.sweep.budget.value_or(default_ab_budget)),
@@ -144,10 +144,10 @@ class Contest {
     // Neither is always the first to get its memory, or the first to run.
     const std::size_t first = pair % 2;
     const bool shares_device = is_same_card(run_of(0), run_of(1));
-    std::array<Contender, 2> contenders{
-        Contender(*sides_[first], pair, shares_device, request_.timeout),
-        Contender(*sides_[1 - first], pair, shares_device, request_.timeout)};
-    const auto both_alive = [&] { return std::ranges::all_of(contenders, &Contender::is_alive); };
+    std::array<ReportEntry, 2> contenders{
+        ReportEntry(*sides_[first], pair, shares_device, request_.timeout),
+        ReportEntry(*sides_[1 - first], pair, shares_device, request_.timeout)};
+    const auto both_alive = [&] { return std::ranges::all_of(contenders, &ReportEntry::is_alive); };
     if (pair == 0 && both_alive()) {
       choose_cases(contenders[0].plan(), contenders[1].plan());
     }
@@ -164,7 +164,7 @@ class Contest {
         std::erase(open_cases_, id);
       }
     }
-    std::ranges::for_each(contenders, &Contender::finish);
+    std::ranges::for_each(contenders, &ReportEntry::finish);
     latest_pair_time_ = watch.elapsed();
   }
 
@@ -230,7 +230,7 @@ Result survey_one(TargetRequest request, const std::string& target, Timeout time
 
 RunComparison measure_in_turns(Result& a, Result& b, const AbRequest& request, Progress& progress) {
   require_same_world(a, b);
-  RunComparison comparison = Contest(a, b, request, progress).run();
+  RunComparison comparison = ComparisonGroup(a, b, request, progress).run();
   comparison.against = a.runs.front().label;
   return comparison;
 }

@@ -2,9 +2,9 @@
 
 // Two targets, timed live and in turns, so that the machine's moods fall on both alike.
 
-#include "results/comparison.h"
-#include "runner/progress.h"
+#include "results/compare/comparison.h"
 #include "runner/request.h"
+#include "runner/supervisor/progress.h"
 
 namespace gpuvet {
 

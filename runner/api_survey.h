@@ -3,7 +3,7 @@
 #include <future>
 #include <vector>
 
-#include "runner/probes.h"
+#include "runner/supervisor/probes.h"
 
 namespace gpuvet {
 

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "results/verdict.h"
+#include "results/verdict/verdict.h"
 #include "runner/conform.h"
 
 namespace gpuvet {

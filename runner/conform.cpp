@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
-#include "core/problem_spelling.h"
-#include "results/findings.h"
-#include "results/summary.h"
-#include "runner/plan.h"
-#include "runner/scheduler.h"
+#include "model/problem_id.h"
+#include "model/result/findings.h"
+#include "results/terminal/summary.h"
+#include "runner/supervisor/plan.h"
+#include "runner/supervisor/scheduler.h"
 
 namespace gpuvet {
 
@@ -119,7 +119,7 @@ class ConformanceStage {
  private:
   void check(Run& run) {
     const std::vector<Waiver> waivers =
-        waivers_for(request_.waivers, run.target.name, run.rig, today_);
+        waivers_for(request_.waivers, run.target.name, run.device_stack, today_);
     WorkerJob unfiltered =
         conformance_job(request_, run, recorder_.result().settings, waivers, timeout_);
     unfiltered.arguments.push_back(fmt::format("--jobs={}", jobs_));
@@ -128,9 +128,9 @@ class ConformanceStage {
 
     const auto sequel = [&] {
       const bool was_known = !run.cases.empty() && run.cases.back().outcome == Outcome::known;
-      return should_stop(run) ? Sequel::stop
-             : was_known      ? Sequel::restart_regardless
-                              : Sequel::restart;
+      return should_stop(run) ? RestartPolicy::stop
+             : was_known      ? RestartPolicy::restart_regardless
+                              : RestartPolicy::restart;
     };
     std::size_t total = 0;
     const PlanEnd end = supervise_plan(job, run, sequel, [&](const Message& message) {
@@ -194,7 +194,7 @@ void conform(const ConformRequest& request, Timeout timeout, Recorder& recorder,
   Settings& settings = recorder.result().settings;
   settings.tier = name_of(request.tier);
   settings.filter = request.filter;
-  std::ranges::transform(request.problems, std::back_inserter(settings.problems), spell);
+  std::ranges::transform(request.problems, std::back_inserter(settings.problems), problem_id);
   settings.replay_flags = request.replay_flags;
   if (!ConformanceStage(request, timeout, recorder, progress).run()) {
     throw UsageError(

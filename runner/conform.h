@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runner/progress.h"
-#include "runner/recorder.h"
 #include "runner/request.h"
+#include "runner/supervisor/progress.h"
+#include "runner/supervisor/recorder.h"
 
 namespace gpuvet {
 

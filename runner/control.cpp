@@ -8,8 +8,8 @@
 #include <thread>
 #include <vector>
 
-#include "core/host.h"
-#include "results/statistics.h"
+#include "core/os/host.h"
+#include "model/result/statistics.h"
 
 namespace gpuvet {
 namespace {

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "results/foreign_file.h"
-#include "results/pairing.h"
-#include "results/result_file.h"
+#include "results/compare/pairing.h"
+#include "results/format/foreign_file.h"
+#include "results/format/result_file.h"
 
 namespace gpuvet {
 namespace {
@@ -40,7 +40,7 @@ Gate::Gate(const BaselineStore& store, const GatePolicy& policy, const Result& s
   }
   // A machine that lost all its cards has no run to find their baselines by.
   const bool has_gpu_baseline = std::ranges::any_of(baselines_, [](const auto& entry) {
-    return entry.second.run().rig.device.kind != DeviceKind::cpu;
+    return entry.second.run().device_stack.device.kind != DeviceKind::cpu;
   });
   if (const auto last = has_gpu_baseline ? std::nullopt : store.last_saved_like(survey)) {
     add_save_of(*last);

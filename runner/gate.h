@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "results/baseline_store.h"
-#include "results/comparison.h"
+#include "results/compare/comparison.h"
+#include "results/store/baseline_store.h"
 
 namespace gpuvet {
 

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "results/hardware.h"
-#include "runner/stop.h"
+#include "results/compare/hardware.h"
+#include "runner/supervisor/stop.h"
 
 namespace gpuvet {
 namespace {
@@ -18,11 +18,11 @@ bool is_same_release(const LibraryInfo& first, const LibraryInfo& second) {
 
 /// The baseline's library, if another has taken its place and its file is still there.
 const LibraryInfo* replaced_library(const Run& baseline, const Run& run) {
-  if (baseline.rig.stack.libraries.empty() || run.rig.stack.libraries.empty()) {
+  if (baseline.device_stack.stack.libraries.empty() || run.device_stack.stack.libraries.empty()) {
     return nullptr;
   }
-  const LibraryInfo& was = baseline.rig.stack.libraries.front();
-  const LibraryInfo& now = run.rig.stack.libraries.front();
+  const LibraryInfo& was = baseline.device_stack.stack.libraries.front();
+  const LibraryInfo& now = run.device_stack.stack.libraries.front();
   std::error_code ignored;
   return was.path != now.path && !is_same_release(was, now) && fs::exists(was.path, ignored)
              ? &was
@@ -32,17 +32,17 @@ const LibraryInfo* replaced_library(const Run& baseline, const Run& run) {
 /// Throws Error if the two cannot be timed together.
 RunComparison time_in_turns(const Result& result, const Run& run, const LibraryInfo& old_library,
                             TargetRequest targets, const AbRequest& request, Progress& progress) {
-  targets.device = DeviceSelector(std::to_string(run.rig.device.index));
+  targets.device = DeviceSelector(std::to_string(run.device_stack.device.index));
   Result old_side = survey_one(targets, to_string(TargetSpec{run.target.name, old_library.path}),
                                request.timeout, progress);
   throw_if_stopped();
   if (!old_side.runs.empty() &&
-      !is_same_release(old_library, old_side.runs.front().rig.stack.libraries.front())) {
+      !is_same_release(old_library, old_side.runs.front().device_stack.stack.libraries.front())) {
     throw Error(ExitCode::unavailable, "that file now holds another release");
   }
   old_side.settings.seed = result.settings.seed;
   Result new_side = old_side;
-  new_side.runs = {{.label = run.label, .target = run.target, .rig = run.rig}};
+  new_side.runs = {{.label = run.label, .target = run.target, .device_stack = run.device_stack}};
   RunComparison live = old_side.runs.empty()
                            ? RunComparison{}
                            : measure_in_turns(old_side, new_side, request, progress);

@@ -2,7 +2,7 @@
 
 // What a sweep and `ab` share.
 
-#include "runner/plan.h"
+#include "runner/supervisor/plan.h"
 
 namespace gpuvet {
 

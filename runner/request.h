@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "core/driver_settings.h"
-#include "core/gemm_choice.h"
-#include "core/host.h"
-#include "core/selection.h"
-#include "results/waivers.h"
+#include "core/os/host.h"
+#include "model/config/driver_settings.h"
+#include "model/config/gemm_choice.h"
+#include "model/config/selection.h"
+#include "model/waivers/waivers.h"
 
 namespace gpuvet {
 
@@ -21,8 +21,8 @@ struct TargetRequest {
   DriverSettings drivers;
   std::string call_log;  // A folder for the probes' logs; empty for none.
   SweepKind sweep = SweepKind::gemm;
-  bool will_time = false;  // Then the survey reads each device's setup.
-  Figure jobs;             // The most devices in use at once; nothing for all.
+  bool will_time = false;            // Then the survey reads each device's setup.
+  std::optional<std::int64_t> jobs;  // The most devices in use at once; nothing for all.
 };
 
 struct ConformRequest {

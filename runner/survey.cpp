@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/severity.h"
+#include "model/device/severity.h"
 #include "runner/api_survey.h"
-#include "runner/stop.h"
+#include "runner/supervisor/stop.h"
 
 namespace gpuvet {
 namespace {
@@ -85,15 +85,15 @@ std::string label_for(const TargetSpec& target, const std::vector<Candidate>& ca
 /// A process for each, so that a card that fails leaves the others their verdicts; side by side,
 /// so that a library that hangs on them all costs one deadline.
 std::vector<TargetProbe> probe_each(const Prober& prober, const TargetSpec& target,
-                                    const std::vector<Rig>& rigs, ProbeExtras extras,
-                                    std::size_t at_once) {
+                                    const std::vector<DeviceStack>& device_stacks,
+                                    ProbeExtras extras, std::size_t at_once) {
   std::vector<std::future<TargetProbe>> probes;
-  for (const Rig& rig : rigs) {
+  for (const DeviceStack& device_stack : device_stacks) {
     if (probes.size() >= at_once) {
       probes[probes.size() - at_once].wait();
     }
     probes.push_back(std::async(std::launch::async, &Prober::probe_target, &prober, target,
-                                std::to_string(rig.device.index), extras));
+                                std::to_string(device_stack.device.index), extras));
   }
   std::vector<TargetProbe> outcomes;
   std::ranges::transform(probes, std::back_inserter(outcomes), &std::future<TargetProbe>::get);
@@ -149,7 +149,7 @@ class Survey {
   std::vector<Platform> check_pins() {
     std::vector<Platform> holding;
     for (const Platform platform : request_.drivers.pinned_platforms()) {
-      if (const std::optional<Problem> problem = prober_.check_pin(platform)) {
+      if (const std::optional<Diagnostic> problem = prober_.check_pin(platform)) {
         result_.unusable.push_back(
             {{std::string(name_of(platform)), request_.drivers.pin(platform)}, true, *problem});
         std::erase_if(candidates_, [&](const Candidate& candidate) {
@@ -180,7 +180,8 @@ class Survey {
     }
   }
 
-  void add_unusable(const TargetSpec& target, const Problem& problem, const TargetDemand& demand) {
+  void add_unusable(const TargetSpec& target, const Diagnostic& problem,
+                    const TargetDemand& demand) {
     Severity severity = severity_of(problem, demand);
     // A broken driver shows in each target that rests on it, and the BLAS has been probed first.
     if (severity == Severity::failed && std::ranges::count(unavailable_, demand.platform) > 0) {
@@ -190,13 +191,13 @@ class Survey {
       append_new(unavailable_, demand.platform);
     }
     const bool died =
-        problem.code == problem_code::crashed || problem.code == problem_code::timed_out;
+        problem.code == diagnostic_code::crashed || problem.code == diagnostic_code::timed_out;
     result_.unusable.push_back(
         {target, severity == Severity::unavailable, problem, severity == Severity::failed || died});
   }
 
   /// Each target of a platform misses the same GPUs, and one finding is enough.
-  void add_unlisted(const TargetSpec& target, Platform platform, const Problem& problem) {
+  void add_unlisted(const TargetSpec& target, Platform platform, const Diagnostic& problem) {
     if (std::ranges::count(with_unlisted_gpus_, platform) == 0) {
       with_unlisted_gpus_.push_back(platform);
       result_.unusable.push_back({.target = target, .problem = problem, .failed = true});
@@ -219,34 +220,34 @@ class Survey {
                         .platform_required = required,
                         .found_device = !choice.problem,
                         .must_compile = request_.drivers.compiling == Compiling::always};
-    if (whole.problem && whole.problem->code == problem_code::device_not_listed) {
+    if (whole.problem && whole.problem->code == diagnostic_code::device_not_listed) {
       add_unlisted(target, platform, *whole.problem);
       whole.problem.reset();
     }
     if (choice.problem) {
       add_unusable(target, whole.problem.value_or(*choice.problem), demand);
     }
-    const auto outcomes = choice.rigs.size() > 1
-                              ? probe_each(prober_, target, choice.rigs, extras,
+    const auto outcomes = choice.device_stacks.size() > 1
+                              ? probe_each(prober_, target, choice.device_stacks, extras,
                                            request_.jobs.value_or(most_devices_at_once))
                               : std::vector{whole};
-    for (std::size_t i = 0; i < choice.rigs.size(); ++i) {
-      const Rig& rig = choice.rigs[i];
-      if (const std::optional<Problem>& problem = outcomes[i].problem) {
+    for (std::size_t i = 0; i < choice.device_stacks.size(); ++i) {
+      const DeviceStack& device_stack = choice.device_stacks[i];
+      if (const std::optional<Diagnostic>& problem = outcomes[i].problem) {
         demand.optional_device =
-            is_optional_device(rig.device, whole.visible, request_.device,
+            is_optional_device(device_stack.device, whole.visible, request_.device,
                                std::max<std::size_t>(needed, required ? 1 : 0));
         add_unusable(target, *problem, demand);
       } else {
-        result_.runs.push_back(
-            {.label = label_for(target, candidates_, whole.visible.size(), rig.device.index),
-             .target = target,
-             .rig = rig,
-             .kernels = outcomes[i].kernels,
-             .setup = outcomes[i].setup,
-             .named = named});
+        result_.runs.push_back({.label = label_for(target, candidates_, whole.visible.size(),
+                                                   device_stack.device.index),
+                                .target = target,
+                                .device_stack = device_stack,
+                                .kernels = outcomes[i].kernels,
+                                .setup = outcomes[i].setup,
+                                .named = named});
       }
-      result_.simulated = result_.simulated || rig.stack.simulated;
+      result_.simulated = result_.simulated || device_stack.stack.simulated;
     }
   }
 

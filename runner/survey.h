@@ -1,8 +1,8 @@
 #pragma once
 
-#include "results/result.h"
-#include "runner/progress.h"
+#include "model/result/result.h"
 #include "runner/request.h"
+#include "runner/supervisor/progress.h"
 
 namespace gpuvet {
 

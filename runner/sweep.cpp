@@ -5,12 +5,12 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "results/rounds.h"
+#include "core/text/text.h"
+#include "results/compare/rounds.h"
 #include "runner/control.h"
 #include "runner/measuring.h"
-#include "runner/scheduler.h"
-#include "runner/stop.h"
+#include "runner/supervisor/scheduler.h"
+#include "runner/supervisor/stop.h"
 
 namespace gpuvet {
 namespace {
@@ -28,7 +28,7 @@ constexpr Seconds default_time_to_settle{60};
 constexpr std::size_t most_samples = 80'000;
 
 /// One run's rounds.
-struct Course {
+struct SweepState {
   int rounds = 0;
   Seconds spent{};
   std::size_t cases = 0;  // In the latest round.
@@ -99,7 +99,7 @@ class Sweeper {
   }
 
  private:
-  Course& course_of(const Run& run) { return courses_[&run - result_.runs.data()]; }
+  SweepState& course_of(const Run& run) { return courses_[&run - result_.runs.data()]; }
 
   std::vector<Run*> open_runs() {
     std::vector<Run*> runs;
@@ -116,7 +116,7 @@ class Sweeper {
   void remeasure(const Remeasuring& remeasuring) {
     std::vector<Run*> runs;
     for (Run& run : result_.runs) {
-      Course& course = course_of(run);
+      SweepState& course = course_of(run);
       course.only = remeasuring.unclear_ids(run);
       course.extra_budget_end =
           course.spent + request_.budget.value_or(default_budget) * course.only.size();
@@ -126,7 +126,7 @@ class Sweeper {
         end_time() + (remeasuring.may_run_long ? default_time_to_settle : Seconds());
     for (const int last = round_ + most_rounds; round_ < last && time_used() < end; ++round_) {
       std::erase_if(runs, [this](const Run* run) {
-        const Course& course = course_of(*run);
+        const SweepState& course = course_of(*run);
         return course.is_lost || course.spent >= course.extra_budget_end;
       });
       if (runs.empty()) {
@@ -143,15 +143,16 @@ class Sweeper {
 
   /// When the last round beyond the fewest must end.
   Seconds end_time() const {
-    const bool has_gpu = std::ranges::any_of(
-        result_.runs, [](const Run& run) { return run.rig.device.kind != DeviceKind::cpu; });
+    const bool has_gpu = std::ranges::any_of(result_.runs, [](const Run& run) {
+      return run.device_stack.device.kind != DeviceKind::cpu;
+    });
     return !request_.aims_for_default_time ? Seconds::max()
            : has_gpu                       ? default_time_on_gpus
                                            : default_time_on_cpu;
   }
 
   WorkerJob job_for_round(const Run& run) {
-    const Course& course = course_of(run);
+    const SweepState& course = course_of(run);
     WorkerJob job = bench_job(run, result_.settings, timeout_);
     if (round_ == 0) {
       job.arguments.emplace_back("--energy");
@@ -165,9 +166,9 @@ class Sweeper {
   }
 
   void run_round(Run& run) {
-    Course& course = course_of(run);
+    SweepState& course = course_of(run);
     const Stopwatch watch;
-    const bool is_cpu = run.rig.device.kind == DeviceKind::cpu;
+    const bool is_cpu = run.device_stack.device.kind == DeviceKind::cpu;
     if (is_cpu) {
       const double control = time_control_nanoseconds();
       const std::optional<double> handoff = time_handoff_nanoseconds_per_kib();
@@ -180,12 +181,12 @@ class Sweeper {
     }
     const WorkerJob job = job_for_round(run);
     const std::vector<Waiver> waivers =
-        waivers_for(request_.waivers, run.target.name, run.rig, utc_today());
+        waivers_for(request_.waivers, run.target.name, run.device_stack, utc_today());
     std::unique_lock turn(turn_, std::defer_lock);
     std::size_t done = 0;
     Stopwatch silence;
     const PlanEnd end = supervise_plan(
-        job, run, [] { return Sequel::restart; },
+        job, run, [] { return RestartPolicy::restart; },
         [&](Message message) {
           course.longest_silence = std::max(course.longest_silence, silence.elapsed());
           if (const auto* plan = std::get_if<message::Plan>(&message)) {
@@ -244,7 +245,7 @@ class Sweeper {
   }
 
   /// If the precision is never reached. Precondition: the course has had a round.
-  double rounds_left(const Course& course) const {
+  double rounds_left(const SweepState& course) const {
     const Seconds budget = request_.budget.value_or(default_budget) * course.cases;
     const double affordable = std::min((budget - course.spent) / (course.spent / course.rounds),
                                        static_cast<double>(most_rounds - course.rounds));
@@ -253,7 +254,7 @@ class Sweeper {
 
   double most_rounds_left() const {
     double most = 0;
-    for (const Course& course : courses_) {
+    for (const SweepState& course : courses_) {
       most = course.is_over ? most : std::max(most, rounds_left(course));
     }
     return std::max<double>(fewest_rounds - round_ - 1,
@@ -261,7 +262,7 @@ class Sweeper {
   }
 
   void show(const Run& run, std::size_t row, const std::string& what) {
-    const Course& course = course_of(run);
+    const SweepState& course = course_of(run);
     progress_.update(fmt::format("{}: round {}, row {} of {}{}: {}", run.label, course.rounds + 1,
                                  row, course.cases,
                                  !course.only.empty() ? " still unclear"
@@ -275,8 +276,8 @@ class Sweeper {
   Recorder& recorder_;
   Result& result_;
   Progress& progress_;
-  std::vector<Course> courses_;  // In the order of the runs.
-  std::mutex turn_;              // See message::WantsTurn.
+  std::vector<SweepState> courses_;  // In the order of the runs.
+  std::mutex turn_;                  // See message::WantsTurn.
   std::atomic<const Run*> hung_run_ = nullptr;
   int round_ = 0;
   Seconds latest_round_time_{};

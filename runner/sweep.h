@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "runner/progress.h"
-#include "runner/recorder.h"
 #include "runner/request.h"
+#include "runner/supervisor/progress.h"
+#include "runner/supervisor/recorder.h"
 
 namespace gpuvet {
 

@@ -1,24 +1,10 @@
 set(library_folder lib/gpuvet/sim)
 set(scenario_folder share/gpuvet/scenarios)
 
-add_library(gpuvet_sim_scenario STATIC
-  scenario/condition.cpp
-  scenario/device_figures.cpp
-  scenario/device_spec.cpp
-  scenario/driver_release.cpp
-  scenario/fault.cpp
-  scenario/json_field.cpp
-  scenario/scenario.cpp)
+gpuvet_add_library(gpuvet_sim_scenario scenario)
 target_link_libraries(gpuvet_sim_scenario PUBLIC gpuvet_core PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(gpuvet_sim_image STATIC
-  image/architectures.cpp
-  image/elf_reader.cpp
-  image/image_writer.cpp
-  image/module_image.cpp
-  image/ptx_reader.cpp
-  image/source_scanner.cpp
-  image/tokens.cpp)
+gpuvet_add_library(gpuvet_sim_image image)
 target_link_libraries(gpuvet_sim_image PUBLIC gpuvet_core)
 
 add_library(gpuvet_sim_gemm STATIC
@@ -38,10 +24,7 @@ target_link_libraries(gpuvet_sim_gemm PUBLIC gpuvet_sim_element gpuvet_sim_scena
 set_source_files_properties(gemm/element.cpp gemm/multiply.cpp gemm/unit_kernel.cpp
                             PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=off")
 
-add_library(gpuvet_sim_kernels STATIC
-  kernels/host_gemms.cpp
-  kernels/host_operands.cpp
-  kernels/host_probes.cpp)
+gpuvet_add_library(gpuvet_sim_kernels kernels)
 target_link_libraries(gpuvet_sim_kernels PUBLIC gpuvet_core)
 # The kernels read floats as vectors of them.
 target_compile_options(gpuvet_sim_kernels PRIVATE -O3 -ffp-contract=off -fno-strict-aliasing)
@@ -69,7 +52,7 @@ gpuvet_add_program(gpuvet-exercise
   exercise/rehearsal.cpp
   exercise/trial.cpp)
 target_link_libraries(gpuvet-exercise PRIVATE
-  gpuvet_report gpuvet_sim_launcher nlohmann_json::nlohmann_json Threads::Threads)
+  gpuvet_sim_launcher nlohmann_json::nlohmann_json Threads::Threads)
 add_dependencies(gpuvet-exercise gpuvet-sim)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.json)
@@ -113,32 +96,32 @@ endforeach()
 
 set(engine libgpuvet_sim_engine.so)
 add_sim_library(${engine} "{ global: extern \"C++\" { gpuvet::sim::engine::*; }; local: *; };"
-  engine/blas_api.cpp
+  engine/api/blas_api.cpp
   engine/blas_modes.cpp
-  engine/compiler_api.cpp
-  engine/context_api.cpp
+  engine/api/compiler_api.cpp
+  engine/api/context_api.cpp
   engine/contexts.cpp
-  engine/device_api.cpp
+  engine/api/device_api.cpp
   engine/dispatch.cpp
-  engine/gemm_api.cpp
+  engine/api/gemm_api.cpp
   engine/gemm_history.cpp
   engine/gemm_plan.cpp
   engine/gemm_work.cpp
-  engine/green_api.cpp
-  engine/host_gemm_api.cpp
-  engine/launch_api.cpp
-  engine/library_api.cpp
-  engine/lt_api.cpp
+  engine/api/green_api.cpp
+  engine/api/host_gemm_api.cpp
+  engine/api/launch_api.cpp
+  engine/api/library_api.cpp
+  engine/api/lt_api.cpp
   engine/machine.cpp
   engine/memory.cpp
-  engine/memory_api.cpp
-  engine/module_api.cpp
-  engine/nvml_api.cpp
-  engine/occupancy_api.cpp
+  engine/api/memory_api.cpp
+  engine/api/module_api.cpp
+  engine/api/nvml_api.cpp
+  engine/api/occupancy_api.cpp
   engine/own_kernels.cpp
   engine/process.cpp
-  engine/registration_api.cpp
-  engine/stream_api.cpp
+  engine/api/registration_api.cpp
+  engine/api/stream_api.cpp
   engine/system.cpp
   engine/visibility.cpp
   engine/work_queue.cpp)
@@ -169,15 +152,16 @@ function(add_api api)
   target_compile_options(gpuvet_sim_${api} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endfunction()
 
-foreach(api cudart cublasLt nvrtc hiprtc hipblaslt amd_smi cpu_blas)
-  add_api(${api} ${api}.cpp)
+foreach(source nvidia/cudart nvidia/cublasLt nvidia/nvrtc amd/hiprtc amd/hipblaslt amd/amd_smi cpu_blas)
+  cmake_path(GET source FILENAME api)
+  add_api(${api} ${source}.cpp)
 endforeach()
-add_api(cublas cublas.cpp cublas_gemm.cpp)
-add_api(rocblas rocblas.cpp rocblas_gemm.cpp)
-add_api(amdhip64 amdhip64.cpp hip_module.cpp hip_stream.cpp)
-add_api(cuda cuda_context.cpp cuda_device.cpp cuda_errors.cpp cuda_lookup.cpp cuda_memory.cpp
-             cuda_module.cpp cuda_stream.cpp cuda_traps.cpp)
-add_api(nvidia-ml nvml.cpp nvml_identity.cpp nvml_processes.cpp)
+add_api(cublas nvidia/cublas.cpp nvidia/cublas_gemm.cpp)
+add_api(rocblas amd/rocblas.cpp amd/rocblas_gemm.cpp)
+add_api(amdhip64 amd/amdhip64.cpp amd/hip_module.cpp amd/hip_stream.cpp)
+add_api(cuda nvidia/cuda_context.cpp nvidia/cuda_device.cpp nvidia/cuda_errors.cpp nvidia/cuda_lookup.cpp nvidia/cuda_memory.cpp
+             nvidia/cuda_module.cpp nvidia/cuda_stream.cpp nvidia/cuda_traps.cpp)
+add_api(nvidia-ml nvidia/nvml.cpp nvidia/nvml_identity.cpp nvidia/nvml_processes.cpp)
 
 # add_facade(<api> <soname version> <release> <prefix> [STUB] [LACKS <function>] [NEEDS <library>])
 function(add_facade api version release prefix)

@@ -30,10 +30,14 @@ function(add_gtest name program shards)
   endforeach()
 endfunction()
 
-# add_self_test(<folder> [UNSANITIZED] [SHARDS <count>] SOURCES <file>... [LIBRARIES <target>...])
+# add_self_test(<folder> [UNSANITIZED] [SHARDS <count>] [SOURCES <file>...] [LIBRARIES <target>...])
+# The default sources are all the .cpp files in the folder.
 function(add_self_test folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg UNSANITIZED SHARDS "SOURCES;LIBRARIES")
   list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
+  if(NOT arg_SOURCES)
+    file(GLOB arg_SOURCES CONFIGURE_DEPENDS ${folder}/*.cpp)
+  endif()
   add_executable(${folder}_test ${arg_SOURCES})
   target_link_libraries(${folder}_test PRIVATE test_support ${arg_LIBRARIES})
   add_dependencies(${folder}_test programs)
@@ -48,9 +52,7 @@ function(add_self_test folder)
   add_gtest(self.${folder} ${folder}_test ${arg_SHARDS})
 endfunction()
 
-add_self_test(core SOURCES child_process_test.cpp files_test.cpp gemm_choice_test.cpp
-                           gemm_problem_test.cpp parsers_test.cpp selection_test.cpp text_test.cpp
-                   LIBRARIES rapidcheck)
+add_self_test(core LIBRARIES rapidcheck)
 add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp fp8_test.cpp
                                 generator_test.cpp output_check_test.cpp projection_test.cpp
                         LIBRARIES gpuvet_reference gpuvet_sim_element rapidcheck)
@@ -63,31 +65,15 @@ add_self_test(kernels SHARDS 2
                               occupancy_command_test.cpp offline_builder_test.cpp
                               targets_test.cpp usage_test.cpp
                       LIBRARIES gpuvet_kernels)
-add_self_test(results SOURCES baseline_store_test.cpp comparison_test.cpp fleet_test.cpp
-                              foreign_file_test.cpp history_test.cpp result_file_test.cpp
-                              shapes_file_test.cpp statistics_test.cpp timing_table_test.cpp
-                              verdict_test.cpp waivers_test.cpp
-                      LIBRARIES nlohmann_json::nlohmann_json)
-add_self_test(report SOURCES fairness_test.cpp formats_test.cpp invalid_bytes_test.cpp plots_test.cpp
-                     LIBRARIES gpuvet_report)
-add_self_test(conformance UNSANITIZED SHARDS 2
-  SOURCES ctest_test.cpp driver_checks_test.cpp findings_test.cpp planted_faults_test.cpp
-          ctest_log_test.cpp refusals_test.cpp waived_cases_test.cpp)
-add_self_test(bench SHARDS 2
-                    SOURCES algorithms_test.cpp gemm_sweep_test.cpp operands_test.cpp
-                            probe_sweeps_test.cpp shape_sets_test.cpp steady_state_test.cpp
-                            telemetry_test.cpp thread_spread_test.cpp trial_test.cpp
-                            refusal_test.cpp
-                    LIBRARIES gpuvet_bench)
-add_self_test(runner SOURCES ab_test.cpp bisect_test.cpp gate_test.cpp plan_test.cpp
-                             scheduler_test.cpp survey_test.cpp
-                     LIBRARIES gpuvet_runner)
-add_self_test(cli UNSANITIZED SHARDS 2
-  SOURCES completion_test.cpp first_contact_test.cpp run_test.cpp stopping_test.cpp usage_test.cpp)
-add_self_test(verdicts UNSANITIZED SHARDS 2 SOURCES any_fault_test.cpp gate_verdicts_test.cpp)
+add_self_test(results LIBRARIES nlohmann_json::nlohmann_json)
+add_self_test(report LIBRARIES gpuvet_report)
+add_self_test(conformance UNSANITIZED SHARDS 2)
+add_self_test(bench SHARDS 2 LIBRARIES gpuvet_bench)
+add_self_test(runner LIBRARIES gpuvet_runner)
+add_self_test(cli UNSANITIZED SHARDS 2)
+add_self_test(verdicts UNSANITIZED SHARDS 2)
 # Under the sanitizers it would take an hour.
-add_self_test(mutation UNSANITIZED SHARDS 3 SOURCES mutation_test.cpp
-                       LIBRARIES nlohmann_json::nlohmann_json)
+add_self_test(mutation UNSANITIZED SHARDS 3 LIBRARIES nlohmann_json::nlohmann_json)
 
 foreach(loader loader hip_loader)
   add_executable(${loader} exercise/${loader}.cpp)

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
-#include "core/host.h"
-#include "core/shared_library.h"
-#include "core/text.h"
+#include "core/os/host.h"
+#include "core/os/shared_library.h"
+#include "core/text/text.h"
 
 namespace gpuvet {
 namespace {

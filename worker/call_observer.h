@@ -6,9 +6,9 @@
 #include <set>
 #include <string>
 
-#include "core/descriptor.h"
-#include "core/host.h"
-#include "loaders/call_watch.h"
+#include "core/os/descriptor.h"
+#include "core/os/host.h"
+#include "loaders/common/call_watch.h"
 
 namespace gpuvet {
 

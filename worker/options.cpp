@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/problem_spelling.h"
-#include "core/text.h"
-#include "results/shapes_file.h"
+#include "core/text/text.h"
+#include "model/problem_id.h"
+#include "model/shapes_file/shapes_file.h"
 #include "worker/registry.h"
 
 namespace gpuvet {

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "core/driver_settings.h"
-#include "core/gemm_choice.h"
-#include "core/selection.h"
-#include "results/waivers.h"
+#include "model/config/driver_settings.h"
+#include "model/config/gemm_choice.h"
+#include "model/config/selection.h"
+#include "model/waivers/waivers.h"
 
 namespace gpuvet {
 

@@ -23,16 +23,17 @@ message::Catalog catalog() {
 }
 
 void open_devices(Worker& worker) {
-  const std::vector<Rig> rigs = worker.load();
+  const std::vector<DeviceStack> device_stacks = worker.load();
   // A supervisor gives each of several devices a process, so that each gets its own verdict.
-  if (worker.is_supervised() && rigs.size() > 1) {
+  if (worker.is_supervised() && device_stacks.size() > 1) {
     return;
   }
-  for (const Rig& rig : rigs) {
-    if (const auto monitor = worker.options().read_setup ? worker.open_monitor(rig) : nullptr) {
+  for (const DeviceStack& device_stack : device_stacks) {
+    if (const auto monitor =
+            worker.options().read_setup ? worker.open_monitor(device_stack) : nullptr) {
       worker.send(monitor->setup());
     }
-    const std::unique_ptr<Engine> engine = worker.open(rig);
+    const std::unique_ptr<GemmContext> engine = worker.open(device_stack);
     worker.announce_release();
   }
 }

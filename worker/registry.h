@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "loaders/target.h"
-#include "loaders/vendor_api.h"
+#include "loaders/api/target.h"
+#include "loaders/api/vendor_api.h"
 
 namespace gpuvet {
 

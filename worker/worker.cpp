@@ -8,11 +8,11 @@
 
 #include <fmt/format.h>
 
-#include "core/child_process.h"
-#include "core/host.h"
 #include "core/lists.h"
-#include "core/text.h"
-#include "loaders/errors.h"
+#include "core/os/child_process.h"
+#include "core/os/host.h"
+#include "core/text/text.h"
+#include "loaders/api/errors.h"
 #include "worker/registry.h"
 
 namespace gpuvet {
@@ -28,7 +28,7 @@ constexpr double slowest_cpu_flops = 1e8;
 constexpr double slowest_gpu_flops = 1e10;
 
 /// Kernels load lazily, so only a real product shows that the library has some for the device.
-void run_trial_gemm(const Engine& engine, const std::optional<Problem>& suspicion) {
+void run_trial_gemm(const GemmContext& engine, const std::optional<Diagnostic>& suspicion) {
   constexpr std::int64_t size = 16;
   const auto matrix = [&] {
     return engine.device().allocate_zeroed(size * size * sizeof(float), engine.stream());
@@ -47,13 +47,13 @@ void run_trial_gemm(const Engine& engine, const std::optional<Problem>& suspicio
       continue;
     }
   }
-  throw LoadError(suspicion.value_or(Problem{problem_code::init_failed,
-                                             "the library declines a plain GEMM in f32 and f16",
-                                             "reinstall it, in a release that supports this GPU"}));
+  throw LoadError(suspicion.value_or(
+      Diagnostic{diagnostic_code::init_failed, "the library declines a plain GEMM in f32 and f16",
+                 "reinstall it, in a release that supports this GPU"}));
 }
 
 LoadError failed_start(const VendorError& error) {
-  return LoadError({problem_code::init_failed, error.what(), "look in the kernel log"});
+  return LoadError({diagnostic_code::init_failed, error.what(), "look in the kernel log"});
 }
 
 Environment environment_for(const WorkerOptions& options) {
@@ -73,7 +73,7 @@ Worker::Worker(WorkerOptions options)
                options_.target.pin,
                options_.drivers,
                [this](LoadStep step, const std::string& what) { announce(step, what); },
-               [this](const Problem& problem) { send(message::Foretold{problem}); },
+               [this](const Diagnostic& problem) { send(message::CrashHint{problem}); },
                [this](const KernelRecord& kernel) { report_kernel(kernel); },
                target_.is_lt},
       loader_(target_, context_),
@@ -92,18 +92,19 @@ void Worker::load_pins() {
   }
 }
 
-std::vector<Rig> Worker::load() {
-  std::vector<Rig> visible;
+std::vector<DeviceStack> Worker::load() {
+  std::vector<DeviceStack> visible;
   try {
     const Backend& backend = loader_.backend();
     announce(LoadStep::initialise, "describing the devices");
-    visible = describe_rigs(target_, backend, context_);
+    visible = describe_device_stacks(target_, backend, context_);
   } catch (const VendorError& error) {
     throw failed_start(error);
   }
   if (target_.platform == Platform::opencl) {  // A GPU's OpenCL driver rests on the pinned one.
-    for (Rig& rig : visible) {
-      std::ranges::transform(pins_, std::back_inserter(rig.stack.libraries), &PinnedDriver::info);
+    for (DeviceStack& device_stack : visible) {
+      std::ranges::transform(pins_, std::back_inserter(device_stack.stack.libraries),
+                             &PinnedDriver::info);
     }
   }
   send(message::Loaded{visible});
@@ -121,12 +122,12 @@ std::vector<Rig> Worker::load() {
   }
   found_device_ = true;
   if (!is_supervised()) {
-    leave_out_optional_devices(choice.rigs, visible);
+    leave_out_optional_devices(choice.device_stacks, visible);
   }
-  return std::move(choice.rigs);
+  return std::move(choice.device_stacks);
 }
 
-void Worker::look_for_unlisted_gpus(const std::vector<Rig>& visible) {
+void Worker::look_for_unlisted_gpus(const std::vector<DeviceStack>& visible) {
   if (target_.device_nodes.find_unlisted == nullptr) {
     return;
   }
@@ -142,18 +143,19 @@ std::vector<int> Worker::take_unlisted_gpus() {
 }
 
 // Under a supervisor, the survey does this.
-void Worker::leave_out_optional_devices(std::vector<Rig>& chosen, const std::vector<Rig>& visible) {
+void Worker::leave_out_optional_devices(std::vector<DeviceStack>& chosen,
+                                        const std::vector<DeviceStack>& visible) {
   const std::size_t needed =
       std::max<std::size_t>(required_devices(options_.requirements, target_.platform),
                             options_.if_available && !has_gpu_nodes(target_, context_) ? 0 : 1);
-  std::optional<Problem> reason;
-  std::erase_if(chosen, [&](const Rig& rig) {
-    if (!is_optional_device(rig.device, visible, options_.device, needed)) {
+  std::optional<Diagnostic> reason;
+  std::erase_if(chosen, [&](const DeviceStack& device_stack) {
+    if (!is_optional_device(device_stack.device, visible, options_.device, needed)) {
       return false;
     }
-    reason = suspect_kernels(rig.device);
-    return reason && reason->code == problem_code::no_kernels_for_arch &&
-           fails_in_another_process(rig.device);
+    reason = suspect_kernels(device_stack.device);
+    return reason && reason->code == diagnostic_code::no_kernels_for_arch &&
+           fails_in_another_process(device_stack.device);
   });
   if (reason && chosen.empty()) {
     only_optional_devices_ = true;
@@ -164,8 +166,8 @@ void Worker::leave_out_optional_devices(std::vector<Rig>& chosen, const std::vec
   }
 }
 
-std::optional<Problem> Worker::suspect_kernels(const DeviceInfo& device) {
-  std::optional<Problem> suspicion = loader_.backend().suspect_kernels(device);
+std::optional<Diagnostic> Worker::suspect_kernels(const DeviceInfo& device) {
+  std::optional<Diagnostic> suspicion = loader_.backend().suspect_kernels(device);
   if (suspicion) {
     suspicion->cause.insert(0, fmt::format("device {} ({}): ", device.index, device.name));
   }
@@ -184,26 +186,28 @@ bool Worker::fails_in_another_process(const DeviceInfo& device) const {
           probe.status().shell_code() == static_cast<int>(ExitCode::unavailable));
 }
 
-std::unique_ptr<Engine> Worker::open(const Rig& rig) {
-  const int index = rig.device.index;
+std::unique_ptr<GemmContext> Worker::open(const DeviceStack& device_stack) {
+  const int index = device_stack.device.index;
   if (!is_supervised()) {
     std::cerr << fmt::format("{}: {} on device {}, {}\n", to_string(options_.target),
-                             describe_versions(rig.stack), index, printable(describe_device(rig)));
+                             describe_versions(device_stack.stack), index,
+                             printable(describe_device(device_stack)));
   }
-  const bool is_real_gpu = rig.device.kind == DeviceKind::gpu && !rig.stack.simulated;
+  const bool is_real_gpu =
+      device_stack.device.kind == DeviceKind::gpu && !device_stack.stack.simulated;
   slowest_flops_per_second_ = is_real_gpu ? slowest_gpu_flops : slowest_cpu_flops;
 
-  const std::string device = fmt::format("device {} ({}): ", index, rig.device.name);
-  std::optional<Problem> suspicion = suspect_kernels(rig.device);
+  const std::string device = fmt::format("device {} ({}): ", index, device_stack.device.name);
+  std::optional<Diagnostic> suspicion = suspect_kernels(device_stack.device);
   if (suspicion) {
-    if (options_.if_available && fails_in_another_process(rig.device)) {
+    if (options_.if_available && fails_in_another_process(device_stack.device)) {
       throw LoadError(*suspicion);
     }
-    send(message::Foretold{suspicion, true});
+    send(message::CrashHint{suspicion, true});
   }
   try {
     announce(LoadStep::initialise, fmt::format("opening device {}", index));
-    auto engine = std::make_unique<Engine>(loader_.backend(), index);
+    auto engine = std::make_unique<GemmContext>(loader_.backend(), index);
     // An Lt library that declined everything would otherwise pass, with its GEMM cases skipped.
     // The driver sweep times the start, and has had its probe.
     if (suspicion || options_.trial_gemm ||
@@ -211,7 +215,7 @@ std::unique_ptr<Engine> Worker::open(const Rig& rig) {
       announce(LoadStep::initialise, fmt::format("a first GEMM on device {}", index));
       run_trial_gemm(*engine, suspicion);
     }
-    send(message::Foretold{});
+    send(message::CrashHint{});
     observer_.announce_to(nullptr);
     in_cases_ = true;
     std::ranges::for_each(pins_, &PinnedDriver::prove);
@@ -220,21 +224,23 @@ std::unique_ptr<Engine> Worker::open(const Rig& rig) {
     if (suspicion) {
       suspicion->details.push_back(std::string("call    ") + error.what());
     }
-    throw LoadError(suspicion.value_or(
-        Problem{problem_code::init_failed, device + error.what(),
-                "check that no other process holds the device, or choose another with --device"}));
+    throw LoadError(suspicion.value_or(Diagnostic{
+        diagnostic_code::init_failed, device + error.what(),
+        "check that no other process holds the device, or choose another with --device"}));
   }
 }
 
-std::unique_ptr<Monitor> Worker::open_monitor(const Rig& rig) {
-  return loader_.backend().open_monitor(rig.device.index);
+std::unique_ptr<Monitor> Worker::open_monitor(const DeviceStack& device_stack) {
+  return loader_.backend().open_monitor(device_stack.device.index);
 }
 
-std::unique_ptr<Operands> Worker::open_operands(const Engine& engine, const Rig& rig) const {
+std::unique_ptr<Operands> Worker::open_operands(const GemmContext& engine,
+                                                const DeviceStack& device_stack) const {
   LoadContext context = context_;
-  context.foretell = [](const Problem& /*problem*/) {};  // A missing compiler is not fatal here.
+  context.set_crash_hint = [](const Diagnostic& /*problem*/) {
+  };  // A missing compiler is not fatal here.
   OpenedOperands opened =
-      gpuvet::open_operands(engine, target_.platform, rig.device.architecture, context);
+      gpuvet::open_operands(engine, target_.platform, device_stack.device.architecture, context);
   if (!opened.fallback_reason.empty()) {
     const std::string note = "inputs were made and outputs checked on the host, which is slower: " +
                              opened.fallback_reason;
@@ -303,7 +309,7 @@ void Worker::announce_release() {
   announce(LoadStep::initialise, "releasing the device");
 }
 
-void Worker::restart_if_dead(const Engine& engine) const {
+void Worker::restart_if_dead(const GemmContext& engine) const {
   if (is_supervised() && !engine.stream().try_synchronize()) {
     send(message::Restart{});
     std::_Exit(static_cast<int>(ExitCode::finding));  // Releasing a dead context can hang.
@@ -328,7 +334,7 @@ void Worker::await_turn() const {
   }
 }
 
-ExitCode Worker::report_unusable(const Problem& problem) const {
+ExitCode Worker::report_unusable(const Diagnostic& problem) const {
   send(message::Unusable{problem});
   const Severity severity = severity_of(
       problem, {.platform = target_.platform,
@@ -351,9 +357,9 @@ ExitCode Worker::report_unusable(const Problem& problem) const {
 
 ExitCode Worker::finish(ExitCode code) {
   loader_.release();
-  std::optional<Problem> problem;
+  std::optional<Diagnostic> problem;
   if (const std::vector<std::string> failures = take_failed_releases(); !failures.empty()) {
-    problem = {problem_code::release_failed, "while releasing, " + join(failures, "; "),
+    problem = {diagnostic_code::release_failed, "while releasing, " + join(failures, "; "),
                "look in the kernel log"};
   }
   if (!problem && !unlisted_gpus_.empty()) {

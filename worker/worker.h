@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "core/descriptor.h"
-#include "core/severity.h"
-#include "loaders/loader.h"
-#include "loaders/pinning.h"
-#include "loaders/vendor_api.h"
-#include "operands/operands.h"
-#include "results/message.h"
+#include "core/os/descriptor.h"
+#include "loaders/api/loader.h"
+#include "loaders/api/vendor_api.h"
+#include "loaders/discovery/pinning.h"
+#include "model/device/severity.h"
+#include "model/protocol/message.h"
 #include "worker/call_observer.h"
+#include "worker/operands/operands.h"
 #include "worker/options.h"
 
 namespace gpuvet {
@@ -31,20 +31,21 @@ class Worker : Immovable {
   void load_pins();
 
   /// Loads the target, and gives the devices that the options choose. Throws LoadError.
-  std::vector<Rig> load();
+  std::vector<DeviceStack> load();
 
   /// Numbers, past the driver's last, for the GPUs that load() found it not to list. The caller
   /// takes over reporting them: a worker that is given one as its device fails.
   std::vector<int> take_unlisted_gpus();
 
   /// Precondition: load() gave the rig. Throws LoadError.
-  std::unique_ptr<Engine> open(const Rig& rig);
+  std::unique_ptr<GemmContext> open(const DeviceStack& device_stack);
 
   /// Null where there is none. Precondition: load() gave the rig.
-  std::unique_ptr<Monitor> open_monitor(const Rig& rig);
+  std::unique_ptr<Monitor> open_monitor(const DeviceStack& device_stack);
 
   /// Tells the user if it has to fall back to the host. Precondition: open() gave the engine.
-  std::unique_ptr<Operands> open_operands(const Engine& engine, const Rig& rig) const;
+  std::unique_ptr<Operands> open_operands(const GemmContext& engine,
+                                          const DeviceStack& device_stack) const;
 
   /// Reports on one library, instead of loading the target. Throws LoadError.
   void examine(const VendorApi& api);
@@ -63,7 +64,7 @@ class Worker : Immovable {
 
   /// After a failure: if it killed the device's context, asks the supervisor for a fresh process,
   /// and does not return.
-  void restart_if_dead(const Engine& engine) const;
+  void restart_if_dead(const GemmContext& engine) const;
 
   /// Does nothing without a supervisor.
   void send(const Message& message) const;
@@ -76,15 +77,16 @@ class Worker : Immovable {
 
   /// The two ways to end. Each gives the process's exit code.
   ExitCode finish(ExitCode code);
-  ExitCode report_unusable(const Problem& problem) const;
+  ExitCode report_unusable(const Diagnostic& problem) const;
 
  private:
   /// From here on each vendor call is announced too, until a device is open.
   void announce(LoadStep step, const std::string& what);
   void report_kernel(const KernelRecord& kernel);
-  void look_for_unlisted_gpus(const std::vector<Rig>& visible);
-  void leave_out_optional_devices(std::vector<Rig>& chosen, const std::vector<Rig>& visible);
-  std::optional<Problem> suspect_kernels(const DeviceInfo& device);
+  void look_for_unlisted_gpus(const std::vector<DeviceStack>& visible);
+  void leave_out_optional_devices(std::vector<DeviceStack>& chosen,
+                                  const std::vector<DeviceStack>& visible);
+  std::optional<Diagnostic> suspect_kernels(const DeviceInfo& device);
   bool fails_in_another_process(const DeviceInfo& device) const;
 
   WorkerOptions options_;
@@ -98,7 +100,7 @@ class Worker : Immovable {
   bool found_device_ = false;
   bool only_optional_devices_ = false;
   std::vector<int> unlisted_gpus_;
-  Problem unlisted_problem_;
+  Diagnostic unlisted_problem_;
   bool in_cases_ = false;
   std::mutex reporting_;
   std::set<std::string> warned_;

@@ -36,7 +36,7 @@ class ExitGuard : Immovable {
 };
 
 /// Before the worker exists, since that closes the channel to any program that follows.
-std::optional<Problem> try_restart(const WorkerOptions& options, int argc, char** argv) {
+std::optional<Diagnostic> try_restart(const WorkerOptions& options, int argc, char** argv) {
   try {
     restart_for_pins(driver_specs(),
                      {.environment = current_environment(), .drivers = options.drivers},
@@ -55,7 +55,7 @@ int worker_main(Role role, int argc, char** argv, const std::function<ExitCode(W
     if (!options) {
       return ExitCode::ok;
     }
-    const std::optional<Problem> pin_problem = try_restart(*options, argc, argv);
+    const std::optional<Diagnostic> pin_problem = try_restart(*options, argc, argv);
     Worker worker(std::move(*options));
     if (pin_problem) {
       return worker.report_unusable(*pin_problem);

@@ -11,13 +11,13 @@
 #include <fmt/format.h>
 
 #include "bench/figures/model_device.h"
-#include "bench/gemm_workload.h"
-#include "bench/rows.h"
-#include "bench/trial.h"
-#include "conformance/trials/model_problems.h"
+#include "bench/gemm/gemm_workload.h"
+#include "bench/harness/rows.h"
+#include "bench/harness/trial.h"
+#include "conformance/gemm/test_case/model_problems.h"
 #include "core/lists.h"
-#include "core/problem_spelling.h"
-#include "core/text.h"
+#include "core/text/text.h"
+#include "model/problem_id.h"
 
 namespace gpuvet::bench {
 namespace {
@@ -44,7 +44,7 @@ class ModelBackend final : public Backend {
  public:
   ModelBackend(const DeviceRates& rates, std::size_t memory) : rates_(rates), memory_(memory) {}
 
-  std::vector<Rig> rigs() const override { return {}; }
+  std::vector<DeviceStack> device_stacks() const override { return {}; }
   std::unique_ptr<Device> open_device(int /*index*/) override {
     return std::make_unique<ModelDevice>(rates_, memory_);
   }
@@ -62,7 +62,10 @@ class ModelKernel final : public Kernel {
  public:
   KernelAttributes attributes() const override { return {.max_threads_per_block = 1024}; }
   void allow_shared_bytes(int /*dynamic_bytes*/) override {}
-  Figure resident_blocks(int /*threads*/, std::size_t /*bytes*/) const override { return {}; }
+  std::optional<std::int64_t> resident_blocks(int /*threads*/,
+                                              std::size_t /*bytes*/) const override {
+    return {};
+  }
 
  private:
   void enqueue(Stream& stream, const LaunchShape& shape,
@@ -81,7 +84,7 @@ class ModelMonitor final : public Monitor {
   DeviceSetup setup() const override { return {}; }
   DeviceReadings read() const override { return {.clock_mhz = clock_ -= drifts_ ? 30 : 0}; }
   Seconds power_lag() const override { return lag_of(PowerSensor::instant); }
-  Figure processes() const override { return 1; }
+  std::optional<std::int64_t> processes() const override { return 1; }
 
  private:
   bool drifts_;
@@ -139,7 +142,7 @@ Cost cost_of_round(const std::vector<Row>& rows, ModelStream& stream, bool is_fi
   return cost;
 }
 
-Cost cost_of_models(const Engine& engine, Operands& operands, int algorithms) {
+Cost cost_of_models(const GemmContext& engine, Operands& operands, int algorithms) {
   Cost cost;
   for (const DType dtype : engine.gemm().abilities().types) {
     const conformance::ModelProblems kinds(dtype, true);
@@ -165,16 +168,16 @@ ExitCode measure_host_cost(const std::vector<std::string>& words) {
   const std::string& job = words.at(1);
   const Target target{.own_kernels = words.at(2).starts_with("tile-"),
                       .is_lt = words.at(2).ends_with("lt")};
-  const Rig rig{{.kind = DeviceKind::gpu,
-                 .architecture = words.at(3),
-                 .memory_bytes = std::stoull(words.at(4)) << 30}};
+  const DeviceStack device_stack{{.kind = DeviceKind::gpu,
+                                  .architecture = words.at(3),
+                                  .memory_bytes = std::stoull(words.at(4)) << 30}};
   DeviceRates rates{std::stod(words.at(5)) * 1e9};
   for (const std::string& word : std::span(words).subspan(6)) {
     const std::vector<std::string> parts = split(word, '=');
     rates.flops[parse_enum<DType>(parts.at(0), "type")] = std::stod(parts.at(1)) * 1e12;
   }
-  ModelBackend backend(rates, rig.device.memory_bytes);
-  const Engine engine(backend, 0);
+  ModelBackend backend(rates, device_stack.device.memory_bytes);
+  const GemmContext engine(backend, 0);
   auto& stream = static_cast<ModelStream&>(engine.stream());
   const auto kernel = [] { return OperandKernel{nullptr, std::make_unique<ModelKernel>()}; };
   const auto operands = device_operands(engine.site(), nullptr, kernel(), kernel());
@@ -189,8 +192,8 @@ ExitCode measure_host_cost(const std::vector<std::string>& words) {
   const Cost cost = job == "models"
                         ? cost_of_models(engine, *operands,
                                          target.is_lt ? conformance::ModelProblems::algorithms : 1)
-                        : cost_of_round(gemm_rows(engine, *operands, rig, target, choice), stream,
-                                        job != "later-round");
+                        : cost_of_round(gemm_rows(engine, *operands, device_stack, target, choice),
+                                        stream, job != "later-round");
   fmt::print("{} {:.2f} {:.2f} {} {:.0f}\n", cost.problems, cost.wall.count(), cost.cpu.count(),
              stream.bytes_on_bus, cost.operand_bytes);
   return ExitCode::ok;

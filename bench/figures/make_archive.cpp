@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "results/result_file.h"
+#include "core/text/text.h"
+#include "results/format/result_file.h"
 
 namespace gpuvet {
 namespace {
@@ -16,8 +16,9 @@ Result made_up_result(std::int64_t number, std::mt19937_64& random) {
   const std::int64_t version = number / 50;
   Run run{.label = "cublas",
           .target = {"cublas"},
-          .rig = {{.kind = DeviceKind::gpu, .name = "Made-up GPU"},
-                  {.simulated = true, .libraries = {{"Made-up BLAS", std::to_string(version)}}}}};
+          .device_stack = {
+              {.kind = DeviceKind::gpu, .name = "Made-up GPU"},
+              {.simulated = true, .libraries = {{"Made-up BLAS", std::to_string(version)}}}}};
   std::lognormal_distribution noise(0.0, 0.01);
   for (int size = 1; size <= 200; ++size) {
     Measurement& measurement = run.measurements.emplace_back(Measurement{

@@ -8,9 +8,9 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "results/fleet/fleet.h"
-#include "results/result_file.h"
+#include "results/format/result_file.h"
 
 namespace gpuvet {
 namespace {
@@ -18,8 +18,8 @@ namespace {
 Run made_up_card(int index, bool is_older, std::mt19937_64& random) {
   Run run{.label = fmt::format("cublas:{}", index),
           .target = {"cublas"},
-          .rig = {{index, DeviceKind::gpu, is_older ? "Made-up GPU 1" : "Made-up GPU 2"},
-                  {true, is_older ? "570.1" : "580.1", {{"Made-up BLAS", "13.0"}}}}};
+          .device_stack = {{index, DeviceKind::gpu, is_older ? "Made-up GPU 1" : "Made-up GPU 2"},
+                           {true, is_older ? "570.1" : "580.1", {{"Made-up BLAS", "13.0"}}}}};
   for (int number = 0; number < 100; ++number) {
     run.cases.push_back({fmt::format("gemm.exact/f32_col_NN_{}x5x3", number), Outcome::passed});
   }
@@ -54,7 +54,7 @@ std::string_view plant(std::int64_t kind, std::vector<Run>& runs) {
       runs[3].cases[7] = {runs[3].cases[7].id, Outcome::failed, "", finding_class::wrong_result};
       return "wrong";
     case 14:
-      std::ranges::for_each(runs, [](Run& run) { run.rig.stack.kernel_driver = "550.9"; });
+      std::ranges::for_each(runs, [](Run& run) { run.device_stack.stack.kernel_driver = "550.9"; });
       return "differs";
     case 15: runs.pop_back(); return "differs";
     case 16: runs.clear(); return "missing";

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "core/host.h"
-#include "core/text.h"
-#include "results/result_file.h"
+#include "core/os/host.h"
+#include "core/text/text.h"
+#include "results/format/result_file.h"
 
 namespace gpuvet {
 namespace {
@@ -53,9 +53,10 @@ Result made_up_node(std::int64_t target, std::int64_t shapes) {
   Run run;
   run.label = run.target.name = name;
   run.cases = {{"gemm.exact/bf16", Outcome::passed}};
-  run.rig.device = {.kind = DeviceKind::gpu, .name = fmt::format("Made-up GPU {}", target / 4 + 1)};
-  run.rig.stack.simulated = true;
-  run.rig.stack.libraries = {{"Made-up BLAS", "1.0"}};
+  run.device_stack.device = {.kind = DeviceKind::gpu,
+                             .name = fmt::format("Made-up GPU {}", target / 4 + 1)};
+  run.device_stack.stack.simulated = true;
+  run.device_stack.stack.libraries = {{"Made-up BLAS", "1.0"}};
   std::mt19937_64 noise(target);
   for (std::int64_t shape = 0; shape < shapes; ++shape) {
     if ((shape + target) % 100 != 99) {

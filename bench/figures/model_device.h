@@ -7,7 +7,7 @@
 #include <map>
 #include <thread>
 
-#include "loaders/target.h"
+#include "loaders/api/target.h"
 #include "reference/host_array.h"
 
 namespace gpuvet::bench {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "bench/gemm_workload.h"
-#include "bench/trial.h"
+#include "bench/gemm/gemm_workload.h"
+#include "bench/harness/trial.h"
 #include "loaders/blas/blas_api.h"
 #include "loaders/blas/targets.h"
 
@@ -18,7 +18,7 @@ constexpr int turns = 4;
 
 class BareLoop {
  public:
-  BareLoop(const Engine& engine, const blas::CblasApi& api, const GemmProblem& problem)
+  BareLoop(const GemmContext& engine, const blas::CblasApi& api, const GemmProblem& problem)
       : gemm_(api.sgemm), size_(static_cast<int>(problem.shape.m)) {
     for (const MatrixView& view : {problem.view_a(), problem.view_b(), problem.view_c()}) {
       const Buffer& matrix =
@@ -51,7 +51,7 @@ class BareLoop {
   std::vector<Buffer> matrices_;
 };
 
-void compare_at(std::int64_t size, const Engine& engine, const blas::CblasApi& api) {
+void compare_at(std::int64_t size, const GemmContext& engine, const blas::CblasApi& api) {
   const GemmProblem problem = with_storage({.shape = {size, size, size}});
   std::vector<double> times;
   std::vector<double> ratios;
@@ -80,7 +80,7 @@ ExitCode measure_overhead() {
   const LoadContext context{current_environment()};
   const Target target = openblas_target();
   const std::unique_ptr<Backend> backend = target.load(context);
-  const Engine engine(*backend, 0);
+  const GemmContext engine(*backend, 0);
   const Library library = load_target_library(target.libraries.front(), context);
   for (const std::int64_t size : {160, 192, 256, 512, 1024}) {
     compare_at(size, engine, bind<blas::CblasApi>(library.file));

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "loaders/compiler.h"
+#include "loaders/api/compiler.h"
 
 namespace gpuvet::kernels {
 

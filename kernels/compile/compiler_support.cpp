@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "core/text.h"
+#include "core/text/text.h"
 
 namespace gpuvet::kernels {
 namespace {

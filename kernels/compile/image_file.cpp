@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/hash.h"
-#include "core/text.h"
+#include "core/text/text.h"
 
 namespace gpuvet::kernels {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "core/folder_lock.h"
 #include "core/lists.h"
-#include "core/text.h"
+#include "core/os/folder_lock.h"
+#include "core/text/text.h"
 #include "kernels/compile/compiler_support.h"
 #include "kernels/compile/usage.h"
 
@@ -135,7 +135,7 @@ class Search {
                                      job_.architecture, trim(error.what())));
       compile_failure_ = first_line(mishaps_.back());
       if (must_build_for(job_.architecture, builder.info().release)) {
-        throw LoadError({problem_code::compile_failed,
+        throw LoadError({diagnostic_code::compile_failed,
                          compile_failure_,
                          "reinstall the compiler, or pass --no-compile",
                          {"tried   " + mishaps_.back()}});
@@ -174,25 +174,25 @@ class Search {
     return true;
   }
 
-  Problem diagnose() const {
+  Diagnostic diagnose() const {
     const bool is_hip = job_.architecture.starts_with("gfx");
     const std::string lack = "no compiler is usable: " + join(toolchain_.absences(), "; ");
     const std::string unbuilt = mishaps_.empty()
                                     ? "gpuvet's kernels are not built for " + job_.architecture
                                     : std::string(first_line(mishaps_.back()));
-    Problem problem{problem_code::no_compiler,
-                    settings_.compiling == Compiling::always ? lack : unbuilt + ", and " + lack,
-                    is_hip ? "install hipRTC or hipcc" : "install NVRTC or nvcc"};
+    Diagnostic problem{diagnostic_code::no_compiler,
+                       settings_.compiling == Compiling::always ? lack : unbuilt + ", and " + lack,
+                       is_hip ? "install hipRTC or hipcc" : "install NVRTC or nvcc"};
     if (has_built_) {
-      problem = {problem_code::no_kernels_for_arch,
+      problem = {diagnostic_code::no_kernels_for_arch,
                  fmt::format("no compiler gave an image of {} for {} that the driver takes", name_,
                              job_.architecture),
                  "install a toolkit that suits both the device and the driver"};
     } else if (!compile_failure_.empty()) {
-      problem = {problem_code::no_compiler, compile_failure_,
+      problem = {diagnostic_code::no_compiler, compile_failure_,
                  "install a compiler that knows the device"};
     } else if (settings_.compiling == Compiling::never) {
-      problem = {problem_code::no_compiler, unbuilt, "drop --no-compile"};
+      problem = {diagnostic_code::no_compiler, unbuilt, "drop --no-compile"};
     }
     for (const std::string& mishap : mishaps_) {
       problem.details.push_back("tried   " + mishap);

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/program_output.h"
-#include "core/text.h"
+#include "core/os/program_output.h"
+#include "core/text/text.h"
 #include "kernels/compile/image_file.h"
 #include "loaders/cuda/specs.h"
 #include "loaders/rocm/specs.h"
@@ -80,7 +80,7 @@ std::unique_ptr<Builder> find_offline_builder(Platform platform, const LoadConte
   try {
     banner = run_for_output({{program->path, "--version"}, compiler.environment}, deadline);
   } catch (const Error& error) {
-    throw LoadError({problem_code::compile_failed, error.what(), "reinstall " + name});
+    throw LoadError({diagnostic_code::compile_failed, error.what(), "reinstall " + name});
   }
   const std::string version = version_in_banner(banner);
   std::string identity = banner;

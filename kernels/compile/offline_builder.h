@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/host.h"
+#include "core/os/host.h"
 #include "kernels/compile/builder.h"
 
 namespace gpuvet::kernels {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "kernels/compile/offline_builder.h"
 #include "loaders/cuda/toolkit.h"
 #include "loaders/rocm/libraries.h"
@@ -40,13 +40,13 @@ std::unique_ptr<Builder> as_builder(std::unique_ptr<VendorCompiler<Api>> compile
   return std::make_unique<RunTimeBuilder>(std::move(info), std::move(compiler));
 }
 
-std::optional<Problem> as_failure(const std::runtime_error& error) {
+std::optional<Diagnostic> as_failure(const std::runtime_error& error) {
   if (const auto* load = dynamic_cast<const LoadError*>(&error)) {
-    return load->problem().code == problem_code::not_found ? std::nullopt
-                                                           : std::optional(load->problem());
+    return load->problem().code == diagnostic_code::not_found ? std::nullopt
+                                                              : std::optional(load->problem());
   }
   if (dynamic_cast<const VendorError*>(&error) != nullptr) {
-    return Problem{problem_code::compile_failed, error.what(), "reinstall the compiler"};
+    return Diagnostic{diagnostic_code::compile_failed, error.what(), "reinstall the compiler"};
   }
   return std::nullopt;
 }

@@ -38,13 +38,13 @@ class Toolchain {
   const std::vector<std::string>& absences() const { return absences_; }
 
   /// Why the first of them that is installed does not work.
-  const std::optional<Problem>& failure() const { return failure_; }
+  const std::optional<Diagnostic>& failure() const { return failure_; }
 
  private:
   Finder find_;
   std::map<BuilderKind, std::unique_ptr<Builder>> builders_;
   std::vector<std::string> absences_;
-  std::optional<Problem> failure_;
+  std::optional<Diagnostic> failure_;
 };
 
 }  // namespace gpuvet::kernels

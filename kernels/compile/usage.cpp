@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/rounding.h"
-#include "core/text.h"
+#include "core/text/text.h"
 #include "kernels/occupancy/architecture.h"
 
 namespace gpuvet::kernels {
@@ -16,12 +16,12 @@ std::string_view word_after(std::string_view line, std::string_view label) {
   return rest.substr(0, rest.find_first_of(" '\r"));
 }
 
-Figure as_figure(std::string_view word) {
-  const Figure number = parse_integer(word);
+std::optional<std::int64_t> as_figure(std::string_view word) {
+  const std::optional<std::int64_t> number = parse_integer(word);
   return number >= 0 && number <= INT32_MAX ? number : std::nullopt;
 }
 
-Figure number_before(std::string_view line, std::string_view unit) {
+std::optional<std::int64_t> number_before(std::string_view line, std::string_view unit) {
   const std::size_t at = line.find(unit);
   const std::string_view start = at == line.npos ? "" : line.substr(0, at);
   return as_figure(start.substr(start.rfind(' ') + 1));
@@ -53,14 +53,14 @@ void take_remark(std::string_view line, bool has_one_register_file, Usage& usage
   usage.scalar_registers = figure("SGPRs: ").value_or(usage.scalar_registers);
   usage.registers = figure(" VGPRs: ").value_or(usage.registers);
   usage.shared_bytes = figure("LDS Size [bytes/block]: ").value_or(usage.shared_bytes);
-  if (const Figure accumulators = figure(" AGPRs: "); accumulators > 0) {
+  if (const std::optional<std::int64_t> accumulators = figure(" AGPRs: "); accumulators > 0) {
     usage.registers = has_one_register_file ? round_up(usage.registers, 4) + *accumulators
                                             : std::max(usage.registers, *accumulators);
   }
-  if (const Figure spilt = figure("VGPRs Spill: ")) {
+  if (const std::optional<std::int64_t> spilt = figure("VGPRs Spill: ")) {
     usage.spill_bytes = 4 * *spilt;
   }
-  if (const Figure waves = figure("Occupancy [waves/SIMD]: ")) {
+  if (const std::optional<std::int64_t> waves = figure("Occupancy [waves/SIMD]: ")) {
     usage.waves_per_simd = waves;
   }
 }

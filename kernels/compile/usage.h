@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/api_report.h"
+#include "model/device/api_report.h"
 
 namespace gpuvet::kernels {
 
@@ -16,7 +16,7 @@ struct Usage {
   std::int64_t shared_bytes = 0;  // Static.
   std::int64_t spill_bytes = 0;   // Stored, for each thread.
   std::int64_t barriers = 1;
-  Figure waves_per_simd;  // AMD's compiler's own figure.
+  std::optional<std::int64_t> waves_per_simd;  // AMD's compiler's own figure.
 
   bool operator==(const Usage&) const = default;
 };

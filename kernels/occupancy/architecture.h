@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/selection.h"
+#include "model/config/selection.h"
 
 namespace gpuvet::kernels {
 

@@ -2,9 +2,9 @@
 
 // How each GEMM kernel divides a problem. The problem is column-major and not empty.
 
-#include "core/gemm_problem.h"
 #include "kernels/catalog.h"
-#include "loaders/kernel_device.h"
+#include "loaders/api/kernel_device.h"
+#include "model/gemm_problem.h"
 
 namespace gpuvet::kernels {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "kernels/occupancy/model.h"
 #include "kernels/targets/own_gemm.h"
 
@@ -31,7 +31,7 @@ LibraryInfo KernelBackend::describe_kernels(const Processor& processor) {
 }
 
 void rethrow_in_case(const LoadError& error) {
-  if (error.problem().code == problem_code::no_compiler) {
+  if (error.problem().code == diagnostic_code::no_compiler) {
     throw NotApplicable(error.what());
   }
   throw VendorError(0, error.what() + ('\n' + join(error.problem().details, "\n")));
@@ -60,7 +60,8 @@ OccupancyRecord occupancy_on(const GemmSite& site, const Processor& processor, K
   }
   OccupancyRecord record{
       .threads = threads,
-      .registers = attributes.registers > 0 ? Figure(attributes.registers) : std::nullopt,
+      .registers = attributes.registers > 0 ? std::optional<std::int64_t>(attributes.registers)
+                                            : std::nullopt,
       .shared_bytes = attributes.static_shared_bytes + static_cast<std::int64_t>(dynamic_bytes),
       .multiprocessors = code_device(site).limits().multiprocessors,
       .reported_blocks = kernel.resident_blocks(threads, dynamic_bytes)};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/catalog.h"
-#include "loaders/target.h"
+#include "loaders/api/target.h"
 
 namespace gpuvet::kernels {
 
@@ -42,7 +42,7 @@ class KernelBackend : public Backend {
   static LibraryInfo describe_kernels(const Processor& processor);
 };
 
-inline Processor processor_of(const Engine& engine) {
+inline Processor processor_of(const GemmContext& engine) {
   return KernelBackend::of(engine.backend()).processor(engine.site().index);
 }
 

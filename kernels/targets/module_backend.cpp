@@ -8,7 +8,7 @@ void check_pinned_file(const fs::path& pin, const Library& driver) {
   if (std::error_code ignored;
       fs::is_regular_file(pin, ignored) && !is_same_file(pin, driver.info.path)) {
     throw LoadError(driver.blame(
-        {problem_code::pin_failed,
+        {diagnostic_code::pin_failed,
          fmt::format("{} was named, but its folder gives {}", pin.string(), driver.info.path),
          "put each driver in a folder of its own"}));
   }
@@ -22,19 +22,19 @@ ModuleBackend::ModuleBackend(Platform platform, const LoadContext& context, Stac
       devices_(std::move(devices)),
       supply_(Toolchain(platform, context, driver_version), supply_settings(context)) {}
 
-std::vector<Rig> ModuleBackend::rigs() const {
-  std::vector<Rig> rigs = devices_.rigs(stack_);
-  for (auto& [device, stack] : rigs) {
+std::vector<DeviceStack> ModuleBackend::device_stacks() const {
+  std::vector<DeviceStack> device_stacks = devices_.device_stacks(stack_);
+  for (auto& [device, stack] : device_stacks) {
     stack.libraries.insert(stack.libraries.begin(),
                            describe_kernels(gpu_processor(platform_, device.architecture)));
   }
-  return rigs;
+  return device_stacks;
 }
 
 Processor ModuleBackend::processor(int index) const {
   const std::string& architecture = devices_.check(index).architecture;
   if (architecture.empty()) {
-    throw LoadError({problem_code::no_kernels_for_arch,
+    throw LoadError({diagnostic_code::no_kernels_for_arch,
                      "neither HIP, rocminfo nor hipInfo names the device's architecture",
                      "install rocminfo, or a newer HIP"});
   }

@@ -2,7 +2,7 @@
 
 #include "kernels/compile/image_supply.h"
 #include "kernels/targets/kernel_backend.h"
-#include "loaders/device_roster.h"
+#include "loaders/common/device_roster.h"
 
 namespace gpuvet::kernels {
 
@@ -16,7 +16,7 @@ class ModuleBackend : public KernelBackend {
   ModuleBackend(Platform platform, const LoadContext& context, Stack stack, DeviceRoster devices,
                 int driver_version = 0);
 
-  std::vector<Rig> rigs() const final;
+  std::vector<DeviceStack> device_stacks() const final;
   std::unique_ptr<Device> open_device(int index) final { return open_kernel_device(index); }
   Processor processor(int index) const final;
   LoadedKernel load(const KernelSpec& spec, const GemmSite& site) final {

@@ -23,7 +23,7 @@ class PinnedIcds {
       fs::copy_file(pin, folder / pin.filename());
     } else if (std::ranges::count(list_folder(pin), ".icd", &fs::path::extension) == 0) {
       throw LoadError(
-          {problem_code::pin_failed,
+          {diagnostic_code::pin_failed,
            fmt::format("{} is neither an .icd file nor a folder with one", pin.string()),
            "name a file that holds the path of an OpenCL driver, as those in "
            "/etc/OpenCL/vendors do"});
@@ -43,12 +43,12 @@ class TileOpenClBackend final : public KernelBackend {
     opencl_.start();
   }
 
-  std::vector<Rig> rigs() const override {
-    std::vector<Rig> rigs = opencl_.rigs();
-    for (auto& [device, stack] : rigs) {
+  std::vector<DeviceStack> device_stacks() const override {
+    std::vector<DeviceStack> device_stacks = opencl_.device_stacks();
+    for (auto& [device, stack] : device_stacks) {
       stack.libraries.insert(stack.libraries.begin(), describe_kernels(processor(device.index)));
     }
-    return rigs;
+    return device_stacks;
   }
 
   std::unique_ptr<Device> open_device(int index) override { return opencl_.open_device(index); }
@@ -69,7 +69,7 @@ class TileOpenClBackend final : public KernelBackend {
     loaded.kernel = loaded.module->kernel(spec.name);
     const KernelAttributes attributes = loaded.kernel->attributes();
     if (attributes.max_threads_per_block < spec.threads) {
-      throw LoadError({problem_code::no_kernels_for_arch,
+      throw LoadError({diagnostic_code::no_kernels_for_arch,
                        fmt::format("{} needs work-groups of {}, and the device allows it {}",
                                    spec.name, spec.threads, attributes.max_threads_per_block),
                        "try --tile-variant vector"});

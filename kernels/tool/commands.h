@@ -6,17 +6,17 @@
 #include <string>
 #include <vector>
 
-#include "core/api_report.h"
 #include "kernels/compile/toolchain.h"
+#include "model/device/api_report.h"
 
 namespace gpuvet::kernels {
 
 struct OccupancyRequest {
   std::string architecture;
-  Figure threads;
-  Figure registers;
-  Figure shared_bytes;
-  Figure wanted_percent;
+  std::optional<std::int64_t> threads;
+  std::optional<std::int64_t> registers;
+  std::optional<std::int64_t> shared_bytes;
+  std::optional<std::int64_t> wanted_percent;
   fs::path file;
   std::vector<std::string> definitions;  // Each is NAME or NAME=VALUE.
   std::vector<fs::path> include_folders;

@@ -1,15 +1,15 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "kernels/tool/commands.h"
 
 namespace gpuvet::kernels {
 namespace {
 
 /// CLI11's own conversion would read 010 as 8.
-void add_count(CLI::App& command, const char* flag, Figure& count, const char* value,
-               const char* description) {
+void add_count(CLI::App& command, const char* flag, std::optional<std::int64_t>& count,
+               const char* value, const char* description) {
   const auto take = [flag, &count](const std::string& word) {
     count = parse_integer(word);
     if (!count || count < 0 || count > INT32_MAX) {

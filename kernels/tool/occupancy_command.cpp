@@ -4,14 +4,14 @@
 #include <cxxabi.h>
 #include <fmt/format.h>
 
+#include "core/json/json_text.h"
 #include "core/lists.h"
-#include "core/text.h"
+#include "core/text/text.h"
 #include "kernels/compile/image_supply.h"
 #include "kernels/compile/offline_builder.h"
 #include "kernels/compile/usage.h"
 #include "kernels/tool/commands.h"
 #include "kernels/tool/occupancy_report.h"
-#include "results/json_text.h"
 
 namespace gpuvet::kernels {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "core/json/json_mapping.h"
 #include "core/rounding.h"
-#include "core/text.h"
-#include "core/text_table.h"
-#include "results/json_mapping.h"
+#include "core/text/text.h"
+#include "core/text/text_table.h"
 
 namespace gpuvet::kernels {
 namespace {

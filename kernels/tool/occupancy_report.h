@@ -1,22 +1,22 @@
 #pragma once
 
-#include "core/api_report.h"
 #include "kernels/occupancy/model.h"
+#include "model/device/api_report.h"
 
 namespace gpuvet::kernels {
 
 struct Launch {
   std::string kernel;  // Empty for plain figures.
   Footprint block;
-  Figure spill_bytes;
-  Figure compilers_waves;  // For each SIMD.
+  std::optional<std::int64_t> spill_bytes;
+  std::optional<std::int64_t> compilers_waves;  // For each SIMD.
 };
 
 struct OccupancyReport {
   Architecture architecture;
   std::string compiler;  // Empty for plain figures, which are one launch.
   std::vector<Launch> launches;
-  Figure wanted_percent;
+  std::optional<std::int64_t> wanted_percent;
 };
 
 std::string to_text(const OccupancyReport& report);

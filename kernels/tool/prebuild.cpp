@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "kernels/catalog.h"
 #include "kernels/compile/image_file.h"
 #include "kernels/occupancy/architecture.h"

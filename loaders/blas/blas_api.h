@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "loaders/api_table.h"
+#include "loaders/common/api_table.h"
 
 namespace gpuvet::blas {
 

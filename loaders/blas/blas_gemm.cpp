@@ -4,7 +4,7 @@
 
 #include "loaders/blas/blas_api.h"
 #include "loaders/blas/xerbla.h"
-#include "loaders/gemm_arguments.h"
+#include "loaders/common/gemm_arguments.h"
 
 namespace gpuvet::blas {
 namespace {

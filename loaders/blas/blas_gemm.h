@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/shared_library.h"
-#include "loaders/gemm.h"
+#include "core/os/shared_library.h"
+#include "loaders/api/gemm.h"
 
 namespace gpuvet::blas {
 

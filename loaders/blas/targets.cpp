@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "loaders/blas/blas_api.h"
 #include "loaders/blas/blas_gemm.h"
-#include "loaders/device_facts.h"
-#include "loaders/host_device.h"
+#include "loaders/common/device_facts.h"
+#include "loaders/common/host_device.h"
 
 namespace gpuvet {
 namespace blas {
@@ -107,7 +107,7 @@ std::vector<LibraryInfo> describe(const Library& library, const LoadContext& con
   const std::optional<Identity> identity = identify(library.file);
   if ((identity && identity->has_64_bit_integers) || library.file.symbol(numpy_marker) != nullptr ||
       reads_64_bit_integers(library.file)) {
-    throw LoadError(library.blame({problem_code::wrong_integer_size,
+    throw LoadError(library.blame({diagnostic_code::wrong_integer_size,
                                    fmt::format("{} takes 64-bit integers", library.info.path),
                                    "use the usual build, with 32-bit integers (LP64)"}));
   }

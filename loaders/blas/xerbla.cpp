@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "loaders/errors.h"
+#include "loaders/api/errors.h"
 
 namespace {
 

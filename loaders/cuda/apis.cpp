@@ -13,7 +13,7 @@ namespace {
 /// A toolkit is worth showing even where the driver is missing or broken.
 int driver_version_if_any(const LoadContext& context) {
   LoadContext quiet = context;
-  quiet.foretell = [](const Problem&) {};
+  quiet.set_crash_hint = [](const Diagnostic&) {};
   try {
     return Driver(quiet).cuda_version();
   } catch (const LoadError&) {
@@ -60,7 +60,7 @@ void examine_blas(const LoadContext& context, Examination& examination) {
 void examine_cublas(const LoadContext& context, Examination& examination) {
   examine_blas<load_cublas>(context, examination);
   for (const Copy& copy : find_copies(cublas_spec(), context)) {
-    if (const std::optional<Problem> problem = check_wheel_pairing(copy.path, context)) {
+    if (const std::optional<Diagnostic> problem = check_wheel_pairing(copy.path, context)) {
       throw LoadError(*problem);
     }
   }

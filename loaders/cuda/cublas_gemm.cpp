@@ -1,7 +1,7 @@
 #include "loaders/cuda/cublas_gemm.h"
 
-#include "loaders/handle_gemm.h"
-#include "loaders/required_types.h"
+#include "loaders/common/handle_gemm.h"
+#include "loaders/common/required_types.h"
 
 namespace gpuvet::cuda {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "loaders/cuda/cublas_api.h"
-#include "loaders/gemm.h"
-#include "loaders/library.h"
+#include "loaders/api/gemm.h"
+#include "loaders/cuda/api/cublas_api.h"
+#include "loaders/discovery/library.h"
 
 namespace gpuvet::cuda {
 

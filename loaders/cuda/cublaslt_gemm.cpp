@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "loaders/lt_gemm.h"
-#include "loaders/ordinary_problem.h"
-#include "loaders/required_types.h"
+#include "core/text/text.h"
+#include "loaders/api/ordinary_problem.h"
+#include "loaders/common/lt_gemm.h"
+#include "loaders/common/required_types.h"
 
 namespace gpuvet::cuda {
 namespace {

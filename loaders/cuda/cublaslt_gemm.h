@@ -1,7 +1,7 @@
 #pragma once
 
-#include "loaders/cuda/cublaslt_api.h"
-#include "loaders/target.h"
+#include "loaders/api/target.h"
+#include "loaders/cuda/api/cublaslt_api.h"
 
 namespace gpuvet::cuda {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "loaders/cuda/nvml.h"
 #include "loaders/cuda/specs.h"
 
@@ -62,7 +62,7 @@ std::string pci_address_behind(const fs::path& node, const LoadContext& context)
 /// CUDA lists only some MIG instances, and no GPU that is in MIG mode without one.
 bool may_use_mig(const LoadContext& context) {
   LoadContext quiet = context;
-  quiet.foretell = [](const Problem& /*problem*/) {};
+  quiet.set_crash_hint = [](const Diagnostic& /*problem*/) {};
   try {
     const Bound<NvmlApi> library = load_nvml(quiet);
     return Nvml(library, quiet).has_gpu_in_mig_mode();
@@ -72,11 +72,11 @@ bool may_use_mig(const LoadContext& context) {
 }
 
 std::vector<std::string> find_unlisted_nvidia_gpus(const LoadContext& context,
-                                                   const std::vector<Rig>& listed) {
+                                                   const std::vector<DeviceStack>& listed) {
   // An MPS client sees only the server's GPUs. A Jetson has nodes that are not CUDA devices.
   if (has_any_variable(context, {"CUDA_VISIBLE_DEVICES", "CUDA_MPS_PIPE_DIRECTORY"}) ||
       machine_has(context, "/tmp/nvidia-mps/control") ||
-      std::ranges::any_of(listed, &DeviceInfo::integrated, &Rig::device)) {
+      std::ranges::any_of(listed, &DeviceInfo::integrated, &DeviceStack::device)) {
     return {};
   }
   std::vector<fs::path> nodes = numbered_nodes(context);
@@ -90,7 +90,9 @@ std::vector<std::string> find_unlisted_nvidia_gpus(const LoadContext& context,
   std::vector<std::string> unlisted;
   for (const fs::path& node : nodes) {
     const std::string address = pci_address_behind(node, context);
-    const auto is_at_address = [&](const Rig& rig) { return rig.device.pci_address == address; };
+    const auto is_at_address = [&](const DeviceStack& device_stack) {
+      return device_stack.device.pci_address == address;
+    };
     if (!address.empty() && std::ranges::none_of(listed, is_at_address)) {
       unlisted.push_back(fmt::format("{} (/dev/{})", address, node.filename().string()));
     }

@@ -2,33 +2,33 @@
 
 #include <fmt/format.h>
 
+#include "loaders/common/device_facts.h"
+#include "loaders/common/device_roster.h"
 #include "loaders/cuda/driver_device.h"
 #include "loaders/cuda/driver_problems.h"
 #include "loaders/cuda/specs.h"
-#include "loaders/device_facts.h"
-#include "loaders/device_roster.h"
 
 namespace gpuvet::cuda {
 namespace {
 
 constexpr int first_with_lazy_loading = 11'070;
 
-Problem diagnose_driver(int status, const Driver& driver, const LoadContext& context) {
+Diagnostic diagnose_driver(int status, const Driver& driver, const LoadContext& context) {
   switch (status) {
     case DriverApi::stub_library: return stub_problem(driver);
     case DriverApi::no_device:
       return {
-          problem_code::no_device,
+          diagnostic_code::no_device,
           "the driver sees no GPU" + visibility_note(context.environment, {"CUDA_VISIBLE_DEVICES"}),
           "check that nvidia-smi lists a GPU, and that no variable hides it"};
     case DriverApi::system_not_ready:
-      return {problem_code::not_ready, "the driver says that the system is not ready",
+      return {diagnostic_code::not_ready, "the driver says that the system is not ready",
               "on an NVSwitch machine, start the fabric manager (nvidia-fabricmanager), of the "
               "driver's own release"};
     case DriverApi::driver_mismatch:
     case DriverApi::compat_not_supported: return mismatch_problem(driver, context);
     default:
-      return {problem_code::init_failed, "the driver failed to start",
+      return {diagnostic_code::init_failed, "the driver failed to start",
               "look for NVRM lines in the kernel log, and try nvidia-smi"};
   }
 }
@@ -102,7 +102,7 @@ void Driver::confirm_module_loading() {
   }
   if (const auto wanted = context_.drivers.module_loading; wanted && wanted != mode) {
     throw LoadError(
-        blame({problem_code::setting_ignored,
+        blame({diagnostic_code::setting_ignored,
                fmt::format("--module-loading {} was asked for, but the driver {}", name_of(*wanted),
                            mode ? fmt::format("uses {} loading", name_of(*mode))
                                 : "does not say which mode it uses"),

@@ -3,9 +3,9 @@
 #include <memory>
 #include <string>
 
-#include "loaders/cuda/driver_api.h"
-#include "loaders/kernel_device.h"
-#include "loaders/library.h"
+#include "loaders/api/kernel_device.h"
+#include "loaders/cuda/api/driver_api.h"
+#include "loaders/discovery/library.h"
 
 namespace gpuvet::cuda {
 

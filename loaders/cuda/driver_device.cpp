@@ -1,7 +1,7 @@
 #include "loaders/cuda/driver_device.h"
 
-#include "loaders/device_facts.h"
-#include "loaders/module_device.h"
+#include "loaders/common/device_facts.h"
+#include "loaders/common/module_device.h"
 
 namespace gpuvet::cuda {
 namespace {

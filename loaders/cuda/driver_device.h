@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "loaders/cuda/driver_api.h"
-#include "loaders/kernel_device.h"
+#include "loaders/api/kernel_device.h"
+#include "loaders/cuda/api/driver_api.h"
 
 namespace gpuvet::cuda {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "loaders/library_file.h"
+#include "core/text/text.h"
+#include "loaders/discovery/library_file.h"
 
 namespace gpuvet::cuda {
 namespace {
@@ -69,34 +69,34 @@ std::string release_of(const LibraryInfo& library) {
   return release_in(library.path);
 }
 
-Problem stub_problem(const Library& library) {
-  return {problem_code::stub_library,
+Diagnostic stub_problem(const Library& library) {
+  return {diagnostic_code::stub_library,
           fmt::format("{} is the stub that is only for linking", library.found.path.string()),
           how_to_drop(library.found)};
 }
 
-Problem mismatch_problem(const Library& library, const LoadContext& context) {
+Diagnostic mismatch_problem(const Library& library, const LoadContext& context) {
   const auto or_unknown = [](const std::string& text) { return text.empty() ? "unknown" : text; };
   const bool is_systems = library.found.source == Source::machine &&
                           library.info.path.find("compat") == std::string::npos;
-  return {problem_code::version_mismatch,
+  return {diagnostic_code::version_mismatch,
           fmt::format("{} is release {}, but the kernel module is {}", library.found.path.string(),
                       or_unknown(release_of(library.info)), or_unknown(kernel_driver(context))),
           is_systems ? "reboot after a driver upgrade, or else reinstall the driver"
                      : how_to_drop(library.found)};
 }
 
-void refuse_start(Problem problem, const VendorError& call, const Library& library,
+void refuse_start(Diagnostic problem, const VendorError& call, const Library& library,
                   const LoadContext& context,
                   const std::function<Trial(const SharedLibrary&)>& try_copy) {
   problem.details.push_back(std::string("call    ") + call.what());
   problem = library.blame(problem);
-  if (problem.code == problem_code::stub_library ||
-      problem.code == problem_code::version_mismatch) {
-    context.foretell(problem);
+  if (problem.code == diagnostic_code::stub_library ||
+      problem.code == diagnostic_code::version_mismatch) {
+    context.set_crash_hint(problem);
     if (const std::string best = best_hidden_copy(library, context, try_copy); !best.empty()) {
       problem.fix += "; " + best;
-    } else if (problem.code == problem_code::stub_library) {
+    } else if (problem.code == diagnostic_code::stub_library) {
       problem.fix += ", and install the NVIDIA driver";
     }
   }

@@ -1,8 +1,8 @@
 #include "loaders/cuda/nvml.h"
 
+#include "loaders/common/device_facts.h"
 #include "loaders/cuda/driver_problems.h"
 #include "loaders/cuda/specs.h"
-#include "loaders/device_facts.h"
 
 namespace gpuvet::cuda {
 namespace {
@@ -13,18 +13,18 @@ bool is_nvml_stub(const fs::path& file) {
   return read_part(file, 0, searched_bytes).find("stub library") != std::string::npos;
 }
 
-Problem diagnose_nvml(int status, const Library& nvml, const LoadContext& context) {
+Diagnostic diagnose_nvml(int status, const Library& nvml, const LoadContext& context) {
   if (status == NvmlApi::version_mismatch) {
     return mismatch_problem(nvml, context);
   }
   if (status != NvmlApi::driver_not_loaded) {
-    return {problem_code::init_failed, "NVML failed to start",
+    return {diagnostic_code::init_failed, "NVML failed to start",
             "look for NVRM lines in the kernel log, and try nvidia-smi"};
   }
   if (is_nvml_stub(nvml.info.path)) {
     return stub_problem(nvml);
   }
-  return {problem_code::no_device, "the NVIDIA kernel module is not loaded",
+  return {diagnostic_code::no_device, "the NVIDIA kernel module is not loaded",
           "run modprobe nvidia as root; in a container, start it with its GPUs passed in"};
 }
 
@@ -43,7 +43,7 @@ std::optional<Value> reading(const Function<int(Parameters...)>& query, auto... 
 }
 
 /// An old driver has the function but refuses the field, in the field's own status.
-Figure instant_milliwatts(const NvmlApi& api, void* device) {
+std::optional<std::int64_t> instant_milliwatts(const NvmlApi& api, void* device) {
   NvmlField field{.id = NvmlApi::instant_power};
   if (!api.field_values || api.field_values(device, 1, &field) != 0 || field.status != 0) {
     return std::nullopt;
@@ -53,7 +53,7 @@ Figure instant_milliwatts(const NvmlApi& api, void* device) {
                            field.type == NvmlApi::type_unsigned_64;
   // Any GPU's milliwatts fit the low 32 bits, which all three types define.
   const auto milliwatts = static_cast<std::uint32_t>(field.value);
-  return is_unsigned && milliwatts > 0 ? Figure(milliwatts) : std::nullopt;
+  return is_unsigned && milliwatts > 0 ? std::optional<std::int64_t>(milliwatts) : std::nullopt;
 }
 
 /// Without being idle and following the application's clocks, which slow nothing down.
@@ -156,7 +156,7 @@ DeviceReadings Nvml::read_sensors(void* device, PowerSensor sensor) const {
       .temperature_celsius = reading<unsigned>(api_.temperature, device, NvmlApi::die_sensor),
       .power_milliwatts = sensor == PowerSensor::instant
                               ? instant_milliwatts(api_, device)
-                              : Figure(reading<unsigned>(api_.power, device))};
+                              : std::optional<std::int64_t>(reading<unsigned>(api_.power, device))};
   // CUDA 12.2 renamed it.
   const auto& reasons = api_.event_reasons ? api_.event_reasons : api_.throttle_reasons;
   if (const auto bits = reading<NvmlCount>(reasons, device)) {

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "core/api_report.h"
 #include "core/immovable.h"
-#include "loaders/cuda/nvml_api.h"
-#include "loaders/library.h"
-#include "loaders/monitor.h"
+#include "loaders/api/monitor.h"
+#include "loaders/cuda/api/nvml_api.h"
+#include "loaders/discovery/library.h"
+#include "model/device/api_report.h"
 
 namespace gpuvet::cuda {
 

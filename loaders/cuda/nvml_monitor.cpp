@@ -37,10 +37,11 @@ class NvmlMonitor final : public Monitor {
   Seconds power_lag() const override { return lag_of(power_sensor_); }
 
   // Only the count, since a container sees no process's id as NVML gives it.
-  Figure processes() const override {
+  std::optional<std::int64_t> processes() const override {
     unsigned count = 0;
     const int status = api().processes ? api().processes(instance_, &count, nullptr) : -1;
-    return status == 0 || status == NvmlApi::insufficient_size ? Figure(count) : std::nullopt;
+    return status == 0 || status == NvmlApi::insufficient_size ? std::optional<std::int64_t>(count)
+                                                               : std::nullopt;
   }
 
  private:

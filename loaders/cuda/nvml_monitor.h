@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "loaders/api/monitor.h"
 #include "loaders/cuda/driver.h"
-#include "loaders/monitor.h"
 
 namespace gpuvet::cuda {
 

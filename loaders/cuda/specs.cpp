@@ -1,11 +1,11 @@
 #include "loaders/cuda/specs.h"
 
 #include "core/lists.h"
-#include "loaders/cuda/cublaslt_api.h"
-#include "loaders/cuda/cudart_api.h"
-#include "loaders/cuda/driver_api.h"
-#include "loaders/cuda/nvml_api.h"
-#include "loaders/cuda/nvrtc_api.h"
+#include "loaders/cuda/api/cublaslt_api.h"
+#include "loaders/cuda/api/cudart_api.h"
+#include "loaders/cuda/api/driver_api.h"
+#include "loaders/cuda/api/nvml_api.h"
+#include "loaders/cuda/api/nvrtc_api.h"
 
 namespace gpuvet::cuda {
 namespace {

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
+#include "loaders/common/device_roster.h"
+#include "loaders/common/vendor_device.h"
 #include "loaders/cuda/cublas_gemm.h"
 #include "loaders/cuda/cublaslt_gemm.h"
 #include "loaders/cuda/driver_problems.h"
@@ -10,8 +12,6 @@
 #include "loaders/cuda/nvml_monitor.h"
 #include "loaders/cuda/specs.h"
 #include "loaders/cuda/toolkit.h"
-#include "loaders/device_roster.h"
-#include "loaders/vendor_device.h"
 
 namespace gpuvet {
 namespace cuda {
@@ -48,14 +48,14 @@ class RuntimeDevice final : public VendorDevice<RuntimeApi> {
 /// half a gigabyte.
 class RuntimeBackend : public Backend {
  public:
-  std::vector<Rig> rigs() const final {
+  std::vector<DeviceStack> device_stacks() const final {
     Stack stack{.simulated = driver_.simulated() || runtime_.simulated() || library().simulated(),
                 .kernel_driver = kernel_driver(context_),
                 .libraries = {library().info, runtime_.info, driver_.info}};
     if (const std::optional<LibraryInfo> other = companion()) {
       stack.libraries.push_back(*other);
     }
-    return devices_.rigs(stack);
+    return devices_.device_stacks(stack);
   }
 
   std::unique_ptr<Device> open_device(int index) final {
@@ -83,12 +83,12 @@ class RuntimeBackend : public Backend {
   }
 
   // CUDA 13's release notes drop Maxwell, Pascal and Volta.
-  std::optional<Problem> suspect_kernels(const DeviceInfo& device) const final {
+  std::optional<Diagnostic> suspect_kernels(const DeviceInfo& device) const final {
     const LibraryInfo& info = library().info;
     if (!device.architecture.empty() && version_less(device.architecture, "sm_75") &&
         !version_less(info.version, "13")) {
       return library().blame(
-          {problem_code::no_kernels_for_arch,
+          {diagnostic_code::no_kernels_for_arch,
            fmt::format("{} {} has no kernels for {}, only for sm_75 and later", info.name,
                        info.version, device.architecture),
            fmt::format("name a toolkit of CUDA 12: --target {}@FOLDER", to_lower(info.name))});

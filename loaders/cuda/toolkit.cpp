@@ -4,7 +4,7 @@
 
 #include "loaders/cuda/specs.h"
 #include "loaders/cuda/wheel_pairing.h"
-#include "loaders/library_file.h"
+#include "loaders/discovery/library_file.h"
 
 namespace gpuvet::cuda {
 namespace {
@@ -25,7 +25,7 @@ Preferences runtime_preferences(const LoadContext& context, int driver_version) 
   return {cublas, {newer, object_to_other_major_than(cublas), object_to_lacking(cublas_spec())}};
 }
 
-Problem too_old_for(const LibraryInfo& library, int driver_version) {
+Diagnostic too_old_for(const LibraryInfo& library, int driver_version) {
   std::string fix = "upgrade the driver, or name an older toolkit: --target cublas@FOLDER";
   for (const Attempt& copy : library.attempts) {
     if (copy.outcome == attempt_outcome::unused && !find_flaw(copy.path) &&
@@ -34,7 +34,7 @@ Problem too_old_for(const LibraryInfo& library, int driver_version) {
       break;
     }
   }
-  return {problem_code::driver_too_old,
+  return {diagnostic_code::driver_too_old,
           fmt::format("the driver supports CUDA {}, but the {} is {}",
                       format_cuda_version(driver_version), library.name, library.version),
           fix};
@@ -68,7 +68,7 @@ void check_own_lt(const Library& cublas, const std::string& soname,
   const fs::path mapped = mapped_file_named(soname.c_str());
   if (!mapped.empty() && !(own_lt && is_same_file(mapped, own_lt->info.path))) {
     throw LoadError(cublas.blame(
-        {problem_code::mixed_install,
+        {diagnostic_code::mixed_install,
          fmt::format("{} runs on another install's {}", cublas.info.path, mapped.string()),
          own_lt ? "unset LD_PRELOAD"
                 : fmt::format("reinstall cuBLAS, so that its own {} lies beside it", soname)}));
@@ -105,7 +105,7 @@ int start_runtime(const Bound<RuntimeApi>& runtime, Driver& driver, const LoadCo
     if (error.status() != RuntimeApi::insufficient_driver) {
       driver.refuse(error);
     }
-    Problem problem = too_old_for(runtime.info, driver.cuda_version());
+    Diagnostic problem = too_old_for(runtime.info, driver.cuda_version());
     problem.details = {"driver  " + driver.info.path, std::string("call    ") + error.what()};
     throw LoadError(runtime.blame(problem));
   }
@@ -176,7 +176,7 @@ std::unique_ptr<VendorCompiler<NvrtcApi>> load_nvrtc(const LoadContext& context,
       const SharedLibrary elsewhere(builtins);
     } catch (const SharedLibrary::OpenError&) {
       throw LoadError(library.blame(
-          {problem_code::missing_dependency,
+          {diagnostic_code::missing_dependency,
            fmt::format("{} was not found, and {} needs it", builtins, library.info.path),
            "reinstall NVRTC, so that this file lies beside it"}));
     }

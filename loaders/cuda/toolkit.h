@@ -6,11 +6,11 @@
 #include <memory>
 #include <optional>
 
-#include "loaders/compiler.h"
-#include "loaders/cuda/cublaslt_api.h"
-#include "loaders/cuda/cudart_api.h"
+#include "loaders/api/compiler.h"
+#include "loaders/cuda/api/cublaslt_api.h"
+#include "loaders/cuda/api/cudart_api.h"
+#include "loaders/cuda/api/nvrtc_api.h"
 #include "loaders/cuda/driver.h"
-#include "loaders/cuda/nvrtc_api.h"
 
 namespace gpuvet::cuda {
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "loaders/cuda/specs.h"
-#include "loaders/library_file.h"
+#include "loaders/discovery/library_file.h"
 
 namespace gpuvet::cuda {
 
-std::optional<Problem> check_wheel_pairing(const fs::path& cublas, const LoadContext& context) {
+std::optional<Diagnostic> check_wheel_pairing(const fs::path& cublas, const LoadContext& context) {
   const fs::path folder = cublas.parent_path();
   const std::string soname = needed_name(cublas, cublaslt_spec().stem);
   if (folder.parent_path().parent_path().filename() != "nvidia" || soname.empty() ||
@@ -23,11 +23,11 @@ std::optional<Problem> check_wheel_pairing(const fs::path& cublas, const LoadCon
     if (fs::file_size(other) == fs::file_size(folder / soname)) {
       return std::nullopt;
     }
-    return Problem{problem_code::mixed_install,
-                   fmt::format("a program that loads {} gets another release's {}, from {}",
-                               cublas.string(), other.string(), place.origin),
-                   fmt::format("drop {} from LD_LIBRARY_PATH, or put {} before it",
-                               place.path.string(), folder.string())};
+    return Diagnostic{diagnostic_code::mixed_install,
+                      fmt::format("a program that loads {} gets another release's {}, from {}",
+                                  cublas.string(), other.string(), place.origin),
+                      fmt::format("drop {} from LD_LIBRARY_PATH, or put {} before it",
+                                  place.path.string(), folder.string())};
   }
   return std::nullopt;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "loaders/api/target.h"
 #include "loaders/custom/gemm.h"
-#include "loaders/target.h"
 
 namespace gpuvet::custom {
 

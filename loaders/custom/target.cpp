@@ -19,7 +19,7 @@ const gpuvet_gemm_info& checked_info(const Bound<CustomApi>& library, const std:
   };
   const gpuvet_gemm_info* const info = library.api.describe();
   if (info != nullptr && info->interface_version > GPUVET_GEMM_INTERFACE) {
-    throw refuse(problem_code::version_mismatch,
+    throw refuse(diagnostic_code::version_mismatch,
                  fmt::format("has interface {}, but this gpuvet knows up to {}",
                              info->interface_version, GPUVET_GEMM_INTERFACE),
                  "upgrade gpuvet");
@@ -28,11 +28,11 @@ const gpuvet_gemm_info& checked_info(const Bound<CustomApi>& library, const std:
       types_in(info->types).empty() || info->platform < 0 ||
       info->platform >= std::ssize(target_names)) {
     throw refuse(
-        problem_code::init_failed, "does not describe itself",
+        diagnostic_code::init_failed, "does not describe itself",
         "let gpuvet_gemm_describe give the interface version, a platform, types and a name");
   }
   if (const char* const own = target_names.at(info->platform); own != target) {
-    throw refuse(problem_code::pin_failed, fmt::format("is for {}, not for {}", own, target),
+    throw refuse(diagnostic_code::pin_failed, fmt::format("is for {}, not for {}", own, target),
                  fmt::format("name it as {}@PATH", own));
   }
   return *info;
@@ -52,13 +52,13 @@ class CustomBackend final : public Backend {
     library_.info = with_fingerprint(library_.info);  // It changes far more often than its version.
   }
 
-  std::vector<Rig> rigs() const override {
-    std::vector<Rig> rigs = carrier_->rigs();
-    for (Rig& rig : rigs) {
-      rig.stack.libraries.front() = library_.info;
-      rig.stack.simulated = rig.stack.simulated || library_.simulated();
+  std::vector<DeviceStack> device_stacks() const override {
+    std::vector<DeviceStack> device_stacks = carrier_->device_stacks();
+    for (DeviceStack& device_stack : device_stacks) {
+      device_stack.stack.libraries.front() = library_.info;
+      device_stack.stack.simulated = device_stack.stack.simulated || library_.simulated();
     }
-    return rigs;
+    return device_stacks;
   }
 
   std::unique_ptr<Device> open_device(int index) override { return carrier_->open_device(index); }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/target.h"
+#include "loaders/api/target.h"
 
 namespace gpuvet {
 

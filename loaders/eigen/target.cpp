@@ -3,9 +3,9 @@
 #include <Eigen/Core>
 #include <fmt/format.h>
 
-#include "loaders/errors.h"
-#include "loaders/gemm_arguments.h"
-#include "loaders/host_device.h"
+#include "loaders/api/errors.h"
+#include "loaders/common/gemm_arguments.h"
+#include "loaders/common/host_device.h"
 
 namespace gpuvet {
 namespace {
@@ -90,7 +90,7 @@ class EigenBackend final : public HostBackend {
 Target eigen_target() {
   return {.name = "eigen", .load = [](const LoadContext& context) {
             if (!context.pin.empty()) {
-              throw LoadError({problem_code::pin_failed, "eigen is built in, so it has no path",
+              throw LoadError({diagnostic_code::pin_failed, "eigen is built in, so it has no path",
                                "drop the @PATH"});
             }
             return std::make_unique<EigenBackend>();

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "loaders/gemm_arguments.h"
+#include "loaders/common/gemm_arguments.h"
 
 namespace gpuvet::opencl {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/gemm.h"
+#include "loaders/api/gemm.h"
 #include "loaders/opencl/clblast_api.h"
 
 namespace gpuvet::opencl {

@@ -102,7 +102,7 @@ void OpenCl::start() {
   }
   if (devices_.empty()) {
     throw LoadError(
-        blame({problem_code::no_device,
+        blame({diagnostic_code::no_device,
                (platforms.empty() ? "no OpenCL driver is registered"
                                   : "no OpenCL driver has a device" + pocl_cache_note()) +
                    visibility_note(context_.environment, {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"}),
@@ -110,14 +110,15 @@ void OpenCl::start() {
   }
 }
 
-std::vector<Rig> OpenCl::rigs() const {
-  std::vector<Rig> rigs;
-  rigs.reserve(devices_.size());
+std::vector<DeviceStack> OpenCl::device_stacks() const {
+  std::vector<DeviceStack> device_stacks;
+  device_stacks.reserve(devices_.size());
   for (const DeviceId& id : devices_) {
-    rigs.push_back({describe_device(api, static_cast<int>(rigs.size()), id.device),
-                    {.libraries = {describe_driver(api, id), info}}});
+    device_stacks.push_back(
+        {describe_device(api, static_cast<int>(device_stacks.size()), id.device),
+         {.libraries = {describe_driver(api, id), info}}});
   }
-  return rigs;
+  return device_stacks;
 }
 
 std::unique_ptr<CodeDevice> OpenCl::open_device(int index) const {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "loaders/library.h"
+#include "loaders/discovery/library.h"
 #include "loaders/opencl/opencl_device.h"
 
 namespace gpuvet::opencl {
@@ -19,7 +19,7 @@ class OpenCl : public Bound<OpenClApi> {
   void start();
 
   /// Each stack holds the device's driver and the loader.
-  std::vector<Rig> rigs() const;
+  std::vector<DeviceStack> device_stacks() const;
 
   /// The device must not outlive this.
   std::unique_ptr<CodeDevice> open_device(int index) const;

@@ -2,8 +2,8 @@
 
 // The patterns that OpenCL's functions follow. All of these throw VendorError.
 
-#include "core/text.h"
-#include "loaders/device_facts.h"
+#include "core/text/text.h"
+#include "loaders/common/device_facts.h"
 #include "loaders/opencl/opencl_api.h"
 
 namespace gpuvet::opencl {

@@ -3,7 +3,7 @@
 #include <array>
 #include <future>
 
-#include "loaders/latch.h"
+#include "loaders/common/latch.h"
 #include "loaders/opencl/opencl_calls.h"
 #include "loaders/opencl/opencl_program.h"
 
@@ -70,14 +70,14 @@ class OpenClStream final : public Stream {
   void synchronize() override { checked(api_, api_.finish, queue_); }
   void* handle() const override { return queue_; }
 
-  bool hold(Seconds patience) override {
+  bool block(Seconds timeout) override {
     if (!can_hold_) {
       return false;
     }
     std::shared_ptr<void> signal =
         own(api_, create(api_.create_user_event, context_), api_.release_event);
     void* const event = signal.get();
-    latch_.close(patience);
+    latch_.close(timeout);
     keeper_ = std::async(std::launch::async, [this, signal = std::move(signal)] {
       latch_.wait();
       checked(api_, api_.set_user_event, signal.get(), OpenClApi::complete);
@@ -85,7 +85,7 @@ class OpenClStream final : public Stream {
     checked(api_, api_.barrier, queue_, 1, &event, nullptr);
     return true;
   }
-  bool let_go() override {
+  bool unblock() override {
     const bool was_held = latch_.open();
     if (keeper_.valid()) {
       keeper_.get();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/kernel_device.h"
+#include "loaders/api/kernel_device.h"
 #include "loaders/opencl/opencl_api.h"
 
 namespace gpuvet::opencl {

@@ -20,7 +20,8 @@ class OpenClKernel final : public Kernel {
 
   KernelAttributes attributes() const override { return attributes_; }
   void allow_shared_bytes(int /*dynamic_bytes*/) override {}
-  Figure resident_blocks(int /*threads*/, std::size_t /*dynamic_bytes*/) const override {
+  std::optional<std::int64_t> resident_blocks(int /*threads*/,
+                                              std::size_t /*dynamic_bytes*/) const override {
     return std::nullopt;
   }
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "loaders/kernel_device.h"
+#include "loaders/api/kernel_device.h"
 #include "loaders/opencl/opencl_api.h"
 
 namespace gpuvet::opencl {

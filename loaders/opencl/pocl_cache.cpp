@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/files.h"
+#include "core/os/files.h"
 
 namespace gpuvet::opencl {
 namespace {

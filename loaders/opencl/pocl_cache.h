@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/environment.h"
+#include "core/os/environment.h"
 
 namespace gpuvet::opencl {
 

@@ -1,6 +1,6 @@
 #include "loaders/opencl/target.h"
 
-#include "loaders/library_file.h"
+#include "loaders/discovery/library_file.h"
 #include "loaders/opencl/clblast_gemm.h"
 #include "loaders/opencl/opencl.h"
 
@@ -26,12 +26,12 @@ class ClblastBackend final : public Backend {
     clblast_.info.version = version_in_name(clblast_.info.path);
   }
 
-  std::vector<Rig> rigs() const override {
-    std::vector<Rig> rigs = opencl_.rigs();
-    for (Rig& rig : rigs) {
-      rig.stack.libraries.insert(rig.stack.libraries.begin(), clblast_.info);
+  std::vector<DeviceStack> device_stacks() const override {
+    std::vector<DeviceStack> device_stacks = opencl_.device_stacks();
+    for (DeviceStack& device_stack : device_stacks) {
+      device_stack.stack.libraries.insert(device_stack.stack.libraries.begin(), clblast_.info);
     }
-    return rigs;
+    return device_stacks;
   }
 
   std::unique_ptr<Device> open_device(int index) override { return opencl_.open_device(index); }

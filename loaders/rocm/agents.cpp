@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "core/program_output.h"
-#include "core/text.h"
+#include "core/os/program_output.h"
+#include "core/text/text.h"
 #include "loaders/rocm/specs.h"
 
 namespace gpuvet::rocm {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/api_report.h"
-#include "loaders/load_context.h"
+#include "loaders/api/load_context.h"
+#include "model/device/api_report.h"
 
 namespace gpuvet::rocm {
 

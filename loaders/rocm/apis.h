@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "loaders/vendor_api.h"
+#include "loaders/api/vendor_api.h"
 
 namespace gpuvet {
 

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "loaders/cuda/specs.h"
 #include "loaders/rocm/architectures.h"
 #include "loaders/rocm/specs.h"
@@ -56,7 +56,7 @@ bool has_amd_gpu(const LoadContext& context) {
 }
 
 std::vector<std::string> find_unlisted_amd_gpus(const LoadContext& context,
-                                                const std::vector<Rig>& listed) {
+                                                const std::vector<DeviceStack>& listed) {
   if (has_any_variable(context, {"HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
                                  "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"})) {
     return {};
@@ -65,14 +65,15 @@ std::vector<std::string> find_unlisted_amd_gpus(const LoadContext& context,
   // it lists are counted. A processor has only one integrated GPU.
   std::vector<KfdNode> nodes = read_kfd_topology(context);
   std::erase_if(nodes, [&](const KfdNode& node) {
-    const auto is_alike = [&](const Rig& rig) {
-      return architecture_in(rig.device.architecture) == node.architecture;
+    const auto is_alike = [&](const DeviceStack& device_stack) {
+      return architecture_in(device_stack.device.architecture) == node.architecture;
     };
     return is_apu(node.architecture) || std::ranges::none_of(listed, is_alike) ||
            !is_usable_node(context.on_machine(node.render_node));
   });
-  const auto cards = std::ranges::count_if(
-      listed, [](const Rig& rig) { return !is_apu(architecture_in(rig.device.architecture)); });
+  const auto cards = std::ranges::count_if(listed, [](const DeviceStack& device_stack) {
+    return !is_apu(architecture_in(device_stack.device.architecture));
+  });
   if (std::ssize(nodes) <= cards) {
     return {};
   }

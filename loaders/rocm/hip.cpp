@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "loaders/device_facts.h"
-#include "loaders/device_roster.h"
-#include "loaders/library_file.h"
-#include "loaders/module_device.h"
+#include "core/text/text.h"
+#include "loaders/common/device_facts.h"
+#include "loaders/common/device_roster.h"
+#include "loaders/common/module_device.h"
+#include "loaders/discovery/library_file.h"
 #include "loaders/rocm/architectures.h"
 #include "loaders/rocm/specs.h"
 
@@ -25,15 +25,15 @@ Preferences hip_preferences(const LoadContext& context) {
   return {pinned, {not_needed, object_to_lacking(rocblas_spec())}};
 }
 
-Problem diagnose_hip(int status, const LoadContext& context) {
+Diagnostic diagnose_hip(int status, const LoadContext& context) {
   if (status == HipApi::no_device) {
-    return {problem_code::no_device,
+    return {diagnostic_code::no_device,
             "HIP sees no AMD GPU" +
                 visibility_note(context.environment, {"HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
                                                       "CUDA_VISIBLE_DEVICES"}),
             "check that /dev/kfd exists, and that this user is in the group that owns it"};
   }
-  return {problem_code::init_failed, "HIP failed to start",
+  return {diagnostic_code::init_failed, "HIP failed to start",
           "look for amdgpu lines in the kernel log, and try rocminfo"};
 }
 
@@ -110,7 +110,7 @@ int Hip::start() const {
   if (status == 0 && count > 0) {
     return count;
   }
-  Problem problem = diagnose_hip(status == 0 ? HipApi::no_device : status, context_);
+  Diagnostic problem = diagnose_hip(status == 0 ? HipApi::no_device : status, context_);
   const VendorError call(api.device_count.name, status, api.status_name(status));
   problem.details = {std::string("call    ") + call.what()};
   throw LoadError(blame(problem));

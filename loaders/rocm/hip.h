@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "loaders/kernel_device.h"
-#include "loaders/library.h"
-#include "loaders/rocm/hip_api.h"
+#include "loaders/api/kernel_device.h"
+#include "loaders/discovery/library.h"
+#include "loaders/rocm/api/hip_api.h"
 
 namespace gpuvet::rocm {
 

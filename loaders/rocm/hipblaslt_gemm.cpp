@@ -1,8 +1,8 @@
 #include "loaders/rocm/hipblaslt_gemm.h"
 
-#include "core/text.h"
-#include "loaders/lt_gemm.h"
-#include "loaders/required_types.h"
+#include "core/text/text.h"
+#include "loaders/common/lt_gemm.h"
+#include "loaders/common/required_types.h"
 
 namespace gpuvet::rocm {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "loaders/rocm/hipblaslt_api.h"
-#include "loaders/target.h"
+#include "loaders/api/target.h"
+#include "loaders/rocm/api/hipblaslt_api.h"
 
 namespace gpuvet::rocm {
 

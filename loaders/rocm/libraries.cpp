@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "loaders/library_file.h"
+#include "core/text/text.h"
+#include "loaders/discovery/library_file.h"
 #include "loaders/rocm/hip.h"
 #include "loaders/rocm/specs.h"
 
@@ -25,16 +25,16 @@ PlaceCheck object_to_other_hip_than(const Place& hip) {
 /// Streams and buffers of one HIP mean nothing to a library that runs on another.
 Library load_on_hip(const LibrarySpec& spec, const LoadContext& context, const Library& hip) {
   const auto mixed = [&](const fs::path& blas, const std::string& theirs) {
-    return Problem{problem_code::mixed_install,
-                   fmt::format("{} runs on {}, but the HIP found first is {}", blas.string(),
-                               theirs, hip.info.path),
-                   fmt::format("name one install: --target {}@FOLDER", to_lower(spec.name)),
-                   {describe(hip.info.attempts.front())}};
+    return Diagnostic{diagnostic_code::mixed_install,
+                      fmt::format("{} runs on {}, but the HIP found first is {}", blas.string(),
+                                  theirs, hip.info.path),
+                      fmt::format("name one install: --target {}@FOLDER", to_lower(spec.name)),
+                      {describe(hip.info.attempts.front())}};
   };
   const std::vector<Copy> copies =
       locate_target_library(spec, context, {hip.found, {object_to_other_hip_than(hip.found)}});
   if (const Copy& first = copies.front(); !object_to_other_hip_than(hip.found)(first).empty()) {
-    Problem problem = mixed(first.path, needed_name(first.path, hip_spec().stem));
+    Diagnostic problem = mixed(first.path, needed_name(first.path, hip_spec().stem));
     problem.attempts = attempts_at(copies, problem.code);
     throw LoadError(problem);
   }
@@ -81,9 +81,9 @@ Bound<HipblasLtApi> load_hipblaslt(const LoadContext& context, const Library& hi
   const LoadContext own = context.pins_lt ? context : context.without_pin();
   // Before its symbols are checked, since a release that old may rightly lack some.
   if (version_less(hip.info.version, "6")) {
-    Problem problem{problem_code::version_mismatch,
-                    "the hipBLASLt of ROCm 5 has other numbers for its types",
-                    hipblaslt_spec().install_hint};
+    Diagnostic problem{diagnostic_code::version_mismatch,
+                       "the hipBLASLt of ROCm 5 has other numbers for its types",
+                       hipblaslt_spec().install_hint};
     problem.attempts =
         attempts_at(locate_target_library(hipblaslt_spec(), own, {hip.found}), problem.code);
     throw LoadError(problem);

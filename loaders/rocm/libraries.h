@@ -5,10 +5,10 @@
 #include <memory>
 #include <optional>
 
-#include "loaders/compiler.h"
-#include "loaders/rocm/hipblaslt_api.h"
-#include "loaders/rocm/hiprtc_api.h"
-#include "loaders/rocm/rocblas_api.h"
+#include "loaders/api/compiler.h"
+#include "loaders/rocm/api/hipblaslt_api.h"
+#include "loaders/rocm/api/hiprtc_api.h"
+#include "loaders/rocm/api/rocblas_api.h"
 
 namespace gpuvet::rocm {
 

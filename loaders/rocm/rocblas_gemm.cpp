@@ -1,8 +1,8 @@
 #include "loaders/rocm/rocblas_gemm.h"
 
-#include "loaders/handle_gemm.h"
-#include "loaders/ordinary_problem.h"
-#include "loaders/required_types.h"
+#include "loaders/api/ordinary_problem.h"
+#include "loaders/common/handle_gemm.h"
+#include "loaders/common/required_types.h"
 
 namespace gpuvet::rocm {
 namespace {

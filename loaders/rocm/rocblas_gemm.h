@@ -1,8 +1,8 @@
 #pragma once
 
-#include "loaders/gemm.h"
-#include "loaders/library.h"
-#include "loaders/rocm/rocblas_api.h"
+#include "loaders/api/gemm.h"
+#include "loaders/discovery/library.h"
+#include "loaders/rocm/api/rocblas_api.h"
 
 namespace gpuvet::rocm {
 

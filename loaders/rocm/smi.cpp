@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "loaders/device_facts.h"
-#include "loaders/library_file.h"
+#include "loaders/common/device_facts.h"
+#include "loaders/discovery/library_file.h"
 #include "loaders/rocm/specs.h"
 
 namespace gpuvet::rocm {
@@ -19,8 +19,8 @@ std::optional<Value> sensed(const Function<int(Parameters...)>& query, auto... a
 }
 
 /// The GPU's own table has 16 bits for these, and all ones where it has no sensor.
-Figure if_sensed(std::uint32_t value) {
-  return value > 0 && value < UINT16_MAX ? Figure(value) : std::nullopt;
+std::optional<std::int64_t> if_sensed(std::uint32_t value) {
+  return value > 0 && value < UINT16_MAX ? std::optional<std::int64_t>(value) : std::nullopt;
 }
 
 /// `list` takes a count, and a place for the handles or null.
@@ -70,7 +70,7 @@ class SmiMonitor final : public Monitor {
   Seconds power_lag() const override { return lag_of(power_sensor_); }
 
   // A process that starts HIP opens every GPU, so a list of them does not show which one is busy.
-  Figure processes() const override { return std::nullopt; }
+  std::optional<std::int64_t> processes() const override { return std::nullopt; }
 
  private:
   Bound<SmiApi> library_;
@@ -97,12 +97,13 @@ Smi::Smi(const Bound<SmiApi>& library, const LoadContext& context)
   try {
     checked(api_, api_.init, SmiApi::only_gpus);
   } catch (const VendorError& error) {
-    Problem problem =
+    Diagnostic problem =
         error.status() == SmiApi::driver_not_loaded
-            ? Problem{problem_code::no_device, "the amdgpu kernel module is not loaded",
-                      "run modprobe amdgpu as root; in a container, pass in /dev/kfd and /dev/dri"}
-            : Problem{problem_code::init_failed, "AMD SMI failed to start",
-                      "look for amdgpu lines in the kernel log, and try amd-smi"};
+            ? Diagnostic{diagnostic_code::no_device, "the amdgpu kernel module is not loaded",
+                         "run modprobe amdgpu as root; in a container, pass in /dev/kfd and "
+                         "/dev/dri"}
+            : Diagnostic{diagnostic_code::init_failed, "AMD SMI failed to start",
+                         "look for amdgpu lines in the kernel log, and try amd-smi"};
     problem.details = {std::string("call    ") + error.what()};
     throw LoadError(library.blame(problem));
   }
@@ -133,11 +134,11 @@ ApiDevice Smi::describe_device(int index) {
           .readings = read(index)};
 }
 
-Figure Smi::power_milliwatts(int index, PowerSensor sensor) const {
+std::optional<std::int64_t> Smi::power_milliwatts(int index, PowerSensor sensor) const {
   const SmiPower power = sensed<SmiPower>(api_.power, gpus_[index].handle).value_or(SmiPower{});
-  const Figure watts =
+  const std::optional<std::int64_t> watts =
       if_sensed(power.watts[power_index_ + (sensor == PowerSensor::instant ? 0 : 1)]);
-  return watts ? Figure(1000 * *watts) : std::nullopt;
+  return watts ? std::optional<std::int64_t>(1000 * *watts) : std::nullopt;
 }
 
 PowerSensor Smi::quickest_power_sensor(int index) const {

@@ -3,9 +3,9 @@
 #include <memory>
 #include <mutex>
 
-#include "loaders/monitor.h"
+#include "loaders/api/monitor.h"
+#include "loaders/rocm/api/smi_api.h"
 #include "loaders/rocm/hip.h"
-#include "loaders/rocm/smi_api.h"
 
 namespace gpuvet::rocm {
 
@@ -40,7 +40,7 @@ class Smi : Immovable {
     std::optional<Residencies> residencies;
   };
 
-  Figure power_milliwatts(int index, PowerSensor sensor) const;
+  std::optional<std::int64_t> power_milliwatts(int index, PowerSensor sensor) const;
   std::optional<std::vector<std::string>> throttle_reasons(Gpu& gpu) const;
 
   const SmiApi& api_;

@@ -1,11 +1,11 @@
 #include "loaders/rocm/specs.h"
 
 #include "core/lists.h"
-#include "loaders/rocm/hip_api.h"
-#include "loaders/rocm/hipblaslt_api.h"
-#include "loaders/rocm/hiprtc_api.h"
-#include "loaders/rocm/rocblas_api.h"
-#include "loaders/rocm/smi_api.h"
+#include "loaders/rocm/api/hip_api.h"
+#include "loaders/rocm/api/hipblaslt_api.h"
+#include "loaders/rocm/api/hiprtc_api.h"
+#include "loaders/rocm/api/rocblas_api.h"
+#include "loaders/rocm/api/smi_api.h"
 
 namespace gpuvet::rocm {
 

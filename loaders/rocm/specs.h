@@ -2,8 +2,8 @@
 
 // Where AMD's libraries are installed, and what each must export.
 
-#include "loaders/device_nodes.h"
-#include "loaders/library_copies.h"
+#include "loaders/discovery/device_nodes.h"
+#include "loaders/discovery/library_copies.h"
 
 namespace gpuvet::rocm {
 

@@ -1,7 +1,7 @@
 #include "loaders/rocm/target.h"
 
-#include "core/text.h"
-#include "loaders/device_roster.h"
+#include "core/text/text.h"
+#include "loaders/common/device_roster.h"
 #include "loaders/rocm/hipblaslt_gemm.h"
 #include "loaders/rocm/libraries.h"
 #include "loaders/rocm/rocblas_gemm.h"
@@ -16,14 +16,14 @@ namespace {
 /// A library on HIP.
 class HipBackend : public Backend {
  public:
-  std::vector<Rig> rigs() const final {
+  std::vector<DeviceStack> device_stacks() const final {
     Stack stack{.simulated = hip_.simulated() || library().simulated(),
                 .kernel_driver = kernel_driver(context_),
                 .libraries = {library().info, hip_.info}};
     if (const std::optional<LibraryInfo> other = companion()) {
       stack.libraries.push_back(*other);
     }
-    return devices_.rigs(stack);
+    return devices_.device_stacks(stack);
   }
 
   std::unique_ptr<Device> open_device(int index) final {
@@ -41,7 +41,7 @@ class HipBackend : public Backend {
 
   std::unique_ptr<Compiler> load_compiler() final { return load_hiprtc(context_); }
 
-  std::optional<Problem> suspect_kernels(const DeviceInfo& device) const final {
+  std::optional<Diagnostic> suspect_kernels(const DeviceInfo& device) const final {
     return check_tensile_files(library(), device.architecture, context_);
   }
 

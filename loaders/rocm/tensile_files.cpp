@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/text.h"
-#include "loaders/library_file.h"
+#include "core/text/text.h"
+#include "loaders/discovery/library_file.h"
 #include "loaders/rocm/architectures.h"
 
 namespace gpuvet::rocm {
@@ -39,8 +39,8 @@ bool is_instinct(const std::string& architecture) {
 
 }  // namespace
 
-std::optional<Problem> check_tensile_files(const Library& blas, const std::string& architecture,
-                                           const LoadContext& context) {
+std::optional<Diagnostic> check_tensile_files(const Library& blas, const std::string& architecture,
+                                              const LoadContext& context) {
   const fs::path folder = kernel_folder(blas, context);
   std::vector<std::string> present;
   for (const fs::path& entry : list_folder(folder)) {
@@ -57,8 +57,8 @@ std::optional<Problem> check_tensile_files(const Library& blas, const std::strin
   }
   std::ranges::sort(present, version_less);
   return blas.blame(
-      {present.empty() && is_instinct(wanted) ? problem_code::missing_dependency
-                                              : problem_code::no_kernels_for_arch,
+      {present.empty() && is_instinct(wanted) ? diagnostic_code::missing_dependency
+                                              : diagnostic_code::no_kernels_for_arch,
        fmt::format(
            "{} has no kernels for {}{}", blas.info.name, wanted,
            present.empty() ? ", or for any other GPU" : ", only for " + join(present, ", ")),

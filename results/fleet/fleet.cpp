@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/text.h"
-#include "results/findings.h"
+#include "core/text/text.h"
+#include "model/result/findings.h"
+#include "results/compare/hardware.h"
 #include "results/fleet/peer_facts.h"
 #include "results/fleet/peer_hardware.h"
 #include "results/fleet/peer_times.h"
 #include "results/fleet/roster.h"
-#include "results/hardware.h"
-#include "results/result_folder.h"
+#include "results/format/result_folder.h"
 
 namespace gpuvet::fleet {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/files.h"
-#include "results/verdict.h"
+#include "core/os/files.h"
+#include "results/verdict/verdict.h"
 
 namespace gpuvet::fleet {
 

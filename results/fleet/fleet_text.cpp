@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "core/text_table.h"
+#include "core/json/json_text.h"
+#include "core/text/text.h"
+#include "core/text/text_table.h"
 #include "results/fleet/fleet.h"
-#include "results/json_text.h"
 
 namespace gpuvet::fleet {
 namespace {

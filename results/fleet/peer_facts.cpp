@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "results/stack_changes.h"
-#include "results/timing_table.h"
+#include "core/text/text.h"
+#include "results/compare/stack_changes.h"
+#include "results/terminal/timing_table.h"
 
 namespace gpuvet::fleet {
 

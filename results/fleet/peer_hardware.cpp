@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "results/fleet/peer_times.h"
 
 namespace gpuvet::fleet {
@@ -39,7 +39,7 @@ void PeerHardware::add(const Result& result) {
   const std::string& node = result.context.host_name;
   for (const Run& run : result.runs) {
     const std::string hardware = describe_hardware(result, run);
-    (run.rig.device.kind == DeviceKind::cpu ? cpus_ : gpus_)[hardware].insert(node);
+    (run.device_stack.device.kind == DeviceKind::cpu ? cpus_ : gpus_)[hardware].insert(node);
     specs_[{hardware, run.subject()}][run].insert(node);
   }
 }

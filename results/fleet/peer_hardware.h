@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
+#include "results/compare/hardware.h"
 #include "results/fleet/fleet.h"
-#include "results/hardware.h"
 
 namespace gpuvet::fleet {
 

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "results/rounds.h"
-#include "results/speed_change.h"
+#include "results/compare/rounds.h"
+#include "results/compare/speed_change.h"
 
 namespace gpuvet::fleet {
 namespace {

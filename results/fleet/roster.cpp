@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
-#include "core/text.h"
-#include "results/json_text.h"
-#include "results/table_text.h"
+#include "core/json/json_text.h"
+#include "core/text/text.h"
+#include "model/shapes_file/table_text.h"
 
 namespace gpuvet::fleet {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include "core/dtype.h"
-#include "results/report/html_parts.h"
+#include "model/dtype.h"
+#include "results/report/html/html_parts.h"
 
 namespace gpuvet {
 namespace {
@@ -13,7 +13,7 @@ constexpr std::size_t findings_on_page = 20;
 using Tally = std::map<Outcome, std::size_t>;
 using TallyByType = std::map<std::string, Tally>;
 
-TallyByType tally_of(const Contender& contender) {
+TallyByType tally_of(const ReportEntry& contender) {
   TallyByType tally;
   const bool has_types = std::ranges::any_of(  // Results of earlier releases do not.
       contender.run.cases, [](const CaseResult& check) { return !check.gemm_type.empty(); });
@@ -29,7 +29,7 @@ TallyByType tally_of(const Contender& contender) {
   return tally;
 }
 
-std::string matrix_cell(const Contender& contender, const std::string& dtype, Tally tally) {
+std::string matrix_cell(const ReportEntry& contender, const std::string& dtype, Tally tally) {
   if (tally.empty()) {
     return "<td class=\"dim\">–";
   }
@@ -51,7 +51,7 @@ std::string matrix_cell(const Contender& contender, const std::string& dtype, Ta
   return cell;
 }
 
-std::string finding_item(const Contender& contender, const ReportedFinding& finding) {
+std::string finding_item(const ReportEntry& contender, const ReportedFinding& finding) {
   const std::string weight = finding.disqualifies.empty()
                                  ? ""
                                  : html(" <b class=\"bad\">It disqualifies the target for {}.</b>",
@@ -64,7 +64,7 @@ std::string finding_item(const Contender& contender, const ReportedFinding& find
 }  // namespace
 
 std::string conformance_matrix(const Report& report) {
-  const std::vector<Contender>& contenders = report.lineup.contenders;
+  const std::vector<ReportEntry>& contenders = report.lineup.contenders;
   std::vector<TallyByType> tallies;
   std::ranges::transform(contenders, std::back_inserter(tallies), tally_of);
   std::vector<std::string> columns;
@@ -97,7 +97,7 @@ std::string conformance_matrix(const Report& report) {
 std::string list_of_findings(const Report& report) {
   std::string items;
   std::string rest;
-  for (const Contender& contender : report.lineup.contenders) {
+  for (const ReportEntry& contender : report.lineup.contenders) {
     const std::vector<ReportedFinding>& findings = contender.findings;
     std::size_t hidden = 0;
     for (std::size_t i = 0; i < findings.size(); ++i) {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "core/problem_spelling.h"
-#include "results/findings.h"
+#include "model/problem_id.h"
+#include "model/result/findings.h"
 #include "results/report/lineup.h"
 
 namespace gpuvet {
@@ -44,7 +44,7 @@ std::string dtype_of_case(const std::string& id) {
   return is_type ? word : "";
 }
 
-void Contender::gather_findings(std::size_t& count) {
+void ReportEntry::gather_findings(std::size_t& count) {
   std::set<std::pair<std::string, std::vector<std::string>>> seen;
   for (const RunOfResult& source : sources) {
     std::unordered_map<std::string, bool> is_grave;
@@ -67,7 +67,7 @@ void Contender::gather_findings(std::size_t& count) {
   }
 }
 
-const ReportedFinding* Contender::finding_that_disqualifies(const std::string& dtype) const {
+const ReportedFinding* ReportEntry::finding_that_disqualifies(const std::string& dtype) const {
   const auto found = std::ranges::find_if(
       findings, [&](const ReportedFinding& one) { return one.disqualifies.contains(dtype); });
   return found == findings.end() ? nullptr : &*found;

@@ -2,49 +2,54 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "results/hardware.h"
+#include "core/text/text.h"
+#include "results/compare/hardware.h"
 #include "results/report/lineup.h"
-#include "results/timing_table.h"
+#include "results/terminal/timing_table.h"
 
 namespace gpuvet {
 
-void give_names(std::vector<Contender>& contenders) {
-  using Trait = std::function<std::string(const Contender&)>;
+void give_names(std::vector<ReportEntry>& contenders) {
+  using Trait = std::function<std::string(const ReportEntry&)>;
   const std::array<Trait, 11> traits{
-      [](const Contender& c) { return c.is_simulated() ? "(simulated)" : ""; },
-      [](const Contender& c) { return "on " + c.run.rig.device.name; },
-      [&](const Contender& c) {
-        const bool name_is_ambiguous = std::ranges::any_of(contenders, [&](const Contender& other) {
-          return other.run.target.name == c.run.target.name &&
-                 other.run.rig.device.name == c.run.rig.device.name &&
-                 !is_same_hardware(other.run, c.run);
-        });
+      [](const ReportEntry& c) { return c.is_simulated() ? "(simulated)" : ""; },
+      [](const ReportEntry& c) { return "on " + c.run.device_stack.device.name; },
+      [&](const ReportEntry& c) {
+        const bool name_is_ambiguous =
+            std::ranges::any_of(contenders, [&](const ReportEntry& other) {
+              return other.run.target.name == c.run.target.name &&
+                     other.run.device_stack.device.name == c.run.device_stack.device.name &&
+                     !is_same_hardware(other.run, c.run);
+            });
         return name_is_ambiguous ? '[' + HardwareSpec::of(c.run).describe() + ']' : "";
       },
-      [](const Contender& c) {
-        return c.run.rig.stack.libraries.empty() ? "" : c.run.rig.stack.libraries.front().version;
+      [](const ReportEntry& c) {
+        return c.run.device_stack.stack.libraries.empty()
+                   ? ""
+                   : c.run.device_stack.stack.libraries.front().version;
       },
-      [](const Contender& c) { return "driver " + c.run.rig.stack.kernel_driver; },
-      [](const Contender& c) { return "at " + c.result().context.host_name; },
-      [](const Contender& c) { return fmt::format("device {}", c.run.rig.device.index); },
-      [](const Contender& c) {
+      [](const ReportEntry& c) { return "driver " + c.run.device_stack.stack.kernel_driver; },
+      [](const ReportEntry& c) { return "at " + c.result().context.host_name; },
+      [](const ReportEntry& c) {
+        return fmt::format("device {}", c.run.device_stack.device.index);
+      },
+      [](const ReportEntry& c) {
         return c.algorithms ? fmt::format("best of {}", *c.algorithms) : "";
       },
-      [](const Contender& c) { return count_of(c.result().context.num_cpus, "core"); },
-      [](const Contender& c) { return describe_setup(c.run.setup); },
-      [&](const Contender& c) { return fmt::format("[{}]", &c - contenders.data() + 1); }};
-  for (Contender& contender : contenders) {
+      [](const ReportEntry& c) { return count_of(c.result().context.num_cpus, "core"); },
+      [](const ReportEntry& c) { return describe_setup(c.run.setup); },
+      [&](const ReportEntry& c) { return fmt::format("[{}]", &c - contenders.data() + 1); }};
+  for (ReportEntry& contender : contenders) {
     const bool is_side = contender.run.label.find('=') == 1;  // Of `ab`.
     contender.run.label =
         contender.run.label.substr(0, is_side ? 2 : 0) + contender.run.target.name;
   }
   for (const Trait& trait : traits) {
     std::map<std::string, std::set<std::string>> values;
-    for (const Contender& contender : contenders) {
+    for (const ReportEntry& contender : contenders) {
       values[contender.name()].insert(trait(contender));
     }
-    for (Contender& contender : contenders) {
+    for (ReportEntry& contender : contenders) {
       if (values[contender.name()].size() > 1 && !trait(contender).empty()) {
         contender.run.label += ' ' + trait(contender);
       }
@@ -52,12 +57,12 @@ void give_names(std::vector<Contender>& contenders) {
   }
 }
 
-std::size_t find_contender(const std::vector<Contender>& contenders, const std::string& word) {
+std::size_t find_contender(const std::vector<ReportEntry>& contenders, const std::string& word) {
   std::vector<std::string> names;
   std::vector<std::string> matches;
   std::size_t match = 0;
   for (std::size_t i = 0; i < contenders.size(); ++i) {
-    const Contender& one = contenders[i];
+    const ReportEntry& one = contenders[i];
     if (one.name() == word) {
       return i;
     }

@@ -8,12 +8,12 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "results/rounds.h"
+#include "results/compare/rounds.h"
 
 namespace gpuvet {
 namespace {
 
-Contest::Work work_of(const Measurement& gemm, const Contender& contender) {
+ComparisonGroup::Work work_of(const Measurement& gemm, const ReportEntry& contender) {
   // Sums in f32 are what one vendor does by default, and what the other must be asked for.
   const bool is_usual =
       gemm.math_mode == "f32-sums" || gemm.math_mode == "default" || gemm.math_mode == gemm.dtype;
@@ -27,12 +27,12 @@ bool was_tried(const Measurement& gemm) {
 
 class ContestBuilder {
  public:
-  explicit ContestBuilder(Contest::Work work) : contest_{std::move(work)} {}
+  explicit ContestBuilder(ComparisonGroup::Work work) : contest_{std::move(work)} {}
 
-  const Contest::Work& work() const { return contest_.work; }
+  const ComparisonGroup::Work& work() const { return contest_.work; }
 
   /// Precondition: each contender's come together.
-  void add(std::size_t index, const Contender& contender, const Measurement& gemm) {
+  void add(std::size_t index, const ReportEntry& contender, const Measurement& gemm) {
     if (contender.finding_that_disqualifies(gemm.dtype) != nullptr) {
       append_new(contest_.disqualified, index);
       return;
@@ -40,7 +40,7 @@ class ContestBuilder {
     if (gemm.samples.empty() || !doubt_about(gemm).empty()) {
       return;
     }
-    std::vector<Contest::Entrant>& entrants = contest_.entrants;
+    std::vector<ComparisonGroup::Entrant>& entrants = contest_.entrants;
     if (entrants.empty() || entrants.back().contender != index) {
       entrants.push_back({index});
     }
@@ -53,11 +53,11 @@ class ContestBuilder {
     timings.back() = {&gemm, throughput_of(gemm)};
   }
 
-  Contest finish(std::size_t against) && {
-    for (Contest::Row& row : contest_.rows) {
+  ComparisonGroup finish(std::size_t against) && {
+    for (ComparisonGroup::Row& row : contest_.rows) {
       row.timings.resize(contest_.entrants.size());
     }
-    contest_.common_rows = std::ranges::count_if(contest_.rows, &Contest::Row::is_common);
+    contest_.common_rows = std::ranges::count_if(contest_.rows, &ComparisonGroup::Row::is_common);
     for (std::size_t i = 0; i < contest_.entrants.size(); ++i) {
       contest_.reference = contest_.entrants[i].contender == against ? i : contest_.reference;
       if (contest_.common_rows > 0) {
@@ -73,7 +73,7 @@ class ContestBuilder {
     const auto count = static_cast<double>(contest_.common_rows);
     Throughput logs;
     std::optional<double> log_energy = 0.0;
-    for (const Contest::Row& row : contest_.rows) {
+    for (const ComparisonGroup::Row& row : contest_.rows) {
       if (row.is_common()) {
         const auto& [gemm, rate] = *row.timings[entrant];
         logs = {logs.median + std::log(rate.median), logs.low + std::log(rate.low),
@@ -91,7 +91,7 @@ class ContestBuilder {
     }
   }
 
-  Contest contest_;
+  ComparisonGroup contest_;
   std::unordered_map<std::string, std::size_t> places_;
 };
 
@@ -102,11 +102,11 @@ Speedup Speedup::of(const Throughput& own, const Throughput& other) {
           own.is_confident && other.is_confident};
 }
 
-bool Contest::Row::is_common() const {
+bool ComparisonGroup::Row::is_common() const {
   return std::ranges::all_of(timings, [](const auto& timing) { return timing.has_value(); });
 }
 
-std::string Contest::title() const {
+std::string ComparisonGroup::title() const {
   const auto part = [](const std::string& value, const char* noun) {
     return value.empty() ? "" : fmt::format(", {} {}", value, noun);
   };
@@ -114,7 +114,7 @@ std::string Contest::title() const {
          part(work.method, "timing") + (work.simulated ? ", SIMULATED" : "");
 }
 
-std::vector<std::size_t> Contest::ranking() const {
+std::vector<std::size_t> ComparisonGroup::ranking() const {
   std::vector<std::size_t> order(entrants.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t entrant) {
@@ -123,7 +123,7 @@ std::vector<std::size_t> Contest::ranking() const {
   return order;
 }
 
-std::pair<std::string, double> Contest::unit() const {
+std::pair<std::string, double> ComparisonGroup::unit() const {
   const bool is_large = std::ranges::any_of(rows, [](const Row& row) {
     return std::ranges::any_of(
         row.timings, [](const auto& timing) { return timing && timing->rate.median >= 10'000; });
@@ -131,24 +131,25 @@ std::pair<std::string, double> Contest::unit() const {
   return {is_large ? "TFLOP/s" : "GFLOP/s", is_large ? 1000 : 1};
 }
 
-std::vector<Contest> hold_contests(const std::vector<Contender>& contenders, std::size_t against) {
+std::vector<ComparisonGroup> hold_contests(const std::vector<ReportEntry>& contenders,
+                                           std::size_t against) {
   std::vector<ContestBuilder> builders;
   for (std::size_t index = 0; index < contenders.size(); ++index) {
     for (const Measurement& gemm : contenders[index].run.measurements) {
       if (was_tried(gemm)) {
-        const Contest::Work work = work_of(gemm, contenders[index]);
+        const ComparisonGroup::Work work = work_of(gemm, contenders[index]);
         const auto found = std::ranges::find(builders, work, &ContestBuilder::work);
         (found != builders.end() ? *found : builders.emplace_back(work))
             .add(index, contenders[index], gemm);
       }
     }
   }
-  std::vector<Contest> contests;
+  std::vector<ComparisonGroup> contests;
   contests.reserve(builders.size());
   for (ContestBuilder& builder : builders) {
     contests.push_back(std::move(builder).finish(against));
   }
-  std::erase_if(contests, [](const Contest& contest) {
+  std::erase_if(contests, [](const ComparisonGroup& contest) {
     return contest.entrants.empty() && contest.disqualified.empty();
   });
   return contests;

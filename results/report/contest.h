@@ -4,7 +4,7 @@
 // the rules.
 
 #include "results/report/lineup.h"
-#include "results/throughput.h"
+#include "results/terminal/throughput.h"
 
 namespace gpuvet {
 
@@ -21,7 +21,7 @@ struct Speedup {
 };
 
 /// All the GEMMs of one type that were timed under like conditions.
-struct Contest {
+struct ComparisonGroup {
   struct Work {
     std::string dtype;
     std::string math_mode;
@@ -68,6 +68,7 @@ struct Contest {
 
 /// `against` is the contender that the others are measured by, wherever it is an entrant. The
 /// contenders must outlive the contests.
-std::vector<Contest> hold_contests(const std::vector<Contender>& contenders, std::size_t against);
+std::vector<ComparisonGroup> hold_contests(const std::vector<ReportEntry>& contenders,
+                                           std::size_t against);
 
 }  // namespace gpuvet

@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/text.h"
+#include "core/text/text.h"
+#include "results/compare/rounds.h"
 #include "results/report/standings.h"
-#include "results/rounds.h"
-#include "results/timing_table.h"
+#include "results/terminal/timing_table.h"
 
 namespace gpuvet {
 namespace {
@@ -49,8 +49,8 @@ std::string truth_cell(bool value) {
 /// The last columns, for each timing that is in a contest.
 std::unordered_map<const Measurement*, Cells> placings_of(const Report& report) {
   std::unordered_map<const Measurement*, Cells> placings;
-  for (const Contest& contest : report.contests) {
-    for (const Contest::Row& row : contest.rows) {
+  for (const ComparisonGroup& contest : report.contests) {
+    for (const ComparisonGroup::Row& row : contest.rows) {
       const auto& reference = row.timings[contest.reference];
       for (const auto& timing : row.timings) {
         if (!timing) {
@@ -70,15 +70,15 @@ std::unordered_map<const Measurement*, Cells> placings_of(const Report& report) 
   return placings;
 }
 
-Cells check_cells(const Contender& contender, const CaseResult& check) {
-  const Rig& rig = contender.run.rig;
+Cells check_cells(const ReportEntry& contender, const CaseResult& check) {
+  const DeviceStack& device_stack = contender.run.device_stack;
   const std::string dtype = dtype_of_case(check.id);
   return {text_cell(contender.name()),
-          text_cell(rig.device.name),
-          std::string(name_of(rig.device.kind)),
+          text_cell(device_stack.device.name),
+          std::string(name_of(device_stack.device.kind)),
           truth_cell(contender.is_simulated()),
-          text_cell(describe_versions(rig.stack)),
-          text_cell(rig.stack.kernel_driver),
+          text_cell(describe_versions(device_stack.stack)),
+          text_cell(device_stack.stack.kernel_driver),
           text_cell(contender.result().context.host_name),
           text_cell(contender.result().context.date),
           text_cell(check.id),
@@ -115,7 +115,7 @@ std::string csv_line(Cells cells) {
 std::string csv_report(const Report& report) {
   auto placings = placings_of(report);
   std::string text(csv_heading);
-  for (const Contender& contender : report.lineup.contenders) {
+  for (const ReportEntry& contender : report.lineup.contenders) {
     for (const Measurement& timing : contender.run.measurements) {
       Cells cells = check_cells(contender, timing.check);
       append_all(cells, timing_cells(timing));

@@ -1,11 +1,27 @@
 #include <fmt/format.h>
 
-#include "results/comparison_text.h"
-#include "results/report/junit.h"
+#include "core/text/junit.h"
+#include "results/compare/comparison_text.h"
 #include "results/report/standings.h"
 
 namespace gpuvet {
 namespace {
+
+/// JUnit has no status for an advisory or a known failure. Neither is a pass, so both are skips.
+junit::TestSuite junit_suite(std::string name, const std::vector<CaseResult>& cases) {
+  junit::TestSuite suite{std::move(name)};
+  for (const CaseResult& result : cases) {
+    const bool is_labelled =
+        result.outcome == Outcome::advisory || result.outcome == Outcome::known;
+    suite.cases.push_back({result.id,
+                           result.outcome == Outcome::passed   ? junit::Status::passed
+                           : result.outcome == Outcome::failed ? junit::Status::failed
+                                                               : junit::Status::skipped,
+                           result.message,
+                           is_labelled ? fmt::format("{}: ", name_of(result.outcome)) : ""});
+  }
+  return suite;
+}
 
 std::vector<CaseResult> gate_cases(const RunComparison& run) {
   std::vector<CaseResult> cases;
@@ -43,19 +59,19 @@ std::string junit_report(const Report& report) {
          unusable.required || unusable.is_finding() ? Outcome::failed : Outcome::skipped,
          explain(name, unusable.problem)});
   }
-  std::string suites = junit_suite("gpuvet" + stamp, overall);
-  for (const Contender& contender : report.lineup.contenders) {
+  std::vector<junit::TestSuite> suites{junit_suite("gpuvet" + stamp, overall)};
+  for (const ReportEntry& contender : report.lineup.contenders) {
     std::vector<CaseResult> checks = all_checks(contender.run);
     std::erase_if(checks, [](const CaseResult& check) { return !check.is_applicable(); });
-    suites += junit_suite(marked_name(contender), checks);
+    suites.push_back(junit_suite(marked_name(contender), checks));
   }
   if (report.comparison) {
     for (const RunComparison& run : report.comparison->runs) {
-      suites +=
-          junit_suite(fmt::format("{} against its baseline{}", run.label, stamp), gate_cases(run));
+      suites.push_back(
+          junit_suite(fmt::format("{} against its baseline{}", run.label, stamp), gate_cases(run)));
     }
   }
-  return junit_document(suites);
+  return junit::to_xml(suites);
 }
 
 }  // namespace gpuvet

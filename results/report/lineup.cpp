@@ -4,10 +4,10 @@
 #include <span>
 #include <unordered_map>
 
-#include "results/hardware.h"
-#include "results/pairing.h"
-#include "results/rounds.h"
-#include "results/stack_changes.h"
+#include "results/compare/hardware.h"
+#include "results/compare/pairing.h"
+#include "results/compare/rounds.h"
+#include "results/compare/stack_changes.h"
 
 namespace gpuvet {
 namespace {
@@ -19,36 +19,37 @@ const std::string& date_of(const RunOfResult& run) {
 }
 
 bool is_same_place(const RunOfResult& first, const RunOfResult& second) {
-  const DeviceInfo& one = first.run->rig.device;
-  const DeviceInfo& other = second.run->rig.device;
+  const DeviceInfo& one = first.run->device_stack.device;
+  const DeviceInfo& other = second.run->device_stack.device;
   return first.run->target.name == second.run->target.name &&
          is_same_hardware(*first.run, *second.run) && one.uuid == other.uuid &&
          one.index == other.index &&
          first.result->context.host_name == second.result->context.host_name &&
-         first.run->rig.stack.simulated == second.run->rig.stack.simulated;
+         first.run->device_stack.stack.simulated == second.run->device_stack.stack.simulated;
 }
 
-bool has_same_stack(const Contender& contender, const RunOfResult& run) {
+bool has_same_stack(const ReportEntry& contender, const RunOfResult& run) {
   const RunOfResult& first = contender.sources.front();
   // The two sides of `ab` may have one stack.
   return std::ranges::count(contender.sources, run.result, &RunOfResult::result) == 0 &&
          is_same_place(first, run) && stack_facts(first) == stack_facts(run);
 }
 
-Figure algorithms_tried(const RunOfResult& run) {
+std::optional<std::int64_t> algorithms_tried(const RunOfResult& run) {
   const bool had_choice = std::ranges::any_of(
       run.run->measurements, [](const Measurement& one) { return !one.algorithms.empty(); });
-  return had_choice ? Figure(run.result->settings.algorithms.value_or(1)) : std::nullopt;
+  return had_choice ? std::optional<std::int64_t>(run.result->settings.algorithms.value_or(1))
+                    : std::nullopt;
 }
 
-bool is_timed_alike(const Contender& contender, const RunOfResult& run) {
+bool is_timed_alike(const ReportEntry& contender, const RunOfResult& run) {
   const auto agree = [](const auto& one, const auto& other) {
     return !one || !other || one == other;
   };
   const RunOfResult& first = contender.sources.front();
   return is_set_up_alike(*first.run, *run.run) && agree(first.run->setup.ecc, run.run->setup.ecc) &&
          agree(contender.algorithms, algorithms_tried(run)) &&
-         (run.run->rig.device.kind != DeviceKind::cpu ||
+         (run.run->device_stack.device.kind != DeviceKind::cpu ||
           first.result->context.num_cpus == run.result->context.num_cpus);
 }
 
@@ -62,23 +63,23 @@ std::vector<RunOfResult> runs_in(const std::vector<Result>& results) {
   return runs;
 }
 
-void add_timed(std::vector<Contender>& contenders, const RunOfResult& run) {
-  const auto found = std::ranges::find_if(contenders, [&](const Contender& contender) {
+void add_timed(std::vector<ReportEntry>& contenders, const RunOfResult& run) {
+  const auto found = std::ranges::find_if(contenders, [&](const ReportEntry& contender) {
     return has_same_stack(contender, run) && is_timed_alike(contender, run);
   });
-  Contender& contender = found != contenders.end() ? *found : contenders.emplace_back();
+  ReportEntry& contender = found != contenders.end() ? *found : contenders.emplace_back();
   contender.sources.insert(std::ranges::upper_bound(contender.sources, date_of(run), {}, date_of),
                            run);
   ++contender.timed_sources;
-  if (const Figure tried = algorithms_tried(run)) {
+  if (const std::optional<std::int64_t> tried = algorithms_tried(run)) {
     contender.algorithms = tried;
   }
 }
 
 /// What a run found holds for its stack, however that was timed.
-void add_checked(std::vector<Contender>& contenders, const RunOfResult& run) {
+void add_checked(std::vector<ReportEntry>& contenders, const RunOfResult& run) {
   bool is_placed = !run.run->measurements.empty();
-  for (Contender& contender : contenders) {
+  for (ReportEntry& contender : contenders) {
     if (has_same_stack(contender, run)) {
       contender.sources.push_back(run);
       is_placed = true;
@@ -135,7 +136,7 @@ void merge_timings(Run& run, const std::vector<Measurement>& later) {
   }
 }
 
-void merge_sources(Contender& contender) {
+void merge_sources(ReportEntry& contender) {
   contender.run = *contender.sources.front().run;
   for (std::size_t i = 1; i < contender.sources.size(); ++i) {
     const Run& later = *contender.sources[i].run;
@@ -149,7 +150,7 @@ void merge_sources(Contender& contender) {
   }
 }
 
-std::set<std::string> gemms_timed_by(const Contender& contender) {
+std::set<std::string> gemms_timed_by(const ReportEntry& contender) {
   std::set<std::string> ids;
   for (const Measurement& timing : contender.run.measurements) {
     if (timing.is_plain_gemm() && is_usable(timing)) {
@@ -161,12 +162,12 @@ std::set<std::string> gemms_timed_by(const Contender& contender) {
 
 /// Of those whose device has had another stack since, drops each that lacks a shape of the latest,
 /// and then the oldest until the rest are legible. Gives their number.
-std::size_t thin_out(std::vector<Contender>& contenders) {
+std::size_t thin_out(std::vector<ReportEntry>& contenders) {
   std::set<std::pair<std::string, std::size_t>> earlier;
   std::set<std::size_t> dropped;
   for (std::size_t i = 0; i < contenders.size(); ++i) {
-    const Contender* latest = &contenders[i];
-    for (const Contender& other : contenders) {
+    const ReportEntry* latest = &contenders[i];
+    for (const ReportEntry& other : contenders) {
       if (is_same_place(latest->sources.front(), other.sources.front()) &&
           latest->result().context.date < other.result().context.date) {
         latest = &other;
@@ -185,7 +186,7 @@ std::size_t thin_out(std::vector<Contender>& contenders) {
       dropped.insert(index);
     }
   }
-  return std::erase_if(contenders, [&, first = contenders.data()](const Contender& one) {
+  return std::erase_if(contenders, [&, first = contenders.data()](const ReportEntry& one) {
     return dropped.contains(&one - first);
   });
 }
@@ -193,7 +194,7 @@ std::size_t thin_out(std::vector<Contender>& contenders) {
 }  // namespace
 
 Lineup line_up(const std::vector<Result>& results) {
-  std::vector<Contender> contenders;
+  std::vector<ReportEntry> contenders;
   const std::vector<RunOfResult> runs = runs_in(results);
   for (const RunOfResult& run : runs) {
     if (!run.run->measurements.empty()) {
@@ -206,7 +207,7 @@ Lineup line_up(const std::vector<Result>& results) {
   std::ranges::for_each(contenders, merge_sources);
   const std::size_t superseded = thin_out(contenders);
   std::size_t findings = 0;
-  for (Contender& contender : contenders) {
+  for (ReportEntry& contender : contenders) {
     contender.gather_findings(findings);
   }
   give_names(contenders);

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "results/result.h"
+#include "model/result/result.h"
 
 namespace gpuvet {
 
@@ -17,14 +17,14 @@ struct ReportedFinding {
 };
 
 /// One target with one stack on one device, from however many results.
-struct Contender {
+struct ReportEntry {
   /// The runs as one, with the latest of each timing, and any failure of each case. Its label is
   /// unique in the report.
   Run run;
   /// First those that give it timings, the oldest first; then the others of its stack.
   std::vector<RunOfResult> sources;
   std::size_t timed_sources = 0;
-  Figure algorithms;  // How many were tried, if there was a choice.
+  std::optional<std::int64_t> algorithms;  // How many were tried, if there was a choice.
   std::vector<ReportedFinding> findings;
 
   const std::string& name() const { return run.label; }
@@ -32,7 +32,7 @@ struct Contender {
   const Result& result() const {
     return *sources[std::max<std::size_t>(timed_sources, 1) - 1].result;
   }
-  bool is_simulated() const { return run.rig.stack.simulated; }
+  bool is_simulated() const { return run.device_stack.stack.simulated; }
   /// Numbers them on from `count`.
   void gather_findings(std::size_t& count);
   /// Null if none does.
@@ -40,7 +40,7 @@ struct Contender {
 };
 
 struct Lineup {
-  std::vector<Contender> contenders;
+  std::vector<ReportEntry> contenders;
   std::size_t superseded = 0;  // Earlier stacks that would spoil the comparison.
 };
 
@@ -51,10 +51,10 @@ Lineup line_up(const std::vector<Result>& results);
 std::string dtype_of_case(const std::string& id);
 
 /// Each gets its target's name, and as much more as tells it from its namesakes.
-void give_names(std::vector<Contender>& contenders);
+void give_names(std::vector<ReportEntry>& contenders);
 
 /// By a contender's name, its label in a result, or its target. Throws UsageError unless that is
 /// just one.
-std::size_t find_contender(const std::vector<Contender>& contenders, const std::string& word);
+std::size_t find_contender(const std::vector<ReportEntry>& contenders, const std::string& word);
 
 }  // namespace gpuvet

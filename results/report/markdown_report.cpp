@@ -3,11 +3,11 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "core/text_table.h"
-#include "results/comparison_text.h"
+#include "core/text/text.h"
+#include "core/text/text_table.h"
+#include "results/compare/comparison_text.h"
 #include "results/report/standings.h"
-#include "results/summary.h"
+#include "results/terminal/summary.h"
 
 namespace gpuvet {
 namespace {
@@ -64,7 +64,7 @@ std::string markdown_table(const TextTable& table, std::size_t left) {
   return text + '\n';
 }
 
-std::string ranking_block(const Report& report, const Contest& contest) {
+std::string ranking_block(const Report& report, const ComparisonGroup& contest) {
   TextTable table{{"Target", "Device", contest.unit().first, "Speed-up", "Interval", "pJ/FLOP"}};
   for (const Standing& standing : standings_of(report, contest)) {
     table.push_back(
@@ -83,10 +83,10 @@ std::string ranking_block(const Report& report, const Contest& contest) {
 
 std::string lineup_block(const Report& report) {
   TextTable table{{"Target", "Device", "Stack", "Settings", "Conformance"}};
-  for (const Contender& contender : report.lineup.contenders) {
-    const Stack& stack = contender.run.rig.stack;
+  for (const ReportEntry& contender : report.lineup.contenders) {
+    const Stack& stack = contender.run.device_stack.stack;
     table.push_back(
-        {contender.name(), describe_device(contender.run.rig),
+        {contender.name(), describe_device(contender.run.device_stack),
          describe_versions(stack) +
              (stack.kernel_driver.empty() ? "" : ", kernel driver " + stack.kernel_driver),
          describe_settings(contender),
@@ -101,13 +101,13 @@ std::string folded_block(const std::string& summary, const std::string& body) {
                      body);
 }
 
-std::string shapes_block(const Report& report, const Contest& contest) {
+std::string shapes_block(const Report& report, const ComparisonGroup& contest) {
   const auto [unit, scale] = contest.unit();
   TextTable table{{unit}};
   for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
     table[0].push_back(report.contender(contest, i).name());
   }
-  for (const Contest::Row& row : contest.rows) {
+  for (const ComparisonGroup::Row& row : contest.rows) {
     table.push_back({row.shape});
     for (const auto& timing : row.timings) {
       table.back().push_back(timing ? format_rate(timing->rate.median / scale) : "–");
@@ -122,7 +122,7 @@ std::string shapes_block(const Report& report, const Contest& contest) {
 std::vector<std::string> blocks_of(const Report& report) {
   std::vector<std::string> blocks;
   blocks.reserve(report.contests.size());
-  for (const Contest& contest : report.contests) {
+  for (const ComparisonGroup& contest : report.contests) {
     blocks.push_back(ranking_block(report, contest));
   }
   std::string omissions;
@@ -138,14 +138,14 @@ std::vector<std::string> blocks_of(const Report& report) {
   if (report.comparison) {
     blocks.push_back(folded_block("Against the baselines", fenced(describe(*report.comparison))));
   }
-  for (const Contender& contender : report.lineup.contenders) {
+  for (const ReportEntry& contender : report.lineup.contenders) {
     for (const ReportedFinding& finding : contender.findings) {
       blocks.push_back(folded_block(fmt::format("Finding {}, {}: {}", finding.number,
                                                 marked_name(contender), finding.headline),
                                     fenced(finding.evidence)));
     }
   }
-  for (const Contest& contest : report.contests) {
+  for (const ComparisonGroup& contest : report.contests) {
     blocks.push_back(shapes_block(report, contest));
   }
   return blocks;

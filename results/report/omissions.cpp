@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/text.h"
+#include "core/text/text.h"
+#include "results/compare/rounds.h"
 #include "results/report/standings.h"
-#include "results/rounds.h"
 
 namespace gpuvet {
 namespace {
@@ -19,21 +19,22 @@ std::string first_few(std::vector<std::string> names) {
   return join(names, ", ") + (hidden > 0 ? fmt::format(" and {} more", hidden) : "");
 }
 
-bool takes_part(const Contest& contest, std::size_t contender) {
-  return std::ranges::count(contest.entrants, contender, &Contest::Entrant::contender) > 0 ||
+bool takes_part(const ComparisonGroup& contest, std::size_t contender) {
+  return std::ranges::count(contest.entrants, contender, &ComparisonGroup::Entrant::contender) >
+             0 ||
          std::ranges::count(contest.disqualified, contender) > 0;
 }
 
-void note_shapes(const Report& report, const Contest& contest, Sentences& sentences) {
+void note_shapes(const Report& report, const ComparisonGroup& contest, Sentences& sentences) {
   std::vector<std::string> shapes;
-  for (const Contest::Row& row : contest.rows) {
+  for (const ComparisonGroup::Row& row : contest.rows) {
     if (!row.is_common()) {
       shapes.push_back(row.shape);
     }
   }
   std::vector<std::string> gaps;
   for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
-    const auto lacks = [&](const Contest::Row& row) { return !row.timings[i]; };
+    const auto lacks = [&](const ComparisonGroup::Row& row) { return !row.timings[i]; };
     if (const auto lacking = std::ranges::count_if(contest.rows, lacks); lacking > 0) {
       gaps.push_back(fmt::format("{} lacks {}", report.contender(contest, i).name(), lacking));
     }
@@ -47,7 +48,7 @@ void note_shapes(const Report& report, const Contest& contest, Sentences& senten
 
 void note_absent(const Report& report, const std::string& dtype, Sentences& sentences) {
   std::vector<std::string> titles;
-  for (const Contest& contest : report.contests) {
+  for (const ComparisonGroup& contest : report.contests) {
     if (contest.work.dtype == dtype) {
       titles.push_back(contest.title());
     }
@@ -58,7 +59,7 @@ void note_absent(const Report& report, const std::string& dtype, Sentences& sent
   }
   std::vector<std::string> absent;
   for (std::size_t i = 0; i < report.lineup.contenders.size(); ++i) {
-    if (std::ranges::none_of(report.contests, [&](const Contest& contest) {
+    if (std::ranges::none_of(report.contests, [&](const ComparisonGroup& contest) {
           return contest.work.dtype == dtype && takes_part(contest, i);
         })) {
       absent.push_back(report.lineup.contenders[i].name());
@@ -69,11 +70,12 @@ void note_absent(const Report& report, const std::string& dtype, Sentences& sent
   }
 }
 
-void note_uneven_tuning(const Report& report, const Contest& contest, Sentences& sentences) {
+void note_uneven_tuning(const Report& report, const ComparisonGroup& contest,
+                        Sentences& sentences) {
   std::vector<std::string> efforts;
   std::vector<std::int64_t> counts;
   for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
-    const Contender& contender = report.contender(contest, i);
+    const ReportEntry& contender = report.contender(contest, i);
     if (const std::int64_t tried = contender.algorithms.value_or(0); tried > 0) {
       append_new(counts, tried);
       efforts.push_back(fmt::format("{} tried {}", contender.name(), count_of(tried, "algorithm")));
@@ -84,7 +86,7 @@ void note_uneven_tuning(const Report& report, const Contest& contest, Sentences&
   }
 }
 
-void note_doubts(const Contender& contender, Sentences& sentences) {
+void note_doubts(const ReportEntry& contender, Sentences& sentences) {
   std::map<std::string_view, std::size_t> doubts;
   for (const Measurement& timing : contender.run.measurements) {
     if (timing.is_plain_gemm() && !timing.samples.empty() && !doubt_about(timing).empty()) {
@@ -107,7 +109,7 @@ void note_doubts(const Contender& contender, Sentences& sentences) {
 std::vector<std::string> omissions_of(const Report& report) {
   Sentences sentences;
   std::vector<std::string> dtypes;
-  for (const Contest& contest : report.contests) {
+  for (const ComparisonGroup& contest : report.contests) {
     note_shapes(report, contest, sentences);
     note_uneven_tuning(report, contest, sentences);
     append_new(dtypes, contest.work.dtype);
@@ -120,7 +122,7 @@ std::vector<std::string> omissions_of(const Report& report) {
     }
   }
   std::vector<std::string> unchecked;
-  for (const Contender& contender : report.lineup.contenders) {
+  for (const ReportEntry& contender : report.lineup.contenders) {
     note_doubts(contender, sentences);
     if (contender.run.cases.empty() && !contender.run.measurements.empty()) {
       unchecked.push_back(contender.name());

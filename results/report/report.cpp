@@ -5,18 +5,18 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/text.h"
-#include "results/comparison_objections.h"
-#include "results/coverage.h"
-#include "results/hardware.h"
-#include "results/pairing.h"
-#include "results/result_folder.h"
+#include "core/text/text.h"
+#include "results/compare/hardware.h"
+#include "results/compare/pairing.h"
+#include "results/format/result_folder.h"
+#include "results/verdict/comparison_objections.h"
+#include "results/verdict/coverage.h"
 
 namespace gpuvet {
 namespace {
 
 bool is_current(const Result& result, const Lineup& lineup) {
-  return result.runs.empty() || std::ranges::any_of(lineup.contenders, [&](const Contender& one) {
+  return result.runs.empty() || std::ranges::any_of(lineup.contenders, [&](const ReportEntry& one) {
            return std::ranges::count(one.sources, &result, &RunOfResult::result) > 0;
          });
 }
@@ -27,14 +27,16 @@ bool precedes(const RunOfResult& older, const RunOfResult& newer, bool is_one_ma
   const Run& was = *older.run;
   const Run& now = *newer.run;
   const auto library = [](const Run& run) {
-    return run.rig.stack.libraries.empty() ? "" : run.rig.stack.libraries.front().name;
+    return run.device_stack.stack.libraries.empty() ? ""
+                                                    : run.device_stack.stack.libraries.front().name;
   };
   return older.result->context.date < newer.result->context.date &&
          older.result->simulated == newer.result->simulated &&
          older.result->settings.sweep == newer.result->settings.sweep &&
          was.target.name == now.target.name && library(was) == library(now) &&
          (is_same_card(was, now) ||
-          (is_same_hardware(was, now) && was.rig.device.index == now.rig.device.index &&
+          (is_same_hardware(was, now) &&
+           was.device_stack.device.index == now.device_stack.device.index &&
            (is_one_machine || older.result->context.host_name == newer.result->context.host_name)));
 }
 
@@ -104,7 +106,7 @@ Report::Report(std::vector<Result> all_results, const std::string& against)
     }
   }
   std::vector<Run> runs;
-  std::ranges::transform(lineup.contenders, std::back_inserter(runs), &Contender::run);
+  std::ranges::transform(lineup.contenders, std::back_inserter(runs), &ReportEntry::run);
   verdict = results.size() == 1
                 ? stored_verdict(results.front())
                 : decide(std::move(objections),

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/files.h"
 #include "core/immovable.h"
-#include "results/comparison.h"
+#include "core/os/files.h"
+#include "results/compare/comparison.h"
 #include "results/report/contest.h"
-#include "results/verdict.h"
+#include "results/verdict/verdict.h"
 
 namespace gpuvet {
 
@@ -15,13 +15,13 @@ struct Report : Immovable {
   explicit Report(std::vector<Result> all_results, const std::string& against = "");
 
   bool is_simulated() const;
-  const Contender& contender(const Contest& contest, std::size_t entrant) const {
+  const ReportEntry& contender(const ComparisonGroup& contest, std::size_t entrant) const {
     return lineup.contenders[contest.entrants[entrant].contender];
   }
 
   std::vector<Result> results;
   Lineup lineup;
-  std::vector<Contest> contests;
+  std::vector<ComparisonGroup> contests;
   Verdict verdict;
   std::vector<UnusableTarget> unusable;
   std::optional<Comparison> comparison;  // With the baselines, or with the earlier results.

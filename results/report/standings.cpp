@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/text.h"
+#include "core/text/text.h"
 
 namespace gpuvet {
 namespace {
@@ -23,19 +23,20 @@ std::string format_interval(const Speedup& speedup) {
 }
 
 Standing blank_standing(const Report& report, std::size_t index) {
-  const Contender& contender = report.lineup.contenders[index];
-  const Rig& rig = contender.run.rig;
-  return {index, rig.device.kind == DeviceKind::cpu                            ? describe_kind(rig)
-                 : contender.name().find(rig.device.name) == std::string::npos ? rig.device.name
-                                                                               : ""};
+  const ReportEntry& contender = report.lineup.contenders[index];
+  const DeviceStack& device_stack = contender.run.device_stack;
+  return {index, device_stack.device.kind == DeviceKind::cpu ? describe_kind(device_stack)
+                 : contender.name().find(device_stack.device.name) == std::string::npos
+                     ? device_stack.device.name
+                     : ""};
 }
 
 /// With its GPU, where the entrants' differ.
-std::string full_name(const Report& report, const Contest& contest, std::size_t entrant) {
-  const Contender& own = report.contender(contest, entrant);
-  const DeviceInfo& device = own.run.rig.device;
+std::string full_name(const Report& report, const ComparisonGroup& contest, std::size_t entrant) {
+  const ReportEntry& own = report.contender(contest, entrant);
+  const DeviceInfo& device = own.run.device_stack.device;
   const bool devices_differ = std::ranges::any_of(contest.entrants, [&](const auto& other) {
-    return report.lineup.contenders[other.contender].run.rig.device.name != device.name;
+    return report.lineup.contenders[other.contender].run.device_stack.device.name != device.name;
   });
   return devices_differ && device.kind != DeviceKind::cpu &&
                  own.name().find(device.name) == std::string::npos
@@ -45,7 +46,7 @@ std::string full_name(const Report& report, const Contest& contest, std::size_t 
 
 }  // namespace
 
-std::string marked_name(const Contender& contender) {
+std::string marked_name(const ReportEntry& contender) {
   constexpr std::string_view mark = " (simulated)";
   const bool needs_mark =
       contender.is_simulated() && contender.name().find(mark) == std::string::npos;
@@ -56,7 +57,7 @@ std::string format_speedup(double ratio) {
   return format_factor(ratio) + "×";
 }
 
-std::string conclusion_of(const Report& report, const Contest& contest) {
+std::string conclusion_of(const Report& report, const ComparisonGroup& contest) {
   if (contest.entrants.empty()) {
     return "Every target that tried this is disqualified.";
   }
@@ -90,7 +91,7 @@ std::string conclusion_of(const Report& report, const Contest& contest) {
                      name(level - 1), level < order.size() ? "lead, and are " : "are ");
 }
 
-std::string basis_of(const Contest& contest) {
+std::string basis_of(const ComparisonGroup& contest) {
   if (contest.common_rows == 0) {
     return "";
   }
@@ -99,7 +100,7 @@ std::string basis_of(const Contest& contest) {
                      contest.entrants.size() > 1 ? " that every target timed" : " timed");
 }
 
-std::vector<Standing> standings_of(const Report& report, const Contest& contest) {
+std::vector<Standing> standings_of(const Report& report, const ComparisonGroup& contest) {
   std::vector<Standing> standings;
   const std::vector<std::size_t> order = contest.ranking();
   const double scale = contest.unit().second;
@@ -125,7 +126,7 @@ std::vector<Standing> standings_of(const Report& report, const Contest& contest)
   return standings;
 }
 
-std::string describe_settings(const Contender& contender) {
+std::string describe_settings(const ReportEntry& contender) {
   std::vector<std::string> parts;
   for (const auto& [result, run] : contender.sources) {
     const Settings& settings = result->settings;
@@ -136,11 +137,11 @@ std::string describe_settings(const Contender& contender) {
     }
     append_new(parts, fmt::format("seed {}", settings.seed));
   }
-  if (const Figure tried = contender.algorithms) {
+  if (const std::optional<std::int64_t> tried = contender.algorithms) {
     parts.push_back(tried > 1 ? fmt::format("the fastest of {} algorithms", *tried)
                               : "the heuristic's first algorithm");
   }
-  if (contender.run.rig.device.kind == DeviceKind::cpu) {
+  if (contender.run.device_stack.device.kind == DeviceKind::cpu) {
     parts.push_back(count_of(contender.result().context.num_cpus, "core"));
   }
   return join(parts, ", ");

@@ -7,16 +7,16 @@
 namespace gpuvet {
 
 /// Its name, which says so if it is simulated.
-std::string marked_name(const Contender& contender);
+std::string marked_name(const ReportEntry& contender);
 
 /// Such as "1.32×".
 std::string format_speedup(double ratio);
 
 /// Such as "mkl is the fastest: 1.21× openblas, which is next (1.15 to 1.27)."
-std::string conclusion_of(const Report& report, const Contest& contest);
+std::string conclusion_of(const Report& report, const ComparisonGroup& contest);
 
 /// What the figures of a contest's summary are.
-std::string basis_of(const Contest& contest);
+std::string basis_of(const ComparisonGroup& contest);
 
 struct Standing {
   std::size_t contender = 0;
@@ -31,10 +31,10 @@ struct Standing {
 };
 
 /// The fastest first, and the disqualified last.
-std::vector<Standing> standings_of(const Report& report, const Contest& contest);
+std::vector<Standing> standings_of(const Report& report, const ComparisonGroup& contest);
 
 /// Such as "quick tier, seed 1, the heuristic's first algorithm".
-std::string describe_settings(const Contender& contender);
+std::string describe_settings(const ReportEntry& contender);
 
 /// A sentence for each thing that the summaries leave out, or that makes them less than fair.
 std::vector<std::string> omissions_of(const Report& report);

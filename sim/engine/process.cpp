@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "core/environment.h"
-#include "core/files.h"
+#include "core/os/environment.h"
+#include "core/os/files.h"
 #include "sim/engine/status_names.h"
 #include "sim/scenario/root_layout.h"
 

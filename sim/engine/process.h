@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "sim/engine/machine.h"
 
 namespace gpuvet::sim {

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "core/text.h"
+#include "core/text/text.h"
 
 namespace gpuvet::sim {
 namespace {

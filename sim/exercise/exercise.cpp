@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/exercise/faults.h"
 
 namespace gpuvet::sim {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/exercise/vendor_names.h"
 
 namespace gpuvet::sim {

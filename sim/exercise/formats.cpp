@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "results/json_text.h"
-#include "results/report/junit.h"
+#include "core/json/json_text.h"
+#include "core/text/junit.h"
+#include "core/text/text.h"
 
 namespace gpuvet::sim {
 namespace {
@@ -78,10 +78,14 @@ Json trial_json(const TrialResult& result) {
   return json;
 }
 
-CaseResult trial_case(const TrialResult& result) {
-  CaseResult test{result.trial.id, result.failed()           ? Outcome::failed
-                                   : result.findings.empty() ? Outcome::passed
-                                                             : Outcome::advisory};
+junit::TestCase trial_case(const TrialResult& result) {
+  junit::TestCase test{result.trial.id};
+  if (result.failed()) {
+    test.status = junit::Status::failed;
+  } else if (!result.findings.empty()) {
+    test.status = junit::Status::skipped;
+    test.label = "advisory: ";
+  }
   for (const Finding& finding : result.findings) {
     test.message += headline(result, finding) + '\n';
   }
@@ -130,16 +134,14 @@ std::string as_json(const Exercise& exercise) {
 }
 
 std::string as_junit(const Exercise& exercise) {
-  std::string suites = junit_suite(
-      "gpuvet exercise", {{"exercised", exercise.gaps.empty() ? Outcome::passed : Outcome::failed,
-                           join(exercise.gaps, "\n")}});
+  const auto status = exercise.gaps.empty() ? junit::Status::passed : junit::Status::failed;
+  std::vector<junit::TestSuite> suites{
+      {"gpuvet exercise", {{"exercised", status, join(exercise.gaps, "\n")}}}};
   for (const StackResult& stack : exercise.stacks) {
-    std::vector<CaseResult> cases(stack.trials.size());
-    std::ranges::transform(stack.trials, cases.begin(), trial_case);
-    suites += junit_suite(stack.scenario + " (simulated)", cases);
+    suites.push_back({stack.scenario + " (simulated)"});
+    std::ranges::transform(stack.trials, std::back_inserter(suites.back().cases), trial_case);
   }
-  // By way of JSON, which replaces the bytes that are not UTF-8 in what the program printed.
-  return parse_json(to_line(junit_document(suites))).get<std::string>();
+  return junit::to_xml(suites);
 }
 
 }  // namespace gpuvet::sim

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "sim/launcher/words.h"
 
 namespace gpuvet::sim {

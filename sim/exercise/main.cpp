@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/exercise/formats.h"
 
 namespace gpuvet::sim {

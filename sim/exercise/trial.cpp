@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/exercise/witnesses.h"
 #include "sim/launcher/stage.h"
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "core/child_process.h"
+#include "core/os/child_process.h"
 #include "sim/exercise/linker_log.h"
 #include "sim/launcher/reports.h"
 

@@ -1,7 +1,7 @@
 #include <map>
 #include <set>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/image/architectures.h"
 #include "sim/image/formats.h"
 #include "sim/image/tokens.h"

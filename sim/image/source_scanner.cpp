@@ -1,7 +1,7 @@
 #include <bit>
 #include <cstdlib>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/image/module_image.h"
 #include "sim/image/tokens.h"
 

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/rounding.h"
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/kernels/host_launch.h"
 
 namespace gpuvet::sim::host {

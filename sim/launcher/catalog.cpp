@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "core/host.h"
-#include "core/text.h"
+#include "core/os/host.h"
+#include "core/text/text.h"
 
 namespace gpuvet::sim {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "sim/scenario/scenario.h"
 
 namespace gpuvet::sim {

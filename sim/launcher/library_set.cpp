@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "core/host.h"
-#include "core/text.h"
+#include "core/os/host.h"
+#include "core/text/text.h"
 #include "sim/launcher/library_image.h"
 #include "sim/launcher/staged_file.h"
 #include "sim/scenario/driver_release.h"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/environment.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "core/os/environment.h"
+#include "core/os/files.h"
+#include "core/text/text.h"
 
 namespace gpuvet::sim {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/launcher/library_set.h"
 #include "sim/launcher/real_gpus.h"
 #include "sim/launcher/staged_file.h"

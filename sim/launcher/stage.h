@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/child_process.h"
+#include "core/os/child_process.h"
 #include "sim/launcher/reports.h"
 #include "sim/launcher/request.h"
 

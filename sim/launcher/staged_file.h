@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <string_view>
 
-#include "core/descriptor.h"
-#include "core/files.h"
+#include "core/os/descriptor.h"
+#include "core/os/files.h"
 
 namespace gpuvet::sim {
 

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/hash.h"
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/scenario/device_figures.h"
 
 namespace gpuvet::sim {

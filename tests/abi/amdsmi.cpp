@@ -2,7 +2,7 @@
 
 #include <amd_smi/amdsmi.h>
 
-#include "loaders/rocm/smi_api.h"
+#include "loaders/rocm/api/smi_api.h"
 #include "tests/abi/same_abi.h"
 
 using namespace gpuvet::rocm;

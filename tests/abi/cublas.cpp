@@ -14,7 +14,7 @@ extern "C" {
 }
 #pragma pop_macro("__cplusplus")
 
-#include "loaders/cuda/cublas_api.h"
+#include "loaders/cuda/api/cublas_api.h"
 #include "tests/abi/same_abi.h"
 
 using namespace gpuvet;

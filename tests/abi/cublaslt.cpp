@@ -2,7 +2,7 @@
 
 #include <cublasLt.h>
 
-#include "loaders/cuda/cublaslt_api.h"
+#include "loaders/cuda/api/cublaslt_api.h"
 #include "tests/abi/same_abi.h"
 
 using namespace gpuvet;

@@ -2,7 +2,7 @@
 
 #include <cuda.h>
 
-#include "loaders/cuda/driver_api.h"
+#include "loaders/cuda/api/driver_api.h"
 #include "tests/abi/same_abi.h"
 
 using namespace gpuvet;

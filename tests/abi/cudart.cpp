@@ -2,8 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include "loaders/cuda/cudart_api.h"
-#include "loaders/cuda/driver_api.h"
+#include "loaders/cuda/api/cudart_api.h"
+#include "loaders/cuda/api/driver_api.h"
 #include "tests/abi/same_abi.h"
 
 using namespace gpuvet::cuda;

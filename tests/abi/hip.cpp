@@ -4,7 +4,7 @@
 #define __HIP_DISABLE_CPP_FUNCTIONS__
 #include <hip/hip_runtime_api.h>
 
-#include "loaders/rocm/hip_api.h"
+#include "loaders/rocm/api/hip_api.h"
 #include "tests/abi/same_abi.h"
 
 using namespace gpuvet;

@@ -2,7 +2,7 @@
 
 #include <hipblaslt/hipblaslt.h>
 
-#include "loaders/rocm/hipblaslt_api.h"
+#include "loaders/rocm/api/hipblaslt_api.h"
 #include "tests/abi/same_abi.h"
 
 using namespace gpuvet;

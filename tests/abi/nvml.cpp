@@ -2,7 +2,7 @@
 
 #include <nvml.h>
 
-#include "loaders/cuda/nvml_api.h"
+#include "loaders/cuda/api/nvml_api.h"
 #include "tests/abi/same_abi.h"
 
 using namespace gpuvet::cuda;

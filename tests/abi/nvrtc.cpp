@@ -2,7 +2,7 @@
 
 #include <nvrtc.h>
 
-#include "loaders/cuda/nvrtc_api.h"
+#include "loaders/cuda/api/nvrtc_api.h"
 #include "tests/abi/same_abi.h"
 
 GPUVET_NVRTC_FUNCTIONS(GPUVET_CHECK_FUNCTION)

@@ -2,7 +2,7 @@
 
 #include <rocblas/rocblas.h>
 
-#include "loaders/rocm/rocblas_api.h"
+#include "loaders/rocm/api/rocblas_api.h"
 #include "tests/abi/same_abi.h"
 
 using namespace gpuvet;

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "loaders/api_table.h"
+#include "loaders/common/api_table.h"
 
 namespace abi_check {
 

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <set>
 
-#include "bench/trial.h"
+#include "bench/harness/trial.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {

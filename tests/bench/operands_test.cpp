@@ -1,8 +1,8 @@
 // The operand kernels on a real OpenCL driver, against the host's code.
 
 #include "kernels/targets/targets.h"
-#include "operands/gemm_buffers.h"
 #include "tests/support/programs.h"
+#include "worker/operands/gemm_buffers.h"
 
 namespace gpuvet::test {
 namespace {
@@ -15,7 +15,7 @@ class OperandKernels : public testing::Test {
     } catch (const LoadError& error) {
       GTEST_SKIP() << error.what();
     }
-    engine_ = std::make_unique<Engine>(*backend_, 0);
+    engine_ = std::make_unique<GemmContext>(*backend_, 0);
     OpenedOperands opened = open_operands(*engine_, Platform::opencl, "", context_);
     ASSERT_EQ(opened.fallback_reason, "");
     operands_ = std::move(opened.operands);
@@ -39,7 +39,7 @@ class OperandKernels : public testing::Test {
 
   LoadContext context_{current_environment()};
   std::unique_ptr<Backend> backend_;
-  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<GemmContext> engine_;
   std::unique_ptr<Operands> operands_;
 };
 

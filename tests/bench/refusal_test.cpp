@@ -1,4 +1,4 @@
-#include "bench/refusal.h"
+#include "bench/harness/refusal.h"
 
 #include <fmt/format.h>
 
@@ -94,10 +94,10 @@ TEST_F(Refusals, AMissingFunctionDoesNotDropARequiredTypeFromTheDefaults) {
 TEST(GemmRow, NamesItsTypeAndKeepsTheReasonOfASkip) {
   const Target target = eigen_target();
   const std::unique_ptr<Backend> backend = target.load({});
-  const Engine engine(*backend, 0);
+  const GemmContext engine(*backend, 0);
   const std::unique_ptr<Operands> operands = host_operands(engine.site());
   const std::vector<bench::Row> rows = bench::gemm_rows(
-      engine, *operands, backend->rigs().at(0), target,
+      engine, *operands, backend->device_stacks().at(0), target,
       {.problems = {with_storage({.shape = {1, 1, 1 << 24}}),
                     with_storage({.dtype = DType::bf16, .shape = {8, 8, 8}}),
                     with_storage({.dtype = DType::f64, .shape = {1 << 30, 1 << 30, 8}})}});

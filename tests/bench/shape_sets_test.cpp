@@ -1,23 +1,24 @@
-#include "bench/shape_sets.h"
+#include "bench/workloads/shape_sets.h"
 
 #include <set>
 
-#include "core/problem_spelling.h"
+#include "model/problem_id.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
 namespace {
 
-const Rig gpu_rig{.device = {.kind = DeviceKind::gpu}};
+const DeviceStack gpu_device_stack{.device = {.kind = DeviceKind::gpu}};
 
-std::set<std::string> ids_of(const GemmChoice& choice, const Rig& rig = gpu_rig,
+std::set<std::string> ids_of(const GemmChoice& choice,
+                             const DeviceStack& device_stack = gpu_device_stack,
                              const std::vector<DType>& supported = {DType::f32, DType::f16,
                                                                     DType::bf16},
                              const Target& target = {}) {
   std::set<std::string> ids;
-  for (const GemmProblem& problem : bench::problems_of(choice, rig, target, supported)) {
-    EXPECT_EQ(parse_problem(spell(problem)), problem);
-    EXPECT_TRUE(ids.insert(spell(problem)).second);
+  for (const GemmProblem& problem : bench::problems_of(choice, device_stack, target, supported)) {
+    EXPECT_EQ(parse_problem(problem_id(problem)), problem);
+    EXPECT_TRUE(ids.insert(problem_id(problem)).second);
   }
   return ids;
 }
@@ -30,23 +31,28 @@ TEST(ShapeSets, AGpuGetsThreeTypesOverTheLlmAndSquareSets) {
   EXPECT_EQ(ids_of({}, {{.kind = DeviceKind::gpu, .architecture = "sm_75"}}).size(), 54);
   EXPECT_EQ(ids_of({}, {{.kind = DeviceKind::gpu, .architecture = "sm_100"}}).size(), 81);
   EXPECT_TRUE(ids_of({}).contains("bf16_col_TN_28672x1x4096"));
-  EXPECT_EQ(ids_of({}, gpu_rig, {DType::f32}).size(), 27);
-  EXPECT_EQ(ids_of({}, Rig{}), ids_of({.sets = {ShapeSet::cpu}}));
+  EXPECT_EQ(ids_of({}, gpu_device_stack, {DType::f32}).size(), 27);
+  EXPECT_EQ(ids_of({}, DeviceStack{}), ids_of({.sets = {ShapeSet::cpu}}));
 }
 
 TEST(ShapeSets, AnLtLibraryGetsOneTypeAndOurOwnGemmNoLayers) {
   const std::vector types{DType::f32, DType::f16, DType::bf16};
-  const Rig turing{{.kind = DeviceKind::gpu, .architecture = "sm_75"}};
-  EXPECT_EQ(ids_of({}, gpu_rig, types, {.is_lt = true}), ids_of({.dtypes = {DType::bf16}}));
+  const DeviceStack turing{{.kind = DeviceKind::gpu, .architecture = "sm_75"}};
+  EXPECT_EQ(ids_of({}, gpu_device_stack, types, {.is_lt = true}),
+            ids_of({.dtypes = {DType::bf16}}));
   EXPECT_EQ(ids_of({}, turing, types, {.is_lt = true}), ids_of({.dtypes = {DType::f16}}));
-  EXPECT_EQ(ids_of({.dtypes = types}, gpu_rig, types, {.is_lt = true}), ids_of({}));
-  EXPECT_EQ(ids_of({}, gpu_rig, {DType::f32}, {.own_kernels = true}).size(), 9);
+  EXPECT_EQ(ids_of({.dtypes = types}, gpu_device_stack, types, {.is_lt = true}), ids_of({}));
+  EXPECT_EQ(ids_of({}, gpu_device_stack, {DType::f32}, {.own_kernels = true}).size(), 9);
 }
 
 TEST(ShapeSets, EachDefaultHasOneRowASizeOfEightPastSixteenAndASkinnyBatch) {
-  for (const Rig& rig : {gpu_rig, Rig{}, Rig{gpu_rig.device, {.simulated = true}}}) {
-    const auto has = [problems = bench::problems_of({}, rig, {.own_kernels = true}, {DType::f32})](
-                         auto trait) { return std::ranges::any_of(problems, trait); };
+  for (const DeviceStack& device_stack :
+       {gpu_device_stack, DeviceStack{},
+        DeviceStack{gpu_device_stack.device, {.simulated = true}}}) {
+    const auto has = [problems = bench::problems_of({}, device_stack, {.own_kernels = true},
+                                                    {DType::f32})](auto trait) {
+      return std::ranges::any_of(problems, trait);
+    };
     EXPECT_TRUE(has([](const GemmProblem& p) { return p.shape.m == 1; }));
     EXPECT_TRUE(has([](const GemmProblem& p) { return p.shape.m % 16 == 8; }));
     EXPECT_TRUE(has([](const GemmProblem& p) { return p.batch > 1 && p.shape.n == 1; }));

@@ -1,6 +1,6 @@
 // A Trial on a scripted device, whose clock is virtual and whose host does no work.
 
-#include "bench/trial.h"
+#include "bench/harness/trial.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -36,11 +36,11 @@ struct ScriptedGpu final : Device, Stream, Monitor {
     static_cast<Stamp&>(event).is_loaded = &is_loaded;
   }
   void synchronize() override { is_loaded = false; }
-  bool hold(Seconds /*patience*/) override {
+  bool block(Seconds /*timeout*/) override {
     held = 0;
     return is_held = true;
   }
-  bool let_go() override { return std::exchange(is_held, false); }
+  bool unblock() override { return std::exchange(is_held, false); }
   void* handle() const override { return nullptr; }
   void enqueue_upload(const void* /*from*/, void* /*to*/, size_t /*at*/, size_t /*n*/) override {}
   void enqueue_download(void* /*from*/, size_t /*at*/, void* /*to*/, size_t /*n*/) override {}
@@ -53,7 +53,7 @@ struct ScriptedGpu final : Device, Stream, Monitor {
             .power_milliwatts = is_loaded ? 700'000 : 100'000};
   }
   Seconds power_lag() const override { return lag; }
-  Figure processes() const override { return 2; }
+  std::optional<std::int64_t> processes() const override { return 2; }
 
   Seconds call_at_2000{1.5e-3};
   Seconds ramp{0.07};

@@ -1,4 +1,4 @@
-#include "bench/thread_spread.h"
+#include "bench/harness/thread_spread.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,10 +1,10 @@
 // On a real OpenCL driver, whose streams run by themselves.
 
-#include "bench/trial.h"
+#include "bench/harness/trial.h"
 
 #include <thread>
 
-#include "bench/probe_workloads.h"
+#include "bench/occupancy/probe_workloads.h"
 #include "kernels/targets/targets.h"
 #include "tests/support/programs.h"
 
@@ -19,7 +19,7 @@ class Holding : public testing::Test {
     } catch (const LoadError& error) {
       GTEST_SKIP() << error.what();
     }
-    engine_ = std::make_unique<Engine>(*backend_, 0);
+    engine_ = std::make_unique<GemmContext>(*backend_, 0);
   }
 
   bool launches_are_timed(bench::Waiting waiting) const {
@@ -33,7 +33,7 @@ class Holding : public testing::Test {
 
   LoadContext context_{current_environment()};
   std::unique_ptr<Backend> backend_;
-  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<GemmContext> engine_;
 };
 
 TEST_F(Holding, StartsNothingUntilItIsLetGo) {
@@ -42,10 +42,10 @@ TEST_F(Holding, StartsNothingUntilItIsLetGo) {
   const auto after = engine_->device().create_event();
   stream.record(*before);
   stream.synchronize();
-  ASSERT_TRUE(stream.hold(Seconds(60)));
+  ASSERT_TRUE(stream.block(Seconds(60)));
   stream.record(*after);
   std::this_thread::sleep_for(Seconds(0.1));
-  EXPECT_TRUE(stream.let_go());
+  EXPECT_TRUE(stream.unblock());
   EXPECT_GE(after->time_since(*before).count(), 0.09);
 }
 

@@ -1,5 +1,5 @@
-#include "results/result_file.h"
-#include "results/rounds.h"
+#include "results/compare/rounds.h"
+#include "results/format/result_file.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 

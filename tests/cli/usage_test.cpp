@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "results/result_file.h"
+#include "results/format/result_file.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 

@@ -1,8 +1,8 @@
-#include "results/findings.h"
+#include "model/result/findings.h"
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -151,7 +151,8 @@ TEST_F(Findings, ACardIsNamedByItsUuidAndPciAddress) {
   const std::string uuid = "GPU-0123abcd-0000-1111-2222-333344445555";
   const gpuvet::Run card{
       .target = {"cublas"},
-      .rig = {{.index = 3, .kind = DeviceKind::gpu, .uuid = uuid, .pci_address = "0000:3b:00.0"}}};
+      .device_stack = {
+          {.index = 3, .kind = DeviceKind::gpu, .uuid = uuid, .pci_address = "0000:3b:00.0"}}};
   const std::string text = evidence({.context = {.executable = "/my tools/gpuvet"}}, card,
                                     {{"a.b", Outcome::failed, "wrong"}, {"a.b"}});
   EXPECT_EQ(text,

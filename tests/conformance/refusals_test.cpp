@@ -1,4 +1,4 @@
-#include "results/findings.h"
+#include "model/result/findings.h"
 #include "tests/conformance/each_vendor.h"
 
 namespace gpuvet::test {

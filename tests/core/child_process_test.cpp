@@ -1,4 +1,4 @@
-#include "core/child_process.h"
+#include "core/os/child_process.h"
 
 #include <csignal>
 
@@ -8,7 +8,7 @@ namespace gpuvet::test {
 namespace {
 
 using Event = ChildProcess::Event;
-constexpr Seconds patience{60};
+constexpr Seconds timeout{60};
 
 Command shell(const std::string& script) {
   return {{"sh", "-c", script}};
@@ -17,10 +17,10 @@ Command shell(const std::string& script) {
 TEST(ChildProcess, KeepsTheChannelApartFromWhatIsPrinted) {
   ChildProcess child(shell("echo noise; echo one >&3; echo more >&2; echo two >&3; exit 4"));
   for (const char* line : {"one", "two"}) {
-    ASSERT_EQ(child.wait(patience), Event::line);
+    ASSERT_EQ(child.wait(timeout), Event::line);
     EXPECT_EQ(child.line(), line);
   }
-  ASSERT_EQ(child.wait(patience), Event::ended);
+  ASSERT_EQ(child.wait(timeout), Event::ended);
   EXPECT_EQ(child.output(), "noise\nmore\n");
   EXPECT_EQ(child.status().describe(), "exited with status 4");
 }
@@ -35,9 +35,9 @@ TEST(ChildProcess, TimesOutEvenWhileTheChildKeepsPrinting) {
 
 TEST(ChildProcess, EndsThoughAGrandchildHoldsThePipes) {
   ChildProcess child(shell("sleep 100 & echo $! >&3"));
-  ASSERT_EQ(child.wait(patience), Event::line);
+  ASSERT_EQ(child.wait(timeout), Event::line);
   const int grandchild = std::stoi(child.line());
-  EXPECT_EQ(child.wait(patience), Event::ended);
+  EXPECT_EQ(child.wait(timeout), Event::ended);
   EXPECT_EQ(::kill(grandchild, SIGKILL), 0);
 }
 

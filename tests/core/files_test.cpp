@@ -1,4 +1,4 @@
-#include "core/files.h"
+#include "core/os/files.h"
 
 #include <csignal>
 

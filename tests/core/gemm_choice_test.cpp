@@ -1,4 +1,4 @@
-#include "core/gemm_choice.h"
+#include "model/config/gemm_choice.h"
 
 #include "tests/support/programs.h"
 

@@ -1,6 +1,6 @@
-#include "core/gemm_problem.h"
+#include "model/gemm_problem.h"
 
-#include "core/problem_spelling.h"
+#include "model/problem_id.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -61,7 +61,7 @@ TEST(ProblemSpelling, GoesThereAndBack) {
   for (const char* word :
        {"f32_col_NN_0x5x3",
         "bf16f32_row_cT_7x5x3_batch2_lda9_ldc6_strideb0_stridec99_alphaneg0p5_beta1eneg12_alt"}) {
-    EXPECT_EQ(spell(parse_problem(word)), word);
+    EXPECT_EQ(problem_id(parse_problem(word)), word);
   }
   const GemmProblem problem = parse_problem("f64_col_TN_7x5x3_batch2_lda4_betaneg3");
   EXPECT_EQ(problem.a, (Storage{4, 28}));

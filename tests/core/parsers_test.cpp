@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 #include <rapidcheck.h>
 
-#include "core/elf_file.h"
-#include "core/linker_cache.h"
 #include "core/lists.h"
-#include "core/process_maps.h"
-#include "core/text.h"
+#include "core/os/elf_file.h"
+#include "core/os/linker_cache.h"
+#include "core/os/process_maps.h"
+#include "core/text/text.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {

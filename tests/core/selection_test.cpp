@@ -1,6 +1,6 @@
-#include "core/selection.h"
+#include "model/config/selection.h"
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {

@@ -1,6 +1,6 @@
-#include "core/text.h"
+#include "core/text/text.h"
 
-#include "core/wildcard.h"
+#include "core/text/wildcard.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {

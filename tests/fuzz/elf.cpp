@@ -1,4 +1,4 @@
-#include "core/elf_file.h"
+#include "core/os/elf_file.h"
 #include "tests/fuzz/fuzz_target.h"
 
 void gpuvet::fuzz::try_input(std::string_view bytes) {

@@ -1,4 +1,4 @@
-#include "core/linker_cache.h"
+#include "core/os/linker_cache.h"
 
 #include "tests/fuzz/fuzz_target.h"
 

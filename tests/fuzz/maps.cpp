@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/process_maps.h"
+#include "core/os/process_maps.h"
 #include "tests/fuzz/fuzz_target.h"
 
 void gpuvet::fuzz::try_input(std::string_view bytes) {

@@ -52,7 +52,7 @@ class Supply : public testing::Test {
         .record;
   }
 
-  Problem problem() {
+  Diagnostic problem() {
     try {
       get();
     } catch (const LoadError& error) {

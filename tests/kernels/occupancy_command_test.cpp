@@ -1,4 +1,4 @@
-#include "results/json_text.h"
+#include "core/json/json_text.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "results/result_file.h"
+#include "results/format/result_file.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {

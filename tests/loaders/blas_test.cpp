@@ -56,7 +56,7 @@ TEST_F(CpuBlas, AMissingDependencyIsNamed) {
 TEST_F(CpuBlas, ALibraryWithNoVersionIsKnownByItsContents) {
   const auto stack_of = [&](const std::string& trait) {
     run("cp " + fake_blas(trait) + " lib.so; gpuvet doctor --json --target blas@lib.so >r.json");
-    return result_in("r.json").runs.at(0).rig.stack;
+    return result_in("r.json").runs.at(0).device_stack.stack;
   };
   EXPECT_EQ(stack_of("fortran_only"), stack_of("fortran_only"));
   EXPECT_NE(stack_of("fortran_only"), stack_of("scales_padding"));

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "results/baseline_store.h"
+#include "results/store/baseline_store.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -73,7 +73,7 @@ TEST_F(AUsersGemm, NeverTakesAnothersBaseline) {
   store.save(sample_result({own}));
   own.target.pin = "/another/build/folder/example.so";
   EXPECT_TRUE(store.find(own, ""));
-  own.rig.stack.libraries.front().name = "Another";
+  own.device_stack.stack.libraries.front().name = "Another";
   EXPECT_FALSE(store.find(own, ""));
 }
 

@@ -25,7 +25,7 @@ TEST_F(Devices, EachTargetGivesThePciAddressAndWhetherTheGpuIsIntegrated) {
     const std::vector<gpuvet::Run> runs = result_in("r.json").runs;
     EXPECT_EQ(runs.size(), 6);
     for (const gpuvet::Run& one : runs) {
-      const DeviceInfo& device = one.rig.device;
+      const DeviceInfo& device = one.device_stack.device;
       EXPECT_EQ(device.pci_address, fmt::format("0000:0{}:00.0", device.index + 1)) << one.label;
       EXPECT_EQ(device.integrated, device.index == 1) << one.label;
     }
@@ -36,7 +36,7 @@ TEST_F(Devices, AFailedQueryLeavesTheAddressUnknown) {
   conform(
       {"amd", R"("devices": [{"architecture": "gfx1103"}], )" + fault("hipDeviceGetAttribute", 1)},
       "--target rocblas");
-  const DeviceInfo device = result_in("r.json").runs.at(0).rig.device;
+  const DeviceInfo device = result_in("r.json").runs.at(0).device_stack.device;
   EXPECT_EQ(device.pci_address, "");
   EXPECT_TRUE(device.integrated);  // By its architecture.
 }
@@ -135,9 +135,9 @@ TEST_F(Devices, RocblasRecordsItsHipblasLtAndTheLaunchVariables) {
       LC_ALL=C sed -i 's/libgpuvet_sim_engine.so/libhipblaslt.so.1\x00\x00\x00\x00\x00\x00/' usr/lib/librocblas.so.5)"});
   const std::vector<gpuvet::Run> runs = result_in("r.json").runs;
   ASSERT_EQ(runs.size(), 3);
-  EXPECT_EQ(runs[0].rig.stack.libraries.back().name, "hipBLASLt");
+  EXPECT_EQ(runs[0].device_stack.stack.libraries.back().name, "hipBLASLt");
   for (const gpuvet::Run& one : runs) {
-    EXPECT_EQ(one.rig.stack.variables.size(), 2) << one.label;
+    EXPECT_EQ(one.device_stack.stack.variables.size(), 2) << one.label;
   }
 }
 

@@ -5,13 +5,13 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "loaders/cuda/nvml_api.h"
+#include "core/json/json_text.h"
+#include "core/text/text.h"
+#include "loaders/cuda/api/nvml_api.h"
 #include "loaders/cuda/toolkit.h"
-#include "loaders/rocm/hip_api.h"
+#include "loaders/rocm/api/hip_api.h"
+#include "loaders/rocm/api/smi_api.h"
 #include "loaders/rocm/libraries.h"
-#include "loaders/rocm/smi_api.h"
-#include "results/json_text.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -75,7 +75,7 @@ class MissingSymbol : public ProgramTest, public testing::WithParamInterface<std
 
 TEST_P(MissingSymbol, ARequiredOneIsNamed) {
   for (const std::string& symbol : table_.required) {
-    const Problem problem = report_without(symbol).problem.value_or(Problem{});
+    const Diagnostic problem = report_without(symbol).problem.value_or(Diagnostic{});
     EXPECT_EQ(problem.code, "missing-symbol") << symbol;
     EXPECT_TRUE(problem.cause.ends_with(" lacks " + symbol)) << problem.cause;
   }
@@ -87,7 +87,7 @@ TEST_P(MissingSymbol, AnOptionalOneTurnsOffOnlyItsFeature) {
     const ApiReport report = report_without(symbol);
     EXPECT_FALSE(report.problem);
     EXPECT_EQ(std::ranges::count(report.absent_functions, symbol), 1);
-    EXPECT_EQ(result_in("r.json").runs.at(0).rig.device.kind, DeviceKind::gpu);
+    EXPECT_EQ(result_in("r.json").runs.at(0).device_stack.device.kind, DeviceKind::gpu);
     const Output tour = without(symbol, tour_of(table_.vendor));
     EXPECT_TRUE(tour.code == 0 || tour.out == "the library has no " + symbol + '\n') << tour.out;
   }

@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "core/problem_spelling.h"
-#include "core/text.h"
+#include "core/text/text.h"
+#include "loaders/api/ordinary_problem.h"
+#include "loaders/common/required_types.h"
 #include "loaders/eigen/target.h"
-#include "loaders/ordinary_problem.h"
-#include "loaders/required_types.h"
+#include "model/problem_id.h"
 
 namespace gpuvet::test {
 namespace {
@@ -14,7 +14,7 @@ class HostEngine : public testing::Test {
   Buffer floats(std::size_t count) { return engine_.device().allocate(count * sizeof(float)); }
 
   std::unique_ptr<Backend> backend_ = eigen_target().load({});
-  Engine engine_{*backend_, 0};
+  GemmContext engine_{*backend_, 0};
 };
 
 TEST_F(HostEngine, RefusesBuffersThatAreShortOrShared) {
@@ -77,7 +77,7 @@ TEST_F(Refusal, OfAnOrdinaryProblemInARequiredTypeIsUnjustified) {
 
 TEST_F(Refusal, OfAnOddProblemIsAllowedUnlessTheWholeTypeIsRefused) {
   EXPECT_FALSE(is_blamed("bf16_col_NN_7x5x3"));
-  EXPECT_FALSE(is_blamed(spell(aligned_problem(DType::bf16))));
+  EXPECT_FALSE(is_blamed(problem_id(aligned_problem(DType::bf16))));
   gemm_.declines = [](const GemmProblem&) { return true; };
   EXPECT_TRUE(is_blamed("bf16_col_NN_7x5x3"));
 }

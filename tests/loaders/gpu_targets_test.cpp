@@ -32,7 +32,7 @@ TEST_F(GpuTargets, AnOptionalSymbolCostsOnlyItsFact) {
   const Output output =
       run_on("amd", R"("missing_symbols": ["hipDeviceGetUuid"])", "gpuvet doctor --json >r.json");
   EXPECT_EQ(output.code, 0);
-  EXPECT_EQ(result_in("r.json").runs.at(0).rig.device.uuid, "");
+  EXPECT_EQ(result_in("r.json").runs.at(0).device_stack.device.uuid, "");
 }
 
 TEST_F(GpuTargets, EveryReleaseDescribesItsDevice) {
@@ -46,11 +46,12 @@ TEST_F(GpuTargets, EveryReleaseDescribesItsDevice) {
                          R"("memory_bytes": 5000000000, "architecture": "{}", "uuid": "{}"}}])",
                          release, architecture, uuid),
              "gpuvet doctor --json >r.json");
-      const Rig rig = result_in("r.json").runs.at(0).rig;
-      EXPECT_EQ(rig.device, (DeviceInfo{0, DeviceKind::gpu, "Card", uuid, architecture,
-                                        5'000'000'000, 20, "0000:01:00.0"}));
-      EXPECT_EQ(rig.stack.kernel_driver, "1.2.3");
-      EXPECT_TRUE(rig.stack.libraries.at(1).version.starts_with(std::to_string(release) + "."));
+      const DeviceStack device_stack = result_in("r.json").runs.at(0).device_stack;
+      EXPECT_EQ(device_stack.device, (DeviceInfo{0, DeviceKind::gpu, "Card", uuid, architecture,
+                                                 5'000'000'000, 20, "0000:01:00.0"}));
+      EXPECT_EQ(device_stack.stack.kernel_driver, "1.2.3");
+      EXPECT_TRUE(
+          device_stack.stack.libraries.at(1).version.starts_with(std::to_string(release) + "."));
     }
   }
 }
@@ -160,8 +161,8 @@ bool opencl_stream_holds(std::string platform_name) {
   }
   const auto device = opencl::open_device(api, {.platform = &platform_name});
   const auto stream = device->create_stream();
-  const bool is_held = stream->hold(Seconds(60));
-  stream->let_go();
+  const bool is_held = stream->block(Seconds(60));
+  stream->unblock();
   return is_held;
 }
 

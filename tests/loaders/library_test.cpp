@@ -1,6 +1,6 @@
-#include "loaders/library.h"
+#include "loaders/discovery/library.h"
 
-#include "loaders/errors.h"
+#include "loaders/api/errors.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -16,7 +16,7 @@ class LibrarySearch : public ProgramTest {
     return read_file(build_folder() / "lib/gpuvet/sim/libgpuvet_unrelated.so", 1 << 24);
   }
   fs::path chosen() const { return load_target_library(spec_, context_).info.path; }
-  Problem problem() const {
+  Diagnostic problem() const {
     try {
       return {"loaded", chosen()};
     } catch (const LoadError& error) {

@@ -115,7 +115,7 @@ TEST_F(LtTargets, APinIsOfTheLtLibraryAlone) {
       gpuvet doctor --json --target "$1@$2" >r.json)");
     EXPECT_EQ(run_on(vendor, "", std::string("sh pin ") + target + ' ' + file).code, 0);
     const Result result = result_in("r.json");
-    EXPECT_EQ(result.runs.at(0).rig.stack.libraries.at(0).path, fs::canonical(path(file)));
+    EXPECT_EQ(result.runs.at(0).device_stack.stack.libraries.at(0).path, fs::canonical(path(file)));
     for (const ApiReport& api : result.apis) {
       EXPECT_FALSE(api.problem) << api.api;
     }

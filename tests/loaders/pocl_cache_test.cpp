@@ -25,7 +25,8 @@ TEST_F(PoclWithoutAHome, RunsKernelsAndKeepsItsSpareCacheOutOfTheResult) {
   const Output output =
       homeless("gpuvet conform --case custom.exact/f32_row_TN_7x5x3 --out r.json");
   ASSERT_TRUE(contains(output.out, "1 passed, 0 failed"));
-  EXPECT_FALSE(result_in("r.json").runs.at(0).rig.stack.variables.contains("POCL_CACHE_DIR"));
+  EXPECT_FALSE(
+      result_in("r.json").runs.at(0).device_stack.stack.variables.contains("POCL_CACHE_DIR"));
 }
 
 TEST_F(PoclWithoutAHome, RefusesASpareCacheThatOthersCanWrite) {

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 
 namespace gpuvet::test {
 namespace {
@@ -118,7 +118,7 @@ TEST_F(RealStacks, BothHipVersionsBind) {
 
 TEST_F(RealStacks, ACondaHipThatNeedsItsOwnCppRuntimeIsToldHowToGetIt) {
   const ApiReport hip = examine("hip", "CONDA_PREFIX=stacks/hip-6");
-  const Problem problem = hip.problem.value_or(Problem{});
+  const Diagnostic problem = hip.problem.value_or(Diagnostic{});
   EXPECT_EQ(problem.attempts.at(0).origin, "CONDA_PREFIX");
   // It loads where the system's runtime is new enough.
   EXPECT_TRUE(problem.code == "no-device" ||
@@ -153,8 +153,8 @@ TEST_F(RealStacks, SciPysOpenBlasPassesAndSixtyFourBitBuildsAreRefused) {
                                 "gpuvet conform --out r.json --target openblas@stacks/cpu-wheels "
                                 "--filter 'gemm.exact/*_7x5x3'");
   EXPECT_EQ(scipy.code, 0) << scipy.out;
-  EXPECT_TRUE(
-      contains(result_in("r.json").runs.at(0).rig.stack.libraries.at(0).path, "scipy.libs"));
+  EXPECT_TRUE(contains(result_in("r.json").runs.at(0).device_stack.stack.libraries.at(0).path,
+                       "scipy.libs"));
   for (const char* file : {"$(echo stacks/cpu-wheels/numpy.libs/libscipy_openblas*)",
                            "/usr/lib/x86_64-linux-gnu/blas64/libblas64.so.3"}) {
     EXPECT_TRUE(contains(run_with("", fmt::format("gpuvet doctor --target blas@{}", file)).out,

@@ -115,9 +115,9 @@ void tour(const std::string& api, const std::string& architecture) {
     const auto check = [&](const Library& blas) {
       return rocm::check_tensile_files(blas, architecture, context);
     };
-    const std::optional<Problem> problem = api == "rocblas"
-                                               ? check(rocm::load_rocblas(context, hip))
-                                               : check(rocm::load_hipblaslt(context, hip));
+    const std::optional<Diagnostic> problem = api == "rocblas"
+                                                  ? check(rocm::load_rocblas(context, hip))
+                                                  : check(rocm::load_hipblaslt(context, hip));
     std::cout << (problem ? problem->cause : "has kernels");
   } else {
     const char* const real = kernels::copy_words_source;

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "core/environment.h"
-#include "core/text.h"
-#include "results/findings.h"
-#include "results/json_text.h"
+#include "core/json/json_text.h"
+#include "core/os/environment.h"
+#include "core/text/text.h"
+#include "model/result/findings.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {

@@ -1,4 +1,4 @@
-#include "core/text.h"
+#include "core/text/text.h"
 #include "results/report/standings.h"
 #include "tests/report/timed_runs.h"
 
@@ -16,7 +16,7 @@ std::string all_omissions(const Report& report) {
 std::vector<std::string> names_in(const Report& report) {
   std::vector<std::string> names;
   names.reserve(report.lineup.contenders.size());
-  for (const Contender& contender : report.lineup.contenders) {
+  for (const ReportEntry& contender : report.lineup.contenders) {
     names.push_back(contender.name());
   }
   return names;
@@ -106,7 +106,7 @@ TEST(Fairness, UnlikeWorkIsNeverCompared) {
   EXPECT_EQ(contests_with([](auto& run) { run.measurements[0].math_mode = "fast"; }), 2);
   EXPECT_EQ(contests_with([](auto& run) { run.measurements[0].cache_mode = "cold"; }), 2);
   EXPECT_EQ(contests_with([](auto& run) { run.measurements = {cube_at(2, 8, "e4m3fnuz")}; }), 2);
-  EXPECT_EQ(contests_with([](auto& run) { run.rig.stack.simulated = true; }), 2);
+  EXPECT_EQ(contests_with([](auto& run) { run.device_stack.stack.simulated = true; }), 2);
 }
 
 TEST(Fairness, OnlyAWrongResultOnOrdinaryInputsDisqualifiesAndOnlyForItsType) {
@@ -169,7 +169,7 @@ TEST(Fairness, UnevenTuningIsCalledOut) {
 
 TEST(Lineup, NamesakesGetWhatTellsThemApartAndAgainstMustBeOneOfThem) {
   gpuvet::Run newer = run_with("a", {cube_at(2)});
-  newer.rig.stack.libraries[0].version = "3.0";
+  newer.device_stack.stack.libraries[0].version = "3.0";
   const std::vector results{on_day(1, {run_with("a", {cube_at(1)}), run_with("b", {cube_at(4)})}),
                             on_day(2, {newer}), on_day(3, {run_with("b", {cube_at(8)})})};
   const Report report(results, "b");
@@ -182,7 +182,7 @@ TEST(Lineup, NamesakesGetWhatTellsThemApartAndAgainstMustBeOneOfThem) {
 
 TEST(Lineup, OnlyRunsThatWereTimedAlikeAreOneAndTheLatestUsableTimeStands) {
   Result first = on_day(1, {run_with("a", {cube_at(1)})});
-  first.runs[0].rig.device.kind = DeviceKind::cpu;
+  first.runs[0].device_stack.device.kind = DeviceKind::cpu;
   Result crashed = first;
   crashed.context.date = on_day(2, {}).context.date;
   crashed.settings.algorithms = 8;  // Which means nothing to this target.
@@ -199,7 +199,7 @@ TEST(Lineup, OnlyRunsThatWereTimedAlikeAreOneAndTheLatestUsableTimeStands) {
 
 TEST(Lineup, AnEarlierStackDoesNotShrinkTheSummary) {
   Result earlier = on_day(1, {run_with("a", {cube_at(1, 16)})});
-  earlier.runs[0].rig.stack.kernel_driver = "0.9";
+  earlier.runs[0].device_stack.stack.kernel_driver = "0.9";
   const Report report({earlier, on_day(2, {run_with("a", {cube_at(2)})})});
   EXPECT_EQ(first_conclusion(report), "a reaches 2.00 GFLOP/s.");
 }
@@ -208,7 +208,7 @@ TEST(Lineup, PastTwelveTheOldestStacksAreOnlyHistory) {
   std::vector<Result> results;
   for (int day = 1; day <= 15; ++day) {
     results.push_back(on_day(day, {run_with("a", {cube_at(day)})}));
-    results.back().runs[0].rig.stack.libraries[0].version = std::to_string(day);
+    results.back().runs[0].device_stack.stack.libraries[0].version = std::to_string(day);
   }
   results[0].runs[0].cases[0].outcome = Outcome::failed;
   const Report report(results);

@@ -1,7 +1,7 @@
-#include "core/text.h"
+#include "core/text/text.h"
+#include "model/shapes_file/table_text.h"
 #include "results/report/report.h"
-#include "results/summary.h"
-#include "results/table_text.h"
+#include "results/terminal/summary.h"
 #include "tests/report/timed_runs.h"
 
 namespace gpuvet::test {
@@ -10,9 +10,9 @@ namespace {
 /// With the text wherever a device or a user has a say.
 std::vector<Result> full_of(const std::string& text) {
   gpuvet::Run run = run_with(text, {cube_at(1), cube_at(1, 16)});
-  run.rig.device.name = run.rig.stack.kernel_driver = text;
-  run.rig.stack.libraries[0] = {text, text, text, text, text};
-  run.rig.stack.variables[text] = text;
+  run.device_stack.device.name = run.device_stack.stack.kernel_driver = text;
+  run.device_stack.stack.libraries[0] = {text, text, text, text, text};
+  run.device_stack.stack.variables[text] = text;
   Measurement& odd = run.measurements[1];
   odd.shape = odd.dtype = odd.math_mode = odd.cache_mode = text;
   odd.check.id = "gemm/" + text;
@@ -26,7 +26,7 @@ std::vector<Result> full_of(const std::string& text) {
   result.version = result.settings.tier = text;
   Result later = result;
   later.context.date = text;
-  later.runs[0].rig.stack.kernel_driver += '2';
+  later.runs[0].device_stack.stack.kernel_driver += '2';
   return {result, later};
 }
 
@@ -100,7 +100,7 @@ TEST(Formats, TheCsvHasEachTimingWithItsSpeedup) {
 TEST(Formats, AllSayWhenTheyAreSimulated) {
   Result result = sample_result();
   EXPECT_FALSE(contains(to_lower(html_report(Report({result}))), "simulated"));
-  result.simulated = result.runs[0].rig.stack.simulated = true;
+  result.simulated = result.runs[0].device_stack.stack.simulated = true;
   EXPECT_TRUE(contains(junit_report(Report({result})), "cublas (simulated)"));
   EXPECT_TRUE(contains(markdown_report(Report({result})), "### f32, warm caches, SIMULATED"));
   EXPECT_TRUE(contains(csv_report(Report({result})), ",gpu,true,"));

@@ -7,8 +7,8 @@ namespace {
 TEST(InvalidBytes, ReachNoReport) {
   const std::string name = "caf\xe9 \xed\xa0\x80 \ufffe\uffff\u009b\x1b \u00e9\U0001f600";
   gpuvet::Run run = run_with(name, {cube_at(1)});
-  run.rig.device.name = run.rig.stack.kernel_driver = name;
-  run.rig.stack.libraries[0] = {name, name, name, name, name};
+  run.device_stack.device.name = run.device_stack.stack.kernel_driver = name;
+  run.device_stack.stack.libraries[0] = {name, name, name, name, name};
   run.cases = {{name, Outcome::failed, name, name, name}};
   const Report report({on_day(1, {run, run_with("other", {cube_at(2)})}, name)});
   for (const ReportFormat format : {html_report, junit_report, markdown_report, csv_report}) {

@@ -1,4 +1,4 @@
-#include "results/report/html_parts.h"
+#include "results/report/html/html_parts.h"
 #include "tests/report/timed_runs.h"
 
 namespace gpuvet::test {
@@ -51,7 +51,7 @@ TEST(Plots, TheHistoryMarksEachChangeOfVersion) {
   std::vector<Result> results;
   for (int day = 1; day <= 4; ++day) {
     results.push_back(on_day(day, {run_with("a", {cube_at(day < 3 ? 10 : 5)})}));
-    results.back().runs[0].rig.stack.kernel_driver = day < 3 ? "575" : "580";
+    results.back().runs[0].device_stack.stack.kernel_driver = day < 3 ? "575" : "580";
   }
   const std::string plots = history_plots(Report(results));
   EXPECT_EQ(occurrences(plots, "class=\"change\""), 1);
@@ -70,7 +70,7 @@ TEST(Plots, EveryOneOfSimulatedDataIsStamped) {
     timings.back().occupancy = OccupancyRecord{.threads = 64, .reported_blocks = 4};
     gpuvet::Run first = run_with("a", timings);
     gpuvet::Run second = run_with("b", timings);
-    first.rig.stack.simulated = second.rig.stack.simulated = true;
+    first.device_stack.stack.simulated = second.device_stack.stack.simulated = true;
     const std::string page = html_report(Report({on_day(1, {first, second}), on_day(2, {first})}));
     for (const char* section : {"Throughput", "Roofline", "Occupancy", "History"}) {
       EXPECT_TRUE(contains(page, fmt::format(">{}</h2>", section)));

@@ -1,9 +1,9 @@
-#include "results/baseline_store.h"
+#include "results/store/baseline_store.h"
 
 #include <csignal>
 
-#include "results/comparison.h"
-#include "results/result_file.h"
+#include "results/compare/comparison.h"
+#include "results/format/result_file.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -14,12 +14,12 @@ class Baselines : public ProgramTest {
  protected:
   static gpuvet::Run on(const std::string& uuid, const std::string& driver) {
     gpuvet::Run run = sample_run();
-    run.rig.device.uuid = uuid;
-    run.rig.stack.kernel_driver = driver;
+    run.device_stack.device.uuid = uuid;
+    run.device_stack.stack.kernel_driver = driver;
     return run;
   }
   std::string driver_found_for(const std::string& uuid) const {
-    return store_.find(on(uuid, "new")).value().run().rig.stack.kernel_driver;
+    return store_.find(on(uuid, "new")).value().run().device_stack.stack.kernel_driver;
   }
 
   BaselineStore store_{path("store")};
@@ -52,7 +52,7 @@ TEST_F(Baselines, EachSweepHasItsOwn) {
 TEST_F(Baselines, AnotherModelOrTargetNeverMatches) {
   store_.save(sample_result());
   gpuvet::Run other_model = sample_run();
-  other_model.rig.device.name = "Other GPU";
+  other_model.device_stack.device.name = "Other GPU";
   EXPECT_FALSE(store_.find(other_model).has_value());
   EXPECT_FALSE(store_.find(sample_run("rocblas")).has_value());
 }
@@ -67,7 +67,7 @@ TEST_F(Baselines, SavingAgainLosesNothing) {
 
 TEST_F(Baselines, ADevicesNameCannotLeaveTheStore) {
   gpuvet::Run run = sample_run();
-  run.rig.device.name = "../../Evil GPU/..";
+  run.device_stack.device.name = "../../Evil GPU/..";
   EXPECT_EQ(store_.save(sample_result({run})).at(0).path.parent_path(),
             path("store/evil-gpu/cublas/1.0-exampleblas-2.0"));
 }
@@ -155,7 +155,7 @@ TEST_F(Baselines, AnotherCardMustBeSetUpAlike) {
   };
   const auto found_for = [&](const std::string& uuid, const DeviceSetup& setup) -> std::string {
     const std::optional<Baseline> baseline = store_.find(set_up(uuid, "new", setup));
-    return baseline ? baseline->run().rig.stack.kernel_driver : "none";
+    return baseline ? baseline->run().device_stack.stack.kernel_driver : "none";
   };
   store_.save(sample_result({set_up("a", "1", {true, "", 700'000})}));
   store_.save(sample_result({set_up("b", "2", {true, "", 350'000})}));
@@ -168,15 +168,15 @@ TEST_F(Baselines, AnotherCardMustBeSetUpAlike) {
 
 TEST_F(Baselines, OnlyACardsOwnIsTakenForUnlikeHardware) {
   gpuvet::Run saved = on("a", "1");
-  saved.rig.device.architecture = "gfx942:xnack-";
-  saved.rig.device.multiprocessors = 304;
+  saved.device_stack.device.architecture = "gfx942:xnack-";
+  saved.device_stack.device.multiprocessors = 304;
   saved.setup = {.compute_partition = "SPX", .memory_partition = "NPS1"};
   store_.save(sample_result({saved}));
   const auto is_found = [&](const std::function<void(DeviceInfo&, DeviceSetup&)>& change) {
     gpuvet::Run now = saved;
-    change(now.rig.device, now.setup);
+    change(now.device_stack.device, now.setup);
     EXPECT_TRUE(store_.find(now));
-    now.rig.device.uuid = "b";
+    now.device_stack.device.uuid = "b";
     return store_.find(now).has_value();
   };
   EXPECT_FALSE(is_found([](auto& device, auto&) { device.architecture = "gfx950"; }));

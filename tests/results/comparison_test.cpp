@@ -1,9 +1,9 @@
-#include "results/comparison.h"
+#include "results/compare/comparison.h"
 
 #include <random>
 
-#include "results/comparison_objections.h"
-#include "results/comparison_text.h"
+#include "results/compare/comparison_text.h"
+#include "results/verdict/comparison_objections.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -98,9 +98,9 @@ TEST(Comparison, WhatIsAbsentIsAFindingUnlessItWasNotAskedFor) {
 
 TEST(Comparison, SaysWhatChangedAndWhatIsNotAlike) {
   Result result = scaled(2);
-  result.runs[0].rig.stack.kernel_driver = "1.1";
-  result.runs[0].rig.stack.variables["NVIDIA_TF32_OVERRIDE"] = "1";
-  result.runs[0].rig.device.name = "Other GPU";
+  result.runs[0].device_stack.stack.kernel_driver = "1.1";
+  result.runs[0].device_stack.stack.variables["NVIDIA_TF32_OVERRIDE"] = "1";
+  result.runs[0].device_stack.device.name = "Other GPU";
   result.runs[0].measurements[0].math_mode = "tf32";
   const Comparison comparison = against_sample(result);
   EXPECT_EQ(
@@ -113,10 +113,10 @@ TEST(Comparison, SaysWhatChangedAndWhatIsNotAlike) {
 
 TEST(Comparison, FollowsADeviceByItsUuidWhenTheOrderChanges) {
   Result before = sample_result({sample_run(), sample_run("cublas", {2000, 2001})});
-  before.runs[1].rig.device.index = 1;
-  before.runs[1].rig.device.uuid = "GPU-11";
+  before.runs[1].device_stack.device.index = 1;
+  before.runs[1].device_stack.device.uuid = "GPU-11";
   Result after = before;
-  std::swap(after.runs[0].rig.device.index, after.runs[1].rig.device.index);
+  std::swap(after.runs[0].device_stack.device.index, after.runs[1].device_stack.device.index);
   EXPECT_EQ(verdict_on(compare({before}, after, {})).code, ExitCode::ok);
 }
 
@@ -130,7 +130,7 @@ TEST(Comparison, NeverMixesSimulatedAndReal) {
 TEST(Comparison, AllowsForDriftOnlyOnACpuThatShowsIt) {
   const auto verdict = [](DeviceKind kind, double swing, double factor) {
     Result result = scaled(factor);
-    result.runs[0].rig.device.kind = kind;
+    result.runs[0].device_stack.device.kind = kind;
     result.runs[0].measurements.push_back(sample_run("", {1000, 1000 * swing}).measurements[0]);
     result.runs[0].measurements[1].check.id = "another shape";
     return speed_of(result);
@@ -143,7 +143,7 @@ TEST(Comparison, AllowsForDriftOnlyOnACpuThatShowsIt) {
 
 TEST(Comparison, ATargetThatDiedHalfwayIsNoPass) {
   Result result = sample_result();
-  result.unusable = {{{"cublas"}, true, {problem_code::init_failed}}};
+  result.unusable = {{{"cublas"}, true, {diagnostic_code::init_failed}}};
   const Comparison comparison = against_sample(result);
   EXPECT_EQ(verdict_of(result, &comparison).code, ExitCode::unavailable);
 }
@@ -152,7 +152,7 @@ TEST(Comparison, OtherMachinesBaselinesAreNeitherMissedNorBorrowed) {
   Result elsewhere = sample_result({sample_run("rocblas")});
   elsewhere.context.host_name = "other";
   Result mixed = sample_result({sample_run(), sample_run("cublas", {5000, 5001})});
-  mixed.runs[1].rig.device.name = "Slower GPU";
+  mixed.runs[1].device_stack.device.name = "Slower GPU";
   mixed.runs[1].label = "cublas:1";
   const Comparison comparison = compare({sample_result(), elsewhere}, mixed, {});
   EXPECT_TRUE(comparison.lost_runs.empty());
@@ -197,7 +197,7 @@ TEST(Comparison, TellsASlowMachineFromASlowLibraryButNeverOnAGpu) {
   const auto judged = [](DeviceKind kind, double machine, double factor) {
     Result before = sample_result();
     Result after = scaled(factor);
-    before.runs[0].rig.device.kind = after.runs[0].rig.device.kind = kind;
+    before.runs[0].device_stack.device.kind = after.runs[0].device_stack.device.kind = kind;
     before.runs[0].control_nanoseconds.assign(5, 100);
     after.runs[0].control_nanoseconds.assign(5, 100 * machine);
     return compare({before}, after, {}).runs.at(0);
@@ -218,7 +218,7 @@ TEST(Comparison, SlowerHandoffsBetweenCoresExcuseOnlyWhatTheOperandsCouldCost) {
     Result after = scaled(factor);
     for (Result* result : {&before, &after}) {
       gpuvet::Run& run = result->runs[0];
-      run.rig.device.kind = DeviceKind::cpu;
+      run.device_stack.device.kind = DeviceKind::cpu;
       run.control_nanoseconds.assign(5, 100);
       run.handoff_nanoseconds_per_kib.assign(5, result == &before ? 100 : handoff);
       run.measurements[0].bytes = 2048;  // Four handoffs take 800 ns, and a call 1,000.
@@ -234,7 +234,8 @@ TEST(Comparison, SlowerHandoffsBetweenCoresExcuseOnlyWhatTheOperandsCouldCost) {
 TEST(Comparison, AnErraticControlLeavesItInconclusive) {
   Result before = sample_result();
   Result after = scaled(1.2);
-  before.runs[0].rig.device.kind = after.runs[0].rig.device.kind = DeviceKind::cpu;
+  before.runs[0].device_stack.device.kind = after.runs[0].device_stack.device.kind =
+      DeviceKind::cpu;
   before.runs[0].control_nanoseconds.assign(5, 100);
   after.runs[0].control_nanoseconds = {50, 200, 100, 200, 50};
   EXPECT_EQ(compare({before}, after, {}).runs[0].speeds.at(0).verdict, SpeedVerdict::inconclusive);
@@ -342,8 +343,8 @@ TEST(Comparison, ACaseThatTurnsAdvisoryOrRunsFewerProblemsHasRegressed) {
 
 TEST(Comparison, FewerDevicesHaveRegressedUnlessTheUserChoseThem) {
   Result two = sample_result({sample_run(), sample_run()});
-  two.runs[1].rig.device.index = 1;
-  two.runs[1].rig.device.uuid = "GPU-11";
+  two.runs[1].device_stack.device.index = 1;
+  two.runs[1].device_stack.device.uuid = "GPU-11";
   two.runs[0].setup.compute_partition = two.runs[1].setup.compute_partition = "CPX";
   const auto lost = [&](const std::function<void(Result&)>& change) {
     Result one = sample_result();
@@ -357,7 +358,7 @@ TEST(Comparison, FewerDevicesHaveRegressedUnlessTheUserChoseThem) {
   EXPECT_EQ(lost([](Result& one) { one.settings.targets = {"cublas"}; }), absent);
   EXPECT_TRUE(lost([](Result& one) { one.settings.devices_chosen = true; }).empty());
   EXPECT_TRUE(lost([](Result& one) {
-                one.runs[0].rig.stack.variables["CUDA_VISIBLE_DEVICES"] = "0";
+                one.runs[0].device_stack.stack.variables["CUDA_VISIBLE_DEVICES"] = "0";
               }).empty());
   EXPECT_TRUE(lost([](Result& one) { one.runs[0].setup.compute_partition = "SPX"; }).empty());
 }
@@ -377,12 +378,12 @@ TEST(Comparison, AFasterLibraryDoesNotHideASlowerDriver) {
 
 TEST(Comparison, WarnsWhenMoreThanOneLayerChanged) {
   Result before = sample_result();
-  before.runs[0].rig.stack.libraries.push_back({"CUDA driver API", "12.9"});
+  before.runs[0].device_stack.stack.libraries.push_back({"CUDA driver API", "12.9"});
   Result after = before;
-  after.runs[0].rig.stack.kernel_driver = "1.1";
-  after.runs[0].rig.stack.libraries[1].version = "13.0";
+  after.runs[0].device_stack.stack.kernel_driver = "1.1";
+  after.runs[0].device_stack.stack.libraries[1].version = "13.0";
   EXPECT_TRUE(compare({before}, after, {}).runs[0].cautions.empty());
-  after.runs[0].rig.stack.libraries[0].version = "2.1";
+  after.runs[0].device_stack.stack.libraries[0].version = "2.1";
   after.kernel = "6.8.0";
   EXPECT_TRUE(
       contains(compare({before}, after, {}).runs[0].cautions.at(0), "3 layers changed at once"));

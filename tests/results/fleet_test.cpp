@@ -7,7 +7,7 @@
 
 #include "results/fleet/peer_times.h"
 #include "results/fleet/roster.h"
-#include "results/result_file.h"
+#include "results/format/result_file.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -61,9 +61,9 @@ TEST_F(AFleet, HasEachOddNodeNamedAndNoOther) {
   slow_down(3, 1.2);
   slow_down(4, 0.7);
   card(5).cases.front().outcome = Outcome::failed;
-  card(6).rig.stack.kernel_driver = "0.9";
+  card(6).device_stack.stack.kernel_driver = "0.9";
   card(7).setup.power_limit_milliwatts = 300'000;
-  card(8).rig.stack.libraries.front().path = "/elsewhere/example.so";
+  card(8).device_stack.stack.libraries.front().path = "/elsewhere/example.so";
   nodes_[9].conclusion = {1, "1 timing regressed"};
   EXPECT_EQ(named(), "wrong n5, regressed n9, slow n3, differs n6, differs n7");
   const Output output = examine();
@@ -74,11 +74,11 @@ TEST_F(AFleet, HasEachOddNodeNamedAndNoOther) {
 
 TEST_F(AFleet, IsJudgedWithinLikeHardware) {
   for (const int node : {0, 1, 2}) {
-    card(node).rig.device.name = "Older GPU";
-    card(node).rig.stack.kernel_driver = "0.9";
+    card(node).device_stack.device.name = "Older GPU";
+    card(node).device_stack.stack.kernel_driver = "0.9";
     slow_down(node, 3);
   }
-  card(3).rig.stack.simulated = true;
+  card(3).device_stack.stack.simulated = true;
   slow_down(3, 100);
   EXPECT_EQ(named(), "differs n3");  // Alone of its kind, unlike the three older ones.
   EXPECT_TRUE(contains(examine().out, "not judged: no timing on three devices"));
@@ -86,7 +86,7 @@ TEST_F(AFleet, IsJudgedWithinLikeHardware) {
 
 TEST_F(AFleet, TellsApartTwoModelsOfOneName) {
   for (int node = 0; node < 12; ++node) {
-    card(node).rig.device.multiprocessors = node < 3 ? 104 : 110;
+    card(node).device_stack.device.multiprocessors = node < 3 ? 104 : 110;
     slow_down(node, node < 3 ? 1.5 : 1);
   }
   EXPECT_EQ(named(), "differs n0, differs n1, differs n2");
@@ -136,7 +136,7 @@ TEST_F(AFleet, OfThreeDoesNotPassANodeAtHalfSpeed) {
 
 TEST_F(AFleet, NamesANodeThatFellBackToItsCpu) {
   card(7) = sample_run("openblas");
-  card(7).rig.device = {.kind = DeviceKind::cpu, .name = "Some CPU"};
+  card(7).device_stack.device = {.kind = DeviceKind::cpu, .name = "Some CPU"};
   EXPECT_EQ(named(), "unusable n7");
   EXPECT_TRUE(contains(examine().out, "n7: it ran on the CPU alone, where a GPU ran on 11 nodes"));
 }
@@ -152,13 +152,13 @@ TEST_F(AFleet, MissesACardThatFellOffTheBus) {
 
 TEST_F(AFleet, OfTwoHasNoUsualVersion) {
   nodes_.resize(2);
-  card(0).rig.stack.kernel_driver = "0.9";
+  card(0).device_stack.stack.kernel_driver = "0.9";
   EXPECT_EQ(named(), "differs n0, differs n1");
 }
 
 TEST_F(AFleet, NamesDeadAndSilentNodesAndGoesPastABadFile) {
   nodes_[0].runs.clear();
-  nodes_[0].unusable = {{{"cublas"}, true, {problem_code::no_device, "the driver sees no GPU"}}};
+  nodes_[0].unusable = {{{"cublas"}, true, {diagnostic_code::no_device, "the driver sees no GPU"}}};
   write_file_atomically(path("fleet/cut/result.json"), "{\"context\": ");
   write_file_atomically(path("fleet/expected.txt"), "n0\nn1\ncut\n");
   EXPECT_EQ(named(), "missing cut, unusable n0");

@@ -1,10 +1,10 @@
-#include "results/foreign_file.h"
+#include "results/format/foreign_file.h"
 
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include "results/rounds.h"
+#include "results/compare/rounds.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {

@@ -1,10 +1,10 @@
-#include "results/history.h"
+#include "results/store/history.h"
 
 #include <random>
 
 #include <fmt/format.h>
 
-#include "results/result_file.h"
+#include "results/format/result_file.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -21,7 +21,7 @@ class Histories : public ProgramTest {
       Result result =
           sample_result({sample_run("cublas", {own, own * 1.001, own * 0.999, own, own})});
       result.context.date = fmt::format("{}-01-01T00:00:00Z", 2000 + ++results_);
-      result.runs[0].rig.stack.libraries[0].version = version;
+      result.runs[0].device_stack.stack.libraries[0].version = version;
       result.runs[0].cases[0].outcome = outcome;
       write_result(path(fmt::format("all/{}/result.json", 999 - results_)), result);
     }

@@ -1,4 +1,4 @@
-#include "results/result_file.h"
+#include "results/format/result_file.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,9 +1,9 @@
-#include "results/shapes_file.h"
+#include "model/shapes_file/shapes_file.h"
 
 #include <fmt/format.h>
 
-#include "core/problem_spelling.h"
-#include "core/text.h"
+#include "core/text/text.h"
+#include "model/problem_id.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -11,7 +11,7 @@ namespace {
 
 std::string spelled(const std::string& file) {
   std::vector<std::string> words;
-  std::ranges::transform(parse_shapes_file(file), std::back_inserter(words), spell);
+  std::ranges::transform(parse_shapes_file(file), std::back_inserter(words), problem_id);
   return join(words, " ");
 }
 

@@ -1,4 +1,4 @@
-#include "results/statistics.h"
+#include "model/result/statistics.h"
 
 #include <algorithm>
 #include <cmath>

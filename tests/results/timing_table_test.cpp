@@ -1,13 +1,13 @@
-#include "results/timing_table.h"
+#include "results/terminal/timing_table.h"
 
-#include "results/throughput.h"
+#include "results/terminal/throughput.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
 namespace gpuvet::test {
 namespace {
 
-Measurement roof(const std::string& what, double flops, Figure bytes) {
+Measurement roof(const std::string& what, double flops, std::optional<std::int64_t> bytes) {
   return {.check = {"roof/" + what, Outcome::passed},
           .flops = flops,
           .samples = {{.nanoseconds = 1000}},
@@ -21,13 +21,13 @@ TEST(Roofline, IsTheLowerRoofOfThatTypeOnThatDevice) {
   gemm.bytes = 1000;
   const auto share = [&] { return share_of_roofline(gemm, runs[0], runs); };
   EXPECT_EQ(share(), 0.25);
-  runs[1].rig.device.uuid = "00";  // As OpenCL spells it.
+  runs[1].device_stack.device.uuid = "00";  // As OpenCL spells it.
   gemm.cache_mode = "cold";
   EXPECT_EQ(share(), 0.5);
   gemm.dtype = "bf16";
   EXPECT_FALSE(share());
   gemm.dtype = "f32";
-  runs[1].rig.device.uuid = "GPU-11";
+  runs[1].device_stack.device.uuid = "GPU-11";
   EXPECT_FALSE(share());
 }
 

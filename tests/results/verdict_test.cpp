@@ -1,6 +1,6 @@
-#include "results/verdict.h"
+#include "results/verdict/verdict.h"
 
-#include "results/comparison.h"
+#include "results/compare/comparison.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -61,12 +61,12 @@ TEST(Verdict, TargetsShareTheWorkOfADeviceButANamedOneMayNotDecline) {
   result.runs[0].cases.push_back(skip(SkipReason::not_applicable, "fp8"));
   result.runs[1].cases[0].requested = "fp8";
   EXPECT_EQ(verdict_of(result).code, ExitCode::ok);
-  result.runs[1].rig.device.index = 1;
+  result.runs[1].device_stack.device.index = 1;
   EXPECT_EQ(verdict_of(result).code, ExitCode::unavailable);
-  result.runs[0].rig.device.integrated = true;
+  result.runs[0].device_stack.device.integrated = true;
   EXPECT_EQ(verdict_of(result).code, ExitCode::ok);
-  result.runs[0].rig.device.integrated = false;
-  result.runs[1].rig.device.index = 0;
+  result.runs[0].device_stack.device.integrated = false;
+  result.runs[1].device_stack.device.index = 0;
   result.runs[0].named = true;
   EXPECT_EQ(verdict_of(result).code, ExitCode::ok);
   result.runs[0].cases.back().skip_reason = SkipReason::declined;
@@ -76,11 +76,11 @@ TEST(Verdict, TargetsShareTheWorkOfADeviceButANamedOneMayNotDecline) {
 
 TEST(Verdict, AnOptionalTargetMayBeAbsentButNotBroken) {
   Result result = sample_result();
-  result.unusable = {{{"blis"}, false, {problem_code::not_found}}};
+  result.unusable = {{{"blis"}, false, {diagnostic_code::not_found}}};
   EXPECT_EQ(verdict_of(result).code, ExitCode::ok);
-  result.unusable = {{{"blis"}, false, {problem_code::crashed}}};
+  result.unusable = {{{"blis"}, false, {diagnostic_code::crashed}}};
   EXPECT_EQ(verdict_of(result).code, ExitCode::finding);
-  result.unusable = {{{"blis"}, false, {problem_code::empty_file}, true}};
+  result.unusable = {{{"blis"}, false, {diagnostic_code::empty_file}, true}};
   EXPECT_EQ(verdict_of(result).code, ExitCode::finding);
 }
 
@@ -94,7 +94,7 @@ TEST(Verdict, AWrongResultIsNeverPutDownToAMissingBaseline) {
 
 TEST(Verdict, APassSaysWhatItCovered) {
   Result result = sample_result({sample_run("cublas"), sample_run("cublaslt"), sample_run()});
-  result.runs[2].rig.device.index = 1;
+  result.runs[2].device_stack.device.index = 1;
   result.runs[0].cases[0].gemm_type = "f32";
   result.runs[1].cases[0].gemm_type = "bf16";
   result.runs[0].cases.push_back(skip(SkipReason::declined));

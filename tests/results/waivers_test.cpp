@@ -1,7 +1,7 @@
-#include "results/waivers.h"
+#include "model/waivers/waivers.h"
 
-#include "core/problem_spelling.h"
-#include "core/text.h"
+#include "core/text/text.h"
+#include "model/problem_id.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -10,7 +10,7 @@ namespace {
 class Waivers : public testing::Test {
  protected:
   std::size_t in_force(const std::string& today = "2027-01-31") const {
-    return waivers_for(waivers_, run_.target.name, run_.rig, today).size();
+    return waivers_for(waivers_, run_.target.name, run_.device_stack, today).size();
   }
   CaseResult after_waiving(CaseResult result) const {
     waive(result, {waivers_[0]});
@@ -23,8 +23,9 @@ class Waivers : public testing::Test {
 
   std::vector<Waiver> waivers_ =
       parse_waivers(read_file(source_folder() / "tests/results/fixtures/waivers-v1.json", 1 << 20));
-  gpuvet::Run run_{.target = {"cublas"},
-                   .rig = {{.name = "NVIDIA H100 PCIe"}, {.libraries = {{"cuBLAS", "12.4.5"}}}}};
+  gpuvet::Run run_{
+      .target = {"cublas"},
+      .device_stack = {{.name = "NVIDIA H100 PCIe"}, {.libraries = {{"cuBLAS", "12.4.5"}}}}};
   const CaseResult failure_{"operands.alpha_zero/f32", Outcome::failed, "NaN",
                             finding_class::wrong_result};
 };
@@ -42,29 +43,30 @@ TEST_F(Waivers, VersionOneOpensWhole) {
 TEST_F(Waivers, ApplyOnlyWithinTheirVersions) {
   for (const auto& [version, expected] :
        {std::pair{"12.0.9", 0}, {"12.1", 1}, {"12.4.5", 1}, {"12.5.0", 0}, {"12.40", 0}, {"", 0}}) {
-    run_.rig.stack.libraries[0].version = version;
+    run_.device_stack.stack.libraries[0].version = version;
     EXPECT_EQ(in_force(), expected) << version;
   }
 }
 
 TEST_F(Waivers, ApplyOnlyToTheirDeviceAndUntilTheyExpire) {
   EXPECT_EQ(in_force("2027-02-01"), 0);
-  run_.rig.device.name = "A100";
+  run_.device_stack.device.name = "A100";
   EXPECT_EQ(in_force(), 0);
-  run_.rig.device.architecture = "sm_80";
+  run_.device_stack.device.architecture = "sm_80";
   EXPECT_EQ(in_force(), 1);
 }
 
 TEST_F(Waivers, FollowTheLibraryUnderAnotherTargetsName) {
   run_.target.name = "blas";
   EXPECT_EQ(in_force(), 1);
-  run_.rig.stack.libraries[0].name = "Other";
+  run_.device_stack.stack.libraries[0].name = "Other";
   EXPECT_EQ(in_force(), 0);
 }
 
 TEST_F(Waivers, DoNotFollowALibraryThatAnotherTargetLoads) {
   run_.target.name = "cublaslt";
-  run_.rig.stack.libraries.insert(run_.rig.stack.libraries.begin(), {"cuBLASLt", "12.4.5"});
+  run_.device_stack.stack.libraries.insert(run_.device_stack.stack.libraries.begin(),
+                                           {"cuBLASLt", "12.4.5"});
   EXPECT_EQ(in_force(), 0);
   waivers_[0].target = "cublas | cublaslt";
   EXPECT_EQ(in_force(), 1);
@@ -117,16 +119,17 @@ TEST(ShippedWaivers, CoverOnlyWhatTheirSourcesAdmit) {
         "no rocblas 5.2.0 gfx942 full.far_members/f16 memory "
         "f16_col_NN_5x4x3_batch2_stridec2147483664"}) {
     const std::vector<std::string> word = split(row, ' ');
-    const Rig rig{{.architecture = word.at(3)}, {.libraries = {{word[1], word[2]}}}};
-    EXPECT_EQ(find_waiver(waivers_for(shipped, word[1], rig, "2027-01-01"), word.at(4), word.at(5),
-                          parse_problem(word.at(6))) != nullptr,
+    const DeviceStack device_stack{{.architecture = word.at(3)},
+                                   {.libraries = {{word[1], word[2]}}}};
+    EXPECT_EQ(find_waiver(waivers_for(shipped, word[1], device_stack, "2027-01-01"), word.at(4),
+                          word.at(5), parse_problem(word.at(6))) != nullptr,
               word[0] == "yes")
         << row;
   }
 }
 
 TEST_F(Waivers, ThoseThatAreShippedSpareSimulatedStacks) {
-  run_.rig.stack.simulated = true;
+  run_.device_stack.stack.simulated = true;
   EXPECT_EQ(in_force(), 1);
   waivers_[0].shipped = true;
   EXPECT_EQ(in_force(), 0);

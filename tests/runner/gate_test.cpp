@@ -1,6 +1,6 @@
 #include "runner/gate.h"
 
-#include "results/result_file.h"
+#include "results/format/result_file.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -85,7 +85,7 @@ TEST_F(Gate, ADeviceThatHasGoneIsMissedUntilTheNextSave) {
   Result two_devices = result_in("gpuvet-out");
   gpuvet::Run second = two_devices.runs.at(0);
   second.label = "eigen:1";
-  second.rig.device.index = 1;
+  second.device_stack.device.index = 1;
   two_devices.runs.push_back(second);
   write_result(path("two.json"), two_devices);
   run("gpuvet baseline save two.json");
@@ -107,7 +107,7 @@ TEST_F(Gate, ChecksTheNewLibraryAndTimesItBesideTheOldWhileThatIsInstalled) {
   const std::string upgraded = "LD_LIBRARY_PATH=$PWD/new" + command;
   const Output output = run(upgraded);
   EXPECT_EQ(output.code, 0);
-  EXPECT_EQ(result_in("gpuvet-out").runs.at(0).rig.stack.libraries.at(0).path,
+  EXPECT_EQ(result_in("gpuvet-out").runs.at(0).device_stack.stack.libraries.at(0).path,
             path("new/libblas.so.3"));
   EXPECT_TRUE(contains(output.out, "blas, timed in turns with its baseline's library"));
   EXPECT_TRUE(contains(output.out, "at " + path("old/libblas.so.3").string()));
@@ -124,7 +124,7 @@ TEST_F(Gate, ACardWithAnotherPowerLimitBorrowsNoBaseline) {
   store.save(node);
   gpuvet::Run& capped = node.runs.emplace_back(sample_run("cublas", {2000, 2001}));
   capped.label = "cublas:1";
-  capped.rig.device.uuid = "GPU-11";
+  capped.device_stack.device.uuid = "GPU-11";
   capped.setup.power_limit_milliwatts = 350'000;
   EXPECT_TRUE(contains(gpuvet::Gate(store, {}, node).describe_choices(node),
                        "baseline for cublas, the last saved for this UUID"));
@@ -136,7 +136,7 @@ TEST_F(Gate, ANodeThatFellBackToItsCpuFailsThoughAnotherHasABaselineForThat) {
   const BaselineStore store(path("store"));
   store.save(sample_result());
   Result on_cpu = sample_result({sample_run("openblas")});
-  on_cpu.runs[0].rig.device = {.kind = DeviceKind::cpu, .name = "Some CPU"};
+  on_cpu.runs[0].device_stack.device = {.kind = DeviceKind::cpu, .name = "Some CPU"};
   on_cpu.context.host_name = "a runner with no GPU";
   store.save(on_cpu);
   EXPECT_EQ(verdict_from(store, on_cpu).code, ExitCode::ok);

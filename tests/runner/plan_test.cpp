@@ -1,11 +1,11 @@
-#include "runner/plan.h"
+#include "runner/supervisor/plan.h"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "runner/stop.h"
+#include "core/text/text.h"
+#include "runner/supervisor/stop.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -51,7 +51,7 @@ TEST_F(Supervision, ADeathBetweenCasesSurvivesAStopOfTheNextWorker) {
   Result result{.runs = {{}}};
   int workers = 0;
   const PlanEnd end = supervise_plan(
-      {path("worker")}, result.runs[0], [] { return Sequel::restart; },
+      {path("worker")}, result.runs[0], [] { return RestartPolicy::restart; },
       [&](const Message& message) {
         if (std::holds_alternative<message::Plan>(message) && ++workers == 2) {
           throw Stopped("stopped", true);
@@ -69,7 +69,7 @@ TEST_F(Supervision, AWorkerThatCannotStartIsHeard) {
   };
   EXPECT_TRUE(contains(problem_of("exit 127").cause, "no GLIBC_9.9"));
 
-  const Problem problem{problem_code::init_failed, "cuInit failed", "reboot"};
+  const Diagnostic problem{diagnostic_code::init_failed, "cuInit failed", "reboot"};
   EXPECT_EQ(problem_of(fmt::format("echo {} >&{}\necho {} >&2\nexit 3",
                                    shell_quote(trim(encode(message::Unusable{problem}))),
                                    ChildProcess::channel_descriptor,

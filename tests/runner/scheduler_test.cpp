@@ -1,4 +1,4 @@
-#include "runner/scheduler.h"
+#include "runner/supervisor/scheduler.h"
 
 #include <atomic>
 #include <latch>
@@ -13,8 +13,8 @@ namespace {
 
 gpuvet::Run run_on_gpu(const std::string& target, int index, bool has_uuid = true) {
   gpuvet::Run run = sample_run(target);
-  run.rig.device.index = index;
-  run.rig.device.uuid = has_uuid ? "GPU-0" + std::to_string(index) : "";
+  run.device_stack.device.index = index;
+  run.device_stack.device.uuid = has_uuid ? "GPU-0" + std::to_string(index) : "";
   return run;
 }
 
@@ -32,13 +32,13 @@ TEST(Scheduler, OnlyRunsKnownToBeOnDifferentGpusRunTogether) {
   EXPECT_TRUE(can_share_time({run_on_gpu("rocblas", 0, false), run_on_gpu("rocblas", 1, false)}));
   EXPECT_FALSE(can_share_time({run_on_gpu("cublas", 0), run_on_gpu("clblast", 1, false)}));
   gpuvet::Run on_cpu = run_on_gpu("cublas", 1);
-  on_cpu.rig.device.kind = DeviceKind::cpu;
+  on_cpu.device_stack.device.kind = DeviceKind::cpu;
   EXPECT_FALSE(can_share_time({run_on_gpu("cublas", 0), on_cpu}));
 }
 
 TEST(Scheduler, UuidsOfStacksWithNoneInCommonMayNameOneCard) {
   gpuvet::Run on_opencl = run_on_gpu("clblast", 0);
-  on_opencl.rig.device.uuid = "GPU-abcdef";
+  on_opencl.device_stack.device.uuid = "GPU-abcdef";
   EXPECT_FALSE(can_share_time({run_on_gpu("rocblas", 0), on_opencl}));
 }
 
@@ -51,7 +51,8 @@ TEST(Scheduler, UsesEveryGpuAtOnceUpToTheJobsAndNoneTwice) {
   }
   std::vector<gpuvet::Run*> all;
   std::ranges::transform(runs, std::back_inserter(all), [](gpuvet::Run& run) { return &run; });
-  for (const auto& [jobs, at_once] : {std::pair{Figure(), 4}, {2, 2}, {1, 1}}) {
+  for (const auto& [jobs, at_once] :
+       {std::pair{std::optional<std::int64_t>(), 4}, {2, 2}, {1, 1}}) {
     std::mutex mutex;
     std::set<int> busy;
     std::size_t most_busy = 0;
@@ -59,14 +60,14 @@ TEST(Scheduler, UsesEveryGpuAtOnceUpToTheJobsAndNoneTwice) {
     std::latch first_ones(at_once);  // It opens only if that many run at once.
     for_each_run(all, jobs, [&](gpuvet::Run& run) {
       std::unique_lock lock(mutex);
-      EXPECT_TRUE(busy.insert(run.rig.device.index).second);
+      EXPECT_TRUE(busy.insert(run.device_stack.device.index).second);
       most_busy = std::max(most_busy, busy.size());
       lock.unlock();
       if (started++ < at_once) {
         first_ones.arrive_and_wait();
       }
       lock.lock();
-      busy.erase(run.rig.device.index);
+      busy.erase(run.device_stack.device.index);
     });
     EXPECT_EQ(most_busy, at_once);
     EXPECT_EQ(started, 8);

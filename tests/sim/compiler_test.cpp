@@ -1,4 +1,4 @@
-#include "core/shared_library.h"
+#include "core/os/shared_library.h"
 #include "tests/sim/compilation.h"
 #include "tests/sim/driver_calls.h"
 

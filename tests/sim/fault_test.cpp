@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "sim/scenario/scenario.h"
 #include "tests/sim/cpu_blas.h"
 

@@ -1,6 +1,6 @@
 // What programs other than gpuvet need of the simulator.
 
-#include "core/shared_library.h"
+#include "core/os/shared_library.h"
 #include "tests/sim/driver_calls.h"
 
 namespace gpuvet::sim {

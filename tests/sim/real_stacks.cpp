@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <fstream>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/launcher/real_gpus.h"
 #include "tests/sim/stacks.h"
 

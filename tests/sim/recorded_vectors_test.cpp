@@ -9,7 +9,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/text.h"
+#include "core/text/text.h"
 #include "sim/gemm/unit_kernel.h"
 
 namespace gpuvet::sim {

@@ -1,6 +1,6 @@
 #include "sim/scenario/scenario.h"
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "tests/sim/simulation.h"
 
 namespace gpuvet::sim {

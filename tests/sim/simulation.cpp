@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "core/shared_library.h"
-#include "core/text.h"
+#include "core/os/shared_library.h"
+#include "core/text/text.h"
 
 namespace gpuvet::sim {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/child_process.h"
+#include "core/os/child_process.h"
 
 namespace gpuvet::sim {
 

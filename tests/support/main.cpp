@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/environment.h"
+#include "core/os/environment.h"
 
 int main(int argc, char** argv) {
   // A runner's settings are meant for its GPUs, not for the programs that these tests start.

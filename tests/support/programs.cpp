@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/child_process.h"
-#include "core/text.h"
-#include "results/result_file.h"
+#include "core/os/child_process.h"
+#include "core/text/text.h"
+#include "results/format/result_file.h"
 
 namespace gpuvet::test {
 

@@ -5,8 +5,8 @@
 
 #include <gtest/gtest.h>
 
-#include "core/files.h"
-#include "results/verdict.h"
+#include "core/os/files.h"
+#include "results/verdict/verdict.h"
 
 namespace gpuvet::test {
 

@@ -15,8 +15,10 @@ Run sample_run(const std::string& target, const std::vector<double>& round_times
   }
   return {.label = target,
           .target = {target},
-          .rig = {{0, DeviceKind::gpu, "Example GPU", "GPU-00", "sm_90", 1 << 30},
-                  {false, "1.0", {{"ExampleBLAS", "2.0", "/lib/example.so", "a test", "plain"}}}},
+          .device_stack = {{0, DeviceKind::gpu, "Example GPU", "GPU-00", "sm_90", 1 << 30},
+                           {false,
+                            "1.0",
+                            {{"ExampleBLAS", "2.0", "/lib/example.so", "a test", "plain"}}}},
           .cases = {{"gemm.exact/one", Outcome::passed}},
           .measurements = {measurement},
           .sweep_cost = {2, 0.25}};

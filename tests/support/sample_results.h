@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/result.h"
+#include "model/result/result.h"
 
 namespace gpuvet::test {
 

@@ -2,8 +2,8 @@
 // GPUVET_FAULT_TRIALS sets how many are tried on each vendor.
 #include <random>
 
-#include "core/environment.h"
-#include "core/text.h"
+#include "core/os/environment.h"
+#include "core/text/text.h"
 #include "tests/verdicts/vendors.h"
 
 namespace gpuvet::test {

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "results/result_file.h"
-#include "results/rounds.h"
+#include "results/compare/rounds.h"
+#include "results/format/result_file.h"
 #include "tests/verdicts/vendors.h"
 
 namespace gpuvet::test {

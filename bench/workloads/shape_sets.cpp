@@ -1,0 +1,186 @@
+#include "bench/workloads/shape_sets.h"
+
+#include "core/lists.h"
+#include "core/text/text.h"
+
+namespace gpuvet::bench {
+namespace {
+
+using Problems = std::vector<GemmProblem>;
+
+Problems plain(const std::vector<Shape>& shapes) {
+  Problems problems;
+  for (const Shape shape : shapes) {
+    problems.push_back(with_storage({.shape = shape}));
+  }
+  return problems;
+}
+
+Problems cubes(const std::vector<std::int64_t>& sizes) {
+  Problems problems;
+  for (const std::int64_t size : sizes) {
+    append_all(problems, plain({{size, size, size}}));
+  }
+  return problems;
+}
+
+Problems joined(Problems first, const Problems& second) {
+  append_all(first, second);
+  return first;
+}
+
+/// As a framework calls them: the weights are a transposed A, and each token is a column of B.
+Problems linear_layers(std::int64_t tokens) {
+  // Outputs and inputs. Llama 3 8B has a width of 4096 and 14336 in its MLP, the 70B 8192 and
+  // 28672, and both have 8 key and value heads of 128.
+  constexpr std::array<std::pair<std::int64_t, std::int64_t>, 6> layers{{
+      {4096 + 2 * 1024, 4096},  // 8B: queries, keys and values.
+      {4096, 4096},             // 8B: the attention's output.
+      {2 * 14336, 4096},        // 8B: gate and up.
+      {4096, 14336},            // 8B: down.
+      {8192 + 2 * 1024, 8192},  // 70B: queries, keys and values.
+      {8192, 28672 / 8},        // 70B: down, on each of eight devices.
+  }};
+  Problems problems;
+  for (const auto& [outputs, inputs] : layers) {
+    problems.push_back(
+        with_storage({.transpose_a = Transpose::yes, .shape = {outputs, tokens, inputs}}));
+  }
+  return problems;
+}
+
+GemmProblem batch(Shape shape, std::int64_t count, Transpose a = Transpose::no) {
+  return with_storage({.transpose_a = a, .shape = shape, .batch = count, .batched = true});
+}
+
+/// Where libraries have shipped slowdowns: one row, sizes of 8 past a multiple of 16, and a batch
+/// of skinny products, here one token's attention scores for each of several heads.
+Problems slow_paths(std::int64_t width, std::int64_t cube, std::int64_t heads) {
+  return joined(plain({{1, width, width}, {cube + 8, cube + 8, cube + 8}}),
+                {batch({width, 1, 128}, heads, Transpose::yes)});
+}
+
+Problems batches() {
+  // The last two are the products of attention, for 32 heads of 128 over 512 tokens.
+  return {batch({16, 16, 16}, 4096), batch({64, 64, 64}, 512), batch({256, 256, 256}, 32),
+          batch({512, 512, 128}, 32, Transpose::yes), batch({128, 512, 512}, 32)};
+}
+
+Problems problems_in(ShapeSet set) {
+  switch (set) {
+    case ShapeSet::by_device: break;
+    case ShapeSet::smoke:
+      return joined(joined(cubes({32, 64}), plain({{129, 127, 65}, {256, 1, 256}})),
+                    slow_paths(64, 32, 4));
+    // After the cubes come a size that fits no tile, a matrix times a vector, and a small batch
+    // through a large layer: slowdowns hide in such shapes.
+    case ShapeSet::cpu:
+      return joined(joined(cubes({64, 256, 512, 1024}),
+                           plain({{511, 513, 515}, {2048, 1, 2048}, {2048, 32, 2048}})),
+                    slow_paths(1024, 256, 8));
+    case ShapeSet::gpu:
+      return joined(problems_in(ShapeSet::square),
+                    plain({{4095, 4097, 4099}, {8192, 1, 8192}, {8192, 32, 8192}}));
+    case ShapeSet::square: return cubes({256, 512, 1024, 2048, 4096, 8192});
+    case ShapeSet::llm:
+      return joined(problems_in(ShapeSet::llm_decode), problems_in(ShapeSet::llm_prefill));
+    case ShapeSet::llm_decode: return joined(linear_layers(1), linear_layers(32));
+    case ShapeSet::llm_prefill: return linear_layers(2048);
+    case ShapeSet::skinny:
+      return plain({{4096, 1, 4096},
+                    {1, 4096, 4096},
+                    {4096, 16, 4096},
+                    {16, 4096, 4096},
+                    {4096, 4096, 16},
+                    {65536, 32, 32},
+                    {32, 32, 65536}});
+    case ShapeSet::batched: return batches();
+    case ShapeSet::tile_edges:
+      return joined(cubes({255, 256, 257, 1023, 1024, 1025}),
+                    plain({{1025, 1024, 1024}, {1024, 1025, 1024}, {1024, 1024, 1025}}));
+  }
+  return {};
+}
+
+Problems default_problems(const DeviceStack& device_stack, const Target& target) {
+  if (device_stack.stack.simulated || device_stack.device.kind == DeviceKind::cpu) {
+    return problems_in(device_stack.stack.simulated ? ShapeSet::smoke : ShapeSet::cpu);
+  }
+  // Our own GEMM is there to time the driver and its compiler. No model runs on it.
+  const Problems layers = target.own_kernels ? Problems{} : problems_in(ShapeSet::llm);
+  return joined(joined(layers, problems_in(ShapeSet::square)), slow_paths(4096, 2048, 256));
+}
+
+/// NVIDIA's GPUs have bf16 units from sm_80. Before that, cuBLAS converts to f32.
+bool emulates_bf16(const DeviceStack& device_stack) {
+  return device_stack.device.architecture.starts_with("sm_") &&
+         version_less(device_stack.device.architecture, "sm_80");
+}
+
+std::vector<DType> default_gpu_types(const DeviceStack& device_stack, const Target& target,
+                                     const std::vector<DType>& supported) {
+  std::vector dtypes{DType::bf16, DType::f16, DType::f32};
+  std::erase_if(dtypes, [&](DType dtype) {
+    return std::ranges::count(supported, dtype) == 0 ||
+           (dtype == DType::bf16 && emulates_bf16(device_stack));
+  });
+  // An Lt library runs beside the vendor's BLAS, which shares many kernels with it.
+  if (target.is_lt && !dtypes.empty()) {
+    dtypes.resize(1);
+  }
+  return dtypes;
+}
+
+/// Leading dimensions belong to one arrangement.
+GemmProblem arranged(GemmProblem problem, const Arrangement& wanted) {
+  if (wanted == Arrangement{problem.layout, problem.transpose_a, problem.transpose_b}) {
+    return problem;
+  }
+  problem.layout = wanted.layout;
+  problem.transpose_a = wanted.transpose_a;
+  problem.transpose_b = wanted.transpose_b;
+  return with_storage(problem);
+}
+
+/// The problems in each variation, or as they are if there is none.
+template <class Variation>
+Problems varied(const Problems& problems, const std::vector<Variation>& variations, auto vary) {
+  Problems all;
+  for (const Variation& variation : variations) {
+    for (const GemmProblem& problem : problems) {
+      append_new(all, vary(problem, variation));
+    }
+  }
+  return variations.empty() ? problems : all;
+}
+
+}  // namespace
+
+std::vector<GemmProblem> problems_of(const GemmChoice& choice, const DeviceStack& device_stack,
+                                     const Target& target, const std::vector<DType>& supported) {
+  Problems problems = choice.problems;
+  std::vector<DType> dtypes = choice.dtypes;
+  if (problems.empty()) {
+    for (const ShapeSet set : choice.sets) {
+      for (const GemmProblem& problem :
+           set == ShapeSet::by_device ? default_problems(device_stack, target) : problems_in(set)) {
+        append_new(problems, problem);
+      }
+    }
+    if (dtypes.empty() && choice.sets == std::vector{ShapeSet::by_device} &&
+        device_stack.device.kind != DeviceKind::cpu) {
+      dtypes = default_gpu_types(device_stack, target, supported);
+    }
+  }
+  return varied(varied(problems, choice.arrangements, arranged), dtypes,
+                [&](GemmProblem problem, DType dtype) {
+                  problem.dtype = dtype;
+                  // The tensor-core kernels for 8-bit inputs take only TN.
+                  const bool needs_tn = format_of(input_of(dtype)).bytes == 1 &&
+                                        choice.arrangements.empty() &&
+                                        arranged(problem, {}) == problem;
+                  return needs_tn ? arranged(problem, {.transpose_a = Transpose::yes}) : problem;
+                });
+}
+
+}  // namespace gpuvet::bench

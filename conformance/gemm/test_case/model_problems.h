@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "model/gemm_problem.h"
+
+namespace gpuvet::conformance {
+
+/// Problems as large as the layers of real models, where libraries use kernels that small problems
+/// never reach. A CPU or a simulated GPU gets smaller ones of the same kinds.
+class ModelProblems {
+ public:
+  ModelProblems(DType dtype, bool is_fast_device) : dtype_(dtype), is_fast_(is_fast_device) {}
+
+  std::vector<GemmProblem> decode() const;
+  std::vector<GemmProblem> prefill() const;
+  /// A library splits such sums among blocks, and the number of parts need not divide k.
+  std::vector<GemmProblem> long_k() const;
+  /// Past 2^20 and 3 * 2^20, where the grids of matrix-vector kernels have run out.
+  std::vector<GemmProblem> long_vectors() const;
+  /// Each is run with every one of an Lt library's first `algorithms` algorithms.
+  std::vector<GemmProblem> for_each_algorithm() const;
+
+  static constexpr int algorithms = 8;
+
+ private:
+  /// The kernels for 8-bit inputs take only TN, with leading dimensions of whole 16 bytes.
+  bool has_8_bits() const { return format_of(input_of(dtype_)).bytes == 1; }
+
+  /// Just past `size`, by the least that the type's kernels take.
+  std::int64_t ragged(std::int64_t size) const { return size + (has_8_bits() ? 16 : 3); }
+
+  /// By default as a framework calls a linear layer: the weights are a transposed A.
+  GemmProblem problem_of(Shape shape, double beta = 0, Transpose a = Transpose::yes,
+                         Transpose b = Transpose::no) const;
+
+  DType dtype_;
+  bool is_fast_;
+};
+
+}  // namespace gpuvet::conformance

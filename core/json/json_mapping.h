@@ -1,0 +1,169 @@
+#pragma once
+
+// Writes and reads any struct that has a `fields(io, value)`, so that each field is named once.
+
+#include <cmath>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "core/enum_names.h"
+#include "core/json/json_text.h"
+
+namespace gpuvet {
+
+template <class T>
+concept JsonScalar = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
+template <class T>
+concept JsonList = std::is_same_v<T, std::vector<typename T::value_type>>;
+template <class T>
+concept JsonMap = std::is_same_v<T, std::map<std::string, typename T::mapped_type>>;
+
+template <class T>
+Json to_json_value(const T& value);
+
+/// Throws UsageError that names the value by `path`. Unknown fields are ignored.
+template <class T>
+void read_json_value(const Json& json, const std::string& path, T& value);
+
+class FieldWriter {
+ public:
+  explicit FieldWriter(Json& object) : object_(object) {}
+
+  template <class T>
+  void operator()(const char* name, const T& value) {
+    object_[name] = to_json_value(value);
+  }
+  /// A field that is left out when it is empty.
+  template <class T>
+  void optional(const char* name, const T& value) {
+    if (!value.empty()) {
+      (*this)(name, value);
+    }
+  }
+  template <class T>
+  void optional(const char* name, const std::optional<T>& value) {
+    if (value) {
+      (*this)(name, *value);
+    }
+  }
+
+  void optional(const char* name, bool value) {
+    if (value) {
+      (*this)(name, value);
+    }
+  }
+
+ private:
+  Json& object_;
+};
+
+inline void require_json(bool condition, const std::string& path, std::string_view expected) {
+  if (!condition) {
+    throw UsageError(fmt::format("{} must be {}", path.empty() ? "the document" : path, expected));
+  }
+}
+
+class FieldReader {
+ public:
+  FieldReader(const Json& object, std::string path) : object_(object), path_(std::move(path)) {
+    require_json(object.is_object(), path_, "an object");
+  }
+
+  template <class T>
+  void operator()(const char* name, T& value) {
+    const std::string path = path_.empty() ? name : fmt::format("{}.{}", path_, name);
+    const auto field = object_.find(name);
+    if (field == object_.end()) {
+      throw UsageError(fmt::format("{} is missing", path));
+    }
+    read_json_value(*field, path, value);
+  }
+  template <class T>
+  void optional(const char* name, T& value) {
+    if (object_.contains(name)) {
+      (*this)(name, value);
+    }
+  }
+  template <class T>
+  void optional(const char* name, std::optional<T>& value) {
+    if (object_.contains(name)) {
+      (*this)(name, value.emplace());
+    }
+  }
+
+ private:
+  const Json& object_;
+  std::string path_;
+};
+
+template <class T>
+Json to_json_value(const T& value) {
+  if constexpr (JsonScalar<T>) {
+    return value;
+  } else if constexpr (NamedEnum<T>) {
+    return std::string(name_of(value));
+  } else if constexpr (JsonList<T>) {
+    Json list = Json::array();
+    for (const auto& item : value) {
+      list.push_back(to_json_value(item));
+    }
+    return list;
+  } else {
+    Json object = Json::object();
+    FieldWriter writer(object);
+    if constexpr (JsonMap<T>) {
+      for (const auto& [name, item] : value) {
+        writer(name.c_str(), item);
+      }
+    } else {
+      fields(writer, const_cast<T&>(value));  // Shared with the reader; the writer changes nothing.
+    }
+    return object;
+  }
+}
+
+template <JsonScalar T>
+T read_json_scalar(const Json& json, const std::string& path) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    require_json(json.is_string(), path, "a string");
+  } else if constexpr (std::is_same_v<T, bool>) {
+    require_json(json.is_boolean(), path, "true or false");
+  } else if constexpr (std::is_floating_point_v<T>) {
+    require_json(json.is_number(), path, "a number");
+  } else {
+    // Tools that hold every number as a double write 3 as 3.0.
+    const double number = json.is_number() ? json.get<double>() : -1;
+    require_json(number >= 0 && number == std::trunc(number) &&
+                     number < std::ldexp(1.0, std::numeric_limits<T>::digits),
+                 path, "a whole number, not negative or huge");
+  }
+  return json.get<T>();
+}
+
+template <class T>
+void read_json_value(const Json& json, const std::string& path, T& value) {
+  if constexpr (JsonScalar<T>) {
+    value = read_json_scalar<T>(json, path);
+  } else if constexpr (NamedEnum<T>) {
+    value = parse_enum<T>(read_json_scalar<std::string>(json, path), path);
+  } else if constexpr (JsonList<T>) {
+    require_json(json.is_array(), path, "a list");
+    for (std::size_t i = 0; i < json.size(); ++i) {
+      read_json_value(json[i], fmt::format("{}[{}]", path, i), value.emplace_back());
+    }
+  } else if constexpr (JsonMap<T>) {
+    require_json(json.is_object(), path, "an object");
+    for (const auto& item : json.items()) {
+      read_json_value(item.value(), fmt::format("{}.{}", path, item.key()), value[item.key()]);
+    }
+  } else {
+    FieldReader reader(json, path);
+    fields(reader, value);
+  }
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,307 @@
+#include "core/os/child_process.h"
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <functional>
+#include <thread>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/auxv.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/error.h"
+
+namespace gpuvet {
+namespace {
+
+constexpr std::size_t kept_output_bytes = 1 << 20;
+constexpr int poll_interval_ms = 50;
+constexpr Seconds kill_grace{5};
+
+struct Pipe {
+  Descriptor read_end;
+  Descriptor write_end;
+};
+
+enum class Ways { one, two };
+
+Pipe make_pipe(Ways ways = Ways::one) {
+  std::array<int, 2> ends{};
+  if ((ways == Ways::one
+           ? ::pipe2(ends.data(), O_CLOEXEC)
+           : ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())) != 0) {
+    throw_errno("pipe");
+  }
+  // Above the numbers that the child's ends are copied to, so that no copy overwrites another.
+  const auto raised = [](const Descriptor& end) {
+    Descriptor copy(::fcntl(end.number(), F_DUPFD_CLOEXEC, ChildProcess::channel_descriptor + 1));
+    if (!copy.is_open()) {
+      throw_errno("pipe");
+    }
+    return copy;
+  };
+  const Descriptor read_end(ends[0]);
+  const Descriptor write_end(ends[1]);
+  return {raised(read_end), raised(write_end)};
+}
+
+/// A command in the form that exec takes, made before a fork, after which nothing may allocate.
+class PreparedCommand : Immovable {
+ public:
+  explicit PreparedCommand(const Command& command)
+      : PreparedCommand(command.arguments.front(), command) {}
+  PreparedCommand(std::string program, const Command& command)
+      : program_(std::move(program)), arguments_(command.arguments) {
+    for (const auto& [name, value] : command.environment) {
+      variables_.push_back(fmt::format("{}={}", name, value));
+    }
+    argv_ = pointers_to(arguments_);
+    envp_ = pointers_to(variables_);
+  }
+
+  /// Returns only on failure, with errno.
+  int exec() {
+    char** const previous = std::exchange(environ, envp_.data());  // execvp searches our own PATH.
+    ::execvp(program_.c_str(), argv_.data());
+    environ = previous;
+    return errno;
+  }
+
+  Error failure(int error_number) const {
+    return {ExitCode::unavailable,
+            fmt::format("cannot run {}: {}", program_, std::strerror(error_number))};
+  }
+
+ private:
+  static std::vector<char*> pointers_to(std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1, nullptr);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      pointers[i] = words[i].data();
+    }
+    return pointers;
+  }
+
+  std::string program_;
+  std::vector<std::string> arguments_;
+  std::vector<std::string> variables_;
+  std::vector<char*> argv_;
+  std::vector<char*> envp_;
+};
+
+/// `set_up` runs in the child before exec.
+pid_t spawn(const Command& command, const std::function<void()>& set_up) {
+  PreparedCommand prepared(command);
+  Pipe exec_errors = make_pipe();
+  const pid_t parent = ::getpid();
+  std::signal(SIGCHLD, SIG_DFL);  // If it was inherited as ignored, exit statuses would be lost.
+  const pid_t child = ::fork();
+  if (child < 0) {
+    throw_errno("fork");
+  }
+  if (child == 0) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (::getppid() == parent) {
+      set_up();
+      const int error_number = prepared.exec();
+      std::ignore = ::write(exec_errors.write_end.number(), &error_number, sizeof error_number);
+    }
+    ::_exit(127);
+  }
+  exec_errors.write_end = Descriptor();
+  int error_number = 0;
+  if (::read(exec_errors.read_end.number(), &error_number, sizeof error_number) > 0) {
+    ::waitpid(child, nullptr, 0);
+    throw prepared.failure(error_number);
+  }
+  return child;
+}
+
+ExitStatus decode(int wait_status) {
+  if (WIFSIGNALED(wait_status)) {
+    return {.signal = WTERMSIG(wait_status)};
+  }
+  return {.code = WEXITSTATUS(wait_status)};
+}
+
+/// Closes the pipe when it has no more to give.
+void read_block(Descriptor& pipe, std::string& destination) {
+  std::array<char, 1 << 16> block{};
+  const ssize_t count = ::read(pipe.number(), block.data(), block.size());
+  if (count > 0) {
+    destination.append(block.data(), count);
+  } else if (count == 0 || errno != EINTR) {
+    pipe = Descriptor();
+  }
+}
+
+std::atomic<pid_t> foreground_child = 0;
+
+void pass_on(int signal) {
+  ::kill(foreground_child, signal);
+}
+
+}  // namespace
+
+bool ExitStatus::aborted() const {
+  return signal == SIGABRT;
+}
+
+bool ExitStatus::crashed() const {
+  return aborted() || signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
+}
+
+std::string ExitStatus::describe() const {
+  return signal != 0 ? fmt::format("was killed by signal {} ({})", signal, ::strsignal(signal))
+                     : fmt::format("exited with status {}", code);
+}
+
+ChildProcess::ChildProcess(const Command& command, Kind kind)
+    : leads_group_(kind == Kind::foreign) {
+  Pipe channel = make_pipe(Ways::two);
+  Pipe output = make_pipe();
+  const Pipe input = make_pipe();  // Closed unwritten, so the child reads nothing.
+  id_ = spawn(command, [&] {
+    ::dup2(input.read_end.number(), STDIN_FILENO);
+    ::dup2(output.write_end.number(), STDOUT_FILENO);
+    ::dup2(output.write_end.number(), STDERR_FILENO);
+    if (kind == Kind::ours) {
+      ::dup2(channel.write_end.number(), channel_descriptor);
+      return;
+    }
+    const rlimit no_core{};
+    ::setrlimit(RLIMIT_CORE, &no_core);
+    ::setsid();
+  });
+  channel_ = std::move(channel.read_end);
+  output_pipe_ = std::move(output.read_end);
+}
+
+ChildProcess::~ChildProcess() {
+  kill();
+}
+
+ChildProcess::Event ChildProcess::wait(Seconds deadline) {
+  const Stopwatch waited;
+  while (!take_line()) {
+    // Not the end of the pipes: a grandchild may hold them open.
+    const bool ended = has_ended();
+    const bool closing = !channel_.is_open() && !output_pipe_.is_open();
+    const bool read_some = read_available(ended ? 0 : closing ? 1 : poll_interval_ms);
+    if (take_line()) {
+      break;
+    }
+    const bool late = waited.elapsed() > deadline;
+    if (ended && (!read_some || late)) {
+      return Event::ended;
+    }
+    if (late) {
+      return Event::timed_out;
+    }
+  }
+  return Event::line;
+}
+
+void ChildProcess::send_line(const std::string& line) const {
+  const std::string bytes = line + '\n';
+  std::ignore = ::send(channel_.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+}
+
+void ChildProcess::pause() {
+  if (!has_ended()) {
+    ::kill(id_, SIGSTOP);
+  }
+}
+
+void ChildProcess::resume() {
+  if (!has_ended()) {
+    ::kill(id_, SIGCONT);
+  }
+}
+
+bool ChildProcess::kill() {
+  if (std::exchange(leads_group_, false)) {
+    ::kill(-id_, SIGKILL);
+  }
+  if (!abandoned_ && !has_ended()) {
+    ::kill(id_, SIGKILL);
+    for (const Stopwatch waited; !has_ended() && waited.elapsed() < kill_grace;) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    abandoned_ = !has_ended();
+  }
+  return !abandoned_;
+}
+
+bool ChildProcess::take_line() {
+  const auto end = unread_.find('\n');
+  if (end == std::string::npos) {
+    return false;
+  }
+  line_.assign(unread_, 0, end);
+  unread_.erase(0, end + 1);
+  return true;
+}
+
+bool ChildProcess::read_available(int timeout_ms) {
+  std::array<pollfd, 2> pipes{{{channel_.number(), POLLIN, 0}, {output_pipe_.number(), POLLIN, 0}}};
+  if (::poll(pipes.data(), pipes.size(), timeout_ms) <= 0) {
+    return false;
+  }
+  if (pipes[0].revents != 0) {
+    read_block(channel_, unread_);
+  }
+  if (pipes[1].revents != 0) {
+    read_block(output_pipe_, output_);
+    if (output_.size() > 2 * kept_output_bytes) {
+      output_.erase(0, output_.size() - kept_output_bytes);
+    }
+  }
+  return true;
+}
+
+bool ChildProcess::has_ended() {
+  int wait_status = 0;
+  if (!status_ && ::waitpid(id_, &wait_status, WNOHANG) == id_) {
+    status_ = decode(wait_status);
+  }
+  return status_.has_value();
+}
+
+ExitStatus run_in_foreground(const Command& command) {
+  foreground_child = spawn(command, [] {});
+  constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP};
+  std::array<void (*)(int), interrupts.size()> previous{};
+  for (std::size_t i = 0; i < interrupts.size(); ++i) {
+    previous[i] = std::signal(interrupts[i], pass_on);
+  }
+  int wait_status = 0;
+  while (::waitpid(foreground_child, &wait_status, 0) < 0 && errno == EINTR) {
+  }
+  for (std::size_t i = 0; i < interrupts.size(); ++i) {
+    std::signal(interrupts[i], previous[i]);
+  }
+  return decode(wait_status);
+}
+
+void replace_process(const Command& command) {
+  PreparedCommand prepared(command);
+  throw prepared.failure(prepared.exec());
+}
+
+void restart_process(const Command& command) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number
+  const fs::path program = reinterpret_cast<const char*>(::getauxval(AT_EXECFN));
+  PreparedCommand prepared(fs::absolute(program), command);
+  throw prepared.failure(prepared.exec());
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,105 @@
+#include "core/os/guarded_memory.h"
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <mutex>
+#include <system_error>
+
+#include <sys/mman.h>
+
+namespace gpuvet {
+namespace {
+
+/// A signal handler reads these, so they are atomics in a fixed table.
+struct GuardedRegion {
+  std::atomic<std::byte*> data;
+  std::atomic<std::size_t> bytes;
+  std::atomic<std::byte*> trespass;
+};
+
+std::array<GuardedRegion, 128> guarded_regions;
+std::mutex guarded_regions_mutex;
+struct sigaction earlier_fault_action;
+
+void protect_guards(const GuardedRegion& region, int access) {
+  std::byte* const data = region.data;
+  ::mprotect(data - GuardedMemory::granule, GuardedMemory::granule, access);
+  ::mprotect(data + region.bytes, GuardedMemory::granule, access);
+}
+
+void allow_trespass(int signal, siginfo_t* info, void* /*context*/) {
+  auto* const address = static_cast<std::byte*>(info->si_addr);
+  for (GuardedRegion& region : guarded_regions) {
+    std::byte* const data = region.data;
+    if (info->si_code == SEGV_ACCERR && data != nullptr &&
+        address >= data - GuardedMemory::granule &&
+        address < data + region.bytes + GuardedMemory::granule) {
+      std::byte* none = nullptr;
+      region.trespass.compare_exchange_strong(none, address);
+      protect_guards(region, PROT_READ | PROT_WRITE);
+      return;
+    }
+  }
+  ::sigaction(signal, &earlier_fault_action, nullptr);
+  ::raise(signal);
+}
+
+/// Each time, since a library may have put a handler of its own there.
+void catch_trespasses() {
+  struct sigaction action{};
+  action.sa_sigaction = allow_trespass;
+  action.sa_flags = SA_SIGINFO;
+  struct sigaction earlier{};
+  ::sigaction(SIGSEGV, &action, &earlier);
+  if (earlier.sa_sigaction != allow_trespass) {
+    earlier_fault_action = earlier;
+  }
+}
+
+GuardedRegion* region_at(const void* data) {
+  for (GuardedRegion& region : guarded_regions) {
+    if (region.data == data) {
+      return &region;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+GuardedMemory::GuardedMemory(std::size_t bytes) : bytes_(bytes) {
+  const std::lock_guard lock(guarded_regions_mutex);
+  GuardedRegion* const region = region_at(nullptr);
+  if (region == nullptr) {
+    throw std::system_error(std::make_error_code(std::errc::not_enough_memory));
+  }
+  void* const start = ::mmap(nullptr, bytes + 2 * granule, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  data_ = static_cast<std::byte*>(start) + granule;
+  region->bytes = bytes;
+  region->trespass = nullptr;
+  region->data = data_;
+  protect_guards(*region, PROT_NONE);
+  catch_trespasses();
+}
+
+GuardedMemory::~GuardedMemory() {
+  region_at(data_)->data = nullptr;
+  ::munmap(data_ - granule, bytes_ + 2 * granule);
+}
+
+std::optional<std::ptrdiff_t> GuardedMemory::take_trespass(const void* data) {
+  GuardedRegion* const region = region_at(data);
+  const std::byte* const address = region == nullptr ? nullptr : region->trespass.exchange(nullptr);
+  if (address == nullptr) {
+    return std::nullopt;
+  }
+  protect_guards(*region, PROT_NONE);
+  return address - region->data.load();
+}
+
+}  // namespace gpuvet

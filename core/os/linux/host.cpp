@@ -1,0 +1,136 @@
+#include "core/os/host.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <ctime>
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "core/text/text.h"
+
+namespace gpuvet {
+namespace {
+
+utsname system_names() {
+  utsname names{};
+  ::uname(&names);
+  return names;
+}
+
+/// The first value for `key` in a /proc file of "key: value" lines; empty if there is none.
+std::string proc_field(const fs::path& file, std::string_view key) {
+  for (const std::string& line : split(try_read_file(file).value_or(""), '\n')) {
+    const std::string_view text = line;
+    const auto colon = text.find(':');
+    if (colon != std::string_view::npos && trim(text.substr(0, colon)) == key) {
+      return std::string(trim(text.substr(colon + 1)));
+    }
+  }
+  return "";
+}
+
+std::uint64_t meminfo_bytes(std::string_view key) {
+  return std::strtoull(proc_field("/proc/meminfo", key).c_str(), nullptr, 10) * 1024;
+}
+
+}  // namespace
+
+std::string gpuvet_version() {
+  return GPUVET_VERSION;
+}
+
+fs::path install_prefix() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+int own_process_id() {
+  return ::getpid();
+}
+
+std::string host_name() {
+  return system_names().nodename;
+}
+
+std::string kernel_release() {
+  return system_names().release;
+}
+
+std::string cpu_model() {
+  const std::string model = proc_field("/proc/cpuinfo", "model name");
+  return model.empty() ? fmt::format("{} CPU", system_names().machine) : model;
+}
+
+double cpu_mhz() {
+  return std::strtod(proc_field("/proc/cpuinfo", "cpu MHz").c_str(), nullptr);
+}
+
+bool cpu_scaling_enabled() {
+  const auto governor = try_read_file("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor");
+  return governor && trim(*governor) != "performance";
+}
+
+int usable_cpu_count() {
+  const std::vector<int> cpus = usable_cpus();
+  return static_cast<int>(cpus.empty() ? ::sysconf(_SC_NPROCESSORS_ONLN) : std::ssize(cpus));
+}
+
+std::vector<int> usable_cpus() {
+  std::vector<int> cpus;
+  if (cpu_set_t set; ::sched_getaffinity(0, sizeof set, &set) == 0) {
+    for (int cpu = 0; std::ssize(cpus) < CPU_COUNT(&set); ++cpu) {
+      if (CPU_ISSET(cpu, &set)) {
+        cpus.push_back(cpu);
+      }
+    }
+  }
+  return cpus;
+}
+
+void pin_thread_to(int cpu) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  CPU_SET(cpu, &set);
+  ::sched_setaffinity(0, sizeof set, &set);
+}
+
+std::uint64_t total_memory_bytes() {
+  return meminfo_bytes("MemTotal");
+}
+
+std::uint64_t available_memory_bytes() {
+  std::uint64_t available = meminfo_bytes("MemAvailable");
+  // A container sees the whole machine's memory, but is killed at its own limit.
+  for (const char* file :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (const auto limit = parse_integer(trim(try_read_file(file).value_or("")))) {
+      available = std::min<std::uint64_t>(available, *limit);
+    }
+  }
+  return available;
+}
+
+Seconds process_cpu_time() {
+  timespec time{};
+  ::clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+std::string utc_now() {
+  timespec now{};
+  ::clock_gettime(CLOCK_REALTIME, &now);
+  std::tm calendar{};
+  ::gmtime_r(&now.tv_sec, &calendar);
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%S", &calendar);
+  return fmt::format("{}.{:06}Z", text.data(), now.tv_nsec / 1000);
+}
+
+bool stderr_is_terminal() {
+  return ::isatty(STDERR_FILENO) == 1;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,51 @@
+#include "core/os/process_maps.h"
+
+#include <algorithm>
+
+#include "core/lists.h"
+#include "core/text/text.h"
+
+namespace gpuvet {
+namespace {
+
+/// What follows the addresses, permissions, offset, device and inode. It may hold spaces.
+std::string_view name_column(std::string_view line) {
+  for (int column = 0; column < 5; ++column) {
+    line.remove_prefix(std::min(line.find(' '), line.size()));
+    line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+  }
+  return line;
+}
+
+/// The kernel escapes a newline, and nothing else.
+std::string unescaped(std::string_view name) {
+  constexpr std::string_view escape = "\\012";
+  std::string text;
+  for (auto at = name.find(escape); at != std::string_view::npos; at = name.find(escape)) {
+    text.append(name.substr(0, at)).push_back('\n');
+    name.remove_prefix(at + escape.size());
+  }
+  return text.append(name);
+}
+
+}  // namespace
+
+std::vector<MappedFile> parse_maps(std::string_view text) {
+  constexpr std::string_view deleted_mark = " (deleted)";
+  std::vector<MappedFile> files;
+  for (const std::string& line : split(text, '\n')) {
+    std::string_view name = name_column(line);
+    const bool deleted = name.ends_with(deleted_mark);
+    name.remove_suffix(deleted ? deleted_mark.size() : 0);
+    if (name.starts_with('/')) {
+      append_new(files, {unescaped(name), deleted});
+    }
+  }
+  return files;
+}
+
+std::vector<MappedFile> mapped_files() {
+  return parse_maps(try_read_file("/proc/self/maps").value_or(""));
+}
+
+}  // namespace gpuvet

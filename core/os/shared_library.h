@@ -1,0 +1,36 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "core/os/files.h"
+
+namespace gpuvet {
+
+/// A library that stays loaded until the process ends: vendors' libraries cannot be unloaded
+/// safely.
+class SharedLibrary {
+ public:
+  /// Carries the dynamic linker's own message.
+  class OpenError : public std::runtime_error {
+    using runtime_error::runtime_error;
+  };
+
+  explicit SharedLibrary(const fs::path& path);
+
+  /// Looks in the library and in those that it depends on. Null if absent.
+  void* symbol(const char* name) const;
+
+  /// The file that is mapped, with links resolved.
+  fs::path path() const;
+
+ private:
+  void* handle_;
+};
+
+/// The file that is really mapped at `address`, with links resolved.
+fs::path mapped_file_of(const void* address);
+
+/// The mapped file of a library that something else has loaded; empty if nothing has.
+fs::path mapped_file_named(const char* soname);
+
+}  // namespace gpuvet

@@ -1,0 +1,84 @@
+#include "loaders/api/device.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "loaders/common/call_watch.h"
+
+namespace gpuvet {
+namespace {
+
+/// Whether there is anything to copy.
+bool check_copy(std::size_t bytes, const Buffer& buffer, std::size_t offset = 0) {
+  if (offset > buffer.size() || bytes > buffer.size() - offset) {
+    throw std::invalid_argument(
+        fmt::format("a copy of {} bytes at offset {} does not fit a buffer of {}", bytes, offset,
+                    buffer.size()));
+  }
+  return bytes > 0;
+}
+
+}  // namespace
+
+void Stream::upload(std::span<const std::byte> source, Buffer& destination, std::size_t offset) {
+  if (check_copy(source.size(), destination, offset)) {
+    enqueue_upload(source.data(), destination.handle(), offset, source.size());
+    bytes_uploaded_ += source.size();
+  }
+}
+
+void Stream::download(const Buffer& source, std::span<std::byte> destination, std::size_t offset) {
+  if (check_copy(destination.size(), source, offset)) {
+    enqueue_download(source.handle(), offset, destination.data(), destination.size());
+  }
+}
+
+void Stream::copy(const Buffer& source, Buffer& destination) {
+  if (check_copy(source.size(), destination)) {
+    enqueue_copy(source.handle(), destination.handle(), source.size());
+  }
+}
+
+void Stream::fill(Buffer& buffer, std::byte value) {
+  if (buffer.size() > 0) {
+    enqueue_fill(buffer.handle(), value, buffer.size());
+  }
+}
+
+bool Stream::try_synchronize() noexcept {
+  try {
+    synchronize();
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
+ScopedWait::~ScopedWait() {
+  try {
+    stream_.synchronize();
+  } catch (const std::exception& error) {
+    if (std::uncaught_exceptions() == 0) {
+      note_failed_release(error.what());
+    }
+  }
+}
+
+// An empty buffer still gets a byte: OpenCL refuses none, and cuBLAS promises nothing for null.
+Buffer Device::allocate(std::size_t bytes) {
+  return {allocate_memory(std::max<std::size_t>(bytes, 1)), bytes};
+}
+
+Buffer Device::allocate_zeroed(std::size_t bytes, Stream& stream) {
+  Buffer buffer = allocate(bytes);
+  stream.fill(buffer, std::byte{0});
+  return buffer;
+}
+
+PinnedBuffer Device::allocate_pinned(std::size_t bytes) {
+  return {allocate_pinned_memory(std::max<std::size_t>(bytes, 1)), bytes};
+}
+
+}  // namespace gpuvet

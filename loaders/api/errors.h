@@ -1,0 +1,55 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "model/device/stack.h"
+#include "model/result/skip_reason.h"
+
+namespace gpuvet {
+
+/// A target cannot be loaded, or has no usable device.
+class LoadError : public std::runtime_error {
+ public:
+  explicit LoadError(Diagnostic problem)
+      : std::runtime_error(problem.cause), problem_(std::move(problem)) {}
+  const Diagnostic& problem() const { return problem_; }
+
+ private:
+  Diagnostic problem_;
+};
+
+/// A vendor's function reported failure.
+class VendorError : public std::runtime_error {
+ public:
+  VendorError(int status, const std::string& message)
+      : std::runtime_error(message), status_(status) {}
+  VendorError(const std::string& call, int status, const std::string& status_name)
+      : VendorError(status, call + " returned " + std::to_string(status) +
+                                (status_name.empty() ? "" : " (" + status_name + ")")) {}
+  int status() const { return status_; }
+
+ private:
+  int status_;
+};
+
+/// The target did not run this. That is a reason to skip, unless the work is required.
+class Unsupported : public std::runtime_error {
+ public:
+  Unsupported(SkipReason reason, const std::string& message)
+      : runtime_error(message), reason_(reason) {}
+
+  SkipReason reason() const { return reason_; }
+
+ private:
+  SkipReason reason_;
+};
+
+/// The target cannot do this, and never promised to.
+class NotApplicable : public Unsupported {
+ public:
+  explicit NotApplicable(const std::string& message)
+      : Unsupported(SkipReason::not_applicable, message) {}
+};
+
+}  // namespace gpuvet

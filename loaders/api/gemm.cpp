@@ -1,0 +1,118 @@
+#include "loaders/api/gemm.h"
+
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "core/text/text.h"
+#include "loaders/api/errors.h"
+#include "loaders/api/ordinary_problem.h"
+
+namespace gpuvet {
+namespace {
+
+void check_fits(std::string_view operand, const MatrixView& view, Number number,
+                const Buffer& buffer) {
+  const std::size_t held = buffer.size() / format_of(number).bytes;
+  if (static_cast<std::size_t>(view.extent()) > held) {
+    throw std::invalid_argument(
+        fmt::format("{} spans {} elements, but its buffer holds {}", operand, view.extent(), held));
+  }
+}
+
+}  // namespace
+
+void GemmAbilities::require(DType dtype) const {
+  if (std::ranges::count(types, dtype) > 0) {
+    return;
+  }
+  std::vector<std::string> lacking;
+  for (const auto& [other, name] : names_of(DType{})) {
+    if (std::ranges::count(types, other) == 0) {
+      lacking.emplace_back(name);
+    }
+  }
+  throw NotApplicable("unsupported types: " + join(lacking, ", "));
+}
+
+void Gemm::enqueue(const GemmProblem& problem, const GemmOperands& operands) {
+  if (!is_classic(problem.dtype)) {
+    abilities().require(problem.dtype);
+  }
+  validate(problem);
+  check_fits("a", problem.view_a(), input_of(problem.dtype), operands.a);
+  check_fits("b", problem.view_b(), input_of(problem.dtype), operands.b);
+  check_fits("c", problem.view_c(), output_of(problem.dtype), operands.c);
+  if (&operands.c == &operands.a || &operands.c == &operands.b) {
+    throw std::invalid_argument("c shares its buffer with an input");
+  }
+  enqueue_unchecked(problem, operands);
+}
+
+GemmProblem aligned_problem(DType dtype) {
+  return with_storage({.dtype = dtype, .transpose_a = Transpose::yes, .shape = {128, 128, 128}});
+}
+
+std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Stream& stream,
+                                               const GemmProblem& problem,
+                                               const Unsupported& refusal) {
+  const GemmAbilities abilities = gemm.abilities();
+  const bool has_type = std::ranges::count(abilities.types, problem.dtype) > 0;
+  if (std::ranges::count(abilities.required_types, problem.dtype) == 0 ||
+      (has_type && refusal.reason() != SkipReason::declined) ||
+      dynamic_cast<const Tf32Fallback*>(&refusal) != nullptr) {
+    return std::nullopt;
+  }
+  const auto blame = [](const GemmProblem& refused, const Unsupported& answer) {
+    return fmt::format("this device must support {}, but the library refuses {}: {}",
+                       name_of(refused.dtype), to_string(refused), answer.what());
+  };
+  // The aligned problem is always tried here, so a caller may pass it to ask about the type alone.
+  const GemmProblem aligned = aligned_problem(problem.dtype);
+  if (!has_type || (problem != aligned && is_ordinary(problem, abilities.takes_any_alignment) &&
+                    gemm.unpromised(problem).empty())) {
+    return blame(problem, refusal);
+  }
+  const auto matrix = [&] {
+    return device.allocate_zeroed(aligned.view_c().extent() * sizeof(double), stream);
+  };
+  std::array matrices{matrix(), matrix(), matrix()};
+  const ScopedWait wait(stream);
+  try {
+    gemm.enqueue(aligned, {matrices[0], matrices[1], matrices[2]});
+  } catch (const Unsupported& answer) {
+    if (answer.reason() == SkipReason::declined) {
+      return blame(aligned, answer);
+    }
+  }
+  return std::nullopt;
+}
+
+void require_tf32_kernel(Gemm& gemm, Stream& stream, const GemmProblem& problem, Buffer& a,
+                         Buffer& b, Buffer& c) {
+  if (problem.dtype != DType::tf32 || problem.flops() == 0) {
+    return;
+  }
+  // C's first element becomes one element of A, which needs all 24 bits of an f32, times 1.
+  constexpr std::byte byte_of_a{0x3f};
+  constexpr std::uint32_t element_of_a = 0x3f3f'3f3f;
+  const float one = 1;
+  std::uint32_t product = 0;
+  GemmProblem probe = problem;
+  probe.alpha = 1;
+  probe.beta = 0;
+  const ScopedWait wait(stream);
+  stream.fill(a, byte_of_a);
+  stream.fill(b, std::byte{0});
+  stream.upload(std::as_bytes(std::span(&one, 1)), b, probe.b.offset * sizeof(float));
+  gemm.enqueue(probe, {a, b, c});
+  stream.download(c, std::as_writable_bytes(std::span(&product, 1)),
+                  probe.c.offset * sizeof(float));
+  stream.synchronize();
+  if (product == element_of_a) {
+    const bool has_tf32 = std::ranges::count(gemm.abilities().required_types, DType::tf32) > 0;
+    throw Tf32Fallback(has_tf32 ? SkipReason::declined : SkipReason::not_applicable);
+  }
+}
+
+}  // namespace gpuvet

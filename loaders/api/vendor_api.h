@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "loaders/discovery/library.h"
+#include "model/device/api_report.h"
+
+namespace gpuvet {
+
+/// A report in the making. What it has been told survives a crash in the next call.
+class Examination : Immovable {
+ public:
+  explicit Examination(std::function<void(const ApiReport&)> publish)
+      : publish_(std::move(publish)) {}
+
+  template <class Api>
+  void found(const Bound<Api>& library) {
+    report_.library = library.info;
+    report_.simulated = library.simulated();
+    report_.absent_functions = absent_symbols(library.api, Need::optional);
+    publish_(report_);
+  }
+
+  void found_kernel_driver(std::string version) {
+    report_.kernel_driver = std::move(version);
+    publish_(report_);
+  }
+
+  /// A device that cannot be described does not hide the others.
+  void found_devices(int count, const std::function<ApiDevice(int)>& describe) {
+    for (int index = 0; index < count; ++index) {
+      try {
+        report_.devices.push_back(describe(index));
+      } catch (const VendorError& error) {
+        report_.devices.push_back({.index = index, .error = error.what()});
+      }
+      publish_(report_);
+    }
+  }
+
+ private:
+  ApiReport report_;
+  std::function<void(const ApiReport&)> publish_;
+};
+
+/// One library of a GPU stack, as `gpuvet doctor` looks at it. Examining opens no device, so it
+/// cannot collide with another process on a GPU that admits only one.
+struct VendorApi {
+  std::string name;
+  Platform platform = Platform::cuda;
+  LibrarySpec spec;
+  /// Throws LoadError or VendorError.
+  std::function<void(const LoadContext&, Examination&)> examine;
+};
+
+}  // namespace gpuvet

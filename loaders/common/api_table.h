@@ -1,0 +1,148 @@
+#pragma once
+
+// A vendor's API is two lists, and binding, the missing-symbol cases and the ABI check all read
+// them:
+//   functions  X(member, exported name, required or optional, type)
+//   constants  X(member, the vendor's name, value)
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "core/os/shared_library.h"
+#include "loaders/api/errors.h"
+#include "loaders/api/resource.h"
+#include "loaders/common/call_watch.h"
+
+namespace gpuvet {
+
+enum class Need { required, optional };
+
+struct Symbol {
+  const char* name;
+  Need need;
+  void* address = nullptr;
+
+  explicit operator bool() const { return address != nullptr; }
+};
+
+template <class Signature>
+struct Function;
+
+template <class Result, class... Parameters>
+struct Function<Result(Parameters...)> : Symbol {
+  /// Precondition: bound, which for an optional function the caller must ask.
+  Result operator()(Parameters... arguments) const {
+    const auto function = reinterpret_cast<Result (*)(Parameters...)>(address);
+    if (call_watcher == nullptr) [[likely]] {
+      return function(arguments...);
+    }
+    const auto report = [&](CallValue result) {
+      call_watcher->after(
+          name, std::array<CallValue, sizeof...(Parameters)>{call_value(arguments)...}, result);
+    };
+    call_watcher->before(name, address);
+    if constexpr (std::is_void_v<Result>) {
+      function(arguments...);
+      report({});
+    } else {
+      const Result result = function(arguments...);
+      report(call_value(result));
+      return result;
+    }
+  }
+};
+
+#define GPUVET_FUNCTION_MEMBER(member, symbol, need, ...) \
+  Function<__VA_ARGS__> member{{#symbol, Need::need}};
+#define GPUVET_FUNCTION_ADDRESS(member, ...) &member,
+#define GPUVET_CONSTANT_MEMBER(member, vendor_name, value) static constexpr int member = value;
+
+/// Declares a table's functions as members of the enclosing struct.
+#define GPUVET_FUNCTIONS(table)                                  \
+  table(GPUVET_FUNCTION_MEMBER) std::vector<Symbol*> symbols() { \
+    return {table(GPUVET_FUNCTION_ADDRESS)};                     \
+  }
+#define GPUVET_CONSTANTS(table) table(GPUVET_CONSTANT_MEMBER)
+
+/// The names of the functions with this need that are not bound.
+template <class Api>
+std::vector<std::string> absent_symbols(Api api, Need need) {
+  std::vector<std::string> names;
+  for (const Symbol* symbol : api.symbols()) {
+    if (symbol->need == need && !*symbol) {
+      names.emplace_back(symbol->name);
+    }
+  }
+  return names;
+}
+
+template <class Api>
+std::vector<std::string> required_symbols() {
+  return absent_symbols(Api{}, Need::required);
+}
+
+/// Absent functions stay null; load_library has already refused a library that lacks required ones.
+/// A table with an `other_prefix` also binds the names that start with it.
+template <class Api>
+Api bind(const SharedLibrary& library) {
+  Api api;
+  for (Symbol* symbol : api.symbols()) {
+    symbol->address = library.symbol(symbol->name);
+    if constexpr (requires { Api::other_prefix; }) {
+      if (symbol->address == nullptr) {
+        symbol->address = library.symbol((Api::other_prefix + std::string(symbol->name)).c_str());
+      }
+    }
+  }
+  return api;
+}
+
+/// Calls a function that returns 0 for success, and throws VendorError for anything else.
+template <class Api, class... Parameters>
+void checked(const Api& api, const Function<int(Parameters...)>& function,
+             std::type_identity_t<Parameters>... arguments) {
+  if (const int status = function(arguments...); status != 0) {
+    throw VendorError(function.name, status, api.status_name(status));
+  }
+}
+
+/// The same for a destructor, which notes a failure and carries on.
+template <class Api, class... Parameters>
+void release(const Api& api, const Function<int(Parameters...)>& function,
+             std::type_identity_t<Parameters>... arguments) noexcept {
+  try {
+    checked(api, function, arguments...);
+  } catch (const VendorError& error) {
+    note_failed_release(error.what());
+  }
+}
+
+/// checked(), for a function that answers through its first argument.
+template <class Api, class Answer, class... Parameters>
+Answer ask(const Api& api, const Function<int(Answer*, Parameters...)>& function,
+           std::type_identity_t<Parameters>... arguments) {
+  Answer answer{};
+  checked(api, function, &answer, arguments...);
+  return answer;
+}
+
+/// Takes over a handle. The table must outlive it.
+template <class Api>
+Resource own(const Api& api, void* handle, const Function<int(void*)>& destroy) {
+  return {handle, [&api, destroy](void* owned) { release(api, destroy, owned); }};
+}
+
+/// Precondition for calling an optional function: throws Unsupported if it is absent.
+inline void require_function(const Symbol& function) {
+  if (!function) {
+    throw NotApplicable(std::string("the library has no ") + function.name);
+  }
+}
+
+/// For the vendors' functions that return a C string, or null.
+inline std::string text_or_empty(const char* text) {
+  return text == nullptr ? "" : text;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,75 @@
+#pragma once
+
+// Wording shared by the vendors' descriptions of their devices.
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <span>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "core/os/environment.h"
+#include "model/device/stack.h"
+
+namespace gpuvet {
+
+/// A vendor's fixed-size text field, which need not end in NUL.
+inline std::string field_text(std::span<const char> field) {
+  return {field.begin(), std::ranges::find(field, '\0')};
+}
+
+/// In the usual 8-4-4-4-12 form.
+inline std::string format_uuid(const std::array<unsigned char, 16>& bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    text.append(i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "");
+    text.append({digits[bytes[i] / 16], digits[bytes[i] % 16]});
+  }
+  return text;
+}
+
+/// Such as "0000:c1:00". Without the function, in which the partitions of one GPU differ.
+inline std::string format_pci_address(int domain, int bus, int device) {
+  return fmt::format("{:04x}:{:02x}:{:02x}", domain, bus, device);
+}
+
+/// As format_pci_address gives it; empty if the driver does not say.
+template <class Api>
+std::string pci_address_of(const Api& api, int device) {
+  std::array<int, 3> parts{Api::pci_domain, Api::pci_bus, Api::pci_device};
+  for (int& part : parts) {
+    if (api.device_attribute(&part, part, device) != 0) {
+      return "";
+    }
+  }
+  return format_pci_address(parts[0], parts[1], parts[2]);
+}
+
+/// Adds the PCI address and whether the GPU is integrated. A query that fails changes nothing.
+template <class Api>
+DeviceInfo with_placement(DeviceInfo info, const Api& api, int device) {
+  if (const std::string address = pci_address_of(api, device); !address.empty()) {
+    info.pci_address = address + ".0";  // A card's GPU is its first function.
+  }
+  int integrated = 0;
+  info.integrated =
+      api.device_attribute(&integrated, Api::integrated, device) == 0 && integrated != 0;
+  return info;
+}
+
+/// Such as "; CUDA_VISIBLE_DEVICES is '3'", for each of the variables that is set.
+inline std::string visibility_note(const Environment& environment,
+                                   std::initializer_list<const char*> variables) {
+  std::string note;
+  for (const char* variable : variables) {
+    if (environment.contains(variable)) {
+      note.append("; ").append(variable).append(" is '" + environment.at(variable) + "'");
+    }
+  }
+  return note;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <variant>
+
+#include "loaders/api/gemm.h"
+
+namespace gpuvet {
+
+/// A problem's arguments in the C types that libraries take, where handles are addresses.
+struct GemmArguments {
+  GemmArguments(const GemmProblem& p, const GemmOperands& operands, std::int64_t member = 0)
+      : problem(p),
+        m(static_cast<int>(p.shape.m)),
+        n(static_cast<int>(p.shape.n)),
+        k(static_cast<int>(p.shape.k)),
+        batch(static_cast<int>(p.batch)),
+        lda(static_cast<int>(p.a.ld)),
+        ldb(static_cast<int>(p.b.ld)),
+        ldc(static_cast<int>(p.c.ld)),
+        a(address(operands.a, p.a, input_of(p.dtype), member)),
+        b(address(operands.b, p.b, input_of(p.dtype), member)),
+        c(address(operands.c, p.c, output_of(p.dtype), member)),
+        alpha(p.dtype, p.alpha),
+        beta(p.dtype, p.beta) {}
+
+  /// Converts to a pointer of whichever type the function takes.
+  struct Address {
+    void* value;
+
+    template <class T>
+    operator T*() const {  // NOLINT(google-explicit-constructor)
+      return static_cast<T*>(value);
+    }
+  };
+
+  /// A value of the accumulator's type.
+  class Scalar {
+   public:
+    Scalar(DType dtype, double value) : value_(value) {
+      if (accumulator_of(dtype) == Number::f32) {
+        value_ = static_cast<float>(value);
+      } else if (accumulator_of(dtype) == Number::i32) {
+        value_ = static_cast<std::int32_t>(value);
+      }
+    }
+
+    Address address() {
+      return {std::visit([](auto& value) -> void* { return &value; }, value_)};
+    }
+
+   private:
+    std::variant<double, float, std::int32_t> value_;
+  };
+
+  const GemmProblem& problem;
+  int m, n, k, batch, lda, ldb, ldc;
+  Address a, b, c;
+  Scalar alpha, beta;
+
+ private:
+  static Address address(const Buffer& buffer, const Storage& storage, Number number,
+                         std::int64_t member) {
+    return {static_cast<std::byte*>(buffer.handle()) +
+            (storage.offset + member * storage.batch_stride) * format_of(number).bytes};
+  }
+};
+
+/// Api's constant for a transpose, in either case.
+template <class Api>
+int operation_of(Transpose transpose) {
+  return upper_case(transpose) == Transpose::conjugate ? Api::conjugate
+         : is_transposed(transpose)                    ? Api::transpose
+                                                       : Api::no_transpose;
+}
+
+/// Api's constant for an element's type.
+template <class Api>
+int type_code_of(Number number) {
+  switch (number) {
+    case Number::f32: return Api::type_f32;
+    case Number::f64: return Api::type_f64;
+    case Number::f16: return Api::type_f16;
+    case Number::bf16: return Api::type_bf16;
+    case Number::i8: return Api::type_i8;
+    default: return Api::type_i32;
+  }
+}
+
+}  // namespace gpuvet

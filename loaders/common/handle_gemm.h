@@ -1,0 +1,106 @@
+#pragma once
+
+#include "loaders/common/api_table.h"
+#include "loaders/common/gemm_arguments.h"
+
+namespace gpuvet {
+
+/// What cuBLAS and rocBLAS share. Their tables give like functions the same member names.
+/// One handle serves one stream, which both vendors ask for where results must repeat.
+template <class Api>
+class HandleGemm : public Gemm {
+ public:
+  void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) final {
+    in_column_major(problem, operands, [&](const GemmProblem& p, const GemmOperands& o) {
+      GemmArguments arguments(p, o);
+      choose_math_mode(p.dtype);
+      if (input_of(p.dtype) != accumulator_of(p.dtype) || (p.alternate && has_any_type())) {
+        call_for_any_type(arguments);
+      } else if (p.dtype == DType::f64) {
+        call(api_.dgemm, api_.dgemm_strided_batched, arguments);
+      } else {
+        call(api_.sgemm, api_.sgemm_strided_batched, arguments);
+      }
+    });
+  }
+
+  std::string math_mode(DType dtype) const final {
+    return math_mode_for(dtype) == 0 ? "default" : dtype == DType::tf32 ? "tf32" : "f32-sums";
+  }
+
+ protected:
+  HandleGemm(const Api& api, Stream& stream)
+      : api_(api), handle_(own(api, ask(api, api.create_handle), api.destroy_handle)) {
+    checked(api_, api_.set_stream, handle(), stream.handle());
+  }
+
+  const Api& api() const { return api_; }
+  void* handle() const { return handle_.get(); }
+  bool has_any_type() const { return api_.gemm_any && api_.gemm_any_strided_batched; }
+
+  std::vector<DType> types() const {
+    std::vector<DType> types;
+    for (const auto& [dtype, name] : names_of(DType{})) {
+      if (input_of(dtype) == accumulator_of(dtype) || (has_any_type() && !is_fp8(dtype))) {
+        types.push_back(dtype);
+      }
+    }
+    std::erase_if(types,
+                  [&](DType dtype) { return math_mode_for(dtype) != 0 && !api_.set_math_mode; });
+    return types;
+  }
+
+  /// Whether the library declines the problem with this status, rather than fails.
+  virtual bool is_refusal(int status, const GemmProblem& problem) const {
+    return !is_classic(problem.dtype) && Api::declines(status);
+  }
+
+  /// Throws Unsupported for a refusal, and VendorError for any other status but success.
+  void check_gemm(const Symbol& function, int status, const GemmProblem& problem) const {
+    if (status != 0 && is_refusal(status, problem)) {
+      throw Unsupported(SkipReason::declined, std::string(function.name) + " answers " +
+                                                  api_.status_name(status) + " for " +
+                                                  std::string(name_of(problem.dtype)));
+    }
+    if (status != 0) {
+      throw VendorError(function.name, status, api_.status_name(status));
+    }
+  }
+
+ private:
+  /// 0 is the default.
+  virtual int math_mode_for(DType dtype) const = 0;
+  virtual void set_math_mode(int mode) = 0;
+  virtual void call_for_any_type(GemmArguments& arguments) = 0;
+
+  void choose_math_mode(DType dtype) {
+    if (const int mode = math_mode_for(dtype); mode != math_mode_) {
+      set_math_mode(mode);
+      math_mode_ = mode;
+    }
+  }
+
+  void call(const auto& single, const auto& batched, GemmArguments& x) const {
+    const GemmProblem& p = x.problem;
+    const int op_a = operation_of<Api>(p.transpose_a);
+    const int op_b = operation_of<Api>(p.transpose_b);
+    if (p.batched) {
+      check_gemm(batched,
+                 batched(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, x.lda,
+                         p.a.batch_stride, x.b, x.ldb, p.b.batch_stride, x.beta.address(), x.c,
+                         x.ldc, p.c.batch_stride, x.batch),
+                 p);
+    } else {
+      check_gemm(single,
+                 single(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, x.lda, x.b,
+                        x.ldb, x.beta.address(), x.c, x.ldc),
+                 p);
+    }
+  }
+
+  const Api& api_;
+  Resource handle_;
+  int math_mode_ = 0;
+};
+
+}  // namespace gpuvet

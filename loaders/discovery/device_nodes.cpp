@@ -1,0 +1,39 @@
+#include "loaders/discovery/device_nodes.h"
+
+#include <algorithm>
+#include <cerrno>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include "core/os/descriptor.h"
+#include "core/text/text.h"
+
+namespace gpuvet {
+
+bool is_usable_node(const fs::path& node) {
+  const Descriptor opened(::open(node.c_str(), O_RDWR | O_CLOEXEC));
+  return opened.is_open() || errno == EIO;
+}
+
+bool has_any_variable(const LoadContext& context, std::initializer_list<const char*> variables) {
+  return std::ranges::any_of(variables,
+                             [&](const char* name) { return context.environment.contains(name); });
+}
+
+Diagnostic describe_unlisted(const std::vector<std::string>& unlisted,
+                             const std::vector<DeviceStack>& listed) {
+  Diagnostic problem{
+      diagnostic_code::device_not_listed,
+      fmt::format("the driver lists {}, but the kernel has {} more: {}",
+                  count_of(listed.size(), "GPU"), unlisted.size(), join(unlisted, ", ")),
+      "look for the missing GPU in the kernel log; to test only the others, list them "
+      "in CUDA_VISIBLE_DEVICES or HIP_VISIBLE_DEVICES"};
+  for (const auto& [device, stack] : listed) {
+    problem.details.push_back(fmt::format("listed  {}: {} {} {}", device.index, device.name,
+                                          device.uuid, device.pci_address));
+  }
+  return problem;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,138 @@
+#include "loaders/discovery/library.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/hash.h"
+#include "core/text/text.h"
+#include "loaders/api/errors.h"
+#include "loaders/discovery/library_file.h"
+
+namespace gpuvet {
+namespace {
+
+constexpr std::size_t symbols_in_summary = 3;
+
+/// Words the dynamic linker's refusal of a file that looked whole.
+Diagnostic diagnose_refusal(const fs::path& path, std::string_view message) {
+  // The message starts with the name of the file that it could not use.
+  const std::string_view culprit = message.substr(0, message.find(": "));
+  const auto says = [&](std::string_view words) {
+    return message.find(words) != std::string_view::npos;
+  };
+  if (culprit != path.string() && says("cannot open shared object file")) {
+    return {diagnostic_code::missing_dependency,
+            fmt::format("{} was not found, and {} needs it", culprit, path.string()),
+            fmt::format("install {}, or add its folder to LD_LIBRARY_PATH", culprit)};
+  }
+  // A conda package, say, whose newer C++ runtime cannot load once the system's is in the process.
+  if (const fs::path own = path.parent_path() / fs::path(culprit).filename();
+      says("not found (required by") && !find_flaw(own) && !is_same_file(own, culprit)) {
+    return {diagnostic_code::missing_dependency, std::string(message),
+            fmt::format("put {} first on LD_LIBRARY_PATH, so that it gets its own {}",
+                        path.parent_path().string(), own.filename().string())};
+  }
+  if (culprit != path.string() || says("undefined symbol")) {
+    return {diagnostic_code::missing_dependency, std::string(message),
+            "put the folder of the libraries that it was built against first on LD_LIBRARY_PATH"};
+  }
+  return {diagnostic_code::not_a_library, std::string(message),
+          "reinstall the library, on a file system that is not mounted noexec"};
+}
+
+std::optional<Diagnostic> check_symbols(const LibrarySpec& spec, const SharedLibrary& library,
+                                        const fs::path& path) {
+  std::vector<std::vector<std::string>> lacking;
+  for (std::vector<std::string> names : spec.interfaces) {
+    std::erase_if(names,
+                  [&](const std::string& name) { return library.symbol(name.c_str()) != nullptr; });
+    if (names.empty()) {
+      return std::nullopt;
+    }
+    if (lacking.empty() || names != lacking.back()) {
+      lacking.push_back(std::move(names));
+    }
+  }
+  std::vector<std::string> shown = lacking.front();
+  const std::size_t hidden = shown.size() - std::min(shown.size(), symbols_in_summary);
+  shown.resize(shown.size() - hidden);
+  Diagnostic problem{diagnostic_code::missing_symbol,
+                     fmt::format("{} lacks {}{}", path.string(), join(shown, ", "),
+                                 hidden > 0 ? fmt::format(" and {} more", hidden) : ""),
+                     fmt::format("it is too old, or is not {}: {}", spec.name, spec.install_hint)};
+  for (const auto& names : lacking) {
+    problem.details.push_back(
+        fmt::format("{:8}{}", problem.details.empty() ? "lacks" : "or", join(names, ", ")));
+  }
+  return problem;
+}
+
+SharedLibrary open_copy(const LibrarySpec& spec, const Copy& copy, const LoadContext& context) {
+  if (copy.flaw) {
+    throw LoadError(*copy.flaw);
+  }
+  context.announce(LoadStep::open_library, fmt::format("opening {}", copy.path.string()));
+  try {
+    const SharedLibrary library(copy.path);
+    if (const std::optional<Diagnostic> problem = check_symbols(spec, library, copy.path)) {
+      throw LoadError(*problem);
+    }
+    return library;
+  } catch (const SharedLibrary::OpenError& error) {
+    throw LoadError(diagnose_refusal(copy.path, error.what()));
+  }
+}
+
+}  // namespace
+
+LibraryInfo with_fingerprint(LibraryInfo library) {
+  constexpr std::size_t largest_hashed = 256 << 20;
+  try {
+    library.build = fmt::format("contents {:016x}", hash(read_file(library.path, largest_hashed)));
+  } catch (const UsageError&) {
+    library.build = "contents unknown";
+  }
+  return library;
+}
+
+Library load_library(const LibrarySpec& spec, const std::vector<Copy>& copies,
+                     const LoadContext& context) {
+  const Place& chosen = copies.front();
+  try {
+    const SharedLibrary file = open_copy(spec, copies.front(), context);
+    LibraryInfo info{.name = spec.name,
+                     .path = file.path(),
+                     .origin = chosen.origin,
+                     .attempts = attempts_at(copies, "")};
+    info.attempts.front().path = info.path;
+    return {file, chosen, info};
+  } catch (const LoadError& error) {
+    Diagnostic problem = error.problem();
+    problem.attempts = attempts_at(copies, problem.code);
+    const auto whole =
+        std::find_if(copies.begin() + 1, copies.end(), [](const Copy& copy) { return !copy.flaw; });
+    if (whole != copies.end()) {
+      problem.fix += fmt::format("; it hides {}, which looks whole", whole->path.string());
+    }
+    throw LoadError(problem);
+  }
+}
+
+Library load_target_library(const LibrarySpec& spec, const LoadContext& context,
+                            const Preferences& preferences) {
+  return load_library(spec, locate_target_library(spec, context, preferences), context);
+}
+
+std::optional<Library> load_companion(const LibrarySpec& spec, const Place& user,
+                                      const LoadContext& context) {
+  const std::vector<Copy> copies =
+      find_copies(spec, context, {.beside = Place{user.path, user.origin, Source::pin}});
+  if (copies.empty() || copies.front().source != Source::pin ||
+      !copies.front().path.filename().string().starts_with(spec.soname)) {
+    return std::nullopt;
+  }
+  return load_library(spec, copies, context);
+}
+
+}  // namespace gpuvet

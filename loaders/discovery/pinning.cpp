@@ -1,0 +1,152 @@
+#include "loaders/discovery/pinning.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/os/child_process.h"
+#include "core/text/text.h"
+#include "loaders/api/errors.h"
+
+namespace gpuvet {
+namespace {
+
+constexpr const char* library_path_variable = "LD_LIBRARY_PATH";
+
+/// Holds the id of the process that restarted, so that it means nothing to a child.
+constexpr const char* restart_marker = "GPUVET_RESTARTED";
+
+LoadError pin_failure(std::string cause, std::string fix) {
+  return LoadError({diagnostic_code::pin_failed, std::move(cause), std::move(fix)});
+}
+
+LoadError as_pin_failure(Diagnostic problem) {
+  problem.code = diagnostic_code::pin_failed;
+  return LoadError(problem);
+}
+
+/// The first copy is in the pinned folder, and whole.
+std::vector<Copy> locate_pinned_driver(const LibrarySpec& spec, const LoadContext& context) {
+  const std::string folder = context.drivers.pin(*spec.driver_of);
+  const std::string fix = fmt::format("after {}, name the folder that holds {}.so",
+                                      pin_flag(*spec.driver_of), spec.stem);
+  if (std::error_code ignored; !fs::is_directory(folder, ignored)) {
+    throw pin_failure(
+        fmt::format("{} {}", folder,
+                    fs::exists(folder, ignored) ? "is not a folder" : "does not exist"),
+        fix);
+  }
+  std::vector<Copy> copies = find_copies(spec, context);
+  const auto pinned = std::ranges::find(copies, Source::pin, &Copy::source);
+  if (pinned == copies.end()) {
+    throw pin_failure(fmt::format("{} holds no {}.so", folder, spec.stem), fix);
+  }
+  if (pinned->flaw) {
+    Diagnostic problem = *pinned->flaw;
+    problem.attempts = attempts_at({*pinned}, problem.code);
+    throw as_pin_failure(problem);
+  }
+  return copies;
+}
+
+Library load_pinned_driver(const LibrarySpec& spec, const LoadContext& context) {
+  try {
+    return load_library(spec, locate_pinned_driver(spec, context), context);
+  } catch (const LoadError& error) {
+    throw as_pin_failure(error.problem());
+  }
+}
+
+std::vector<std::string> pinned_folders(const std::vector<LibrarySpec>& drivers,
+                                        const LoadContext& context) {
+  std::vector<std::string> folders;
+  for (const LibrarySpec& spec : drivers) {
+    if (!context.drivers.pin(*spec.driver_of).empty()) {
+      const std::string folder = locate_pinned_driver(spec, context).front().path.parent_path();
+      if (const auto at = folder.find_first_of(":;$"); at != std::string::npos) {
+        throw pin_failure(fmt::format("{} has a '{}', which {} cannot hold", folder, folder[at],
+                                      library_path_variable),
+                          "name the folder through a symbolic link");
+      }
+      folders.push_back(folder);
+    }
+  }
+  return folders;
+}
+
+}  // namespace
+
+void restart_for_pins(const std::vector<LibrarySpec>& drivers, const LoadContext& context,
+                      const std::vector<std::string>& arguments) {
+  const std::string own_id = std::to_string(own_process_id());
+  const bool restarted = value_of(context.environment, restart_marker) == own_id;
+  set_variable(restart_marker, "");
+
+  std::vector<std::string> folders = pinned_folders(drivers, context);
+  const std::string old_path = value_of(context.environment, library_path_variable);
+  const std::vector<std::string> entries = split(old_path, ':');
+  if (std::ranges::mismatch(folders, entries, is_same_file).in1 == folders.end()) {
+    return;
+  }
+  if (restarted) {
+    throw pin_failure(
+        fmt::format("{} was put on {}, but something removed it when the program restarted",
+                    folders.front(), library_path_variable),
+        "run the program without set-user-id, file capabilities or a wrapper that clears it");
+  }
+  if (!old_path.empty()) {  // An empty entry would mean the working folder.
+    folders.push_back(old_path);
+  }
+  Command again{arguments, context.environment};
+  again.environment[library_path_variable] = join(folders, ":");
+  again.environment[restart_marker] = own_id;
+  try {
+    restart_process(again);
+  } catch (const Error& error) {
+    throw pin_failure(
+        fmt::format("a pin restarts the program, but it {}", error.what()),
+        fmt::format("put {} first on {} yourself", folders.front(), library_path_variable));
+  }
+}
+
+PinnedDriver::PinnedDriver(const LibrarySpec& spec, const LoadContext& context)
+    : spec_(spec), library_(load_pinned_driver(spec, context)) {
+  prove();
+}
+
+// Files are compared by `stat` of their paths: in a container, the map's own device can differ.
+void PinnedDriver::prove() const {
+  const fs::path& pinned = library_.found.path;
+  const auto fail = [&](const std::string& cause, const char* fix) {
+    throw LoadError(library_.blame({diagnostic_code::pin_failed, cause, fix}));
+  };
+  const auto fail_for_rival = [&](const fs::path& rival) {
+    fail(fmt::format("{} is mapped as well as the pinned {}", rival.string(), library_.info.path),
+         "unset LD_PRELOAD, and look for a library whose RPATH leads to the other copy");
+  };
+  bool mapped = false;
+  for (const auto& [path, deleted] : mapped_files()) {
+    const bool is_pinned = path == library_.info.path || is_same_file(path, pinned);
+    if (!is_pinned && !path.filename().string().starts_with(spec_.stem + ".so")) {
+      continue;
+    }
+    if (deleted) {
+      fail(fmt::format("{} was deleted or replaced after it was mapped", path.string()),
+           "run again once the driver's installation has finished");
+    }
+    if (!is_pinned) {
+      fail_for_rival(path);
+    }
+    mapped = true;
+  }
+  // A stand-in may have the driver's soname in a file of any name.
+  const fs::path by_name = spec_.soname.empty() ? "" : mapped_file_named(spec_.soname.c_str());
+  if (!by_name.empty() && !is_same_file(by_name, pinned)) {
+    fail_for_rival(by_name);
+  }
+  if (!mapped) {
+    fail(fmt::format("/proc/self/maps does not show {}", pinned.string()), "mount /proc");
+  }
+}
+
+}  // namespace gpuvet

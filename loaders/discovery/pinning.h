@@ -1,0 +1,35 @@
+#pragma once
+
+// --cuda-lib and --rocm-lib. The linker reads LD_LIBRARY_PATH only when a process starts, and a
+// driver opens its helpers by name, so a pin takes a restart. Every failure here is `pin-failed`.
+
+#include <string>
+#include <vector>
+
+#include "core/os/process_maps.h"
+#include "loaders/discovery/library.h"
+
+namespace gpuvet {
+
+/// Returns once the folders of the pinned ones of `drivers` lead LD_LIBRARY_PATH. If they do not,
+/// it starts the program again with `arguments`, at most once. Throws LoadError.
+/// Precondition: there is no other thread yet.
+void restart_for_pins(const std::vector<LibrarySpec>& drivers, const LoadContext& context,
+                      const std::vector<std::string>& arguments);
+
+class PinnedDriver {
+ public:
+  /// Loads the driver and proves it. Precondition: the context pins it. Throws LoadError.
+  PinnedDriver(const LibrarySpec& spec, const LoadContext& context);
+
+  /// Throws LoadError unless the pinned file is mapped, and no other copy of the driver is.
+  void prove() const;
+
+  const LibraryInfo& info() const { return library_.info; }
+
+ private:
+  LibrarySpec spec_;
+  Library library_;
+};
+
+}  // namespace gpuvet

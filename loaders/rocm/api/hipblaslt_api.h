@@ -1,0 +1,78 @@
+#pragma once
+
+#include "loaders/common/api_table.h"
+#include "loaders/common/lt_types.h"
+
+namespace gpuvet::rocm {
+
+using HipblasLtSuggestion = LtSuggestion<3>;
+
+// clang-format off
+#define GPUVET_HIPBLASLT_FUNCTIONS(X)                                                           \
+  X(create_handle,      hipblasLtCreate,                       required, int(void**))           \
+  X(destroy_handle,     hipblasLtDestroy,                      required, int(void*))            \
+  X(create_operation,   hipblasLtMatmulDescCreate,             required, int(void**, int, int)) \
+  X(set_operation,      hipblasLtMatmulDescSetAttribute,       required, LtSetAttribute)        \
+  X(destroy_operation,  hipblasLtMatmulDescDestroy,            required, int(void*))            \
+  X(create_layout,      hipblasLtMatrixLayoutCreate,           required, LtCreateLayout)        \
+  X(set_layout,         hipblasLtMatrixLayoutSetAttribute,     required, LtSetAttribute)        \
+  X(destroy_layout,     hipblasLtMatrixLayoutDestroy,          required, int(void*))            \
+  X(create_preference,  hipblasLtMatmulPreferenceCreate,       required, int(void**))           \
+  X(set_preference,     hipblasLtMatmulPreferenceSetAttribute, required, LtSetAttribute)        \
+  X(destroy_preference, hipblasLtMatmulPreferenceDestroy,      required, int(void*))            \
+  X(heuristic,          hipblasLtMatmulAlgoGetHeuristic,       required,                        \
+    LtHeuristic<HipblasLtSuggestion>)                                                           \
+  X(matmul,             hipblasLtMatmul,                       required,                        \
+    LtMatmul<HipblasLtSuggestion>)
+
+#define GPUVET_HIPBLASLT_CONSTANTS(X)                                       \
+  X(no_transpose,       HIPBLAS_OP_N,                                 111)  \
+  X(transpose,          HIPBLAS_OP_T,                                 112)  \
+  X(invalid_value,      HIPBLAS_STATUS_INVALID_VALUE,                 3)    \
+  X(not_supported,      HIPBLAS_STATUS_NOT_SUPPORTED,                 7)    \
+  X(wrong_architecture, HIPBLAS_STATUS_ARCH_MISMATCH,                 8)    \
+  X(type_f32,           HIP_R_32F,                                    0)    \
+  X(type_f64,           HIP_R_64F,                                    1)    \
+  X(type_f16,           HIP_R_16F,                                    2)    \
+  X(type_i8,            HIP_R_8I,                                     3)    \
+  X(type_i32,           HIP_R_32I,                                    10)   \
+  X(type_bf16,          HIP_R_16BF,                                   14)   \
+  X(type_e4m3,          HIP_R_8F_E4M3,                                28)   \
+  X(type_e5m2,          HIP_R_8F_E5M2,                                29)   \
+  X(type_e4m3_fnuz,     HIP_R_8F_E4M3_FNUZ,                           1000) \
+  X(type_e5m2_fnuz,     HIP_R_8F_E5M2_FNUZ,                           1001) \
+  X(compute_f32,        HIPBLAS_COMPUTE_32F,                          2)    \
+  X(compute_tf32,       HIPBLAS_COMPUTE_32F_FAST_TF32,                6)    \
+  X(compute_f64,        HIPBLAS_COMPUTE_64F,                          7)    \
+  X(compute_i32,        HIPBLAS_COMPUTE_32I,                          9)    \
+  X(transpose_of_a,     HIPBLASLT_MATMUL_DESC_TRANSA,                 0)    \
+  X(transpose_of_b,     HIPBLASLT_MATMUL_DESC_TRANSB,                 1)    \
+  X(scale_of_a,         HIPBLASLT_MATMUL_DESC_A_SCALE_POINTER,        5)    \
+  X(scale_of_b,         HIPBLASLT_MATMUL_DESC_B_SCALE_POINTER,        6)    \
+  X(batch_count,        HIPBLASLT_MATRIX_LAYOUT_BATCH_COUNT,          0)    \
+  X(batch_stride,       HIPBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, 1)    \
+  X(workspace_limit,    HIPBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES,    1)
+// clang-format on
+
+struct HipblasLtApi {
+  using Suggestion = HipblasLtSuggestion;
+
+  GPUVET_FUNCTIONS(GPUVET_HIPBLASLT_FUNCTIONS)
+  GPUVET_CONSTANTS(GPUVET_HIPBLASLT_CONSTANTS)
+
+  static bool declines(int status) {
+    return status == not_supported || status == wrong_architecture;
+  }
+
+  /// The library has no function for this.
+  static std::string status_name(int status) {
+    constexpr std::array names{"SUCCESS",        "NOT_INITIALIZED", "ALLOC_FAILED",
+                               "INVALID_VALUE",  "MAPPING_ERROR",   "EXECUTION_FAILED",
+                               "INTERNAL_ERROR", "NOT_SUPPORTED",   "ARCH_MISMATCH"};
+    return status >= 0 && status < std::ssize(names)
+               ? std::string("HIPBLAS_STATUS_") + names[status]
+               : "";
+  }
+};
+
+}  // namespace gpuvet::rocm

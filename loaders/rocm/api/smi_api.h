@@ -1,0 +1,101 @@
+#pragma once
+
+// AMD SMI's structures grow and shift from release to release. Each here has the fields that are
+// read, and then room for all that any release writes.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "loaders/common/api_table.h"
+
+namespace gpuvet::rocm {
+
+template <std::size_t Bytes>
+using Room = std::array<std::uint64_t, Bytes / 8>;
+
+struct SmiAsic {
+  std::array<char, 64> name;
+  Room<4096> rest;
+};
+
+struct SmiClock {
+  std::uint32_t mhz;
+  std::uint32_t lowest_mhz;
+  std::uint32_t highest_mhz;
+  Room<256> rest;
+};
+
+/// The current power and the average are neighbours, and a GPU gives one of them.
+struct SmiPower {
+  std::array<std::uint32_t, 4> watts;
+  Room<1024> rest;
+};
+
+/// Where in `watts` the current power is. ROCm 6.4 (soname 25) put 64 bits before it, and may
+/// leave those unset.
+constexpr std::size_t current_power_index(std::int64_t soname) {
+  return soname < 25 ? 0 : 2;
+}
+
+struct SmiPowerCap {
+  std::uint64_t limit;  // In watts before ROCm 6.1.2, and then in microwatts.
+  Room<256> rest;
+};
+
+/// A field that the GPU does not have holds all ones.
+struct SmiMetrics {
+  Room<32'768> words;
+};
+
+/// In bytes, where the metrics tell of throttling.
+struct SmiMetricsLayout {
+  std::size_t throttle_bits;  // Before the MI300.
+  /// From the MI300 and ROCm 6.3 on, five counters of the time spent throttled: by PROCHOT, by
+  /// power, and by the heat of the socket, the regulators and the memory.
+  std::size_t residencies;
+};
+
+inline constexpr int last_soname_of_old_metrics = 26;
+inline constexpr SmiMetricsLayout old_metrics{112, 432};
+inline constexpr SmiMetricsLayout new_metrics{120, 448};
+
+using SmiTextQuery = int(void*, char*, std::uint32_t);
+
+// clang-format off
+#define GPUVET_SMI_FUNCTIONS(X)                                                                    \
+  X(init,         amdsmi_init,                  required, int(std::uint64_t))                      \
+  X(shutdown,     amdsmi_shut_down,             required, int())                                   \
+  X(sockets,      amdsmi_get_socket_handles,    required, int(std::uint32_t*, void**))             \
+  X(processors,   amdsmi_get_processor_handles, required, int(void*, std::uint32_t*, void**))      \
+  X(pci_id,       amdsmi_get_gpu_bdf_id,        required, int(void*, std::uint64_t*))              \
+  X(asic,         amdsmi_get_gpu_asic_info,     optional, int(void*, SmiAsic*))                    \
+  X(memory_total, amdsmi_get_gpu_memory_total,  optional, int(void*, int, std::uint64_t*))         \
+  X(memory_used,  amdsmi_get_gpu_memory_usage,  optional, int(void*, int, std::uint64_t*))         \
+  X(clock,        amdsmi_get_clock_info,        optional, int(void*, int, SmiClock*))              \
+  X(temperature,  amdsmi_get_temp_metric,       optional, int(void*, int, int, std::int64_t*))     \
+  X(power,        amdsmi_get_power_info,        optional, int(void*, SmiPower*))                   \
+  X(power_cap,    amdsmi_get_power_cap_info,    optional, int(void*, std::uint32_t, SmiPowerCap*)) \
+  X(metrics,      amdsmi_get_gpu_metrics_info,  optional, int(void*, SmiMetrics*))                   \
+  X(compute_partition, amdsmi_get_gpu_compute_partition, optional, SmiTextQuery)                   \
+  X(memory_partition,  amdsmi_get_gpu_memory_partition,  optional, SmiTextQuery)
+
+#define GPUVET_SMI_CONSTANTS(X)                             \
+  X(only_gpus,         AMDSMI_INIT_AMD_GPUS,            2)  \
+  X(driver_not_loaded, AMDSMI_STATUS_DRIVER_NOT_LOADED, 34) \
+  X(video_memory,      AMDSMI_MEM_TYPE_VRAM,            0)  \
+  X(graphics_clock,    AMDSMI_CLK_TYPE_GFX,             0)  \
+  X(memory_clock,      AMDSMI_CLK_TYPE_MEM,             4)  \
+  X(edge_sensor,       AMDSMI_TEMPERATURE_TYPE_EDGE,    0)  \
+  X(hotspot_sensor,    AMDSMI_TEMPERATURE_TYPE_HOTSPOT, 1)  \
+  X(present_value,     AMDSMI_TEMP_CURRENT,             0)
+// clang-format on
+
+struct SmiApi {
+  GPUVET_FUNCTIONS(GPUVET_SMI_FUNCTIONS)
+  GPUVET_CONSTANTS(GPUVET_SMI_CONSTANTS)
+
+  static std::string status_name(int /*status*/) { return ""; }
+};
+
+}  // namespace gpuvet::rocm

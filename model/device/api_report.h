@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/device/stack.h"
+
+namespace gpuvet {
+
+/// A limit that the driver does not report is nullopt, never 0. A multiprocessor is what AMD calls
+/// a compute unit.
+struct DeviceLimits {
+  std::optional<std::int64_t> multiprocessors;
+  std::optional<std::int64_t> warp_size;
+  std::optional<std::int64_t> threads_per_block;
+  std::optional<std::int64_t> threads_per_multiprocessor;
+  std::optional<std::int64_t> blocks_per_multiprocessor;
+  std::optional<std::int64_t> registers_per_block;
+  std::optional<std::int64_t> registers_per_multiprocessor;
+  std::optional<std::int64_t> shared_bytes_per_block;
+  std::optional<std::int64_t> shared_bytes_per_block_opt_in;
+  std::optional<std::int64_t> shared_bytes_per_multiprocessor;
+  std::optional<std::int64_t> l2_bytes;
+  std::optional<std::int64_t> clock_khz;
+
+  bool empty() const { return *this == DeviceLimits{}; }
+  bool operator==(const DeviceLimits&) const = default;
+};
+
+/// A device's state at one moment.
+struct DeviceReadings {
+  std::optional<std::int64_t> memory_total_bytes;
+  std::optional<std::int64_t> memory_used_bytes;
+  std::optional<std::int64_t> memory_free_bytes;
+  std::optional<std::int64_t> clock_mhz;
+  std::optional<std::int64_t> max_clock_mhz;
+  std::optional<std::int64_t> memory_clock_mhz;
+  std::optional<std::int64_t> temperature_celsius;
+  std::optional<std::int64_t> power_milliwatts;
+  std::optional<std::int64_t> power_limit_milliwatts;
+  std::optional<std::vector<std::string>> throttle_reasons;
+
+  bool operator==(const DeviceReadings&) const = default;
+};
+
+/// How a GPU is configured, where that changes its speed. Unknown is empty.
+struct DeviceSetup {
+  std::optional<bool> ecc;
+  std::string mig_profile;  // Such as 1g.10gb. Empty for a whole GPU too.
+  std::optional<std::int64_t> power_limit_milliwatts;
+  std::string compute_partition;  // Of an AMD GPU that can be split: such as SPX or CPX.
+  std::string memory_partition;   // Likewise: such as NPS1.
+
+  bool empty() const { return *this == DeviceSetup{}; }
+  bool operator==(const DeviceSetup&) const = default;
+};
+
+/// A device as one API sees it.
+struct ApiDevice {
+  int index = 0;
+  std::string name;
+  std::string uuid;
+  std::string parent_uuid;  // Of the GPU that a MIG instance is part of.
+  std::string pci_address;  // Of an AMD GPU, whose monitor knows it by no UUID of HIP's.
+  std::string architecture;
+  std::optional<std::int64_t> memory_bytes;
+  DeviceLimits limits;
+  std::optional<DeviceReadings> readings;
+  /// With readings: the numbers that the driver, and so --device, gives to this GPU or its parts.
+  std::vector<int> driver_indices;
+  std::string error;  // Why it could not be described.
+
+  bool operator==(const ApiDevice&) const = default;
+};
+
+/// What `gpuvet doctor` learns of one vendor API, whether or not a target can use it.
+struct ApiReport {
+  std::string api;      // Such as "cuda" or "nvml". Users' scripts match these.
+  LibraryInfo library;  // Only the name, if it did not load.
+  bool required = false;
+  bool simulated = false;
+  std::string kernel_driver;
+  std::vector<std::string> absent_functions;  // Optional ones, whose features are off.
+  std::vector<ApiDevice> devices;
+  std::optional<Diagnostic> problem;
+
+  bool operator==(const ApiReport&) const = default;
+};
+
+}  // namespace gpuvet

@@ -1,0 +1,42 @@
+#pragma once
+
+// What an unusable target means for a run. `gpuvet` and the workers under CTest share this.
+
+#include <vector>
+
+#include "model/config/selection.h"
+
+namespace gpuvet {
+
+enum class Severity {
+  noted,        // It is absent, too old, or not made for this hardware, and nobody asked for it.
+  failed,       // It is optional, but it is installed and does not work.
+  unavailable,  // The run needs it.
+};
+
+/// A healthy machine with a GPU has the vendor's BLAS, but may lack an Lt library or a compiler.
+enum class TargetRole { blas, lt, own_kernels };
+
+constexpr TargetRole role_of(bool is_lt, bool own_kernels) {
+  return is_lt ? TargetRole::lt : own_kernels ? TargetRole::own_kernels : TargetRole::blas;
+}
+
+/// What was expected of a target when it turned out to be unusable.
+struct TargetDemand {
+  Platform platform = Platform::cpu;
+  TargetRole role = TargetRole::blas;
+  bool named = false;
+  bool platform_required = false;  // By --require, by a pin, or by a GPU of its vendor.
+  bool found_device = false;
+  bool optional_device = false;  // See is_optional_device.
+  bool must_compile = false;     // --recompile was given.
+};
+
+Severity severity_of(const Diagnostic& problem, const TargetDemand& demand);
+
+/// True for an AMD processor's integrated graphics, unless the user chose it or the `needed` number
+/// of devices cannot be reached without it. rocBLAS ships no kernels for most of them.
+bool is_optional_device(const DeviceInfo& device, const std::vector<DeviceStack>& visible,
+                        const DeviceSelector& selector, std::size_t needed);
+
+}  // namespace gpuvet

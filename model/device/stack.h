@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/enum_names.h"
+
+namespace gpuvet {
+
+enum class DeviceKind { cpu, gpu, accelerator };
+
+constexpr EnumNames<DeviceKind, 3> names_of(DeviceKind /*tag*/) {
+  return {{{DeviceKind::cpu, "cpu"},
+           {DeviceKind::gpu, "gpu"},
+           {DeviceKind::accelerator, "accelerator"}}};
+}
+
+struct DeviceInfo {
+  int index = 0;
+  DeviceKind kind = DeviceKind::cpu;
+  std::string name;
+  std::string uuid;          // Empty if the API gives none.
+  std::string architecture;  // Such as sm_90 or gfx942; empty if unknown.
+  std::uint64_t memory_bytes = 0;
+  std::optional<std::int64_t> multiprocessors;  // As this API counts them. Unknown for a CPU.
+  std::string pci_address;                      // Such as 0000:3b:00.0; empty if unknown.
+  bool integrated = false;                      // The graphics of a processor, not a card.
+
+  bool operator==(const DeviceInfo&) const = default;
+};
+
+/// One copy of a library that the search found, and what became of it.
+struct Attempt {
+  std::string path;
+  std::string origin;
+  std::string outcome;  // One of attempt_outcome's.
+  std::string reason;   // A problem code, or why another copy was preferred.
+
+  bool operator==(const Attempt&) const = default;
+};
+
+namespace attempt_outcome {
+inline constexpr const char* loaded = "loaded";
+inline constexpr const char* refused = "refused";
+inline constexpr const char* unused = "unused";
+}  // namespace attempt_outcome
+
+struct LibraryInfo {
+  std::string name;
+  std::string version;  // Empty if the library does not say.
+  std::string path;     // As mapped, with links resolved.
+  std::string origin;   // How it was found.
+  std::string build;    // What else it says of itself, such as the kernels that it chose.
+  std::vector<Attempt> attempts;
+
+  bool operator==(const LibraryInfo&) const = default;
+};
+
+/// The software under a target: what a result's numbers belong to.
+struct Stack {
+  bool simulated = false;
+  std::string kernel_driver;
+  std::vector<LibraryInfo> libraries;            // The target's own library comes first.
+  std::map<std::string, std::string> variables;  // Those that change a library's behaviour.
+
+  bool operator==(const Stack&) const = default;
+};
+
+/// One device with the stack that drives it.
+struct DeviceStack {
+  DeviceInfo device;
+  Stack stack;
+
+  bool operator==(const DeviceStack&) const = default;
+};
+
+/// Why a target is unusable.
+struct Diagnostic {
+  std::string code;  // One of diagnostic_code's; text, so that later releases' codes can be read.
+  std::string cause;
+  std::string fix;
+  std::vector<std::string> details;  // What else was tried, and with what outcome.
+  std::vector<Attempt> attempts;     // At loading the library that is at fault.
+
+  bool operator==(const Diagnostic&) const = default;
+};
+
+/// Users' scripts match these: never rename one.
+namespace diagnostic_code {
+inline constexpr const char* not_found = "not-found";
+inline constexpr const char* empty_file = "empty-file";
+inline constexpr const char* truncated_file = "truncated-file";
+inline constexpr const char* unreadable_file = "unreadable-file";
+inline constexpr const char* wrong_architecture = "wrong-architecture";
+inline constexpr const char* dangling_link = "dangling-link";
+inline constexpr const char* not_a_library = "not-a-library";
+inline constexpr const char* missing_dependency = "missing-dependency";
+inline constexpr const char* missing_symbol = "missing-symbol";
+inline constexpr const char* stub_library = "stub-library";
+inline constexpr const char* wrong_integer_size = "wrong-integer-size";
+inline constexpr const char* mixed_install = "mixed-install";
+inline constexpr const char* pin_failed = "pin-failed";
+inline constexpr const char* no_device = "no-device";
+inline constexpr const char* device_not_listed = "device-not-listed";
+inline constexpr const char* driver_too_old = "driver-too-old";
+inline constexpr const char* version_mismatch = "version-mismatch";
+inline constexpr const char* not_ready = "not-ready";
+inline constexpr const char* no_kernels_for_arch = "no-kernels-for-arch";
+inline constexpr const char* no_compiler = "no-compiler";
+inline constexpr const char* compile_failed = "compile-failed";
+inline constexpr const char* setting_ignored = "setting-ignored";
+inline constexpr const char* init_failed = "init-failed";
+inline constexpr const char* release_failed = "release-failed";
+inline constexpr const char* crashed = "crashed";
+inline constexpr const char* timed_out = "timed-out";
+}  // namespace diagnostic_code
+
+/// One line, such as "refused /usr/lib/libcuda.so.1   from LD_LIBRARY_PATH, entry 1: empty-file".
+std::string describe(const Attempt& attempt);
+
+/// One line, such as "cublas: unusable (no-device): ...".
+std::string summarise(std::string_view target, const Diagnostic& problem);
+
+/// The summary, then what was tried and what to do, a line each.
+std::string explain(std::string_view target, const Diagnostic& problem);
+
+/// Such as "CPU" or "simulated GPU": neither may ever read as a real GPU.
+std::string describe_kind(const DeviceStack& device_stack);
+
+/// Such as "NVIDIA H100 (GPU, 79.2 GiB)".
+std::string describe_device(const DeviceStack& device_stack);
+
+/// Such as "cuBLAS 13.1.0, CUDA runtime 13.0".
+std::string describe_versions(const Stack& stack);
+
+}  // namespace gpuvet

@@ -1,0 +1,155 @@
+#include "model/gemm_problem.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "core/text/text.h"
+
+namespace gpuvet {
+namespace {
+
+bool rows_adjacent(Layout layout, Transpose transpose) {
+  return (layout == Layout::column_major) != is_transposed(transpose);
+}
+
+// cuBLAS wants non-zero strides, even between empty matrices.
+std::int64_t tight_stride(const MatrixView& view) {
+  return view.storage.ld * std::max<std::int64_t>(view.lines(), 1);
+}
+
+Storage padded_storage(MatrixView view, std::int64_t padding, std::int64_t multiple) {
+  const auto padded = [&](std::int64_t length) {
+    return (length + padding + multiple - 1) / multiple * multiple;
+  };
+  view.storage.ld = padded(view.minimum_ld());
+  return {.ld = view.storage.ld, .batch_stride = padded(tight_stride(view))};
+}
+
+void require_range(std::string_view name, std::int64_t value, std::int64_t low, std::int64_t high) {
+  if (value < low || value > high) {
+    throw std::invalid_argument(
+        fmt::format("{} is {}, but must be from {} to {}", name, value, low, high));
+  }
+}
+
+void validate_storage(std::string_view operand, const MatrixView& view) {
+  require_range(fmt::format("ld{}", operand), view.storage.ld, view.minimum_ld(), max_dimension);
+  // Keeps every index within 64 bits.
+  const std::int64_t widest = INT64_MAX / 2 / std::max<std::int64_t>(view.batch, 1);
+  if (view.batch > 1) {
+    require_range(fmt::format("the batch stride of {}", operand), view.storage.batch_stride, 0,
+                  widest);
+  }
+}
+
+}  // namespace
+
+Shape parse_shape(std::string_view text) {
+  const std::vector<std::string> parts = split(to_lower(text), 'x');
+  const auto dimension = [&](std::size_t position) {
+    const auto value = parts.size() == 3 ? parse_integer(trim(parts[position])) : std::nullopt;
+    if (!value || *value < 1 || *value > max_dimension) {
+      throw UsageError(
+          fmt::format("bad shape '{}': write MxNxK with each from 1 to {}, as in 512x256x1024",
+                      text, max_dimension));
+    }
+    return *value;
+  };
+  return {dimension(0), dimension(1), dimension(2)};
+}
+
+std::string to_string(const Shape& shape) {
+  return fmt::format("{}x{}x{}", shape.m, shape.n, shape.k);
+}
+
+std::int64_t MatrixView::minimum_ld() const {
+  return std::max<std::int64_t>(1, line_length());
+}
+
+std::int64_t MatrixView::extent() const {
+  return rows == 0 || columns == 0 || batch == 0 ? 0 : index(batch - 1, rows - 1, columns - 1) + 1;
+}
+
+MatrixView GemmProblem::view_a() const {
+  return {shape.m, shape.k, batch, rows_adjacent(layout, transpose_a), a};
+}
+
+MatrixView GemmProblem::view_b() const {
+  return {shape.k, shape.n, batch, rows_adjacent(layout, transpose_b), b};
+}
+
+MatrixView GemmProblem::view_c() const {
+  return {shape.m, shape.n, batch, rows_adjacent(layout, Transpose::no), c};
+}
+
+double GemmProblem::factor() const {
+  return round_scalar(dtype, alpha) * round_scalar(dtype, scale_a) * round_scalar(dtype, scale_b);
+}
+
+double GemmProblem::flops() const {
+  return 2.0 * static_cast<double>(shape.m) * static_cast<double>(shape.n) *
+         static_cast<double>(shape.k) * static_cast<double>(batch);
+}
+
+GemmProblem with_storage(GemmProblem problem, std::int64_t padding, std::int64_t multiple) {
+  problem.a = padded_storage(problem.view_a(), padding, multiple);
+  problem.b = padded_storage(problem.view_b(), padding, multiple);
+  problem.c = padded_storage(problem.view_c(), padding, multiple);
+  return problem;
+}
+
+GemmProblem with_tight_strides(GemmProblem problem) {
+  problem.a.batch_stride = tight_stride(problem.view_a());
+  problem.b.batch_stride = tight_stride(problem.view_b());
+  problem.c.batch_stride = tight_stride(problem.view_c());
+  return problem;
+}
+
+GemmProblem as_column_major(GemmProblem problem) {
+  if (problem.layout == Layout::row_major) {
+    problem.layout = Layout::column_major;
+    std::swap(problem.shape.m, problem.shape.n);
+    std::swap(problem.transpose_a, problem.transpose_b);
+    std::swap(problem.a, problem.b);
+    std::swap(problem.scale_a, problem.scale_b);
+  }
+  return problem;
+}
+
+void validate_sizes(const GemmProblem& problem) {
+  require_range("m", problem.shape.m, 0, max_dimension);
+  require_range("n", problem.shape.n, 0, max_dimension);
+  require_range("k", problem.shape.k, 0, max_dimension);
+  require_range("batch", problem.batch, problem.batched ? 0 : 1,
+                problem.batched ? max_dimension : 1);
+}
+
+void validate(const GemmProblem& problem) {
+  validate_sizes(problem);
+  if (!is_fp8(problem.dtype) && (problem.scale_a != 1 || problem.scale_b != 1)) {
+    throw std::invalid_argument("only FP8 has scales");
+  }
+  validate_storage("a", problem.view_a());
+  validate_storage("b", problem.view_b());
+  validate_storage("c", problem.view_c());
+
+  MatrixView one_output = problem.view_c();
+  one_output.batch = 1;
+  one_output.storage.offset = 0;
+  if (problem.batch > 1 && problem.c.batch_stride < one_output.extent()) {
+    throw std::invalid_argument(
+        fmt::format("the batch stride of c is {}, so outputs of {} elements overlap",
+                    problem.c.batch_stride, one_output.extent()));
+  }
+}
+
+std::string to_string(const GemmProblem& problem) {
+  return fmt::format("{}_{}_{}{}_{}{}", name_of(problem.dtype), name_of(problem.layout),
+                     name_of(problem.transpose_a), name_of(problem.transpose_b),
+                     to_string(problem.shape),
+                     problem.batched ? fmt::format("_batch{}", problem.batch) : "");
+}
+
+}  // namespace gpuvet

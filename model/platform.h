@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/enum_names.h"
+
+// The registry of platforms. Each line gives a name and its PlatformTraits.
+#define GPUVET_PLATFORMS(PLATFORM)                 \
+  PLATFORM(cuda, .vendor_driver = "NVIDIA driver") \
+  PLATFORM(rocm, .vendor_driver = "HIP runtime")   \
+  PLATFORM(opencl)                                 \
+  PLATFORM(cpu)
+
+namespace gpuvet {
+
+/// The kind of stack that a target runs on, as `--require` names it.
+enum class Platform {
+#define GPUVET_ENUMERATOR(name, ...) name,
+  GPUVET_PLATFORMS(GPUVET_ENUMERATOR)
+#undef GPUVET_ENUMERATOR
+};
+
+constexpr auto names_of(Platform /*tag*/) {
+#define GPUVET_NAME(name, ...) std::pair{Platform::name, std::string_view(#name)},
+  return std::array{GPUVET_PLATFORMS(GPUVET_NAME)};
+#undef GPUVET_NAME
+}
+
+/// What a process can know about a platform without loading any of its libraries.
+struct PlatformTraits {
+  /// The GPU vendor's user-mode driver, which `--PLATFORM-lib` pins. Empty if there is none.
+  std::string_view vendor_driver;
+
+  constexpr bool has_vendor_driver() const { return !vendor_driver.empty(); }
+};
+
+constexpr PlatformTraits traits_of(Platform platform) {
+#define GPUVET_TRAITS(name, ...) PlatformTraits{__VA_ARGS__},
+  return std::array{GPUVET_PLATFORMS(GPUVET_TRAITS)}[static_cast<std::size_t>(platform)];
+#undef GPUVET_TRAITS
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,122 @@
+#pragma once
+
+// What a worker tells its supervisor, a line of JSON each. Both come from one release, so unlike a
+// result this may change freely.
+
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "model/result/result.h"
+
+namespace gpuvet {
+
+struct CatalogEntry {
+  std::string name;
+  Platform platform = Platform::cpu;
+  bool only_when_named = false;
+  bool own_kernels = false;
+  bool is_lt = false;
+  bool gpu_present = false;  // The kernel sees this vendor's GPU, whether or not it works.
+};
+
+struct ApiEntry {
+  std::string name;
+  std::string library_name;
+  Platform platform = Platform::cuda;
+  bool is_driver = false;
+};
+
+namespace message {
+
+struct Catalog {
+  std::vector<CatalogEntry> targets;
+  std::vector<ApiEntry> apis;
+};
+
+/// Something that may crash or hang is about to start.
+struct Step {
+  std::string what;
+  double deadline_seconds = 0;
+  bool is_case = false;  // Then `what` is an id from the plan.
+};
+
+/// What a death from now on means, until the next of these.
+struct CrashHint {
+  std::optional<Diagnostic> problem;
+  bool only_if_aborted = false;
+};
+
+struct Loaded {
+  std::vector<DeviceStack> device_stacks;
+};
+
+struct Unusable {
+  Diagnostic problem;
+};
+
+/// A flag that only the worker can judge, such as a case's id, is wrong.
+struct BadUsage {
+  std::string message;
+};
+
+/// The ids of the cases that will run, in order.
+struct Plan {
+  std::vector<std::string> ids;
+};
+
+/// Describes a measurement before its first call, so that one that kills the worker has a record.
+struct Measuring {
+  Measurement measurement;
+};
+
+struct Measured {
+  Measurement measurement;
+};
+
+/// What to record of the running case if the worker dies, until the next of these or its result.
+struct InFlight {
+  std::string replay;  // The id of a case that runs just the call in flight.
+  std::string gemm_type;
+  std::string requested;
+  std::optional<std::int64_t>
+      next_problem;  // Where a fresh worker can take up the case, if any of it is left.
+};
+
+/// A worker that serves `gpuvet ab` waits for a line: the id of a case to take one sample of, or an
+/// empty one to finish.
+struct Ready {};
+
+/// Asks to be the only worker that uses the bus or times the host, until it has sent its next
+/// Measured. The answer is an empty line.
+struct WantsTurn {};
+
+/// Something that the user should know about the run.
+struct Note {
+  std::string text;
+};
+
+/// The last case left the device's context dead, so the rest need a fresh process.
+struct Restart {};
+
+/// All is done and released.
+struct Finished {
+  std::optional<Diagnostic> failed_release;
+};
+
+}  // namespace message
+
+using Message = std::variant<message::Catalog, message::Step, message::CrashHint, ApiReport,
+                             message::Loaded, message::Unusable, message::BadUsage, message::Plan,
+                             CaseResult, message::Measuring, message::Measured, SweepCost,
+                             KernelRecord, DeviceSetup, message::Ready, message::WantsTurn,
+                             message::Note, message::InFlight, message::Restart, message::Finished>;
+
+/// One line, without its newline.
+std::string encode(const Message& message);
+
+/// Throws UsageError.
+Message decode(std::string_view line);
+
+}  // namespace gpuvet

@@ -1,0 +1,152 @@
+#include "model/result/findings.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "core/text/text.h"
+
+namespace gpuvet {
+namespace {
+
+int gravity_of(Outcome outcome) {
+  constexpr std::array ascending{Outcome::skipped, Outcome::passed, Outcome::advisory,
+                                 Outcome::known, Outcome::failed};
+  return static_cast<int>(std::ranges::find(ascending, outcome) - ascending.begin());
+}
+
+std::string cause_of(const CaseResult& result) {
+  return result.cause.empty() ? std::string(first_line(result.message)) : result.cause;
+}
+
+bool shares_cause(const CaseResult& example, const CaseResult& other) {
+  // A wrong answer that could not be narrowed down is no news beside one that could.
+  const bool is_echo = other.finding == finding_class::wrong_result && other.cause.empty();
+  return example.outcome == other.outcome && example.finding == other.finding &&
+         example.waiver == other.waiver && (is_echo || cause_of(example) == cause_of(other));
+}
+
+std::string work_to_replay(const Result& result, const Run& run, const CaseResult& failure) {
+  const auto measurement = std::ranges::find(run.measurements, failure.id,
+                                             [](const Measurement& m) { return m.check.id; });
+  if (measurement != run.measurements.end() && !result.settings.sweep.empty()) {
+    return "bench --sweep " + shell_quote(result.settings.sweep);
+  }
+  if (measurement != run.measurements.end()) {
+    return measurement->is_plain_gemm()
+               ? fmt::format("bench --shape {} --cache {}{}",
+                             shell_quote(failure.id.substr(gemm_prefix.size())),
+                             shell_quote(measurement->cache_mode.empty() ? "default"
+                                                                         : measurement->cache_mode),
+                             result.settings.algorithms
+                                 ? fmt::format(" --algorithms {}", *result.settings.algorithms)
+                                 : "")
+           // The driver sweep has the roofs' probes too.
+           : failure.id.starts_with("occupancy/") ? "bench --sweep occupancy"
+                                                  : "bench --sweep driver";
+  }
+  if (failure.id.ends_with(exit_case_suffix)) {
+    return "";
+  }
+  std::string work =
+      failure.replay == replay_everything
+          ? fmt::format("conform --tier {} --filter {}", shell_quote(result.settings.tier),
+                        shell_quote(result.settings.filter))
+          : "conform --case " + shell_quote(failure.replay.empty() ? failure.id : failure.replay);
+  for (const std::string& flag : result.settings.replay_flags) {
+    work += ' ' + shell_quote(flag);
+  }
+  return work + (failure.outcome == Outcome::known ? " --no-waivers" : "");
+}
+
+/// A UUID names the card whatever the visibility variables of the shell that replays it.
+std::string device_to_replay(const DeviceInfo& device) {
+  try {
+    if (device.kind == DeviceKind::gpu && DeviceSelector(device.uuid).matches(device)) {
+      return shell_quote(device.uuid);
+    }
+  } catch (const UsageError&) {  // NOLINT(bugprone-empty-catch): it has none that --device takes
+  }
+  return std::to_string(device.index);
+}
+
+}  // namespace
+
+void merge_into(CaseResult& standing, const CaseResult& later) {
+  const std::int64_t problems_left_out =
+      standing.problems_left_out.value_or(0) + later.problems_left_out.value_or(0);
+  const std::string left_out = standing.left_out.empty() ? later.left_out : standing.left_out;
+  if (gravity_of(later.outcome) > gravity_of(standing.outcome)) {
+    standing = later;
+  }
+  if (problems_left_out > 0) {
+    standing.left_out = left_out;
+    standing.problems_left_out = problems_left_out;
+  }
+}
+
+std::vector<Finding> findings_of(const Run& run) {
+  std::vector<CaseResult> failures = all_checks(run);
+  std::erase_if(failures, [](const CaseResult& check) { return !has_failed(check); });
+  std::ranges::stable_sort(failures, {}, [](const CaseResult& check) {
+    return std::pair{check.outcome == Outcome::known, check.cause.empty()};
+  });
+  std::vector<Finding> findings;
+  for (const CaseResult& failure : failures) {
+    const auto earlier = std::ranges::find_if(
+        findings, [&](const Finding& finding) { return shares_cause(finding.example, failure); });
+    (earlier == findings.end() ? findings.emplace_back(Finding{failure}) : *earlier)
+        .ids.push_back(failure.id);
+  }
+  return findings;
+}
+
+std::string headline(const Finding& finding) {
+  const CaseResult& example = finding.example;
+  return fmt::format("{}{}{} in {}{}{}", example.outcome == Outcome::known ? "KNOWN" : "FAILED",
+                     example.finding.empty() ? "" : " ", example.finding,
+                     finding.ids.size() == 1 ? example.id : count_of(finding.ids.size(), "case"),
+                     example.cause.empty() ? "" : ": ", example.cause);
+}
+
+std::string evidence(const Result& result, const Run& run, const Finding& finding) {
+  constexpr std::size_t ids_shown = 3;
+  std::string text = finding.example.message;
+  if (std::vector<std::string> ids = finding.ids; ids.size() > 1) {
+    ids.resize(std::min(ids.size(), ids_shown));
+    text += fmt::format("\ncases: {}{}", join(ids, ", "),
+                        finding.ids.size() > ids_shown ? ", ..." : "");
+  }
+  if (!finding.example.waiver.empty()) {
+    text += "\nwaiver: " + finding.example.waiver;
+  }
+  if (const DeviceInfo& device = run.device_stack.device;
+      !device.uuid.empty() || !device.pci_address.empty()) {
+    text += fmt::format("\ndevice: {}{}{}", device.index,
+                        device.uuid.empty() ? "" : ", UUID " + device.uuid,
+                        device.pci_address.empty() ? "" : ", PCI " + device.pci_address);
+  }
+  const std::string replay = replay_command(result, run, finding.example);
+  return replay.empty() ? text : text + "\nreplay: " + replay;
+}
+
+std::string replay_command(const Result& result, const Run& run, const CaseResult& failure) {
+  const std::string work = work_to_replay(result, run, failure);
+  if (work.empty()) {
+    return "";
+  }
+  std::string drivers;
+  for (const std::string& flag : result.settings.drivers.to_arguments()) {
+    drivers += ' ' + shell_quote(flag);
+  }
+  const std::string gpuvet = shell_quote(result.context.executable);
+  return fmt::format("{}{} {} --target {} --device {} --seed {}{}",
+                     result.scenario.empty()
+                         ? ""
+                         : fmt::format("{} sim {} -- ", gpuvet, shell_quote(result.scenario)),
+                     gpuvet, work, shell_quote(to_string(run.exact_target())),
+                     device_to_replay(run.device_stack.device), result.settings.seed, drivers);
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,120 @@
+#include "model/shapes_file/columns.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <map>
+#include <vector>
+
+#include "core/text/text.h"
+
+namespace gpuvet {
+namespace {
+
+/// Each column's usual name, and then its other names as plain words.
+constexpr auto work_column_names = std::to_array<std::string_view>({
+    "m",
+    "n",
+    "k",
+    "shape mxnxk mnk",
+    "batch batchcount batchsize batches",
+    "layout order",
+    "transposes trans transpose transab",
+    "transa transposea transposeda atransposed atranspose atrans opa ta",
+    "transb transposeb transposedb btransposed btranspose btrans opb tb",
+    "lda",
+    "ldb",
+    "ldc",
+    "ldd",
+    "stride_a batchstridea",
+    "stride_b batchstrideb",
+    "stride_c batchstridec",
+    "stride_d batchstrided",
+    "dtype type datatype precision",
+    "input_type inputdtype intype indtype",
+    "a_type adtype typea dtypea",
+    "b_type bdtype typeb dtypeb",
+    "c_type cdtype typec dtypec",
+    "output_type outputdtype outtype outdtype",
+    "compute_type compute computedtype acctype accdtype accumtype accumdtype accumulator",
+    "alpha",
+    "beta",
+    "scale_a ascale",
+    "scale_b bscale",
+    "epilogue",
+    "activation activationtype",
+    "bias usebias hasbias biasvector",
+});
+
+/// A name is descriptive only if all its words are here, so that "bias_count" is not.
+constexpr std::string_view descriptive_words =
+    "name label id index idx no number tag title description desc remark remarks source "
+    "model network layer module op operation operator set suite category phase pass "
+    "workload benchmark test case problem owner author date timestamp host gpu device "
+    "count counts call calls num occurrences frequency share percent pct iters iterations "
+    "time latency duration runtime elapsed s sec seconds ms msec milliseconds us usec microseconds "
+    "\u00b5s \u03bcs ns flop flops gflop gflops tflop tflops tops gb gbps bytes bandwidth "
+    "throughput speedup "
+    "efficiency intensity total avg average mean median min max std stddev per of measured "
+    "baseline version";
+
+/// The words of "layerName", "Time (ms)" or "time_2", in lower case and without numbers.
+std::vector<std::string> words_of_column(std::string_view name) {
+  std::string spaced;
+  unsigned char previous = ' ';
+  for (const unsigned char c : name) {
+    if (std::isupper(c) != 0 && std::islower(previous) != 0) {
+      spaced += ' ';
+    }
+    // A letter that is not ASCII, such as a Greek beta, stays and makes its word unknown.
+    spaced += std::isalpha(c) != 0 || c >= 0x80 ? static_cast<char>(c) : ' ';
+    previous = c;
+  }
+  std::vector<std::string> words = split(to_lower(spaced), ' ');
+  std::erase(words, "");
+  return words;
+}
+
+}  // namespace
+
+std::string plain_word(std::string_view text) {
+  std::string word = to_lower(text);
+  std::erase_if(word, [](unsigned char c) { return std::isalnum(c) == 0; });
+  return word;
+}
+
+std::optional<std::string> work_column(std::string_view name) {
+  static const std::map<std::string, std::string> columns = [] {
+    std::map<std::string, std::string> by_word;
+    for (const std::string_view line : work_column_names) {
+      const std::vector<std::string> names = split(line, ' ');
+      for (const std::string& other : names) {
+        by_word.emplace(plain_word(other), names.front());
+      }
+    }
+    return by_word;
+  }();
+  if (to_lower(name) == "d_type") {  // In rocBLAS and hipBLASLt, D is the output.
+    return "d_type";
+  }
+  const auto column = columns.find(plain_word(name));
+  return column == columns.end() ? std::nullopt : std::optional(column->second);
+}
+
+bool is_descriptive_column(std::string_view name) {
+  static const std::vector<std::string> known = split(descriptive_words, ' ');
+  const std::vector<std::string> words = words_of_column(name);
+  if (words.empty()) {
+    return name == "#" || name == "%";
+  }
+  const std::string& first = words.front();
+  if (first == "note" || first == "notes" || first == "comment" || first == "comments") {
+    return true;
+  }
+  const auto is_known = [](const std::string& word) { return std::ranges::count(known, word) > 0; };
+  // A single letter may be a unit, as in "time (s)", but alone it may be a size.
+  return is_known(plain_word(name)) ? plain_word(name).size() > 1
+                                    : std::ranges::all_of(words, is_known);
+}
+
+}  // namespace gpuvet

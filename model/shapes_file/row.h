@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/shapes_file/types.h"
+
+namespace gpuvet {
+
+/// Adds a cell of the column `name`, unless it is empty or only describes the row. Throws
+/// UsageError if the column is unknown or repeated.
+void add_shape_cell(ShapeCells& cells, const std::string& name, const std::string& value);
+
+/// The valid GEMM that agrees with every cell. Throws if gpuvet cannot run one.
+GemmProblem problem_of_row(const ShapeCells& cells);
+
+}  // namespace gpuvet

@@ -1,0 +1,126 @@
+#include "model/shapes_file/types.h"
+
+#include <optional>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "core/text/text.h"
+#include "model/shapes_file/columns.h"
+
+namespace gpuvet {
+namespace {
+
+/// gpuvet's name, and then the other names as plain words, without a vendor's prefix.
+constexpr auto type_spellings = std::to_array<std::string_view>({
+    "f32 fp32 float32 float single 32f f32r cf32r",
+    "f64 fp64 float64 double 64f f64r cf64r",
+    "tf32 tfloat32 tensorfloat32 32ffasttf32 xf32 xf32r cxf32r",
+    "f16 fp16 float16 half 16f f16r",
+    "bf16 bfloat16 16bf bf16r",
+    "f16f32",
+    "bf16f32",
+    "int8 i8 s8 8i i8r",
+    "int32 i32 s32 32i i32r ci32r",
+    "e4m3 e4m3fn float8e4m3fn fp8e4m3 fp8e4m3fn f8e4m3 f8e4m3fn 8fe4m3",
+    "e5m2 float8e5m2 fp8e5m2 f8e5m2 8fe5m2",
+    "e4m3fnuz float8e4m3fnuz fp8e4m3fnuz f8e4m3fnuz 8fe4m3fnuz f8fnuzr",
+    "e5m2fnuz float8e5m2fnuz fp8e5m2fnuz f8e5m2fnuz 8fe5m2fnuz bf8fnuzr",
+});
+
+constexpr auto type_prefixes = std::to_array<std::string_view>(
+    {"torch.", "numpy.", "np.", "jax.numpy.", "jnp.", "tf.", "ml_dtypes.", "cuda_r_", "hip_r_",
+     "cublas_compute_", "hipblas_compute_", "rocblas_datatype_"});
+
+std::string_view name_of_number(Number number) {
+  switch (number) {
+    case Number::f32: return "f32";
+    case Number::f64: return "f64";
+    case Number::f16: return "f16";
+    case Number::bf16: return "bf16";
+    case Number::i8: return "int8";
+    case Number::u8: return "uint8";
+    case Number::e4m3: return "e4m3";
+    case Number::e5m2: return "e5m2";
+    case Number::e4m3_fnuz: return "e4m3fnuz";
+    case Number::e5m2_fnuz: return "e5m2fnuz";
+    case Number::i32: break;
+  }
+  return "int32";
+}
+
+/// gpuvet's name for a type, such as "bf16" for "torch.bfloat16".
+std::optional<std::string> usual_type_name(const std::string& name) {
+  std::string word = to_lower(name);
+  if (word == "np.float" || word == "numpy.float") {  // Unlike torch.float, it has 64 bits.
+    return "f64";
+  }
+  for (const std::string_view prefix : type_prefixes) {
+    word.erase(0, word.starts_with(prefix) ? prefix.size() : 0);
+  }
+  word = plain_word(word);
+  for (const std::string_view line : type_spellings) {
+    if (const std::vector<std::string> names = split(line, ' ');
+        std::ranges::count(names, word) > 0) {
+      return names.front();
+    }
+  }
+  return std::nullopt;
+}
+
+/// Whether `dtype` is what a type column says.
+bool agrees(DType dtype, Layout layout, const std::string& column, const std::string& name) {
+  const bool is_swapped = layout == Layout::row_major;
+  const auto is_input = [&](bool right) {
+    return name == name_of_number(right ? right_input_of(dtype) : input_of(dtype)) ||
+           (name == "tf32" && dtype == DType::tf32);
+  };
+  if (column == "dtype" || column == "input_type") {
+    return name == name_of(dtype) || (is_input(false) && is_input(true));
+  }
+  if (column == "a_type" || column == "b_type") {
+    return is_input((column == "b_type") != is_swapped);
+  }
+  if (column == "compute_type") {
+    return name == name_of_number(accumulator_of(dtype)) ||
+           (name == "tf32" && dtype == DType::tf32);
+  }
+  return name == name_of_number(output_of(dtype));
+}
+
+}  // namespace
+
+bool is_type_name(const std::string& word) {
+  return word.find_first_of("0123456789") != std::string::npos && usual_type_name(word).has_value();
+}
+
+DType dtype_of_row(const ShapeCells& cells, Layout layout) {
+  ShapeCells stated;
+  std::vector<std::string> as_written;
+  for (const auto& [column, value] : cells) {
+    if (column.ends_with("type")) {
+      stated.emplace(column, usual_type_name(value).value_or(value));
+      as_written.push_back(fmt::format("{} '{}'", column, value));
+    }
+  }
+  if (stated.contains("dtype")) {
+    parse_enum<DType>(stated["dtype"], "dtype");  // Its error lists the types.
+  } else if (!stated.contains("input_type") && !stated.contains("a_type") &&
+             !stated.contains("b_type")) {
+    stated["dtype"] = "f32";
+    as_written.emplace_back("the default dtype f32");
+  }
+  // The list has each plain type before its variants, so f16 alone is not f16f32.
+  for (const auto& entry : names_of(DType{})) {
+    if (std::ranges::all_of(stated, [&](const auto& cell) {
+          return agrees(entry.first, layout, cell.first, cell.second);
+        })) {
+      return entry.first;
+    }
+  }
+  throw UsageError(fmt::format(
+      "gpuvet has no GEMM with {}; docs/shapes-files.md lists the types that go together",
+      join(as_written, " and ")));
+}
+
+}  // namespace gpuvet

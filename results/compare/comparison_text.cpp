@@ -1,0 +1,124 @@
+#include "results/compare/comparison_text.h"
+
+#include <fmt/format.h>
+
+#include "core/text/text.h"
+
+namespace gpuvet {
+namespace {
+
+std::string describe_library(const LibraryComparison& parts) {
+  const auto& [live, remainder] = parts;
+  const bool by_library = std::ranges::any_of(live.speeds, &SpeedChange::is_step);
+  const bool by_driver = std::ranges::any_of(remainder, &SpeedChange::is_step);
+  std::vector<SpeedChange> steps;
+  std::ranges::copy_if(remainder, std::back_inserter(steps), &SpeedChange::is_step);
+  return fmt::format("{}, timed in turns with its baseline's library, {}\n", live.label,
+                     live.against) +
+         describe_cases("newly failing", live.newly_failing) + describe_speeds(live.speeds) +
+         (by_driver ? "  the change that remains without the library's:\n" : "") +
+         describe_speeds(steps) +
+         (by_library && by_driver
+              ? "  both the library and the driver or hardware made a difference\n"
+          : by_library
+              ? "  the library made a difference; none is shown for the driver or hardware\n"
+          : by_driver
+              ? "  the driver or hardware made a difference; none is shown for the library\n"
+              : "  no difference is shown for the library, the driver or the hardware\n");
+}
+
+}  // namespace
+
+std::string format_ratio(const RatioEstimate& estimate) {
+  if (!estimate.interval) {
+    return fmt::format("{:.2f} (one round)", estimate.ratio);
+  }
+  return fmt::format("{:.2f} ({:.2f} to {:.2f})", estimate.ratio, estimate.interval->low,
+                     estimate.interval->high);
+}
+
+std::string describe_cases(std::string_view heading, const std::vector<CaseResult>& cases) {
+  constexpr std::size_t cases_shown = 5;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(cases.size(), cases_shown); ++i) {
+    text += fmt::format("  {}: {}{}{}\n", heading, cases[i].id,
+                        cases[i].message.empty() ? "" : ": ", first_line(cases[i].message));
+  }
+  if (cases.size() > cases_shown) {
+    text += fmt::format("  {}: {} more\n", heading, cases.size() - cases_shown);
+  }
+  return text;
+}
+
+std::string describe_verdict(const SpeedChange& speed) {
+  std::string text(name_of(speed.verdict));
+  if (speed.doubt != Doubt::none) {
+    text += fmt::format(": {}", name_of(speed.doubt));
+  } else if (speed.verdict == SpeedVerdict::inconclusive && speed.upper_bound) {
+    text += fmt::format(": at most x {:.2f}", *speed.upper_bound);
+  }
+  return text + (speed.newly_throttled ? " (newly throttled)" : "");
+}
+
+std::string describe_speeds(const std::vector<SpeedChange>& speeds) {
+  constexpr std::size_t widest_aligned = 60;
+  std::size_t width = 0;
+  for (const SpeedChange& speed : speeds) {
+    width = std::max(width, std::min(speed.id.size(), widest_aligned));
+  }
+  std::string text;
+  for (const SpeedChange& speed : speeds) {
+    text += fmt::format("  {:<{}}  time x {:<20} {}\n", speed.id, width, format_ratio(speed.time),
+                        describe_verdict(speed));
+  }
+  return text;
+}
+
+std::string describe_changes(const RunComparison& run) {
+  std::string text;
+  for (const std::string& change : run.stack_changes) {
+    text += fmt::format("  changed  {}\n", change);
+  }
+  for (const std::string& caution : run.cautions) {
+    text += fmt::format("  caution  {}\n", caution);
+  }
+  text += fmt::format("  {}{} in common: {} newly failing, {} newly passing, {} no longer run\n",
+                      run.stack_changes.empty() ? "same stack; " : "",
+                      count_of(run.common_cases, "case"), run.newly_failing.size(),
+                      run.newly_passing.size(), run.no_longer_run.size());
+  return text + describe_cases("newly failing", run.newly_failing) +
+         describe_cases("no longer run", run.no_longer_run) +
+         describe_cases("newly passing", run.newly_passing) + describe_speeds(run.speeds);
+}
+
+std::string describe(const Comparison& comparison) {
+  std::string text;
+  for (const RunComparison& run : comparison.runs) {
+    text +=
+        fmt::format("{}{}, against {}\n{}", run.label, comparison.simulated ? " (simulated)" : "",
+                    run.against, describe_changes(run));
+  }
+  for (const LibraryComparison& library : comparison.libraries) {
+    text += describe_library(library);
+  }
+  std::vector<std::string> unpaired;
+  unpaired.reserve(comparison.unpaired_runs.size());
+  for (const auto& [label, timings] : comparison.unpaired_runs) {
+    unpaired.push_back(label);
+  }
+  if (!unpaired.empty()) {
+    text += fmt::format("not compared: {} for {}\n",
+                        comparison.store.empty() ? "the old result has no run"
+                                                 : comparison.store + " has no baseline",
+                        join(unpaired, ", "));
+  }
+  for (const std::string& line : comparison.lost_runs) {
+    text += fmt::format("no longer run: {}\n", line);
+  }
+  for (const std::string& line : comparison.notes) {
+    text += fmt::format("not compared: {}\n", line);
+  }
+  return text;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,67 @@
+#include "results/compare/hardware.h"
+
+#include "core/text/text.h"
+
+namespace gpuvet {
+namespace {
+
+/// Drivers reserve different amounts, and ECC takes up to an eighth of GDDR memory.
+constexpr double least_share_of_like_memory = 0.85;
+
+template <class T>
+bool equal_or_unknown(const T& one, const T& other) {
+  return one == T{} || other == T{} || one == other;
+}
+
+template <class T>
+void set_if_unknown(T& field, const T& value) {
+  if (field == T{}) {
+    field = value;
+  }
+}
+
+}  // namespace
+
+HardwareSpec HardwareSpec::of(const Run& run) {
+  const DeviceInfo& device = run.device_stack.device;
+  if (device.kind == DeviceKind::cpu) {
+    return {};
+  }
+  return {device.architecture.substr(0, device.architecture.find(':')),
+          device.multiprocessors.value_or(0), device.memory_bytes, run.setup.compute_partition,
+          run.setup.memory_partition};
+}
+
+bool HardwareSpec::matches(const HardwareSpec& other) const {
+  const auto [less, more] = std::minmax(memory_bytes, other.memory_bytes);
+  return (less == 0 ||
+          static_cast<double>(less) >= least_share_of_like_memory * static_cast<double>(more)) &&
+         equal_or_unknown(architecture, other.architecture) &&
+         equal_or_unknown(multiprocessors, other.multiprocessors) &&
+         equal_or_unknown(compute_partition, other.compute_partition) &&
+         equal_or_unknown(memory_partition, other.memory_partition);
+}
+
+void HardwareSpec::complete_from(const HardwareSpec& other) {
+  set_if_unknown(architecture, other.architecture);
+  set_if_unknown(multiprocessors, other.multiprocessors);
+  set_if_unknown(memory_bytes, other.memory_bytes);
+  set_if_unknown(compute_partition, other.compute_partition);
+  set_if_unknown(memory_partition, other.memory_partition);
+}
+
+std::string HardwareSpec::describe() const {
+  std::vector<std::string> parts{
+      architecture, multiprocessors > 0 ? count_of(multiprocessors, "multiprocessor") : "",
+      memory_bytes > 0 ? format_bytes(static_cast<double>(memory_bytes)) : "", compute_partition,
+      memory_partition};
+  std::erase(parts, "");
+  return join(parts, ", ");
+}
+
+bool is_same_hardware(const Run& first, const Run& second) {
+  return first.device_stack.device.name == second.device_stack.device.name &&
+         HardwareSpec::of(first).matches(HardwareSpec::of(second));
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,82 @@
+#include "results/compare/pairing.h"
+
+#include <algorithm>
+
+#include "results/compare/hardware.h"
+
+namespace gpuvet {
+namespace {
+
+bool same_model(const Run& first, const Run& second) {
+  return first.target.name == second.target.name && is_same_hardware(first, second);
+}
+
+/// The ids of a sweep's measurements begin with its name.
+std::string sweep_of(const Run& run) {
+  const std::string id = run.measurements.empty() ? "" : run.measurements.front().check.id;
+  return id.empty() ? "gemm" : id.substr(0, id.find('/'));
+}
+
+/// The weightiest first.
+std::array<bool, 6> shared_traits(const Run& first, const Run& second) {
+  const DeviceInfo& one = first.device_stack.device;
+  const DeviceInfo& other = second.device_stack.device;
+  return {is_same_hardware(first, second),
+          first.subject() == second.subject(),
+          sweep_of(first) == sweep_of(second),
+          first.target.pin == second.target.pin,
+          one.uuid == other.uuid,
+          !other.uuid.empty() || one.index == other.index};
+}
+
+}  // namespace
+
+int likeness(const Run& old_run, const Run& new_run) {
+  if (old_run.target.name != new_run.target.name) {
+    return 0;
+  }
+  int score = 1;
+  for (const bool same : shared_traits(old_run, new_run)) {
+    score = score * 2 + (same ? 1 : 0);  // So each outweighs all that follow it.
+  }
+  return score * 2 + (is_same_card(old_run, new_run) || is_set_up_alike(old_run, new_run) ? 1 : 0);
+}
+
+bool replaces(const Run& newer, const Run& older) {
+  return newer.target.name == older.target.name &&
+         std::ranges::count(shared_traits(newer, older), false) == 0;
+}
+
+bool is_same_card(const Run& first, const Run& second) {
+  return is_same_uuid(first.device_stack.device.uuid, second.device_stack.device.uuid);
+}
+
+bool is_set_up_alike(const Run& first, const Run& second) {
+  const DeviceSetup& one = first.setup;
+  const DeviceSetup& other = second.setup;
+  return one.empty() || other.empty() ||
+         (one.mig_profile == other.mig_profile &&
+          (one.power_limit_milliwatts == other.power_limit_milliwatts ||
+           !one.power_limit_milliwatts || !other.power_limit_milliwatts));
+}
+
+RunOfResult likest(const std::vector<Result>& old_results, const Result& new_result,
+                   const Run& new_run) {
+  RunOfResult best;
+  int best_likeness = 0;
+  for (const Result& result : old_results) {
+    for (const Run& run : result.runs) {
+      const int score = likeness(run, new_run);
+      if (score > best_likeness &&
+          (same_model(run, new_run) || std::ranges::none_of(new_result.runs, [&](const Run& other) {
+             return same_model(run, other);
+           }))) {
+        best = {&result, &run};
+        best_likeness = score;
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace gpuvet

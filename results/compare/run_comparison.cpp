@@ -1,0 +1,259 @@
+#include "results/compare/run_comparison.h"
+
+#include <algorithm>
+#include <functional>
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "core/text/text.h"
+#include "results/compare/hardware.h"
+#include "results/compare/rounds.h"
+#include "results/compare/stack_changes.h"
+#include "results/terminal/kernel_tables.h"
+#include "results/terminal/summary.h"
+
+namespace gpuvet {
+namespace {
+
+/// How far two processes' times were seen to lie apart, on a shared machine with no change.
+constexpr double noise_between_processes = 1.6;
+
+/// Whether the two were asked for the same cases, so that an absent one has gone missing.
+bool same_cases_asked(const Result& before, const Result& after) {
+  const auto key = [](const Result& result) {
+    const Settings& s = result.settings;
+    return std::tie(result.version, s.tier, s.filter, s.problems, s.sweep, s.shape_set, s.shapes,
+                    s.dtypes, s.layouts, s.short_sweeps);
+  };
+  return key(before) == key(after) && after.incomplete.empty();
+}
+
+/// True if a case that still passes runs fewer of its problems. Precondition: both had one seed.
+bool runs_fewer_problems(const CaseResult& was, const CaseResult& now) {
+  return !now.left_out.empty() &&
+         (was.left_out.empty() ||
+          (was.problems_left_out && now.problems_left_out > was.problems_left_out));
+}
+
+void compare_outcomes(const RunOfResult& before, const RunOfResult& after, bool same_cases,
+                      RunComparison& comparison) {
+  // The seed and the tier choose a case's problems, and a library may decline some.
+  const auto choice = [](const RunOfResult& side) {
+    return std::tie(side.result->settings.seed, side.result->settings.tier);
+  };
+  std::map<std::string, CaseResult> unmatched;
+  for (const CaseResult& old_case : all_checks(*before.run)) {
+    unmatched[old_case.id] = old_case;
+  }
+  for (CaseResult now : all_checks(*after.run)) {
+    const auto old_case = unmatched.extract(now.id);
+    const CaseResult was = old_case.empty() ? CaseResult{} : old_case.mapped();
+    const bool had_passed = was.outcome == Outcome::passed;
+    comparison.common_cases += old_case.empty() ? 0 : 1;
+    if ((now.outcome == Outcome::failed && was.outcome != Outcome::failed) ||
+        (now.outcome == Outcome::advisory && had_passed)) {
+      comparison.newly_failing.push_back(now);
+    } else if (now.outcome == Outcome::skipped && had_passed) {
+      comparison.no_longer_run.push_back(now);
+    } else if (now.outcome == Outcome::passed && has_failed(was)) {
+      comparison.newly_passing.push_back(now);
+    } else if (now.outcome == Outcome::passed && had_passed && choice(before) == choice(after) &&
+               runs_fewer_problems(was, now)) {
+      now.message = "some of its problems: " + now.left_out;
+      comparison.no_longer_run.push_back(now);
+    }
+  }
+  std::erase_if(unmatched,
+                [](const auto& entry) { return entry.second.outcome != Outcome::passed; });
+  if (same_cases && comparison.common_cases > 0) {
+    for (const auto& [id, old_case] : unmatched) {
+      comparison.no_longer_run.push_back({id, Outcome::skipped, "absent from the new result"});
+    }
+  } else if (!unmatched.empty()) {
+    comparison.cautions.push_back(fmt::format("the new run did not ask for {} of the old one",
+                                              count_of(unmatched.size(), "case")));
+  }
+}
+
+bool is_like_work(const Measurement& was, const Measurement& now) {
+  // The first results do not give a GEMM's bytes.
+  return std::tie(was.flops, was.timer, was.math_mode, was.cache_mode) ==
+             std::tie(now.flops, now.timer, now.math_mode, now.cache_mode) &&
+         (was.bytes == now.bytes || !was.bytes || !now.bytes);
+}
+
+/// A newly throttled device is no doubt: it really is slower.
+Doubt doubt_about_either(const Measurement& was, const Measurement& now) {
+  return was_busy(now)                                           ? Doubt::busy
+         : was_busy(was)                                         ? Doubt::old_busy
+         : is_mostly_throttled(was) && !is_mostly_throttled(now) ? Doubt::old_throttled
+         : has_launches_timed(was) != has_launches_timed(now)    ? Doubt::launches
+                                                                 : Doubt::none;
+}
+
+using Estimator =
+    std::function<RatioEstimate(const Measurement& was, const Measurement& now, double error_rate)>;
+
+/// May add a caution about how it estimates.
+Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
+                           const Judging& judging, std::vector<std::string>& cautions) {
+  if (judging.interleaved) {
+    return [=](const Measurement& was, const Measurement& now, double error_rate) {
+      return estimate_mean(LogSummary::trimmed(round_ratios(was, now)), error_rate);
+    };
+  }
+  const auto unpaired = [=](const Measurement& was, const Measurement& now, double error_rate) {
+    return estimate_ratio(summarise_rounds(was), summarise_rounds(now), error_rate);
+  };
+  if (after.result->is_foreign) {
+    cautions.push_back(fmt::format(
+        "each file is one process, whose repetitions cannot show the noise between processes; a "
+        "time with no repetitions is allowed a factor of {}",
+        noise_between_processes));
+    return [=](const Measurement& was, const Measurement& now, double error_rate) {
+      const auto [ratio, interval] = unpaired(was, now, error_rate);
+      return RatioEstimate{ratio, interval.value_or(Interval{ratio / noise_between_processes,
+                                                             ratio * noise_between_processes})};
+    };
+  }
+  const Steadiness then = Steadiness::of(*before.run);
+  const Steadiness lately = Steadiness::of(*after.run);
+  if (const double machine = machine_ratio(then, lately);
+      std::max(machine, 1 / machine) > 1 + judging.threshold_percent / 100) {
+    cautions.push_back(fmt::format(
+        "the machine itself was {}: a fixed workload took x {:.2f}, which the intervals allow for",
+        machine > 1 ? "slower" : "faster", machine));
+  }
+  const double handoff = handoff_change(*before.run, *after.run);
+  if (handoff != 0) {
+    cautions.push_back(fmt::format("data moved {} between the cores, which the intervals allow for",
+                                   handoff > 0 ? "more slowly" : "faster"));
+  }
+  return [=](const Measurement& was, const Measurement& now, double error_rate) {
+    const RatioEstimate time = unpaired(was, now, error_rate);
+    const std::optional<Interval> controlled =
+        estimate_ratio(summarise_over_control(was, *before.run),
+                       summarise_over_control(now, *after.run), error_rate)
+            .interval;
+    if (!time.interval || !controlled || lately.control.count == 0) {
+      return allow_for_machine(time, then, lately);
+    }
+    // The control is noisy too, so a change must show both with and without it.
+    const Interval both{std::min(time.interval->low, controlled->low),
+                        std::max(time.interval->high, controlled->high)};
+    return allow_for_handoffs({time.ratio, both}, was, handoff);
+  };
+}
+
+std::string describe_unlike_methods(const Measurement& was, const Measurement& now) {
+  const auto name = [](const Measurement& one) {
+    return one.method.empty() ? "that of an earlier gpuvet" : method_of(one);
+  };
+  return fmt::format(
+      "timings by unlike methods are left out, such as {} (old: {}; new: {}); measure both "
+      "sides the same way, or save a new baseline",
+      now.check.id, name(was), name(now));
+}
+
+SpeedChange compare_timing(const Measurement& was, const Measurement& now, Doubt doubt,
+                           const Estimator& estimate, const Judging& judging) {
+  SpeedChange change{.id = now.check.id,
+                     .time = estimate(was, now, judging.case_error_rate),
+                     .doubt = doubt,
+                     .newly_throttled = is_mostly_throttled(now) && !is_mostly_throttled(was)};
+  if (const auto interval = estimate(was, now, upper_bound_error_rate).interval) {
+    change.upper_bound = interval->high;
+  }
+  const SpeedVerdict verdict = judge(change.time.interval, judging.threshold_percent);
+  // An old time that was too long can hide a slowdown, but cannot feign one.
+  const bool was_too_long = doubt == Doubt::old_busy || doubt == Doubt::old_throttled;
+  if (doubt == Doubt::none || (was_too_long && verdict == SpeedVerdict::regressed)) {
+    change.verdict = verdict;
+    change.doubt = Doubt::none;
+  }
+  return change;
+}
+
+void compare_speeds(const RunOfResult& before, const RunOfResult& after, const Judging& judging,
+                    RunComparison& comparison) {
+  const Estimator estimate = choose_estimator(before, after, judging, comparison.cautions);
+  // Devices of different names, like the sides of `ab`, are compared on purpose.
+  const bool hardware_differs =
+      !judging.interleaved &&
+      before.run->device_stack.device.name == after.run->device_stack.device.name &&
+      !is_same_hardware(*before.run, *after.run);
+  std::map<std::string, const Measurement*> old_measurements;
+  for (const Measurement& measurement : before.run->measurements) {
+    old_measurements[measurement.check.id] = &measurement;
+  }
+  const auto leave_out = [&](Mismatch mismatch, const std::string& caution) {
+    if (std::ranges::count(comparison.unpaired, mismatch) == 0) {
+      comparison.cautions.push_back(caution);
+    }
+    comparison.unpaired.push_back(mismatch);
+  };
+  for (const Measurement& now : after.run->measurements) {
+    const Measurement* was = old_measurements[now.check.id];
+    const bool is_incidental = after.result->settings.short_sweeps.value_or(false) &&
+                               !now.is_plain_gemm() && now.timer == "host-clock";
+    // On a simulated device, such a row times only the simulator.
+    if (now.samples.empty() || (is_incidental && after.result->simulated)) {
+      continue;
+    }
+    if (was == nullptr || was->samples.empty()) {
+      leave_out(Mismatch::absent,
+                "timings that the old run lacks are left out, such as " + now.check.id);
+    } else if (method_of(*was) != method_of(now)) {
+      leave_out(Mismatch::method, describe_unlike_methods(*was, now));
+    } else if (!is_like_work(*was, now)) {
+      leave_out(
+          Mismatch::work,
+          "timings whose work, timer, math mode or cache mode differs are left out, such as " +
+              now.check.id);
+    } else {
+      SpeedChange& change = comparison.speeds.emplace_back(compare_timing(
+          *was, now, hardware_differs ? Doubt::hardware : doubt_about_either(*was, now), estimate,
+          judging));
+      change.is_incidental = is_incidental;
+      if (change.verdict == SpeedVerdict::inconclusive && change.doubt == Doubt::none &&
+          after.result->settings.time_limit_seconds && has_few_rounds(now)) {
+        change.doubt = Doubt::few_rounds;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void require_same_world(const Result& before, const Result& after) {
+  if (before.simulated != after.simulated) {
+    throw UsageError(
+        fmt::format("the {} result is simulated, and cannot be compared with a real one",
+                    after.simulated ? "new" : "old"));
+  }
+}
+
+RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
+                           const Judging& judging) {
+  require_same_world(*before.result, *after.result);
+  const StackChanges changed = stack_changes(stack_facts(before), stack_facts(after));
+  RunComparison comparison{.label = after.run->label,
+                           .against = "the result of " + format_date(before.result->context.date),
+                           .stack_changes = changed.lines,
+                           .cautions = setup_differences(before, after)};
+  if (changed.layers.size() > 1 && before.run->target.name == after.run->target.name) {
+    comparison.cautions.insert(
+        comparison.cautions.begin(),
+        fmt::format("{} layers changed at once, so a difference may be due to any of them: {}",
+                    changed.layers.size(), join(changed.layers, ", ")));
+  }
+  append_all(comparison.stack_changes, kernel_changes(*before.run, *after.run));
+  compare_outcomes(before, after,
+                   !judging.interleaved && same_cases_asked(*before.result, *after.result),
+                   comparison);
+  compare_speeds(before, after, judging, comparison);
+  return comparison;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "results/compare/speed_change.h"
+
+namespace gpuvet {
+
+/// Why a new timing was not compared with an old one.
+enum class Mismatch {
+  absent,  // The old run did not time that id.
+  work,    // The work, timer, math mode or cache mode differs.
+  method,
+};
+
+struct RunComparison {
+  std::string label;
+  std::string against;  // Such as "the result of 2026-01-31 14:05 UTC".
+  std::vector<std::string> stack_changes;
+  std::vector<std::string> cautions;  // Why the two may not be comparable.
+  std::size_t common_cases = 0;
+  std::vector<CaseResult> newly_failing;  // Those that passed and are now advisory too.
+  std::vector<CaseResult> no_longer_run;  // Wholly or in part.
+  std::vector<CaseResult> newly_passing;
+  std::vector<SpeedChange> speeds;
+  std::vector<Mismatch> unpaired;  // One for each new timing that is not among `speeds`.
+};
+
+struct Judging {
+  double threshold_percent = default_threshold_percent;
+  double case_error_rate = overall_error_rate;
+  bool interleaved = false;  // Each round of one run took turns with that round of the other.
+};
+
+/// Throws UsageError if one is simulated and the other is not.
+void require_same_world(const Result& before, const Result& after);
+
+/// Throws the same.
+RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
+                           const Judging& judging);
+
+}  // namespace gpuvet

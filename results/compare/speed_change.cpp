@@ -1,0 +1,79 @@
+#include "results/compare/speed_change.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "results/compare/rounds.h"
+
+namespace gpuvet {
+namespace {
+
+constexpr double largest_drift = 1.3;
+constexpr double notable_handoff_ratio = 1.25;
+/// OpenBLAS at 1024x1024x32 loses as much as three handoffs of its operands take.
+constexpr double most_handoffs_in_a_call = 4;
+
+}  // namespace
+
+SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent) {
+  const double slower = 1 + threshold_percent / 100;
+  if (time && time->low > slower) {
+    return SpeedVerdict::regressed;
+  }
+  if (time && time->high < 1 / slower) {
+    return SpeedVerdict::improved;
+  }
+  return time && time->low >= 1 / slower && time->high <= slower ? SpeedVerdict::unchanged
+                                                                 : SpeedVerdict::inconclusive;
+}
+
+Steadiness Steadiness::of(const Run& run) {
+  if (run.device_stack.device.kind != DeviceKind::cpu) {
+    return {};
+  }
+  double variance = 0;
+  for (const Measurement& measurement : run.measurements) {
+    variance = std::max(variance, summarise_rounds(measurement).variance());
+  }
+  return {std::min(std::exp(2 * std::sqrt(variance)), largest_drift),
+          LogSummary::trimmed(run.control_nanoseconds)};
+}
+
+double machine_ratio(const Steadiness& before, const Steadiness& after) {
+  return before.control.count == 0 || after.control.count == 0
+             ? 1
+             : std::exp(after.control.mean - before.control.mean);
+}
+
+RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
+                                const Steadiness& after) {
+  if (time.interval) {
+    const double drift = std::max(before.drift, after.drift);
+    const double machine = machine_ratio(before, after);
+    time.interval->low /= drift * std::max(machine, 1.0);
+    time.interval->high *= drift / std::min(machine, 1.0);
+  }
+  return time;
+}
+
+double handoff_change(const Run& before, const Run& after) {
+  if (before.handoff_nanoseconds_per_kib.empty() || after.handoff_nanoseconds_per_kib.empty()) {
+    return 0;
+  }
+  const double was = std::exp(LogSummary::trimmed(before.handoff_nanoseconds_per_kib).mean);
+  const double now = std::exp(LogSummary::trimmed(after.handoff_nanoseconds_per_kib).mean);
+  return std::max(was, now) > notable_handoff_ratio * std::min(was, now) ? (now - was) / 1024 : 0;
+}
+
+RatioEstimate allow_for_handoffs(RatioEstimate time, const Measurement& before,
+                                 double handoff_change) {
+  if (time.interval && before.bytes) {
+    const double share = most_handoffs_in_a_call * static_cast<double>(*before.bytes) *
+                         handoff_change / std::exp(summarise_rounds(before).mean);
+    time.interval->low = std::max(time.interval->low - std::max(share, 0.0), 0.0);
+    time.interval->high -= std::min(share, 0.0);
+  }
+  return time;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,97 @@
+#pragma once
+
+// The verdict on one timing. docs/comparing.md has the evidence for the figures here.
+
+#include <algorithm>
+
+#include "model/result/result.h"
+
+namespace gpuvet {
+
+inline constexpr double default_threshold_percent = 5;
+
+/// The chance that any interval of one comparison misses, shared among them (Bonferroni).
+inline constexpr double overall_error_rate = 0.05;
+
+/// Where a slowdown this large cannot be ruled out, a gate is not passed.
+inline constexpr double largest_open_slowdown_percent = 25;
+
+/// Two-sided, for a timing's upper bound. It is not shared among the timings: a pass needs every
+/// bound to be low, so each further timing makes a false pass less likely, not more.
+inline constexpr double upper_bound_error_rate = 0.02;
+
+enum class SpeedVerdict { regressed, improved, unchanged, inconclusive };
+
+constexpr EnumNames<SpeedVerdict, 4> names_of(SpeedVerdict /*tag*/) {
+  return {{{SpeedVerdict::regressed, "regressed"},
+           {SpeedVerdict::improved, "improved"},
+           {SpeedVerdict::unchanged, "unchanged"},
+           {SpeedVerdict::inconclusive, "inconclusive"}}};
+}
+
+/// Why a timing is inconclusive whatever its interval.
+enum class Doubt { none, busy, old_busy, old_throttled, launches, hardware, few_rounds };
+
+constexpr EnumNames<Doubt, 7> names_of(Doubt /*tag*/) {
+  return {{{Doubt::none, ""},
+           {Doubt::busy, "another process was on the device"},
+           {Doubt::old_busy, "another process was on the device during the old timing"},
+           {Doubt::old_throttled, "the device was throttled during the old timing"},
+           {Doubt::launches, "only one side's time includes the launches"},
+           {Doubt::hardware, "the hardware differs"},
+           {Doubt::few_rounds, "--time-limit left too few rounds"}}};
+}
+
+struct SpeedChange {
+  std::string id;
+  RatioEstimate time;  // New over old, so above 1 is slower.
+  SpeedVerdict verdict = SpeedVerdict::inconclusive;
+  Doubt doubt = Doubt::none;
+  std::optional<double> upper_bound;  // Of the ratio, at 99% confidence. Nothing for one round.
+  bool newly_throttled = false;
+  /// A driver row that a default run adds unasked and times by the host's clock. Such rows get too
+  /// few rounds to rule out a slowdown, so they count only where they show one.
+  bool is_incidental = false;
+
+  /// True if it is inconclusive, and noise could hide a slowdown too large to pass.
+  bool hides_large_slowdown(double threshold_percent) const {
+    const double limit = 1 + std::max(threshold_percent, largest_open_slowdown_percent) / 100;
+    return verdict == SpeedVerdict::inconclusive && doubt == Doubt::none && !is_incidental &&
+           (!upper_bound || *upper_bound > limit);
+  }
+
+  bool is_step() const {
+    return verdict == SpeedVerdict::regressed || verdict == SpeedVerdict::improved;
+  }
+};
+
+SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent);
+
+/// A shared CPU changes speed for minutes at a time, so all the rounds of a run can be slow
+/// together. A GPU has neither figure: a control there would share the driver that is being judged.
+struct Steadiness {
+  /// How far the rounds swing is the evidence of how far the whole run may have moved.
+  double drift = 1;
+  LogSummary control;
+
+  static Steadiness of(const Run& run);
+};
+
+/// The control's time, `after` over `before`; 1 if either has none.
+double machine_ratio(const Steadiness& before, const Steadiness& after);
+
+/// Where the rounds cannot be set against their controls: widens the interval by the drift, and to
+/// hold the ratio both with and without the machine's own change.
+RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
+                                const Steadiness& after);
+
+/// How much longer a byte took to move between the CPU's cores in `after`, in nanoseconds. It is 0
+/// if that is unknown, or within the noise.
+double handoff_change(const Run& before, const Run& after);
+
+/// Widens the interval to hold the ratio without that change, as if every byte of the operands
+/// moved between cores several times in each call.
+RatioEstimate allow_for_handoffs(RatioEstimate time, const Measurement& before,
+                                 double handoff_change);
+
+}  // namespace gpuvet

@@ -1,0 +1,124 @@
+#include "results/compare/stack_changes.h"
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "results/compare/hardware.h"
+
+namespace gpuvet {
+namespace {
+
+std::string layer_of(const std::string& library) {
+  static const std::map<std::string, std::string> released_with{{"CUDA driver API", "the driver"},
+                                                                {"cuBLASLt", "cuBLAS"}};
+  const auto found = released_with.find(library);
+  return found == released_with.end() ? library : found->second;
+}
+
+std::string change_line(const std::string& name, const std::string& was, const std::string& now) {
+  return fmt::format("{}: {} -> {}", name, was.empty() ? "none" : was, now.empty() ? "none" : now);
+}
+
+/// Without what is unknown.
+std::map<std::string, std::string> setup_facts(const RunOfResult& side) {
+  const Result& result = *side.result;
+  const Run& run = *side.run;
+  std::map<std::string, std::string> facts{{"the device", run.device_stack.device.name},
+                                           {"the seed", std::to_string(result.settings.seed)},
+                                           {"gpuvet's version", result.version}};
+  if (std::ranges::any_of(run.measurements, [](const auto& m) { return !m.algorithms.empty(); })) {
+    facts["the number of algorithms tried"] =
+        std::to_string(result.settings.algorithms.value_or(1));
+  }
+  if (run.device_stack.device.kind == DeviceKind::cpu) {
+    facts["the number of CPUs"] = std::to_string(result.context.num_cpus);
+    facts["the host"] = result.context.host_name;
+    facts["CPU frequency scaling"] = result.context.cpu_scaling_enabled ? "on" : "off";
+  } else {
+    facts["the device's UUID"] = run.device_stack.device.uuid;
+    facts["--jobs"] = result.settings.jobs ? std::to_string(*result.settings.jobs) : "all";
+  }
+  if (const DeviceSetup& setup = run.setup; !setup.empty()) {
+    facts["the MIG profile"] = setup.mig_profile;
+    if (setup.ecc) {
+      facts["ECC"] = *setup.ecc ? "on" : "off";
+    }
+    if (const std::optional<std::int64_t> power_limit = setup.power_limit_milliwatts) {
+      facts["the power limit"] = fmt::format("{:g} W", static_cast<double>(*power_limit) / 1000);
+    }
+  }
+  return facts;
+}
+
+std::optional<double> median_clock_mhz(const Run& run) {
+  std::vector<double> clocks;
+  for (const Measurement& measurement : run.measurements) {
+    for (const Sample& sample : measurement.samples) {
+      if (const auto clock = sample.telemetry.find("clock_mhz"); clock != sample.telemetry.end()) {
+        clocks.push_back(clock->second);
+      }
+    }
+  }
+  return clocks.empty() ? std::nullopt : std::optional(median(clocks));
+}
+
+}  // namespace
+
+StackFacts stack_facts(const RunOfResult& side) {
+  const Stack& stack = side.run->device_stack.stack;
+  StackFacts facts{{"kernel driver", {"the driver", stack.kernel_driver}},
+                   {"Linux", {"Linux", side.result->kernel}}};
+  for (const auto& [name, value] : stack.variables) {
+    facts[name] = {"the variables", value};
+  }
+  for (const LibraryInfo& library : stack.libraries) {
+    const std::string layer = layer_of(library.name);
+    facts[library.name] = {layer, library.version};
+    facts[library.name + " build"] = {layer, library.build};
+    // A simulated machine is laid out in a new folder each time.
+    facts[library.name + " path"] = {layer, stack.simulated ? "" : library.path};
+  }
+  return facts;
+}
+
+StackChanges stack_changes(const StackFacts& before, const StackFacts& after) {
+  StackFacts both = before;
+  both.insert(after.begin(), after.end());
+  StackChanges changes;
+  for (const auto& entry : both) {
+    const std::string& name = entry.first;
+    const auto value_in = [&](const StackFacts& facts) {
+      return facts.contains(name) ? facts.at(name).second : "";
+    };
+    if (value_in(before) != value_in(after)) {
+      changes.lines.push_back(change_line(name, value_in(before), value_in(after)));
+      append_new(changes.layers, entry.second.first);
+    }
+  }
+  return changes;
+}
+
+std::vector<std::string> setup_differences(const RunOfResult& before, const RunOfResult& after) {
+  const auto then = setup_facts(before);
+  std::vector<std::string> lines;
+  for (const auto& [name, value] : setup_facts(after)) {
+    if (then.contains(name) && then.at(name) != value) {
+      lines.push_back(change_line(name + " differs", then.at(name), value));
+    }
+  }
+  if (const HardwareSpec old_spec = HardwareSpec::of(*before.run),
+      spec = HardwareSpec::of(*after.run);
+      !old_spec.matches(spec)) {
+    lines.push_back(change_line("the hardware differs", old_spec.describe(), spec.describe()));
+  }
+  // A clock moves a little by itself. It excuses nothing, since a driver may be what lowered it.
+  constexpr double notable_clock_ratio = 1.03;
+  const std::optional<double> was = median_clock_mhz(*before.run);
+  const std::optional<double> now = median_clock_mhz(*after.run);
+  if (was && now && std::max(*was, *now) > notable_clock_ratio * std::min(*was, *now)) {
+    lines.push_back(fmt::format("the usual clock differs: {:.0f} MHz -> {:.0f} MHz", *was, *now));
+  }
+  return lines;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,130 @@
+#include <algorithm>
+
+#include "core/text/text.h"
+#include "results/report/html/html_parts.h"
+#include "results/store/history_text.h"
+#include "results/terminal/summary.h"
+
+namespace gpuvet {
+namespace {
+
+using Points = std::vector<const Series::Point*>;
+
+bool has_timing(const Series::Point& point, std::size_t timing) {
+  return timing < point.timings.size() && point.timings[timing].count > 0;
+}
+
+Points timed_points(const Series& series) {
+  Points points;
+  for (const Series::Point& point : series.points) {
+    if (std::ranges::any_of(point.timings, [](const LogSummary& one) { return one.count > 0; })) {
+      points.push_back(&point);
+    }
+  }
+  return points;
+}
+
+/// Each run's speed over the first's, and the number of timings that this rests on.
+std::pair<std::vector<double>, std::size_t> relative_speeds(const Series& series,
+                                                            const Points& points) {
+  std::vector<double> speeds(points.size());
+  std::size_t common = 0;
+  for (std::size_t timing = 0; timing < series.timing_names.size(); ++timing) {
+    if (!series.timing_names[timing].starts_with(roof_prefix) &&
+        std::ranges::all_of(points,
+                            [&](const auto* point) { return has_timing(*point, timing); })) {
+      ++common;
+      for (std::size_t i = 0; i < points.size(); ++i) {
+        speeds[i] += points.front()->timings[timing].mean - points[i]->timings[timing].mean;
+      }
+    }
+  }
+  for (double& speed : speeds) {
+    speed = std::exp(speed / static_cast<double>(std::max<std::size_t>(common, 1)));
+  }
+  return {speeds, common};
+}
+
+/// Draws a line before each run with another stack than the one before, and gives their list.
+std::string mark_changes(const Series& series, const Points& points, Panel& panel) {
+  constexpr double label_width = 22;
+  std::string list;
+  std::size_t number = 0;
+  double last_label = -HUGE_VAL;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    if (points[i]->stack == points[i - 1]->stack) {
+      continue;
+    }
+    const auto between = static_cast<double>(i);
+    panel.add_path("change", fmt::format("M{}V{:.1f}", panel.at(between, panel.y_axis().start()),
+                                         panel.y(panel.y_axis().end())));
+    ++number;
+    if (panel.x(between) - last_label >= label_width) {
+      last_label = panel.x(between);
+      panel.add_label(last_label, 11, "middle", std::to_string(number));
+    }
+    std::vector<std::string> changes = stack_changes(series.stacks[points[i - 1]->stack].facts,
+                                                     series.stacks[points[i]->stack].facts)
+                                           .lines;
+    if (const auto is_version =
+            [](const std::string& line) {
+              return line.find(" path: ") == std::string::npos &&
+                     line.find(" build: ") == std::string::npos;
+            };
+        std::ranges::any_of(changes, is_version)) {
+      std::erase_if(changes, std::not_fn(is_version));
+    }
+    list += html("<li>{}: {}\n", format_date(points[i]->date), join(changes, "; "));
+  }
+  return list.empty() ? "" : "<ol class=\"changes\">\n" + list + "</ol>\n";
+}
+
+std::string plot_series(const Series& series) {
+  const Points points = timed_points(series);
+  if (points.empty() || points.front()->date == points.back()->date) {
+    return "";
+  }
+  const auto [speeds, common] = relative_speeds(series, points);
+  if (common == 0) {
+    return "";
+  }
+  Extent extent{0.95, 1.05};
+  std::ranges::for_each(speeds, [&](double speed) { extent.include(speed); });
+  const auto runs = static_cast<double>(points.size());
+  Panel panel(
+      series.title,
+      Axis::bare(runs, fmt::format("{} in order; the geometric mean of the {} that all have",
+                                   count_of(points.size(), "run"), count_of(common, "timing"))),
+      Axis::linear(extent, "speed, where the first is 1"), Panel::Size::wide, series.is_simulated);
+  const std::string changes = mark_changes(series, points, panel);
+  std::string line;
+  std::string dots;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const std::string place = panel.at(static_cast<double>(i) + 0.5, speeds[i]);
+    line += (i == 0 ? 'M' : 'L') + place;
+    dots += fmt::format("M{}h0", place);
+  }
+  panel.add_path("hairs s0", line);
+  panel.add_path(points.size() <= 100 ? "dots large s0" : "dots s0", dots);
+  const double under = panel.y(panel.y_axis().start()) + 16;
+  panel.add_label(panel.x(0), under, "start", format_date(points.front()->date));
+  panel.add_label(panel.x(runs), under, "end", format_date(points.back()->date));
+  return panel.figure(changes) +
+         html_folded(
+             "The steps that stand out from the noise",
+             html("<pre>{}</pre>", describe(find_steps(series, default_threshold_percent))));
+}
+
+}  // namespace
+
+std::string history_plots(const Report& report) {
+  std::string figures;
+  if (report.results.size() > 1) {
+    for (const Series& series : series_by_card(report.results)) {
+      figures += plot_series(series);
+    }
+  }
+  return figures;
+}
+
+}  // namespace gpuvet

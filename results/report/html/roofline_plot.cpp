@@ -1,0 +1,196 @@
+#include <algorithm>
+
+#include "core/lists.h"
+#include "core/text/text.h"
+#include "results/compare/hardware.h"
+#include "results/compare/pairing.h"
+#include "results/compare/rounds.h"
+#include "results/report/html/html_parts.h"
+
+namespace gpuvet {
+namespace {
+
+/// More marks than this hide each other.
+constexpr std::size_t most_marks = 120;
+
+bool shares_device(const ReportEntry& first, const ReportEntry& second) {
+  const DeviceInfo& one = first.run.device_stack.device;
+  const DeviceInfo& other = second.run.device_stack.device;
+  if (first.result().context.host_name != second.result().context.host_name ||
+      first.is_simulated() != second.is_simulated() || one.kind != other.kind ||
+      !HardwareSpec::of(first.run).matches(HardwareSpec::of(second.run))) {
+    return false;
+  }
+  // Each API has a name of its own for the CPU.
+  return one.kind == DeviceKind::cpu || is_same_card(first.run, second.run) ||
+         (one.name == other.name && one.index == other.index);
+}
+
+/// In GFLOP/s or GB/s; 0 if no probe on the device has measured it.
+double roof_over(const Report& report, const ReportEntry& contender, const std::string& what) {
+  double highest = 0;
+  for (const ReportEntry& other : report.lineup.contenders) {
+    if (!shares_device(contender, other)) {
+      continue;
+    }
+    for (const Measurement& probe : other.run.measurements) {
+      if (probe.is_roof() && probe.check.id.substr(roof_prefix.size()) == what &&
+          !probe.samples.empty()) {
+        const double work = probe.flops + static_cast<double>(probe.bytes.value_or(0));
+        highest = std::max(highest, work < 1 ? 0 : work / median(round_times(probe)));
+      }
+    }
+  }
+  return highest;
+}
+
+class Roofline {
+ public:
+  /// Precondition: the entrants share a device.
+  Roofline(const Report& report, const ComparisonGroup& contest,
+           const std::vector<std::size_t>& entrants)
+      : report_(report), contest_(contest), first_(report.contender(contest, entrants.front())) {
+    const auto [unit, scale] = contest.unit();
+    unit_ = unit;
+    scale_ = scale;
+    peak_ = roof_over(report, first_, contest.work.dtype) / scale;
+    bandwidth_ = roof_over(report, first_, "memory") / scale;
+    for (const std::size_t entrant : entrants) {
+      for (const ComparisonGroup::Row& row : contest.rows) {
+        if (const auto& timing = row.timings[entrant]; timing && timing->measurement->bytes > 0) {
+          const Mark& mark =
+              marks_.emplace_back(Mark{contest.entrants[entrant].contender,
+                                       row.flops / static_cast<double>(*timing->measurement->bytes),
+                                       timing->rate.median / scale});
+          intensities_.include(mark.intensity);
+          rates_.include(mark.rate);
+          append_new(contenders_, mark.contender);
+        }
+      }
+    }
+    if (peak_ > 0) {
+      rates_.include(1.3 * peak_);
+    }
+  }
+
+  bool is_crowded() const { return marks_.size() > most_marks; }
+  std::size_t size() const { return contenders_.size(); }
+
+  /// All on one panel.
+  std::string figure() const {
+    Panel panel = frame(first_.run.device_stack.device.name, Panel::Size::wide);
+    for (const Mark& mark : marks_) {
+      panel.add(fmt::format(R"(<g class="{}">{}</g>)", series_style(mark.contender),
+                            marker(mark.contender, panel.x(mark.intensity), panel.y(mark.rate))));
+    }
+    return panel.figure(legend_of(report_, contenders_));
+  }
+
+  std::string figure_for_each(Panel::Size size) const {
+    std::string figures;
+    for (const std::size_t contender : contenders_) {
+      Panel panel = frame(report_.lineup.contenders[contender].name(), size);
+      std::string dots;
+      for (const Mark& mark : marks_) {
+        if (mark.contender == contender) {
+          dots += fmt::format("M{}h0", panel.at(mark.intensity, mark.rate));
+        }
+      }
+      panel.add_path("dots " + series_style(contender), dots);
+      figures += panel.figure();
+    }
+    return figures;
+  }
+
+ private:
+  struct Mark {
+    std::size_t contender;
+    double intensity;
+    double rate;
+  };
+
+  Panel frame(const std::string& caption, Panel::Size size) const {
+    Panel panel(caption, Axis::logarithmic(intensities_, "FLOP per byte"),
+                Axis::logarithmic(rates_, unit_), size, contest_.work.simulated);
+    const Axis& x = panel.x_axis();
+    const Axis& y = panel.y_axis();
+    const double top = peak_ > 0 ? peak_ : y.end();
+    const double ridge = std::clamp(bandwidth_ > 0 ? top / bandwidth_ : 0, x.start(), x.end());
+    if (const double foot = bandwidth_ > 0 ? std::max(x.start(), y.start() / bandwidth_) : ridge;
+        foot < ridge) {
+      panel.add_path("roof", fmt::format("M{}L{}", panel.at(foot, foot * bandwidth_),
+                                         panel.at(ridge, ridge * bandwidth_)));
+    }
+    if (peak_ > 0) {
+      panel.add_path("roof", fmt::format("M{}H{:.1f}", panel.at(ridge, peak_), panel.x(x.end())));
+    }
+    std::vector<std::string> roofs;
+    if (bandwidth_ > 0) {
+      roofs.push_back(format_rate(bandwidth_ * scale_) + " GB/s");
+    }
+    if (peak_ > 0) {
+      roofs.push_back(format_rate(peak_) + ' ' + unit_);
+    }
+    panel.add_label(panel.x(x.end()), 11, "end",
+                    roofs.empty() ? "no roof was measured" : "roof: " + join(roofs, ", "));
+    return panel;
+  }
+
+  const Report& report_;
+  const ComparisonGroup& contest_;
+  const ReportEntry& first_;
+  std::string unit_;
+  double scale_ = 1;
+  double peak_ = 0;
+  double bandwidth_ = 0;
+  std::vector<Mark> marks_;
+  std::vector<std::size_t> contenders_;
+  Extent intensities_;
+  Extent rates_;
+};
+
+std::vector<Roofline> rooflines_of(const Report& report, const ComparisonGroup& contest) {
+  std::vector<std::vector<std::size_t>> devices;
+  for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
+    const auto device = std::ranges::find_if(devices, [&](const auto& entrants) {
+      return shares_device(report.contender(contest, entrants.front()),
+                           report.contender(contest, i));
+    });
+    (device != devices.end() ? *device : devices.emplace_back()).push_back(i);
+  }
+  std::vector<Roofline> rooflines;
+  for (const std::vector<std::size_t>& entrants : devices) {
+    if (Roofline roofline(report, contest, entrants); roofline.size() > 0) {
+      rooflines.push_back(std::move(roofline));
+    }
+  }
+  return rooflines;
+}
+
+}  // namespace
+
+std::string roofline_plots(const Report& report) {
+  std::string body;
+  for (const ComparisonGroup& contest : report.contests) {
+    const std::vector<Roofline> rooflines = rooflines_of(report, contest);
+    const bool is_apart =
+        rooflines.size() > 2 || std::ranges::any_of(rooflines, &Roofline::is_crowded);
+    const Panel::Size size =
+        is_apart && contest.entrants.size() > 1 ? Panel::Size::small : Panel::Size::wide;
+    std::string figures;
+    for (const Roofline& roofline : rooflines) {
+      figures += is_apart ? roofline.figure_for_each(size) : roofline.figure();
+    }
+    body += figures.empty() ? "" : html("<h3>{}</h3>\n", contest.title()) + panels(figures, size);
+  }
+  return body.empty()
+             ? ""
+             : "<p class=\"dim\">Each shape's speed, by the arithmetic that it does for each byte "
+               "of "
+               "its matrices. The roofs are what gpuvet's own probes reached on the device in a "
+               "tile-* sweep: memory, and arithmetic in f32. With warm caches a shape can pass the "
+               "memory's.</p>\n" +
+                   body;
+}
+
+}  // namespace gpuvet

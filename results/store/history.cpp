@@ -1,0 +1,210 @@
+#include "results/store/history.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace gpuvet {
+namespace {
+
+using Point = Series::Point;
+
+/// From this many runs on, their own spread shows how far runs differ.
+constexpr std::size_t runs_that_show_noise = 3;
+/// On each side of a step that no change of the stack explains.
+constexpr std::size_t runs_around_a_split = 5;
+
+struct Reading {
+  std::size_t place;  // In the order of the points.
+  const Point* point;
+  LogSummary rounds;
+};
+
+using Readings = std::span<const Reading>;
+
+/// One timing, over a stretch of runs in which it stood still.
+struct Level {
+  std::size_t place = 0;  // Of its first run.
+  LogSummary times;
+  Steadiness steadiness;
+};
+
+LogSummary means_of(Readings readings) {
+  LogSummary means;
+  for (const Reading& reading : readings) {
+    means.add({.count = 1, .mean = reading.rounds.mean});
+  }
+  return means;
+}
+
+Level level_of(Readings readings) {
+  Level level{readings.front().place, means_of(readings)};
+  LogSummary rounds;
+  Steadiness steadiness;
+  for (const Reading& reading : readings) {
+    rounds.add(reading.rounds);
+    steadiness.drift = std::max(steadiness.drift, reading.point->steadiness.drift);
+    steadiness.control.add(reading.point->steadiness.control);
+  }
+  level.steadiness = steadiness;
+  // Whichever leaves the mean less certain: a few runs may agree by chance.
+  if (readings.size() < runs_that_show_noise ||
+      rounds.variance() / rounds.count > level.times.variance() / level.times.count) {
+    level.times = rounds;
+  }
+  if (readings.size() >= 2 * runs_around_a_split) {
+    level.steadiness.drift = 1;
+  }
+  return level;
+}
+
+class StepFinder {
+ public:
+  StepFinder(const Series& series, double threshold_percent)
+      : series_(series), threshold_percent_(threshold_percent) {
+    // Each stack's runs go together, so that two that are run in turn make one step.
+    std::vector<std::size_t> order;
+    std::vector<std::vector<const Point*>> by_stack(series.stacks.size());
+    for (const Point& point : series.points) {
+      if (by_stack[point.stack].empty()) {
+        order.push_back(point.stack);
+      }
+      by_stack[point.stack].push_back(&point);
+    }
+    for (const std::size_t stack : order) {
+      points_.insert(points_.end(), by_stack[stack].begin(), by_stack[stack].end());
+      versions_.push_back(series.stacks[stack].versions);
+    }
+    // A timing is tested at most twice at each point.
+    error_rate_ = overall_error_rate /
+                  static_cast<double>(std::max<std::size_t>(series.timing_names.size(), 1) * 2 *
+                                      std::max<std::size_t>(points_.size() - 1, 1));
+  }
+
+  History find() {
+    for (std::size_t timing = 0; timing < series_.timing_names.size(); ++timing) {
+      follow_timing(timing);
+    }
+    for (std::size_t index = 0; index < series_.case_names.size(); ++index) {
+      follow_case(index);
+    }
+    History history{series_.title, points_.size(), versions_};
+    for (auto& [place, step] : steps_) {
+      history.steps.push_back(std::move(step));
+    }
+    return history;
+  }
+
+ private:
+  Step& step_at(std::size_t place) {
+    const auto [entry, is_new] = steps_.try_emplace(place);
+    if (is_new) {
+      const Series::Software& stack = series_.stacks[points_[place]->stack];
+      entry->second = {
+          points_[place]->date, stack.versions,
+          stack_changes(series_.stacks[points_[place - 1]->stack].facts, stack.facts).lines};
+    }
+    return entry->second;
+  }
+
+  SpeedChange change_between(const Level& before, const Level& after) const {
+    if (std::abs(after.times.mean - before.times.mean) <= std::log1p(threshold_percent_ / 100)) {
+      return {};  // No interval could make a step of it, and working one out is slow.
+    }
+    const RatioEstimate time =
+        allow_for_machine(estimate_ratio(before.times, after.times, error_rate_), before.steadiness,
+                          after.steadiness);
+    return {.time = time, .verdict = judge(time.interval, threshold_percent_)};
+  }
+
+  /// Splits one stack's runs where they differ most, for as long as that is a step.
+  void add_levels(Readings readings, std::vector<Level>& levels) const {
+    const LogSummary all = means_of(readings);
+    std::size_t best = 0;
+    double best_score = 0;
+    double excess = 0;
+    for (std::size_t head = 1; head + runs_around_a_split <= readings.size(); ++head) {
+      excess += readings[head - 1].rounds.mean - all.mean;
+      const double score = excess * excess / static_cast<double>(head * (readings.size() - head));
+      if (head >= runs_around_a_split && score > best_score) {
+        best = head;
+        best_score = score;
+      }
+    }
+    if (best > 0 && change_between(level_of(readings.first(best)), level_of(readings.subspan(best)))
+                        .is_step()) {
+      add_levels(readings.first(best), levels);
+      add_levels(readings.subspan(best), levels);
+    } else {
+      levels.push_back(level_of(readings));
+    }
+  }
+
+  std::vector<Level> levels_of(std::size_t timing) const {
+    std::vector<Level> levels;
+    std::vector<Reading> readings;
+    for (std::size_t place = 0; place < points_.size(); ++place) {
+      const Point& point = *points_[place];
+      if (timing < point.timings.size() && point.timings[timing].count > 0) {
+        readings.push_back({place, &point, point.timings[timing]});
+      }
+      if (!readings.empty() &&
+          (place + 1 == points_.size() || points_[place + 1]->stack != point.stack)) {
+        add_levels(readings, levels);
+        readings.clear();
+      }
+    }
+    return levels;
+  }
+
+  void follow_timing(std::size_t timing) {
+    const std::vector<Level> levels = levels_of(timing);
+    std::size_t last_step = 0;
+    for (std::size_t i = 1; i < levels.size(); ++i) {
+      SpeedChange change = change_between(levels[i - 1], levels[i]);
+      const bool is_sudden = change.is_step();
+      if (!is_sudden) {
+        change = change_between(levels[last_step], levels[i]);
+      }
+      if (change.is_step()) {
+        change.id = series_.timing_names[timing];
+        Step& step = step_at(levels[i].place);
+        (is_sudden ? step.speeds : step.crept).push_back(change);
+        last_step = i;
+      }
+    }
+  }
+
+  void follow_case(std::size_t index) {
+    std::optional<bool> was_failing;
+    for (std::size_t place = 0; place < points_.size(); ++place) {
+      const std::vector<Outcome>& outcomes = points_[place]->outcomes;
+      const Outcome outcome = index < outcomes.size() ? outcomes[index] : Outcome::skipped;
+      const bool fails = outcome == Outcome::failed || outcome == Outcome::known;
+      if (!fails && outcome != Outcome::passed) {
+        continue;
+      }
+      if (was_failing.value_or(fails) != fails) {
+        Step& step = step_at(place);
+        (fails ? step.newly_failing : step.newly_passing)
+            .push_back({series_.case_names[index], outcome});
+      }
+      was_failing = fails;
+    }
+  }
+
+  const Series& series_;
+  double threshold_percent_;
+  double error_rate_ = overall_error_rate;
+  std::vector<const Point*> points_;
+  std::vector<std::string> versions_;
+  std::map<std::size_t, Step> steps_;
+};
+
+}  // namespace
+
+History find_steps(const Series& series, double threshold_percent) {
+  return StepFinder(series, threshold_percent).find();
+}
+
+}  // namespace gpuvet

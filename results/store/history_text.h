@@ -1,0 +1,10 @@
+#pragma once
+
+#include "results/store/history.h"
+
+namespace gpuvet {
+
+/// For a terminal.
+std::string describe(const History& history);
+
+}  // namespace gpuvet

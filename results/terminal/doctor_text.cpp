@@ -1,0 +1,230 @@
+#include "results/terminal/doctor_text.h"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "core/text/text.h"
+#include "results/terminal/kernel_tables.h"
+
+namespace gpuvet {
+namespace {
+
+std::string row(std::string_view label, const std::string& text) {
+  return text.empty() ? "" : fmt::format("  {:8}{}\n", label, text);
+}
+
+std::string list_known(std::vector<std::string> facts) {
+  std::erase(facts, "");
+  return join(facts, ", ");
+}
+
+std::string or_unknown(const std::optional<std::int64_t>& figure, double scale = 1) {
+  return figure ? fmt::format("{:.0f}", static_cast<double>(*figure) / scale) : "unknown";
+}
+
+std::string bytes_or_unknown(const std::optional<std::int64_t>& figure) {
+  return figure ? format_bytes(static_cast<double>(*figure)) : "unknown";
+}
+
+std::string name_and_version(const LibraryInfo& library) {
+  return fmt::format("{}{}{}{}", library.name, library.version.empty() ? "" : " ", library.version,
+                     library.build.empty() ? "" : fmt::format(" ({})", library.build));
+}
+
+std::string limits_text(const DeviceLimits& limits) {
+  const auto fact = [](const std::optional<std::int64_t>& figure, const std::string& text) {
+    return figure ? text : "";
+  };
+  const std::optional<std::int64_t> shared =
+      std::max(limits.shared_bytes_per_block, limits.shared_bytes_per_block_opt_in);
+  return list_known(
+      {fact(limits.multiprocessors, or_unknown(limits.multiprocessors) + " multiprocessors"),
+       fact(limits.clock_khz, or_unknown(limits.clock_khz, 1000) + " MHz"),
+       fact(limits.warp_size, "warps of " + or_unknown(limits.warp_size)),
+       fact(shared, bytes_or_unknown(shared) + " shared for a block"),
+       fact(limits.l2_bytes, bytes_or_unknown(limits.l2_bytes) + " L2")});
+}
+
+std::string readings_text(const DeviceReadings& readings) {
+  const auto amount = [](const std::optional<std::int64_t>& figure, const char* unit,
+                         double scale = 1) {
+    return or_unknown(figure, scale) + (figure ? unit : "");
+  };
+  const auto& reasons = readings.throttle_reasons;
+  return row("", !readings.memory_total_bytes
+                     ? "memory unknown"
+                     : fmt::format("memory {}: {} used, {} free",
+                                   bytes_or_unknown(readings.memory_total_bytes),
+                                   bytes_or_unknown(readings.memory_used_bytes),
+                                   bytes_or_unknown(readings.memory_free_bytes))) +
+         row("",
+             fmt::format("clock {} (top {}), temperature {}, power {} (limit {}), throttling {}",
+                         amount(readings.clock_mhz, " MHz"), amount(readings.max_clock_mhz, " MHz"),
+                         amount(readings.temperature_celsius, " C"),
+                         amount(readings.power_milliwatts, " W", 1000),
+                         amount(readings.power_limit_milliwatts, " W", 1000),
+                         !reasons           ? "unknown"
+                         : reasons->empty() ? "none"
+                                            : join(*reasons, " and ")));
+}
+
+std::string device_text(const ApiDevice& device, bool simulated) {
+  if (!device.error.empty()) {
+    return row("device", fmt::format("{}: {}", device.index, device.error));
+  }
+  std::vector<std::string> facts{device.name + (simulated ? " (simulated)" : ""),
+                                 device.architecture,
+                                 device.memory_bytes ? bytes_or_unknown(device.memory_bytes) : "",
+                                 device.uuid, device.pci_address};
+  for (const int index : device.driver_indices) {
+    facts.push_back(fmt::format("--device {}", index));
+  }
+  return row("device", fmt::format("{}: {}", device.index, list_known(facts))) +
+         row("", limits_text(device.limits)) +
+         (device.readings ? readings_text(*device.readings) : "");
+}
+
+std::string attempts_text(std::span<const Attempt> attempts) {
+  std::string text;
+  for (const Attempt& attempt : attempts) {
+    text += fmt::format("  {}\n", describe(attempt));
+  }
+  return text;
+}
+
+/// Where there is a GPU or a real fault to read about, the folders that were searched for libraries
+/// that nobody asked for would bury it.
+bool is_beside_the_point(const Diagnostic& problem, const Result& result) {
+  const auto is_gpu = [](const Run& run) {
+    return run.device_stack.device.kind == DeviceKind::gpu;
+  };
+  const auto is_this = [&](const UnusableTarget& unusable) {
+    return unusable.required && unusable.problem.cause == problem.cause;
+  };
+  return problem.code == diagnostic_code::not_found &&
+         std::ranges::none_of(result.unusable, is_this) &&
+         (std::ranges::any_of(result.runs, is_gpu) ||
+          std::ranges::any_of(result.unusable, &UnusableTarget::required) ||
+          std::ranges::any_of(result.unusable, &UnusableTarget::failed));
+}
+
+/// Says each thing once: one fault shows in every library and target that rests on it.
+class DoctorText {
+ public:
+  explicit DoctorText(const Result& result) : result_(result) {}
+
+  std::string api_block(const ApiReport& api) {
+    const LibraryInfo& library = api.library;
+    std::string text = api.problem ? summarise(api.api, *api.problem) + '\n'
+                                   : fmt::format("{}: {}\n", api.api, name_and_version(library));
+    if (!library.path.empty()) {
+      text += api.problem ? row("version", name_and_version(library)) : "";
+      text += attempts_text(library.attempts);
+      shown_libraries_.push_back(library.path);
+    }
+    text += row("kernel", api.kernel_driver.empty() ? "" : "driver " + api.kernel_driver);
+    text += row("without", join(api.absent_functions, ", "));
+    for (const ApiDevice& device : api.devices) {
+      text += device_text(device, api.simulated);
+    }
+    return api.problem ? text + problem_text(api.api, *api.problem, library.attempts) : text;
+  }
+
+  std::string run_block(const Run& run) {
+    const auto& [device, stack] = run.device_stack;
+    std::string text = fmt::format("{}: usable\n", run.label);
+    text += row(
+        "device",
+        fmt::format("{}: {}", device.index,
+                    list_known({describe_device(run.device_stack), device.architecture, device.uuid,
+                                device.pci_address, device.integrated ? "integrated" : ""})));
+    std::vector<LibraryInfo> known;
+    for (const LibraryInfo& library : stack.libraries) {
+      if (std::ranges::count(shown_libraries_, library.path) > 0) {
+        known.push_back(library);
+      } else {
+        text += library_text(library);
+      }
+    }
+    text += row("uses", describe_versions({.libraries = known}));
+    text += row("kernels", summarise_kernels(run));
+    for (const auto& [name, value] : stack.variables) {
+      text += row("set", fmt::format("{}={}", name, value));
+    }
+    return text;
+  }
+
+  std::string unusable_block(const UnusableTarget& unusable) {
+    const std::string name = to_string(unusable.target);
+    return summarise(name, unusable.problem) + '\n' + problem_text(name, unusable.problem, {});
+  }
+
+ private:
+  std::string library_text(const LibraryInfo& library) {
+    std::string text = row("loaded", name_and_version(library));
+    if (!library.path.empty()) {
+      text += row("", fmt::format("{}   from {}", library.path, library.origin));
+      shown_libraries_.push_back(library.path);
+    }
+    return library.attempts.empty() ? text
+                                    : text + attempts_text(std::span(library.attempts).subspan(1));
+  }
+
+  std::string problem_text(const std::string& name, const Diagnostic& problem,
+                           const std::vector<Attempt>& attempts_shown) {
+    if (is_beside_the_point(problem, result_)) {
+      return row("fix", problem.fix);
+    }
+    std::string details;
+    for (const std::string& detail : problem.details) {
+      details += fmt::format("  {}\n", detail);
+    }
+    for (const auto& [earlier_name, earlier] : shown_problems_) {
+      if (earlier.cause == problem.cause) {
+        return row("see", earlier_name + ", above");
+      }
+    }
+    const auto same_search = std::ranges::find_if(shown_problems_, [&](const auto& shown) {
+      return problem.code == diagnostic_code::not_found && shown.second.details == problem.details;
+    });
+    if (same_search != shown_problems_.end()) {
+      details = row("looked", "in the same folders as for " + same_search->first);
+    }
+    shown_problems_.emplace_back(name, problem);
+    return (problem.attempts == attempts_shown ? "" : attempts_text(problem.attempts)) + details +
+           row("fix", problem.fix);
+  }
+
+  const Result& result_;
+  std::vector<std::string> shown_libraries_;
+  std::vector<std::pair<std::string, Diagnostic>> shown_problems_;
+};
+
+}  // namespace
+
+std::string describe_stacks(const Result& result) {
+  DoctorText text(result);
+  std::vector<std::string> blocks;
+  blocks.reserve(result.apis.size());
+  for (const ApiReport& api : result.apis) {
+    blocks.push_back(text.api_block(api));
+  }
+  if (!blocks.empty()) {
+    blocks.insert(blocks.begin(), "Libraries\n=========\n");
+    blocks.emplace_back("Targets\n=======\n");
+  }
+  for (const UnusableTarget& unusable : result.unusable) {
+    blocks.push_back(text.unusable_block(unusable));
+  }
+  for (const Run& run : result.runs) {
+    blocks.push_back(text.run_block(run));
+  }
+  for (const std::string& warning : kernel_warnings(result)) {
+    blocks.push_back(fmt::format("warning: {}\n", warning));
+  }
+  return join(blocks, "\n");
+}
+
+}  // namespace gpuvet

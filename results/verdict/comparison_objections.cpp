@@ -1,0 +1,183 @@
+#include "results/verdict/comparison_objections.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/text/text.h"
+
+namespace gpuvet {
+namespace {
+
+struct Timing {
+  const std::string* label;
+  const SpeedChange* speed;
+};
+
+class Review {
+ public:
+  explicit Review(const Comparison& comparison)
+      : comparison_(comparison), policy_(comparison.policy) {
+    for (const RunComparison& run : comparison.runs) {
+      for (const SpeedChange& speed : run.speeds) {
+        timings_.push_back({&run.label, &speed});
+      }
+    }
+  }
+
+  std::vector<Objection> objections() && {
+    find_slowdowns();
+    find_lost_checks();
+    if (!comparison_.incomplete.empty()) {
+      add(Cause::not_comparable, "the old result is incomplete: " + comparison_.incomplete);
+    }
+    find_doubts();
+    find_unpaired();
+    if (is_gate()) {
+      find_open_slowdowns();
+    }
+    return std::move(objections_);
+  }
+
+ private:
+  bool is_gate() const { return policy_.reference != Reference::default_store; }
+
+  void add(Cause cause, std::string text) { objections_.push_back({cause, std::move(text)}); }
+
+  void add(Cause cause, std::size_t total, std::string_view noun, std::string_view state) {
+    if (total > 0) {
+      add(cause, fmt::format("{} {}", count_of(total, noun), state));
+    }
+  }
+
+  std::vector<Timing> timings_where(const auto& test) const {
+    std::vector<Timing> found;
+    std::ranges::copy_if(timings_, std::back_inserter(found),
+                         [&](const Timing& timing) { return test(*timing.speed); });
+    return found;
+  }
+
+  static bool has_regressed(const SpeedChange& speed) {
+    return speed.verdict == SpeedVerdict::regressed;
+  }
+
+  void add_regressions(const std::vector<SpeedChange>& speeds, std::string_view aside) {
+    std::size_t total = 0;
+    double worst = 1;
+    for (const SpeedChange& speed : speeds) {
+      total += has_regressed(speed) ? 1 : 0;
+      worst = has_regressed(speed) ? std::max(worst, speed.time.ratio) : worst;
+    }
+    add(Cause::regression, total, "timing",
+        fmt::format("regressed by {}{:.0f}%{}", total > 1 ? "up to " : "", 100 * (worst - 1),
+                    aside));
+  }
+
+  void find_slowdowns() {
+    std::vector<SpeedChange> speeds;
+    std::ranges::transform(timings_, std::back_inserter(speeds), [](auto& t) { return *t.speed; });
+    const bool is_throttled = std::ranges::any_of(
+        speeds, [](const SpeedChange& one) { return has_regressed(one) && one.newly_throttled; });
+    add_regressions(speeds, is_throttled ? " on a newly throttled device" : "");
+    for (const auto& [live, remainder] : comparison_.libraries) {
+      add_regressions(live.speeds, " because of the library of " + live.label);
+      add_regressions(remainder, " because of the driver or the hardware under " + live.label);
+      add(Cause::failure, live.newly_failing.size(), "timed row",
+          "failed when it was timed beside the baseline's library");
+    }
+    if (policy_.strict) {
+      add(Cause::regression,
+          std::ranges::count(speeds, SpeedVerdict::inconclusive, &SpeedChange::verdict), "timing",
+          "inconclusive, which --strict forbids");
+    }
+  }
+
+  void find_lost_checks() {
+    std::size_t newly_failing = 0;
+    std::size_t no_longer_run = 0;
+    for (const RunComparison& run : comparison_.runs) {
+      newly_failing += run.newly_failing.size();
+      no_longer_run += run.no_longer_run.size();
+    }
+    add(Cause::regression, newly_failing, "case", "newly failing");
+    add(Cause::regression, no_longer_run, "case", "no longer run");
+    add(Cause::regression, comparison_.lost_runs.size(), "target", "with fewer devices or none");
+  }
+
+  void find_doubts() {
+    for (const auto& entry : names_of(Doubt{})) {
+      const Doubt doubt = entry.first;
+      // No further run could clear the first of these, and the user's own limit caused the second.
+      const bool counts = is_gate() || doubt == Doubt::hardware || doubt == Doubt::few_rounds;
+      if (doubt != Doubt::none && counts) {
+        add(doubt == Doubt::busy || doubt == Doubt::few_rounds ? Cause::unclear
+                                                               : Cause::not_comparable,
+            timings_where([&](const SpeedChange& speed) { return speed.doubt == doubt; }).size(),
+            "timing", fmt::format("inconclusive, since {}", entry.second));
+      }
+    }
+  }
+
+  void find_unpaired() {
+    std::size_t by_other_methods = 0;
+    std::size_t absent = 0;
+    std::size_t common_cases = 0;
+    std::vector<std::string> labels;
+    for (const RunComparison& run : comparison_.runs) {
+      const std::size_t methods = std::ranges::count(run.unpaired, Mismatch::method);
+      by_other_methods += methods;
+      absent += run.unpaired.size() - methods;
+      common_cases += run.common_cases;
+      if (run.unpaired.size() > methods) {
+        labels.push_back(run.label);
+      }
+    }
+    for (const auto& [label, timings] : comparison_.unpaired_runs) {
+      absent += timings;
+      labels.push_back(label);
+    }
+    add(Cause::not_comparable, by_other_methods, "timing",
+        "not compared, since the method of measuring differs");
+    const std::string which =
+        fmt::format("{} of {}", count_of(absent, "timing"), join(labels, ", "));
+    if (absent > 0 && policy_.reference == Reference::named_store) {
+      add(Cause::no_baseline, fmt::format("{} has no baseline for {}", comparison_.store, which));
+    } else if (absent > 0 && policy_.reference == Reference::result) {
+      add(Cause::not_comparable, "the old result has nothing to compare with " + which);
+    } else if (common_cases == 0 && policy_.reference == Reference::result) {
+      add(Cause::not_comparable, "the two results have no target and case in common");
+    }
+  }
+
+  void find_open_slowdowns() {
+    const std::vector<Timing> open = timings_where([&](const SpeedChange& speed) {
+      return speed.hides_large_slowdown(policy_.threshold_percent);
+    });
+    if (open.empty()) {
+      return;
+    }
+    const auto [label, speed] = std::ranges::max(
+        open, {}, [](const Timing& one) { return one.speed->upper_bound.value_or(HUGE_VAL); });
+    add(Cause::unclear,
+        fmt::format(
+            "a slowdown of {} is not ruled out for {} on {}{}",
+            speed->upper_bound ? fmt::format("{:.0f}%", 100 * (*speed->upper_bound - 1))
+                               : "any size",
+            speed->id, *label,
+            open.size() > 1 ? fmt::format(" (the worst of {} noisy timings)", open.size()) : ""));
+  }
+
+  const Comparison& comparison_;
+  GatePolicy policy_;
+  std::vector<Timing> timings_;
+  std::vector<Objection> objections_;
+};
+
+}  // namespace
+
+std::vector<Objection> objections_to(const Comparison& comparison) {
+  return Review(comparison).objections();
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,169 @@
+#include "results/verdict/result_objections.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "core/text/text.h"
+
+namespace gpuvet {
+namespace {
+
+using Checks = std::vector<const CaseResult*>;
+
+/// The checks of some runs, any one of which may do a piece of the work.
+struct Workload {
+  std::vector<std::string> labels;
+  Checks cases;
+  Checks timings;
+  bool is_one_target = false;  // Then work that it cannot have is left to the device's workload.
+
+  void add(const Run& run) {
+    labels.push_back(run.label);
+    for (const CaseResult& check : run.cases) {
+      cases.push_back(&check);
+    }
+    for (const Measurement& measurement : run.measurements) {
+      timings.push_back(&measurement.check);
+    }
+  }
+};
+
+/// The targets on one device share the work, as cuBLAS and cuBLASLt share the types. One that the
+/// user named must also do all that applies to it.
+std::vector<Workload> workloads_of(const Result& result) {
+  std::vector<Workload> workloads;
+  std::map<std::pair<std::string, int>, Workload> by_device;
+  const bool has_card = std::ranges::any_of(result.runs, [](const Run& run) {
+    return run.device_stack.device.kind != DeviceKind::cpu && !run.device_stack.device.integrated;
+  });
+  for (const Run& run : result.runs) {
+    const DeviceInfo& device = run.device_stack.device;
+    if (has_card && device.integrated && !run.named) {
+      continue;  // The work was not meant for a processor's graphics, which few libraries support.
+    }
+    by_device[device.kind == DeviceKind::cpu ? std::pair<std::string, int>()
+                                             : std::pair(device.name, device.index)]
+        .add(run);
+    if (run.named) {
+      workloads.emplace_back(Workload{.is_one_target = true}).add(run);
+    }
+  }
+  for (auto& [device, workload] : by_device) {
+    workloads.push_back(std::move(workload));
+  }
+  return workloads;
+}
+
+bool was_judged(const CaseResult* check) {
+  return check->outcome == Outcome::passed || has_failed(*check);
+}
+
+/// Nothing if any of `checks` was judged. Precondition: there is one.
+std::optional<Objection> object_unless_judged(const Checks& checks, const std::string& what) {
+  if (std::ranges::any_of(checks, was_judged)) {
+    return std::nullopt;
+  }
+  const auto applicable = std::ranges::find_if(checks, &CaseResult::is_applicable);
+  const CaseResult& example = applicable != checks.end() ? **applicable : *checks.front();
+  const bool is_undone = example.outcome == Outcome::advisory ||
+                         example.skip_reason == SkipReason::out_of_memory ||
+                         example.skip_reason == SkipReason::not_run;
+  return Objection{is_undone ? Cause::not_run : Cause::unsupported,
+                   fmt::format("{} ({})", what, first_line(example.message))};
+}
+
+/// An objection to a stage that judged nothing, or else to what the user named and it did not run.
+std::optional<Objection> object_to_stage(const Checks& checks, std::string_view stage,
+                                         const std::string& where, bool is_one_target) {
+  Checks gemms;
+  std::map<std::string, Checks> by_request;
+  for (const CaseResult* check : checks) {
+    if (!check->gemm_type.empty()) {
+      gemms.push_back(check);
+    }
+    if (!check->requested.empty() && (check->is_applicable() || !is_one_target)) {
+      by_request[check->requested].push_back(check);
+    }
+  }
+  std::erase_if(by_request,
+                [](const auto& entry) { return std::ranges::any_of(entry.second, was_judged); });
+  if (!by_request.empty()) {
+    const auto& [first, its_checks] = *by_request.begin();
+    const std::size_t more = by_request.size() - 1;
+    return object_unless_judged(
+        its_checks,
+        fmt::format("{}{} asked for, but not {} on {}", first,
+                    more > 0 ? fmt::format(" and {} more were", more) : " was", stage, where));
+  }
+  // Probes and checks of the driver do not stand in for the GEMMs beside them.
+  return checks.empty() ? std::nullopt
+                        : object_unless_judged(gemms.empty() ? checks : gemms,
+                                               fmt::format("nothing was {} on {}", stage, where));
+}
+
+void object_to_missing_work(const Result& result, std::vector<Objection>& objections) {
+  for (const auto& [labels, cases, timings, is_one_target] : workloads_of(result)) {
+    const std::string where = join(labels, " or ");
+    if (cases.empty() && timings.empty()) {
+      objections.push_back({Cause::unsupported, "nothing ran on " + where});
+    }
+    for (const std::optional<Objection>& objection :
+         {object_to_stage(cases, "checked", where, is_one_target),
+          object_to_stage(timings, "timed", where, is_one_target)}) {
+      if (objection) {
+        objections.push_back(*objection);
+      }
+    }
+  }
+  for (const Run& run : result.runs) {
+    std::vector<CaseResult> undone = all_checks(run);
+    std::erase_if(undone, [](const auto& one) { return one.skip_reason != SkipReason::not_run; });
+    if (!undone.empty()) {
+      objections.push_back(
+          {Cause::not_run, fmt::format("{} not run on {} ({})", count_of(undone.size(), "case"),
+                                       run.label, first_line(undone.front().message))});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Objection> objections_to(const Result& result) {
+  std::vector<Objection> objections;
+  std::vector<std::string> missing;
+  for (const UnusableTarget& unusable : result.unusable) {
+    const std::string name = to_string(unusable.target);
+    if (unusable.required) {
+      append_new(missing, name);
+    } else if (unusable.problem.code == diagnostic_code::device_not_listed) {
+      objections.push_back({Cause::failure, "a GPU is present, but its driver does not list it"});
+    } else if (unusable.is_finding()) {
+      objections.push_back({Cause::failure, fmt::format("{} is installed but does not work ({})",
+                                                        name, unusable.problem.code)});
+    }
+  }
+  if (!missing.empty()) {
+    objections.push_back({Cause::unusable, "required but unusable: " + join(missing, ", ")});
+  }
+  for (const Run& run : result.runs) {
+    if (const std::size_t failures = count(all_checks(run), Outcome::failed); failures > 0) {
+      objections.push_back(
+          {Cause::failure, fmt::format("{} on {}", count_of(failures, "failure"), run.label)});
+    }
+  }
+  if (!result.incomplete.empty()) {
+    objections.push_back({Cause::stopped, result.incomplete});
+  }
+  if (objections.empty()) {  // Otherwise those explain what is missing.
+    if (result.runs.empty()) {
+      objections.push_back({Cause::unusable, "no target is usable"});
+    }
+    object_to_missing_work(result, objections);
+  }
+  return objections;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,69 @@
+// The one verdict that the exit code, the terminal and every report show.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/result/result.h"
+
+namespace gpuvet {
+
+/// Why a verdict is not PASS. The first that applies gives the exit code. Results store the names:
+/// never rename one.
+enum class Cause {
+  unusable,        // UNAVAILABLE: a required target or device is absent or does not load.
+  failure,         // FAIL: a wrong result, a crash, or an installed library that does not work.
+  regression,      // FAIL: worse than the baseline.
+  stopped,         // INCOMPLETE: a signal or the time limit ended the command.
+  unsupported,     // UNAVAILABLE: no library ran a type, shape or stage that was asked for.
+  no_baseline,     // UNAVAILABLE: a store that was named has no baseline for a timing.
+  not_run,         // INCOMPLETE: work that applies was left undone.
+  unclear,         // INCOMPLETE: noise or another process may hide a slowdown.
+  not_comparable,  // INCOMPLETE: the old timings are not like the new ones.
+};
+
+constexpr EnumNames<Cause, 9> names_of(Cause /*tag*/) {
+  return {{{Cause::unusable, "unusable"},
+           {Cause::failure, "failure"},
+           {Cause::regression, "regression"},
+           {Cause::stopped, "stopped"},
+           {Cause::unsupported, "unsupported"},
+           {Cause::no_baseline, "no-baseline"},
+           {Cause::not_run, "not-run"},
+           {Cause::unclear, "unclear"},
+           {Cause::not_comparable, "not-comparable"}}};
+}
+
+struct Objection {
+  Cause cause;
+  std::string text;
+
+  bool operator==(const Objection&) const = default;
+};
+
+struct Verdict {
+  ExitCode code = ExitCode::ok;
+  std::string reason;                 // What a pass covered, or else the objections in one line.
+  std::vector<Objection> objections;  // The gravest first.
+
+  bool has(Cause cause) const;
+};
+
+/// PASS, with `coverage` as its reason, only if there is no objection.
+Verdict decide(std::vector<Objection> objections, std::string coverage);
+
+struct Comparison;
+
+/// The verdict on a result and, if it has one, on its comparison with older results.
+Verdict verdict_of(const Result& result, const Comparison* comparison = nullptr);
+
+/// The verdict as a result stores it.
+Conclusion to_conclusion(const Verdict& verdict);
+
+/// The same as verdict_of, with what `gpuvet run` concluded from baselines that are not at hand.
+Verdict stored_verdict(const Result& result);
+
+/// Such as "PASS (simulated): 8 GPUs, 7 types, no slowdown over 3%".
+std::string describe(const Verdict& verdict, bool simulated);
+
+}  // namespace gpuvet

@@ -1,0 +1,195 @@
+#include "runner/supervisor/supervisor.h"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "core/os/interrupt.h"
+#include "core/text/text.h"
+#include "runner/supervisor/stop.h"
+
+namespace gpuvet {
+namespace {
+
+/// Before a worker's first step and after its last, when no vendor's call is in flight.
+constexpr Seconds idle_deadline{60};
+constexpr std::size_t output_lines_kept = 8;
+constexpr std::size_t output_line_length = 300;
+
+Command command_for(const WorkerJob& job) {
+  Command command{{install_prefix() / "bin" / job.program,
+                   fmt::format("--channel={}", ChildProcess::channel_descriptor)}};
+  command.arguments.insert(command.arguments.end(), job.arguments.begin(), job.arguments.end());
+  // The flags say it all. A stray GTEST_FILTER or shard number would silently drop cases.
+  std::erase_if(command.environment, [](const auto& variable) {
+    const std::string& name = variable.first;
+    return name.starts_with("GTEST_") || name.starts_with("BENCHMARK_") ||
+           name == "TESTBRIDGE_TEST_ONLY" || name == "XML_OUTPUT_FILE" ||
+           (name.starts_with("GPUVET_") && !name.starts_with("GPUVET_SIM_"));
+  });
+  return command;
+}
+
+std::vector<std::string> last_output(std::string_view output) {
+  std::vector<std::string> lines = split(output, '\n');
+  std::erase_if(lines, [](const std::string& line) { return trim(line).empty(); });
+  lines.erase(lines.begin(),
+              lines.end() - static_cast<std::ptrdiff_t>(std::min(lines.size(), output_lines_kept)));
+  for (std::string& line : lines) {
+    line = "output  " + printable(line.substr(0, output_line_length));
+  }
+  return lines;
+}
+
+/// What the libraries printed. A worker prints its own account of `problem` after that.
+std::string_view output_before(std::string_view output, const Diagnostic& problem) {
+  const std::size_t own = output.rfind(first_line(printable(summarise("", problem))));
+  return own == std::string_view::npos ? output : output.substr(0, output.rfind('\n', own) + 1);
+}
+
+std::optional<Message> decode_line(const ChildProcess& child) {
+  try {
+    return decode(child.line());
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Supervision::Supervision(const WorkerJob& job, Listener listen)
+    : timeout_(job.timeout),
+      listen_(std::move(listen)),
+      child_(command_for(job)),
+      step_{"starting", idle_deadline.count()} {}
+
+ChildProcess::Event Supervision::wait(Seconds deadline) {
+  constexpr Seconds slice{0.1};
+  const Stopwatch waited;
+  ChildProcess::Event event{};
+  do {
+    throw_if_stopped();
+    event = child_.wait(std::min(slice, deadline));
+  } while (event == ChildProcess::Event::timed_out && waited.elapsed() < deadline);
+  // A terminal or a job scheduler signals the workers too, maybe first. That is no crash.
+  if (event == ChildProcess::Event::ended && !interrupt_name(child_.status().signal).empty()) {
+    std::this_thread::sleep_for(5 * slice);
+    throw_if_stopped();
+  }
+  return event;
+}
+
+std::optional<WorkerEnd> Supervision::run() {
+  for (;;) {
+    const Seconds deadline = timeout_.value_or(Seconds(step_.deadline_seconds));
+    const ChildProcess::Event event = wait(deadline);
+    if (event == ChildProcess::Event::ended) {
+      return ended();
+    }
+    if (event == ChildProcess::Event::timed_out) {
+      const bool gone = child_.kill();
+      return death(
+          diagnostic_code::timed_out, fmt::format("gave no answer for {:g} s", deadline.count()),
+          gone ? "" : fmt::format("; process {} survived SIGKILL and was left", child_.id()));
+    }
+    const std::optional<Message> message = decode_line(child_);
+    if (!message) {
+      child_.kill();
+      return death(diagnostic_code::crashed, "had its channel written over");
+    }
+    if (std::holds_alternative<message::Ready>(*message)) {
+      child_.pause();
+      step_ = {"moving between cases", idle_deadline.count()};
+      return std::nullopt;
+    }
+    take(*message);
+  }
+}
+
+std::optional<WorkerEnd> Supervision::order(const std::string& line) {
+  child_.send_line(line);
+  child_.resume();
+  return run();
+}
+
+void Supervision::take(const Message& message) {
+  has_spoken_ = true;
+  if (const auto* unusable = std::get_if<message::Unusable>(&message)) {
+    end_.problem = unusable->problem;
+  } else if (std::holds_alternative<message::Restart>(message)) {
+    end_.wants_restart = true;
+  } else if (const auto* usage = std::get_if<message::BadUsage>(&message)) {
+    throw UsageError(usage->message);
+  } else if (const auto* in_flight = std::get_if<message::InFlight>(&message)) {
+    end_.in_flight = *in_flight;
+  } else if (const auto* crash_hint = std::get_if<message::CrashHint>(&message)) {
+    crash_hint_ = *crash_hint;
+  } else if (const auto* finished = std::get_if<message::Finished>(&message)) {
+    finished_ = true;
+    end_ = {.problem = finished->failed_release, .died = finished->failed_release.has_value()};
+    step_ = {"exiting", idle_deadline.count()};
+  } else {
+    if (const auto* step = std::get_if<message::Step>(&message)) {
+      step_ = *step;
+    } else if (std::holds_alternative<CaseResult>(message) ||
+               std::holds_alternative<message::Measured>(message)) {
+      step_ = {"cleaning up after " + step_.what, idle_deadline.count()};
+      end_.in_flight = {};
+    }
+    listen_(message);
+    if (std::holds_alternative<message::WantsTurn>(message)) {
+      child_.send_line("");
+    }
+  }
+}
+
+WorkerEnd Supervision::ended() {
+  const ExitStatus status = child_.status();
+  if (end_.problem && !end_.died) {
+    append_all(end_.problem->details, last_output(output_before(child_.output(), *end_.problem)));
+  }
+  if (end_.problem || end_.wants_restart || (finished_ && status.shell_code() == 0)) {
+    return end_;
+  }
+  aborted_ = status.aborted();
+  return death(diagnostic_code::crashed, status.describe());
+}
+
+WorkerEnd Supervision::death(const char* code, const std::string& how,
+                             const std::string& aside) const {
+  if (end_.problem || end_.wants_restart) {  // It had said all that matters.
+    return end_;
+  }
+  Diagnostic problem{code,
+                     fmt::format("the worker {} {}{}", how,
+                                 step_.is_case ? "in this case" : "during: " + step_.what, aside),
+                     code == diagnostic_code::timed_out
+                         ? "if the machine is only slow, raise --timeout"
+                         : "look in the kernel log, and reinstall the library",
+                     last_output(child_.output())};
+  if (!has_spoken_ && code != diagnostic_code::timed_out) {
+    // No library is to blame yet. The cause is all that is shown of a target that nobody named.
+    problem.fix = "check LD_PRELOAD and LD_LIBRARY_PATH, and reinstall gpuvet";
+    if (const std::string_view output = trim(child_.output()); !output.empty()) {
+      problem.cause += ": " + printable(first_line(output).substr(0, output_line_length));
+    }
+  }
+  if (crash_hint_.problem && (aborted_ || !crash_hint_.only_if_aborted)) {
+    const Diagnostic symptom = std::exchange(problem, *crash_hint_.problem);
+    problem.details.push_back("then    " + symptom.cause);
+    append_all(problem.details, symptom.details);
+  }
+  return {.problem = problem,
+          .died = true,
+          .case_in_flight = step_.is_case ? step_.what : "",
+          .in_flight = end_.in_flight};
+}
+
+WorkerEnd supervise(const WorkerJob& job, const Listener& listen) {
+  return Supervision(job, listen).run().value();
+}
+
+}  // namespace gpuvet

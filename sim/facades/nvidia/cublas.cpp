@@ -1,0 +1,63 @@
+#include "sim/facades/nvidia/cublas_status.h"
+#include "sim/facades/nvidia/cublas_version.h"
+
+namespace gpuvet::sim::cublas {
+namespace {
+
+int trap_legacy(const char* name) {
+  return translate(engine::trap(
+      nvidia_call(name), "this is the legacy API, which takes no handle; bind the _v2 name"));
+}
+
+}  // namespace
+
+GPUVET_SIM_EXPORT int cublasGetProperty(unsigned property, int* value) {
+  return write_cublas_property(__func__, property, value);
+}
+
+GPUVET_SIM_EXPORT const char* cublasGetStatusName(int status) {
+  return name_of_status(__func__, status);
+}
+
+GPUVET_SIM_EXPORT int cublasCreate_v2(BlasHandle* handle) {
+  return translate(engine::create_blas(nvidia_call(__func__), handle));
+}
+
+GPUVET_SIM_EXPORT int cublasDestroy_v2(BlasHandle handle) {
+  return translate(engine::destroy_blas(nvidia_call(__func__), handle));
+}
+
+GPUVET_SIM_EXPORT int cublasSetStream_v2(BlasHandle handle, StreamHandle stream) {
+  return translate(engine::set_blas_stream(nvidia_call(__func__), handle, stream));
+}
+
+GPUVET_SIM_EXPORT int cublasSetMathMode(BlasHandle handle, int mode) {
+  return translate(engine::set_blas_mode(nvidia_call(__func__), handle, BlasMode::math, mode));
+}
+
+GPUVET_SIM_EXPORT int cublasGetMathMode(BlasHandle handle, int* mode) {
+  return translate(engine::get_blas_mode(nvidia_call(__func__), handle, BlasMode::math, mode));
+}
+
+GPUVET_SIM_EXPORT int cublasSetAtomicsMode(BlasHandle handle, int mode) {
+  return translate(engine::set_blas_mode(nvidia_call(__func__), handle, BlasMode::atomics, mode));
+}
+
+GPUVET_SIM_EXPORT int cublasGetAtomicsMode(BlasHandle handle, int* mode) {
+  return translate(engine::get_blas_mode(nvidia_call(__func__), handle, BlasMode::atomics, mode));
+}
+
+// These return an error for a caller who took them for _v2. The real GEMMs return nothing.
+GPUVET_SIM_EXPORT int cublasSgemm() {
+  return trap_legacy(__func__);
+}
+
+GPUVET_SIM_EXPORT int cublasDgemm() {
+  return trap_legacy(__func__);
+}
+
+GPUVET_SIM_EXPORT int cublasGetVersion() {
+  return trap_legacy(__func__);
+}
+
+}  // namespace gpuvet::sim::cublas

@@ -1,0 +1,186 @@
+#include <algorithm>
+#include <cstdio>
+
+#include "sim/facades/lt.h"
+#include "sim/facades/nvidia/cublas_status.h"
+
+namespace gpuvet::sim::cublas {
+namespace {
+
+constexpr int first_tensor_algorithm = 99;
+
+Operation decode_operation(int operation) {
+  return operation >= 0 && operation <= 2 ? static_cast<Operation>(operation) : Operation::invalid;
+}
+
+struct ComputeType {
+  int number;
+  Element scalar;
+  Shortcut shortcut = Shortcut::as_the_handle_says;
+};
+
+constexpr auto compute_types = std::to_array<ComputeType>({{64, Element::f16},
+                                                           {65, Element::f16, Shortcut::none},
+                                                           {68, Element::f32},
+                                                           {69, Element::f32, Shortcut::none},
+                                                           {70, Element::f64},
+                                                           {71, Element::f64, Shortcut::none},
+                                                           {72, Element::i32},
+                                                           {73, Element::i32, Shortcut::none},
+                                                           {74, Element::f32, Shortcut::tf32},
+                                                           {75, Element::f32, Shortcut::bf16},
+                                                           {77, Element::f32, Shortcut::tf32}});
+
+/// The first bad parameter, numbered as in the BLAS standard with the batch count last; or 0.
+int first_bad_parameter(const GemmCall& call) {
+  const auto too_short = [](int ld, int rows) { return ld < 1 || ld < rows; };
+  const std::initializer_list<std::pair<int, bool>> checks{
+      {1, call.a.operation == Operation::invalid},
+      {2, call.b.operation == Operation::invalid},
+      {3, call.m < 0},
+      {4, call.n < 0},
+      {5, call.k < 0},
+      {8, too_short(call.a.ld, call.rows_of_a())},
+      {10, too_short(call.b.ld, call.rows_of_b())},
+      {13, too_short(call.c.ld, call.m)},
+      {14, call.batch < 0},
+      {6, call.alpha == nullptr},
+      {11, call.beta == nullptr}};
+  for (const auto& [parameter, bad] : checks) {
+    if (bad) {
+      return parameter;
+    }
+  }
+  return 0;
+}
+
+bool has_kernel(const GemmCall& call) {
+  using enum Element;
+  if (call.has_types(f32, f32, f32)) {
+    return true;
+  }
+  if (call.shortcut > Shortcut::none) {
+    return false;
+  }
+  if (call.has_types(i8, i32, i32) || call.has_types(i8, f32, f32)) {
+    const auto is_aligned = [&](const GemmOperand& operand) {
+      return reinterpret_cast<std::uintptr_t>(operand.address) % 4 == 0 && operand.ld % 4 == 0 &&
+             (call.batch == 1 || operand.stride % 4 == 0);
+    };
+    return is_aligned(call.a) && is_aligned(call.b);
+  }
+  return call.has_types(f64, f64, f64) || call.has_types(f16, f16, f16) ||
+         call.has_types(f16, f16, f32) || call.has_types(f16, f32, f32) ||
+         call.has_types(bf16, bf16, f32) || call.has_types(bf16, f32, f32);
+}
+
+bool is_algorithm(int number) {
+  return (number >= -1 && number <= 23) || (number >= first_tensor_algorithm && number <= 115);
+}
+
+// cuBLAS lists no error for a null matrix, so the device is left to fault on one.
+Verdict judge(const GemmCall& call) noexcept {
+  if (const int parameter = first_bad_parameter(call)) {
+    // The real library also prints this on stdout, where it can spoil a program's output.
+    std::printf(" ** On entry to %cGEMM  parameter number %d had an illegal value\n",
+                call.scalar == Element::f64 ? 'D' : 'S', parameter);
+    return {invalid_value};
+  }
+  if (!is_algorithm(call.algorithm)) {
+    return {invalid_value};
+  }
+  if (call.is_empty()) {
+    return {success};
+  }
+  return has_kernel(call) ? Verdict{.has_work = true} : Verdict{not_supported};
+}
+
+template <class T>
+int typed_gemm(const char* name, BlasHandle handle, int op_a, int op_b, int m, int n, int k,
+               const T* alpha, const T* a, int lda, std::int64_t stride_a, const T* b, int ldb,
+               std::int64_t stride_b, const T* beta, T* c, int ldc, std::int64_t stride_c,
+               int batch) {
+  constexpr Element type = element_of<T>;
+  const GemmOperand left{a, type, lda, stride_a, decode_operation(op_a)};
+  const GemmOperand right{b, type, ldb, stride_b, decode_operation(op_b)};
+  const GemmOperand output{c, type, ldc, stride_c};
+  return translate(engine::gemm(nvidia_call(name), handle,
+                                {type, m, n, k, batch, alpha, beta, left, right, output}, judge));
+}
+
+int mixed_gemm(const char* name, BlasHandle handle, int compute_type, int algorithm,
+               GemmCall call) {
+  const auto* const compute = std::ranges::find(compute_types, compute_type, &ComputeType::number);
+  if (compute != compute_types.end()) {
+    call.scalar = compute->scalar;
+    call.shortcut = compute->shortcut;
+  }
+  // These algorithms permit half precision on f32 data, which keeps as many bits as TF32.
+  if (algorithm >= first_tensor_algorithm && call.a.element == Element::f32 &&
+      call.shortcut == Shortcut::as_the_handle_says) {
+    call.shortcut = Shortcut::tf32;
+  }
+  call.algorithm = algorithm;
+  return translate(engine::gemm(nvidia_call(name), handle, call, judge));
+}
+
+}  // namespace
+
+GPUVET_SIM_EXPORT int cublasSgemm_v2(BlasHandle handle, int op_a, int op_b, int m, int n, int k,
+                                     const float* alpha, const float* a, int lda, const float* b,
+                                     int ldb, const float* beta, float* c, int ldc) {
+  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c,
+                    ldc, 0, 1);
+}
+
+GPUVET_SIM_EXPORT int cublasDgemm_v2(BlasHandle handle, int op_a, int op_b, int m, int n, int k,
+                                     const double* alpha, const double* a, int lda, const double* b,
+                                     int ldb, const double* beta, double* c, int ldc) {
+  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c,
+                    ldc, 0, 1);
+}
+
+GPUVET_SIM_EXPORT int cublasSgemmStridedBatched(BlasHandle handle, int op_a, int op_b, int m, int n,
+                                                int k, const float* alpha, const float* a, int lda,
+                                                long long stride_a, const float* b, int ldb,
+                                                long long stride_b, const float* beta, float* c,
+                                                int ldc, long long stride_c, int batch) {
+  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, stride_a, b, ldb,
+                    stride_b, beta, c, ldc, stride_c, batch);
+}
+
+GPUVET_SIM_EXPORT int cublasDgemmStridedBatched(BlasHandle handle, int op_a, int op_b, int m, int n,
+                                                int k, const double* alpha, const double* a,
+                                                int lda, long long stride_a, const double* b,
+                                                int ldb, long long stride_b, const double* beta,
+                                                double* c, int ldc, long long stride_c, int batch) {
+  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, stride_a, b, ldb,
+                    stride_b, beta, c, ldc, stride_c, batch);
+}
+
+GPUVET_SIM_EXPORT int cublasGemmEx(BlasHandle handle, int op_a, int op_b, int m, int n, int k,
+                                   const void* alpha, const void* a, int a_type, int lda,
+                                   const void* b, int b_type, int ldb, const void* beta, void* c,
+                                   int c_type, int ldc, int compute_type, int algorithm) {
+  const GemmOperand left{a, decode_data_type(a_type), lda, 0, decode_operation(op_a)};
+  const GemmOperand right{b, decode_data_type(b_type), ldb, 0, decode_operation(op_b)};
+  const GemmOperand output{c, decode_data_type(c_type), ldc};
+  return mixed_gemm(__func__, handle, compute_type, algorithm,
+                    {Element::other, m, n, k, 1, alpha, beta, left, right, output});
+}
+
+GPUVET_SIM_EXPORT int cublasGemmStridedBatchedEx(BlasHandle handle, int op_a, int op_b, int m,
+                                                 int n, int k, const void* alpha, const void* a,
+                                                 int a_type, int lda, long long stride_a,
+                                                 const void* b, int b_type, int ldb,
+                                                 long long stride_b, const void* beta, void* c,
+                                                 int c_type, int ldc, long long stride_c, int batch,
+                                                 int compute_type, int algorithm) {
+  const GemmOperand left{a, decode_data_type(a_type), lda, stride_a, decode_operation(op_a)};
+  const GemmOperand right{b, decode_data_type(b_type), ldb, stride_b, decode_operation(op_b)};
+  const GemmOperand output{c, decode_data_type(c_type), ldc, stride_c};
+  return mixed_gemm(__func__, handle, compute_type, algorithm,
+                    {Element::other, m, n, k, batch, alpha, beta, left, right, output});
+}
+
+}  // namespace gpuvet::sim::cublas

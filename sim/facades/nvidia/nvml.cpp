@@ -1,0 +1,256 @@
+#include <cstdio>
+#include <span>
+
+#include "sim/facades/nvidia/nvml_status.h"
+#include "sim/facades/unsimulated.h"
+
+namespace gpuvet::sim {
+namespace {
+
+constexpr int wrong_structure_version = 25;
+
+const StatusNames nvml_meanings = {{0, "Success"},
+                                   {1, "Uninitialized"},
+                                   {2, "Invalid Argument"},
+                                   {3, "Not Supported"},
+                                   {4, "Insufficient Permissions"},
+                                   {6, "Not Found"},
+                                   {7, "Insufficient Size"},
+                                   {9, "Driver Not Loaded"},
+                                   {10, "Timeout"},
+                                   {15, "GPU Lost"},
+                                   {18, "Version Mismatch"},
+                                   {25, "Wrong Structure Version"}};
+
+/// nvmlMemory_t.
+struct MemoryV1 {
+  std::uint64_t total;
+  std::uint64_t free;
+  std::uint64_t used;
+};
+
+/// nvmlMemory_v2_t.
+struct MemoryV2 {
+  unsigned version;
+  std::uint64_t total;
+  std::uint64_t reserved;
+  std::uint64_t free;
+  std::uint64_t used;
+};
+
+/// nvmlTemperature_v1_t.
+struct Temperature {
+  unsigned version;
+  int sensor;
+  int celsius;
+};
+
+/// nvmlFieldValue_t, with the value as an unsigned int.
+struct FieldValue {
+  unsigned id;
+  unsigned scope;
+  std::int64_t timestamp;
+  std::int64_t latency;
+  int type;
+  int status;
+  unsigned value;
+  unsigned rest_of_union;
+};
+
+constexpr unsigned memory_v2_version = sizeof(MemoryV2) | 2 << 24;
+constexpr unsigned temperature_v1_version = sizeof(Temperature) | 1 << 24;
+
+int start(const char* name, unsigned flags) {
+  if (stub_banner != nullptr) {
+    std::puts(stub_banner);
+    return driver_not_loaded;
+  }
+  return nvml_status(engine::start_nvml(nvml_call(name), flags));
+}
+
+/// `reading` is null if the caller named a clock or a sensor that there is not.
+template <class Number>
+int write_reading(const char* name, NvmlHandle device, std::int64_t Readings::* reading,
+                  Number* value) {
+  SensorFacts facts;
+  if (const Outcome outcome = engine::read_sensors(nvml_call(name), device, facts); !outcome.ok()) {
+    return nvml_status(outcome);
+  }
+  if (reading == nullptr) {
+    return nvml_status({Status::invalid_value});
+  }
+  // The sensors belong to the whole GPU.
+  const Outcome outcome{facts.is_instance ? Status::not_supported : Status::success};
+  return nvml_status(answer(outcome, value, static_cast<Number>(facts.readings.*reading)));
+}
+
+/// The graphics, SM and video clocks are one here.
+std::int64_t Readings::* pick_clock(unsigned type, std::int64_t Readings::* core,
+                                    std::int64_t Readings::* memory) {
+  const std::array clocks{core, core, memory, core};
+  return type < clocks.size() ? clocks[type] : nullptr;
+}
+
+Outcome read_memory(const char* name, NvmlHandle device, MemoryV2& memory) {
+  SensorFacts facts;
+  const Outcome outcome = engine::read_sensors(nvml_call(name), device, facts);
+  const std::uint64_t reserved = facts.readings.reserved_bytes;
+  memory = {memory_v2_version, facts.usable_bytes + reserved, reserved,
+            facts.usable_bytes - facts.used_bytes, facts.used_bytes};
+  // Only a privileged user may read the memory of a GPU that is split into instances.
+  return outcome.ok() && facts.has_instance ? Outcome{Status::not_permitted} : outcome;
+}
+
+}  // namespace
+
+GPUVET_SIM_EXPORT int nvmlInit() {
+  return start(__func__, 0);
+}
+
+GPUVET_SIM_EXPORT int nvmlInit_v2() {
+  return start(__func__, 0);
+}
+
+GPUVET_SIM_EXPORT int nvmlInitWithFlags(unsigned flags) {
+  return start(__func__, flags);
+}
+
+GPUVET_SIM_EXPORT int nvmlShutdown() {
+  return nvml_status(engine::stop_nvml(nvml_call(__func__)));
+}
+
+GPUVET_SIM_EXPORT const char* nvmlErrorString(int status) {
+  return stub_banner != nullptr
+             ? stub_banner
+             : name_status(nvml_call(__func__), status, nvml_meanings, "Unknown Error");
+}
+
+GPUVET_SIM_EXPORT int nvmlSystemGetDriverVersion(char* version, unsigned size) {
+  SystemFacts facts;
+  const Outcome outcome = engine::describe_system(nvml_call(__func__), facts);
+  return write_text(outcome, version, size, facts.kernel_driver);
+}
+
+GPUVET_SIM_EXPORT int nvmlSystemGetCudaDriverVersion(int* version) {
+  return nvml_status(engine::cuda_driver_version(nvml_call(__func__), version));
+}
+
+GPUVET_SIM_EXPORT int nvmlSystemGetCudaDriverVersion_v2(int* version) {
+  return nvml_status(engine::cuda_driver_version(nvml_call(__func__), version));
+}
+
+// This version counts the driver's reserve as used.
+GPUVET_SIM_EXPORT int nvmlDeviceGetMemoryInfo(NvmlHandle device, MemoryV1* memory) {
+  MemoryV2 whole{};
+  const Outcome outcome = read_memory(__func__, device, whole);
+  return nvml_status(
+      answer(outcome, memory, {whole.total, whole.free, whole.used + whole.reserved}));
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetMemoryInfo_v2(NvmlHandle device, MemoryV2* memory) {
+  MemoryV2 whole{};
+  const Outcome outcome = read_memory(__func__, device, whole);
+  if (outcome.ok() && memory != nullptr && memory->version != memory_v2_version) {
+    return wrong_structure_version;
+  }
+  return nvml_status(answer(outcome, memory, whole));
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetClockInfo(NvmlHandle device, unsigned type, unsigned* value) {
+  const auto clock = pick_clock(type, &Readings::sm_clock_mhz, &Readings::memory_clock_mhz);
+  return write_reading(__func__, device, clock, value);
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetMaxClockInfo(NvmlHandle device, unsigned type, unsigned* value) {
+  const auto clock = pick_clock(type, &Readings::max_sm_clock_mhz, &Readings::max_memory_clock_mhz);
+  return write_reading(__func__, device, clock, value);
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetTemperature(NvmlHandle device, int sensor, unsigned* value) {
+  return write_reading(__func__, device, sensor == 0 ? &Readings::temperature_celsius : nullptr,
+                       value);
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetTemperatureV(NvmlHandle device, Temperature* temperature) {
+  const bool has_sensor = temperature != nullptr && temperature->sensor == 0;
+  int celsius = 0;
+  const int status = write_reading(__func__, device,
+                                   has_sensor ? &Readings::temperature_celsius : nullptr, &celsius);
+  if (status != 0 || !has_sensor) {
+    return status;
+  }
+  if (temperature->version != temperature_v1_version) {
+    return wrong_structure_version;
+  }
+  temperature->celsius = celsius;
+  return 0;
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetPowerUsage(NvmlHandle device, unsigned* value) {
+  return write_reading(__func__, device, &Readings::power_milliwatts, value);
+}
+
+// Only the GPU's average and instant power, which are one here. Each field has its own status.
+GPUVET_SIM_EXPORT int nvmlDeviceGetFieldValues(NvmlHandle device, int count, FieldValue* fields) {
+  constexpr unsigned average_power = 185;
+  constexpr unsigned instant_power = 186;
+  constexpr int unsigned_int = 1;
+  SensorFacts facts;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
+  if (!outcome.ok() || fields == nullptr || count <= 0) {
+    return nvml_status(outcome.ok() ? Outcome{Status::invalid_value} : outcome);
+  }
+  for (FieldValue& field : std::span(fields, count)) {
+    const bool is_known = !facts.is_instance && field.scope == 0 &&
+                          (field.id == average_power ||
+                           (field.id == instant_power && facts.readings.instant_power != 0));
+    field.status = nvml_status({is_known ? Status::success : Status::not_supported});
+    field.type = unsigned_int;
+    field.rest_of_union = UINT32_MAX;  // What nvml.h leaves undefined must not look usable.
+    field.value = is_known ? static_cast<unsigned>(facts.readings.power_milliwatts) : UINT32_MAX;
+  }
+  return 0;
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetEnforcedPowerLimit(NvmlHandle device, unsigned* value) {
+  return write_reading(__func__, device, &Readings::power_limit_milliwatts, value);
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetPowerManagementLimit(NvmlHandle device, unsigned* value) {
+  return write_reading(__func__, device, &Readings::power_limit_milliwatts, value);
+}
+
+// The percentages of the cores and the memory. Work runs only inside a call, so both are idle.
+// nvml.h says that a GPU in MIG mode has no utilisation rates.
+GPUVET_SIM_EXPORT int nvmlDeviceGetUtilizationRates(NvmlHandle device,
+                                                    std::array<unsigned, 2>* rates) {
+  SensorFacts facts;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
+  const bool is_mig = outcome.ok() && (facts.is_instance || facts.has_instance);
+  return nvml_status(answer(is_mig ? Outcome{Status::not_supported} : outcome, rates, {}));
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetCurrentClocksEventReasons(NvmlHandle device,
+                                                             unsigned long long* value) {
+  return write_reading(__func__, device, &Readings::throttle_reasons, value);
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetCurrentClocksThrottleReasons(NvmlHandle device,
+                                                                unsigned long long* value) {
+  return write_reading(__func__, device, &Readings::throttle_reasons, value);
+}
+
+GPUVET_SIM_EXPORT int nvmlDeviceGetEccMode(NvmlHandle device, int* current, int* pending) {
+  const int status =
+      write_reading(__func__, device, pending != nullptr ? &Readings::ecc_mode : nullptr, current);
+  if (status == 0 && pending != nullptr) {
+    *pending = *current;
+  }
+  return status;
+}
+
+int refuse_unsimulated(const char* name) {
+  return nvml_status(engine::unsimulated(nvml_call(name)));
+}
+
+}  // namespace gpuvet::sim

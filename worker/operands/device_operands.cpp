@@ -1,0 +1,133 @@
+#include <climits>
+
+#include <fmt/format.h>
+
+#include "core/rounding.h"
+#include "kernels/catalog.h"
+#include "loaders/common/call_watch.h"
+#include "worker/operands/operands.h"
+
+namespace gpuvet {
+namespace {
+
+/// What kernels/device/compare.cu reports.
+struct CompareReport {
+  std::uint32_t blocks;
+  std::uint32_t threads_with_errors;
+  std::uint32_t wrong_elements;
+  std::uint32_t index_low;
+  std::uint32_t index_high;
+};
+
+static_assert(Number{0} == Number::f32 && Number{1} == Number::f64 && Number{2} == Number::f16 &&
+                  Number{3} == Number::bf16,
+              "compare.cu knows the formats by these numbers");
+
+/// A device that was opened only to load the kernels. On CUDA, closing it leaves the thread with no
+/// current context.
+class KernelOwner : Immovable {
+ public:
+  KernelOwner(Device& site_device, std::unique_ptr<Device> device)
+      : site_device_(site_device), device_(std::move(device)) {}
+
+  ~KernelOwner() {
+    try {
+      if (std::exchange(device_, nullptr)) {
+        site_device_.make_current();
+      }
+    } catch (const VendorError& error) {
+      note_failed_release(error.what());
+    }
+  }
+
+ private:
+  Device& site_device_;
+  std::unique_ptr<Device> device_;
+};
+
+class DeviceOperands final : public Operands {
+ public:
+  DeviceOperands(const GemmSite& site, std::unique_ptr<Device> owner, OperandKernel fill,
+                 OperandKernel compare)
+      : stream_(site.stream),
+        owner_(site.device, std::move(owner)),
+        fill_(std::move(fill)),
+        compare_(std::move(compare)),
+        most_threads_(
+            std::min({kernels::usual_threads, fill_.kernel->attributes().max_threads_per_block,
+                      compare_.kernel->attributes().max_threads_per_block})),
+        table_(site.device.allocate(sizeof(std::uint64_t) << Generator::table_bits)),
+        report_(site.device.allocate(sizeof(CompareReport))) {}
+
+  void fill(const MatrixCopies& matrices, const Generator& generator) override {
+    const MatrixView& view = matrices.view;
+    const ScopedWait wait(stream_);
+    stream_.upload(std::as_bytes(std::span(generator.table)), table_);
+    launch(*fill_.kernel, matrices, static_cast<unsigned>(view.lines()),
+           static_cast<int>(view.rows_adjacent), generator.padding(), table_.handle(),
+           generator.noise_mask, generator.key, static_cast<int>(generator.periodic_rows),
+           static_cast<int>(generator.periodic_columns));
+    stream_.synchronize();
+  }
+
+  std::optional<Mismatch> compare(const MatrixCopies& outputs, const Buffer& expected,
+                                  const Tolerance& tolerance) override {
+    const UnwrittenBits unwritten = unwritten_bits(outputs.number);
+    CompareReport report{};
+    const ScopedWait wait(stream_);
+    stream_.fill(report_, std::byte{0});
+    const unsigned blocks =
+        launch(*compare_.kernel, outputs, expected.handle(), static_cast<int>(outputs.number),
+               unwritten.mask, unwritten.bits, static_cast<float>(tolerance.exact_below),
+               static_cast<float>(tolerance.absolute), static_cast<float>(tolerance.relative),
+               report_.handle());
+    stream_.download(report_, std::as_writable_bytes(std::span(&report, 1)));
+    stream_.synchronize();
+    if (report.blocks != blocks) {  // Silence from a kernel that never ran is no pass.
+      throw VendorError(0, fmt::format("the kernel that checks the output ran {} of its {} blocks",
+                                       report.blocks, blocks));
+    }
+    if (report.threads_with_errors == 0) {
+      return std::nullopt;
+    }
+    return Mismatch{report.wrong_elements,
+                    (std::int64_t{report.index_high} << 32) | report.index_low};
+  }
+
+  bool is_on_device() const override { return true; }
+
+ private:
+  /// Passes the arguments with which both kernels begin, and gives the number of blocks.
+  unsigned launch(Kernel& kernel, const MatrixCopies& matrices, auto... more) {
+    constexpr std::int64_t per_thread = kernels::operand_elements_per_thread;
+    constexpr int warp = 32;
+    const std::int64_t elements = padded_elements(matrices.view);
+    // Only two sizes of block, since PoCL compiles a kernel anew for each.
+    const int threads = std::min(elements <= warp * per_thread ? warp : INT_MAX, most_threads_);
+    const auto blocks =
+        static_cast<unsigned>(matrices.count * divide_up(elements, threads * per_thread));
+    kernel.launch(stream_, {{blocks, 1, 1}, {static_cast<unsigned>(threads), 1, 1}},
+                  matrices.buffer.handle(), static_cast<int>(format_of(matrices.number).bytes),
+                  elements, matrices.step, static_cast<unsigned>(matrices.view.storage.ld),
+                  static_cast<unsigned>(matrices.view.line_length()), more...);
+    return blocks;
+  }
+
+  Stream& stream_;
+  KernelOwner owner_;
+  OperandKernel fill_;
+  OperandKernel compare_;
+  int most_threads_;
+  Buffer table_;
+  Buffer report_;
+};
+
+}  // namespace
+
+std::unique_ptr<Operands> device_operands(const GemmSite& site, std::unique_ptr<Device> owner,
+                                          OperandKernel fill, OperandKernel compare) {
+  return std::make_unique<DeviceOperands>(site, std::move(owner), std::move(fill),
+                                          std::move(compare));
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,62 @@
+#pragma once
+
+// Making a GEMM's operands and checking its output where they lie, so that no matrix crosses the
+// bus.
+
+#include <memory>
+#include <string>
+
+#include "loaders/api/target.h"
+#include "reference/generator.h"
+#include "reference/mismatch.h"
+
+namespace gpuvet {
+
+/// `count` copies of a matrix, from the start of a buffer and `step` elements apart.
+/// Precondition: the matrix is not empty, and has no offset and tight batch strides.
+struct MatrixCopies {
+  Buffer& buffer;
+  Number number;
+  MatrixView view;
+  std::int64_t count = 1;
+  std::int64_t step = 0;
+};
+
+/// Works on one stream, which must outlive it. Each call waits for the stream, and throws
+/// VendorError.
+class Operands : Immovable {
+ public:
+  virtual ~Operands() = default;
+
+  virtual void fill(const MatrixCopies& matrices, const Generator& generator) = 0;
+
+  /// Compares each copy with the matrix in `expected`, by the rules of find_mismatch.
+  virtual std::optional<Mismatch> compare(const MatrixCopies& outputs, const Buffer& expected,
+                                          const Tolerance& tolerance) = 0;
+
+  virtual bool is_on_device() const = 0;
+};
+
+/// Uses the host's threads: in place on a CPU library's buffers, and else through copies.
+std::unique_ptr<Operands> host_operands(const GemmSite& site);
+
+struct OperandKernel {
+  std::unique_ptr<Module> module;
+  std::unique_ptr<Kernel> kernel;
+};
+
+/// Uses kernels::fill_kernel() and kernels::compare_kernel(). `owner` is the device that loaded
+/// them, if that is not the site's own.
+std::unique_ptr<Operands> device_operands(const GemmSite& site, std::unique_ptr<Device> owner,
+                                          OperandKernel fill, OperandKernel compare);
+
+struct OpenedOperands {
+  std::unique_ptr<Operands> operands;
+  std::string fallback_reason;  // Why a device that could run the kernels does not; else empty.
+};
+
+/// Uses the device if the kernels can be loaded on it, and else the host.
+OpenedOperands open_operands(const GemmContext& engine, Platform platform,
+                             const std::string& architecture, const LoadContext& context);
+
+}  // namespace gpuvet
