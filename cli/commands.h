@@ -1,20 +1,26 @@
 #pragma once
 
-#include "cli/invocation.h"
+#include "core/error.h"
+#include "model/config/run_config.h"
 
 namespace gpuvet::cli {
 
-ExitCode run(const Invocation& invocation);
-ExitCode doctor(const Invocation& invocation);
-ExitCode conform(const Invocation& invocation);
-ExitCode bench(const Invocation& invocation);
-ExitCode save_baseline(const Invocation& invocation);
-ExitCode list_baselines(const Invocation& invocation);
-ExitCode compare(const Invocation& invocation);
-ExitCode history(const Invocation& invocation);
-ExitCode ab(const Invocation& invocation);
-ExitCode bisect(const Invocation& invocation);
-ExitCode survey_fleet(const Invocation& invocation);
-ExitCode report(const Invocation& invocation);
+// run_commands.cpp: the commands that test this machine.
+ExitCode run(const RunConfig& config);
+ExitCode doctor(const RunConfig& config);
+ExitCode conform(const RunConfig& config);
+ExitCode bench(const RunConfig& config);
+
+// live_commands.cpp: the commands that compare installed libraries with each other.
+ExitCode ab(const RunConfig& config);
+ExitCode bisect(const RunConfig& config);
+
+// result_commands.cpp: the commands that read stored results.
+ExitCode save_baseline(const RunConfig& config);
+ExitCode list_baselines(const RunConfig& config);
+ExitCode compare(const RunConfig& config);
+ExitCode history(const RunConfig& config);
+ExitCode survey_fleet(const RunConfig& config);
+ExitCode report(const RunConfig& config);
 
 }  // namespace gpuvet::cli

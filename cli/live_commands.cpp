@@ -1,5 +1,3 @@
-// The commands that set installs against each other, here and now.
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -13,21 +11,22 @@
 #include "results/terminal/summary.h"
 #include "results/verdict/comparison_objections.h"
 #include "runner/bisect.h"
+#include "runner/gate.h"
 
 namespace gpuvet::cli {
 namespace {
 
-Result survey_install(const Invocation& invocation, const std::string& target,
-                      const DriverSettings& drivers, Progress& progress) {
-  TargetRequest request = invocation.targets;
-  request.drivers = drivers;
-  Result result = survey_one(request, target, invocation.timeout, progress);
-  result.settings.seed = invocation.seed;
+Result survey_side(RunConfig config, std::size_t side, Progress& progress) {
+  for (const Platform platform : pinnable_platforms()) {
+    if (const std::string& pin = config.side_pins[side][platform]; !pin.empty()) {
+      config.drivers.pins[platform] = pin;
+    }
+  }
+  Result result = survey_one(config, config.arguments[side], progress);
+  for (Run& run : result.runs) {
+    run.label.insert(0, side == 0 ? "A=" : "B=");
+  }
   return result;
-}
-
-AbRequest ab_request(const Invocation& invocation) {
-  return {invocation.sweep, invocation.threshold_percent, invocation.timeout};
 }
 
 Result merged(Result a, const Result& b) {
@@ -45,30 +44,30 @@ std::string name_of_install(const Result& install) {
 struct BisectReport {
   std::string details;
   std::vector<Objection> objections;
-  std::vector<std::string> good_news;
+  std::vector<std::string> remarks;
 };
 
-/// The objections name the first change for the worse, and any large one that may be hidden.
+/// Adds a bisection to the report. The first regression fails it, as does a large one that noise may hide.
 void add_bisection(std::string_view subject, const Bisection& bisection,
                    const std::vector<Result>& installs, double threshold_percent,
                    BisectReport& report) {
-  auto& [details, objections, good_news] = report;
+  auto& [details, objections, remarks] = report;
   bool got_worse = false;
   if (bisection.boundaries.empty()) {
     details += fmt::format("\n{}: no change shown between the first and the last\n{}", subject,
                            describe_changes(bisection.ends));
-    good_news.push_back(fmt::format("no change of {} shown", subject));
+    remarks.push_back(fmt::format("no change of {} shown", subject));
   }
   for (const auto& [before, after, changes] : bisection.boundaries) {
     const std::string place =
         after == before + 1
             ? "at " + name_of_install(installs[after])
-            : fmt::format("by degrees, from {} up to {}", name_of_install(installs[before + 1]),
+            : fmt::format("gradually, from {} to {}", name_of_install(installs[before + 1]),
                           name_of_install(installs[after]));
     details += fmt::format("\n{} changed {}\n  against {}\n{}", subject, place,
                            name_of_install(installs[before]), describe_changes(changes));
-    if (!is_for_the_worse(changes)) {
-      good_news.push_back(fmt::format("{} got better {}", subject, place));
+    if (!is_regression(changes)) {
+      remarks.push_back(fmt::format("{} got better {}", subject, place));
     } else if (!std::exchange(got_worse, true)) {
       objections.push_back(
           {Cause::regression, fmt::format("{} first got worse {}", subject, place)});
@@ -86,49 +85,42 @@ void add_bisection(std::string_view subject, const Bisection& bisection,
                                         .runs = {changes}}));
   }
   if (!bisection.unsettled.empty()) {
-    good_news.push_back(count_of(bisection.unsettled.size(), "range") + " inconclusive");
+    remarks.push_back(count_of(bisection.unsettled.size(), "range") + " inconclusive");
   }
 }
 
 }  // namespace
 
-ExitCode ab(const Invocation& invocation) {
-  if (!invocation.out.empty()) {
-    check_writable(invocation.out);
+ExitCode ab(const RunConfig& config) {
+  if (!config.out.empty()) {
+    check_writable(config.out);
   }
   Progress progress;
-  const auto side = [&](std::size_t place, const char* letter) {
-    Result result = survey_install(invocation, invocation.targets.targets[place],
-                                   invocation.sides[place], progress);
-    for (Run& run : result.runs) {
-      run.label.insert(0, letter);
-    }
-    return result;
-  };
-  Result a = side(0, "A=");
-  Result b = side(1, "B=");
-  Comparison comparison{invocation.policy(Reference::result), a.simulated};
+  Result a = survey_side(config, 0, progress);
+  Result b = survey_side(config, 1, progress);
+  Comparison comparison{policy_of(config, Reference::result), a.simulated};
   if (!a.runs.empty() && !b.runs.empty()) {
-    comparison.runs = {measure_in_turns(a, b, ab_request(invocation), progress)};
+    comparison.runs = {measure_interleaved(a, b, progress)};
   }
   progress.erase();
   const Result both = merged(a, b);
-  if (!invocation.out.empty()) {
-    write_result(invocation.out, both);
+  if (!config.out.empty()) {
+    write_result(config.out, both);
   }
   return conclude(
       verdict_of(both, comparison.runs.empty() ? nullptr : &comparison), both.simulated,
       fmt::format("{}{}\n{}", describe_runs(a), describe_runs(b), describe(comparison)));
 }
 
-ExitCode bisect(const Invocation& invocation) {
-  const std::vector<std::string>& targets = invocation.targets.targets;
+ExitCode bisect(const RunConfig& config) {
+  const std::vector<std::string>& targets = config.arguments;
+  const std::vector<Waiver> waivers = load_waivers(config);
   Progress progress;
   std::vector<Result> installs;
   BisectReport found;
   for (std::size_t place = 0; place < targets.size(); ++place) {
     Result install =
-        survey_install(invocation, targets[place], invocation.targets.drivers, progress);
+        survey_one(config, targets[place], progress);
     if (!install.runs.empty()) {
       installs.push_back(std::move(install));
       continue;
@@ -138,22 +130,21 @@ ExitCode bisect(const Invocation& invocation) {
       return conclude(verdict_of(install), install.simulated, describe_runs(install));
     }
     found.details +=
-        fmt::format("{}left out, so a change that is put at the next install may be its own: {}\n",
+        fmt::format("{}left out {}, so it may be the cause of a change that is reported for the next install\n",
                     describe_runs(install), targets[place]);
   }
   std::vector<std::pair<std::string_view, Bisection>> bisections;
-  if (invocation.bisect_for != BisectFor::speed) {
-    bisections.emplace_back("conformance", bisect_conformance(installs, invocation.conformance,
-                                                              invocation.timeout, progress));
+  if (config.bisect_for != BisectFor::speed) {
+    bisections.emplace_back("conformance", bisect_conformance(installs, waivers, progress));
   }
-  if (invocation.bisect_for != BisectFor::conformance) {
-    bisections.emplace_back("speed", bisect_speed(installs, ab_request(invocation), progress));
+  if (config.bisect_for != BisectFor::conformance) {
+    bisections.emplace_back("speed", bisect_speed(installs, progress));
   }
   progress.erase();
   for (const auto& [subject, bisection] : bisections) {
-    add_bisection(subject, bisection, installs, invocation.threshold_percent, found);
+    add_bisection(subject, bisection, installs, config.threshold_percent, found);
   }
-  return conclude(decide(found.objections, join(found.good_news, "; ")), installs.front().simulated,
+  return conclude(decide(found.objections, join(found.remarks, "; ")), installs.front().simulated,
                   found.details);
 }
 

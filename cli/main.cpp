@@ -1,20 +1,24 @@
-#include <string_view>
+#include <map>
 
-#include "cli/parser.h"
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "cli/program.h"
+#include "cli/run_folder.h"
 #include "core/os/child_process.h"
 
 namespace gpuvet::cli {
 namespace {
 
-/// For the commands that are programs of their own, so that the front door links neither the
-/// simulator nor a loader.
-Command hand_over(const char* program, char** first, char** last) {
+/// Some commands are separate programs, so that `gpuvet` links neither the simulator nor a loader.
+Command sibling_program(const char* program, char** first, char** last) {
   Command command{{install_prefix() / "bin" / program}};
   command.arguments.insert(command.arguments.end(), first, last);
   return command;
 }
 
-/// The hipRTC of ROCm 5.2, for one, aborts on an architecture that it does not know.
+/// Runs a program that may call a vendor's compiler, and explains a crash. For example, the hipRTC
+/// of ROCm 5.2 aborts on an architecture that it does not know.
 ExitCode run_with_compiler(const Command& command) {
   const ExitStatus status = run_in_foreground(command);
   if (status.crashed()) {
@@ -24,19 +28,54 @@ ExitCode run_with_compiler(const Command& command) {
   return static_cast<ExitCode>(status.shell_code());
 }
 
+/// Applies the rules that involve several flags. Throws UsageError.
+RunConfig combine_flags(const CommandLine& line) {
+  RunConfig config = line.config;
+  const auto given = [&](const char* flag) { return line.given.contains(flag); };
+  const bool names_gemms = given("--shape") || given("--dtype") || given("--layout");
+  if (names_gemms && !config.sweep.empty()) {
+    throw UsageError(fmt::format("the {} sweep does not take --shape, --dtype or --layout", config.sweep));
+  }
+  const bool is_default_run = config.command == Cmd::run && !names_gemms &&
+                              config.shape_set == "default" && config.shapes_file.empty();
+  config.short_sweeps = is_default_run && !given("--sweep");
+  config.aims_for_default_time =
+      is_default_run && !given("--budget") && !given("--precision") && !given("--time-limit");
+  return config;
+}
+
 ExitCode dispatch(int argc, char** argv) {
-  const std::string_view command = argc > 1 ? argv[1] : "";
-  if (command == "sim") {
-    replace_process(hand_over("gpuvet-sim", argv + 2, argv + argc));
+  const std::string_view name = argc > 1 ? argv[1] : "";
+  if (name == "sim") {
+    replace_process(sibling_program("gpuvet-sim", argv + 2, argv + argc));
   }
-  if (command == "exercise") {
-    replace_process(hand_over("gpuvet-exercise", argv + 2, argv + argc));
+  if (name == "exercise") {
+    replace_process(sibling_program("gpuvet-exercise", argv + 2, argv + argc));
   }
-  if (command == "occupancy") {
-    return run_with_compiler(hand_over("gpuvet-kernels", argv + 1, argv + argc));
+  if (name == "occupancy") {
+    return run_with_compiler(sibling_program("gpuvet-kernels", argv + 1, argv + argc));
   }
-  const std::optional<Invocation> invocation = parse(argc, argv);
-  return invocation ? invocation->command(*invocation) : ExitCode::ok;
+  // The output folder is cleared first, so that no error leaves an earlier run's PASS in it.
+  const auto clear_output = [](Cmd command, const std::string& out) {
+    if (command == Cmd::run) {
+      RunFolder(out).clear();
+    }
+  };
+  const std::optional<CommandLine> line = parse_command_line(program_spec(), argc, argv, clear_output);
+  const std::map<Cmd, ExitCode (*)(const RunConfig&)> commands{
+      {Cmd::run, run},
+      {Cmd::doctor, doctor},
+      {Cmd::conform, conform},
+      {Cmd::bench, bench},
+      {Cmd::ab, ab},
+      {Cmd::bisect, bisect},
+      {Cmd::baseline_save, save_baseline},
+      {Cmd::baseline_list, list_baselines},
+      {Cmd::compare, compare},
+      {Cmd::history, history},
+      {Cmd::fleet, survey_fleet},
+      {Cmd::report, report}};
+  return line ? commands.at(line->config.command)(combine_flags(*line)) : ExitCode::ok;
 }
 
 }  // namespace

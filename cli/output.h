@@ -4,11 +4,11 @@
 
 namespace gpuvet::cli {
 
-/// Devices and files choose some of the text, and must not drive the terminal.
+/// Prints to stdout, with control characters replaced, because devices and files supply some text.
 void print(const std::string& text);
 
-/// Prints the verdict before the details, where a log is opened, and after them, where a terminal
-/// stops. Gives its exit code.
+/// Prints the verdict both before and after the details, so that it is visible in a log and in a
+/// terminal. Returns its exit code.
 ExitCode conclude(const Verdict& verdict, bool simulated, const std::string& details);
 
 }  // namespace gpuvet::cli

@@ -8,11 +8,10 @@ namespace gpuvet::cli {
 
 /// The files that `gpuvet run` writes.
 struct RunFolder {
-  /// An empty path means the default.
-  explicit RunFolder(const fs::path& out) : path(out.empty() ? "gpuvet-out" : out) {}
+  explicit RunFolder(fs::path out) : path(std::move(out)) {}
 
   /// Removes an earlier run's reports, and renames its result so that nothing reads it as this
-  /// run's. A file that cannot be removed cannot be written either, which the run then reports.
+  /// run's. Errors are ignored, because the run reports them when it tries to write the same files.
   void clear() const {
     std::error_code ignored;
     for (const fs::path& report : reports) {
@@ -27,7 +26,7 @@ struct RunFolder {
 
   fs::path path;
   fs::path result = path / result_file_name;
-  fs::path previous_result = result.string() + ".previous";  // Until this run has its own.
+  fs::path previous_result = result.string() + ".previous";  // Kept until this run ends.
   std::array<fs::path, 3> reports{path / "report.html", path / "summary.md", path / "junit.xml"};
 };
 

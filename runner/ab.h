@@ -1,27 +1,20 @@
 #pragma once
 
-// Two targets, timed live and in turns, so that the machine's moods fall on both alike.
+// Times two targets alternately, so that drift and noise in the machine affect both equally.
 
 #include "results/compare/comparison.h"
-#include "runner/request.h"
 #include "runner/supervisor/progress.h"
 
 namespace gpuvet {
 
-/// A survey of one target, cut down to the first device that the request chooses. It has no run if
-/// the target is unusable on any of them. Throws UsageError.
-Result survey_one(TargetRequest request, const std::string& target, Timeout timeout,
-                  Progress& progress);
+/// Surveys one target, and keeps only the first selected device. The result has no run if the
+/// target is unusable on any selected device. Throws UsageError.
+Result survey_one(RunConfig config, const std::string& target, Progress& progress);
 
-struct AbRequest {
-  SweepRequest sweep;
-  double threshold_percent = default_threshold_percent;
-  Timeout timeout;
-  std::vector<std::string> only;  // The ids to time; empty for all.
-};
-
-/// Fills in the measurements of both, and compares B with A. Precondition: each has one run, with
-/// none yet. Throws UsageError if they have no case in common.
-RunComparison measure_in_turns(Result& a, Result& b, const AbRequest& request, Progress& progress);
+/// Times both targets and compares B with A. If `only` is not empty, it lists the ids to time.
+/// Precondition: each result has one run, with no measurements. Throws UsageError if the targets
+/// have no benchmark in common.
+RunComparison measure_interleaved(Result& a, Result& b, Progress& progress,
+                                  const std::vector<std::string>& only = {});
 
 }  // namespace gpuvet

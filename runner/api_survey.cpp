@@ -5,8 +5,9 @@
 namespace gpuvet {
 namespace {
 
-/// A monitor numbers the GPUs in its own way, and sees those that a variable hides.
-void join_to_driver(ApiReport& monitor, const std::vector<ApiDevice>& drivers_devices) {
+/// Matches a monitoring library's GPUs to the driver's. NVML and AMD SMI number GPUs in their own
+/// way, and also list those that a visibility variable hides.
+void match_to_driver(ApiReport& monitor, const std::vector<ApiDevice>& drivers_devices) {
   for (ApiDevice& gpu : monitor.devices) {
     for (const ApiDevice& device : drivers_devices) {
       const bool is_same = gpu.pci_address.empty()
@@ -19,19 +20,19 @@ void join_to_driver(ApiReport& monitor, const std::vector<ApiDevice>& drivers_de
   }
 }
 
-/// Two pins of one target often share a library. A monitor's readings differ from call to call.
-bool says_the_same(const ApiReport& first, const ApiReport& second) {
+/// Two pins of one target often share a library. Readings are ignored, because they always differ.
+bool is_duplicate(const ApiReport& first, const ApiReport& second) {
   return first.api == second.api && first.library.path == second.library.path &&
          first.problem == second.problem;
 }
 
 }  // namespace
 
-void ApiSurvey::start(Platform platform, const TargetSpec& target) {
+void ApiSurvey::start(Platform platform, const WorkerTask& task) {
   for (const ApiEntry& api : apis_) {
     if (api.platform == platform) {
       pending_.emplace_back(
-          &api, std::async(std::launch::async, &Prober::probe_api, &prober_, api, target));
+          &api, std::async(std::launch::async, probe_api, api, task));
     }
   }
 }
@@ -44,9 +45,9 @@ std::vector<ApiReport> ApiSurvey::finish() {
     if (api->is_driver) {
       drivers_devices = report.devices;
     }
-    join_to_driver(report, drivers_devices);
+    match_to_driver(report, drivers_devices);
     if (std::ranges::none_of(
-            reports, [&](const ApiReport& other) { return says_the_same(other, report); })) {
+            reports, [&](const ApiReport& other) { return is_duplicate(other, report); })) {
       reports.push_back(std::move(report));
     }
   }

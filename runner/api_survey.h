@@ -7,22 +7,19 @@
 
 namespace gpuvet {
 
-/// Examines libraries in the background, all at once, so that one that hangs under several others
-/// costs a single deadline.
+/// Examines vendor libraries in the background. They run in parallel, so that a driver that hangs
+/// several of them costs only one deadline.
 class ApiSurvey {
  public:
-  /// The prober must outlive this.
-  ApiSurvey(const Prober& prober, std::vector<ApiEntry> apis)
-      : prober_(prober), apis_(std::move(apis)) {}
+  explicit ApiSurvey(std::vector<ApiEntry> apis) : apis_(std::move(apis)) {}
 
-  /// Starts on each library of the platform, as this target of it would find them.
-  void start(Platform platform, const TargetSpec& target);
+  /// Starts examining each library of the platform, searching as the task's target would.
+  void start(Platform platform, const WorkerTask& task);
 
-  /// Waits for them all.
+  /// Waits for every library.
   std::vector<ApiReport> finish();
 
  private:
-  const Prober& prober_;
   std::vector<ApiEntry> apis_;
   std::vector<std::pair<const ApiEntry*, std::future<ApiReport>>> pending_;
 };

@@ -12,7 +12,7 @@ namespace gpuvet {
 namespace {
 
 bool shows_change(const RunComparison& changes) {
-  return is_for_the_worse(changes) || !changes.newly_passing.empty() ||
+  return is_regression(changes) || !changes.newly_passing.empty() ||
          std::ranges::any_of(changes.speeds, &SpeedChange::is_step);
 }
 
@@ -30,10 +30,10 @@ void narrow(const Boundary& range, const CompareInstalls& compare, Bisection& bi
     narrow({range.before, middle, compare(range.before, middle)}, compare, bisection);
     narrow({middle, range.after, compare(middle, range.after)}, compare, bisection);
   }
-  // Neither half may show a slowdown that both have a part in.
+  // A slowdown that is spread over both halves may show in neither.
   const bool is_explained = std::any_of(
       found.begin() + static_cast<std::ptrdiff_t>(known), found.end(), [&](const Boundary& part) {
-        return is_for_the_worse(part.changes) || !is_for_the_worse(range.changes);
+        return is_regression(part.changes) || !is_regression(range.changes);
       });
   if (!is_explained) {
     found.push_back(range);
@@ -49,7 +49,7 @@ void require_usable(const Result& install) {
 
 }  // namespace
 
-bool is_for_the_worse(const RunComparison& changes) {
+bool is_regression(const RunComparison& changes) {
   return !changes.newly_failing.empty() || !changes.no_longer_run.empty() ||
          std::ranges::count(changes.speeds, SpeedVerdict::regressed, &SpeedChange::verdict) > 0;
 }
@@ -60,15 +60,14 @@ Bisection bisect(std::size_t installs, const CompareInstalls& compare) {
   return bisection;
 }
 
-Bisection bisect_conformance(const std::vector<Result>& installs, const ConformRequest& request,
-                             Timeout timeout, Progress& progress) {
+Bisection bisect_conformance(const std::vector<Result>& installs, const std::vector<Waiver>& waivers, Progress& progress) {
   std::map<std::size_t, Result> checked;
-  const auto outcome_of = [&](std::size_t place) {
-    const auto [entry, is_new] = checked.try_emplace(place, installs[place]);
+  const auto outcome_of = [&](std::size_t index) {
+    const auto [entry, is_new] = checked.try_emplace(index, installs[index]);
     Result& result = entry->second;
     if (is_new) {
       Recorder recorder(result);
-      conform(request, timeout, recorder, progress);
+      conform(waivers, recorder, progress);
       require_usable(result);
       if (const Verdict verdict = verdict_of(result); verdict.code == ExitCode::unavailable) {
         throw Error(verdict.code, verdict.reason);
@@ -85,27 +84,28 @@ Bisection bisect_conformance(const std::vector<Result>& installs, const ConformR
   });
 }
 
-Bisection bisect_speed(const std::vector<Result>& installs, AbRequest request, Progress& progress) {
+Bisection bisect_speed(const std::vector<Result>& installs, Progress& progress) {
+  std::vector<std::string> changed_ids;
   return bisect(installs.size(), [&](std::size_t before, std::size_t after) {
     Result a = installs[before];
     Result b = installs[after];
     progress.finish(fmt::format("{} against {}", b.runs.front().label, a.runs.front().label));
-    RunComparison changes = measure_in_turns(a, b, request, progress);
+    RunComparison changes = measure_interleaved(a, b, progress, changed_ids);
     require_usable(a);
     require_usable(b);
-    if (request.only.empty()) {  // These are the ends. Only what differs there is followed.
+    if (changed_ids.empty()) {  // This compared the first install with the last.
       if (changes.speeds.empty() && !shows_change(changes)) {
         throw Error(ExitCode::unavailable,
                     "no timing of the first install and the last could be compared");
       }
       for (const SpeedChange& speed : changes.speeds) {
         if (speed.is_step()) {
-          request.only.push_back(speed.id);
+          changed_ids.push_back(speed.id);
         }
       }
       for (const auto* cases :
            {&changes.newly_failing, &changes.newly_passing, &changes.no_longer_run}) {
-        std::ranges::transform(*cases, std::back_inserter(request.only), &CaseResult::id);
+        std::ranges::transform(*cases, std::back_inserter(changed_ids), &CaseResult::id);
       }
     }
     return changes;

@@ -1,25 +1,26 @@
 #pragma once
 
-// Where in an ordered list of installs something changed.
+// Finds where speed or conformance changed in an ordered list of library installs.
 
 #include <functional>
 
+#include "model/waivers/waivers.h"
 #include "runner/ab.h"
 
 namespace gpuvet {
 
-/// A change from one install to a later one. Those between could not be told from either.
+/// A change from one install to a later one. Any installs in between differ clearly from neither.
 struct Boundary {
   std::size_t before;
   std::size_t after;
   RunComparison changes;
 };
 
-/// Compares two installs by their places in the list.
+/// Compares two installs by their indices in the list.
 using CompareInstalls = std::function<RunComparison(std::size_t before, std::size_t after)>;
 
 struct Bisection {
-  RunComparison ends;
+  RunComparison ends;  // The last install against the first.
   std::vector<Boundary> boundaries;  // In order.
   std::vector<Boundary> unsettled;   // Ranges that show no change, but might hold one.
 };
@@ -27,14 +28,13 @@ struct Bisection {
 /// Halves each range whose ends differ. Precondition: at least two installs.
 Bisection bisect(std::size_t installs, const CompareInstalls& compare);
 
-bool is_for_the_worse(const RunComparison& changes);
+bool is_regression(const RunComparison& changes);
 
-// Each install is a survey with one run. An install that becomes unusable throws Error.
+// In these two, each install is a survey with one run. They throw Error if one becomes unusable.
 
-/// A known failure counts like any other.
-Bisection bisect_conformance(const std::vector<Result>& installs, const ConformRequest& request,
-                             Timeout timeout, Progress& progress);
+/// A waived failure counts as a failure here.
+Bisection bisect_conformance(const std::vector<Result>& installs, const std::vector<Waiver>& waivers, Progress& progress);
 
-Bisection bisect_speed(const std::vector<Result>& installs, AbRequest request, Progress& progress);
+Bisection bisect_speed(const std::vector<Result>& installs, Progress& progress);
 
 }  // namespace gpuvet

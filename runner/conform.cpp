@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "model/problem_id.h"
 #include "model/result/findings.h"
 #include "results/terminal/summary.h"
 #include "runner/supervisor/plan.h"
@@ -15,36 +14,24 @@ namespace gpuvet {
 
 namespace {
 
-WorkerJob conformance_job(const ConformRequest& request, const Run& run, const Settings& settings,
-                          const std::vector<Waiver>& waivers, Timeout timeout) {
-  WorkerJob job = job_for("gpuvet-conformance", run, settings, timeout);
-  job.arguments.push_back("--tier=" + settings.tier);
-  for (const std::string& problem : settings.problems) {
-    job.arguments.push_back("--problem=" + problem);
-  }
-  for (const Waiver& waiver : waivers) {
-    job.arguments.push_back("--known=" + to_waiver_file(waiver));
-  }
-  if (!request.call_log.empty()) {
-    job.arguments.push_back("--call-log=" + request.call_log);
-  }
-  if (request.fail_fast) {
-    job.arguments.emplace_back("--gtest_fail_fast");
+WorkerJob with_filter(WorkerJob job, const std::string& filter) {
+  job.task.framework_arguments = {"--gtest_filter=" + filter};
+  if (job.task.config.fail_fast) {
+    job.task.framework_arguments.emplace_back("--gtest_fail_fast");
   }
   return job;
 }
 
-bool fails_alone(WorkerJob job, const std::string& id) {
-  job.arguments.push_back("--gtest_filter=" + id);
+bool fails_alone(const WorkerJob& job, const std::string& id) {
   bool failed = false;
-  const WorkerEnd end = supervise(job, [&](const Message& message) {
+  const WorkerExit end = supervise(with_filter(job, id), [&](const Message& message) {
     const auto* result = std::get_if<CaseResult>(&message);
     failed = failed || (result != nullptr && has_failed(*result));
   });
   return failed || end.problem;
 }
 
-/// For a finding whose smallest case passes in a fresh process.
+/// Makes a finding replay its whole case, or all cases, because its smallest case passes when run alone.
 void widen_replays(const Finding& finding, bool needs_other_cases, Run& run) {
   const auto& [example, ids] = finding;
   for (CaseResult& result : run.cases) {
@@ -59,20 +46,20 @@ void widen_replays(const Finding& finding, bool needs_other_cases, Run& run) {
 }
 
 /// A failure that depends on earlier calls may shrink to a case that passes in a fresh process.
-/// So the first findings are run again, and get a wider command if they then pass.
-void confirm_replays(const WorkerJob& job, const std::string& filter, Run& run, Recorder& recorder,
+/// So the first few findings are run again, and those that then pass get a wider replay command.
+void confirm_replays(const WorkerJob& job, Run& run, Recorder& recorder,
                      Progress& progress) {
-  constexpr std::size_t most_confirmed = 8;
+  constexpr std::size_t max_confirmed = 8;
   std::vector<Finding> findings = findings_of(run);
-  findings.resize(std::min(findings.size(), most_confirmed));
+  findings.resize(std::min(findings.size(), max_confirmed));
   for (const Finding& finding : findings) {
     const CaseResult& example = finding.example;
     const std::string smallest = example.replay.empty() ? example.id : example.replay;
-    // A death that is known or names no call may be a hang, which would cost a second deadline.
+    // A crash that is waived or names no call may be a hang, and replaying it would cost a deadline.
     const bool is_costly = example.finding == finding_class::crash &&
                            (example.replay.empty() || example.outcome == Outcome::known);
     progress.update(fmt::format("{}: replaying {}", run.label, smallest));
-    if (smallest == filter || is_costly || example.finding.empty() || fails_alone(job, smallest)) {
+    if (smallest == job.task.config.filter || is_costly || example.finding.empty() || fails_alone(job, smallest)) {
       continue;
     }
     const bool needs_others = smallest == example.id || !fails_alone(job, example.id);
@@ -80,7 +67,7 @@ void confirm_replays(const WorkerJob& job, const std::string& filter, Run& run, 
   }
 }
 
-/// A resumed case has a result from each of its workers, of which the gravest stands.
+/// A resumed case has one result from each of its workers. The most severe one is kept.
 void record_case(const CaseResult& result, std::vector<CaseResult>& cases) {
   if (cases.empty() || cases.back().id != result.id) {
     cases.push_back(result);
@@ -89,21 +76,21 @@ void record_case(const CaseResult& result, std::vector<CaseResult>& cases) {
   }
 }
 
-/// With --fail-fast, ends a worker once another has failed.
+/// Thrown with --fail-fast to end a worker after another worker has failed.
 struct Cancelled : std::exception {};
 
 class ConformanceStage {
  public:
-  ConformanceStage(const ConformRequest& request, Timeout timeout, Recorder& recorder,
+  ConformanceStage(const std::vector<Waiver>& waivers, Recorder& recorder,
                    Progress& progress)
-      : request_(request), timeout_(timeout), recorder_(recorder), progress_(progress) {}
+      : config_(recorder.result().settings), all_waivers_(waivers), recorder_(recorder), progress_(progress) {}
 
-  /// False if the filter matched no case.
+  /// Returns false if the filter matched no case.
   bool run() {
     Result& result = recorder_.result();
     std::vector<Run*> runs;
     std::ranges::transform(result.runs, std::back_inserter(runs), [](Run& run) { return &run; });
-    jobs_ = most_at_once(runs, result.settings.jobs);
+    jobs_ = max_concurrent_runs(runs, result.settings.jobs);
     for_each_run(runs, jobs_, [this](Run& run) {
       try {
         if (!is_cancelled_) {
@@ -119,21 +106,19 @@ class ConformanceStage {
  private:
   void check(Run& run) {
     const std::vector<Waiver> waivers =
-        waivers_for(request_.waivers, run.target.name, run.device_stack, today_);
-    WorkerJob unfiltered =
-        conformance_job(request_, run, recorder_.result().settings, waivers, timeout_);
-    unfiltered.arguments.push_back(fmt::format("--jobs={}", jobs_));
-    WorkerJob job = unfiltered;
-    job.arguments.push_back("--gtest_filter=" + request_.filter);
+        waivers_for(all_waivers_, run.target.name, run.device_stack, today_);
+    WorkerJob job = with_filter(job_for("gpuvet-conformance", run, config_), config_.filter);
+    job.task.waivers = waivers;
+    job.task.workers_on_host = jobs_;
 
-    const auto sequel = [&] {
+    const auto restart_policy = [&] {
       const bool was_known = !run.cases.empty() && run.cases.back().outcome == Outcome::known;
       return should_stop(run) ? RestartPolicy::stop
              : was_known      ? RestartPolicy::restart_regardless
                               : RestartPolicy::restart;
     };
     std::size_t total = 0;
-    const PlanEnd end = supervise_plan(job, run, sequel, [&](const Message& message) {
+    const PlanEnd end = supervise_plan(job, run, restart_policy, [&](const Message& message) {
       if (is_cancelled_ && !should_stop(run)) {
         throw Cancelled();
       }
@@ -145,14 +130,14 @@ class ConformanceStage {
       } else if (const auto* outcome = std::get_if<CaseResult>(&message)) {
         add_case(*outcome, waivers, run);
       } else {
-        recorder_.locked([&] { take_common(message, run); });
+        recorder_.locked([&] { record_common_message(message, run); });
       }
     });
     recorder_.locked([&] { record_plan_end(end, "conformance", run, recorder_.result()); });
-    confirm_replays(unfiltered, request_.filter, run, recorder_, progress_);
+    confirm_replays(job, run, recorder_, progress_);
     recorder_.locked([&] {
-      run.waiver_notices = review_waivers(request_.waivers, run, today_,
-                                          request_.filter == "*" && !should_stop(run));
+      run.waiver_notices = review_waivers(all_waivers_, run, today_,
+                                          config_.filter == "*" && !should_stop(run));
     });
     if (end.planned > 0 || end.unusable) {
       has_matched_ = true;
@@ -169,16 +154,16 @@ class ConformanceStage {
     if (outcome.outcome != Outcome::failed) {
       return recorder_.checkpoint();
     }
-    is_cancelled_ = request_.fail_fast;
+    is_cancelled_ = config_.fail_fast;
     recorder_.checkpoint_failure();
   }
 
   bool should_stop(const Run& run) const {
-    return request_.fail_fast && count(run.cases, Outcome::failed) > 0;
+    return config_.fail_fast && count(run.cases, Outcome::failed) > 0;
   }
 
-  const ConformRequest& request_;
-  Timeout timeout_;
+  const RunConfig& config_;
+  const std::vector<Waiver>& all_waivers_;
   Recorder& recorder_;
   Progress& progress_;
   std::string today_ = utc_today();
@@ -189,17 +174,11 @@ class ConformanceStage {
 
 }  // namespace
 
-void conform(const ConformRequest& request, Timeout timeout, Recorder& recorder,
-             Progress& progress) {
-  Settings& settings = recorder.result().settings;
-  settings.tier = name_of(request.tier);
-  settings.filter = request.filter;
-  std::ranges::transform(request.problems, std::back_inserter(settings.problems), problem_id);
-  settings.replay_flags = request.replay_flags;
-  if (!ConformanceStage(request, timeout, recorder, progress).run()) {
+void conform(const std::vector<Waiver>& waivers, Recorder& recorder, Progress& progress) {
+  if (!ConformanceStage(waivers, recorder, progress).run()) {
     throw UsageError(
         fmt::format("no case matches '{}'; `gpuvet-conformance --gtest_list_tests` shows them",
-                    request.filter));
+                    recorder.result().settings.filter));
   }
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "runner/request.h"
+#include "model/waivers/waivers.h"
 #include "runner/supervisor/progress.h"
 #include "runner/supervisor/recorder.h"
 
 namespace gpuvet {
 
-/// Fills in the cases of each of a survey's runs. Throws Stopped, or UsageError if the filter
-/// matches nothing.
-void conform(const ConformRequest& request, Timeout timeout, Recorder& recorder,
+/// Runs the conformance cases of each run that the survey found. Throws Stopped, or UsageError if
+/// the filter matches no case.
+void conform(const std::vector<Waiver>& waivers, Recorder& recorder,
              Progress& progress);
 
 }  // namespace gpuvet

@@ -14,7 +14,7 @@
 namespace gpuvet {
 namespace {
 
-// Stored results are compared by this work: never change it.
+// Stored results hold the times of this workload, so it must never change.
 constexpr std::size_t control_size = 256;
 constexpr int control_repeats = 3;
 constexpr std::size_t handoff_kib = 256;  // It fits a core's own cache.
@@ -27,14 +27,14 @@ float multiply_matrices() {
   const std::vector<float> b(a.size(), 0.25F);
   float trace = 0;
   for (std::size_t row = 0; row < control_size; ++row) {
-    std::array<float, control_size> sums{};
+    std::array<float, control_size> accumulator{};
     for (std::size_t step = 0; step < control_size; ++step) {
       const float factor = a[row * control_size + step];
       for (std::size_t column = 0; column < control_size; ++column) {
-        sums[column] += factor * b[step * control_size + column];
+        accumulator[column] += factor * b[step * control_size + column];
       }
     }
-    trace += sums[row];
+    trace += accumulator[row];
   }
   return trace;
 }
@@ -42,7 +42,7 @@ float multiply_matrices() {
 }  // namespace
 
 double time_control_nanoseconds() {
-  static std::atomic<float> kept;  // Or the compiler could drop the work.
+  static std::atomic<float> kept;  // Keeps the compiler from dropping the work.
   std::vector<double> times;
   for (int repeat = 0; repeat < control_repeats; ++repeat) {
     const Stopwatch watch;

@@ -4,12 +4,12 @@
 
 namespace gpuvet {
 
-/// Times a fixed product of our own on every CPU at once. No library under test has a part in it,
-/// so it moves only with the machine.
+/// Times a fixed matrix product on every CPU at once. It uses no library under test, so its time
+/// changes only with the machine.
 double time_control_nanoseconds();
 
-/// Times how long one core takes to write over a KiB that another has just written. That depends on
-/// which caches they share, and a virtual machine's host may change it. Nothing with only one CPU.
+/// Times how long one core takes to overwrite 1 KiB that another core has just written. That depends
+/// on which caches they share, which a hypervisor may change. Returns nullopt if there is one CPU.
 std::optional<double> time_handoff_nanoseconds_per_kib();
 
 }  // namespace gpuvet

@@ -23,6 +23,16 @@ std::string describe_match(const Run& run, const Run& baseline) {
 
 }  // namespace
 
+BaselineStore store_of(const RunConfig& config, bool simulated) {
+  const fs::path folder = config.baselines.empty() ? "gpuvet-baselines" : config.baselines;
+  if (std::error_code ignored; fs::is_regular_file(folder, ignored)) {
+    throw UsageError(fmt::format(
+        "{} is a file, but a baseline store is a folder that `gpuvet baseline save` fills",
+        folder.string()));
+  }
+  return BaselineStore(folder, simulated);
+}
+
 Gate::Gate(const BaselineStore& store, const GatePolicy& policy, const Result& survey)
     : folder_(store.folder()), policy_(policy) {
   std::vector<Context> saves;
@@ -38,7 +48,7 @@ Gate::Gate(const BaselineStore& store, const GatePolicy& policy, const Result& s
       baselines_.emplace(run.label, std::move(*baseline));
     }
   }
-  // A machine that lost all its cards has no run to find their baselines by.
+  // A machine that has lost all its GPUs has no GPU run, so its last baseline is looked up by host.
   const bool has_gpu_baseline = std::ranges::any_of(baselines_, [](const auto& entry) {
     return entry.second.run().device_stack.device.kind != DeviceKind::cpu;
   });
@@ -109,7 +119,7 @@ std::string Gate::describe_choices(const Result& result) const {
   return text;
 }
 
-StoredSide read_side(const fs::path& path, bool simulated) {
+CompareInput read_compare_input(const fs::path& path, bool simulated) {
   std::error_code ignored;
   if (!fs::is_directory(path, ignored) || fs::exists(path / result_file_name, ignored)) {
     return {{read_any_result(path)}};
@@ -122,7 +132,7 @@ StoredSide read_side(const fs::path& path, bool simulated) {
     throw UsageError(
         fmt::format("{} holds neither a {} nor any baseline", path.string(), result_file_name));
   }
-  StoredSide side{.is_store = true};
+  CompareInput side{.is_store = true};
   for (const Baseline& baseline : current_only(std::move(outlines))) {
     side.results.push_back(read_result(baseline.path));
   }

@@ -10,13 +10,13 @@
 namespace gpuvet {
 namespace {
 
-/// A library with no version has a hash of its contents for its build.
+/// For a library that reports no version, `build` is a hash of its file.
 bool is_same_release(const LibraryInfo& first, const LibraryInfo& second) {
   return std::tie(first.name, first.version, first.build) ==
          std::tie(second.name, second.version, second.build);
 }
 
-/// The baseline's library, if another has taken its place and its file is still there.
+/// Returns the baseline's library if the run used another and the old file still exists, or null.
 const LibraryInfo* replaced_library(const Run& baseline, const Run& run) {
   if (baseline.device_stack.stack.libraries.empty() || run.device_stack.stack.libraries.empty()) {
     return nullptr;
@@ -30,22 +30,24 @@ const LibraryInfo* replaced_library(const Run& baseline, const Run& run) {
 }
 
 /// Throws Error if the two cannot be timed together.
-RunComparison time_in_turns(const Result& result, const Run& run, const LibraryInfo& old_library,
-                            TargetRequest targets, const AbRequest& request, Progress& progress) {
-  targets.device = DeviceSelector(std::to_string(run.device_stack.device.index));
-  Result old_side = survey_one(targets, to_string(TargetSpec{run.target.name, old_library.path}),
-                               request.timeout, progress);
+RunComparison time_both_libraries(const Result& result, const Run& run, const LibraryInfo& old_library,
+const RunComparison& stored, Progress& progress) {
+  RunConfig config = result.settings;
+  config.device = std::to_string(run.device_stack.device.index);
+  config.time_limit_seconds.reset();  // Under the limit this comparison finishes or is dropped.
+  Result old_side = survey_one(config, to_string(TargetSpec{run.target.name, old_library.path}), progress);
   throw_if_stopped();
   if (!old_side.runs.empty() &&
       !is_same_release(old_library, old_side.runs.front().device_stack.stack.libraries.front())) {
     throw Error(ExitCode::unavailable, "that file now holds another release");
   }
-  old_side.settings.seed = result.settings.seed;
+  std::vector<std::string> ids;
+  std::ranges::transform(stored.speeds, std::back_inserter(ids), &SpeedChange::id);
   Result new_side = old_side;
   new_side.runs = {{.label = run.label, .target = run.target, .device_stack = run.device_stack}};
   RunComparison live = old_side.runs.empty()
                            ? RunComparison{}
-                           : measure_in_turns(old_side, new_side, request, progress);
+                           : measure_interleaved(old_side, new_side, progress, ids);
   for (const Result* side : {&old_side, &new_side}) {
     if (!side->unusable.empty()) {
       throw Error(ExitCode::unavailable, side->unusable.front().problem.cause);
@@ -56,8 +58,7 @@ RunComparison time_in_turns(const Result& result, const Run& run, const LibraryI
 
 }  // namespace
 
-void compare_libraries(const Result& result, const Gate& gate, const TargetRequest& targets,
-                       const AbRequest& request, Progress& progress, Comparison& comparison) {
+void compare_libraries(const Result& result, const Gate& gate,  Progress& progress, Comparison& comparison) {
   std::vector<const Run*> done;
   for (const RunComparison& stored : comparison.runs) {
     const Run& run = *std::ranges::find(result.runs, stored.label, &Run::label);
@@ -69,17 +70,15 @@ void compare_libraries(const Result& result, const Gate& gate, const TargetReque
       continue;
     }
     done.push_back(&run);
-    AbRequest rows = request;
-    std::ranges::transform(stored.speeds, std::back_inserter(rows.only), &SpeedChange::id);
     const auto give_up = [&](std::string_view reason) {
       comparison.notes.push_back(fmt::format("{} with its baseline's library {}: {}", run.label,
                                              old_library->path, reason));
     };
     try {
-      RunComparison live = time_in_turns(result, run, *old_library, targets, rows, progress);
+      RunComparison live = time_both_libraries(result, run, *old_library, stored, progress);
       live.against = describe_versions({.libraries = {*old_library}}) + " at " + old_library->path;
       comparison.libraries.push_back(
-          separate_library(stored, std::move(live), request.threshold_percent));
+          separate_library(stored, std::move(live), result.settings.threshold_percent));
     } catch (const Error& error) {
       give_up(error.what());
     } catch (const Stopped& stop) {

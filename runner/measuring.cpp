@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/text/text.h"
 
 namespace gpuvet {
 namespace {
@@ -18,9 +17,9 @@ Measurement& measurement_for(Run& run, const Measurement& description) {
   return found != run.measurements.end() ? *found : run.measurements.emplace_back(description);
 }
 
-void void_measurement(Run& run, const CaseResult& check) {
+void discard_samples(Run& run, const CaseResult& check) {
   Measurement& measurement = measurement_for(run, {check});
-  const std::string gemm_type = measurement.check.gemm_type;  // A dead worker cannot repeat it.
+  const std::string gemm_type = measurement.check.gemm_type;  // A dead worker's result lacks the type.
   measurement.check = check;
   measurement.check.gemm_type = gemm_type;
   measurement.samples.clear();
@@ -46,101 +45,65 @@ void add_samples(const Measurement& latest, int round, Measurement& known) {
   known.joules = joules.empty() ? std::nullopt : std::optional(median(joules));
 }
 
-std::vector<std::string> words_for(const auto& items, auto word_for) {
-  std::vector<std::string> words;
-  words.reserve(items.size());
-  for (const auto& item : items) {
-    words.emplace_back(word_for(item));
+/// Returns the value of --dtype that named this type, such as "fp8" for e4m3, or "" if none did.
+std::string name_as_typed(const RunConfig& config, const std::string& dtype) {
+  std::string name;
+  for (const std::string& typed : config.dtypes_as_typed) {
+    if (typed != "all" && std::ranges::count(parse_dtypes(typed), dtype, name_of<DType>) > 0) {
+      name = typed;
+    }
   }
-  return words;
+  return name;
 }
 
 }  // namespace
 
-void record_settings(const SweepRequest& request, Settings& settings) {
-  const GemmChoice& gemms = request.gemms;
-  settings.shape_set = join(words_for(gemms.sets, name_of<ShapeSet>), ",");
-  settings.shapes = words_for(gemms.problems, shape_word);
-  settings.dtypes = words_for(gemms.dtypes, name_of<DType>);
-  settings.layouts =
-      words_for(gemms.arrangements, [](const Arrangement& one) { return to_string(one); });
-  settings.cache = name_of(gemms.cache);
-  if (gemms.algorithms > 1) {
-    settings.algorithms = gemms.algorithms;
-  }
-  if (gemms.warm_up_seconds > 0) {
-    settings.warm_up_seconds = gemms.warm_up_seconds;
-  }
-  if (request.short_sweeps) {
-    settings.short_sweeps = true;
-  }
-  if (request.budget) {
-    settings.budget_seconds = request.budget->count();
-  }
-}
-
-WorkerJob bench_job(const Run& run, const Settings& settings, Timeout timeout) {
-  WorkerJob job = job_for("gpuvet-bench", run, settings, timeout);
-  const auto add = [&](std::string_view flag, const std::vector<std::string>& values) {
-    for (const std::string& value : values) {
-      job.arguments.push_back(fmt::format("--{}={}", flag, value));
-    }
-  };
-  add("sweep", {settings.sweep.empty() ? "gemm" : settings.sweep});
-  add("shapes", {settings.shape_set});
-  add("shape", settings.shapes);
-  add("dtype", settings.dtypes);
-  add("layout", settings.layouts);
-  add("cache", {settings.cache});
-  add("algorithms", {std::to_string(settings.algorithms.value_or(1))});
-  add("warm-up", {fmt::format("{}", settings.warm_up_seconds.value_or(0))});
-  if (settings.short_sweeps.value_or(false)) {
-    job.arguments.emplace_back("--short-sweeps");
-  }
+WorkerJob bench_job(const Run& run, const RunConfig& config) {
+  WorkerJob job = job_for("gpuvet-bench", run, config);
   for (const Measurement& measurement : run.measurements) {
     if (measurement.check.outcome != Outcome::passed) {
-      add("skip", {measurement.check.id});
+      job.task.skip.push_back(measurement.check.id);
     }
   }
   return job;
 }
 
-void take_measurement(const Message& message, int round, Run& run) {
+void record_measurement(const Message& message, int round, Run& run) {
   if (const auto* measuring = std::get_if<message::Measuring>(&message)) {
     measurement_for(run, measuring->measurement);
   } else if (const auto* measured = std::get_if<message::Measured>(&message)) {
     const Measurement& latest = measured->measurement;
     if (latest.check.outcome != Outcome::passed) {
-      void_measurement(run, latest.check);
+      discard_samples(run, latest.check);
     } else {
       add_samples(latest, round, measurement_for(run, {latest.check}));
     }
   } else if (const auto* death = std::get_if<CaseResult>(&message)) {
-    void_measurement(run, *death);
+    discard_samples(run, *death);
   } else if (const auto* cost = std::get_if<SweepCost>(&message)) {
     run.sweep_cost.total_seconds += cost->total_seconds;
     run.sweep_cost.check_seconds += cost->check_seconds;
   } else {
-    take_common(message, run);
+    record_common_message(message, run);
   }
 }
 
-void mark_requested(const SweepRequest& request, Run& run) {
-  const bool names_sets = request.gemms.sets != std::vector{ShapeSet::by_device};
+void mark_requested(const RunConfig& config, Run& run) {
+  const bool names_sets = config.shape_set != name_of(ShapeSet::by_device);
+  const bool all_types = std::ranges::count(config.dtypes_as_typed, "all") > 0;
   for (Measurement& row : run.measurements) {
     if (!row.is_plain_gemm()) {
       continue;
     }
-    const auto named = request.named_types.find(row.dtype);
-    const std::string type = named != request.named_types.end() ? named->second : "";
+    const std::string type = name_as_typed(config, row.dtype);
     const std::string problem = row.check.id.substr(gemm_prefix.size());
-    if (!request.gemms.problems.empty()) {
-      const std::string own_type = request.all_types ? "any-type" : row.dtype;
+    if (!config.shapes.empty()) {
+      const std::string own_type = all_types ? "any-type" : row.dtype;
       row.check.requested =
           (type.empty() ? own_type : type) +
-          (request.all_layouts ? '_' + row.shape : problem.substr(row.dtype.size()));
+          (config.all_layouts ? '_' + row.shape : problem.substr(row.dtype.size()));
     } else {
-      // A library may decline some of a set, but a row that did not fit was never put to it.
+      // A library may decline part of a set, but a shape that did not fit in memory was never tried.
       const bool did_not_fit = names_sets && row.check.skip_reason == SkipReason::out_of_memory;
       row.check.requested = did_not_fit ? problem : type;
     }

@@ -1,24 +1,22 @@
 #pragma once
 
-// What a sweep and `ab` share.
+// Code that is shared by a sweep and by `gpuvet ab`.
 
 #include "runner/supervisor/plan.h"
 
 namespace gpuvet {
 
-void record_settings(const SweepRequest& request, Settings& settings);
+/// Makes a gpuvet-bench job that leaves out the benchmarks that have already failed or been skipped.
+WorkerJob bench_job(const Run& run, const RunConfig& config);
 
-/// A worker for the cases that the settings name, without those that the run has given up.
-WorkerJob bench_job(const Run& run, const Settings& settings, Timeout timeout);
+/// Adds a worker's message to the run. A failed round discards the samples of every round, because
+/// a call that is sometimes wrong must not have a time.
+void record_measurement(const Message& message, int round, Run& run);
 
-/// Adds what a worker says to the run. One bad round voids them all: no time stands for a call that
-/// is sometimes wrong.
-void take_measurement(const Message& message, int round, Run& run);
+/// Marks each measurement with the shape or type that the user asked for, if there is one.
+void mark_requested(const RunConfig& config, Run& run);
 
-/// Says of each timed row which shape or type that the user named it is for.
-void mark_requested(const SweepRequest& request, Run& run);
-
-/// Such as "up to 1:05 left".
+/// Returns text such as "up to 1:05 left".
 std::string describe_time_left(Seconds left);
 
 }  // namespace gpuvet

@@ -5,95 +5,26 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "model/device/severity.h"
 #include "runner/api_survey.h"
+#include "runner/candidates.h"
 #include "runner/supervisor/stop.h"
 
 namespace gpuvet {
 namespace {
 
-constexpr std::size_t most_devices_at_once = 16;
+constexpr std::size_t max_concurrent_probes = 16;
 
-struct Candidate {
-  TargetSpec target;
-  Platform platform;
-  bool required;
-  bool named = false;
-  TargetRole role = TargetRole::blas;
-};
-
-std::vector<Candidate> named_candidates(const TargetRequest& request,
-                                        const std::vector<CatalogEntry>& catalog) {
-  std::vector<std::string> names;
-  std::ranges::transform(catalog, std::back_inserter(names), &CatalogEntry::name);
-  std::vector<Candidate> candidates;
-  for (const std::string& text : request.targets) {
-    const TargetSpec target = parse_target(text, names);
-    if (std::ranges::count(candidates, target, &Candidate::target) == 0) {
-      const CatalogEntry& entry = *std::ranges::find(catalog, target.name, &CatalogEntry::name);
-      if (request.sweep == SweepKind::occupancy && !entry.own_kernels) {
-        throw needs_own_kernels(target.name);
-      }
-      candidates.push_back({target, entry.platform, true, true});
-    }
-  }
-  return candidates;
-}
-
-bool suits(const CatalogEntry& entry, SweepKind sweep) {
-  return sweep == SweepKind::occupancy
-             ? entry.own_kernels
-             : sweep == SweepKind::gemm || entry.platform != Platform::cpu;
-}
-
-std::vector<Candidate> choose_candidates(const TargetRequest& request, Purpose purpose,
-                                         const std::vector<CatalogEntry>& catalog) {
-  const std::vector<Candidate> named = named_candidates(request, catalog);
-  const auto has_gpu = [&](const CatalogEntry& entry) {
-    return entry.gpu_present || !request.drivers.pin(entry.platform).empty();
-  };
-  const bool any_gpu = std::ranges::any_of(catalog, has_gpu);
-
-  std::vector<Candidate> candidates = named;
-  for (const CatalogEntry& entry : catalog) {
-    if (entry.only_when_named || !suits(entry, request.sweep) ||
-        std::ranges::count(named, entry.platform, &Candidate::platform) > 0) {
-      continue;
-    }
-    const bool required = required_devices(request.requirements, entry.platform) > 0 ||
-                          (named.empty() && has_gpu(entry));
-    if (required || (named.empty() && (purpose == Purpose::report || !any_gpu))) {
-      // The occupancy sweep has no BLAS for our kernels to stand beside.
-      const TargetRole role = request.sweep == SweepKind::occupancy && required
-                                  ? TargetRole::blas
-                                  : role_of(entry.is_lt, entry.own_kernels);
-      candidates.push_back({{entry.name}, entry.platform, required, false, role});
-    }
-  }
-  return candidates;
-}
-
-/// The target's name, with only as much more as tells it from the others.
-std::string label_for(const TargetSpec& target, const std::vector<Candidate>& candidates,
-                      std::size_t visible_devices, int index) {
-  const auto namesakes =
-      std::ranges::count(candidates, target.name, [](const Candidate& c) { return c.target.name; });
-  const std::string name = namesakes > 1 ? to_string(target) : target.name;
-  return visible_devices > 1 ? fmt::format("{}:{}", name, index) : name;
-}
-
-/// A process for each, so that a card that fails leaves the others their verdicts; side by side,
-/// so that a library that hangs on them all costs one deadline.
-std::vector<TargetProbe> probe_each(const Prober& prober, const TargetSpec& target,
-                                    const std::vector<DeviceStack>& device_stacks,
-                                    ProbeExtras extras, std::size_t at_once) {
+/// Probes each device in its own process, so that one failing GPU does not affect the others. The
+/// probes run in parallel, so that a library that hangs on all of them costs only one deadline.
+std::vector<TargetProbe> probe_each(WorkerTask task, const std::vector<DeviceStack>& device_stacks) {
+  const std::size_t at_once = task.config.jobs.value_or(max_concurrent_probes);
   std::vector<std::future<TargetProbe>> probes;
   for (const DeviceStack& device_stack : device_stacks) {
     if (probes.size() >= at_once) {
       probes[probes.size() - at_once].wait();
     }
-    probes.push_back(std::async(std::launch::async, &Prober::probe_target, &prober, target,
-                                std::to_string(device_stack.device.index), extras));
+    task.config.device = std::to_string(device_stack.device.index);
+    probes.push_back(std::async(std::launch::async, probe_target, task));
   }
   std::vector<TargetProbe> outcomes;
   std::ranges::transform(probes, std::back_inserter(outcomes), &std::future<TargetProbe>::get);
@@ -102,32 +33,21 @@ std::vector<TargetProbe> probe_each(const Prober& prober, const TargetSpec& targ
 
 class Survey {
  public:
-  Survey(const TargetRequest& request, Purpose purpose, Timeout timeout)
-      : request_(request),
-        purpose_(purpose),
+  explicit Survey(const RunConfig& config)
+      : config_(config),
         catalog_(read_catalog()),
-        candidates_(choose_candidates(request, purpose, catalog_.targets)),
-        prober_(request.drivers, request.call_log, timeout),
-        result_(new_result({.targets = request.targets,
-                            .device = request.device.text(),
-                            .drivers = request.drivers,
-                            .sweep = std::string(
-                                request.sweep == SweepKind::gemm ? "" : name_of(request.sweep))})) {
-    result_.settings.jobs = request.jobs;
-    result_.settings.devices_chosen = request.device.text() != "all";
-    for (const auto& [platform, devices, has_count] : request.requirements) {
-      result_.settings.devices_chosen = result_.settings.devices_chosen || has_count;
-      result_.settings.require.push_back(fmt::format("{}:{}", name_of(platform), devices));
-    }
+        candidates_(choose_candidates(config, catalog_.targets)),
+        result_(new_result(config)) {
+    probe_config_.require.clear();  // Requirements are checked here, across all the probes.
   }
 
   Result run(Progress& progress) {
-    ApiSurvey libraries(prober_, catalog_.apis);
+    ApiSurvey libraries(catalog_.apis);
     const std::vector<Platform> pinned = check_pins();
-    if (purpose_ == Purpose::report) {
-      start_on_libraries(libraries, pinned);
+    if (is_doctor()) {
+      start_api_survey(libraries, pinned);
     }
-    // One after another, since two targets may share a GPU that admits one process.
+    // Targets are probed one at a time, because a GPU in exclusive mode admits only one process.
     for (const Candidate& candidate : candidates_) {
       progress.update(fmt::format("looking for {}", to_string(candidate.target)));
       try {
@@ -145,24 +65,27 @@ class Survey {
   }
 
  private:
-  /// Gives the platforms whose pins hold. Nothing is tested in place of what was pinned.
+  bool is_doctor() const { return config_.command == Cmd::doctor; }
+
+  /// Returns the platforms whose pinned drivers load. If one does not, nothing is tested in its place.
   std::vector<Platform> check_pins() {
-    std::vector<Platform> holding;
-    for (const Platform platform : request_.drivers.pinned_platforms()) {
-      if (const std::optional<Diagnostic> problem = prober_.check_pin(platform)) {
+    std::vector<Platform> working;
+    for (const Platform platform : config_.drivers.pinned_platforms()) {
+      if (const std::optional<Diagnostic> problem = probe_pin(config_, platform)) {
+ probe_config_.drivers.pins[platform].clear();
         result_.unusable.push_back(
-            {{std::string(name_of(platform)), request_.drivers.pin(platform)}, true, *problem});
+            {{std::string(name_of(platform)), config_.drivers.pin(platform)}, true, *problem});
         std::erase_if(candidates_, [&](const Candidate& candidate) {
-          return purpose_ == Purpose::test || candidate.platform == platform;
+          return !is_doctor() || candidate.platform == platform;
         });
       } else {
-        holding.push_back(platform);
+        working.push_back(platform);
       }
     }
-    return holding;
+    return working;
   }
 
-  void start_on_libraries(ApiSurvey& libraries, const std::vector<Platform>& pinned) const {
+  void start_api_survey(ApiSurvey& libraries, const std::vector<Platform>& pinned) const {
     std::vector<Platform> searched;  // Targets with no pin all find the same libraries.
     for (const Candidate& candidate : candidates_) {
       if (candidate.target.pin.empty()) {
@@ -171,11 +94,11 @@ class Survey {
         }
         searched.push_back(candidate.platform);
       }
-      libraries.start(candidate.platform, candidate.target);
+      libraries.start(candidate.platform, {probe_config_, candidate.target});
     }
     for (const Platform platform : pinned) {
       if (std::ranges::count(candidates_, platform, &Candidate::platform) == 0) {
-        libraries.start(platform, {"eigen"});
+        libraries.start(platform, {probe_config_, {"eigen"}});
       }
     }
   }
@@ -183,20 +106,19 @@ class Survey {
   void add_unusable(const TargetSpec& target, const Diagnostic& problem,
                     const TargetDemand& demand) {
     Severity severity = severity_of(problem, demand);
-    // A broken driver shows in each target that rests on it, and the BLAS has been probed first.
+    // A broken driver fails every target of its platform. The BLAS, probed first, has reported it.
     if (severity == Severity::failed && std::ranges::count(unavailable_, demand.platform) > 0) {
       severity = Severity::unavailable;
     }
     if (severity == Severity::unavailable) {
       append_new(unavailable_, demand.platform);
     }
-    const bool died =
-        problem.code == diagnostic_code::crashed || problem.code == diagnostic_code::timed_out;
-    result_.unusable.push_back(
-        {target, severity == Severity::unavailable, problem, severity == Severity::failed || died});
+    UnusableTarget unusable{target, severity == Severity::unavailable, problem};
+    unusable.failed = severity == Severity::failed || unusable.is_finding();
+    result_.unusable.push_back(unusable);
   }
 
-  /// Each target of a platform misses the same GPUs, and one finding is enough.
+  /// Reports GPUs that the driver does not list, once for each platform.
   void add_unlisted(const TargetSpec& target, Platform platform, const Diagnostic& problem) {
     if (std::ranges::count(with_unlisted_gpus_, platform) == 0) {
       with_unlisted_gpus_.push_back(platform);
@@ -206,20 +128,19 @@ class Survey {
 
   void probe(const Candidate& candidate) {
     const auto& [target, platform, required, named, role] = candidate;
-    // On OpenCL a first GEMM means many seconds of compiling.
-    const ProbeExtras extras{
-        .trial_gemm = purpose_ == Purpose::report &&
-                      (platform == Platform::cuda || platform == Platform::rocm),
-        .read_setup = request_.will_time};
-    TargetProbe whole = prober_.probe_target(target, request_.device.text(), extras);
-    const std::size_t needed = required_devices(request_.requirements, platform);
-    const DeviceChoice choice = choose_devices(whole.visible, request_.device, needed);
+    // OpenCL gets no first GEMM, which would take many seconds to compile.
+    const WorkerTask task{.config = probe_config_, .target = target,
+                          .run_first_gemm = is_doctor() && traits_of(platform).has_vendor_driver(),
+                          .read_setup = is_in(config_.command, command_sets::times)};
+    TargetProbe whole = probe_target(task);
+    const std::size_t needed = required_devices(config_.requirements(), platform);
+    const DeviceChoice choice = choose_devices(whole.visible, config_.device_selector(), needed);
     TargetDemand demand{.platform = platform,
                         .role = role,
                         .named = named,
                         .platform_required = required,
                         .found_device = !choice.problem,
-                        .must_compile = request_.drivers.compiling == Compiling::always};
+                        .must_compile = config_.drivers.compiling == Compiling::always};
     if (whole.problem && whole.problem->code == diagnostic_code::device_not_listed) {
       add_unlisted(target, platform, *whole.problem);
       whole.problem.reset();
@@ -228,14 +149,13 @@ class Survey {
       add_unusable(target, whole.problem.value_or(*choice.problem), demand);
     }
     const auto outcomes = choice.device_stacks.size() > 1
-                              ? probe_each(prober_, target, choice.device_stacks, extras,
-                                           request_.jobs.value_or(most_devices_at_once))
+                              ? probe_each(task, choice.device_stacks)
                               : std::vector{whole};
     for (std::size_t i = 0; i < choice.device_stacks.size(); ++i) {
       const DeviceStack& device_stack = choice.device_stacks[i];
       if (const std::optional<Diagnostic>& problem = outcomes[i].problem) {
         demand.optional_device =
-            is_optional_device(device_stack.device, whole.visible, request_.device,
+            is_optional_device(device_stack.device, whole.visible, config_.device_selector(),
                                std::max<std::size_t>(needed, required ? 1 : 0));
         add_unusable(target, *problem, demand);
       } else {
@@ -251,11 +171,10 @@ class Survey {
     }
   }
 
-  const TargetRequest& request_;
-  Purpose purpose_;
+  const RunConfig& config_;
+  RunConfig probe_config_ = config_;  // Without the pins that have failed.
   message::Catalog catalog_;
   std::vector<Candidate> candidates_;
-  Prober prober_;
   Result result_;
   std::vector<Platform> unavailable_;
   std::vector<Platform> with_unlisted_gpus_;
@@ -263,8 +182,8 @@ class Survey {
 
 }  // namespace
 
-Result survey(const TargetRequest& request, Purpose purpose, Timeout timeout, Progress& progress) {
-  return Survey(request, purpose, timeout).run(progress);
+Result survey(const RunConfig& config, Progress& progress) {
+  return Survey(config).run(progress);
 }
 
 }  // namespace gpuvet

@@ -1,19 +1,18 @@
 #pragma once
 
 #include "model/result/result.h"
-#include "runner/request.h"
 #include "runner/supervisor/progress.h"
 
 namespace gpuvet {
 
-enum class Purpose {
-  report,  // Look at every target, and at each library of the GPU stacks.
-  test,    // Where there is a GPU, leave the others alone unless they are named or required.
-};
-
-/// Probes each target in a process of its own. The result has an empty run for each usable target
-/// and device, and the reason for each unusable target. Throws UsageError for an unknown
-/// target. If it is stopped, the result is incomplete, or it throws Stopped.
-Result survey(const TargetRequest& request, Purpose purpose, Timeout timeout, Progress& progress);
+/// Finds the targets and devices to test, by probing each target in its own process. The result has
+/// an empty run for each usable target and device, and a diagnostic for each unusable target.
+///
+/// `gpuvet doctor` probes every target and vendor library. On a machine with a GPU, other commands
+/// probe only that GPU's targets and those that were named or required.
+///
+/// Throws UsageError for an unknown target. If it is stopped, it throws Stopped or returns an
+/// incomplete result.
+Result survey(const RunConfig& config, Progress& progress);
 
 }  // namespace gpuvet

@@ -2,21 +2,18 @@
 
 #include <functional>
 
-#include "runner/request.h"
+#include "model/waivers/waivers.h"
 #include "runner/supervisor/progress.h"
 #include "runner/supervisor/recorder.h"
 
 namespace gpuvet {
 
-/// How a sweep learns which timings are worth further rounds. They get their budget once more.
-struct Remeasuring {
-  std::function<std::vector<std::string>(const Run&)> unclear_ids;  // May be empty.
-  bool may_run_long = false;  // True if they may go on past the time that a default run aims for.
-};
+/// Returns the ids of a run's timings that are too noisy to judge. They get their budget again.
+using FindUnclearTimings = std::function<std::vector<std::string>(const Run&)>;
 
-/// Fills in the measurements of each of a survey's runs. Throws Stopped, but not for a time limit
-/// that ends after the first round.
-void sweep(const SweepRequest& request, Timeout timeout, Recorder& recorder, Progress& progress,
-           const Remeasuring& remeasuring = {});
+/// Times each run that the survey found. Throws Stopped, except when the time limit ends after the
+/// first round is complete.
+void sweep(const std::vector<Waiver>& waivers, Recorder& recorder, Progress& progress,
+           const FindUnclearTimings& find_unclear = {});
 
 }  // namespace gpuvet

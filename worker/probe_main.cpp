@@ -30,7 +30,7 @@ void open_devices(Worker& worker) {
   }
   for (const DeviceStack& device_stack : device_stacks) {
     if (const auto monitor =
-            worker.options().read_setup ? worker.open_monitor(device_stack) : nullptr) {
+            worker.task().read_setup ? worker.open_monitor(device_stack) : nullptr) {
       worker.send(monitor->setup());
     }
     const std::unique_ptr<GemmContext> engine = worker.open(device_stack);
@@ -54,12 +54,12 @@ void list_gpus(Worker& worker) {
 }
 
 ExitCode probe(Worker& worker) {
-  if (worker.options().list) {
+  if (worker.task().send_catalog) {
     worker.send(catalog());
-  } else if (worker.options().list_gpus) {
+  } else if (worker.config().list_gpus) {
     list_gpus(worker);
-  } else if (!worker.options().api.empty()) {
-    worker.examine(api_named(worker.options().api));
+  } else if (!worker.task().api.empty()) {
+    worker.examine(api_named(worker.task().api));
   } else {
     open_devices(worker);
   }
@@ -70,5 +70,5 @@ ExitCode probe(Worker& worker) {
 }  // namespace gpuvet
 
 int main(int argc, char** argv) {
-  return gpuvet::worker_main(gpuvet::Role::probe, argc, argv, gpuvet::probe);
+  return gpuvet::worker_main({gpuvet::Cmd::probe_worker, "gpuvet-probe", "Loads one target and opens its devices. `gpuvet doctor` runs this program.", "Example:\n  gpuvet-probe --target cublas --list-gpus"}, argc, argv, gpuvet::probe);
 }

@@ -13,6 +13,7 @@
 #include "core/os/host.h"
 #include "core/text/text.h"
 #include "loaders/api/errors.h"
+#include "model/config/flags.h"
 #include "worker/registry.h"
 
 namespace gpuvet {
@@ -56,37 +57,38 @@ LoadError failed_start(const VendorError& error) {
   return LoadError({diagnostic_code::init_failed, error.what(), "look in the kernel log"});
 }
 
-Environment environment_for(const WorkerOptions& options) {
-  if (options.drivers.module_loading) {
-    request_module_loading(*options.drivers.module_loading);
+/// Precondition: there is no other thread, because this may set a variable.
+Environment environment_for(const DriverSettings& drivers) {
+  if (drivers.module_loading) {
+    set_variable(module_loading_variable, to_upper(name_of(*drivers.module_loading)));
   }
   return current_environment();
 }
 
 }  // namespace
 
-Worker::Worker(WorkerOptions options)
-    : options_(std::move(options)),
-      target_(target_named(options_.target.name)),
-      channel_(options_.channel ? Descriptor::inherit(*options_.channel) : Descriptor()),
-      context_{environment_for(options_),
-               options_.target.pin,
-               options_.drivers,
+Worker::Worker(WorkerTask task, Descriptor channel)
+    : task_(std::move(task)),
+      target_(target_named(task_.target.name)),
+      channel_(std::move(channel)),
+      context_{environment_for(config().drivers),
+               task_.target.pin,
+               config().drivers,
                [this](LoadStep step, const std::string& what) { announce(step, what); },
                [this](const Diagnostic& problem) { send(message::CrashHint{problem}); },
                [this](const KernelRecord& kernel) { report_kernel(kernel); },
                target_.is_lt},
       loader_(target_, context_),
       slowest_flops_per_second_(slowest_cpu_flops) {
-  if (!options_.call_log.empty()) {
-    observer_.log_to(options_.call_log,
-                     options_.api.empty() ? "target-" + target_.name : "library-" + options_.api);
+  if (!config().call_log.empty()) {
+    observer_.log_to(config().call_log,
+                     task_.api.empty() ? "target-" + target_.name : "library-" + task_.api);
   }
 }
 
 void Worker::load_pins() {
   for (const LibrarySpec& driver : driver_specs()) {
-    if (!options_.drivers.pin(*driver.driver_of).empty()) {
+    if (!config().drivers.pin(*driver.driver_of).empty()) {
       pins_.emplace_back(driver, context_);
     }
   }
@@ -108,15 +110,15 @@ std::vector<DeviceStack> Worker::load() {
     }
   }
   send(message::Loaded{visible});
-  DeviceChoice choice = choose_devices(visible, options_.device,
-                                       required_devices(options_.requirements, target_.platform));
-  const bool takes_all = options_.device.text() == "all";
+  DeviceChoice choice = choose_devices(visible, config().device_selector(),
+                                       required_devices(config().requirements(), target_.platform));
+  const bool takes_all = config().device == "all";
   if (takes_all || (choice.problem && !is_supervised())) {
     look_for_unlisted_gpus(visible);
   }
   if (choice.problem) {
     const bool names_unlisted = !takes_all && std::ranges::any_of(unlisted_gpus_, [&](int index) {
-      return options_.device.matches({.index = index});
+      return config().device_selector().matches({.index = index});
     });
     throw LoadError(names_unlisted ? unlisted_problem_ : *choice.problem);
   }
@@ -146,11 +148,11 @@ std::vector<int> Worker::take_unlisted_gpus() {
 void Worker::leave_out_optional_devices(std::vector<DeviceStack>& chosen,
                                         const std::vector<DeviceStack>& visible) {
   const std::size_t needed =
-      std::max<std::size_t>(required_devices(options_.requirements, target_.platform),
-                            options_.if_available && !has_gpu_nodes(target_, context_) ? 0 : 1);
+      std::max<std::size_t>(required_devices(config().requirements(), target_.platform),
+                            config().if_available && !has_gpu_nodes(target_, context_) ? 0 : 1);
   std::optional<Diagnostic> reason;
   std::erase_if(chosen, [&](const DeviceStack& device_stack) {
-    if (!is_optional_device(device_stack.device, visible, options_.device, needed)) {
+    if (!is_optional_device(device_stack.device, visible, config().device_selector(), needed)) {
       return false;
     }
     reason = suspect_kernels(device_stack.device);
@@ -176,9 +178,9 @@ std::optional<Diagnostic> Worker::suspect_kernels(const DeviceInfo& device) {
 
 // rocBLAS aborts when it has no kernels, which a worker with no supervisor could not report.
 bool Worker::fails_in_another_process(const DeviceInfo& device) const {
-  Command command{{install_prefix() / "bin/gpuvet-probe", "--target=" + to_string(options_.target),
+  Command command{{install_prefix() / "bin/gpuvet-probe", "--target=" + to_string(task_.target),
                    fmt::format("--device={}", device.index)}};
-  append_all(command.arguments, options_.drivers.to_arguments());
+  append_all(command.arguments, to_arguments(config(), Replay::always));
   ChildProcess probe(command);
   // Any other death is a finding, which this process goes on to show.
   return probe.wait(Seconds(open_library_seconds + call_seconds)) == ChildProcess::Event::ended &&
@@ -189,7 +191,7 @@ bool Worker::fails_in_another_process(const DeviceInfo& device) const {
 std::unique_ptr<GemmContext> Worker::open(const DeviceStack& device_stack) {
   const int index = device_stack.device.index;
   if (!is_supervised()) {
-    std::cerr << fmt::format("{}: {} on device {}, {}\n", to_string(options_.target),
+    std::cerr << fmt::format("{}: {} on device {}, {}\n", to_string(task_.target),
                              describe_versions(device_stack.stack), index,
                              printable(describe_device(device_stack)));
   }
@@ -200,7 +202,7 @@ std::unique_ptr<GemmContext> Worker::open(const DeviceStack& device_stack) {
   const std::string device = fmt::format("device {} ({}): ", index, device_stack.device.name);
   std::optional<Diagnostic> suspicion = suspect_kernels(device_stack.device);
   if (suspicion) {
-    if (options_.if_available && fails_in_another_process(device_stack.device)) {
+    if (config().if_available && fails_in_another_process(device_stack.device)) {
       throw LoadError(*suspicion);
     }
     send(message::CrashHint{suspicion, true});
@@ -210,8 +212,8 @@ std::unique_ptr<GemmContext> Worker::open(const DeviceStack& device_stack) {
     auto engine = std::make_unique<GemmContext>(loader_.backend(), index);
     // An Lt library that declined everything would otherwise pass, with its GEMM cases skipped.
     // The driver sweep times the start, and has had its probe.
-    if (suspicion || options_.trial_gemm ||
-        (target_.is_lt && options_.sweep != SweepKind::driver)) {
+    if (suspicion || task_.run_first_gemm ||
+        (target_.is_lt && config().sweep_kind() != SweepKind::driver)) {
       announce(LoadStep::initialise, fmt::format("a first GEMM on device {}", index));
       run_trial_gemm(*engine, suspicion);
     }
@@ -285,11 +287,11 @@ void Worker::report_kernel(const KernelRecord& kernel) {
 }
 
 std::vector<std::string> Worker::plan(std::vector<std::string> ids) const {
-  if (const auto last_done = std::ranges::find(ids, options_.resume_after);
+  if (const auto last_done = std::ranges::find(ids, task_.resume_after);
       last_done != ids.end()) {
     ids.erase(ids.begin(), last_done + 1);
   }
-  for (const std::string& id : options_.skip) {
+  for (const std::string& id : task_.skip) {
     std::erase(ids, id);
   }
   send(message::Plan{ids});
@@ -339,14 +341,14 @@ ExitCode Worker::report_unusable(const Diagnostic& problem) const {
   const Severity severity = severity_of(
       problem, {.platform = target_.platform,
                 .role = role_of(target_.is_lt, target_.own_kernels),
-                .named = !options_.if_available,
-                .platform_required = !options_.drivers.pin(target_.platform).empty() ||
+                .named = !config().if_available,
+                .platform_required = !config().drivers.pin(target_.platform).empty() ||
                                      has_gpu_nodes(target_, context_) ||
-                                     required_devices(options_.requirements, target_.platform) > 0,
+                                     required_devices(config().requirements(), target_.platform) > 0,
                 .found_device = found_device_,
                 .optional_device = only_optional_devices_,
-                .must_compile = options_.drivers.compiling == Compiling::always});
-  const std::string name = to_string(options_.target);
+                .must_compile = config().drivers.compiling == Compiling::always});
+  const std::string name = to_string(task_.target);
   if (severity == Severity::noted) {
     std::cerr << printable("SKIPPED: " + summarise(name, problem)) << '\n';
     return ExitCode::skipped;
@@ -370,7 +372,7 @@ ExitCode Worker::finish(ExitCode code) {
     return ExitCode::ok;  // It has the outcomes, and takes any other status for a crash.
   }
   if (problem) {
-    std::cerr << printable(fmt::format("{}: {}\n", to_string(options_.target), problem->cause));
+    std::cerr << printable(fmt::format("{}: {}\n", to_string(task_.target), problem->cause));
   }
   return problem ? ExitCode::finding : code;
 }

@@ -12,18 +12,19 @@
 #include "loaders/discovery/pinning.h"
 #include "model/device/severity.h"
 #include "model/protocol/message.h"
+#include "model/protocol/task.h"
 #include "worker/call_observer.h"
 #include "worker/operands/operands.h"
-#include "worker/options.h"
 
 namespace gpuvet {
 
 /// A process that loads one target. Under a supervisor it reports on the channel; alone it prints.
 class Worker : Immovable {
  public:
-  explicit Worker(WorkerOptions options);
+  Worker(WorkerTask task, Descriptor channel);
 
-  const WorkerOptions& options() const { return options_; }
+  const WorkerTask& task() const { return task_; }
+  const RunConfig& config() const { return task_.config; }
   const Target& target() const { return target_; }
   bool is_supervised() const { return channel_.is_open(); }
 
@@ -89,7 +90,7 @@ class Worker : Immovable {
   std::optional<Diagnostic> suspect_kernels(const DeviceInfo& device);
   bool fails_in_another_process(const DeviceInfo& device) const;
 
-  WorkerOptions options_;
+  WorkerTask task_;
   const Target& target_;
   Descriptor channel_;
   LoadContext context_;

@@ -5,22 +5,17 @@
 #include <cstdlib>
 
 #include "worker/registry.h"
+#include "worker/standalone_task.h"
 
 namespace gpuvet {
 namespace {
 
-std::string_view program_name(Role role) {
-  return role == Role::probe         ? "gpuvet-probe"
-         : role == Role::conformance ? "gpuvet-conformance"
-                                     : "gpuvet-bench";
-}
-
-/// While one exists, a library that calls exit(0) cannot make the run look like a pass.
-/// A supervisor needs no such guard: it misses the Finished message.
+/// Keeps a library that calls exit(0) from making the run look like a pass. A supervised worker
+/// needs no guard, because its supervisor notices the missing Finished message.
 class ExitGuard : Immovable {
  public:
-  explicit ExitGuard(bool wanted) {
-    armed_ = wanted;
+  explicit ExitGuard(bool armed) {
+    armed_ = armed;
     std::atexit([] {
       if (armed_) {
         std::fputs("\ngpuvet: a library ended the process before the run was over\n", stderr);
@@ -35,11 +30,26 @@ class ExitGuard : Immovable {
   static inline std::atomic<bool> armed_ = false;
 };
 
-/// Before the worker exists, since that closes the channel to any program that follows.
-std::optional<Diagnostic> try_restart(const WorkerOptions& options, int argc, char** argv) {
+/// For tile-cuda and tile-hip, NAME@PATH pins the driver and overrides --cuda-lib or --rocm-lib.
+void apply_target_pin(WorkerTask& task) {
+  const Target& target = target_named(task.target.name);
+  const fs::path pin = task.target.pin;
+  if (target.own_kernels && traits_of(target.platform).has_vendor_driver() && !pin.empty()) {
+    std::error_code ignored;
+    task.config.drivers.pins[target.platform] = fs::is_regular_file(pin, ignored) ? pin.parent_path() : pin;
+  }
+}
+
+WorkerTask request_task(const Descriptor& channel) {
+  channel.write_all(encode(message::WantsTask{}) + '\n');
+  return decode_task(channel.read_line());
+}
+
+/// Restarts this process if a pinned driver needs another environment. Returns only if no restart
+/// is needed, or with the reason why the pin cannot work.
+std::optional<Diagnostic> try_restart(const DriverSettings& drivers, int argc, char** argv) {
   try {
-    restart_for_pins(driver_specs(),
-                     {.environment = current_environment(), .drivers = options.drivers},
+    restart_for_pins(driver_specs(), {.environment = current_environment(), .drivers = drivers},
                      {argv, argv + argc});
     return std::nullopt;
   } catch (const LoadError& error) {
@@ -49,16 +59,22 @@ std::optional<Diagnostic> try_restart(const WorkerOptions& options, int argc, ch
 
 }  // namespace
 
-int worker_main(Role role, int argc, char** argv, const std::function<ExitCode(Worker&)>& body) {
-  return run_main(program_name(role), [&] {
-    std::optional<WorkerOptions> options = parse_worker_options(role, argc, argv);
-    if (!options) {
+int worker_main(const CommandSpec& program, int argc, char** argv,
+                const std::function<ExitCode(Worker&)>& body) {
+  return run_main(program.name, [&] {
+    const std::optional<CommandLine> line = parse_command_line(program, argc, argv);
+    if (!line) {
       return ExitCode::ok;
     }
-    const std::optional<Diagnostic> pin_problem = try_restart(*options, argc, argv);
-    Worker worker(std::move(*options));
-    if (pin_problem) {
-      return worker.report_unusable(*pin_problem);
+    Descriptor channel(static_cast<int>(line->config.channel.value_or(-1)));
+    WorkerTask task = channel.is_open() ? request_task(channel) : standalone_task(*line);
+    task.framework_arguments.insert(task.framework_arguments.begin(), argv[0]);
+    apply_target_pin(task);
+    const std::optional<Diagnostic> pin_failure = try_restart(task.config.drivers, argc, argv);
+    channel.close_on_exec();  // Not earlier: a restarted process asks for its task again.
+    Worker worker(std::move(task), std::move(channel));
+    if (pin_failure) {
+      return worker.report_unusable(*pin_failure);
     }
     const ExitGuard guard(!worker.is_supervised());
     try {
@@ -71,6 +87,16 @@ int worker_main(Role role, int argc, char** argv, const std::function<ExitCode(W
       throw;
     }
   });
+}
+
+std::vector<char*> to_argv(std::vector<std::string>& arguments) {
+  std::vector<char*> argv;
+  argv.reserve(arguments.size() + 1);
+  for (std::string& argument : arguments) {
+    argv.push_back(argument.data());
+  }
+  argv.push_back(nullptr);
+  return argv;
 }
 
 }  // namespace gpuvet

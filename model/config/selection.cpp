@@ -5,13 +5,12 @@
 
 #include <fmt/format.h>
 
-#include "core/os/environment.h"
 #include "core/text/text.h"
 
 namespace gpuvet {
 namespace {
 
-/// The digits alone, since tools print a UUID with and without its prefix and dashes.
+/// Returns only the hexadecimal digits, because tools print a UUID with and without its prefix and dashes.
 std::string uuid_digits(std::string_view uuid) {
   std::string digits = to_lower(uuid);
   if (digits.starts_with("gpu-") || digits.starts_with("mig-")) {
@@ -21,12 +20,12 @@ std::string uuid_digits(std::string_view uuid) {
   return digits;
 }
 
+}  // namespace
+
 bool is_uuid(std::string_view text) {
   const std::string digits = uuid_digits(text);
   return digits.size() >= 16 && digits.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
-
-}  // namespace
 
 bool is_same_uuid(std::string_view first, std::string_view second) {
   return !first.empty() && uuid_digits(first) == uuid_digits(second);
@@ -66,22 +65,6 @@ std::string to_string(const TargetSpec& target) {
   return target.pin.empty() ? target.name : fmt::format("{}@{}", target.name, target.pin);
 }
 
-std::vector<std::string> targets_in_environment() {
-  std::vector<std::string> targets = split(value_of(current_environment(), "GPUVET_TARGET"), ',');
-  std::erase_if(targets, [](const std::string& target) { return trim(target).empty(); });
-  return targets;
-}
-
-std::int64_t parse_seed(std::string_view text) {
-  constexpr std::int64_t max_seed = std::int64_t{1} << 53;
-  const std::int64_t seed = parse_integer(text).value_or(-1);
-  if (seed < 0 || seed > max_seed) {
-    throw UsageError(
-        fmt::format("bad seed '{}': give a whole number from 0 to {}", text, max_seed));
-  }
-  return seed;
-}
-
 std::vector<Requirement> parse_requirements(std::string_view text) {
   std::vector<Requirement> requirements;
   for (const std::string& item : split(to_lower(text), ',')) {
@@ -94,8 +77,7 @@ std::vector<Requirement> parse_requirements(std::string_view text) {
       throw UsageError(fmt::format(
           "bad requirement '{}': write PLATFORM or PLATFORM:COUNT, as in cuda:8", trim(item)));
     }
-    requirements.push_back({parse_enum<Platform>(parts[0], "platform"),
-                            static_cast<std::size_t>(count), parts.size() == 2});
+    requirements.push_back({parse_enum<Platform>(parts[0], "platform"), static_cast<std::size_t>(count)});
   }
   return requirements;
 }

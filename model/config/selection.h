@@ -24,17 +24,17 @@ constexpr EnumNames<SweepKind, 3> names_of(SweepKind /*tag*/) {
            {SweepKind::driver, "driver"}}};
 }
 
-/// For a target that cannot run the occupancy sweep.
+/// The error for a target that cannot run the occupancy sweep.
 inline UsageError needs_own_kernels(const std::string& target) {
   return UsageError(
-      "that sweep runs gpuvet's own kernels: name tile-cuda, tile-hip or tile-opencl, not " +
+      "the occupancy sweep runs gpuvet's own kernels: use tile-cuda, tile-hip or tile-opencl, not " +
       target);
 }
 
 /// `--target NAME[@PATH]`.
 struct TargetSpec {
   std::string name;
-  std::string pin;  // An absolute path to a library or its folder; empty to search.
+  std::string pin;  // The absolute path of the library or its folder. Empty to search for it.
 
   bool operator==(const TargetSpec&) const = default;
 };
@@ -43,10 +43,11 @@ struct TargetSpec {
 struct Requirement {
   Platform platform = Platform::cuda;
   std::size_t devices = 1;
-  bool has_count = false;
 };
 
-/// However each API or tool spells it. An empty one matches none.
+bool is_uuid(std::string_view text);
+
+/// Ignores case, dashes and the "GPU-" or "MIG-" prefix. An empty UUID matches nothing.
 bool is_same_uuid(std::string_view first, std::string_view second);
 
 /// `--device INDEX|UUID|all`.
@@ -62,20 +63,14 @@ class DeviceSelector {
   std::string text_;
 };
 
-/// Throws UsageError, as for a name that is not among `known`.
+/// Throws UsageError if the name is not in `known`, or if the path is missing after an @.
 TargetSpec parse_target(std::string_view text, const std::vector<std::string>& known);
 std::string to_string(const TargetSpec& target);
 
-/// The targets that GPUVET_TARGET lists, with commas between them.
-std::vector<std::string> targets_in_environment();
-
-/// Throws UsageError. The limit keeps a seed exact in tools that read JSON numbers as doubles.
-std::int64_t parse_seed(std::string_view text);
-
-/// Reads a comma-separated list, which may be empty. Throws UsageError.
+/// Parses a comma-separated list, which may be empty. Throws UsageError.
 std::vector<Requirement> parse_requirements(std::string_view text);
 
-/// How many devices the requirements demand of a platform; 0 if they do not name it.
+/// Returns how many devices of a platform are required, or 0 if the platform is not.
 std::size_t required_devices(const std::vector<Requirement>& requirements, Platform platform);
 
 /// The devices that a run uses, or why there are none.

@@ -70,15 +70,13 @@ void fields(auto& io, InFlight& in_flight) {
   io.optional("next_problem", in_flight.next_problem);
 }
 
-void fields(auto& /*io*/, Ready& /*ready*/) {}
-
-void fields(auto& /*io*/, WantsTurn& /*request*/) {}
+template <class Body>
+  requires std::is_empty_v<Body>
+void fields(auto& /*io*/, Body& /*body*/) {}
 
 void fields(auto& io, Note& note) {
   io("text", note.text);
 }
-
-void fields(auto& /*io*/, Restart& /*restart*/) {}
 
 void fields(auto& io, Finished& finished) {
   io.optional("failed_release", finished.failed_release);

@@ -35,6 +35,9 @@ struct Catalog {
   std::vector<ApiEntry> apis;
 };
 
+/// A worker's first message. The supervisor answers with an encoded WorkerTask.
+struct WantsTask {};
+
 /// Something that may crash or hang is about to start.
 struct Step {
   std::string what;
@@ -111,7 +114,7 @@ using Message = std::variant<message::Catalog, message::Step, message::CrashHint
                              message::Loaded, message::Unusable, message::BadUsage, message::Plan,
                              CaseResult, message::Measuring, message::Measured, SweepCost,
                              KernelRecord, DeviceSetup, message::Ready, message::WantsTurn,
-                             message::Note, message::InFlight, message::Restart, message::Finished>;
+                             message::Note, message::InFlight, message::Restart, message::Finished, message::WantsTask>;
 
 /// One line, without its newline.
 std::string encode(const Message& message);

@@ -13,10 +13,10 @@
 namespace gpuvet {
 namespace {
 
-/// A stack that dies in every case must not cost a fresh start, or a deadline, for each.
-constexpr int most_restarts = 8;
-constexpr int most_hangs = 2;
-/// Thousands of one case's problems may crash under a waiver, and each costs a fresh worker.
+/// These limits keep a stack that dies in every case from costing a restart or a deadline for each.
+constexpr int max_restarts = 8;
+constexpr int max_hangs = 2;
+/// Thousands of one case's problems may crash under a waiver, and each crash costs a new worker.
 constexpr Seconds time_for_restarts_in_a_case{60};
 
 struct ResumedCase {
@@ -27,11 +27,11 @@ struct ResumedCase {
 
 class PlanRunner {
  public:
-  PlanRunner(const Run& run, const Listener& listen) : run_(run), listen_(listen) {}
+  PlanRunner(const Run& run, const MessageHandler& handler) : run_(run), handler_(handler) {}
 
-  PlanEnd run(const WorkerJob& job, const std::function<RestartPolicy()>& sequel) {
+  PlanEnd run(const WorkerJob& job, const std::function<RestartPolicy()>& restart_policy) {
     try {
-      run_workers(job, sequel);
+      run_workers(job, restart_policy);
     } catch (const Stopped&) {
       end_.stop = std::current_exception();
     }
@@ -39,20 +39,18 @@ class PlanRunner {
   }
 
  private:
-  void run_workers(const WorkerJob& job, const std::function<RestartPolicy()>& sequel) {
+  void run_workers(const WorkerJob& job, const std::function<RestartPolicy()>& restart_policy) {
     int hangs = 0;
     for (int restarts = 0;;) {
       WorkerJob attempt = job;
-      if (!last_done_.empty()) {
-        attempt.arguments.push_back("--resume-after=" + last_done_);
-      }
-      append_all(attempt.arguments, std::exchange(resumption_flags_, {}));
+      attempt.task.resume_after = last_done_;
+      attempt.task.resumption = std::exchange(resumption_, {});
       reached_cases_ = false;
-      const WorkerEnd end = supervise(attempt, [&](const Message& message) { take(message); });
+      const WorkerExit end = supervise(attempt, [&](const Message& message) { handle(message); });
       if (end.problem) {
         record(end);
       }
-      const bool is_known = sequel() == RestartPolicy::restart_regardless;
+      const bool is_known = restart_policy() == RestartPolicy::restart_regardless;
       if (end.in_flight.next_problem && (is_known || end.wants_restart)) {
         resume_last_case(*end.in_flight.next_problem);
       }
@@ -64,9 +62,9 @@ class PlanRunner {
         give_up("not run: the target became unusable");
       } else if (!end.problem && !end.wants_restart) {
         give_up("not run: the worker left it out");
-      } else if (sequel() == RestartPolicy::stop) {
+      } else if (restart_policy() == RestartPolicy::stop) {
         give_up("not run, by --fail-fast");
-      } else if (restarts >= most_restarts || hangs >= most_hangs) {
+      } else if (restarts >= max_restarts || hangs >= max_hangs) {
         end_.gave_up = !pending_.empty();
         give_up(fmt::format("not run: given up after {} workers failed", restarts));
       }
@@ -76,7 +74,7 @@ class PlanRunner {
     }
   }
 
-  void take(const Message& message) {
+  void handle(const Message& message) {
     if (const auto* plan = std::get_if<message::Plan>(&message)) {
       pending_.assign(plan->ids.begin(), plan->ids.end());
       end_.planned = std::max(end_.planned, pending_.size());
@@ -90,7 +88,7 @@ class PlanRunner {
       mark_done(measured->measurement.check.id);
     }
     if (!end_.unusable) {
-      listen_(message);
+      handler_(message);
     }
   }
 
@@ -103,17 +101,13 @@ class PlanRunner {
     if (resumed_.id != last_done_) {
       resumed_ = {last_done_};
     }
-    resumption_flags_ = {fmt::format("--first-problem={}", next_problem),
-                         fmt::format("--restarts={}", ++resumed_.restarts)};
-    if (resumed_.since_first_restart.elapsed() > time_for_restarts_in_a_case) {
-      resumption_flags_.emplace_back("--out-of-time");
-    }
+    resumption_ = {next_problem, ++resumed_.restarts, resumed_.since_first_restart.elapsed() > time_for_restarts_in_a_case};
     pending_.push_front(std::exchange(last_done_, done_before_last_));
   }
 
-  void record(const WorkerEnd& end) {
+  void record(const WorkerExit& end) {
     if (!end.case_in_flight.empty()) {
-      take(CaseResult{.id = end.case_in_flight,
+      handle(CaseResult{.id = end.case_in_flight,
                       .outcome = Outcome::failed,
                       .message = death_message(*end.problem),
                       .finding = finding_class::crash,
@@ -129,17 +123,17 @@ class PlanRunner {
 
   void give_up(const std::string& reason) {
     for (const std::string& id : std::exchange(pending_, {})) {
-      listen_(skipped_case(id, SkipReason::not_run, reason));
+      handler_(skipped_case(id, SkipReason::not_run, reason));
     }
   }
 
   const Run& run_;
-  const Listener& listen_;
+  const MessageHandler& handler_;
   std::deque<std::string> pending_;
   std::string last_done_;
   std::string done_before_last_;
   ResumedCase resumed_;
-  std::vector<std::string> resumption_flags_;  // For the next worker.
+  Resumption resumption_;  // For the next worker.
   bool reached_cases_ = false;
   PlanEnd end_;
 };
@@ -161,25 +155,22 @@ std::optional<Diagnostic> check_same_stack(const Run& run, const std::vector<Dev
     return std::nullopt;
   }
   return Diagnostic{diagnostic_code::init_failed, "the device or its stack changed during the run",
-                    "run again once the machine has settled"};
+                    "run again when no update or reset is in progress"};
 }
 
-WorkerJob job_for(std::string program, const Run& run, const Settings& settings, Timeout timeout) {
-  WorkerJob job{std::move(program),
-                {"--target=" + to_string(run.target),
-                 fmt::format("--device={}", run.device_stack.device.index),
-                 fmt::format("--seed={}", settings.seed)},
-                timeout};
-  append_all(job.arguments, settings.drivers.to_arguments());
+WorkerJob job_for(std::string program, const Run& run, const RunConfig& config) {
+  WorkerJob job{std::move(program), {config, run.target}};
+  job.task.config.device = std::to_string(run.device_stack.device.index);
+  job.task.config.require.clear();  // The survey has checked the requirements.
   return job;
 }
 
 PlanEnd supervise_plan(const WorkerJob& job, const Run& run,
-                       const std::function<RestartPolicy()>& sequel, const Listener& listen) {
-  return PlanRunner(run, listen).run(job, sequel);
+                       const std::function<RestartPolicy()>& restart_policy, const MessageHandler& handler) {
+  return PlanRunner(run, handler).run(job, restart_policy);
 }
 
-void take_common(const Message& message, Run& run) {
+void record_common_message(const Message& message, Run& run) {
   if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
     add_kernel(run.kernels, *kernel);
   } else if (const auto* note = std::get_if<message::Note>(&message)) {

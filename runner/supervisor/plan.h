@@ -4,46 +4,46 @@
 
 namespace gpuvet {
 
-/// The cause and the details, a line each.
+/// Joins a dead worker's cause and details, one on each line.
 std::string death_message(const Diagnostic& problem);
 
-/// A problem unless a worker loaded what the survey found. Otherwise the result would credit one
-/// stack with another's numbers.
+/// Returns a diagnostic if a worker loaded other libraries than the survey found, because the
+/// result would then credit one stack with another's numbers.
 std::optional<Diagnostic> check_same_stack(const Run& run, const std::vector<DeviceStack>& loaded);
 
-/// A job for a worker that takes the run's target and device, and the seed and drivers.
-WorkerJob job_for(std::string program, const Run& run, const Settings& settings, Timeout timeout);
+/// Makes a job for the run's target and device.
+WorkerJob job_for(std::string program, const Run& run, const RunConfig& config);
 
-/// What follows when a worker has ended before its last case.
+/// What to do when a worker ends before its last case.
 enum class RestartPolicy {
-  restart,             // Unless too many have failed.
-  restart_regardless,  // The failure is known.
+  restart,             // Start a new worker, unless too many have failed.
+  restart_regardless,  // The failure is waived, so it does not count against the limit.
   stop,
 };
 
 struct PlanEnd {
-  /// The target, which the survey found usable, no longer is.
+  /// Set if the target has become unusable since the survey.
   std::optional<Diagnostic> unusable;
-  /// A death after the last case.
+  /// Set if the worker died after its last case.
   std::optional<std::string> failure_at_exit;
   std::size_t planned = 0;
   bool gave_up = false;
-  /// The Stopped that cut the plan short, held back until the rest of this has been recorded.
+  /// The Stopped exception that cut the plan short. record_plan_end() rethrows it.
   std::exception_ptr stop;
 };
 
-/// Runs a worker's cases, and after each death a fresh worker for the rest. `listen` hears a
-/// CaseResult for each case that killed a worker or was given up on, besides the worker's messages.
-/// A case that has problems left after a known failure is resumed, and so has further results.
-/// `sequel` is asked before each fresh worker.
+/// Runs a plan, which is a worker's list of cases. After each death it asks `restart_policy`, and
+/// starts a new worker for the remaining cases. Besides the workers' messages, `handler` receives a
+/// CaseResult for each case that killed a worker or was abandoned. A case with problems left after
+/// a waived crash is resumed, so it has more than one result.
 PlanEnd supervise_plan(const WorkerJob& job, const Run& run,
-                       const std::function<RestartPolicy()>& sequel, const Listener& listen);
+                       const std::function<RestartPolicy()>& restart_policy, const MessageHandler& handler);
 
-/// Adds to the run what any worker may say: its kernels and its notes.
-void take_common(const Message& message, Run& run);
+/// Records the messages that any kind of worker may send: kernels and notes.
+void record_common_message(const Message& message, Run& run);
 
-/// Puts what went wrong outside any case into the result. `run` is one of its runs. Then throws
-/// `end.stop`, if there is one.
+/// Records the failures that belong to no case, and then throws `end.stop` if it is set.
+/// Precondition: `run` is one of the result's runs.
 void record_plan_end(const PlanEnd& end, std::string_view stage, Run& run, Result& result);
 
 }  // namespace gpuvet

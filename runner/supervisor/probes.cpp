@@ -1,9 +1,5 @@
 #include "runner/supervisor/probes.h"
 
-#include <fmt/format.h>
-
-#include "core/lists.h"
-
 namespace gpuvet {
 namespace {
 
@@ -13,7 +9,7 @@ constexpr const char* probe_program = "gpuvet-probe";
 
 message::Catalog read_catalog() {
   message::Catalog entries;
-  const WorkerEnd end = supervise({probe_program, {"--catalog"}}, [&](const Message& message) {
+  const WorkerExit end = supervise({probe_program, {.target = {"eigen"}, .send_catalog = true}}, [&](const Message& message) {
     if (const auto* catalog = std::get_if<message::Catalog>(&message)) {
       entries = *catalog;
     }
@@ -24,27 +20,15 @@ message::Catalog read_catalog() {
   return entries;
 }
 
-std::optional<Diagnostic> Prober::check_pin(Platform platform) {
-  const std::string flag = fmt::format("{}={}", pin_flag(platform), drivers_.pin(platform));
-  const WorkerEnd end =
-      supervise({probe_program, {"--target=eigen", flag}, timeout_}, [](const Message&) {});
-  if (end.problem) {
-    (platform == Platform::cuda ? drivers_.cuda_lib : drivers_.rocm_lib).clear();
-  }
-  return end.problem;
+std::optional<Diagnostic> probe_pin(const RunConfig& config, Platform platform) {
+  WorkerTask task{.config = {.timeout_seconds = config.timeout_seconds}, .target = {"eigen"}};
+  task.config.drivers.pins[platform] = config.drivers.pin(platform);
+  return supervise({probe_program, task}, [](const Message&) {}).problem;
 }
 
-TargetProbe Prober::probe_target(const TargetSpec& target, const std::string& device,
-                                 ProbeExtras extras) const {
-  std::vector<std::string> arguments{"--target=" + to_string(target), "--device=" + device};
-  if (extras.trial_gemm) {
-    arguments.emplace_back("--trial-gemm");
-  }
-  if (extras.read_setup) {
-    arguments.emplace_back("--read-setup");
-  }
+TargetProbe probe_target(const WorkerTask& task) {
   TargetProbe found;
-  found.problem = run(arguments, [&](const Message& message) {
+  const WorkerExit end = supervise({probe_program, task}, [&](const Message& message) {
     if (const auto* loaded = std::get_if<message::Loaded>(&message)) {
       found.visible = loaded->device_stacks;
     } else if (const auto* kernel = std::get_if<KernelRecord>(&message)) {
@@ -53,31 +37,23 @@ TargetProbe Prober::probe_target(const TargetSpec& target, const std::string& de
       found.setup = *setup;
     }
   });
+  found.problem = end.problem;
   return found;
 }
 
-ApiReport Prober::probe_api(const ApiEntry& api, const TargetSpec& target) const {
+ApiReport probe_api(const ApiEntry& api, WorkerTask task) {
+  task.api = api.name;
   ApiReport report;
-  const std::optional<Diagnostic> problem =
-      run({"--target=" + to_string(target), "--api=" + api.name}, [&](const Message& message) {
-        if (const auto* latest = std::get_if<ApiReport>(&message)) {
-          report = *latest;
-        }
-      });
+  const WorkerExit end = supervise({probe_program, task}, [&](const Message& message) {
+    if (const auto* latest = std::get_if<ApiReport>(&message)) {
+      report = *latest;
+    }
+  });
   report.api = api.name;
   report.library.name = api.library_name;
-  report.required = api.is_driver && !drivers_.pin(api.platform).empty();
-  report.problem = problem;
+  report.required = api.is_driver && !task.config.drivers.pin(api.platform).empty();
+  report.problem = end.problem;
   return report;
-}
-
-std::optional<Diagnostic> Prober::run(std::vector<std::string> arguments,
-                                      const Listener& listen) const {
-  append_all(arguments, drivers_.to_arguments());
-  if (!call_log_.empty()) {
-    arguments.push_back("--call-log=" + call_log_);
-  }
-  return supervise({probe_program, arguments, timeout_}, listen).problem;
 }
 
 }  // namespace gpuvet

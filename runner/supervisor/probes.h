@@ -1,6 +1,6 @@
 #pragma once
 
-// The questions that `gpuvet-probe` answers, each in a process of its own.
+// Runs `gpuvet-probe`. Each question gets its own process, so that a crash affects no other.
 
 #include <optional>
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace gpuvet {
 
-/// Throws Error if the probe itself is broken.
+/// Lists the targets and vendor APIs. Throws Error if gpuvet-probe itself is broken.
 message::Catalog read_catalog();
 
 struct TargetProbe {
@@ -20,34 +20,13 @@ struct TargetProbe {
   DeviceSetup setup;
 };
 
-/// What a probe does besides opening the device.
-struct ProbeExtras {
-  bool trial_gemm = false;
-  bool read_setup = false;
-};
+/// Loads only the platform's pinned driver. Returns a diagnostic if that fails.
+std::optional<Diagnostic> probe_pin(const RunConfig& config, Platform platform);
 
-/// Any number of threads may use one.
-class Prober {
- public:
-  Prober(DriverSettings drivers, std::string call_log, Timeout timeout)
-      : drivers_(std::move(drivers)), call_log_(std::move(call_log)), timeout_(timeout) {}
+/// Loads the task's target, and opens the device if the task selects exactly one.
+TargetProbe probe_target(const WorkerTask& task);
 
-  /// Loads the platform's pinned driver and nothing else. If that fails, later probes do without.
-  std::optional<Diagnostic> check_pin(Platform platform);
-
-  /// Loads the target. If `device` selects just one device, opens it.
-  TargetProbe probe_target(const TargetSpec& target, const std::string& device,
-                           ProbeExtras extras) const;
-
-  /// Examines one library, as `target` would find it.
-  ApiReport probe_api(const ApiEntry& api, const TargetSpec& target) const;
-
- private:
-  std::optional<Diagnostic> run(std::vector<std::string> arguments, const Listener& listen) const;
-
-  DriverSettings drivers_;
-  std::string call_log_;
-  Timeout timeout_;
-};
+/// Examines one vendor library, which is searched for as the task's target would.
+ApiReport probe_api(const ApiEntry& api, WorkerTask task);
 
 }  // namespace gpuvet

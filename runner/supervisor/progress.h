@@ -7,18 +7,18 @@
 
 namespace gpuvet {
 
-/// Shows on stderr that work goes on: in place on a terminal, and now and then in a log. Any
-/// thread may use it.
+/// Shows progress on stderr: as one updated line on a terminal, or a line every ten seconds in a
+/// log. It is thread-safe.
 class Progress : Immovable {
  public:
   ~Progress() { erase(); }
 
   void update(const std::string& status);
 
-  /// A line that stays.
+  /// Prints a line that later updates do not overwrite.
   void finish(const std::string& text);
 
-  /// Clears the status, before anything else is printed.
+  /// Clears the status line. Call this before printing anything else.
   void erase();
 
  private:

@@ -5,13 +5,13 @@
 namespace gpuvet {
 namespace {
 
-/// So that writing a large result takes at most a twentieth of the time.
+/// Checkpoints are this many write times apart, so that writing takes at most 5% of a run.
 constexpr double cost_multiple = 20;
 
 }  // namespace
 
 Recorder::Recorder(Result& result, fs::path file) : result_(result), file_(std::move(file)) {
-  // A pipe or a terminal cannot take back what it was sent.
+  // A pipe or a terminal cannot be overwritten, so it gets only the final result.
   if (std::error_code ignored; fs::exists(file_, ignored) && !fs::is_regular_file(file_, ignored)) {
     file_.clear();
   }

@@ -9,13 +9,13 @@
 namespace gpuvet {
 
 /// Guards a result that several threads fill in, and keeps a copy on disk in case gpuvet is killed.
-/// A thread may read its own run without it.
+/// A thread may read its own run without taking the lock.
 class Recorder : Immovable {
  public:
-  /// With no file, nothing is written.
+  /// If `file` is empty, nothing is written.
   explicit Recorder(Result& result, fs::path file = {});
 
-  /// Unguarded: for the settings, and for use while no other thread runs.
+  /// Takes no lock. Use it only for the settings, or while no other thread runs.
   Result& result() const { return result_; }
 
   /// Runs `action` with the result locked.
@@ -27,7 +27,7 @@ class Recorder : Immovable {
   /// Writes the result as it stands, marked incomplete, unless the last write is too recent.
   void checkpoint();
 
-  /// The same for a failure, which is worth writing at once.
+  /// Like checkpoint(), but the first few failures are written immediately.
   void checkpoint_failure();
 
  private:
@@ -41,8 +41,7 @@ class Recorder : Immovable {
   int failures_ = 0;
 };
 
-/// Drops the measurements that had been announced and had no sample yet when their worker was
-/// stopped.
+/// Drops the measurements whose worker was stopped before their first sample.
 void drop_unfinished_measurements(Result& result);
 
 }  // namespace gpuvet

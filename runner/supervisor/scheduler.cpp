@@ -13,8 +13,8 @@ bool is_one_stack(const Run& first, const Run& second) {
   return first.target == second.target && first.device_stack.stack == second.device_stack.stack;
 }
 
-/// APIs may give one card different UUIDs, as HIP and OpenCL do. One in common shows that two
-/// agree.
+/// True if the two stacks report the same UUID for at least one GPU. Some APIs, such as HIP and
+/// OpenCL, give one GPU different UUIDs, so their UUIDs cannot be compared.
 bool agree_on_uuids(const Run& first, const Run& second, const std::vector<Run*>& runs) {
   return std::ranges::any_of(runs, [&](const Run* one) {
     return is_one_stack(*one, first) && std::ranges::any_of(runs, [&](const Run* other) {
@@ -49,7 +49,7 @@ class RunQueue {
   }
 
  private:
-  /// Null when there is nothing more to start.
+  /// Waits for a run that may start. Returns null if none is left.
   Run* take() {
     std::unique_lock lock(mutex_);
     for (; !waiting_.empty() && !first_error_; changed_.wait(lock)) {
@@ -88,7 +88,7 @@ bool can_run_together(const Run& first, const Run& second, const std::vector<Run
           agree_on_uuids(first, second, runs));
 }
 
-int most_at_once(const std::vector<Run*>& runs, std::optional<std::int64_t> jobs) {
+int max_concurrent_runs(const std::vector<Run*>& runs, std::optional<std::int64_t> jobs) {
   std::vector<const Run*> together;
   for (const Run* run : runs) {
     if (run->device_stack.device.kind != DeviceKind::cpu &&
@@ -105,7 +105,7 @@ void for_each_run(const std::vector<Run*>& runs, std::optional<std::int64_t> job
                   const std::function<void(Run&)>& work) {
   RunQueue queue(runs);
   std::vector<std::jthread> threads;
-  for (int more = most_at_once(runs, jobs) - 1; more > 0; --more) {
+  for (int more = max_concurrent_runs(runs, jobs) - 1; more > 0; --more) {
     threads.emplace_back([&] { queue.serve(work); });
   }
   queue.serve(work);

@@ -6,16 +6,15 @@
 
 namespace gpuvet {
 
-/// True only if the two are known to use different GPUs. A run on the CPU needs the whole host.
-/// Both are among `runs`.
+/// True only if the two runs are known to use different GPUs. A CPU run needs the whole host.
+/// Precondition: both are in `runs`.
 bool can_run_together(const Run& first, const Run& second, const std::vector<Run*>& runs);
 
-/// The most of these runs that for_each_run has going at once.
-int most_at_once(const std::vector<Run*>& runs, std::optional<std::int64_t> jobs);
+/// Returns how many of the runs for_each_run() executes at once, at most.
+int max_concurrent_runs(const std::vector<Run*>& runs, std::optional<std::int64_t> jobs);
 
-/// Calls `work` for each run, on as many threads as can_run_together and `jobs` allow, and
-/// otherwise in order. After an exception it starts no more, waits for the rest, and throws the
-/// first.
+/// Calls `work` for each run in order, in parallel as far as can_run_together() and `jobs` allow.
+/// After an exception it starts no more runs, waits for the active ones, and rethrows it.
 void for_each_run(const std::vector<Run*>& runs, std::optional<std::int64_t> jobs,
                   const std::function<void(Run&)>& work);
 

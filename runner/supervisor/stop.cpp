@@ -8,14 +8,14 @@ namespace gpuvet {
 namespace {
 
 Stopwatch since_start;
-std::optional<Seconds> command_time_limit;
+std::optional<double> time_limit;
 
 }  // namespace
 
-void enable_stopping(std::optional<Seconds> time_limit) {
+void enable_stopping(std::optional<double> time_limit_seconds) {
   catch_interrupts();
   since_start = {};
-  command_time_limit = time_limit;
+  time_limit = time_limit_seconds;
 }
 
 Seconds time_used() {
@@ -26,9 +26,9 @@ void throw_if_stopped() {
   if (const std::string_view signal = caught_interrupt(); !signal.empty()) {
     throw Stopped(fmt::format("stopped by {}", signal), false);
   }
-  if (command_time_limit && time_used() >= *command_time_limit) {
+  if (time_limit && time_used().count() >= *time_limit) {
     throw Stopped(fmt::format("the time limit of {:g} s ended before everything had run once",
-                              command_time_limit->count()),
+                              *time_limit),
                   true);
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What ends a command early: a signal, or --time-limit. Both concern the whole process.
+// Stops a command early, on a signal or at --time-limit. The state is global to the process.
 
 #include <optional>
 #include <stdexcept>
@@ -9,7 +9,7 @@
 
 namespace gpuvet {
 
-/// Thrown by whatever waits for a worker. Unwinding kills the worker.
+/// Thrown by code that waits for a worker. Unwinding kills the worker.
 class Stopped : public std::runtime_error {
  public:
   Stopped(const std::string& reason, bool by_time_limit)
@@ -21,11 +21,11 @@ class Stopped : public std::runtime_error {
   bool by_time_limit_;
 };
 
-/// From now on SIGINT, SIGTERM, SIGHUP and the end of the time limit cause Stopped.
+/// Makes SIGINT, SIGTERM, SIGHUP and the end of the time limit throw Stopped.
 /// Precondition: there is no other thread.
-void enable_stopping(std::optional<Seconds> time_limit);
+void enable_stopping(std::optional<double> time_limit_seconds);
 
-/// Since enable_stopping().
+/// Returns the time since enable_stopping().
 Seconds time_used();
 
 void throw_if_stopped();

@@ -14,7 +14,7 @@
 namespace gpuvet {
 namespace {
 
-/// Before a worker's first step and after its last, when no vendor's call is in flight.
+/// The deadline while no vendor call is in flight: before the first step and after the last.
 constexpr Seconds idle_deadline{60};
 constexpr std::size_t output_lines_kept = 8;
 constexpr std::size_t output_line_length = 300;
@@ -22,8 +22,7 @@ constexpr std::size_t output_line_length = 300;
 Command command_for(const WorkerJob& job) {
   Command command{{install_prefix() / "bin" / job.program,
                    fmt::format("--channel={}", ChildProcess::channel_descriptor)}};
-  command.arguments.insert(command.arguments.end(), job.arguments.begin(), job.arguments.end());
-  // The flags say it all. A stray GTEST_FILTER or shard number would silently drop cases.
+  // The task has every setting. An inherited GTEST_FILTER or shard number would silently drop cases.
   std::erase_if(command.environment, [](const auto& variable) {
     const std::string& name = variable.first;
     return name.starts_with("GTEST_") || name.starts_with("BENCHMARK_") ||
@@ -44,7 +43,7 @@ std::vector<std::string> last_output(std::string_view output) {
   return lines;
 }
 
-/// What the libraries printed. A worker prints its own account of `problem` after that.
+/// Returns what the libraries printed, without the worker's own report of `diagnostic`.
 std::string_view output_before(std::string_view output, const Diagnostic& problem) {
   const std::size_t own = output.rfind(first_line(printable(summarise("", problem))));
   return own == std::string_view::npos ? output : output.substr(0, output.rfind('\n', own) + 1);
@@ -60,13 +59,13 @@ std::optional<Message> decode_line(const ChildProcess& child) {
 
 }  // namespace
 
-Supervision::Supervision(const WorkerJob& job, Listener listen)
-    : timeout_(job.timeout),
-      listen_(std::move(listen)),
+SupervisedWorker::SupervisedWorker(const WorkerJob& job, MessageHandler handler)
+    : task_(job.task),
+      handler_(std::move(handler)),
       child_(command_for(job)),
       step_{"starting", idle_deadline.count()} {}
 
-ChildProcess::Event Supervision::wait(Seconds deadline) {
+ChildProcess::Event SupervisedWorker::wait(Seconds deadline) {
   constexpr Seconds slice{0.1};
   const Stopwatch waited;
   ChildProcess::Event event{};
@@ -74,7 +73,7 @@ ChildProcess::Event Supervision::wait(Seconds deadline) {
     throw_if_stopped();
     event = child_.wait(std::min(slice, deadline));
   } while (event == ChildProcess::Event::timed_out && waited.elapsed() < deadline);
-  // A terminal or a job scheduler signals the workers too, maybe first. That is no crash.
+  // A terminal or job scheduler may signal the workers before gpuvet. That is not a crash.
   if (event == ChildProcess::Event::ended && !interrupt_name(child_.status().signal).empty()) {
     std::this_thread::sleep_for(5 * slice);
     throw_if_stopped();
@@ -82,9 +81,9 @@ ChildProcess::Event Supervision::wait(Seconds deadline) {
   return event;
 }
 
-std::optional<WorkerEnd> Supervision::run() {
+std::optional<WorkerExit> SupervisedWorker::run() {
   for (;;) {
-    const Seconds deadline = timeout_.value_or(Seconds(step_.deadline_seconds));
+    const Seconds deadline(task_.config.timeout_seconds.value_or(step_.deadline_seconds));
     const ChildProcess::Event event = wait(deadline);
     if (event == ChildProcess::Event::ended) {
       return ended();
@@ -98,25 +97,28 @@ std::optional<WorkerEnd> Supervision::run() {
     const std::optional<Message> message = decode_line(child_);
     if (!message) {
       child_.kill();
-      return death(diagnostic_code::crashed, "had its channel written over");
+      return death(diagnostic_code::crashed, "sent a corrupted message");
     }
     if (std::holds_alternative<message::Ready>(*message)) {
       child_.pause();
       step_ = {"moving between cases", idle_deadline.count()};
       return std::nullopt;
     }
-    take(*message);
+    handle(*message);
   }
 }
 
-std::optional<WorkerEnd> Supervision::order(const std::string& line) {
+std::optional<WorkerExit> SupervisedWorker::request(const std::string& line) {
   child_.send_line(line);
   child_.resume();
   return run();
 }
 
-void Supervision::take(const Message& message) {
-  has_spoken_ = true;
+void SupervisedWorker::handle(const Message& message) {
+  if (std::holds_alternative<message::WantsTask>(message)) {
+    return child_.send_line(encode_task(task_));
+  }
+  has_started_ = true;
   if (const auto* unusable = std::get_if<message::Unusable>(&message)) {
     end_.problem = unusable->problem;
   } else if (std::holds_alternative<message::Restart>(message)) {
@@ -139,14 +141,14 @@ void Supervision::take(const Message& message) {
       step_ = {"cleaning up after " + step_.what, idle_deadline.count()};
       end_.in_flight = {};
     }
-    listen_(message);
+    handler_(message);
     if (std::holds_alternative<message::WantsTurn>(message)) {
       child_.send_line("");
     }
   }
 }
 
-WorkerEnd Supervision::ended() {
+WorkerExit SupervisedWorker::ended() {
   const ExitStatus status = child_.status();
   if (end_.problem && !end_.died) {
     append_all(end_.problem->details, last_output(output_before(child_.output(), *end_.problem)));
@@ -158,20 +160,20 @@ WorkerEnd Supervision::ended() {
   return death(diagnostic_code::crashed, status.describe());
 }
 
-WorkerEnd Supervision::death(const char* code, const std::string& how,
-                             const std::string& aside) const {
-  if (end_.problem || end_.wants_restart) {  // It had said all that matters.
+WorkerExit SupervisedWorker::death(const char* code, const std::string& how,
+                             const std::string& suffix) const {
+  if (end_.problem || end_.wants_restart) {  // The worker had already reported its end.
     return end_;
   }
   Diagnostic problem{code,
                      fmt::format("the worker {} {}{}", how,
-                                 step_.is_case ? "in this case" : "during: " + step_.what, aside),
+                                 step_.is_case ? "in this case" : "during: " + step_.what, suffix),
                      code == diagnostic_code::timed_out
                          ? "if the machine is only slow, raise --timeout"
                          : "look in the kernel log, and reinstall the library",
                      last_output(child_.output())};
-  if (!has_spoken_ && code != diagnostic_code::timed_out) {
-    // No library is to blame yet. The cause is all that is shown of a target that nobody named.
+  if (!has_started_ && code != diagnostic_code::timed_out) {
+    // No library was loaded yet. The output goes in the cause, which is all that a summary shows.
     problem.fix = "check LD_PRELOAD and LD_LIBRARY_PATH, and reinstall gpuvet";
     if (const std::string_view output = trim(child_.output()); !output.empty()) {
       problem.cause += ": " + printable(first_line(output).substr(0, output_line_length));
@@ -188,8 +190,8 @@ WorkerEnd Supervision::death(const char* code, const std::string& how,
           .in_flight = end_.in_flight};
 }
 
-WorkerEnd supervise(const WorkerJob& job, const Listener& listen) {
-  return Supervision(job, listen).run().value();
+WorkerExit supervise(const WorkerJob& job, const MessageHandler& handler) {
+  return SupervisedWorker(job, handler).run().value();
 }
 
 }  // namespace gpuvet

@@ -7,58 +7,58 @@
 
 #include "core/os/child_process.h"
 #include "model/protocol/message.h"
-#include "runner/request.h"
+#include "model/protocol/task.h"
 
 namespace gpuvet {
 
 struct WorkerJob {
-  std::string program;  // Beside this executable.
-  std::vector<std::string> arguments;
-  Timeout timeout;
+  std::string program;  // The name of a program in gpuvet's bin folder.
+  WorkerTask task;
 };
 
-/// Hears every message but those that end a worker. One that wants its turn waits for the return.
-using Listener = std::function<void(const Message&)>;
+/// Receives every message that SupervisedWorker does not handle itself. A worker that sent
+/// WantsTurn waits until the handler returns.
+using MessageHandler = std::function<void(const Message&)>;
 
-/// With neither a problem nor a restart, the worker finished and exited cleanly.
-struct WorkerEnd {
+/// How a worker ended. If there is no diagnostic and no restart, it finished cleanly.
+struct WorkerExit {
   std::optional<Diagnostic> problem;  // Why the target is unusable, or how the worker died.
-  bool died = false;                  // Or failed to release something.
+  bool died = false;                  // Also true if it failed to release a resource.
   bool wants_restart = false;
-  std::string case_in_flight;   // Empty if it died in no case.
-  message::InFlight in_flight;  // What it last said of that case.
+  std::string case_in_flight;   // Empty unless it died during a case.
+  message::InFlight in_flight;  // Its last report on that case.
 };
 
 /// One worker process, which is killed if a step misses its deadline.
-class Supervision {
+class SupervisedWorker {
  public:
-  Supervision(const WorkerJob& job, Listener listen);
+  SupervisedWorker(const WorkerJob& job, MessageHandler handler);
 
-  /// Gives nothing when the worker is ready for an order. It is then stopped, so that its idle
-  /// threads cannot spin. Throws Stopped, or the worker's UsageError.
-  std::optional<WorkerEnd> run();
+  /// Runs the worker until it ends, or returns nullopt once it waits for a request. A waiting worker
+  /// is paused, so that its idle threads cannot spin. Throws Stopped, or the worker's UsageError.
+  std::optional<WorkerExit> run();
 
-  /// The same after an order. Precondition: it is ready for one.
-  std::optional<WorkerEnd> order(const std::string& line);
+  /// Sends a request and then does as run(). Precondition: the worker is waiting for a request.
+  std::optional<WorkerExit> request(const std::string& line);
 
  private:
   ChildProcess::Event wait(Seconds deadline);
-  void take(const Message& message);
-  WorkerEnd ended();
-  WorkerEnd death(const char* code, const std::string& how, const std::string& aside = "") const;
+  void handle(const Message& message);
+  WorkerExit ended();
+  WorkerExit death(const char* code, const std::string& how, const std::string& suffix = "") const;
 
-  Timeout timeout_;
-  Listener listen_;
+  WorkerTask task_;
+  MessageHandler handler_;
   ChildProcess child_;
   message::Step step_;
   message::CrashHint crash_hint_;
-  bool has_spoken_ = false;
+  bool has_started_ = false;
   bool aborted_ = false;
   bool finished_ = false;
-  WorkerEnd end_;
+  WorkerExit end_;
 };
 
-/// Runs a worker that takes no orders, to its end.
-WorkerEnd supervise(const WorkerJob& job, const Listener& listen);
+/// Runs a worker that takes no requests until it ends.
+WorkerExit supervise(const WorkerJob& job, const MessageHandler& handler);
 
 }  // namespace gpuvet

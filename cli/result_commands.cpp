@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "core/lists.h"
+#include "core/text/text.h"
+#include "results/compare/comparison_text.h"
+#include "results/compare/rounds.h"
+#include "results/fleet/fleet.h"
+#include "results/format/result_file.h"
+#include "results/report/report.h"
+#include "results/store/history_text.h"
+#include "results/terminal/summary.h"
+#include "runner/gate.h"
+
+namespace gpuvet::cli {
+
+ExitCode save_baseline(const Invocation& invocation) {
+  const Result result = read_result(config.arguments.front());
+  if (const std::string objection = objection_to_saving(result);
+      !objection.empty() && !invocation.force) {
+    throw UsageError(fmt::format("{} was not saved, since {}\nTo save it anyway, add --force.",
+                                 config.arguments.front(), objection));
+  }
+  const std::vector<Baseline> saved = store_of(invocation, result.simulated).save(result);
+  for (const Run& run : result.runs) {
+    const auto baseline =
+        std::ranges::find(saved, run.label, [](const Baseline& b) { return b.run().label; });
+    print(
+        fmt::format("{} ({}): {}\n", run.label, describe_counts(all_checks(run)),
+                    baseline == saved.end() ? "not saved" : "saved as " + baseline->path.string()));
+    const auto is_doubted = [](const Measurement& timing) { return !doubt_about(timing).empty(); };
+    if (const auto doubted = std::ranges::find_if(run.measurements, is_doubted);
+        doubted != run.measurements.end()) {
+      print(fmt::format("  warning: {} may be inconclusive against it, since {}\n",
+                        count_of(std::ranges::count_if(run.measurements, is_doubted), "timing"),
+                        doubt_about(*doubted)));
+    }
+  }
+  return ExitCode::ok;
+}
+
+ExitCode list_baselines(const Invocation& invocation) {
+  const BaselineStore store = store_of(invocation, false);
+  std::vector<Baseline> all;
+  std::vector<Baseline> current;
+  for (const bool simulated : {false, true}) {
+    const std::vector<Baseline> own = store_of(invocation, simulated).list();
+    append_all(all, own);
+    append_all(current, current_only(own));
+  }
+  for (const Baseline& baseline : all) {
+    const Run& run = baseline.run();
+    print(fmt::format(
+        "{}  {}  {}: {} on {}\n         {}\n",
+        std::ranges::count(current, baseline.path, &Baseline::path) > 0 ? "current" : "earlier",
+        format_date(baseline.result.context.date), run.label,
+        describe_versions(run.device_stack.stack), describe_device(run.device_stack),
+        baseline.path.string()));
+  }
+  if (all.empty()) {
+    print(fmt::format("no baselines in {}; add one with `gpuvet baseline save FILE`\n",
+                      store.folder().string()));
+  }
+  return ExitCode::ok;
+}
+
+ExitCode compare(const Invocation& invocation) {
+  const std::vector<Result> parts = read_side(config.arguments[1]).results;
+  Result result = parts.front();
+  for (const Result& part : std::span(parts).subspan(1)) {
+    append_all(result.runs, part.runs);
+  }
+  const auto [old_results, is_store] = read_side(config.arguments[0], result.simulated);
+  Comparison comparison =
+      gpuvet::compare(old_results, result,
+                      policy_of(config, is_store ? Reference::named_store : Reference::result));
+  comparison.store = is_store ? config.arguments[0] : "";
+  return conclude(verdict_of(result, &comparison), result.simulated, describe(comparison));
+}
+
+ExitCode history(const Invocation& invocation) {
+  const Archive archive = read_archive(config.arguments.front());
+  std::vector<std::string> histories;
+  histories.reserve(archive.series.size());
+  for (const Series& series : archive.series) {
+    histories.push_back(describe(find_steps(series, invocation.threshold_percent)));
+  }
+  print(join(histories, "\n"));
+  if (!archive.unread.empty()) {
+    throw UsageError(fmt::format("{} left out:\n{}", count_of(archive.unread.size(), "file"),
+                                 join(archive.unread, "\n")));
+  }
+  if (histories.empty()) {
+    throw UsageError(fmt::format("{} holds no result with a case or a timing",
+                                 config.arguments.front()));
+  }
+  return ExitCode::ok;
+}
+
+ExitCode survey_fleet(const Invocation& invocation) {
+  const fleet::Fleet found =
+      fleet::examine(config.arguments.front(), invocation.roster, invocation.threshold_percent);
+  const Verdict verdict = verdict_of(found);
+  if (!invocation.json) {
+    return conclude(verdict, found.simulated, describe(found));
+  }
+  print(serialise(found));
+  return verdict.code;
+}
+
+ExitCode report(const Invocation& invocation) {
+  const ReportFormat format = format_for(invocation.out);
+  const Report made(read_for_report({config.arguments.begin(), config.arguments.end()}), invocation.against);
+  write_file_atomically(invocation.out, format(made));
+  print(fmt::format("{}\nreport: {}\n", describe(made.verdict, made.is_simulated()),
+                    fs::absolute(invocation.out).string()));
+  return ExitCode::ok;
+}
+
+}  // namespace gpuvet::cli

@@ -1,0 +1,161 @@
+#include "cli/commands.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cli/output.h"
+#include "cli/run_folder.h"
+#include "core/text/text.h"
+#include "results/compare/comparison_text.h"
+#include "results/format/result_file.h"
+#include "results/report/report.h"
+#include "results/terminal/doctor_text.h"
+#include "results/terminal/summary.h"
+#include "runner/conform.h"
+#include "runner/gate.h"
+#include "runner/library_change.h"
+#include "runner/supervisor/stop.h"
+#include "runner/survey.h"
+#include "runner/sweep.h"
+
+namespace gpuvet::cli {
+namespace {
+
+Result survey_for(const RunConfig& config, Progress& progress) {
+  if (!config.call_log.empty()) {
+    check_writable(fs::path(config.call_log) / "calls.log");
+  }
+  return survey(config, progress);
+}
+
+/// Surveys the machine and runs `stages`, writing to `file` as results arrive. After a signal or
+/// the time limit, the result holds the finished work and is marked incomplete.
+Result run_stages(const RunConfig& config, const fs::path& file,
+                  const std::function<void(Recorder&, Progress&)>& stages) {
+  enable_stopping(config.time_limit_seconds);
+  Progress progress;
+  Result result = new_result(config);
+  try {
+    result = survey_for(config, progress);
+    if (result.incomplete.empty()) {
+      Recorder recorder(result, file);
+      stages(recorder, progress);
+    }
+  } catch (const Stopped& stop) {
+    result.incomplete = stop.what();
+  }
+  drop_unfinished_measurements(result);
+  return result;
+}
+
+/// Runs a command that has one stage, which is `conform` or `bench`.
+ExitCode run_stage(const RunConfig& config, const auto& stage) {
+  const std::vector<Waiver> waivers = load_waivers(config);
+  if (!config.out.empty()) {
+    check_writable(config.out);
+  }
+  const Result result = run_stages(config, config.out, [&](Recorder& recorder, Progress& progress) { stage(waivers, recorder, progress); });
+  if (!config.out.empty()) {
+    write_result(config.out, result);
+  }
+  return conclude(verdict_of(result), result.simulated, describe(result, Detail::each_timing));
+}
+
+std::string advise_saving(const RunConfig& config, const Result& result,
+                          const fs::path& file) {
+  if (!result.conclusion.baselines.empty() || !objection_to_saving(result).empty()) {
+    return "";
+  }
+  return fmt::format("to compare later runs with this one: gpuvet baseline save {}{}\n",
+                     shell_quote(file.string()),
+                     config.baselines.empty()
+                         ? ""
+                         : " --baselines " + shell_quote(config.baselines));
+}
+
+}  // namespace
+
+ExitCode run(const RunConfig& config) {
+  const RunFolder out(config.out);
+  const std::vector<Waiver> waivers = load_waivers(config);
+  const bool names_store = !config.baselines.empty();
+  std::optional<Gate> gate;
+  const auto open_gate = [&](const Result& survey) -> const Gate& {
+    if (!gate) {
+      check_writable(out.result);
+      std::ranges::for_each(out.reports, check_writable);
+      gate.emplace(
+          store_of(config, survey.simulated),
+          policy_of(config, names_store ? Reference::named_store : Reference::default_store),
+          survey);
+    }
+    return *gate;
+  };
+  std::optional<Comparison> finished;
+  Result result = run_stages(config, out.result, [&](Recorder& recorder, Progress& progress) {
+    const Result& so_far = recorder.result();
+    const Gate& opened = open_gate(so_far);
+    gpuvet::conform(waivers, recorder, progress);
+    if (config.fail_fast && verdict_of(so_far).code != ExitCode::ok) {
+      recorder.result().settings.shape_set.clear();  // So that its timings do not count as lost.
+      return;
+    }
+    sweep(waivers, recorder, progress,
+          [&](const Run& run) { return opened.unclear_timings(so_far, run); });
+    drop_unfinished_measurements(recorder.result());
+    Comparison stored = opened.compare(so_far);
+    compare_libraries(so_far, opened,                       progress, stored);
+    finished = std::move(stored);
+  });
+
+  const Gate& opened = open_gate(result);  // The survey itself may have been stopped.
+  const Comparison comparison = finished ? *finished : opened.compare(result);
+  const Verdict verdict = verdict_of(result, &comparison);
+  result.conclusion = to_conclusion(verdict);
+  result.conclusion.threshold_percent = config.threshold_percent;
+  result.conclusion.baselines = opened.paths();
+  write_result(out.result, result);
+  std::error_code ignored;
+  fs::remove(out.previous_result, ignored);
+
+  Report report({result});
+  if (!comparison.runs.empty() || !comparison.lost_runs.empty()) {
+    report.comparison = comparison;
+  }
+  for (const fs::path& path : out.reports) {
+    write_file_atomically(path, format_for(path)(report));
+  }
+  return conclude(
+      verdict, result.simulated,
+      fmt::format("{}\n{}{}{}\nresult: {}\nreport: {}", describe(result),
+                  opened.describe_choices(result), describe(comparison),
+                  advise_saving(config, result, out.result), fs::absolute(out.result).string(),
+                  fs::absolute(out.reports.front()).string()));
+}
+
+ExitCode doctor(const RunConfig& config) {
+  Progress progress;
+  const Result result = survey_for(config, progress);
+  progress.erase();
+  print(config.json ? serialise(result) : describe_stacks(result));
+  const bool lacks_something = std::ranges::any_of(result.unusable, &UnusableTarget::required) ||
+                               std::ranges::any_of(result.apis, [](const ApiReport& api) {
+                                 return api.required && api.problem;
+                               });
+  return lacks_something                                                     ? ExitCode::unavailable
+         : std::ranges::any_of(result.unusable, &UnusableTarget::is_finding) ? ExitCode::finding
+                                                                             : ExitCode::ok;
+}
+
+ExitCode conform(const RunConfig& config) {
+  return run_stage(config, gpuvet::conform);
+}
+
+ExitCode bench(const RunConfig& config) {
+  return run_stage(config, [](const std::vector<Waiver>& waivers, Recorder& recorder, Progress& progress) {
+    sweep(waivers, recorder, progress);
+  });
+}
+
+}  // namespace gpuvet::cli

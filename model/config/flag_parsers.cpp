@@ -1,0 +1,103 @@
+#include "model/config/flag_parsers.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "core/os/environment.h"
+#include "core/os/files.h"
+#include "core/text/text.h"
+#include "model/problem_id.h"
+#include "model/shapes_file/shapes_file.h"
+
+namespace gpuvet {
+namespace {
+
+/// True if a value of --shapes names shape sets. A bare word that is not a file counts as a
+/// misspelt set, so that the error lists the sets.
+bool names_shape_sets(std::string_view text) {
+  std::error_code ignored;
+  return std::ranges::any_of(names_of(ShapeSet{}),
+                             [&](const auto& set) { return set.second == text; }) ||
+         (text.find_first_of("./") == std::string_view::npos && !fs::exists(text, ignored));
+}
+
+}  // namespace
+
+void parse_require(const std::string& text, RunConfig& config) {
+  for (const auto& [platform, devices] : parse_requirements(text)) {
+    config.require.push_back(fmt::format("{}:{}", name_of(platform), devices));
+  }
+  config.devices_chosen |= text.find(':') != std::string::npos;
+}
+
+void parse_device(const std::string& text, RunConfig& config) {
+  config.device = DeviceSelector(text).text();
+  config.devices_chosen |= text != "all";
+}
+
+void parse_module_loading(const std::string& text, RunConfig& config) {
+  config.drivers.module_loading = parse_enum<ModuleLoading>(to_lower(text), "value");
+  const std::string inherited = value_of(current_environment(), module_loading_variable);
+  if (!inherited.empty() && to_lower(inherited) != to_lower(text)) {
+    throw UsageError(fmt::format("'{}' contradicts {}={}; drop one of them", text,
+                                 module_loading_variable, inherited));
+  }
+}
+
+void parse_shape_flag(const std::string& text, RunConfig& config) {
+  append_new(config.shapes, timed_problem_name(parse_timed_problem(text)));
+}
+
+void parse_shapes_flag(const std::string& text, RunConfig& config) {
+  const bool is_file = !names_shape_sets(text);
+  std::vector<std::string> sets;
+  for (const ShapeSet set : parse_shape_sets(is_file ? "default" : text)) {
+    sets.emplace_back(name_of(set));
+  }
+  const bool is_timed = is_in(config.command, command_sets::times);
+  config.shape_set = is_timed ? join(sets, ",") : "";
+  if (!is_file) {
+    return;
+  }
+  config.shapes_file = fs::absolute(text);
+  for (const GemmProblem& problem : read_shapes_file(text)) {
+    if (is_timed) {
+      append_new(config.shapes, timed_problem_name(problem));
+    }
+    if (is_in(config.command, command_sets::checks)) {
+      config.problems.push_back(problem_id(problem));
+    }
+  }
+}
+
+void parse_dtype_flag(const std::string& text, RunConfig& config) {
+  config.dtypes_as_typed.push_back(text);
+  for (const DType dtype : parse_dtypes(text)) {
+    append_new(config.dtypes, std::string(name_of(dtype)));
+  }
+}
+
+void parse_layout_flag(const std::string& text, RunConfig& config) {
+  config.all_layouts |= to_lower(text) == "all";
+  for (const Arrangement& arrangement : parse_layouts(text)) {
+    append_new(config.layouts, to_string(arrangement));
+  }
+}
+
+void parse_filter(const std::string& text, RunConfig& config) {
+  const bool is_pattern = text.find_first_of("*?") != std::string::npos;
+  config.filter = is_pattern ? text : fmt::format("*{}*", text);
+}
+
+void parse_case(const std::string& text, RunConfig& config) {
+  config.tier = name_of(Tier::full);  // The full tier has every case.
+  config.filter = text;
+}
+
+void parse_sweep(const std::string& text, RunConfig& config) {
+  config.sweep = parse_enum<SweepKind>(text, "value") == SweepKind::gemm ? "" : text;
+}
+
+}  // namespace gpuvet

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "model/config/run_config.h"
+
+namespace gpuvet {
+
+/// The replay commands that repeat a flag.
+enum class Replay { never, always, conformance, gemm_timing };
+
+/// The values that a numeric flag accepts. By default, any number above 0.
+struct FlagRange {
+  double min = std::numeric_limits<double>::denorm_min();
+  double max = 0x1p53;  // Larger integers are inexact in tools that read JSON numbers as doubles.
+};
+
+/// One row of flags.def.
+struct Flag {
+  std::string name;
+  std::string value;     // The value's placeholder in --help. Empty if the flag takes no value.
+  std::string variable;  // The environment variable that applies if the flag is not given.
+  std::string help;      // Empty for a hidden flag.
+  Cmd commands = Cmd::none;
+  std::string default_value;  // Parsed like a typed value if neither flag nor variable is given.
+  bool omit_default = false;  // True if a number equal to the default leaves the member empty.
+  FlagRange range;
+  bool is_path = false;  // True if the value is made absolute, so that a replay works anywhere.
+  bool is_required = false;
+  bool variable_has_commas = false;  // True if the variable is a list of values.
+  std::string excludes;              // A flag that cannot be given with this one.
+  Replay replay = Replay::never;
+  /// Stores one value, or throws UsageError. The default follows from the member's type.
+  std::function<void(const std::string& text, RunConfig& config)> parse;
+  /// Returns the values that would reproduce the member. The default follows from its type.
+  std::function<std::vector<std::string>(const RunConfig& config)> format;
+
+  // These follow from the row's place in the table and its member's type.
+  std::string group;
+  bool is_repeatable = false;
+};
+
+const std::vector<Flag>& all_flags();
+
+/// The command-line arguments that reproduce the settings whose flags have this `replay`.
+std::vector<std::string> to_arguments(const RunConfig& config, Replay replay);
+
+}  // namespace gpuvet
