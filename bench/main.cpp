@@ -13,13 +13,14 @@ const std::string& id_of(const Row& row) {
 
 std::vector<Row> planned_rows(const Worker& worker, const GemmContext& engine, Operands& operands,
                               const DeviceStack& device_stack, Seconds start_time) {
-  const WorkerOptions& options = worker.options();
+  const WorkerTask& task = worker.task();
   std::vector<Row> rows =
-      options.sweep == SweepKind::occupancy ? occupancy_rows(engine, operands, device_stack)
-      : options.sweep == SweepKind::driver
+      task.config.sweep_kind() == SweepKind::occupancy
+          ? occupancy_rows(engine, operands, device_stack)
+      : task.config.sweep_kind() == SweepKind::driver
           ? driver_rows(engine, operands, device_stack, worker.target(), start_time)
-          : gemm_rows(engine, operands, device_stack, worker.target(), options.gemms);
-  if (options.short_sweeps) {
+          : gemm_rows(engine, operands, device_stack, worker.target(), task.config.gemm_choice());
+  if (task.config.short_sweeps) {
     append_all(rows, short_rows(engine, operands, device_stack, worker.target()));
   }
   std::vector<std::string> ids;
@@ -42,13 +43,13 @@ void serve(const Worker& worker, const std::vector<Row>& rows, Sampler& sampler)
 }
 
 ExitCode run(Worker& worker) {
-  if (worker.options().sweep == SweepKind::occupancy && !worker.target().own_kernels) {
+  if (worker.config().sweep_kind() == SweepKind::occupancy && !worker.target().own_kernels) {
     throw needs_own_kernels(worker.target().name);
   }
-  std::vector<std::string> arguments = worker.options().framework_arguments;
+  std::vector<std::string> arguments = worker.task().framework_arguments;
   initialise_framework(arguments);
 
-  if (worker.options().sweep == SweepKind::driver) {
+  if (worker.config().sweep_kind() == SweepKind::driver) {
     worker.await_turn();  // Its first row is the start, which other starts would slow down.
   }
   const Stopwatch loading;
@@ -64,7 +65,7 @@ ExitCode run(Worker& worker) {
 
   Sampler sampler(worker, *engine, device_stack, monitor.get());
   bool matched = true;
-  if (worker.options().serve) {
+  if (worker.task().serve) {
     serve(worker, rows, sampler);
   } else {
     matched = run_benchmarks(rows, sampler, device_stack, worker.is_supervised());
@@ -78,5 +79,12 @@ ExitCode run(Worker& worker) {
 }  // namespace gpuvet::bench
 
 int main(int argc, char** argv) {
-  return gpuvet::worker_main(gpuvet::Role::bench, argc, argv, gpuvet::bench::run);
+  return gpuvet::worker_main({.id = gpuvet::Cmd::bench_worker,
+                              .name = "gpuvet-bench",
+                              .description = "Times one target on the first device that matches. "
+                                             "Also takes Google Benchmark's --benchmark_* flags.",
+                              .footer = "Example:\n  gpuvet-bench --target cublas --shape "
+                                        "512x512x512 --benchmark_repetitions=10",
+                              .framework_prefix = "--benchmark_"},
+                             argc, argv, gpuvet::bench::run);
 }

@@ -74,15 +74,15 @@ std::string suite_of(const std::string& id) {
 }
 
 /// Every target; or those that GPUVET_TARGET names, and those of a required platform that it omits.
-std::vector<TargetSpec> ctest_targets(const std::vector<Requirement>& requirements) {
+std::vector<TargetSpec> ctest_targets(const RunConfig& config) {
   std::vector<TargetSpec> named;
-  for (const std::string& text : targets_in_environment()) {
+  for (const std::string& text : config.targets) {
     named.push_back(parse_target(text, target_names()));
   }
   std::vector<TargetSpec> targets = named;
   const auto platform_of = [](const TargetSpec& spec) { return target_named(spec.name).platform; };
   for (const Target& target : all_targets()) {
-    const bool omitted = required_devices(requirements, target.platform) > 0 &&
+    const bool omitted = required_devices(config.requirements(), target.platform) > 0 &&
                          std::ranges::count(named, target.platform, platform_of) == 0;
     if (!target.only_when_named && (named.empty() || omitted)) {
       targets.push_back({target.name});
@@ -93,7 +93,7 @@ std::vector<TargetSpec> ctest_targets(const std::vector<Requirement>& requiremen
 
 /// A line for each CTest test: the suite and, if it has a target, whether that may be absent, and
 /// its name.
-void list_suites(const std::vector<Requirement>& requirements) {
+void list_suites(const RunConfig& config) {
   std::vector<std::string> suites;
   for (const std::string& id : all_ids()) {
     append_new(suites, suite_of(id));
@@ -104,8 +104,8 @@ void list_suites(const std::vector<Requirement>& requirements) {
     }
     return suite.starts_with(loader_suite);
   });
-  const bool any_named = !targets_in_environment().empty();
-  for (const TargetSpec& spec : ctest_targets(requirements)) {
+  const bool any_named = !config.targets.empty();
+  for (const TargetSpec& spec : ctest_targets(config)) {
     const auto print = [&](std::string_view suite) {
       std::cout << fmt::format("{} {} {}\n", suite, any_named ? "required" : "optional",
                                to_string(spec));
@@ -124,7 +124,7 @@ void list_suites(const std::vector<Requirement>& requirements) {
 void leave_out_foreign_suites_unless_named(const Worker& worker) {
   const auto leave_out = [&](std::string_view prefix) {
     std::string& filter = testing::GTEST_FLAG(filter);
-    if (worker.options().suite.empty() && filter.find(prefix) == std::string::npos &&
+    if (worker.config().suite.empty() && filter.find(prefix) == std::string::npos &&
         !testing::GTEST_FLAG(list_tests)) {
       filter += fmt::format("{}{}*", filter.find('-') == std::string::npos ? '-' : ':', prefix);
     }
@@ -134,23 +134,23 @@ void leave_out_foreign_suites_unless_named(const Worker& worker) {
 }
 
 /// The cases that --suite and GoogleTest's filter both allow.
-std::vector<std::string> selected_ids(const WorkerOptions& options) {
+std::vector<std::string> selected_ids(const WorkerTask& task) {
   std::vector<std::string> ids = all_ids();
   std::erase_if(ids, [&](const std::string& id) {
-    return !(options.suite.empty() || suite_of(id) == options.suite) ||
+    return !(task.config.suite.empty() || suite_of(id) == task.config.suite) ||
            !matches_filter(testing::GTEST_FLAG(filter), id);
   });
   return ids;
 }
 
 /// GoogleTest prints its filter, so the ids are spelled out only where no pattern will do.
-void restrict_filter_to(const std::vector<std::string>& ids, const WorkerOptions& options) {
+void restrict_filter_to(const std::vector<std::string>& ids, const WorkerTask& task) {
   std::string& filter = testing::GTEST_FLAG(filter);
-  if (!options.resume_after.empty() || !options.skip.empty() ||
-      (!options.suite.empty() && filter != "*")) {
+  if (!task.resume_after.empty() || !task.skip.empty() ||
+      (!task.config.suite.empty() && filter != "*")) {
     filter = join(ids, ":");
-  } else if (!options.suite.empty()) {
-    filter = options.suite + ".*";
+  } else if (!task.config.suite.empty()) {
+    filter = task.config.suite + ".*";
   }
 }
 
@@ -161,7 +161,7 @@ ExitCode run_cases() {
     print_totals();
   }
   return has_failure ? ExitCode::finding
-                     : exit_code_of(subject.results, subject.worker->options().if_available);
+                     : exit_code_of(subject.results, subject.worker->config().if_available);
 }
 
 void speak_last_words() {
@@ -179,7 +179,7 @@ ExitCode run_on_each_device(Worker& worker) {
     const std::unique_ptr<GemmContext> engine = worker.open(device_stack);
     subject.engine = engine.get();
     subject.device_stack = &device_stack;
-    const std::vector<Waiver>& waivers = worker.options().waivers;
+    const std::vector<Waiver>& waivers = worker.task().waivers;
     subject.waivers = worker.is_supervised()
                           ? waivers
                           : waivers_for(waivers, worker.target().name, device_stack, utc_today());
@@ -198,28 +198,28 @@ ExitCode run_on_each_device(Worker& worker) {
 
 ExitCode run(Worker& worker) {
   subject.worker = &worker;
-  std::vector<std::string> words = worker.options().framework_arguments;
+  std::vector<std::string> words = worker.task().framework_arguments;
   std::vector<char*> argv = to_argv(words);
   int argc = static_cast<int>(words.size());
   testing::InitGoogleTest(&argc, argv.data());
   if (argc > 1) {
     throw UsageError(fmt::format("GoogleTest does not know '{}'", argv[1]));
   }
-  add_custom_cases(worker.options(), testing::GTEST_FLAG(filter));
-  if (worker.options().list) {
-    list_suites(worker.options().requirements);
+  add_custom_cases(worker.task(), testing::GTEST_FLAG(filter));
+  if (worker.config().list_suites) {
+    list_suites(worker.config());
     return ExitCode::ok;
   }
 
   leave_out_foreign_suites_unless_named(worker);
-  const std::vector<std::string> ids = worker.plan(selected_ids(worker.options()));
+  const std::vector<std::string> ids = worker.plan(selected_ids(worker.task()));
   if (ids.empty()) {
     if (worker.is_supervised()) {
       return ExitCode::ok;  // It sees the empty plan.
     }
     throw UsageError("no case matches; --gtest_list_tests shows them");
   }
-  restrict_filter_to(ids, worker.options());
+  restrict_filter_to(ids, worker.task());
   if (testing::GTEST_FLAG(list_tests)) {
     return static_cast<ExitCode>(RUN_ALL_TESTS());
   }
@@ -246,5 +246,12 @@ ExitCode run(Worker& worker) {
 }  // namespace gpuvet::conformance
 
 int main(int argc, char** argv) {
-  return gpuvet::worker_main(gpuvet::Role::conformance, argc, argv, gpuvet::conformance::run);
+  return gpuvet::worker_main(
+      {.id = gpuvet::Cmd::conformance_worker,
+       .name = "gpuvet-conformance",
+       .description =
+           "Runs the conformance suites on one target. Also takes GoogleTest's --gtest_* flags.",
+       .footer = "Example:\n  gpuvet-conformance --target cublas --gtest_filter='linear.*'",
+       .framework_prefix = "--gtest_"},
+      argc, argv, gpuvet::conformance::run);
 }

@@ -90,7 +90,7 @@ int main(int argc, char** argv) {
     if (argc != 4) {
       throw UsageError("give a folder, a number of nodes and a seed");
     }
-    make_fleet(argv[1], parse_integer(argv[2]).value_or(0), std::mt19937_64(parse_seed(argv[3])));
+    make_fleet(argv[1], parse_integer(argv[2]).value_or(0), std::mt19937_64(std::stoull(argv[3])));
     return ExitCode::ok;
   });
 }

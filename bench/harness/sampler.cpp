@@ -32,7 +32,7 @@ const Measurement& Sampler::sample(const Row& row) {
     end_row();
     current_ = described(row, engine_.device());
     current_->method = plan_for(row).pacing.name;
-    if (const double seconds = worker_.options().gemms.warm_up_seconds; seconds > 0) {
+    if (const double seconds = worker_.config().warm_up_seconds.value_or(0); seconds > 0) {
       current_->method += fmt::format(" after {} s", seconds);
     }
     // These use the bus or the driver's locks, which all the devices share.
@@ -48,7 +48,7 @@ const Measurement& Sampler::sample(const Row& row) {
   try {
     worker_.begin_case(id);
     if (!trial_) {
-      trial_ = std::make_unique<Trial>(row.prepare(hash(id, worker_.options().seed)), plan_for(row),
+      trial_ = std::make_unique<Trial>(row.prepare(hash(id, worker_.config().seed)), plan_for(row),
                                        check_time_);
       current_->occupancy = trial_->workload().occupancy();
       if (trial_->algorithm()) {
@@ -98,23 +98,23 @@ ExitCode Sampler::finish() {
 }
 
 TrialPlan Sampler::plan_for(const Row& row) const {
-  const WorkerOptions& options = worker_.options();
+  const WorkerTask& task = worker_.task();
   // Where the host is the device, launching is part of its work.
   const bool is_host = device_stack_.device.kind == DeviceKind::cpu;
-  Pacing pacing = options.serve                               ? interleaved
+  Pacing pacing = task.serve                                  ? interleaved
                   : is_host || row.timer == Timer::host_clock ? burst
                                                               : steady_state;
-  if (options.energy && monitor_ != nullptr) {
+  if (task.measure_energy && monitor_ != nullptr) {
     pacing = pacing.long_enough_for(monitor_->power_lag());
   }
   pacing.shortest_warm_up =
-      std::max(pacing.shortest_warm_up, Seconds(options.gemms.warm_up_seconds));
+      std::max(pacing.shortest_warm_up, Seconds(task.config.warm_up_seconds.value_or(0)));
   return {.timer = row.timer == Timer::held_events && is_host ? Timer::events : row.timer,
           .clock = device_stack_.stack.simulated && !is_host ? Clock::simulated : Clock::real,
           .pacing = pacing,
           .is_on_host = is_host,
           .monitor = monitor_,
-          .peers = options.peers,
+          .peers = task.peers,
           .announce = [this, id = row.description.check.id, flops = row.description.flops](
                           double calls) { worker_.begin_case(id, calls * flops); }};
 }

@@ -28,7 +28,7 @@ class CustomCase : public testing::Test {
 
 }  // namespace
 
-void add_custom_cases(const WorkerOptions& options, const std::string& filter) {
+void add_custom_cases(const WorkerTask& task, const std::string& filter) {
   std::vector<UsersTrial> trials;
   std::set<std::string> ids;
   const auto add = [&](const Trial& trial, const GemmProblem& requested) {
@@ -36,7 +36,8 @@ void add_custom_cases(const WorkerOptions& options, const std::string& filter) {
       trials.push_back({trial, problem_id(requested)});
     }
   };
-  for (const GemmProblem& problem : options.problems) {
+  for (const std::string& id : task.config.problems) {
+    const GemmProblem problem = parse_problem(id);
     add({problem}, problem);
     if (problem.dtype != DType::int8) {
       add({problem, Values::one_product}, problem);

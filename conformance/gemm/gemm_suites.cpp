@@ -32,11 +32,12 @@ TEST_P(batched, bounded) {
   expect_within_bound();
 }
 
-INSTANTIATE_TEST_SUITE_P(, gemm, testing::ValuesIn(gemm_cases(subject.worker->options().tier)),
+INSTANTIATE_TEST_SUITE_P(, gemm,
+                         testing::ValuesIn(gemm_cases(subject.worker->config().conformance_tier())),
                          case_name);
-INSTANTIATE_TEST_SUITE_P(, batched,
-                         testing::ValuesIn(batched_cases(subject.worker->options().tier)),
-                         case_name);
+INSTANTIATE_TEST_SUITE_P(
+    , batched, testing::ValuesIn(batched_cases(subject.worker->config().conformance_tier())),
+    case_name);
 
 }  // namespace
 }  // namespace gpuvet::conformance

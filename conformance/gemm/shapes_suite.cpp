@@ -206,7 +206,7 @@ TEST_P(full, large) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, full,
-                         testing::ValuesIn(subject.worker->options().tier == Tier::full
+                         testing::ValuesIn(subject.worker->config().conformance_tier() == Tier::full
                                                ? type_cases()
                                                : std::vector<TypeCase>{}),
                          case_name);

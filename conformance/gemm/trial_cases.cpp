@@ -39,7 +39,7 @@ class WatchedBench {
       }
     });
     return trial.values == Values::patterned
-               ? run_patterned(engine(), subject_operands(), trial, subject.worker->options().seed)
+               ? run_patterned(engine(), subject_operands(), trial, subject.worker->config().seed)
                : bench_.run(trial);
   }
 
@@ -65,8 +65,8 @@ bool may_shrink_to(const Trial& candidate, const Flaw& flaw, bool is_known) {
 
 Workbench new_workbench() {
   return {engine().device(), engine().stream(), engine().gemm(),
-          static_cast<std::uint64_t>(subject.worker->options().seed),
-          subject.worker->options().jobs};
+          static_cast<std::uint64_t>(subject.worker->config().seed),
+          subject.worker->task().workers_on_host};
 }
 
 Operands& subject_operands() {

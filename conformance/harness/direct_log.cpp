@@ -16,12 +16,10 @@ namespace gpuvet::conformance {
 namespace {
 
 /// Enough of a result for the replay commands.
-Result result_for_replays(const WorkerOptions& options) {
-  return new_result({.seed = options.seed,
-                     .drivers = options.drivers,
-                     .tier = std::string(name_of(options.tier)),
-                     .filter = testing::GTEST_FLAG(filter),
-                     .replay_flags = options.replay_flags});
+Result result_for_replays(const WorkerTask& task) {
+  Result result = new_result(task.config);
+  result.settings.filter = testing::GTEST_FLAG(filter);
+  return result;
 }
 
 std::string indent_later_lines(const std::string& text) {
@@ -30,7 +28,7 @@ std::string indent_later_lines(const std::string& text) {
 
 /// Without the cases that cannot apply.
 Run run_so_far() {
-  Run run{.target = subject.worker->options().target,
+  Run run{.target = subject.worker->task().target,
           .device_stack = subject.device_stack == nullptr ? DeviceStack{} : *subject.device_stack,
           .cases = subject.results};
   std::erase_if(run.cases, [](const CaseResult& result) { return !result.is_applicable(); });
@@ -46,7 +44,7 @@ void print_if_new_finding() {
   const Run run = run_so_far();
   for (const Finding& finding : findings_of(run)) {
     if (finding.ids == std::vector{subject.results.back().id}) {
-      const Result result = result_for_replays(subject.worker->options());
+      const Result result = result_for_replays(subject.worker->task());
       const std::string text = headline(finding) + '\n' + evidence(result, run, finding);
       std::cout << printable(indent_later_lines(text)) << '\n' << std::flush;
     }
@@ -54,7 +52,7 @@ void print_if_new_finding() {
 }
 
 void print_totals() {
-  const WorkerOptions& options = subject.worker->options();
+  const WorkerTask& task = subject.worker->task();
   Run run = run_so_far();
   for (CaseResult& result : run.cases) {
     if (result.outcome == Outcome::advisory) {  // So that those of one cause share a line.
@@ -65,14 +63,14 @@ void print_totals() {
   for (const std::string& remark : remarks_on(run)) {
     text += indent_later_lines(remark) + '\n';
   }
-  for (const std::string& line : unchecked_work(subject.results, options.if_available)) {
+  for (const std::string& line : unchecked_work(subject.results, task.config.if_available)) {
     text += fmt::format("INCOMPLETE: {}\n", line);
   }
   // print_skips.cmake repeats this line after CTest's summary.
   if (!run.cases.empty() &&
-      exit_code_of(subject.results, options.if_available) == ExitCode::skipped) {
+      exit_code_of(subject.results, task.config.if_available) == ExitCode::skipped) {
     const CaseResult& first = run.cases.front();
-    text += fmt::format("SKIPPED: {}, {}: {}\n", options.target.name, first.id,
+    text += fmt::format("SKIPPED: {}, {}: {}\n", task.target.name, first.id,
                         first_line(first.waiver.empty() ? first.message : first.waiver));
   }
   std::cout << printable(text) << std::flush;

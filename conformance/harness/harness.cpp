@@ -8,7 +8,7 @@
 namespace gpuvet::conformance {
 
 std::uint64_t case_seed() {
-  return hash(subject.running.id, subject.worker->options().seed);
+  return hash(subject.running.id, subject.worker->config().seed);
 }
 
 void label_case(DType dtype, const std::string& requested) {

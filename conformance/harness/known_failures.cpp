@@ -10,7 +10,7 @@ namespace {
 constexpr int restarts_to_confirm_a_waiver = 8;
 
 Resumption resumption() {
-  return subject.running.is_first ? subject.worker->options().resumption : Resumption{};
+  return subject.running.is_first ? subject.worker->task().resumption : Resumption{};
 }
 
 const Waiver* waiver_of(const Trial& trial, const char* finding) {

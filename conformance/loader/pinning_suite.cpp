@@ -49,7 +49,7 @@ std::size_t starts_in(const Transcript& transcript) {
 TEST(loader_pinning, a_relative_folder) {
   const Diagnosis diagnosis(with_pin(), "--cuda-lib pin");
   expect_pinned(diagnosis);
-  EXPECT_EQ(diagnosis.result().settings.drivers.cuda_lib, "/pin");
+  EXPECT_EQ(diagnosis.result().settings.drivers.pin(Platform::cuda), "/pin");
 }
 
 TEST(loader_pinning, rocm) {

@@ -17,15 +17,14 @@ class Descriptor {
   }
   ~Descriptor();
 
-  /// Takes over a descriptor that the parent left open, and keeps it from our own children.
-  /// Throws std::system_error if it is not open.
-  static Descriptor inherit(int number);
-
   /// Creates the file if it is missing. Throws std::system_error.
   static Descriptor append_to(const char* path);
 
   int number() const { return number_; }
   bool is_open() const { return number_ >= 0; }
+
+  /// Keeps the descriptor from programs that this process starts.
+  void close_on_exec() const;
 
   /// Throws std::system_error.
   void write_all(std::string_view bytes) const;

@@ -3,6 +3,7 @@
 
 #include "core/text/text.h"
 #include "kernels/tool/commands.h"
+#include "model/config/command_line.h"
 
 namespace gpuvet::kernels {
 namespace {
@@ -48,9 +49,8 @@ ExitCode run(int argc, char** argv) {
   CLI::App app("gpuvet's kernels, without a device", "gpuvet-kernels");
   app.require_subcommand(1);
   OccupancyRequest request;
-  DriverWords words;
   CLI::App& occupancy = add_occupancy(app, request);
-  words.add_kernel_flags(occupancy);
+  add_flags(occupancy, Cmd::occupancy);
 
   std::vector<std::string> architectures;
   bool offline = false;
@@ -69,7 +69,7 @@ ExitCode run(int argc, char** argv) {
   }
   disable_cuda_cache();
   const LoadContext context{.environment = current_environment(),
-                            .drivers = words.interpret(current_environment())};
+                            .drivers = read_flags(occupancy, Cmd::occupancy).config.drivers};
   return occupancy.parsed()
              ? report_occupancy(request, context)
              : prebuild(architectures, offline ? BuilderKind::offline : BuilderKind::run_time,

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "model/result/replay.h"
 
 namespace gpuvet {
 namespace {
@@ -25,50 +26,6 @@ bool shares_cause(const CaseResult& example, const CaseResult& other) {
   const bool is_echo = other.finding == finding_class::wrong_result && other.cause.empty();
   return example.outcome == other.outcome && example.finding == other.finding &&
          example.waiver == other.waiver && (is_echo || cause_of(example) == cause_of(other));
-}
-
-std::string work_to_replay(const Result& result, const Run& run, const CaseResult& failure) {
-  const auto measurement = std::ranges::find(run.measurements, failure.id,
-                                             [](const Measurement& m) { return m.check.id; });
-  if (measurement != run.measurements.end() && !result.settings.sweep.empty()) {
-    return "bench --sweep " + shell_quote(result.settings.sweep);
-  }
-  if (measurement != run.measurements.end()) {
-    return measurement->is_plain_gemm()
-               ? fmt::format("bench --shape {} --cache {}{}",
-                             shell_quote(failure.id.substr(gemm_prefix.size())),
-                             shell_quote(measurement->cache_mode.empty() ? "default"
-                                                                         : measurement->cache_mode),
-                             result.settings.algorithms
-                                 ? fmt::format(" --algorithms {}", *result.settings.algorithms)
-                                 : "")
-           // The driver sweep has the roofs' probes too.
-           : failure.id.starts_with("occupancy/") ? "bench --sweep occupancy"
-                                                  : "bench --sweep driver";
-  }
-  if (failure.id.ends_with(exit_case_suffix)) {
-    return "";
-  }
-  std::string work =
-      failure.replay == replay_everything
-          ? fmt::format("conform --tier {} --filter {}", shell_quote(result.settings.tier),
-                        shell_quote(result.settings.filter))
-          : "conform --case " + shell_quote(failure.replay.empty() ? failure.id : failure.replay);
-  for (const std::string& flag : result.settings.replay_flags) {
-    work += ' ' + shell_quote(flag);
-  }
-  return work + (failure.outcome == Outcome::known ? " --no-waivers" : "");
-}
-
-/// A UUID names the card whatever the visibility variables of the shell that replays it.
-std::string device_to_replay(const DeviceInfo& device) {
-  try {
-    if (device.kind == DeviceKind::gpu && DeviceSelector(device.uuid).matches(device)) {
-      return shell_quote(device.uuid);
-    }
-  } catch (const UsageError&) {  // NOLINT(bugprone-empty-catch): it has none that --device takes
-  }
-  return std::to_string(device.index);
 }
 
 }  // namespace
@@ -129,24 +86,6 @@ std::string evidence(const Result& result, const Run& run, const Finding& findin
   }
   const std::string replay = replay_command(result, run, finding.example);
   return replay.empty() ? text : text + "\nreplay: " + replay;
-}
-
-std::string replay_command(const Result& result, const Run& run, const CaseResult& failure) {
-  const std::string work = work_to_replay(result, run, failure);
-  if (work.empty()) {
-    return "";
-  }
-  std::string drivers;
-  for (const std::string& flag : result.settings.drivers.to_arguments()) {
-    drivers += ' ' + shell_quote(flag);
-  }
-  const std::string gpuvet = shell_quote(result.context.executable);
-  return fmt::format("{}{} {} --target {} --device {} --seed {}{}",
-                     result.scenario.empty()
-                         ? ""
-                         : fmt::format("{} sim {} -- ", gpuvet, shell_quote(result.scenario)),
-                     gpuvet, work, shell_quote(to_string(run.exact_target())),
-                     device_to_replay(run.device_stack.device), result.settings.seed, drivers);
 }
 
 }  // namespace gpuvet

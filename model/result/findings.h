@@ -26,8 +26,4 @@ std::string headline(const Finding& finding);
 /// The example's message, the cases, the waiver, the card, and the replay command; a line each.
 std::string evidence(const Result& result, const Run& run, const Finding& finding);
 
-/// The command that makes this conformance case or measurement fail again; empty if there is none.
-/// It names gpuvet by its full path.
-std::string replay_command(const Result& result, const Run& run, const CaseResult& failure);
-
 }  // namespace gpuvet

@@ -226,37 +226,6 @@ void fields(auto& io, UnusableTarget& unusable) {
   io("problem", unusable.problem);
 }
 
-void fields(auto& io, Settings& settings) {
-  io("seed", settings.seed);
-  io.optional("targets", settings.targets);
-  io("device", settings.device);
-  io.optional("require", settings.require);
-  io.optional("cuda_lib", settings.drivers.cuda_lib);
-  io.optional("rocm_lib", settings.drivers.rocm_lib);
-  io.optional("module_loading", settings.drivers.module_loading);
-  io.optional("compiling", settings.drivers.compiling);
-  io.optional("kernel_cache", settings.drivers.kernel_cache);
-  io.optional("tile_variant", settings.drivers.tile_variant);
-  io.optional("tier", settings.tier);
-  io.optional("filter", settings.filter);
-  io.optional("problems", settings.problems);
-  io.optional("replay_flags", settings.replay_flags);
-  io.optional("sweep", settings.sweep);
-  io.optional("shape_set", settings.shape_set);
-  io.optional("shapes", settings.shapes);
-  io.optional("dtypes", settings.dtypes);
-  io.optional("layouts", settings.layouts);
-  io.optional("cache", settings.cache);
-  io.optional("algorithms", settings.algorithms);
-  io.optional("precision_percent", settings.precision_percent);
-  io.optional("budget_seconds", settings.budget_seconds);
-  io.optional("warm_up_seconds", settings.warm_up_seconds);
-  io.optional("time_limit_seconds", settings.time_limit_seconds);
-  io.optional("short_sweeps", settings.short_sweeps);
-  io.optional("jobs", settings.jobs);
-  io.optional("devices_chosen", settings.devices_chosen);
-}
-
 void fields(auto& io, Context& context) {
   io("date", context.date);
   io("host_name", context.host_name);

@@ -11,7 +11,7 @@
 
 namespace gpuvet {
 
-Result new_result(Settings settings) {
+Result new_result(RunConfig settings) {
   const Environment environment = current_environment();
   const std::string node = value_of(environment, "GPUVET_NODE");
   return {.context = {.date = utc_now(),

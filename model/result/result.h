@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/config/driver_settings.h"
-#include "model/config/selection.h"
+#include "model/config/run_config.h"
 #include "model/device/api_report.h"
 #include "model/device/stack.h"
 #include "model/result/algorithm_record.h"
@@ -187,35 +186,6 @@ struct UnusableTarget {
   bool operator==(const UnusableTarget&) const = default;
 };
 
-/// What was asked for. A stage that did not run leaves its fields empty.
-struct Settings {
-  std::int64_t seed = 1;
-  std::vector<std::string> targets;
-  std::string device = "all";
-  std::vector<std::string> require;
-  DriverSettings drivers;
-  std::string tier;
-  std::string filter;
-  std::vector<std::string> problems;      // The user's own, for conformance.
-  std::vector<std::string> replay_flags;  // Further flags that a replay of a case needs.
-  std::string sweep;                      // Empty for the GEMM sweep.
-  std::string shape_set;
-  std::vector<std::string> shapes;
-  std::vector<std::string> dtypes;
-  std::vector<std::string> layouts;
-  std::string cache;
-  std::optional<std::int64_t> algorithms;  // If more than the first were tried.
-  std::optional<double> precision_percent;
-  std::optional<double> budget_seconds;
-  std::optional<double> warm_up_seconds;
-  std::optional<double> time_limit_seconds;
-  std::optional<bool> short_sweeps;  // True if some driver and occupancy rows followed the GEMMs.
-  std::optional<std::int64_t> jobs;  // The most devices in use at once, if that was limited.
-  bool devices_chosen = false;       // True if --device or --require chose them, or their number.
-
-  bool operator==(const Settings&) const = default;
-};
-
 /// Google Benchmark's "context".
 struct Context {
   std::string date;
@@ -246,7 +216,7 @@ struct Result {
   std::string kernel;   // The operating system's.
   bool simulated = false;
   std::string scenario;  // As given to `gpuvet sim`.
-  Settings settings;
+  RunConfig settings;
   std::vector<Run> runs;
   std::vector<UnusableTarget> unusable;
   Conclusion conclusion;
@@ -263,7 +233,7 @@ struct RunOfResult {
 };
 
 /// A result of this machine, now, with no runs yet.
-Result new_result(Settings settings);
+Result new_result(RunConfig settings);
 
 /// Such as "NVIDIA H100 (GPU, MIG 1g.10gb)". Runs with the same words can be as fast as each other.
 std::string describe_hardware(const Result& result, const Run& run);

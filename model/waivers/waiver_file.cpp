@@ -149,12 +149,12 @@ std::string to_waiver_file(const Waiver& waiver) {
   return to_line(file);
 }
 
-std::vector<Waiver> load_waivers(const WaiverChoice& choice) {
+std::vector<Waiver> load_waivers(const RunConfig& config) {
   std::vector<Waiver> waivers;
-  if (choice.none) {
+  if (config.no_waivers) {
     return waivers;
   }
-  for (const std::string& file : choice.files) {
+  for (const std::string& file : config.waivers) {
     append_all(waivers, read_waivers(file));
   }
   for (Waiver& waiver : read_waivers(install_prefix() / "share/gpuvet/waivers.json")) {

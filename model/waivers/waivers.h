@@ -32,21 +32,6 @@ struct Waiver {
   bool names_problems() const { return !problems.empty() || !limits.empty(); }
 };
 
-struct WaiverChoice {
-  std::vector<std::string> files;
-  bool none = false;
-
-  /// Declares the flags of a CLI11 command, the same for `gpuvet` and for the worker.
-  void add_flags(auto& command) {
-    command.add_option("--waivers", files, "Known failures, besides gpuvet's own; repeatable")
-        ->type_name("FILE")
-        ->allow_extra_args(false)
-        ->envname("GPUVET_WAIVERS");
-    command.add_flag("--no-waivers", none, "Let every known failure fail")
-        ->envname("GPUVET_NO_WAIVERS");
-  }
-};
-
 /// Throws UsageError that names the field.
 std::vector<Waiver> parse_waivers(std::string_view text);
 
@@ -54,7 +39,7 @@ std::vector<Waiver> parse_waivers(std::string_view text);
 std::string to_waiver_file(const Waiver& waiver);
 
 /// The user's, and then those that gpuvet ships. Throws UsageError that names the file.
-std::vector<Waiver> load_waivers(const WaiverChoice& choice);
+std::vector<Waiver> load_waivers(const RunConfig& config);
 
 /// Those that concern this stack and have not expired by `today`, which is written 2026-01-31.
 std::vector<Waiver> waivers_for(const std::vector<Waiver>& waivers, const std::string& target,

@@ -68,8 +68,8 @@ std::string describe_shortfall(const std::string& target, const Devices& before,
 /// Precondition: `parts` is not empty.
 void add_losses(const std::vector<const Result*>& parts, const Result& after,
                 std::vector<std::string>& lines) {
-  const Settings& then = parts.front()->settings;
-  const Settings& settings = after.settings;
+  const RunConfig& then = parts.front()->settings;
+  const RunConfig& settings = after.settings;
   std::map<std::string, Devices> current = devices_by_target({&after});
   for (const auto& [target, before] : devices_by_target(parts)) {
     const Devices& now = current[target];

@@ -22,7 +22,7 @@ constexpr double noise_between_processes = 1.6;
 /// Whether the two were asked for the same cases, so that an absent one has gone missing.
 bool same_cases_asked(const Result& before, const Result& after) {
   const auto key = [](const Result& result) {
-    const Settings& s = result.settings;
+    const RunConfig& s = result.settings;
     return std::tie(result.version, s.tier, s.filter, s.problems, s.sweep, s.shape_set, s.shapes,
                     s.dtypes, s.layouts, s.short_sweeps);
   };
@@ -195,8 +195,8 @@ void compare_speeds(const RunOfResult& before, const RunOfResult& after, const J
   };
   for (const Measurement& now : after.run->measurements) {
     const Measurement* was = old_measurements[now.check.id];
-    const bool is_incidental = after.result->settings.short_sweeps.value_or(false) &&
-                               !now.is_plain_gemm() && now.timer == "host-clock";
+    const bool is_incidental =
+        after.result->settings.short_sweeps && !now.is_plain_gemm() && now.timer == "host-clock";
     // On a simulated device, such a row times only the simulator.
     if (now.samples.empty() || (is_incidental && after.result->simulated)) {
       continue;

@@ -129,7 +129,7 @@ std::vector<Standing> standings_of(const Report& report, const ComparisonGroup& 
 std::string describe_settings(const ReportEntry& contender) {
   std::vector<std::string> parts;
   for (const auto& [result, run] : contender.sources) {
-    const Settings& settings = result->settings;
+    const RunConfig& settings = result->settings;
     if (!run->cases.empty() && !settings.tier.empty()) {
       append_new(parts, settings.filter.empty() || settings.filter == "*"
                             ? settings.tier + " tier"

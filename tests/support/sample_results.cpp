@@ -28,7 +28,7 @@ Result sample_result(std::vector<Run> runs) {
   return {.context = {"2026-01-31T14:05:00.000000Z", "node", "/bin/gpuvet", 2, 3000, false},
           .version = "0.1.0",
           .kernel = "6.1.0",
-          .settings = {.tier = "quick", .filter = "*", .shape_set = "default"},
+          .settings = {.shape_set = "default", .tier = "quick", .filter = "*"},
           .runs = std::move(runs)};
 }
 

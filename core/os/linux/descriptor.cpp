@@ -14,11 +14,8 @@ Descriptor::~Descriptor() {
   }
 }
 
-Descriptor Descriptor::inherit(int number) {
-  if (::fcntl(number, F_SETFD, FD_CLOEXEC) != 0) {
-    throw_errno("inheriting a descriptor");
-  }
-  return Descriptor(number);
+void Descriptor::close_on_exec() const {
+  ::fcntl(number_, F_SETFD, FD_CLOEXEC);
 }
 
 Descriptor Descriptor::append_to(const char* path) {
