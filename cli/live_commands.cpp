@@ -47,7 +47,8 @@ struct BisectReport {
   std::vector<std::string> remarks;
 };
 
-/// Adds a bisection to the report. The first regression fails it, as does a large one that noise may hide.
+/// Adds a bisection to the report. The first regression fails it, as does a large one that noise
+/// may hide.
 void add_bisection(std::string_view subject, const Bisection& bisection,
                    const std::vector<Result>& installs, double threshold_percent,
                    BisectReport& report) {
@@ -119,8 +120,7 @@ ExitCode bisect(const RunConfig& config) {
   std::vector<Result> installs;
   BisectReport found;
   for (std::size_t place = 0; place < targets.size(); ++place) {
-    Result install =
-        survey_one(config, targets[place], progress);
+    Result install = survey_one(config, targets[place], progress);
     if (!install.runs.empty()) {
       installs.push_back(std::move(install));
       continue;
@@ -129,9 +129,9 @@ ExitCode bisect(const RunConfig& config) {
     if (place == 0 || place + 1 == targets.size()) {
       return conclude(verdict_of(install), install.simulated, describe_runs(install));
     }
-    found.details +=
-        fmt::format("{}left out {}, so it may be the cause of a change that is reported for the next install\n",
-                    describe_runs(install), targets[place]);
+    found.details += fmt::format(
+        "{}left out {}, so it may be the cause of a change that is reported for the next install\n",
+        describe_runs(install), targets[place]);
   }
   std::vector<std::pair<std::string_view, Bisection>> bisections;
   if (config.bisect_for != BisectFor::speed) {

@@ -34,7 +34,8 @@ RunConfig combine_flags(const CommandLine& line) {
   const auto given = [&](const char* flag) { return line.given.contains(flag); };
   const bool names_gemms = given("--shape") || given("--dtype") || given("--layout");
   if (names_gemms && !config.sweep.empty()) {
-    throw UsageError(fmt::format("the {} sweep does not take --shape, --dtype or --layout", config.sweep));
+    throw UsageError(
+        fmt::format("the {} sweep does not take --shape, --dtype or --layout", config.sweep));
   }
   const bool is_default_run = config.command == Cmd::run && !names_gemms &&
                               config.shape_set == "default" && config.shapes_file.empty();
@@ -61,20 +62,20 @@ ExitCode dispatch(int argc, char** argv) {
       RunFolder(out).clear();
     }
   };
-  const std::optional<CommandLine> line = parse_command_line(program_spec(), argc, argv, clear_output);
-  const std::map<Cmd, ExitCode (*)(const RunConfig&)> commands{
-      {Cmd::run, run},
-      {Cmd::doctor, doctor},
-      {Cmd::conform, conform},
-      {Cmd::bench, bench},
-      {Cmd::ab, ab},
-      {Cmd::bisect, bisect},
-      {Cmd::baseline_save, save_baseline},
-      {Cmd::baseline_list, list_baselines},
-      {Cmd::compare, compare},
-      {Cmd::history, history},
-      {Cmd::fleet, survey_fleet},
-      {Cmd::report, report}};
+  const std::optional<CommandLine> line =
+      parse_command_line(program_spec(), argc, argv, clear_output);
+  const std::map<Cmd, ExitCode (*)(const RunConfig&)> commands{{Cmd::run, run},
+                                                               {Cmd::doctor, doctor},
+                                                               {Cmd::conform, conform},
+                                                               {Cmd::bench, bench},
+                                                               {Cmd::ab, ab},
+                                                               {Cmd::bisect, bisect},
+                                                               {Cmd::baseline_save, save_baseline},
+                                                               {Cmd::baseline_list, list_baselines},
+                                                               {Cmd::compare, compare},
+                                                               {Cmd::history, history},
+                                                               {Cmd::fleet, survey_fleet},
+                                                               {Cmd::report, report}};
   return line ? commands.at(line->config.command)(combine_flags(*line)) : ExitCode::ok;
 }
 

@@ -4,19 +4,23 @@ namespace gpuvet::cli {
 
 CommandSpec program_spec() {
   const CommandSpec baseline_save{
-      Cmd::baseline_save, "save", "Save a result as the baseline that later runs are compared with",
+      Cmd::baseline_save,
+      "save",
+      "Save a result as the baseline that later runs are compared with",
       "Example:\n  gpuvet baseline save gpuvet-out --baselines /srv/baselines",
       {"FILE", "A result file, or the output folder of `gpuvet run`"}};
   const CommandSpec baseline_list{Cmd::baseline_list, "list", "List the saved baselines",
                                   "Example:\n  gpuvet baseline list --baselines /srv/baselines"};
   return {
       .name = "gpuvet",
-      .description = "Tests a GPU compute stack: does it load, is it correct, and has its speed changed?",
-      .footer = "Example:\n"
-                "  gpuvet run                        # check and time this machine's libraries\n"
-                "  gpuvet baseline save gpuvet-out   # later runs are compared with this one\n\n"
-                "`gpuvet COMMAND --help` shows a command's flags and an example.\n"
-                "Exit codes: 0 PASS, 1 FAIL, 2 bad usage or input, 3 UNAVAILABLE, 4 INCOMPLETE.",
+      .description =
+          "Tests a GPU compute stack: does it load, is it correct, and has its speed changed?",
+      .footer =
+          "Example:\n"
+          "  gpuvet run                        # check and time this machine's libraries\n"
+          "  gpuvet baseline save gpuvet-out   # later runs are compared with this one\n\n"
+          "`gpuvet COMMAND --help` shows a command's flags and an example.\n"
+          "Exit codes: 0 PASS, 1 FAIL, 2 bad usage or input, 3 UNAVAILABLE, 4 INCOMPLETE.",
       .subcommands = {
           {Cmd::run, "run", "Check and time GEMM, compare with the baselines, and write reports",
            "Examples:\n"
@@ -28,37 +32,51 @@ CommandSpec program_spec() {
            "Example:\n  gpuvet conform --target cublas --tier full --filter bf16"},
           {Cmd::bench, "bench", "Time GEMM shapes, occupancy or driver calls",
            "Example:\n  gpuvet bench --target cublaslt --shape 8192x8192x8192 --dtype bf16"},
-          {Cmd::ab, "ab", "Time two libraries alternately, and report whether B is slower than A",
+          {Cmd::ab,
+           "ab",
+           "Time two libraries alternately, and report whether B is slower than A",
            "Examples:\n"
            "  gpuvet ab cublas@/opt/cuda-12.4 cublas@/opt/cuda-12.8\n"
            "  gpuvet ab cublas cublas --cuda-lib-b /opt/new-driver",
            {"A_B", "Two targets, each written as NAME or NAME@PATH", 2, 2}},
-          {Cmd::bisect, "bisect", "Find the library version in which speed or correctness changed",
-           "Example:\n  gpuvet bisect rocblas@/opt/rocm-6.1 rocblas@/opt/rocm-6.2 rocblas@/opt/rocm-6.3",
+          {Cmd::bisect,
+           "bisect",
+           "Find the library version in which speed or correctness changed",
+           "Example:\n  gpuvet bisect rocblas@/opt/rocm-6.1 rocblas@/opt/rocm-6.2 "
+           "rocblas@/opt/rocm-6.3",
            {"TARGET", "Two or more targets, each written as NAME@PATH, the oldest first", 2, -1}},
           {.name = "baseline",
            .description = "Save and list baselines",
            .footer = "Example:\n  gpuvet baseline save gpuvet-out",
            .subcommands = {baseline_save, baseline_list}},
-          {Cmd::compare, "compare", "Report what changed between two results",
+          {Cmd::compare,
+           "compare",
+           "Report what changed between two results",
            "Example:\n  gpuvet compare before/result.json after/result.json",
            {"OLD_NEW",
             "The old result, then the new one. Each is a result file, the output folder of "
             "`gpuvet run`, a folder of baselines, or a Google Benchmark JSON file",
             2, 2}},
-          {Cmd::history, "history", "Show the versions at which speed or correctness changed",
+          {Cmd::history,
+           "history",
+           "Show the versions at which speed or correctness changed",
            "Example:\n  gpuvet history gpuvet-baselines",
            {"DIR", "A folder with results at any depth, such as a folder of baselines"}},
-          {Cmd::fleet, "fleet", "Find the slow, failing or missing nodes of a cluster",
+          {Cmd::fleet,
+           "fleet",
+           "Find the slow, failing or missing nodes of a cluster",
            "Example:\n  gpuvet fleet survey --expect nodes.txt",
            {"DIR", "A folder with each node's result, at any depth"}},
-          {Cmd::report, "report", "Write one report that compares any number of results",
+          {Cmd::report,
+           "report",
+           "Write one report that compares any number of results",
            "Example:\n  gpuvet report h100 mi300x -o vendors.html",
            {"FILE", "Result files, or folders that contain them", 1, -1}},
           // main() passes these three on to programs of their own.
           {.name = "occupancy", .description = "Calculate a kernel's occupancy without a GPU"},
           {.name = "sim", .description = "Run a program on a simulated GPU stack"},
-          {.name = "exercise", .description = "Test how a program handles broken GPU stacks, by simulating them"},
+          {.name = "exercise",
+           .description = "Test how a program handles broken GPU stacks, by simulating them"},
       }};
 }
 

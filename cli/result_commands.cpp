@@ -95,8 +95,8 @@ ExitCode history(const Invocation& invocation) {
                                  join(archive.unread, "\n")));
   }
   if (histories.empty()) {
-    throw UsageError(fmt::format("{} holds no result with a case or a timing",
-                                 config.arguments.front()));
+    throw UsageError(
+        fmt::format("{} holds no result with a case or a timing", config.arguments.front()));
   }
   return ExitCode::ok;
 }
@@ -114,7 +114,8 @@ ExitCode survey_fleet(const Invocation& invocation) {
 
 ExitCode report(const Invocation& invocation) {
   const ReportFormat format = format_for(invocation.out);
-  const Report made(read_for_report({config.arguments.begin(), config.arguments.end()}), invocation.against);
+  const Report made(read_for_report({config.arguments.begin(), config.arguments.end()}),
+                    invocation.against);
   write_file_atomically(invocation.out, format(made));
   print(fmt::format("{}\nreport: {}\n", describe(made.verdict, made.is_simulated()),
                     fs::absolute(invocation.out).string()));

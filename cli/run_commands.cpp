@@ -1,9 +1,8 @@
-#include "cli/commands.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/run_folder.h"
 #include "core/text/text.h"
@@ -55,23 +54,23 @@ ExitCode run_stage(const RunConfig& config, const auto& stage) {
   if (!config.out.empty()) {
     check_writable(config.out);
   }
-  const Result result = run_stages(config, config.out, [&](Recorder& recorder, Progress& progress) { stage(waivers, recorder, progress); });
+  const Result result = run_stages(config, config.out, [&](Recorder& recorder, Progress& progress) {
+    stage(waivers, recorder, progress);
+  });
   if (!config.out.empty()) {
     write_result(config.out, result);
   }
   return conclude(verdict_of(result), result.simulated, describe(result, Detail::each_timing));
 }
 
-std::string advise_saving(const RunConfig& config, const Result& result,
-                          const fs::path& file) {
+std::string advise_saving(const RunConfig& config, const Result& result, const fs::path& file) {
   if (!result.conclusion.baselines.empty() || !objection_to_saving(result).empty()) {
     return "";
   }
-  return fmt::format("to compare later runs with this one: gpuvet baseline save {}{}\n",
-                     shell_quote(file.string()),
-                     config.baselines.empty()
-                         ? ""
-                         : " --baselines " + shell_quote(config.baselines));
+  return fmt::format(
+      "to compare later runs with this one: gpuvet baseline save {}{}\n",
+      shell_quote(file.string()),
+      config.baselines.empty() ? "" : " --baselines " + shell_quote(config.baselines));
 }
 
 }  // namespace
@@ -105,7 +104,7 @@ ExitCode run(const RunConfig& config) {
           [&](const Run& run) { return opened.unclear_timings(so_far, run); });
     drop_unfinished_measurements(recorder.result());
     Comparison stored = opened.compare(so_far);
-    compare_libraries(so_far, opened,                       progress, stored);
+    compare_libraries(so_far, opened, progress, stored);
     finished = std::move(stored);
   });
 
@@ -153,9 +152,8 @@ ExitCode conform(const RunConfig& config) {
 }
 
 ExitCode bench(const RunConfig& config) {
-  return run_stage(config, [](const std::vector<Waiver>& waivers, Recorder& recorder, Progress& progress) {
-    sweep(waivers, recorder, progress);
-  });
+  return run_stage(config, [](const std::vector<Waiver>& waivers, Recorder& recorder,
+                              Progress& progress) { sweep(waivers, recorder, progress); });
 }
 
 }  // namespace gpuvet::cli

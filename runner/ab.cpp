@@ -78,7 +78,7 @@ class AbWorker : Immovable {
     if (end && end->problem) {
       if (!last_case_.empty()) {
         handle(CaseResult{last_case_, Outcome::failed, death_message(*end->problem),
-                        finding_class::crash});
+                          finding_class::crash});
       } else if (end->died && !plan_.empty()) {
         outcome.failure_at_exit = death_message(*end->problem);
       } else {
@@ -111,8 +111,7 @@ class AbTest {
         drop_settled_cases();
       }
     } while (!open_cases_.empty() && pairs < looks.back() && sides_[0]->unusable.empty() &&
-             sides_[1]->unusable.empty() &&
-             (pairs < min_pairs || time_left() > latest_pair_time_));
+             sides_[1]->unusable.empty() && (pairs < min_pairs || time_left() > latest_pair_time_));
     progress_.finish(fmt::format("timed {} in turns for {:.1f} s, in {} of processes",
                                  count_of(cases_, "case"), watch_.elapsed().count(),
                                  count_of(pairs, "pair")));
@@ -137,9 +136,8 @@ class AbTest {
     // The sides take turns at being the first to allocate memory and to run.
     const std::size_t first = pair % 2;
     const bool shares_device = is_same_card(run_of(0), run_of(1));
-    std::array<AbWorker, 2> workers{
-        AbWorker(*sides_[first], pair, shares_device),
-        AbWorker(*sides_[1 - first], pair, shares_device)};
+    std::array<AbWorker, 2> workers{AbWorker(*sides_[first], pair, shares_device),
+                                    AbWorker(*sides_[1 - first], pair, shares_device)};
     const auto both_alive = [&] { return std::ranges::all_of(workers, &AbWorker::is_alive); };
     if (pair == 0 && both_alive()) {
       choose_cases(workers[0].plan(), workers[1].plan());
@@ -221,7 +219,8 @@ Result survey_one(RunConfig config, const std::string& target, Progress& progres
   return result;
 }
 
-RunComparison measure_interleaved(Result& a, Result& b, Progress& progress, const std::vector<std::string>& only) {
+RunComparison measure_interleaved(Result& a, Result& b, Progress& progress,
+                                  const std::vector<std::string>& only) {
   require_same_world(a, b);
   RunComparison comparison = AbTest(a, b, only, progress).run();
   comparison.against = a.runs.front().label;

@@ -31,8 +31,7 @@ bool is_duplicate(const ApiReport& first, const ApiReport& second) {
 void ApiSurvey::start(Platform platform, const WorkerTask& task) {
   for (const ApiEntry& api : apis_) {
     if (api.platform == platform) {
-      pending_.emplace_back(
-          &api, std::async(std::launch::async, probe_api, api, task));
+      pending_.emplace_back(&api, std::async(std::launch::async, probe_api, api, task));
     }
   }
 }
@@ -46,8 +45,8 @@ std::vector<ApiReport> ApiSurvey::finish() {
       drivers_devices = report.devices;
     }
     match_to_driver(report, drivers_devices);
-    if (std::ranges::none_of(
-            reports, [&](const ApiReport& other) { return is_duplicate(other, report); })) {
+    if (std::ranges::none_of(reports,
+                             [&](const ApiReport& other) { return is_duplicate(other, report); })) {
       reports.push_back(std::move(report));
     }
   }

@@ -60,7 +60,8 @@ Bisection bisect(std::size_t installs, const CompareInstalls& compare) {
   return bisection;
 }
 
-Bisection bisect_conformance(const std::vector<Result>& installs, const std::vector<Waiver>& waivers, Progress& progress) {
+Bisection bisect_conformance(const std::vector<Result>& installs,
+                             const std::vector<Waiver>& waivers, Progress& progress) {
   std::map<std::size_t, Result> checked;
   const auto outcome_of = [&](std::size_t index) {
     const auto [entry, is_new] = checked.try_emplace(index, installs[index]);

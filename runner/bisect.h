@@ -20,7 +20,7 @@ struct Boundary {
 using CompareInstalls = std::function<RunComparison(std::size_t before, std::size_t after)>;
 
 struct Bisection {
-  RunComparison ends;  // The last install against the first.
+  RunComparison ends;                // The last install against the first.
   std::vector<Boundary> boundaries;  // In order.
   std::vector<Boundary> unsettled;   // Ranges that show no change, but might hold one.
 };
@@ -33,7 +33,8 @@ bool is_regression(const RunComparison& changes);
 // In these two, each install is a survey with one run. They throw Error if one becomes unusable.
 
 /// A waived failure counts as a failure here.
-Bisection bisect_conformance(const std::vector<Result>& installs, const std::vector<Waiver>& waivers, Progress& progress);
+Bisection bisect_conformance(const std::vector<Result>& installs,
+                             const std::vector<Waiver>& waivers, Progress& progress);
 
 Bisection bisect_speed(const std::vector<Result>& installs, Progress& progress);
 

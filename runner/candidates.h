@@ -17,9 +17,11 @@ struct Candidate {
 };
 
 /// Returns the named targets, followed by those that run by default. Throws UsageError.
-std::vector<Candidate> choose_candidates(const RunConfig& config, const std::vector<CatalogEntry>& catalog);
+std::vector<Candidate> choose_candidates(const RunConfig& config,
+                                         const std::vector<CatalogEntry>& catalog);
 
-/// Returns a run's label: the target's name, with its path and device index if it needs them to be unique.
+/// Returns a run's label: the target's name, with its path and device index if it needs them to be
+/// unique.
 std::string label_for(const TargetSpec& target, const std::vector<Candidate>& candidates,
                       std::size_t visible_devices, int index);
 

@@ -31,7 +31,8 @@ bool fails_alone(const WorkerJob& job, const std::string& id) {
   return failed || end.problem;
 }
 
-/// Makes a finding replay its whole case, or all cases, because its smallest case passes when run alone.
+/// Makes a finding replay its whole case, or all cases, because its smallest case passes when run
+/// alone.
 void widen_replays(const Finding& finding, bool needs_other_cases, Run& run) {
   const auto& [example, ids] = finding;
   for (CaseResult& result : run.cases) {
@@ -47,19 +48,20 @@ void widen_replays(const Finding& finding, bool needs_other_cases, Run& run) {
 
 /// A failure that depends on earlier calls may shrink to a case that passes in a fresh process.
 /// So the first few findings are run again, and those that then pass get a wider replay command.
-void confirm_replays(const WorkerJob& job, Run& run, Recorder& recorder,
-                     Progress& progress) {
+void confirm_replays(const WorkerJob& job, Run& run, Recorder& recorder, Progress& progress) {
   constexpr std::size_t max_confirmed = 8;
   std::vector<Finding> findings = findings_of(run);
   findings.resize(std::min(findings.size(), max_confirmed));
   for (const Finding& finding : findings) {
     const CaseResult& example = finding.example;
     const std::string smallest = example.replay.empty() ? example.id : example.replay;
-    // A crash that is waived or names no call may be a hang, and replaying it would cost a deadline.
+    // A crash that is waived or names no call may be a hang, and replaying it would cost a
+    // deadline.
     const bool is_costly = example.finding == finding_class::crash &&
                            (example.replay.empty() || example.outcome == Outcome::known);
     progress.update(fmt::format("{}: replaying {}", run.label, smallest));
-    if (smallest == job.task.config.filter || is_costly || example.finding.empty() || fails_alone(job, smallest)) {
+    if (smallest == job.task.config.filter || is_costly || example.finding.empty() ||
+        fails_alone(job, smallest)) {
       continue;
     }
     const bool needs_others = smallest == example.id || !fails_alone(job, example.id);
@@ -81,9 +83,11 @@ struct Cancelled : std::exception {};
 
 class ConformanceStage {
  public:
-  ConformanceStage(const std::vector<Waiver>& waivers, Recorder& recorder,
-                   Progress& progress)
-      : config_(recorder.result().settings), all_waivers_(waivers), recorder_(recorder), progress_(progress) {}
+  ConformanceStage(const std::vector<Waiver>& waivers, Recorder& recorder, Progress& progress)
+      : config_(recorder.result().settings),
+        all_waivers_(waivers),
+        recorder_(recorder),
+        progress_(progress) {}
 
   /// Returns false if the filter matched no case.
   bool run() {
@@ -136,8 +140,8 @@ class ConformanceStage {
     recorder_.locked([&] { record_plan_end(end, "conformance", run, recorder_.result()); });
     confirm_replays(job, run, recorder_, progress_);
     recorder_.locked([&] {
-      run.waiver_notices = review_waivers(all_waivers_, run, today_,
-                                          config_.filter == "*" && !should_stop(run));
+      run.waiver_notices =
+          review_waivers(all_waivers_, run, today_, config_.filter == "*" && !should_stop(run));
     });
     if (end.planned > 0 || end.unusable) {
       has_matched_ = true;

@@ -8,7 +8,6 @@ namespace gpuvet {
 
 /// Runs the conformance cases of each run that the survey found. Throws Stopped, or UsageError if
 /// the filter matches no case.
-void conform(const std::vector<Waiver>& waivers, Recorder& recorder,
-             Progress& progress);
+void conform(const std::vector<Waiver>& waivers, Recorder& recorder, Progress& progress);
 
 }  // namespace gpuvet

@@ -8,8 +8,9 @@ namespace gpuvet {
 /// changes only with the machine.
 double time_control_nanoseconds();
 
-/// Times how long one core takes to overwrite 1 KiB that another core has just written. That depends
-/// on which caches they share, which a hypervisor may change. Returns nullopt if there is one CPU.
+/// Times how long one core takes to overwrite 1 KiB that another core has just written. That
+/// depends on which caches they share, which a hypervisor may change. Returns nullopt if there is
+/// one CPU.
 std::optional<double> time_handoff_nanoseconds_per_kib();
 
 }  // namespace gpuvet

@@ -39,11 +39,11 @@ class Gate {
   fs::path folder_;
   GatePolicy policy_;
   std::map<std::string, Baseline> baselines_;  // By a run's label.
-  std::vector<Baseline> outlines_;             // The other runs that were saved together with those.
+  std::vector<Baseline> outlines_;  // The other runs that were saved together with those.
 };
 
-/// One side of `gpuvet compare`: a file, a folder that `gpuvet run` wrote, the current baselines of a
-/// store, or any program's Google Benchmark file.
+/// One side of `gpuvet compare`: a file, a folder that `gpuvet run` wrote, the current baselines of
+/// a store, or any program's Google Benchmark file.
 struct CompareInput {
   std::vector<Result> results;
   bool is_store = false;

@@ -30,12 +30,14 @@ const LibraryInfo* replaced_library(const Run& baseline, const Run& run) {
 }
 
 /// Throws Error if the two cannot be timed together.
-RunComparison time_both_libraries(const Result& result, const Run& run, const LibraryInfo& old_library,
-const RunComparison& stored, Progress& progress) {
+RunComparison time_both_libraries(const Result& result, const Run& run,
+                                  const LibraryInfo& old_library, const RunComparison& stored,
+                                  Progress& progress) {
   RunConfig config = result.settings;
   config.device = std::to_string(run.device_stack.device.index);
   config.time_limit_seconds.reset();  // Under the limit this comparison finishes or is dropped.
-  Result old_side = survey_one(config, to_string(TargetSpec{run.target.name, old_library.path}), progress);
+  Result old_side =
+      survey_one(config, to_string(TargetSpec{run.target.name, old_library.path}), progress);
   throw_if_stopped();
   if (!old_side.runs.empty() &&
       !is_same_release(old_library, old_side.runs.front().device_stack.stack.libraries.front())) {
@@ -58,7 +60,8 @@ const RunComparison& stored, Progress& progress) {
 
 }  // namespace
 
-void compare_libraries(const Result& result, const Gate& gate,  Progress& progress, Comparison& comparison) {
+void compare_libraries(const Result& result, const Gate& gate, Progress& progress,
+                       Comparison& comparison) {
   std::vector<const Run*> done;
   for (const RunComparison& stored : comparison.runs) {
     const Run& run = *std::ranges::find(result.runs, stored.label, &Run::label);

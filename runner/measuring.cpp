@@ -19,7 +19,8 @@ Measurement& measurement_for(Run& run, const Measurement& description) {
 
 void discard_samples(Run& run, const CaseResult& check) {
   Measurement& measurement = measurement_for(run, {check});
-  const std::string gemm_type = measurement.check.gemm_type;  // A dead worker's result lacks the type.
+  const std::string gemm_type =
+      measurement.check.gemm_type;  // A dead worker's result lacks the type.
   measurement.check = check;
   measurement.check.gemm_type = gemm_type;
   measurement.samples.clear();
@@ -103,7 +104,8 @@ void mark_requested(const RunConfig& config, Run& run) {
           (type.empty() ? own_type : type) +
           (config.all_layouts ? '_' + row.shape : problem.substr(row.dtype.size()));
     } else {
-      // A library may decline part of a set, but a shape that did not fit in memory was never tried.
+      // A library may decline part of a set, but a shape that did not fit in memory was never
+      // tried.
       const bool did_not_fit = names_sets && row.check.skip_reason == SkipReason::out_of_memory;
       row.check.requested = did_not_fit ? problem : type;
     }

@@ -6,7 +6,8 @@
 
 namespace gpuvet {
 
-/// Makes a gpuvet-bench job that leaves out the benchmarks that have already failed or been skipped.
+/// Makes a gpuvet-bench job that leaves out the benchmarks that have already failed or been
+/// skipped.
 WorkerJob bench_job(const Run& run, const RunConfig& config);
 
 /// Adds a worker's message to the run. A failed round discards the samples of every round, because

@@ -16,7 +16,8 @@ constexpr std::size_t max_concurrent_probes = 16;
 
 /// Probes each device in its own process, so that one failing GPU does not affect the others. The
 /// probes run in parallel, so that a library that hangs on all of them costs only one deadline.
-std::vector<TargetProbe> probe_each(WorkerTask task, const std::vector<DeviceStack>& device_stacks) {
+std::vector<TargetProbe> probe_each(WorkerTask task,
+                                    const std::vector<DeviceStack>& device_stacks) {
   const std::size_t at_once = task.config.jobs.value_or(max_concurrent_probes);
   std::vector<std::future<TargetProbe>> probes;
   for (const DeviceStack& device_stack : device_stacks) {
@@ -67,12 +68,13 @@ class Survey {
  private:
   bool is_doctor() const { return config_.command == Cmd::doctor; }
 
-  /// Returns the platforms whose pinned drivers load. If one does not, nothing is tested in its place.
+  /// Returns the platforms whose pinned drivers load. If one does not, nothing is tested in its
+  /// place.
   std::vector<Platform> check_pins() {
     std::vector<Platform> working;
     for (const Platform platform : config_.drivers.pinned_platforms()) {
       if (const std::optional<Diagnostic> problem = probe_pin(config_, platform)) {
- probe_config_.drivers.pins[platform].clear();
+        probe_config_.drivers.pins[platform].clear();
         result_.unusable.push_back(
             {{std::string(name_of(platform)), config_.drivers.pin(platform)}, true, *problem});
         std::erase_if(candidates_, [&](const Candidate& candidate) {
@@ -129,7 +131,8 @@ class Survey {
   void probe(const Candidate& candidate) {
     const auto& [target, platform, required, named, role] = candidate;
     // OpenCL gets no first GEMM, which would take many seconds to compile.
-    const WorkerTask task{.config = probe_config_, .target = target,
+    const WorkerTask task{.config = probe_config_,
+                          .target = target,
                           .run_first_gemm = is_doctor() && traits_of(platform).has_vendor_driver(),
                           .read_setup = is_in(config_.command, command_sets::times)};
     TargetProbe whole = probe_target(task);
@@ -148,9 +151,8 @@ class Survey {
     if (choice.problem) {
       add_unusable(target, whole.problem.value_or(*choice.problem), demand);
     }
-    const auto outcomes = choice.device_stacks.size() > 1
-                              ? probe_each(task, choice.device_stacks)
-                              : std::vector{whole};
+    const auto outcomes = choice.device_stacks.size() > 1 ? probe_each(task, choice.device_stacks)
+                                                          : std::vector{whole};
     for (std::size_t i = 0; i < choice.device_stacks.size(); ++i) {
       const DeviceStack& device_stack = choice.device_stacks[i];
       if (const std::optional<Diagnostic>& problem = outcomes[i].problem) {

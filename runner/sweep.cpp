@@ -15,7 +15,8 @@
 namespace gpuvet {
 namespace {
 
-// Each round is a new process, because samples from one process hide the variation between processes.
+// Each round is a new process, because samples from one process hide the variation between
+// processes.
 constexpr int max_rounds = 40;
 constexpr double default_budget_seconds = 2;  // For each benchmark.
 /// The time that a default `gpuvet run` aims for. It leaves a margin for writing the reports.
@@ -56,7 +57,10 @@ std::size_t count_samples(const Result& result) {
 class Sweeper {
  public:
   Sweeper(const std::vector<Waiver>& waivers, Recorder& recorder, Progress& progress)
-      : all_waivers_(waivers), recorder_(recorder), result_(recorder.result()), progress_(progress) {}
+      : all_waivers_(waivers),
+        recorder_(recorder),
+        result_(recorder.result()),
+        progress_(progress) {}
 
   void run(const FindUnclearTimings& find_unclear) {
     // Rounds are the outer loop, so that everything is timed once before anything is timed again,
@@ -110,8 +114,7 @@ class Sweeper {
     for (Run& run : result_.runs) {
       SweepState& state = state_of(run);
       state.only = find_unclear(run);
-      state.extra_budget_end =
-          state.spent + budget_ * state.only.size();
+      state.extra_budget_end = state.spent + budget_ * state.only.size();
       runs.push_back(&run);
     }
     const Seconds end =
@@ -129,8 +132,8 @@ class Sweeper {
   }
 
   bool wants_round() const {
-    return round_ < fewest_rounds || (count_samples(result_) <= max_samples &&
-                                      time_used() + latest_round_time_ < end_time());
+    return round_ < fewest_rounds ||
+           (count_samples(result_) <= max_samples && time_used() + latest_round_time_ < end_time());
   }
 
   /// Returns the time by which optional rounds must end.
@@ -139,8 +142,8 @@ class Sweeper {
       return run.device_stack.device.kind != DeviceKind::cpu;
     });
     return !config_.aims_for_default_time ? Seconds::max()
-           : has_gpu                       ? default_time_on_gpus
-                                           : default_time_on_cpu;
+           : has_gpu                      ? default_time_on_gpus
+                                          : default_time_on_cpu;
   }
 
   WorkerJob job_for_round(const Run& run) {
@@ -211,9 +214,8 @@ class Sweeper {
     state.is_lost = end.unusable.has_value();
     ++state.rounds;
     state.spent += watch.elapsed();
-    state.is_over =
-        end.unusable || end.planned == 0 ||
-        (state.rounds >= fewest_rounds && (rounds_left(state) < 1 || is_precise(run)));
+    state.is_over = end.unusable || end.planned == 0 ||
+                    (state.rounds >= fewest_rounds && (rounds_left(state) < 1 || is_precise(run)));
     recorder_.checkpoint();
   }
 
@@ -256,8 +258,8 @@ class Sweeper {
     progress_.update(fmt::format("{}: round {}, row {} of {}{}: {}", run.label, state.rounds + 1,
                                  row, state.cases,
                                  !state.only.empty() ? " still unclear"
-                                 : round_ > 0         ? ", " + describe_time_left(time_left_)
-                                                      : "",
+                                 : round_ > 0        ? ", " + describe_time_left(time_left_)
+                                                     : "",
                                  what));
   }
 
@@ -268,7 +270,7 @@ class Sweeper {
   const RunConfig& config_ = result_.settings;
   Seconds budget_{config_.budget_seconds.value_or(default_budget_seconds)};
   std::vector<SweepState> states_{result_.runs.size()};  // In the order of the runs.
-  std::mutex turn_;                  // See message::WantsTurn.
+  std::mutex turn_;                                      // See message::WantsTurn.
   std::atomic<const Run*> hung_run_ = nullptr;
   int round_ = 0;
   Seconds latest_round_time_{};

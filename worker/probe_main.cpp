@@ -70,5 +70,9 @@ ExitCode probe(Worker& worker) {
 }  // namespace gpuvet
 
 int main(int argc, char** argv) {
-  return gpuvet::worker_main({gpuvet::Cmd::probe_worker, "gpuvet-probe", "Loads one target and opens its devices. `gpuvet doctor` runs this program.", "Example:\n  gpuvet-probe --target cublas --list-gpus"}, argc, argv, gpuvet::probe);
+  return gpuvet::worker_main(
+      {gpuvet::Cmd::probe_worker, "gpuvet-probe",
+       "Loads one target and opens its devices. `gpuvet doctor` runs this program.",
+       "Example:\n  gpuvet-probe --target cublas --list-gpus"},
+      argc, argv, gpuvet::probe);
 }

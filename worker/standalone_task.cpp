@@ -29,10 +29,11 @@ WorkerTask standalone_task(const CommandLine& line) {
   if (config.list_suites) {
     config.drivers = {};  // Listing needs no driver, and each listed test checks the pins itself.
   } else if (config.targets.size() > 1) {
-    throw UsageError("several targets are named, but this program runs one: choose it with --target");
+    throw UsageError(
+        "several targets are named, but this program runs one: choose it with --target");
   } else {
-    task.target = parse_target(config.targets.empty() ? default_target(config) : config.targets.front(),
-                               target_names());
+    task.target = parse_target(
+        config.targets.empty() ? default_target(config) : config.targets.front(), target_names());
   }
   if (config.command == Cmd::conformance_worker) {
     task.waivers = load_waivers(config);

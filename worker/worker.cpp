@@ -287,8 +287,7 @@ void Worker::report_kernel(const KernelRecord& kernel) {
 }
 
 std::vector<std::string> Worker::plan(std::vector<std::string> ids) const {
-  if (const auto last_done = std::ranges::find(ids, task_.resume_after);
-      last_done != ids.end()) {
+  if (const auto last_done = std::ranges::find(ids, task_.resume_after); last_done != ids.end()) {
     ids.erase(ids.begin(), last_done + 1);
   }
   for (const std::string& id : task_.skip) {
@@ -339,15 +338,16 @@ void Worker::await_turn() const {
 ExitCode Worker::report_unusable(const Diagnostic& problem) const {
   send(message::Unusable{problem});
   const Severity severity = severity_of(
-      problem, {.platform = target_.platform,
-                .role = role_of(target_.is_lt, target_.own_kernels),
-                .named = !config().if_available,
-                .platform_required = !config().drivers.pin(target_.platform).empty() ||
-                                     has_gpu_nodes(target_, context_) ||
-                                     required_devices(config().requirements(), target_.platform) > 0,
-                .found_device = found_device_,
-                .optional_device = only_optional_devices_,
-                .must_compile = config().drivers.compiling == Compiling::always});
+      problem,
+      {.platform = target_.platform,
+       .role = role_of(target_.is_lt, target_.own_kernels),
+       .named = !config().if_available,
+       .platform_required = !config().drivers.pin(target_.platform).empty() ||
+                            has_gpu_nodes(target_, context_) ||
+                            required_devices(config().requirements(), target_.platform) > 0,
+       .found_device = found_device_,
+       .optional_device = only_optional_devices_,
+       .must_compile = config().drivers.compiling == Compiling::always});
   const std::string name = to_string(task_.target);
   if (severity == Severity::noted) {
     std::cerr << printable("SKIPPED: " + summarise(name, problem)) << '\n';

@@ -36,7 +36,8 @@ void apply_target_pin(WorkerTask& task) {
   const fs::path pin = task.target.pin;
   if (target.own_kernels && traits_of(target.platform).has_vendor_driver() && !pin.empty()) {
     std::error_code ignored;
-    task.config.drivers.pins[target.platform] = fs::is_regular_file(pin, ignored) ? pin.parent_path() : pin;
+    task.config.drivers.pins[target.platform] =
+        fs::is_regular_file(pin, ignored) ? pin.parent_path() : pin;
   }
 }
 

@@ -57,7 +57,9 @@ GivenValues given_values(const CLI::App& app, const Flag& flag) {
     return {long_name(flag), typed};
   }
   std::vector values = flag.variable_has_commas ? split(inherited, ',') : std::vector{inherited};
-  std::erase_if(values, [&](const std::string& value) { return flag.variable_has_commas && trim(value).empty(); });
+  std::erase_if(values, [&](const std::string& value) {
+    return flag.variable_has_commas && trim(value).empty();
+  });
   return {flag.variable, values};
 }
 
@@ -124,7 +126,8 @@ void add_flags(CLI::App& app, Cmd command) {
     if (!is_in(command, flag.commands)) {
       continue;
     }
-    CLI::Option* const option = flag.value.empty() ? app.add_flag(flag.name) : app.add_option(flag.name);
+    CLI::Option* const option =
+        flag.value.empty() ? app.add_flag(flag.name) : app.add_option(flag.name);
     option->description(help_for(flag))->group(flag.help.empty() ? "" : flag.group);
     option->option_text(flag.value)->required(flag.is_required);
     if (flag.is_repeatable) {
@@ -179,7 +182,8 @@ std::optional<CommandLine> parse_command_line(const CommandSpec& program, int ar
     throw UsageError(parse_error + "; see --help");
   }
   if (command->id == Cmd::none) {
-    throw UsageError(fmt::format("give a command, such as `{}`; see --help", command->subcommands.at(0).name));
+    throw UsageError(
+        fmt::format("give a command, such as `{}`; see --help", command->subcommands.at(0).name));
   }
   for (const std::string& extra : app->remaining()) {
     if (extra != "--" && !extra.starts_with(command->framework_prefix)) {

@@ -39,8 +39,12 @@ constexpr EnumNames<TileVariant, 3> names_of(TileVariant /*tag*/) {
 /// string means that the driver is searched for.
 class DriverPins {
  public:
-  std::string& operator[](Platform platform) { return folders_[static_cast<std::size_t>(platform)]; }
-  const std::string& operator[](Platform platform) const { return folders_[static_cast<std::size_t>(platform)]; }
+  std::string& operator[](Platform platform) {
+    return folders_[static_cast<std::size_t>(platform)];
+  }
+  const std::string& operator[](Platform platform) const {
+    return folders_[static_cast<std::size_t>(platform)];
+  }
 
   bool operator==(const DriverPins&) const = default;
 

@@ -50,7 +50,7 @@ T parse_in_range(const Flag& flag, std::string text) {
   const bool is_open = max == FlagRange{}.max && !(number > static_cast<T>(max));
   throw UsageError(fmt::format("bad value '{}': give a {}number {}", text,
                                std::is_integral_v<T> ? "whole " : "",
-                               !is_open                  ? fmt::format("from {:.0f} to {:.0f}", min, max)
+                               !is_open ? fmt::format("from {:.0f} to {:.0f}", min, max)
                                : min == FlagRange{}.min ? "above 0"
                                                         : fmt::format("of {} or more", min)));
 }
@@ -113,7 +113,8 @@ class FlagTable {
       return;
     }
     flag.group = group_;
-    flag.is_repeatable = std::is_same_v<decltype(member(std::declval<RunConfig&>())), std::vector<std::string>&>;
+    flag.is_repeatable =
+        std::is_same_v<decltype(member(std::declval<RunConfig&>())), std::vector<std::string>&>;
     if (!flag.parse) {
       flag.parse = [member, flag](const std::string& text, RunConfig& config) {
         parse_value(flag, text, member(config));
@@ -126,7 +127,8 @@ class FlagTable {
   }
 
   void add_pin_flags(Platform platform) {
-    const std::string help = fmt::format("Load the {} from this folder", traits_of(platform).vendor_driver);
+    const std::string help =
+        fmt::format("Load the {} from this folder", traits_of(platform).vendor_driver);
     add([platform](auto& config) -> auto& { return config.drivers.pins[platform]; },
         {.name = pin_flag(platform),
          .value = "DIR",

@@ -18,7 +18,8 @@ GemmProblem parse_timed_problem(const std::string& text) {
   if (problem.flops() == 0 || problem.alpha != 1 || problem.beta != 0 || problem.scale_a != 1 ||
       problem.scale_b != 1 || problem != with_tight_strides(problem)) {
     throw UsageError(fmt::format(
-        "cannot time '{}': a timed problem has no zero size, and no alpha, beta, scale or stride", text));
+        "cannot time '{}': a timed problem has no zero size, and no alpha, beta, scale or stride",
+        text));
   }
   return problem;
 }
@@ -43,7 +44,8 @@ std::vector<Arrangement> parse_layouts(const std::string& text) {
     for (const Transpose a : {Transpose::no, Transpose::yes}) {
       for (const Transpose b : {Transpose::no, Transpose::yes}) {
         const std::string name = to_lower(to_string(Arrangement{layout, a, b}));
-        if (wanted == "all" || name == wanted || name == "col_" + wanted || name == wanted + "_nn") {
+        if (wanted == "all" || name == wanted || name == "col_" + wanted ||
+            name == wanted + "_nn") {
           found.push_back({layout, a, b});
         }
       }
@@ -51,7 +53,8 @@ std::vector<Arrangement> parse_layouts(const std::string& text) {
   }
   if (found.empty()) {
     throw UsageError(fmt::format(
-        "bad layout '{}': give all, or one of NN, NT, TN and TT with row_ in front for row-major", text));
+        "bad layout '{}': give all, or one of NN, NT, TN and TT with row_ in front for row-major",
+        text));
   }
   return found;
 }

@@ -59,7 +59,8 @@ std::string to_string(const Arrangement& arrangement);
 struct GemmChoice {
   std::vector<ShapeSet> sets{ShapeSet::by_device};
   std::vector<GemmProblem> problems;  // If there are any, they replace the sets.
-  // Each problem is timed in every listed type and arrangement. With an empty list it keeps its own.
+  // Each problem is timed in every listed type and arrangement. With an empty list it keeps its
+  // own.
   std::vector<DType> dtypes;
   std::vector<Arrangement> arrangements;
   CacheMode cache = CacheMode::by_device;

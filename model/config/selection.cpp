@@ -10,7 +10,8 @@
 namespace gpuvet {
 namespace {
 
-/// Returns only the hexadecimal digits, because tools print a UUID with and without its prefix and dashes.
+/// Returns only the hexadecimal digits, because tools print a UUID with and without its prefix and
+/// dashes.
 std::string uuid_digits(std::string_view uuid) {
   std::string digits = to_lower(uuid);
   if (digits.starts_with("gpu-") || digits.starts_with("mig-")) {
@@ -77,7 +78,8 @@ std::vector<Requirement> parse_requirements(std::string_view text) {
       throw UsageError(fmt::format(
           "bad requirement '{}': write PLATFORM or PLATFORM:COUNT, as in cuda:8", trim(item)));
     }
-    requirements.push_back({parse_enum<Platform>(parts[0], "platform"), static_cast<std::size_t>(count)});
+    requirements.push_back(
+        {parse_enum<Platform>(parts[0], "platform"), static_cast<std::size_t>(count)});
   }
   return requirements;
 }

@@ -27,7 +27,8 @@ constexpr EnumNames<SweepKind, 3> names_of(SweepKind /*tag*/) {
 /// The error for a target that cannot run the occupancy sweep.
 inline UsageError needs_own_kernels(const std::string& target) {
   return UsageError(
-      "the occupancy sweep runs gpuvet's own kernels: use tile-cuda, tile-hip or tile-opencl, not " +
+      "the occupancy sweep runs gpuvet's own kernels: use tile-cuda, tile-hip or tile-opencl, "
+      "not " +
       target);
 }
 

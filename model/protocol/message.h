@@ -110,11 +110,12 @@ struct Finished {
 
 }  // namespace message
 
-using Message = std::variant<message::Catalog, message::Step, message::CrashHint, ApiReport,
-                             message::Loaded, message::Unusable, message::BadUsage, message::Plan,
-                             CaseResult, message::Measuring, message::Measured, SweepCost,
-                             KernelRecord, DeviceSetup, message::Ready, message::WantsTurn,
-                             message::Note, message::InFlight, message::Restart, message::Finished, message::WantsTask>;
+using Message =
+    std::variant<message::Catalog, message::Step, message::CrashHint, ApiReport, message::Loaded,
+                 message::Unusable, message::BadUsage, message::Plan, CaseResult,
+                 message::Measuring, message::Measured, SweepCost, KernelRecord, DeviceSetup,
+                 message::Ready, message::WantsTurn, message::Note, message::InFlight,
+                 message::Restart, message::Finished, message::WantsTask>;
 
 /// One line, without its newline.
 std::string encode(const Message& message);

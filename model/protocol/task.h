@@ -15,17 +15,18 @@ struct Resumption {
   bool is_out_of_time = false;  // True if the case has no time left for further restarts.
 };
 
-/// All that a worker is asked to do. A supervisor sends one; a worker that runs alone makes its own.
+/// All that a worker is asked to do. A supervisor sends one; a worker that runs alone makes its
+/// own.
 struct WorkerTask {
   RunConfig config;
   TargetSpec target;
   std::vector<std::string> framework_arguments;  // For GoogleTest or Google Benchmark.
 
   // For gpuvet-probe.
-  bool send_catalog = false;     // Lists the targets instead of loading one.
-  std::string api;               // A vendor library to examine instead of loading the target.
-  bool run_first_gemm = false;   // Runs one small GEMM after opening the device.
-  bool read_setup = false;       // Reads the device's power limit, clocks and the like.
+  bool send_catalog = false;    // Lists the targets instead of loading one.
+  std::string api;              // A vendor library to examine instead of loading the target.
+  bool run_first_gemm = false;  // Runs one small GEMM after opening the device.
+  bool read_setup = false;      // Reads the device's power limit, clocks and the like.
 
   // For the programs that run cases.
   std::string resume_after;       // The id of the last case that an earlier worker finished.

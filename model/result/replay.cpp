@@ -49,8 +49,9 @@ std::string replay_command(const Result& result, const Run& run, const CaseResul
     return "";
   }
   const std::string& gpuvet = result.context.executable;
-  Arguments command = result.scenario.empty() ? Arguments{gpuvet}
-                                              : Arguments{gpuvet, "sim", result.scenario, "--", gpuvet};
+  Arguments command = result.scenario.empty()
+                          ? Arguments{gpuvet}
+                          : Arguments{gpuvet, "sim", result.scenario, "--", gpuvet};
   const auto measurement = std::ranges::find(run.measurements, failure.id,
                                              [](const Measurement& m) { return m.check.id; });
   append_all(command, measurement != run.measurements.end()

@@ -101,19 +101,20 @@ class PlanRunner {
     if (resumed_.id != last_done_) {
       resumed_ = {last_done_};
     }
-    resumption_ = {next_problem, ++resumed_.restarts, resumed_.since_first_restart.elapsed() > time_for_restarts_in_a_case};
+    resumption_ = {next_problem, ++resumed_.restarts,
+                   resumed_.since_first_restart.elapsed() > time_for_restarts_in_a_case};
     pending_.push_front(std::exchange(last_done_, done_before_last_));
   }
 
   void record(const WorkerExit& end) {
     if (!end.case_in_flight.empty()) {
       handle(CaseResult{.id = end.case_in_flight,
-                      .outcome = Outcome::failed,
-                      .message = death_message(*end.problem),
-                      .finding = finding_class::crash,
-                      .replay = end.in_flight.replay,
-                      .gemm_type = end.in_flight.gemm_type,
-                      .requested = end.in_flight.requested});
+                        .outcome = Outcome::failed,
+                        .message = death_message(*end.problem),
+                        .finding = finding_class::crash,
+                        .replay = end.in_flight.replay,
+                        .gemm_type = end.in_flight.gemm_type,
+                        .requested = end.in_flight.requested});
     } else if (end.died && reached_cases_) {
       end_.failure_at_exit = death_message(*end.problem);
     } else {
@@ -166,7 +167,8 @@ WorkerJob job_for(std::string program, const Run& run, const RunConfig& config) 
 }
 
 PlanEnd supervise_plan(const WorkerJob& job, const Run& run,
-                       const std::function<RestartPolicy()>& restart_policy, const MessageHandler& handler) {
+                       const std::function<RestartPolicy()>& restart_policy,
+                       const MessageHandler& handler) {
   return PlanRunner(run, handler).run(job, restart_policy);
 }
 

@@ -37,7 +37,8 @@ struct PlanEnd {
 /// CaseResult for each case that killed a worker or was abandoned. A case with problems left after
 /// a waived crash is resumed, so it has more than one result.
 PlanEnd supervise_plan(const WorkerJob& job, const Run& run,
-                       const std::function<RestartPolicy()>& restart_policy, const MessageHandler& handler);
+                       const std::function<RestartPolicy()>& restart_policy,
+                       const MessageHandler& handler);
 
 /// Records the messages that any kind of worker may send: kernels and notes.
 void record_common_message(const Message& message, Run& run);

@@ -9,11 +9,12 @@ constexpr const char* probe_program = "gpuvet-probe";
 
 message::Catalog read_catalog() {
   message::Catalog entries;
-  const WorkerExit end = supervise({probe_program, {.target = {"eigen"}, .send_catalog = true}}, [&](const Message& message) {
-    if (const auto* catalog = std::get_if<message::Catalog>(&message)) {
-      entries = *catalog;
-    }
-  });
+  const WorkerExit end = supervise(
+      {probe_program, {.target = {"eigen"}, .send_catalog = true}}, [&](const Message& message) {
+        if (const auto* catalog = std::get_if<message::Catalog>(&message)) {
+          entries = *catalog;
+        }
+      });
   if (end.problem) {
     throw Error(ExitCode::unavailable, explain(probe_program, *end.problem));
   }

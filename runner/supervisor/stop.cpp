@@ -27,9 +27,9 @@ void throw_if_stopped() {
     throw Stopped(fmt::format("stopped by {}", signal), false);
   }
   if (time_limit && time_used().count() >= *time_limit) {
-    throw Stopped(fmt::format("the time limit of {:g} s ended before everything had run once",
-                              *time_limit),
-                  true);
+    throw Stopped(
+        fmt::format("the time limit of {:g} s ended before everything had run once", *time_limit),
+        true);
   }
 }
 

@@ -22,7 +22,8 @@ constexpr std::size_t output_line_length = 300;
 Command command_for(const WorkerJob& job) {
   Command command{{install_prefix() / "bin" / job.program,
                    fmt::format("--channel={}", ChildProcess::channel_descriptor)}};
-  // The task has every setting. An inherited GTEST_FILTER or shard number would silently drop cases.
+  // The task has every setting. An inherited GTEST_FILTER or shard number would silently drop
+  // cases.
   std::erase_if(command.environment, [](const auto& variable) {
     const std::string& name = variable.first;
     return name.starts_with("GTEST_") || name.starts_with("BENCHMARK_") ||
@@ -161,7 +162,7 @@ WorkerExit SupervisedWorker::ended() {
 }
 
 WorkerExit SupervisedWorker::death(const char* code, const std::string& how,
-                             const std::string& suffix) const {
+                                   const std::string& suffix) const {
   if (end_.problem || end_.wants_restart) {  // The worker had already reported its end.
     return end_;
   }

@@ -34,8 +34,9 @@ class SupervisedWorker {
  public:
   SupervisedWorker(const WorkerJob& job, MessageHandler handler);
 
-  /// Runs the worker until it ends, or returns nullopt once it waits for a request. A waiting worker
-  /// is paused, so that its idle threads cannot spin. Throws Stopped, or the worker's UsageError.
+  /// Runs the worker until it ends, or returns nullopt once it waits for a request. A waiting
+  /// worker is paused, so that its idle threads cannot spin. Throws Stopped, or the worker's
+  /// UsageError.
   std::optional<WorkerExit> run();
 
   /// Sends a request and then does as run(). Precondition: the worker is waiting for a request.

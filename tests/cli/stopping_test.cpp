@@ -97,9 +97,10 @@ TEST_F(Stopping, AnIncompleteResultIsNoBaseline) {
 }
 
 TEST_F(Stopping, ATimeLimitThatOnlyEndsLaterRoundsIsAPass) {
+  // The warm-ups make all 40 rounds take over 20 s on a machine of any speed.
   const Output output =
-      run("gpuvet bench --target eigen --shape 1024x1024x1024 --precision 0.001 --budget 999 "
-          "--time-limit 8");
+      run("gpuvet bench --target eigen --shape 8x8x8 --warm-up 0.5 --precision 0.000001 --budget "
+          "999 --time-limit 15");
   EXPECT_EQ(output.code, 0) << output.out;
   EXPECT_TRUE(contains(output.err, "the time limit ended after"));
 }
@@ -107,11 +108,13 @@ TEST_F(Stopping, ATimeLimitThatOnlyEndsLaterRoundsIsAPass) {
 TEST_F(Stopping, EveryTargetIsTimedOnceBeforeAnyIsTimedAgainAndALaterHangIsNoPass) {
   // The library's second process hangs, so the time limit ends the second round.
   const std::string library = "blas@" + fake_blas("hangs_second_time");
-  const Output output = run("gpuvet bench --shape 8x8x8 --time-limit 8 --out r.json --target " +
+  const Output output = run("gpuvet bench --shape 8x8x8 --time-limit 15 --out r.json --target " +
                             library + " --target eigen");
   EXPECT_EQ(output.code, 4) << output.out;
   EXPECT_TRUE(contains(output.out, "the time limit ended while blas was not answering"));
-  for (const gpuvet::Run& timed : result_in("r.json").runs) {
+  const Result result = result_in("r.json");
+  ASSERT_EQ(result.runs.size(), 2);
+  for (const gpuvet::Run& timed : result.runs) {
     EXPECT_EQ(round_times(timed.measurements.at(0)).size(), 1);
   }
 }
@@ -132,7 +135,7 @@ TEST_F(Stopping, AHungGpuDoesNotHoldUpTheOthers) {
   const Output output = run_on("nvidia", R"("devices": [{}, {}], "faults": [
       {"call": "cublasSgemm_v2", "action": "hang", "device": 0}])",
                                "gpuvet conform --target cublas --case gemm.exact/f32_col_NN_1x1x1 "
-                               "--time-limit 8 --out r.json");
+                               "--time-limit 15 --out r.json");
   EXPECT_EQ(output.code, 4);
   EXPECT_EQ(count(result_in("r.json").runs.at(1).cases, Outcome::passed), 1);
 }

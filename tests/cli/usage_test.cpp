@@ -28,11 +28,19 @@ TEST_F(Usage, ABadFlagGetsOneLine) {
   expect_refused("gpuvet run --require cuda:0", "bad requirement 'cuda:0'");
   expect_refused("gpuvet run --baselines ''", "--baselines");
   expect_refused("gpuvet run --require ''", "--require");
+  expect_refused("gpuvet run --baselines --strict", "--baselines: it needs a value");
+  expect_refused("gpuvet run --seed 1 --seed 2", "--seed");
+  expect_refused("gpuvet run --seed 9007199254740993", "from 0 to 9007199254740992");
+  expect_refused("gpuvet run --case a --filter b", "excludes");
+  expect_refused("gpuvet run --recompile --no-compile", "contradicts");
+  expect_refused("gpuvet baseline", "give a command, such as `save`");
   expect_refused("gpuvet run --device gpu", "bad device 'gpu'");
-  expect_refused("gpuvet run --timeout 0", "bad timeout '0'");
-  expect_refused("gpuvet run --threshold nan", "bad threshold 'nan'");
-  expect_refused("gpuvet conform --seed -1", "bad seed '-1'");
-  expect_refused("gpuvet conform --tier slow", "unknown tier 'slow'");
+  expect_refused("gpuvet run --timeout 0", "--timeout: bad value '0': give a number above 0");
+  expect_refused("gpuvet run --threshold nan", "--threshold: bad value 'nan'");
+  expect_refused("gpuvet conform --seed -1",
+                 "--seed: bad value '-1': give a whole number of 0 or more");
+  expect_refused("gpuvet conform --tier slow",
+                 "--tier: unknown value 'slow'; choose from: quick, full");
   expect_refused("gpuvet conform --target eigen --case nothing", "no case matches 'nothing'");
   expect_refused("gpuvet bench --shape 4x4", "bad shape '4x4'");
   expect_refused("gpuvet bench --dtype f7", "unknown dtype 'f7'");
@@ -42,13 +50,14 @@ TEST_F(Usage, ABadFlagGetsOneLine) {
   EXPECT_FALSE(fs::exists(path("gpuvet-out")));
 }
 
-TEST_F(Usage, SoDoesABadVariable) {
+TEST_F(Usage, ABadVariableGetsOneLine) {
   expect_refused("GPUVET_REQUIRE=cude gpuvet run", "unknown platform 'cude'");
   expect_refused("GPUVET_TARGET=eigen,x gpuvet run", "unknown target 'x'");
-  expect_refused("GPUVET_TIMEOUT=soon gpuvet doctor", "bad timeout 'soon'");
+  expect_refused("GPUVET_TIMEOUT=soon gpuvet doctor", "GPUVET_TIMEOUT: bad value 'soon'");
+  expect_refused("GPUVET_STRICT=perhaps gpuvet run", "GPUVET_STRICT: bad value 'perhaps'");
 }
 
-TEST_F(Usage, SoDoesABrokenResult) {
+TEST_F(Usage, ABrokenResultGetsOneLine) {
   write_result(path("good.json"), sample_result());
   write_file_atomically(path("cut.json"), text_of("good.json").substr(0, 500));
   for (const char* command : {"gpuvet compare good.json cut.json", "gpuvet baseline save cut.json",
@@ -82,12 +91,15 @@ TEST_F(Usage, AFlagWinsOverItsVariableInEveryCommand) {
   EXPECT_FALSE(fs::exists(path("elsewhere")));
 }
 
-TEST_F(Usage, HelpAndVersionSucceed) {
+TEST_F(Usage, EachCommandsHelpHasAnExample) {
   for (const std::string command :
-       {"gpuvet", "gpuvet run", "gpuvet baseline save", "gpuvet sim", "gpuvet-bench"}) {
+       {"gpuvet", "gpuvet run", "gpuvet doctor", "gpuvet conform", "gpuvet bench", "gpuvet ab",
+        "gpuvet bisect", "gpuvet baseline save", "gpuvet baseline list", "gpuvet compare",
+        "gpuvet history", "gpuvet fleet", "gpuvet report", "gpuvet occupancy", "gpuvet sim",
+        "gpuvet exercise", "gpuvet-bench", "gpuvet-conformance"}) {
     const Output output = run(command + " --help");
     EXPECT_EQ(output.code, 0) << command;
-    EXPECT_TRUE(contains(output.out, "--help"));
+    EXPECT_TRUE(contains(output.out, "Example")) << command;
   }
   EXPECT_TRUE(run("gpuvet --version").out.starts_with("gpuvet "));
 }

@@ -7,8 +7,7 @@ namespace {
 
 std::string layouts_of(const std::string& word) {
   std::string names;
-  for (const Arrangement& one :
-       GemmWords{.layouts = {word}}.interpret("default", {}).arrangements) {
+  for (const Arrangement& one : parse_layouts(word)) {
     names += to_string(one) + ' ';
   }
   return names;
@@ -24,19 +23,16 @@ TEST(GemmChoice, ALayoutMayLeaveOutWhatIsUsual) {
 
 TEST(GemmChoice, AShapeReadsBackAsItIsWritten) {
   for (const std::string word : {"7x5x3", "bf16_row_TN_7x5x3_batch2_ldc9"}) {
-    EXPECT_EQ(shape_word(GemmWords{.shapes = {word}}.interpret("default", {}).problems.at(0)),
-              word);
+    EXPECT_EQ(timed_problem_name(parse_timed_problem(word)), word);
   }
 }
 
 TEST(GemmChoice, RefusesWhatCannotBeTimed) {
   for (const std::string word :
        {"f32_col_NN_0x5x3", "f32_col_NN_7x5x3_beta1", "f32_col_NN_7x5x3_batch2_stridea0"}) {
-    EXPECT_TRUE(
-        contains(usage_error_of([&] { GemmWords{.shapes = {word}}.interpret("default", {}); }),
-                 "cannot time"));
+    EXPECT_TRUE(contains(usage_error_of([&] { parse_timed_problem(word); }), "cannot time"));
   }
-  EXPECT_TRUE(contains(usage_error_of([] { GemmWords{}.interpret("llm,sqare", {}); }), "'sqare'"));
+  EXPECT_TRUE(contains(usage_error_of([] { parse_shape_sets("llm,sqare"); }), "'sqare'"));
 }
 
 }  // namespace

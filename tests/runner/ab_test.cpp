@@ -25,7 +25,9 @@ TEST_F(Ab, JudgesTheSecondAgainstTheFirst) {
 
 TEST_F(Ab, ASettledCaseIsDroppedAtTheFirstLook) {
   run_on("amd", "", ab_ + "rocblas rocblas --budget 1000");
-  for (const gpuvet::Run& side : result_in("r.json").runs) {
+  const Result result = result_in("r.json");
+  ASSERT_EQ(result.runs.size(), 2);
+  for (const gpuvet::Run& side : result.runs) {
     EXPECT_EQ(round_times(side.measurements.at(1)).size(), 8);
     EXPECT_EQ(side.measurements.at(1).samples.size(), 32);
   }

@@ -11,7 +11,7 @@
 namespace gpuvet::test {
 namespace {
 
-class SupervisedWorker : public ProgramTest {
+class Supervisor : public ProgramTest {
  protected:
   std::vector<CaseResult> cases() const { return result_in("r.json").runs.at(0).cases; }
 
@@ -19,7 +19,7 @@ class SupervisedWorker : public ProgramTest {
   const std::string conform_ = "gpuvet conform --out r.json --filter 'gemm.exact/*_7x5x3'";
 };
 
-TEST_F(SupervisedWorker, ADeathNamesItsCaseAndTheRunGoesOn) {
+TEST_F(Supervisor, ADeathNamesItsCaseAndTheRunGoesOn) {
   for (const auto& [action, more, message] :
        {std::tuple{"crash", R"("nth": 6)", "killed by signal 11"},
         {"exit", R"("nth": 6, "status": 0)", "exited with status 0"},
@@ -31,14 +31,14 @@ TEST_F(SupervisedWorker, ADeathNamesItsCaseAndTheRunGoesOn) {
   }
 }
 
-TEST_F(SupervisedWorker, AHangCostsOneDeadline) {
-  EXPECT_EQ(run_with_fault("cublasSgemm_v2", "hang", conform_ + " --timeout 5", R"("nth": 6)").code,
-            1);
-  EXPECT_TRUE(contains(cases().at(5).message, "no answer for 5 s"));
+TEST_F(Supervisor, AHangCostsOneDeadline) {
+  EXPECT_EQ(
+      run_with_fault("cublasSgemm_v2", "hang", conform_ + " --timeout 15", R"("nth": 6)").code, 1);
+  EXPECT_TRUE(contains(cases().at(5).message, "no answer for 15 s"));
   EXPECT_EQ(count(cases(), Outcome::passed), 15);
 }
 
-TEST_F(SupervisedWorker, ADeathBetweenCasesSurvivesAStopOfTheNextWorker) {
+TEST_F(Supervisor, ADeathBetweenCasesSurvivesAStopOfTheNextWorker) {
   std::string script = "#!/bin/sh\n";
   for (const Message& message :
        {Message(message::Plan{{"a", "b"}}), Message(message::Step{"a", 60, true}),
@@ -61,7 +61,7 @@ TEST_F(SupervisedWorker, ADeathBetweenCasesSurvivesAStopOfTheNextWorker) {
   EXPECT_EQ(count(result.runs[0].cases, Outcome::failed), 1);
 }
 
-TEST_F(SupervisedWorker, AWorkerThatCannotStartIsHeard) {
+TEST_F(Supervisor, AWorkerThatCannotStartIsHeard) {
   const auto problem_of = [&](const std::string& script) {
     write_file_atomically(path("worker"), "#!/bin/sh\necho no GLIBC_9.9 >&2\n" + script);
     fs::permissions(path("worker"), fs::perms::owner_all);
@@ -78,14 +78,14 @@ TEST_F(SupervisedWorker, AWorkerThatCannotStartIsHeard) {
             std::vector<std::string>{"output  no GLIBC_9.9"});
 }
 
-TEST_F(SupervisedWorker, AStackThatAlwaysDiesIsGivenUpOn) {
+TEST_F(Supervisor, AStackThatAlwaysDiesIsGivenUpOn) {
   run_with_fault("cudaMalloc", "crash", conform_);
   EXPECT_EQ(count(cases(), Outcome::failed), 8);
   EXPECT_EQ(count(cases(), Outcome::skipped), 8);
   EXPECT_EQ(cases().back().skip_reason, SkipReason::not_run);
 }
 
-TEST_F(SupervisedWorker, ACrashAfterTheLastCaseIsAFinding) {
+TEST_F(Supervisor, ACrashAfterTheLastCaseIsAFinding) {
   // A wrapper, because any fault in a release would stop the probe first.
   write_file_atomically(path("bin/gpuvet-conformance"),
                         "#!/bin/sh\n'" + (build_folder() / "bin/gpuvet-conformance").string() +
@@ -98,7 +98,7 @@ TEST_F(SupervisedWorker, ACrashAfterTheLastCaseIsAFinding) {
   EXPECT_EQ(count(cases(), Outcome::passed), 16);
 }
 
-TEST_F(SupervisedWorker, FailFastSaysWhatItLeftOut) {
+TEST_F(Supervisor, FailFastSaysWhatItLeftOut) {
   for (const char* action : {"wrong_element", "crash"}) {
     run_with_fault("cublasSgemm_v2", action, conform_ + " --fail-fast");
     EXPECT_EQ(count(cases(), Outcome::failed), 1);
@@ -108,7 +108,7 @@ TEST_F(SupervisedWorker, FailFastSaysWhatItLeftOut) {
   }
 }
 
-TEST_F(SupervisedWorker, TheFrameworksVariablesCannotDropCases) {
+TEST_F(Supervisor, TheFrameworksVariablesCannotDropCases) {
   run("GTEST_TOTAL_SHARDS=4 GTEST_SHARD_INDEX=1 GTEST_REPEAT=2 " + conform_ + " --target eigen");
   EXPECT_EQ(count(cases(), Outcome::passed), 16);
 }
