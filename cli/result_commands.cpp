@@ -18,14 +18,14 @@
 
 namespace gpuvet::cli {
 
-ExitCode save_baseline(const Invocation& invocation) {
+ExitCode save_baseline(const RunConfig& config) {
   const Result result = read_result(config.arguments.front());
   if (const std::string objection = objection_to_saving(result);
-      !objection.empty() && !invocation.force) {
+      !objection.empty() && !config.force) {
     throw UsageError(fmt::format("{} was not saved, since {}\nTo save it anyway, add --force.",
                                  config.arguments.front(), objection));
   }
-  const std::vector<Baseline> saved = store_of(invocation, result.simulated).save(result);
+  const std::vector<Baseline> saved = store_of(config, result.simulated).save(result);
   for (const Run& run : result.runs) {
     const auto baseline =
         std::ranges::find(saved, run.label, [](const Baseline& b) { return b.run().label; });
@@ -43,12 +43,12 @@ ExitCode save_baseline(const Invocation& invocation) {
   return ExitCode::ok;
 }
 
-ExitCode list_baselines(const Invocation& invocation) {
-  const BaselineStore store = store_of(invocation, false);
+ExitCode list_baselines(const RunConfig& config) {
+  const BaselineStore store = store_of(config, false);
   std::vector<Baseline> all;
   std::vector<Baseline> current;
   for (const bool simulated : {false, true}) {
-    const std::vector<Baseline> own = store_of(invocation, simulated).list();
+    const std::vector<Baseline> own = store_of(config, simulated).list();
     append_all(all, own);
     append_all(current, current_only(own));
   }
@@ -68,13 +68,13 @@ ExitCode list_baselines(const Invocation& invocation) {
   return ExitCode::ok;
 }
 
-ExitCode compare(const Invocation& invocation) {
-  const std::vector<Result> parts = read_side(config.arguments[1]).results;
+ExitCode compare(const RunConfig& config) {
+  const std::vector<Result> parts = read_compare_input(config.arguments[1]).results;
   Result result = parts.front();
   for (const Result& part : std::span(parts).subspan(1)) {
     append_all(result.runs, part.runs);
   }
-  const auto [old_results, is_store] = read_side(config.arguments[0], result.simulated);
+  const auto [old_results, is_store] = read_compare_input(config.arguments[0], result.simulated);
   Comparison comparison =
       gpuvet::compare(old_results, result,
                       policy_of(config, is_store ? Reference::named_store : Reference::result));
@@ -82,12 +82,12 @@ ExitCode compare(const Invocation& invocation) {
   return conclude(verdict_of(result, &comparison), result.simulated, describe(comparison));
 }
 
-ExitCode history(const Invocation& invocation) {
+ExitCode history(const RunConfig& config) {
   const Archive archive = read_archive(config.arguments.front());
   std::vector<std::string> histories;
   histories.reserve(archive.series.size());
   for (const Series& series : archive.series) {
-    histories.push_back(describe(find_steps(series, invocation.threshold_percent)));
+    histories.push_back(describe(find_steps(series, config.threshold_percent)));
   }
   print(join(histories, "\n"));
   if (!archive.unread.empty()) {
@@ -101,24 +101,24 @@ ExitCode history(const Invocation& invocation) {
   return ExitCode::ok;
 }
 
-ExitCode survey_fleet(const Invocation& invocation) {
+ExitCode survey_fleet(const RunConfig& config) {
   const fleet::Fleet found =
-      fleet::examine(config.arguments.front(), invocation.roster, invocation.threshold_percent);
+      fleet::examine(config.arguments.front(), config.roster, config.threshold_percent);
   const Verdict verdict = verdict_of(found);
-  if (!invocation.json) {
+  if (!config.json) {
     return conclude(verdict, found.simulated, describe(found));
   }
   print(serialise(found));
   return verdict.code;
 }
 
-ExitCode report(const Invocation& invocation) {
-  const ReportFormat format = format_for(invocation.out);
+ExitCode report(const RunConfig& config) {
+  const ReportFormat format = format_for(config.out);
   const Report made(read_for_report({config.arguments.begin(), config.arguments.end()}),
-                    invocation.against);
-  write_file_atomically(invocation.out, format(made));
+                    config.against);
+  write_file_atomically(config.out, format(made));
   print(fmt::format("{}\nreport: {}\n", describe(made.verdict, made.is_simulated()),
-                    fs::absolute(invocation.out).string()));
+                    fs::absolute(config.out).string()));
   return ExitCode::ok;
 }
 
