@@ -309,7 +309,7 @@ void Worker::announce_release() {
   announce(LoadStep::initialise, "releasing the device");
 }
 
-void Worker::restart_if_dead(const GemmContext& engine) const {
+void Worker::restart_if_dead(const DeviceContext& engine) const {
   if (is_supervised() && !engine.stream().try_synchronize()) {
     send(message::Restart{});
     std::_Exit(static_cast<int>(ExitCode::finding));  // Releasing a dead context can hang.

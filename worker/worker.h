@@ -64,7 +64,7 @@ class Worker : Immovable {
 
   /// After a failure: if it killed the device's context, asks the supervisor for a fresh process,
   /// and does not return.
-  void restart_if_dead(const GemmContext& engine) const;
+  void restart_if_dead(const DeviceContext& engine) const;
 
   /// Does nothing without a supervisor.
   void send(const Message& message) const;

@@ -42,7 +42,7 @@ class KernelBackend : public Backend {
   static LibraryInfo describe_kernels(const Processor& processor);
 };
 
-inline Processor processor_of(const GemmContext& engine) {
+inline Processor processor_of(const DeviceContext& engine) {
   return KernelBackend::of(engine.backend()).processor(engine.site().index);
 }
 
