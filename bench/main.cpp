@@ -1,43 +1,66 @@
 #include <set>
 
-#include "bench/harness/framework.h"
+#include "bench/driver/driver_sweep.h"
+#include "bench/gemm/gemm_sweep.h"
+#include "bench/harness/google_benchmark.h"
+#include "bench/occupancy/occupancy_sweep.h"
 #include "core/lists.h"
 #include "worker/worker_main.h"
 
 namespace gpuvet::bench {
 namespace {
 
-const std::string& id_of(const Row& row) {
-  return row.description.check.id;
+/// The few driver and occupancy benchmarks that a default `gpuvet run` adds after its GEMMs.
+std::vector<Benchmark> short_sweep(const GemmContext& context, Operands& operands,
+                                   const DeviceStack& device_stack, const Target& target) {
+  if (target.platform == Platform::cpu) {
+    return {};
+  }
+  std::vector<Benchmark> sweep = driver_sweep(context, operands, device_stack, target, {});
+  std::set<std::string> wanted{"driver/create_handle", "driver/gemm_latency"};
+  // Costs that do not depend on the GEMM library are timed on only one target per device.
+  if (target.own_kernels) {
+    append_all(sweep, occupancy_sweep(context, operands, device_stack));
+    wanted = {"driver/empty_launch",   "driver/launch_latency",   "driver/load_module",
+              "driver/allocate",       "driver/upload_pinned",    "driver/download_pinned",
+              "occupancy/threads/256", "occupancy/shared_kib/32", "occupancy/register_cap/128"};
+  }
+  std::erase_if(sweep,
+                [&](const Benchmark& benchmark) { return !wanted.contains(benchmark.id()); });
+  return sweep;
 }
 
-std::vector<Row> planned_rows(const Worker& worker, const GemmContext& engine, Operands& operands,
-                              const DeviceStack& device_stack, Seconds start_time) {
+/// The benchmarks that the options ask for, without any that an earlier worker has finished.
+std::vector<Benchmark> plan_sweep(const Worker& worker, const GemmContext& context,
+                                  Operands& operands, const DeviceStack& device_stack,
+                                  Seconds init_time) {
   const WorkerOptions& options = worker.options();
-  std::vector<Row> rows =
-      options.sweep == SweepKind::occupancy ? occupancy_rows(engine, operands, device_stack)
+  std::vector<Benchmark> sweep =
+      options.sweep == SweepKind::occupancy ? occupancy_sweep(context, operands, device_stack)
       : options.sweep == SweepKind::driver
-          ? driver_rows(engine, operands, device_stack, worker.target(), start_time)
-          : gemm_rows(engine, operands, device_stack, worker.target(), options.gemms);
+          ? driver_sweep(context, operands, device_stack, worker.target(), init_time)
+          : gemm_sweep(context, operands, device_stack, worker.target(), options.gemms);
   if (options.short_sweeps) {
-    append_all(rows, short_rows(engine, operands, device_stack, worker.target()));
+    append_all(sweep, short_sweep(context, operands, device_stack, worker.target()));
   }
   std::vector<std::string> ids;
-  std::ranges::transform(rows, std::back_inserter(ids), id_of);
+  std::ranges::transform(sweep, std::back_inserter(ids), &Benchmark::id);
   ids = worker.plan(ids);
   const std::set planned(ids.begin(), ids.end());
-  std::erase_if(rows, [&](const Row& row) { return !planned.contains(id_of(row)); });
-  return rows;
+  std::erase_if(sweep,
+                [&](const Benchmark& benchmark) { return !planned.contains(benchmark.id()); });
+  return sweep;
 }
 
-void serve(const Worker& worker, const std::vector<Row>& rows, Sampler& sampler) {
+/// For `gpuvet ab`: takes one sample each time that the supervisor names a benchmark.
+void serve(const Worker& worker, const std::vector<Benchmark>& sweep, BenchmarkRunner& runner) {
   for (;;) {
-    const auto row = std::ranges::find(rows, worker.await_order(), id_of);
-    if (row == rows.end()) {
+    const auto benchmark = std::ranges::find(sweep, worker.await_order(), &Benchmark::id);
+    if (benchmark == sweep.end()) {
       return;
     }
-    sampler.sample(*row);
-    sampler.report();
+    runner.sample(*benchmark);
+    runner.report();
   }
 }
 
@@ -46,30 +69,31 @@ ExitCode run(Worker& worker) {
     throw needs_own_kernels(worker.target().name);
   }
   std::vector<std::string> arguments = worker.options().framework_arguments;
-  initialise_framework(arguments);
+  initialize_google_benchmark(arguments);
 
   if (worker.options().sweep == SweepKind::driver) {
-    worker.await_turn();  // Its first row is the start, which other starts would slow down.
+    worker.await_turn();  // Start-up is timed, and other workers starting would slow it down.
   }
   const Stopwatch loading;
   const DeviceStack device_stack = worker.load().front();
   const Seconds load_time = loading.elapsed();
   const std::unique_ptr<Monitor> monitor = worker.open_monitor(device_stack);
   const Stopwatch opening;
-  const std::unique_ptr<GemmContext> engine = worker.open(device_stack);
-  const Seconds start_time = load_time + opening.elapsed();
+  const std::unique_ptr<GemmContext> context = worker.open(device_stack);
+  const Seconds init_time = load_time + opening.elapsed();
   worker.begin_step("loading the kernels that make and check operands");
-  const std::unique_ptr<Operands> operands = worker.open_operands(*engine, device_stack);
-  const std::vector<Row> rows = planned_rows(worker, *engine, *operands, device_stack, start_time);
+  const std::unique_ptr<Operands> operands = worker.open_operands(*context, device_stack);
+  const std::vector<Benchmark> sweep =
+      plan_sweep(worker, *context, *operands, device_stack, init_time);
 
-  Sampler sampler(worker, *engine, device_stack, monitor.get());
+  BenchmarkRunner runner(worker, *context, device_stack, monitor.get());
   bool matched = true;
   if (worker.options().serve) {
-    serve(worker, rows, sampler);
+    serve(worker, sweep, runner);
   } else {
-    matched = run_benchmarks(rows, sampler, device_stack, worker.is_supervised());
+    matched = run_google_benchmark(sweep, runner, device_stack, worker.is_supervised());
   }
-  const ExitCode code = sampler.finish();
+  const ExitCode code = runner.finish();
   worker.announce_release();
   return matched ? code : ExitCode::usage;
 }

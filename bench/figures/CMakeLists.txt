@@ -1,4 +1,4 @@
-# What ./measure needs. Only it builds them, but for make_lineup, which a test uses too.
+# Tools for ./measure. They are not built by default, except one that the browser test uses.
 add_custom_target(figures)
 add_dependencies(figures programs)
 

@@ -5,8 +5,10 @@
 
 #include <cstring>
 #include <map>
+#include <ranges>
 #include <thread>
 
+#include "bench/gemm/gemm_workload.h"
 #include "loaders/api/target.h"
 #include "reference/host_array.h"
 
@@ -14,8 +16,8 @@ namespace gpuvet::bench {
 
 struct DeviceRates {
   double bytes_per_second;
-  std::map<DType, double> flops;  // In each second, for the types that the library has.
-  Seconds launch{8e-6};           // The shortest that any call takes.
+  std::map<DType, double> flops;  // FLOP/s, for each type that the library supports.
+  Seconds launch{8e-6};           // The minimum time of any call.
   Seconds allocation{1e-3};
 };
 
@@ -46,9 +48,8 @@ class ModelStream final : public Stream {
   void* handle() const override { return nullptr; }
 
   std::size_t bytes_on_bus = 0;
-  std::uint32_t blocks = 0;  // Of the latest launch.
-  std::map<std::size_t, HostArray>
-      elements;  // What a download of one element reads, by its offset.
+  std::uint32_t blocks = 0;                   // The grid size of the latest launch.
+  std::map<std::size_t, HostArray> elements;  // What a one-element download reads, by offset.
 
  private:
   void enqueue_upload(const void* /*source*/, void* /*buffer*/, std::size_t /*offset*/,
@@ -60,7 +61,7 @@ class ModelStream final : public Stream {
                         std::size_t bytes) override {
     bytes_on_bus += bytes;
     run(0);
-    if (bytes > sizeof(double)) {  // The comparison's report, which starts with its blocks.
+    if (bytes > sizeof(double)) {  // The comparison kernel's report starts with a block count.
       std::memcpy(destination, &blocks, sizeof blocks);
     } else {
       std::memcpy(destination, elements.at(offset).bytes().data(), bytes);
@@ -100,6 +101,75 @@ class ModelDevice final : public Device {
 
   DeviceRates rates_;
   std::size_t memory_;
+};
+
+class ModelGemm final : public Gemm {
+ public:
+  ModelGemm(ModelStream& stream, const DeviceRates& rates) : stream_(stream), rates_(rates) {}
+
+  void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& /*operands*/) override {
+    stream_.run(bytes_moved(problem), Seconds(problem.flops() / rates_.flops.at(problem.dtype)));
+  }
+  GemmAbilities abilities() const override {
+    const auto types = std::views::keys(rates_.flops);
+    return {{types.begin(), types.end()}};
+  }
+  std::optional<ArgumentContract> argument_contract() const override { return std::nullopt; }
+
+ private:
+  ModelStream& stream_;
+  DeviceRates rates_;
+};
+
+class ModelBackend final : public Backend {
+ public:
+  ModelBackend(const DeviceRates& rates, std::size_t memory) : rates_(rates), memory_(memory) {}
+
+  std::vector<DeviceStack> device_stacks() const override { return {}; }
+  std::unique_ptr<Device> open_device(int /*index*/) override {
+    return std::make_unique<ModelDevice>(rates_, memory_);
+  }
+  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+    return std::make_unique<ModelGemm>(static_cast<ModelStream&>(site.stream), rates_);
+  }
+
+ private:
+  DeviceRates rates_;
+  std::size_t memory_;
+};
+
+/// The fill or comparison kernel. Both are assumed to reach a third of the memory bandwidth.
+class ModelKernel final : public Kernel {
+ public:
+  KernelAttributes attributes() const override { return {.max_threads_per_block = 1024}; }
+  void allow_shared_bytes(int /*dynamic_bytes*/) override {}
+  std::optional<std::int64_t> resident_blocks(int /*threads*/,
+                                              std::size_t /*bytes*/) const override {
+    return {};
+  }
+
+ private:
+  void enqueue(Stream& stream, const LaunchShape& shape,
+               std::span<const KernelArgument> arguments) override {
+    static_cast<ModelStream&>(stream).blocks = shape.grid[0];
+    const double elements = 32.0 * shape.grid[0] * shape.block[0];
+    static_cast<ModelStream&>(stream).run(3 * elements * *static_cast<int*>(arguments[1].value));
+  }
+};
+
+/// With `drifts`, the clock never settles, which is the worst case for a compute-bound GEMM.
+class ModelMonitor final : public Monitor {
+ public:
+  explicit ModelMonitor(bool drifts) : drifts_(drifts) {}
+
+  DeviceSetup setup() const override { return {}; }
+  DeviceReadings read() const override { return {.clock_mhz = clock_ -= drifts_ ? 30 : 0}; }
+  Seconds power_lag() const override { return lag_of(PowerSensor::instant); }
+  std::optional<std::int64_t> processes() const override { return 1; }
+
+ private:
+  bool drifts_;
+  mutable std::int64_t clock_ = 1980;
 };
 
 }  // namespace gpuvet::bench

@@ -19,7 +19,7 @@ ROUNDS = 5  # Further rounds start only if they would end within 280 s.
 START_SECONDS = 1.5  # For a process to start the driver, open a GPU and load a library.
 CROWDED_START_SECONDS = 3.0  # The same on a node with several GPUs.
 KERNEL_LOADING_SECONDS = 5.0  # For cuBLAS or cuBLASLt to load all the kernels of conformance.
-# What conformance's small problems cost in each call, by a part of the function's name.
+# Seconds per call in conformance's small problems, by a regular expression for the function.
 CALL_SECONDS = {
     "Malloc|Free|MemAlloc|Create(WithFlags|_v2)|Module": 200e-6,
     "Heuristic": 30e-6,
@@ -27,9 +27,9 @@ CALL_SECONDS = {
     "Memcpy|Memset|Synchronize": 10e-6,
     "": 0.5e-6,  # Descriptors and queries.
 }
-TRANSFER_ROW_SECONDS = 0.15  # The short driver rows, which take turns across the GPUs.
+TRANSFER_ROW_SECONDS = 0.15  # The short driver benchmarks run on one GPU at a time.
 LATENCY_ROW_SECONDS = 0.04
-KERNEL_ROW_SECONDS = 0.25  # A roof or occupancy row, with the longest warm-up.
+KERNEL_ROW_SECONDS = 0.25  # A roofline or occupancy benchmark, with the longest warm-up.
 HEADLINE_LIMIT = 54.0  # The --time-limit that ci/first-contact gives that step.
 PYTORCH_SECONDS = 15.0  # To import it and time three shapes.
 OWN_GEMM_SHARE = 0.5  # Of cuBLAS's f32 rate.
@@ -44,13 +44,13 @@ class Gpu:
 
 
 # Three quarters of the best published bf16 GEMM, 794 TFLOP/s (stas00/ml-engineering). The other
-# rates are like shares of the data sheet's.
+# rates are similar shares of the data sheet's.
 H100 = Gpu(
     "sm_90", 80, 2600,
     {"f32": 50, "f64": 50, "tf32": 300, "f16": 600, "f16f32": 600, "bf16": 600, "bf16f32": 600,
      "int8": 1200, "e4m3": 1200, "e5m2": 1200},
 )  # fmt: skip
-# f16 and f32 are the medians of the large GEMMs in baidu-research/DeepBench. bf16 has no units.
+# f16 and f32 are the medians of the large GEMMs in baidu-research/DeepBench. It has no bf16 units.
 T4 = Gpu(
     "sm_75", 15, 250,
     {"f32": 4.17, "f64": 0.24, "tf32": 4.17, "f16": 39, "f16f32": 39, "bf16": 2, "bf16f32": 2,
@@ -113,7 +113,7 @@ def small_cases_seconds(target: Target) -> float:
 
 @dataclass
 class Stages:
-    """Seconds on one GPU for all targets, without starts and the rows that take turns."""
+    """Seconds on one GPU for all targets, without starts and the host-timed benchmarks."""
 
     conformance: float = 0
     first_round: float = 0

@@ -1,28 +1,28 @@
-// Sets gpuvet's time for a call of OpenBLAS against that of a bare loop around it, in turns.
+// Compares gpuvet's time for an OpenBLAS call with a bare loop's, by alternating between the two.
 
 #include <cstring>
 
 #include <fmt/format.h>
 
 #include "bench/gemm/gemm_workload.h"
-#include "bench/harness/trial.h"
+#include "bench/harness/sampler.h"
 #include "loaders/blas/blas_api.h"
 #include "loaders/blas/targets.h"
 
 namespace gpuvet::bench {
 namespace {
 
-/// Each has new buffers on both sides, since where they lie moves a time by a few percent.
+/// Each placement allocates new buffers, because their addresses shift a time by a few percent.
 constexpr int placements = 40;
-constexpr int turns = 4;
+constexpr int samples_per_placement = 4;
 
 class BareLoop {
  public:
-  BareLoop(const GemmContext& engine, const blas::CblasApi& api, const GemmProblem& problem)
+  BareLoop(const DeviceContext& context, const blas::CblasApi& api, const GemmProblem& problem)
       : gemm_(api.sgemm), size_(static_cast<int>(problem.shape.m)) {
     for (const MatrixView& view : {problem.view_a(), problem.view_b(), problem.view_c()}) {
       const Buffer& matrix =
-          matrices_.emplace_back(engine.device().allocate(padded_elements(view) * sizeof(float)));
+          matrices_.emplace_back(context.device().allocate(padded_elements(view) * sizeof(float)));
       generate(Generator::normal(Number::f32, matrices_.size()), view,
                static_cast<std::byte*>(matrix.handle()));
     }
@@ -40,10 +40,10 @@ class BareLoop {
  private:
   void call() const {
     constexpr int column_major = 102;
-    constexpr int as_it_is = 111;
+    constexpr int no_transpose = 111;
     const auto matrix = [&](std::size_t i) { return static_cast<float*>(matrices_[i].handle()); };
-    gemm_(column_major, as_it_is, as_it_is, size_, size_, size_, 1, matrix(0), size_, matrix(1),
-          size_, 0, matrix(2), size_);
+    gemm_(column_major, no_transpose, no_transpose, size_, size_, size_, 1, matrix(0), size_,
+          matrix(1), size_, 0, matrix(2), size_);
   }
 
   decltype(blas::CblasApi::sgemm) gemm_;
@@ -51,19 +51,20 @@ class BareLoop {
   std::vector<Buffer> matrices_;
 };
 
-void compare_at(std::int64_t size, const GemmContext& engine, const blas::CblasApi& api) {
+void compare_at(std::int64_t size, const GemmContext& context, const blas::CblasApi& api) {
   const GemmProblem problem = with_storage({.shape = {size, size, size}});
   std::vector<double> times;
   std::vector<double> ratios;
   Seconds check_time{};
-  const std::unique_ptr<Operands> operands = host_operands(engine.site());
+  const std::unique_ptr<Operands> operands = host_operands(context.site());
   for (int placement = 0; placement < placements; ++placement) {
-    const BareLoop bare(engine, api, problem);
-    Trial trial(std::make_unique<GemmWorkload>(engine.site(), *operands, engine.gemm(), problem, 1),
-                {.timer = Timer::events, .pacing = burst, .is_on_host = true}, check_time);
+    const BareLoop bare(context, api, problem);
+    Sampler sampler(
+        std::make_unique<GemmWorkload>(context.site(), *operands, context.gemm(), problem, 1),
+        {.timer = Timer::events, .method = burst, .is_on_host = true}, check_time);
     std::vector<double> own_ratios;
-    for (int turn = 0; turn < turns; ++turn) {
-      const Sample sample = trial.sample();
+    for (int i = 0; i < samples_per_placement; ++i) {
+      const Sample sample = sampler.sample();
       times.push_back(bare.time_nanoseconds(sample.calls));
       own_ratios.push_back(sample.nanoseconds / times.back());
     }
@@ -77,13 +78,13 @@ void compare_at(std::int64_t size, const GemmContext& engine, const blas::CblasA
 }
 
 ExitCode measure_overhead() {
-  const LoadContext context{current_environment()};
+  const LoadContext load_context{current_environment()};
   const Target target = openblas_target();
-  const std::unique_ptr<Backend> backend = target.load(context);
-  const GemmContext engine(*backend, 0);
-  const Library library = load_target_library(target.libraries.front(), context);
+  const std::unique_ptr<Backend> backend = target.load(load_context);
+  const GemmContext context(*backend, 0);
+  const Library library = load_target_library(target.libraries.front(), load_context);
   for (const std::int64_t size : {160, 192, 256, 512, 1024}) {
-    compare_at(size, engine, bind<blas::CblasApi>(library.file));
+    compare_at(size, context, bind<blas::CblasApi>(library.file));
   }
   return ExitCode::ok;
 }

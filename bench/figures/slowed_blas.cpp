@@ -1,4 +1,4 @@
-// The system's OpenBLAS with a planted slowdown: a call spins for a share of its own time.
+// The system's OpenBLAS made slower: each call then spins for SLOWED_PERCENT of its own time.
 
 #include <chrono>
 

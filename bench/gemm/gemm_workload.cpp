@@ -16,86 +16,89 @@ double bytes_moved(const GemmProblem& problem) {
 }
 
 GemmWorkload::GemmWorkload(const GemmSite& site, Operands& operands, Gemm& gemm,
-                           const GemmProblem& problem, std::uint64_t seed, Rotation rotation,
-                           int algorithms)
+                           const GemmProblem& problem, std::uint64_t seed, RotatingBuffers rotating,
+                           int max_algorithms)
     : Workload(site),
       operands_(operands),
       gemm_(gemm),
       problem_(problem),
       seed_(seed),
-      rotation_(rotation),
-      algorithms_(algorithms),
-      buffers_(site, operands, gemm, problem, rotation.input_bytes),
+      rotating_(rotating),
+      max_algorithms_(max_algorithms),
+      buffers_(site, operands, gemm, problem, rotating.input_bytes),
       random_(random_gemm(problem, seed, buffers_.has_unsigned_right())) {
-  // A library that promises no more may sum in another order each time.
+  // Unless a library promises bitwise repeatability, it may sum in a different order on each call.
   if (gemm.abilities().promise_of_same_bits.empty()) {
-    between_calls_ = {0, 2 * random_.tolerance.absolute, 2 * random_.tolerance.relative};
+    repeat_tolerance_ = {0, 2 * random_.tolerance.absolute, 2 * random_.tolerance.relative};
   }
 }
 
 void GemmWorkload::verify() {
-  require_tf32_kernel(gemm_, site().stream, problem_, buffers_.a.buffer(), buffers_.b.buffer(),
+  require_tf32_kernel(gemm_, stream(), problem_, buffers_.a.buffer(), buffers_.b.buffer(),
                       buffers_.c.buffer());
-  require_right(buffers_.check_patterned(seed_));
+  throw_if_wrong(buffers_.check_patterned(seed_));
   operands_.fill(buffers_.a.all(), random_.a);
   operands_.fill(buffers_.b.all(), random_.b);
-  site().stream.fill(buffers_.expected.buffer(), unwritten_byte(output_of(problem_.dtype)));
+  stream().fill(buffers_.expected.buffer(), unwritten_byte(output_of(problem_.dtype)));
   gemm_.enqueue(problem_, {buffers_.a.buffer(), buffers_.b.buffer(), buffers_.expected.buffer()});
-  require_right(buffers_.compare(buffers_.expected, 1, {}));  // With itself: all must be finite.
+  // Comparing the output with itself checks that every element is finite.
+  throw_if_wrong(buffers_.compare(buffers_.expected, 1, {}));
   check_against_eigen();
 }
 
-/// By plain downloads, so that this check does not depend on the kernel that compares.
+/// Uses plain downloads, so that this check does not depend on the comparison kernel.
 void GemmWorkload::check_against_eigen() {
   const MatrixView view = problem_.view_c();
   Indices indices;
   for (const Expectation& element : random_.sample) {
     indices.push_back(view.index(element.member, element.row, element.column));
   }
-  require_right(check_sample(random_, view, output_of(problem_.dtype),
-                             buffers_.expected.read(site().stream, indices)));
+  throw_if_wrong(check_sample(random_, view, output_of(problem_.dtype),
+                              buffers_.expected.read(stream(), indices)));
 }
 
-std::int64_t GemmWorkload::plan_runs_of(std::int64_t calls) {
-  buffers_.grow_c(calls, rotation_.output_bytes);
+std::int64_t GemmWorkload::set_calls_per_sample(std::int64_t calls) {
+  buffers_.grow_c(calls, rotating_.output_bytes);
   return std::min(calls, buffers_.c.count());
 }
 
-void GemmWorkload::enqueue(Turn turn) {
+void GemmWorkload::enqueue(CallKind kind) {
   GemmProblem call = problem_;
-  call.a.offset = buffers_.a.offset_of(++all_calls_);
-  call.b.offset = buffers_.b.offset_of(all_calls_);
+  call.a.offset = buffers_.a.offset_of(++total_calls_);
+  call.b.offset = buffers_.b.offset_of(total_calls_);
   call.c.offset = buffers_.c.offset_of(calls_since_poison_);
-  if (turn == Turn::decoy) {
-    call.alpha = call.dtype == DType::int8 ? 0 : -1;  // cuBLAS promises no other scalar for int8.
+  if (kind == CallKind::warm_up) {
+    call.alpha = call.dtype == DType::int8 ? 0 : -1;  // For int8, cuBLAS supports only 0 and 1.
   } else {
     ++calls_since_poison_;
   }
-  // Unchecked, since our validation is not the library's time.
+  // Skips gpuvet's validation of the arguments, which would be timed along with the library.
   gemm_.enqueue_unchecked(call, {buffers_.a.buffer(), buffers_.b.buffer(), buffers_.c.buffer()});
 }
 
 void GemmWorkload::poison_output() {
-  site().stream.fill(buffers_.c.buffer(), unwritten_byte(output_of(problem_.dtype)));
+  stream().fill(buffers_.c.buffer(), unwritten_byte(output_of(problem_.dtype)));
   calls_since_poison_ = 0;
 }
 
 void GemmWorkload::check_output() {
   const std::int64_t written = std::clamp<std::int64_t>(calls_since_poison_, 1, buffers_.c.count());
-  if (const Defect defect = buffers_.compare(buffers_.c, written, between_calls_)) {
-    throw BadSample(*defect + "\nin a timed call; the expected value is an earlier call's");
+  if (const Defect defect = buffers_.compare(buffers_.c, written, repeat_tolerance_)) {
+    throw WrongOutput(
+        *defect +
+        "\nin a timed call; the expected value comes from an earlier call on the same inputs");
   }
 }
 
 std::vector<AlgorithmRecord> GemmWorkload::list_algorithms() {
   return gemm_.list_algorithms(
-      problem_, {buffers_.a.buffer(), buffers_.b.buffer(), buffers_.c.buffer()}, algorithms_);
+      problem_, {buffers_.a.buffer(), buffers_.b.buffer(), buffers_.c.buffer()}, max_algorithms_);
 }
 
-void check_small_product(const GemmSite& site, Gemm& gemm, std::uint64_t seed) {
+void check_small_gemm(const GemmSite& site, Gemm& gemm, std::uint64_t seed) {
   const std::unique_ptr<Operands> operands = host_operands(site);
   GemmBuffers buffers(site, *operands, gemm, with_storage({.shape = {129, 127, 65}}));
-  require_right(buffers.check_patterned(seed));
+  throw_if_wrong(buffers.check_patterned(seed));
 }
 
 }  // namespace gpuvet::bench

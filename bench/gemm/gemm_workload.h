@@ -5,13 +5,14 @@
 
 namespace gpuvet::bench {
 
-/// Of the elements of A, B and C. In floating point, where an absurd shape cannot overflow.
+/// The size of the elements of A, B and C. It is a double so that a huge shape cannot overflow.
 double bytes_moved(const GemmProblem& problem);
 
-/// With the defaults, every call uses the same three matrices.
-struct Rotation {
-  std::size_t input_bytes = 0;   // Successive calls use successive copies of A and B...
-  std::size_t output_bytes = 0;  // ...and of C, in up to this much memory.
+/// To keep caches cold, successive calls use successive copies of the matrices. With the defaults,
+/// every call uses the same three.
+struct RotatingBuffers {
+  std::size_t input_bytes = 0;   // The memory for copies of A and B.
+  std::size_t output_bytes = 0;  // The most memory for copies of C.
 };
 
 /// A GEMM on random inputs, whose outputs are checked in three ways:
@@ -22,15 +23,15 @@ class GemmWorkload : public Workload {
  public:
   /// Precondition: alpha is 1, beta is 0, there is no offset, and the batch strides are tight.
   GemmWorkload(const GemmSite& site, Operands& operands, Gemm& gemm, const GemmProblem& problem,
-               std::uint64_t seed, Rotation rotation = {}, int algorithms = 1);
+               std::uint64_t seed, RotatingBuffers rotating = {}, int max_algorithms = 1);
 
-  void verify() final;
-  std::int64_t plan_runs_of(std::int64_t calls) final;
-  void enqueue(Turn turn) final;
-  void poison_output() final;
-  void check_output() final;
-  std::vector<AlgorithmRecord> list_algorithms() final;
-  void use_algorithm(const AlgorithmRecord& algorithm) final { gemm_.use_algorithm(algorithm); }
+  void verify() override;
+  std::int64_t set_calls_per_sample(std::int64_t calls) override;
+  void enqueue(CallKind kind) override;
+  void poison_output() override;
+  void check_output() override;
+  std::vector<AlgorithmRecord> list_algorithms() override;
+  void use_algorithm(const AlgorithmRecord& algorithm) override { gemm_.use_algorithm(algorithm); }
 
  private:
   void check_against_eigen();
@@ -39,16 +40,16 @@ class GemmWorkload : public Workload {
   Gemm& gemm_;
   GemmProblem problem_;
   std::uint64_t seed_;
-  Rotation rotation_;
-  int algorithms_;
+  RotatingBuffers rotating_;
+  int max_algorithms_;
   GemmBuffers buffers_;
   RandomGemm random_;
-  Tolerance between_calls_;
-  std::int64_t all_calls_ = 0;
+  Tolerance repeat_tolerance_;
+  std::int64_t total_calls_ = 0;
   std::int64_t calls_since_poison_ = 0;
 };
 
-/// Throws BadSample unless the GEMM gets a small product right.
-void check_small_product(const GemmSite& site, Gemm& gemm, std::uint64_t seed);
+/// Throws WrongOutput unless `gemm` computes a small product correctly.
+void check_small_gemm(const GemmSite& site, Gemm& gemm, std::uint64_t seed);
 
 }  // namespace gpuvet::bench

@@ -1,128 +1,220 @@
 #include "bench/harness/sampler.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include <fmt/format.h>
 
-#include "bench/harness/refusal.h"
-#include "core/hash.h"
+#include "bench/harness/telemetry.h"
 #include "loaders/api/errors.h"
 
 namespace gpuvet::bench {
 namespace {
 
-/// With what is usual in the place of all that the row leaves unsaid.
-Measurement described(const Row& row, const Device& device) {
-  Measurement measurement = row.description;
-  measurement.check.outcome = Outcome::passed;
-  if (measurement.math_mode.empty()) {
-    measurement.math_mode = "default";
-  }
-  measurement.timer =
-      row.timer != Timer::host_clock && !device.is_host() ? "device-events" : "host-clock";
-  if (measurement.cache_mode.empty()) {
-    measurement.cache_mode = "warm";
-  }
-  return measurement;
+/// The host's clock may show this many times the events' time before the events count as broken.
+constexpr double max_host_overhead = 20;
+
+/// One sample's length of a warm-up.
+struct WarmUpWindow {
+  double seconds = 0;
+  double clock_mhz = 0;
+};
+
+constexpr std::size_t windows_to_settle = 4;
+
+/// True if the last two windows are within 1% of the two before, in both time and clock. Pairs are
+/// compared because a power limit makes the clock swing from one window to the next.
+bool has_settled(std::span<const WarmUpWindow> windows) {
+  const auto is_stable = [windows](double WarmUpWindow::* value) {
+    const auto last = windows.last(windows_to_settle);
+    const double before = last[0].*value + last[1].*value;
+    return std::abs(last[2].*value + last[3].*value - before) <= 0.01 * before;
+  };
+  return windows.size() >= windows_to_settle && is_stable(&WarmUpWindow::seconds) &&
+         is_stable(&WarmUpWindow::clock_mhz);
 }
 
 }  // namespace
 
-const Measurement& Sampler::sample(const Row& row) {
-  const std::string& id = row.description.check.id;
-  if (!current_ || current_->check.id != id) {
-    end_row();
-    current_ = described(row, engine_.device());
-    current_->method = plan_for(row).pacing.name;
-    if (const double seconds = worker_.options().gemms.warm_up_seconds; seconds > 0) {
-      current_->method += fmt::format(" after {} s", seconds);
-    }
-    // These use the bus or the driver's locks, which all the devices share.
-    if (row.timer == Timer::host_clock) {
-      worker_.await_turn();
-    }
-    worker_.send(message::Measuring{*current_});
-  }
-  is_reported_ = false;
-  if (current_->check.outcome != Outcome::passed) {
-    return *current_;
-  }
-  try {
-    worker_.begin_case(id);
-    if (!trial_) {
-      trial_ = std::make_unique<Trial>(row.prepare(hash(id, worker_.options().seed)), plan_for(row),
-                                       check_time_);
-      current_->occupancy = trial_->workload().occupancy();
-      if (trial_->algorithm()) {
-        current_->algorithms = {*trial_->algorithm()};
-      }
-    }
-    current_->samples.push_back(trial_->sample());
-    current_->checked_calls = current_->checked_calls.value_or(0) + trial_->checked_calls();
-    return *current_;
-  } catch (const BadSample& error) {
-    current_->check = {id, Outcome::failed, error.what(), finding_class::wrong_result};
-  } catch (const Unsupported& refusal) {
-    current_->check = judge_refusal(row, refusal, engine_);
-  } catch (const std::runtime_error& error) {
-    current_->check = {id, Outcome::failed, error.what()};
-  }
-  current_->check.gemm_type = row.description.check.gemm_type;
-  current_->samples.clear();
-  current_->checked_calls.reset();
-  trial_.reset();
-  return *current_;
+bool is_plausible(Seconds device, Seconds wall) {
+  return device <= 1.1 * wall && device >= wall / max_host_overhead;
 }
 
-void Sampler::report() {
-  if (!current_ || std::exchange(is_reported_, true)) {
+Sampler::Sampler(std::unique_ptr<Workload> workload, TimingConfig config, Seconds& check_time)
+    : workload_(std::move(workload)), config_(std::move(config)), check_time_(check_time) {
+  if (workload_->measured_time()) {
     return;
   }
-  if (!current_->is_roof() || current_->check.outcome == Outcome::failed) {
-    ++outcomes_[current_->check.outcome];
+  const std::vector<AlgorithmRecord> algorithms = workload_->list_algorithms();
+  if (!algorithms.empty()) {
+    algorithm_ = algorithms.front();
   }
-  worker_.send(message::Measured{*current_});
-  current_->samples.clear();
-  current_->checked_calls.reset();
-  if (current_->check.outcome == Outcome::failed) {
-    worker_.restart_if_dead(engine_);
+  verify();
+  calibrate();
+  checked_calls_ = workload_->set_calls_per_sample(calls_);
+  if (algorithms.size() > 1) {
+    choose_algorithm(algorithms);
   }
 }
 
-ExitCode Sampler::finish() {
-  end_row();
-  worker_.send(SweepCost{watch_.elapsed().count(), check_time_.count()});
-  if (outcomes_[Outcome::failed] > 0) {
-    return ExitCode::finding;
-  }
-  const bool all_skipped = outcomes_[Outcome::skipped] > 0 && outcomes_[Outcome::passed] == 0;
-  return all_skipped ? ExitCode::unavailable : ExitCode::ok;
+/// The first call may compile or load a kernel, so it is never timed.
+void Sampler::verify() {
+  config_.before_calls(2);
+  run_check(&Workload::verify);
+  busy_time_ = {};
 }
 
-TrialPlan Sampler::plan_for(const Row& row) const {
-  const WorkerOptions& options = worker_.options();
-  // Where the host is the device, launching is part of its work.
-  const bool is_host = device_stack_.device.kind == DeviceKind::cpu;
-  Pacing pacing = options.serve                               ? interleaved
-                  : is_host || row.timer == Timer::host_clock ? burst
-                                                              : steady_state;
-  if (options.energy && monitor_ != nullptr) {
-    pacing = pacing.long_enough_for(monitor_->power_lag());
+/// Finds how many calls fill a sample, and whether the stream must be blocked for them.
+void Sampler::calibrate() {
+  const bool may_block = config_.timer == Timer::blocked_events;
+  if (config_.clock == Clock::simulated) {
+    calls_ = 4;  // A simulated clock is exact, so more calls would only waste the host's time.
+    timer_.block_stream = may_block;
+    return;
   }
-  pacing.shortest_warm_up =
-      std::max(pacing.shortest_warm_up, Seconds(options.gemms.warm_up_seconds));
-  return {.timer = row.timer == Timer::held_events && is_host ? Timer::events : row.timer,
-          .clock = device_stack_.stack.simulated && !is_host ? Clock::simulated : Clock::real,
-          .pacing = pacing,
-          .is_on_host = is_host,
-          .monitor = monitor_,
-          .peers = options.peers,
-          .announce = [this, id = row.description.check.id, flops = row.description.flops](
-                          double calls) { worker_.begin_case(id, calls * flops); }};
+  constexpr double max_growth = 10;
+  constexpr double margin = 1.1;
+  const Seconds wanted = config_.method.sample_time;
+  // The host's clock bounds the search, in case the device's is broken.
+  const auto duration = [](const Timing& run) {
+    return std::max(run.wall / max_host_overhead, run.measured);
+  };
+  Timing timing = time_calls();
+  for (; duration(timing) < wanted; timing = time_calls()) {
+    const double growth = std::min(max_growth, margin * wanted / duration(timing));
+    calls_ = static_cast<std::int64_t>(std::ceil(static_cast<double>(calls_) * growth));
+  }
+  // Blocking leaves the device idle while calls are queued, so it is used only if the host can
+  // barely keep up. Behind a call of 1 ms or more, the next is always queued in time.
+  const Seconds call = duration(timing) / calls_;
+  timer_.block_stream = may_block && call < Seconds(1e-3) && call < 2 * timing.launch_time;
 }
 
-void Sampler::end_row() {
-  trial_.reset();  // First, so that a death while releasing is still this row's.
-  report();
-  current_.reset();
+/// Every candidate is verified and checked, so that a fast but wrong algorithm cannot win.
+void Sampler::choose_algorithm(const std::vector<AlgorithmRecord>& algorithms) {
+  warm_up();
+  Seconds best = Seconds::max();
+  for (const AlgorithmRecord& algorithm : algorithms) {
+    workload_->use_algorithm(algorithm);
+    try {
+      verify();
+      run_check(&Workload::poison_output);
+      const Seconds time = time_calls().measured;
+      run_check(&Workload::check_output);
+      if (time < best) {
+        best = time;
+        algorithm_ = algorithm;
+      }
+    } catch (const WrongOutput& error) {
+      throw WrongOutput(fmt::format("{}\nwith the algorithm {}", error.what(), algorithm.name));
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  workload_->use_algorithm(algorithm_.value());
+  verify();
+}
+
+void Sampler::warm_up() {
+  const TimingMethod& method = config_.method;
+  std::vector<WarmUpWindow> windows;
+  const auto needs_more = [&] {
+    return busy_time_ < method.min_warm_up ||
+           (busy_time_ < method.max_warm_up && !has_settled(windows));
+  };
+  while (config_.clock == Clock::real && needs_more()) {
+    std::int64_t clock_mhz = 0;
+    const Seconds busy_before = busy_time_;
+    const Timing timing = time_calls([&] {
+      clock_mhz = config_.monitor != nullptr ? config_.monitor->read().clock_mhz.value_or(0) : 0;
+    });
+    // A window counts as a whole sample, because events omit the time that a stream was blocked.
+    busy_time_ = std::max(busy_before + method.sample_time, busy_time_);
+    windows.push_back({timing.measured.count(), static_cast<double>(clock_mhz)});
+  }
+  is_unsettled_ = method.max_warm_up > Seconds() && windows.size() >= windows_to_settle &&
+                  !has_settled(windows);
+}
+
+Sample Sampler::sample() {
+  Sample sample;
+  const auto read_sensors = [&] {
+    if (config_.monitor != nullptr) {
+      add_telemetry(*config_.monitor, config_.peers, sample);
+    }
+  };
+  if (const std::optional<Seconds> time = workload_->measured_time()) {
+    run_check(&Workload::check_output);
+    sample.nanoseconds = time->count() * 1e9;
+    read_sensors();
+    return sample;
+  }
+  // On a busy device, one attempt can wait long enough to look like a broken clock.
+  constexpr int attempts = 3;
+  for (int attempt = 1;; ++attempt) {
+    if (!std::exchange(is_warm_, true)) {
+      warm_up();
+    }
+    const Seconds check_time_before = check_time_;
+    run_check(&Workload::poison_output);
+    sample = {.calls = calls_};
+    const Seconds busy_before = busy_time_;
+    const Timing timing = time_calls(read_sensors);
+    sample.nanoseconds = timing.measured.count() * 1e9 / static_cast<double>(calls_);
+    sample.cpu_nanoseconds = timing.cpu.count() * 1e9 / static_cast<double>(calls_);
+    add_energy(sample, busy_before);
+    run_check(&Workload::check_output);
+    // A GPU's clock rises again during a long check, such as one on the host.
+    if (config_.method.max_warm_up > Seconds() &&
+        check_time_ - check_time_before > std::max(config_.method.sample_time, timing.measured)) {
+      is_warm_ = false;
+      busy_time_ = {};
+    }
+    // The host's clock cannot check a simulated device's events, or those of a device that another
+    // process is using. No verdict rests on a sample from the latter.
+    const bool can_check = config_.clock == Clock::real && !sample.has(sample_flag::busy);
+    if (can_check ? is_plausible(timing.measured, timing.wall) : sample.nanoseconds > 0) {
+      break;
+    }
+    if (attempt == attempts) {
+      throw std::runtime_error(fmt::format(
+          "the device's events measured {:.3g} s, but the host's clock measured {:.3g} s",
+          timing.measured.count(), timing.wall.count()));
+    }
+  }
+  if (timer_.block_failed) {
+    sample.flags.emplace_back(sample_flag::launches_timed);
+  }
+  if (is_unsettled_) {
+    sample.flags.emplace_back(sample_flag::unsettled);
+  }
+  return sample;
+}
+
+/// A power reading is valid only if the calls have kept the device busy for the sensor's lag.
+void Sampler::add_energy(Sample& sample, Seconds busy_before) const {
+  constexpr double min_call_nanoseconds = 20'000;  // Shorter calls are largely launch overhead.
+  const auto power = sample.telemetry.find("power_milliwatts");
+  if (power == sample.telemetry.end() || config_.timer == Timer::host_clock ||
+      sample.nanoseconds < min_call_nanoseconds) {
+    return;
+  }
+  if (config_.clock == Clock::simulated ||
+      (!timer_.block_stream && busy_before >= config_.monitor->power_lag())) {
+    sample.telemetry["joules"] = power->second * 1e-3 * sample.nanoseconds * 1e-9;
+  }
+}
+
+Timing Sampler::time_calls(std::function<void()> while_running) {
+  const Timing timing = timer_.time(calls_, std::move(while_running));
+  busy_time_ += std::max(Seconds(), timing.measured);
+  return timing;
+}
+
+void Sampler::run_check(void (Workload::*step)()) {
+  const Stopwatch watch;
+  std::invoke(step, *workload_);
+  check_time_ += watch.elapsed();
 }
 
 }  // namespace gpuvet::bench

@@ -1,44 +1,49 @@
 #pragma once
 
-#include <map>
-#include <memory>
-
-#include "bench/harness/rows.h"
-#include "bench/harness/trial.h"
-#include "worker/worker.h"
+#include "bench/harness/call_timer.h"
+#include "model/result/result.h"
 
 namespace gpuvet::bench {
 
-/// Takes samples of one row after another, and tells the supervisor of them.
+/// True if a time from the device's events is consistent with the host's `wall` time.
+bool is_plausible(Seconds device, Seconds wall);
+
+/// Takes timed and checked samples of one workload. Passes on the workload's exceptions.
 class Sampler : Immovable {
  public:
-  /// `monitor` may be null. All must outlive this.
-  Sampler(const Worker& worker, const GemmContext& engine, const DeviceStack& device_stack,
-          const Monitor* monitor)
-      : worker_(worker), engine_(engine), device_stack_(device_stack), monitor_(monitor) {}
+  /// Verifies the workload, sizes the samples and picks an algorithm. The time that the sampler
+  /// spends checking output, now and later, is added to `check_time`.
+  Sampler(std::unique_ptr<Workload> workload, TimingConfig config, Seconds& check_time);
 
-  /// The row's samples since the last report, or why there are none. A new row ends the one before.
-  const Measurement& sample(const Row& row);
+  /// Warms up if necessary, poisons the output, times the calls and checks what they wrote.
+  Sample sample();
 
-  /// Sends those samples, and stays ready for more of the row.
-  void report();
-
-  ExitCode finish();
+  const Workload& workload() const { return *workload_; }
+  /// The number of calls in each sample whose output is checked.
+  std::int64_t checked_calls() const { return checked_calls_; }
+  /// The fastest algorithm that the library suggested, if it offers a choice.
+  const std::optional<AlgorithmRecord>& algorithm() const { return algorithm_; }
 
  private:
-  TrialPlan plan_for(const Row& row) const;
-  void end_row();
+  void verify();
+  void calibrate();
+  void choose_algorithm(const std::vector<AlgorithmRecord>& algorithms);
+  void warm_up();
+  Timing time_calls(std::function<void()> while_running = {});
+  void add_energy(Sample& sample, Seconds busy_before) const;
+  /// Runs a step of the workload, and counts its time as checking.
+  void run_check(void (Workload::*step)());
 
-  const Worker& worker_;
-  const GemmContext& engine_;
-  const DeviceStack& device_stack_;
-  const Monitor* monitor_;
-  Stopwatch watch_;
-  Seconds check_time_{};
-  std::map<Outcome, int> outcomes_;
-  std::unique_ptr<Trial> trial_;
-  std::optional<Measurement> current_;
-  bool is_reported_ = true;
+  std::unique_ptr<Workload> workload_;
+  TimingConfig config_;
+  Seconds& check_time_;
+  CallTimer timer_{*workload_, config_};
+  std::optional<AlgorithmRecord> algorithm_;
+  std::int64_t calls_ = 1;
+  std::int64_t checked_calls_ = 1;
+  Seconds busy_time_{};  // How long the device has worked since its last long pause.
+  bool is_warm_ = false;
+  bool is_unsettled_ = false;
 };
 
 }  // namespace gpuvet::bench

@@ -13,12 +13,12 @@ struct RunningThread {
 
 pid_t calling_thread();
 
-/// Those of this process that have a CPU or wait for one, the caller first.
+/// This process's runnable threads, with the calling thread first.
 std::vector<RunningThread> running_threads();
 
-/// Linux may start a library's threads on their parent's CPU, and take a second to part them. Until
-/// then each of their spinning barriers costs a time slice. This moves such threads to CPUs that
-/// the process leaves idle, and returns how many. Each keeps the CPUs that it was allowed.
+/// Moves threads that share a CPU to CPUs that this process leaves idle, and returns how many
+/// moved. Their affinity masks are restored afterwards. Linux may start a library's threads on one
+/// CPU and take a second to balance them. Until then, every spin barrier costs a time slice.
 int spread_threads(const std::vector<RunningThread>& threads = running_threads());
 
 }  // namespace gpuvet::bench

@@ -19,20 +19,23 @@ Problems plain(const std::vector<Shape>& shapes) {
 Problems cubes(const std::vector<std::int64_t>& sizes) {
   Problems problems;
   for (const std::int64_t size : sizes) {
-    append_all(problems, plain({{size, size, size}}));
+    problems.push_back(with_storage({.shape = {size, size, size}}));
   }
   return problems;
 }
 
-Problems joined(Problems first, const Problems& second) {
-  append_all(first, second);
-  return first;
+Problems concat(std::initializer_list<Problems> lists) {
+  Problems problems;
+  for (const Problems& list : lists) {
+    append_all(problems, list);
+  }
+  return problems;
 }
 
-/// As a framework calls them: the weights are a transposed A, and each token is a column of B.
+/// LLM layers as frameworks call them: A is the weights, transposed, and B has a column per token.
 Problems linear_layers(std::int64_t tokens) {
-  // Outputs and inputs. Llama 3 8B has a width of 4096 and 14336 in its MLP, the 70B 8192 and
-  // 28672, and both have 8 key and value heads of 128.
+  // Output and input features. Llama 3 8B has a hidden size of 4096 and an MLP size of 14336. The
+  // 70B has 8192 and 28672. Both have 8 key-value heads of size 128.
   constexpr std::array<std::pair<std::int64_t, std::int64_t>, 6> layers{{
       {4096 + 2 * 1024, 4096},  // 8B: queries, keys and values.
       {4096, 4096},             // 8B: the attention's output.
@@ -53,38 +56,32 @@ GemmProblem batch(Shape shape, std::int64_t count, Transpose a = Transpose::no) 
   return with_storage({.transpose_a = a, .shape = shape, .batch = count, .batched = true});
 }
 
-/// Where libraries have shipped slowdowns: one row, sizes of 8 past a multiple of 16, and a batch
-/// of skinny products, here one token's attention scores for each of several heads.
+/// Shapes in which libraries have shipped slowdowns: a single row, a size that is 8 more than a
+/// multiple of 16, and a batch of skinny products (one token's attention scores for each head).
 Problems slow_paths(std::int64_t width, std::int64_t cube, std::int64_t heads) {
-  return joined(plain({{1, width, width}, {cube + 8, cube + 8, cube + 8}}),
-                {batch({width, 1, 128}, heads, Transpose::yes)});
-}
-
-Problems batches() {
-  // The last two are the products of attention, for 32 heads of 128 over 512 tokens.
-  return {batch({16, 16, 16}, 4096), batch({64, 64, 64}, 512), batch({256, 256, 256}, 32),
-          batch({512, 512, 128}, 32, Transpose::yes), batch({128, 512, 512}, 32)};
+  return concat({plain({{1, width, width}, {cube + 8, cube + 8, cube + 8}}),
+                 {batch({width, 1, 128}, heads, Transpose::yes)}});
 }
 
 Problems problems_in(ShapeSet set) {
   switch (set) {
     case ShapeSet::by_device: break;
     case ShapeSet::smoke:
-      return joined(joined(cubes({32, 64}), plain({{129, 127, 65}, {256, 1, 256}})),
-                    slow_paths(64, 32, 4));
-    // After the cubes come a size that fits no tile, a matrix times a vector, and a small batch
-    // through a large layer: slowdowns hide in such shapes.
+      return concat(
+          {cubes({32, 64}), plain({{129, 127, 65}, {256, 1, 256}}), slow_paths(64, 32, 4)});
+    // Slowdowns hide in the three shapes after the cubes: a size that fits no tile, a matrix times
+    // a vector, and a few tokens through a large layer.
     case ShapeSet::cpu:
-      return joined(joined(cubes({64, 256, 512, 1024}),
-                           plain({{511, 513, 515}, {2048, 1, 2048}, {2048, 32, 2048}})),
-                    slow_paths(1024, 256, 8));
+      return concat({cubes({64, 256, 512, 1024}),
+                     plain({{511, 513, 515}, {2048, 1, 2048}, {2048, 32, 2048}}),
+                     slow_paths(1024, 256, 8)});
     case ShapeSet::gpu:
-      return joined(problems_in(ShapeSet::square),
-                    plain({{4095, 4097, 4099}, {8192, 1, 8192}, {8192, 32, 8192}}));
+      return concat({problems_in(ShapeSet::square),
+                     plain({{4095, 4097, 4099}, {8192, 1, 8192}, {8192, 32, 8192}})});
     case ShapeSet::square: return cubes({256, 512, 1024, 2048, 4096, 8192});
     case ShapeSet::llm:
-      return joined(problems_in(ShapeSet::llm_decode), problems_in(ShapeSet::llm_prefill));
-    case ShapeSet::llm_decode: return joined(linear_layers(1), linear_layers(32));
+      return concat({problems_in(ShapeSet::llm_decode), problems_in(ShapeSet::llm_prefill)});
+    case ShapeSet::llm_decode: return concat({linear_layers(1), linear_layers(32)});
     case ShapeSet::llm_prefill: return linear_layers(2048);
     case ShapeSet::skinny:
       return plain({{4096, 1, 4096},
@@ -94,10 +91,13 @@ Problems problems_in(ShapeSet set) {
                     {4096, 4096, 16},
                     {65536, 32, 32},
                     {32, 32, 65536}});
-    case ShapeSet::batched: return batches();
+    // The last two are attention's products, for 32 heads of 128 over 512 tokens.
+    case ShapeSet::batched:
+      return {batch({16, 16, 16}, 4096), batch({64, 64, 64}, 512), batch({256, 256, 256}, 32),
+              batch({512, 512, 128}, 32, Transpose::yes), batch({128, 512, 512}, 32)};
     case ShapeSet::tile_edges:
-      return joined(cubes({255, 256, 257, 1023, 1024, 1025}),
-                    plain({{1025, 1024, 1024}, {1024, 1025, 1024}, {1024, 1024, 1025}}));
+      return concat({cubes({255, 256, 257, 1023, 1024, 1025}),
+                     plain({{1025, 1024, 1024}, {1024, 1025, 1024}, {1024, 1024, 1025}})});
   }
   return {};
 }
@@ -106,9 +106,9 @@ Problems default_problems(const DeviceStack& device_stack, const Target& target)
   if (device_stack.stack.simulated || device_stack.device.kind == DeviceKind::cpu) {
     return problems_in(device_stack.stack.simulated ? ShapeSet::smoke : ShapeSet::cpu);
   }
-  // Our own GEMM is there to time the driver and its compiler. No model runs on it.
+  // gpuvet's own GEMM exists to time the driver and compiler, so it gets no LLM layers.
   const Problems layers = target.own_kernels ? Problems{} : problems_in(ShapeSet::llm);
-  return joined(joined(layers, problems_in(ShapeSet::square)), slow_paths(4096, 2048, 256));
+  return concat({layers, problems_in(ShapeSet::square), slow_paths(4096, 2048, 256)});
 }
 
 /// NVIDIA's GPUs have bf16 units from sm_80. Before that, cuBLAS converts to f32.
@@ -124,15 +124,15 @@ std::vector<DType> default_gpu_types(const DeviceStack& device_stack, const Targ
     return std::ranges::count(supported, dtype) == 0 ||
            (dtype == DType::bf16 && emulates_bf16(device_stack));
   });
-  // An Lt library runs beside the vendor's BLAS, which shares many kernels with it.
+  // An Lt library gets one type. The vendor's BLAS runs them all, and shares many of its kernels.
   if (target.is_lt && !dtypes.empty()) {
     dtypes.resize(1);
   }
   return dtypes;
 }
 
-/// Leading dimensions belong to one arrangement.
-GemmProblem arranged(GemmProblem problem, const Arrangement& wanted) {
+/// Changing the layout or transposes resets the leading dimensions, which would no longer fit.
+GemmProblem rearranged(GemmProblem problem, const Arrangement& wanted) {
   if (wanted == Arrangement{problem.layout, problem.transpose_a, problem.transpose_b}) {
     return problem;
   }
@@ -142,11 +142,10 @@ GemmProblem arranged(GemmProblem problem, const Arrangement& wanted) {
   return with_storage(problem);
 }
 
-/// The problems in each variation, or as they are if there is none.
-template <class Variation>
-Problems varied(const Problems& problems, const std::vector<Variation>& variations, auto vary) {
+/// Applies each variation to each problem. With no variations, returns the problems unchanged.
+Problems cross_product(const Problems& problems, const auto& variations, auto vary) {
   Problems all;
-  for (const Variation& variation : variations) {
+  for (const auto& variation : variations) {
     for (const GemmProblem& problem : problems) {
       append_new(all, vary(problem, variation));
     }
@@ -156,8 +155,9 @@ Problems varied(const Problems& problems, const std::vector<Variation>& variatio
 
 }  // namespace
 
-std::vector<GemmProblem> problems_of(const GemmChoice& choice, const DeviceStack& device_stack,
-                                     const Target& target, const std::vector<DType>& supported) {
+std::vector<GemmProblem> select_problems(const GemmChoice& choice, const DeviceStack& device_stack,
+                                         const Target& target,
+                                         const std::vector<DType>& supported) {
   Problems problems = choice.problems;
   std::vector<DType> dtypes = choice.dtypes;
   if (problems.empty()) {
@@ -172,15 +172,15 @@ std::vector<GemmProblem> problems_of(const GemmChoice& choice, const DeviceStack
       dtypes = default_gpu_types(device_stack, target, supported);
     }
   }
-  return varied(varied(problems, choice.arrangements, arranged), dtypes,
-                [&](GemmProblem problem, DType dtype) {
-                  problem.dtype = dtype;
-                  // The tensor-core kernels for 8-bit inputs take only TN.
-                  const bool needs_tn = format_of(input_of(dtype)).bytes == 1 &&
-                                        choice.arrangements.empty() &&
-                                        arranged(problem, {}) == problem;
-                  return needs_tn ? arranged(problem, {.transpose_a = Transpose::yes}) : problem;
-                });
+  const auto with_dtype = [&](GemmProblem problem, DType dtype) {
+    problem.dtype = dtype;
+    // The tensor-core kernels for 8-bit inputs take only TN.
+    const bool needs_tn = format_of(input_of(dtype)).bytes == 1 && choice.arrangements.empty() &&
+                          rearranged(problem, {}) == problem;
+    return needs_tn ? rearranged(problem, {.transpose_a = Transpose::yes}) : problem;
+  };
+  return cross_product(cross_product(problems, choice.arrangements, rearranged), dtypes,
+                       with_dtype);
 }
 
 }  // namespace gpuvet::bench

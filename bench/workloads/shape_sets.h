@@ -7,8 +7,9 @@
 
 namespace gpuvet::bench {
 
-/// Each once, type by type. `target` and its `supported` types matter only for the defaults.
-std::vector<GemmProblem> problems_of(const GemmChoice& choice, const DeviceStack& device_stack,
-                                     const Target& target, const std::vector<DType>& supported);
+/// The problems to time, without duplicates and grouped by type. `target` and its `supported` types
+/// affect only the defaults.
+std::vector<GemmProblem> select_problems(const GemmChoice& choice, const DeviceStack& device_stack,
+                                         const Target& target, const std::vector<DType>& supported);
 
 }  // namespace gpuvet::bench

@@ -13,7 +13,7 @@ class Algorithms : public ProgramTest {
   }
 };
 
-// The simulated heuristic puts a split k first at this size, and the fastest last.
+// At this size, the simulated heuristic lists a split-k algorithm first and the fastest one last.
 TEST_F(Algorithms, TheFirstChoiceOrTheFastestIsTimedAndRecorded) {
   run_on("nvidia", "", bench("--target cublaslt"));
   const Measurement first = first_timing();
@@ -25,7 +25,7 @@ TEST_F(Algorithms, TheFirstChoiceOrTheFastestIsTimedAndRecorded) {
   EXPECT_NEAR(median(round_times(first_timing())) / median(round_times(first)), 0.8 / 0.95, 0.001);
 }
 
-TEST_F(Algorithms, AWrongOneFailsEvenIfItWouldNotWin) {
+TEST_F(Algorithms, AWrongAlgorithmFailsEvenIfItIsNotTheFastest) {
   const std::string fault =
       R"("faults": [{"call": "gemm", "action": "skip_tail", "when": {"algorithm": 0, "k": 256}}])";
   EXPECT_EQ(run_on("amd", fault, bench("--target hipblaslt")).code, 0);
@@ -35,7 +35,7 @@ TEST_F(Algorithms, AWrongOneFailsEvenIfItWouldNotWin) {
   EXPECT_TRUE(contains(output.out, "--algorithms 3"));
 }
 
-TEST_F(Algorithms, Fp8IsEachDevicesOwnAndNeedsNoTargetNamed) {
+TEST_F(Algorithms, Fp8SelectsTheDevicesFormatAndTheLtTarget) {
   for (const auto& [vendor, id] : {std::pair{"nvidia", "gemm/e4m3_col_TN_64x64x256"},
                                    {"amd", "gemm/e4m3fnuz_col_TN_64x64x256"}}) {
     EXPECT_EQ(run_on(vendor, "", bench("--dtype fp8")).code, 0);

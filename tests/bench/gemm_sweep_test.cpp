@@ -1,7 +1,7 @@
 #include <cmath>
 #include <set>
 
-#include "bench/harness/trial.h"
+#include "bench/harness/sampler.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -44,7 +44,7 @@ TEST_F(Sweep, RecordsNoTimeForAWrongAnswer) {
   }
 }
 
-TEST_F(Sweep, ALaterFailureVoidsTheEarlierSamples) {
+TEST_F(Sweep, ALaterFailureDiscardsEarlierSamples) {
   // Two calls verify the shape, and each sample makes five.
   for (const char* call : {"7", "12", "16"}) {
     EXPECT_EQ(run_with_fault("gemm", "wrong_element", bench_ + " --target cublas",
@@ -52,11 +52,11 @@ TEST_F(Sweep, ALaterFailureVoidsTheEarlierSamples) {
                   .code,
               1);
     EXPECT_EQ(measurements().at(0).check.finding, finding_class::wrong_result) << call;
+    EXPECT_TRUE(measurements().at(0).samples.empty()) << call;
   }
-  EXPECT_TRUE(measurements().at(0).samples.empty());
 }
 
-TEST_F(Sweep, OneWrongInnerElementShowsInEveryTypeOnTheDeviceAndOnTheHost) {
+TEST_F(Sweep, DeviceAndHostChecksCatchOneWrongElementInEveryType) {
   const std::string fault = R"("faults": [{"call": "gemm", "action": "flip_bit", "size": 9}])";
   const std::string command = "gpuvet bench --out r.json --shape 208x200x32 --dtype all --target ";
   for (const auto& [vendor, target, place] : {std::tuple{"nvidia", "cublaslt", "device"},
@@ -70,7 +70,7 @@ TEST_F(Sweep, OneWrongInnerElementShowsInEveryTypeOnTheDeviceAndOnTheHost) {
 }
 
 TEST_F(Sweep, AnyOneTimedCallThatIsWrongIsCaught) {
-  // The third call is the first sample's decoy.
+  // The third call is the first sample's warm-up call.
   for (const int call : {2, 4, 5, 6, 7, 15}) {
     const Output output = run_with_fault("cublasSgemm_v2", "swap_elements",
                                          "gpuvet bench --target cublas --shape 300x300x8",
@@ -79,7 +79,7 @@ TEST_F(Sweep, AnyOneTimedCallThatIsWrongIsCaught) {
   }
 }
 
-TEST_F(Sweep, ALibraryThatSumsInAnyOrderIsNotBlamed) {
+TEST_F(Sweep, ALibraryThatSumsInAnyOrderPasses) {
   EXPECT_EQ(run("gpuvet sim liberal-cpu -- sh -c 'gpuvet bench --shape 40x30x5000 --dtype f32 "
                 "--dtype f64 --target blas@$GPUVET_SIM_ROOT/usr/lib/libgpuvet_sim_blas.so'")
                 .code,
@@ -91,7 +91,7 @@ TEST_F(Sweep, ALibraryThatSumsInAnyOrderIsNotBlamed) {
   }
 }
 
-TEST_F(Sweep, ACheckThatDidNotRunIsNoPass) {
+TEST_F(Sweep, FailsIfTheComparisonKernelDidNotRun) {
   const Output output = run_with_fault("cuLaunchKernel", "do_nothing", bench_ + " --target cublas");
   EXPECT_EQ(output.code, 1);
   EXPECT_TRUE(contains(output.out, "the kernel that checks the output ran 0 of its 1 blocks"));
@@ -115,7 +115,7 @@ TEST_F(Sweep, WithNoCompilerTheHostMakesTheOperandsAndSaysSo) {
   EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
 }
 
-TEST_F(Sweep, UnlikeMethodsAreNotComparedAndThatIsNoPass) {
+TEST_F(Sweep, ComparingDifferentMethodsIsIncomplete) {
   run_on("nvidia", "", bench_ + " --target cublas");
   for (const std::string flag : {"--warm-up 2", "--no-compile"}) {
     run_on("nvidia", "", "gpuvet bench --out other.json --shape 40x30x20 --target cublas " + flag);
@@ -137,7 +137,7 @@ TEST_F(Sweep, AWaiverMakesAFailedTimingKnown) {
   EXPECT_TRUE(measurements().at(1).samples.empty());
 }
 
-TEST_F(Sweep, ACrashCostsOnlyItsOwnShape) {
+TEST_F(Sweep, ACrashFailsOnlyItsOwnShape) {
   EXPECT_EQ(run_with_fault("cublasSgemm_v2", "crash", bench_ + " --dtype f32 --dtype f64").code, 1);
   const std::vector<Measurement> both = measurements();
   EXPECT_EQ(both.at(0).check.message,
@@ -149,7 +149,8 @@ TEST_F(Sweep, ACrashCostsOnlyItsOwnShape) {
 TEST_F(Sweep, ACrashBetweenShapesIsNotBlamedOnAnother) {
   EXPECT_EQ(run_with_fault("cudaEventDestroy", "crash", bench_ + " --shape 8x8x8").code, 1);
   EXPECT_EQ(measurements().size(), 2);
-  EXPECT_EQ(measurements().at(0).check.outcome, Outcome::failed);
+  EXPECT_EQ(measurements().at(0).check.id, "gemm/f32_col_NN_40x30x20");
+  EXPECT_EQ(measurements().at(0).check.finding, finding_class::crash);
 }
 
 TEST_F(Sweep, AShapeThatDoesNotFitIsSkippedWithItsSize) {
@@ -158,7 +159,7 @@ TEST_F(Sweep, AShapeThatDoesNotFitIsSkippedWithItsSize) {
   EXPECT_TRUE(contains(output.out, "needs 55.5 EiB of device memory"));
 }
 
-TEST_F(Sweep, WorksAloneWithGoogleBenchmarksFlags) {
+TEST_F(Sweep, TheWorkerTakesGoogleBenchmarkFlags) {
   const Output output =
       run("gpuvet-bench --target eigen --shapes smoke --benchmark_filter=_32x32x32 "
           "--benchmark_repetitions=2 --benchmark_format=json");
@@ -169,18 +170,21 @@ TEST_F(Sweep, WorksAloneWithGoogleBenchmarksFlags) {
 }
 
 TEST_F(Sweep, OneWrongElementShowsEvenAtVeryLongK) {
-  EXPECT_EQ(
-      run_with_fault("cublasSgemm_v2", "wrong_element", "gpuvet bench --shape 2x2x131072").code, 1);
+  EXPECT_EQ(run_with_fault("cublasSgemm_v2", "wrong_element",
+                           "gpuvet bench --target cublas --shape 2x2x131072 --out r.json")
+                .code,
+            1);
+  EXPECT_EQ(measurements().at(0).check.finding, finding_class::wrong_result);
 }
 
-TEST_F(Sweep, OneRealCallDoesNotVouchForAWholeRun) {
+TEST_F(Sweep, ALibraryThatSkipsRepeatedCallsFails) {
   const Output output =
       run("gpuvet bench --shape 8x8x8 --target blas@" + fake_blas("skips_repeats"));
   EXPECT_EQ(output.code, 1);
   EXPECT_TRUE(contains(output.out, "elements wrong"));
 }
 
-TEST_F(Sweep, SaysWhenLaunchesCouldNotBeKeptOut) {
+TEST_F(Sweep, FlagsSamplesWhenTheStreamCannotBeBlocked) {
   for (const char* fields :
        {R"("missing_symbols": ["cudaLaunchHostFunc"])",
         R"("faults": [{"call": "cudaLaunchHostFunc", "action": "fail", "status": 801}])"}) {
@@ -191,7 +195,7 @@ TEST_F(Sweep, SaysWhenLaunchesCouldNotBeKeptOut) {
   }
 }
 
-TEST_F(Sweep, AColdCallNeverHasTheOperandsOfTheOneBefore) {
+TEST_F(Sweep, ConsecutiveColdCallsUseDifferentBuffers) {
   for (const auto& [cache, time] : {std::pair{"cold", 12'000}, {"warm", 24'000}}) {
     run_with_fault("cublasSgemm_v2", "slow_down", bench_ + " --target cublas --cache " + cache,
                    R"("size": 100, "when": {"repeats": {"min": 1}})");
@@ -212,6 +216,7 @@ TEST_F(Sweep, TimesAndChecksEveryTypeAndLayout) {
   }
   run_with_fault("cublasGemmEx", "wrong_element",
                  bench_ + " --shape 8x8x8 --target cublas --dtype bf16 --dtype f16 --dtype int8");
+  EXPECT_EQ(count(all_checks(result_in("r.json").runs.at(0)), Outcome::failed), 2 * 3);
   EXPECT_FALSE(contains(text_of("r.json"), "real_time"));
   EXPECT_EQ(measurements().front().math_mode, "f32-sums");
   EXPECT_EQ(measurements().front().inputs, "normal");
@@ -225,7 +230,7 @@ TEST_F(Sweep, AFailuresReplayTimesTheSameProblem) {
       "gpuvet bench --shape bf16_col_TN_8x4x16_lda24 --cache cold --target cublas"));
 }
 
-TEST_F(Sweep, GoesOnUntilThePrecisionOrTheBudget) {
+TEST_F(Sweep, AddsRoundsUntilThePrecisionOrBudgetIsReached) {
   const auto rounds = [&](const std::string& noise, const std::string& flags) {
     run_on("nvidia", R"("speed_noise_percent": )" + noise, bench_ + " --target cublas " + flags);
     return measurements().at(0).samples.back().round + 1;
@@ -236,7 +241,7 @@ TEST_F(Sweep, GoesOnUntilThePrecisionOrTheBudget) {
   EXPECT_EQ(rounds("20", "--budget 1000 --precision 1000%"), 5);
 }
 
-TEST_F(Sweep, OnlyACpuHasAControl) {
+TEST_F(Sweep, OnlyACpuRunRecordsControlTimes) {
   run(bench_ + " --target eigen");
   EXPECT_EQ(result_in("r.json").runs.at(0).control_nanoseconds.size(), 5);
   EXPECT_EQ(result_in("r.json").runs.at(0).handoff_nanoseconds_per_kib.size(),

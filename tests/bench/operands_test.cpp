@@ -1,27 +1,24 @@
-// The operand kernels on a real OpenCL driver, against the host's code.
+// Compares the fill and comparison kernels, on a real OpenCL driver, with the host's code.
 
-#include "kernels/targets/targets.h"
-#include "tests/support/programs.h"
+#include "tests/bench/opencl_fixture.h"
 #include "worker/operands/gemm_buffers.h"
 
 namespace gpuvet::test {
 namespace {
 
-class OperandKernels : public testing::Test {
+class OperandKernels : public OpenClTest {
  protected:
   void SetUp() override {
-    try {
-      backend_ = tile_opencl_target().load(context_);
-    } catch (const LoadError& error) {
-      GTEST_SKIP() << error.what();
+    OpenClTest::SetUp();
+    if (IsSkipped()) {
+      return;
     }
-    engine_ = std::make_unique<GemmContext>(*backend_, 0);
-    OpenedOperands opened = open_operands(*engine_, Platform::opencl, "", context_);
+    OpenedOperands opened = open_operands(*context_, Platform::opencl, "", load_context_);
     ASSERT_EQ(opened.fallback_reason, "");
     operands_ = std::move(opened.operands);
   }
 
-  /// A vector of each kind, a matrix of several blocks, and a padded batch of small ones.
+  /// A row vector, a column vector, a matrix of several blocks, and a padded batch of small ones.
   static std::vector<MatrixView> views() {
     return {{1, 9001, 1, true, {1, 9001}},
             {9001, 1, 1, true, {9001, 9001}},
@@ -32,42 +29,39 @@ class OperandKernels : public testing::Test {
   static double other_than(double value) { return std::isnan(value) ? 0 : value + 1; }
 
   void upload(const HostArray& matrix, MatrixRing& ring, std::int64_t copy) const {
-    engine_->stream().upload(matrix.bytes(), ring.buffer(),
-                             ring.offset_of(copy) * format_of(matrix.view().number).bytes);
-    engine_->stream().synchronize();
+    context_->stream().upload(matrix.bytes(), ring.buffer(),
+                              ring.offset_of(copy) * format_of(matrix.view().number).bytes);
+    context_->stream().synchronize();
   }
 
-  LoadContext context_{current_environment()};
-  std::unique_ptr<Backend> backend_;
-  std::unique_ptr<GemmContext> engine_;
   std::unique_ptr<Operands> operands_;
 };
 
-TEST_F(OperandKernels, FillEveryCopyWithTheHostsBits) {
+TEST_F(OperandKernels, FillMatchesTheHostBitForBit) {
   const PatternedGemm pattern = patterned_gemm(with_storage({.shape = {40, 40, 9}}), 1, false);
   for (const Generator& generator :
        {Generator::normal(Number::f64, 1), Generator::normal(Number::f32, 2),
         Generator::normal(Number::f16, 3), Generator::normal(Number::e4m3_fnuz, 4), pattern.a,
         pattern.b, pattern.answer}) {
     for (const MatrixView& view : views()) {
-      MatrixRing ring(engine_->device(), view, generator.number, 3);
+      MatrixRing ring(context_->device(), view, generator.number, 3);
       operands_->fill(ring.all(), generator);
       const HostArray expected = generate(generator, view);
       std::vector<std::byte> got(expected.bytes().size());
-      engine_->stream().download(ring.buffer(), got,
-                                 ring.offset_of(2) * format_of(generator.number).bytes);
-      engine_->stream().synchronize();
+      context_->stream().download(ring.buffer(), got,
+                                  ring.offset_of(2) * format_of(generator.number).bytes);
+      context_->stream().synchronize();
       EXPECT_TRUE(std::ranges::equal(got, expected.bytes())) << view.rows;
     }
   }
 }
 
-TEST_F(OperandKernels, JudgeOneChangedElementAsTheHostDoes) {
+TEST_F(OperandKernels, CompareMatchesTheHostOnOneChangedElement) {
   for (const Number number : {Number::f64, Number::f32, Number::f16, Number::bf16, Number::i32}) {
     for (const MatrixView& view : views()) {
       const Generator generator = Generator::integers(number, 4, 1);
-      MatrixRing outputs(engine_->device(), view, number, 3);
-      MatrixRing expected(engine_->device(), view, number);
+      MatrixRing outputs(context_->device(), view, number, 3);
+      MatrixRing expected(context_->device(), view, number);
       operands_->fill(outputs.all(), generator);
       operands_->fill(expected.all(), generator);
       EXPECT_FALSE(operands_->compare(outputs.all(), expected.buffer(), {}));

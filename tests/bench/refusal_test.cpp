@@ -1,7 +1,6 @@
-#include "bench/harness/refusal.h"
-
 #include <fmt/format.h>
 
+#include "bench/gemm/gemm_sweep.h"
 #include "loaders/eigen/target.h"
 #include "tests/support/programs.h"
 
@@ -21,7 +20,7 @@ constexpr std::array libraries{
 
 class Refusals : public ProgramTest {
  protected:
-  /// Gives the check of each row, and sets `code_`.
+  /// Returns each benchmark's check, and sets `code_`.
   std::vector<CaseResult> sweep(const Library& library, const std::string& fields,
                                 const std::string& flags) {
     code_ = run_on(library.vendor, fields,
@@ -30,7 +29,7 @@ class Refusals : public ProgramTest {
     return all_checks(result_in("r.json").runs.at(0));
   }
 
-  /// The scenario's field by which the library refuses the calls that meet `when`.
+  /// A scenario field that makes the library refuse the calls that match `when`.
   static std::string refusing(const Library& library, const std::string& when) {
     return fmt::format(
         R"("faults": [{{"call": "gemm", "action": "fail", "status": {}, "when": {{{}}}}}])",
@@ -40,7 +39,7 @@ class Refusals : public ProgramTest {
   int code_ = 0;
 };
 
-TEST_F(Refusals, OfARequiredTypeFailItsRowsWithOneCause) {
+TEST_F(Refusals, ARefusedRequiredTypeFailsWithOneCause) {
   for (const Library& library : libraries) {
     SCOPED_TRACE(library.target);
     const auto checks = sweep(library, refusing(library, R"("type": "bf16")"),
@@ -55,7 +54,7 @@ TEST_F(Refusals, OfARequiredTypeFailItsRowsWithOneCause) {
   }
 }
 
-TEST_F(Refusals, OfOneLayoutOrOfLargeSizesFailToo) {
+TEST_F(Refusals, ARefusedLayoutOrLargeSizeFails) {
   for (const Library& library : libraries) {
     for (const char* when : {R"("type": "bf16", "op_a": "n")", R"("m": {"min": 256})"}) {
       SCOPED_TRACE(std::string(library.target) + ' ' + when);
@@ -67,7 +66,7 @@ TEST_F(Refusals, OfOneLayoutOrOfLargeSizesFailToo) {
   }
 }
 
-TEST_F(Refusals, OfATypeThatTheDeviceNeedNotHaveLeaveASkippedRow) {
+TEST_F(Refusals, ARefusedOptionalTypeIsSkipped) {
   for (const auto& [library, architecture, type] : {std::tuple{libraries[0], "sm_75", "bf16"},
                                                     {libraries[1], "sm_80", "e4m3"},
                                                     {libraries[2], "gfx942", "e4m3fnuz"},
@@ -91,26 +90,26 @@ TEST_F(Refusals, AMissingFunctionDoesNotDropARequiredTypeFromTheDefaults) {
   }
 }
 
-TEST(GemmRow, NamesItsTypeAndKeepsTheReasonOfASkip) {
+TEST(GemmBenchmark, RecordsItsTypeAndSkipReason) {
   const Target target = eigen_target();
   const std::unique_ptr<Backend> backend = target.load({});
-  const GemmContext engine(*backend, 0);
-  const std::unique_ptr<Operands> operands = host_operands(engine.site());
-  const std::vector<bench::Row> rows = bench::gemm_rows(
-      engine, *operands, backend->device_stacks().at(0), target,
+  const GemmContext context(*backend, 0);
+  const std::unique_ptr<Operands> operands = host_operands(context.site());
+  const std::vector<bench::Benchmark> sweep = bench::gemm_sweep(
+      context, *operands, backend->device_stacks().at(0), target,
       {.problems = {with_storage({.shape = {1, 1, 1 << 24}}),
                     with_storage({.dtype = DType::bf16, .shape = {8, 8, 8}}),
                     with_storage({.dtype = DType::f64, .shape = {1 << 30, 1 << 30, 8}})}});
-  ASSERT_EQ(rows.size(), 3);
-  for (const auto& [row, type, reason] : {std::tuple{rows[0], "f32", SkipReason::not_run},
-                                          {rows[1], "bf16", SkipReason::not_applicable},
-                                          {rows[2], "f64", SkipReason::out_of_memory}}) {
-    EXPECT_EQ(row.description.check.gemm_type, type);
+  ASSERT_EQ(sweep.size(), 3);
+  for (const auto& [benchmark, type, reason] : {std::tuple{sweep[0], "f32", SkipReason::not_run},
+                                                {sweep[1], "bf16", SkipReason::not_applicable},
+                                                {sweep[2], "f64", SkipReason::out_of_memory}}) {
+    EXPECT_EQ(benchmark.description.check.gemm_type, type);
     try {
-      row.prepare(1);
+      benchmark.make_workload(1);
       ADD_FAILURE() << type << " was not refused";
     } catch (const Unsupported& refusal) {
-      EXPECT_EQ(bench::judge_refusal(row, refusal, engine).skip_reason, reason) << type;
+      EXPECT_EQ(benchmark.judge_refusal(refusal).skip_reason, reason) << type;
     }
   }
 }

@@ -16,17 +16,20 @@ std::set<std::string> ids_of(const GemmChoice& choice,
                                                                     DType::bf16},
                              const Target& target = {}) {
   std::set<std::string> ids;
-  for (const GemmProblem& problem : bench::problems_of(choice, device_stack, target, supported)) {
+  for (const GemmProblem& problem :
+       bench::select_problems(choice, device_stack, target, supported)) {
     EXPECT_EQ(parse_problem(problem_id(problem)), problem);
     EXPECT_TRUE(ids.insert(problem_id(problem)).second);
   }
+  EXPECT_FALSE(ids.empty());
   return ids;
 }
 
 TEST(ShapeSets, AGpuGetsThreeTypesOverTheLlmAndSquareSets) {
-  EXPECT_TRUE(
-      std::ranges::includes(ids_of({}), ids_of({.sets = {ShapeSet::llm, ShapeSet::square},
-                                                .dtypes = {DType::bf16, DType::f16, DType::f32}})));
+  const std::set<std::string> named = ids_of(
+      {.sets = {ShapeSet::llm, ShapeSet::square}, .dtypes = {DType::bf16, DType::f16, DType::f32}});
+  EXPECT_EQ(named.size(), 72);
+  EXPECT_TRUE(std::ranges::includes(ids_of({}), named));
   EXPECT_EQ(ids_of({}).size(), 81);
   EXPECT_EQ(ids_of({}, {{.kind = DeviceKind::gpu, .architecture = "sm_75"}}).size(), 54);
   EXPECT_EQ(ids_of({}, {{.kind = DeviceKind::gpu, .architecture = "sm_100"}}).size(), 81);
@@ -45,12 +48,12 @@ TEST(ShapeSets, AnLtLibraryGetsOneTypeAndOurOwnGemmNoLayers) {
   EXPECT_EQ(ids_of({}, gpu_device_stack, {DType::f32}, {.own_kernels = true}).size(), 9);
 }
 
-TEST(ShapeSets, EachDefaultHasOneRowASizeOfEightPastSixteenAndASkinnyBatch) {
+TEST(ShapeSets, EachDefaultHasTheKnownSlowPaths) {
   for (const DeviceStack& device_stack :
        {gpu_device_stack, DeviceStack{},
         DeviceStack{gpu_device_stack.device, {.simulated = true}}}) {
-    const auto has = [problems = bench::problems_of({}, device_stack, {.own_kernels = true},
-                                                    {DType::f32})](auto trait) {
+    const auto has = [problems = bench::select_problems({}, device_stack, {.own_kernels = true},
+                                                        {DType::f32})](auto trait) {
       return std::ranges::any_of(problems, trait);
     };
     EXPECT_TRUE(has([](const GemmProblem& p) { return p.shape.m == 1; }));
@@ -66,7 +69,7 @@ TEST(ShapeSets, Int8IsTimedAsTnUnlessALayoutIsGiven) {
   EXPECT_EQ(ids_of(choice), std::set<std::string>{"int8_col_NN_16x16x16"});
 }
 
-TEST(ShapeSets, AllTogetherHaveEachProblemOnce) {
+TEST(ShapeSets, CombinedSetsHaveNoDuplicates) {
   GemmChoice choice{.sets = {}};
   for (const auto& [set, name] : names_of(ShapeSet{})) {
     choice.sets.push_back(set);
@@ -75,7 +78,7 @@ TEST(ShapeSets, AllTogetherHaveEachProblemOnce) {
   EXPECT_TRUE(ids_of(choice).contains("f32_col_TN_512x512x128_batch32"));
 }
 
-TEST(ShapeSets, ALeadingDimensionStaysWithItsOwnLayout) {
+TEST(ShapeSets, ChangingTheLayoutResetsLeadingDimensions) {
   EXPECT_EQ(ids_of({.problems = {parse_problem("f16_col_NN_8x4x16_lda9")},
                     .arrangements = {{}, {.transpose_a = Transpose::yes}}}),
             (std::set<std::string>{"f16_col_NN_8x4x16_lda9", "f16_col_TN_8x4x16"}));

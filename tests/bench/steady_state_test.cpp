@@ -1,18 +1,18 @@
-// A Trial on a scripted device, whose clock is virtual and whose host does no work.
+// Tests the Sampler on a scripted GPU with a virtual clock.
 
-#include "bench/harness/trial.h"
+#include "bench/harness/sampler.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
 namespace {
 
-/// Its clock falls from 2000 to 1500 MHz over `ramp` of load, as a power limit makes it. The host's
-/// clock runs faster than its own, so each sample says that another process kept it waiting.
+/// Its clock falls from 2000 to 1500 MHz during `ramp` of load, as under a power limit. It reports
+/// a second process, so that the sampler does not check its virtual time against the host's clock.
 struct ScriptedGpu final : Device, Stream, Monitor {
-  struct Stamp final : Event {
+  struct ScriptedEvent final : Event {
     Seconds time_since(const Event& start) const override {
       *is_loaded = false;
-      return time - static_cast<const Stamp&>(start).time;
+      return time - static_cast<const ScriptedEvent&>(start).time;
     }
     Seconds time{};
     bool* is_loaded = nullptr;
@@ -22,25 +22,25 @@ struct ScriptedGpu final : Device, Stream, Monitor {
   void run_call() {
     now += call_at_2000 * 2000 / clock_mhz();
     is_loaded = true;
-    most_held = std::max(most_held, is_held ? ++held : 0);
+    max_queued = std::max(max_queued, is_blocked ? ++queued : 0);
   }
 
   std::unique_ptr<Stream> create_stream() override { return nullptr; }
-  std::unique_ptr<Event> create_event() override { return std::make_unique<Stamp>(); }
+  std::unique_ptr<Event> create_event() override { return std::make_unique<ScriptedEvent>(); }
   MemoryLimits memory_limits() const override { return {}; }
   Resource allocate_memory(std::size_t /*bytes*/) override { return {}; }
   Resource allocate_pinned_memory(std::size_t /*bytes*/) override { return {}; }
 
   void record(Event& event) override {
-    static_cast<Stamp&>(event).time = now;
-    static_cast<Stamp&>(event).is_loaded = &is_loaded;
+    static_cast<ScriptedEvent&>(event).time = now;
+    static_cast<ScriptedEvent&>(event).is_loaded = &is_loaded;
   }
   void synchronize() override { is_loaded = false; }
   bool block(Seconds /*timeout*/) override {
-    held = 0;
-    return is_held = true;
+    queued = 0;
+    return is_blocked = true;
   }
-  bool unblock() override { return std::exchange(is_held, false); }
+  bool unblock() override { return std::exchange(is_blocked, false); }
   void* handle() const override { return nullptr; }
   void enqueue_upload(const void* /*from*/, void* /*to*/, size_t /*at*/, size_t /*n*/) override {}
   void enqueue_download(void* /*from*/, size_t /*at*/, void* /*to*/, size_t /*n*/) override {}
@@ -60,15 +60,15 @@ struct ScriptedGpu final : Device, Stream, Monitor {
   Seconds lag{0.125};
   Seconds now{};
   bool is_loaded = false;
-  bool is_held = false;
-  int held = 0;
-  int most_held = 0;
+  bool is_blocked = false;
+  int queued = 0;
+  int max_queued = 0;
 };
 
 class ScriptedCall final : public bench::Workload {
  public:
   explicit ScriptedCall(ScriptedGpu& gpu) : Workload({0, gpu, gpu}), gpu_(gpu) {}
-  void enqueue(bench::Turn /*turn*/) override { gpu_.run_call(); }
+  void enqueue(bench::CallKind /*kind*/) override { gpu_.run_call(); }
   void poison_output() override {}
   void check_output() override {}
 
@@ -78,17 +78,17 @@ class ScriptedCall final : public bench::Workload {
 
 class SteadyState : public testing::Test {
  protected:
-  Sample nth_sample(int n, bench::TrialPlan plan) {
-    plan.monitor = &gpu_;
+  Sample nth_sample(int n, bench::TimingConfig config) {
+    config.monitor = &gpu_;
     Seconds check_time{};
-    bench::Trial trial(std::make_unique<ScriptedCall>(gpu_), plan, check_time);
+    bench::Sampler sampler(std::make_unique<ScriptedCall>(gpu_), config, check_time);
     while (--n > 0) {
-      trial.sample();
+      sampler.sample();
     }
-    return trial.sample();
+    return sampler.sample();
   }
 
-  Sample first_sample(const bench::TrialPlan& plan = {}) { return nth_sample(1, plan); }
+  Sample first_sample(const bench::TimingConfig& config = {}) { return nth_sample(1, config); }
 
   ScriptedGpu gpu_;
 };
@@ -113,22 +113,22 @@ TEST_F(SteadyState, ASampleIsSizedByTheDevicesClock) {
   EXPECT_NEAR(static_cast<double>(sample.calls) * sample.nanoseconds * 1e-9, 0.011, 0.002);
 }
 
-TEST_F(SteadyState, EnergyIsFromTheSamplesOwnLoadOnceTheSensorHasCaughtUp) {
-  const bench::Pacing first_round = bench::steady_state.long_enough_for(gpu_.lag);
-  EXPECT_NEAR(nth_sample(3, {.pacing = first_round}).telemetry.at("joules"), 700 * 2e-3, 1e-6);
+TEST_F(SteadyState, EnergyIsRecordedOnlyAfterTheSensorsLag) {
+  const bench::TimingMethod first_round = bench::steady_state.extended_for_power(gpu_.lag);
+  EXPECT_NEAR(nth_sample(3, {.method = first_round}).telemetry.at("joules"), 700 * 2e-3, 1e-6);
   gpu_.lag = Seconds(1.1);
   EXPECT_FALSE(first_sample().telemetry.contains("joules"));
-  bench::Pacing long_warm_up = bench::steady_state;
-  long_warm_up.shortest_warm_up = Seconds(1.2);
-  EXPECT_TRUE(first_sample({.pacing = long_warm_up}).telemetry.contains("joules"));
+  bench::TimingMethod long_warm_up = bench::steady_state;
+  long_warm_up.min_warm_up = Seconds(1.2);
+  EXPECT_TRUE(first_sample({.method = long_warm_up}).telemetry.contains("joules"));
 }
 
-TEST_F(SteadyState, OnlyCallsThatTheHostCannotKeepUpWithAreHeldAndOnly32AtATime) {
+TEST_F(SteadyState, OnlyLaunchBoundCallsAreBlockedAndAtMost32AtATime) {
   first_sample();
-  EXPECT_EQ(gpu_.most_held, 0);
+  EXPECT_EQ(gpu_.max_queued, 0);
   gpu_.call_at_2000 = Seconds(1e-9);
-  first_sample({.pacing = {"short", Seconds(1e-6)}});
-  EXPECT_EQ(gpu_.most_held, 32);
+  first_sample({.method = {"short", Seconds(1e-6)}});
+  EXPECT_EQ(gpu_.max_queued, 32);
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ TEST_F(Telemetry, ThePowerCapIsRecordedAndNotFlagged) {
   EXPECT_EQ(first_run().setup, (DeviceSetup{false, "", 350'000}));
   EXPECT_EQ(first_sample().throttle_reasons, std::vector<std::string>{"power-cap"});
   EXPECT_TRUE(first_sample().flags.empty());
-  EXPECT_TRUE(contains(compared_with_itself(), "unchanged"));
+  EXPECT_TRUE(contains(compared_with_itself(), "(1.00 to 1.00)  unchanged"));
 }
 
 TEST_F(Telemetry, HeatIsFlagged) {
@@ -52,8 +52,10 @@ TEST_F(Telemetry, EnergyIsThePowerTimesTheTimeOfACall) {
   EXPECT_NEAR(gemm.joules.value_or(0) / gemm.flops, 100e-9, 0.3e-9);
   run_on("nvidia", R"("missing_symbols": ["nvmlDeviceGetPowerUsage", "nvmlDeviceGetFieldValues"])",
          "gpuvet bench --target cublas --shape 200x200x200 --out r.json");
+  EXPECT_GT(first_sample().nanoseconds, 0);
   EXPECT_FALSE(first_run().measurements.at(0).joules);
-  bench("");  // So short that the launches would be most of it.
+  bench("");  // This GEMM is so short that its time is mostly launch overhead.
+  EXPECT_GT(first_sample().nanoseconds, 0);
   EXPECT_FALSE(first_run().measurements.at(0).joules);
 }
 
@@ -78,7 +80,7 @@ TEST_F(Telemetry, AmdSmiReadsTheRightGpuInEachReleaseAndGeneration) {
   }
 }
 
-TEST_F(Telemetry, ABrokenNvmlCostsOnlyTheReadings) {
+TEST_F(Telemetry, ABrokenNvmlLosesOnlyTheReadings) {
   for (const char* call : {"nvmlInit_v2", "nvmlDeviceGetHandleByUUID"}) {
     const Output output =
         bench("", std::string(R"(, "faults": [{"action": "fail", "status": 999, "call": ")") +

@@ -26,6 +26,7 @@ class ThreadSpread : public testing::Test {
 
   std::atomic<pid_t> spinner_id_ = 0;
   std::jthread spinner_{[this](const std::stop_token& stop) {
+    // This name would confuse a careless parser of /proc/self/task/*/stat.
     ::pthread_setname_np(::pthread_self(), "a) S 1 (b");
     spinner_id_ = bench::calling_thread();
     spinner_id_.notify_one();
@@ -34,7 +35,7 @@ class ThreadSpread : public testing::Test {
   }};
 };
 
-TEST_F(ThreadSpread, ACrowdedThreadMovesAndKeepsItsCpus) {
+TEST_F(ThreadSpread, AThreadThatSharesACpuMovesAndKeepsItsAffinity) {
   const cpu_set_t before = spinner_cpus();
   EXPECT_EQ(spread_with_both_on(::sched_getcpu()), CPU_COUNT(&before) > 1 ? 1 : 0);
   const cpu_set_t after = spinner_cpus();
@@ -42,7 +43,7 @@ TEST_F(ThreadSpread, ACrowdedThreadMovesAndKeepsItsCpus) {
   EXPECT_EQ(bench::spread_threads({{bench::calling_thread(), 0}, {spinner_id_, 1}}), 0);
 }
 
-TEST_F(ThreadSpread, APinnedThreadIsSeenWhereItIsAndStays) {
+TEST_F(ThreadSpread, APinnedThreadIsListedAndDoesNotMove) {
   const int cpu = ::sched_getcpu();
   cpu_set_t only{};
   CPU_SET(cpu, &only);

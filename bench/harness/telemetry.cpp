@@ -1,20 +1,20 @@
-#include "bench/harness/sensors.h"
+#include "bench/harness/telemetry.h"
 
 namespace gpuvet::bench {
 
-void read_sensors(const Monitor& monitor, int peers, Sample& sample) {
+void add_telemetry(const Monitor& monitor, int peers, Sample& sample) {
   const DeviceReadings readings = monitor.read();
   std::optional<std::int64_t> others = monitor.processes();
   if (others) {
     others = std::max<std::int64_t>(*others - 1 - peers, 0);
   }
-  for (const auto& [name, figure] : {std::pair{"clock_mhz", readings.clock_mhz},
-                                     {"memory_clock_mhz", readings.memory_clock_mhz},
-                                     {"temperature_celsius", readings.temperature_celsius},
-                                     {"power_milliwatts", readings.power_milliwatts},
-                                     {"other_processes", others}}) {
-    if (figure) {
-      sample.telemetry[name] = static_cast<double>(*figure);
+  for (const auto& [name, value] : {std::pair{"clock_mhz", readings.clock_mhz},
+                                    {"memory_clock_mhz", readings.memory_clock_mhz},
+                                    {"temperature_celsius", readings.temperature_celsius},
+                                    {"power_milliwatts", readings.power_milliwatts},
+                                    {"other_processes", others}}) {
+    if (value) {
+      sample.telemetry[name] = static_cast<double>(*value);
     }
   }
   sample.throttle_reasons = readings.throttle_reasons.value_or(std::vector<std::string>{});

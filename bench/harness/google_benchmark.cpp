@@ -1,4 +1,4 @@
-#include "bench/harness/framework.h"
+#include "bench/harness/google_benchmark.h"
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
@@ -6,7 +6,7 @@
 namespace gpuvet::bench {
 namespace {
 
-/// Under a supervisor, what is printed must be the libraries' alone: it is quoted after a crash.
+/// A supervisor quotes a worker's output after a crash, so only the libraries may print.
 class SilentReporter : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context& /*context*/) override { return true; }
@@ -14,10 +14,10 @@ class SilentReporter : public benchmark::BenchmarkReporter {
 };
 
 void add_counters(const Measurement& measurement, const Sample& sample, benchmark::State& state) {
-  const auto add = [&](const char* name, const std::optional<std::int64_t>& figure,
+  const auto add = [&](const char* name, const std::optional<std::int64_t>& count,
                        double scale = 1) {
-    if (figure) {
-      state.counters[name] = static_cast<double>(*figure) * scale;
+    if (count) {
+      state.counters[name] = static_cast<double>(*count) * scale;
     }
   };
   const double calls_per_second = 1e9 / sample.nanoseconds;
@@ -35,8 +35,8 @@ void add_counters(const Measurement& measurement, const Sample& sample, benchmar
   }
 }
 
-void hand_over(const Measurement& measurement, const DeviceStack& device_stack,
-               benchmark::State& state) {
+void report_last_sample(const Measurement& measurement, const DeviceStack& device_stack,
+                        benchmark::State& state) {
   // Google Benchmark aborts unless a failed repetition has as many iterations as the others.
   const bool has_passed = measurement.check.outcome == Outcome::passed;
   while (state.KeepRunning()) {
@@ -61,31 +61,29 @@ void hand_over(const Measurement& measurement, const DeviceStack& device_stack,
 
 }  // namespace
 
-void initialise_framework(std::vector<std::string>& arguments) {
-  // First, so that the user's own flag wins.
+void initialize_google_benchmark(std::vector<std::string>& arguments) {
+  // This default goes first, so that the user's own flag overrides it.
   arguments.insert(arguments.begin() + 1, "--benchmark_repetitions=3");
   std::vector<char*> argv = to_argv(arguments);
   int argc = static_cast<int>(arguments.size());
   benchmark::Initialize(&argc, argv.data());
   if (argc > 1) {
-    throw UsageError(fmt::format("Google Benchmark does not know '{}'", argv[1]));
+    throw UsageError(fmt::format("Google Benchmark has no flag '{}'", argv[1]));
   }
 }
 
-bool run_benchmarks(const std::vector<Row>& rows, Sampler& sampler, const DeviceStack& device_stack,
-                    bool silently) {
+bool run_google_benchmark(const std::vector<Benchmark>& sweep, BenchmarkRunner& runner,
+                          const DeviceStack& device_stack, bool silently) {
   benchmark::AddCustomContext("gpuvet_device", describe_device(device_stack));
   benchmark::AddCustomContext("gpuvet_stack", describe_versions(device_stack.stack));
-  for (const Row& row : rows) {
-    // A trial chooses its own number of calls, by the device's clock.
-    auto* const registered =
-        benchmark::RegisterBenchmark(
-            row.description.check.id.c_str(),
-            [&](benchmark::State& state) { hand_over(sampler.sample(row), device_stack, state); })
-            ->UseManualTime()
-            ->Iterations(1)
-            ->Unit(benchmark::kMicrosecond);
-    if (row.once_a_process) {
+  for (const Benchmark& entry : sweep) {
+    const auto take_sample = [&](benchmark::State& state) {
+      report_last_sample(runner.sample(entry), device_stack, state);
+    };
+    auto* const registered = benchmark::RegisterBenchmark(entry.id().c_str(), take_sample);
+    // One iteration is a whole sample: the Sampler chooses the number of calls.
+    registered->UseManualTime()->Iterations(1)->Unit(benchmark::kMicrosecond);
+    if (entry.once_per_process) {
       registered->Repetitions(1);
     }
   }
