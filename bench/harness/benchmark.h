@@ -25,7 +25,7 @@ struct Benchmark {
 /// A Benchmark::make_workload that constructs W(context, args..., seed). It copies `args`, so pass
 /// a reference with std::ref.
 template <class W>
-auto factory_of(const auto& context, auto... args) {
+auto factory_of(const auto& context, const auto&... args) {
   return [=, &context](std::uint64_t seed) { return std::make_unique<W>(context, args..., seed); };
 }
 
