@@ -3,6 +3,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include "worker/worker_main.h"
+
 namespace gpuvet::bench {
 namespace {
 
