@@ -8,7 +8,7 @@ CommandSpec program_spec() {
       "save",
       "Save a result as the baseline that later runs are compared with",
       "Example:\n  gpuvet baseline save gpuvet-out --baselines /srv/baselines",
-      {"FILE", "A result file, or the output folder of `gpuvet run`"}};
+      {{"FILE", "A result file, or the output folder of `gpuvet run`"}}};
   const CommandSpec baseline_list{Cmd::baseline_list, "list", "List the saved baselines",
                                   "Example:\n  gpuvet baseline list --baselines /srv/baselines"};
   return {
@@ -38,13 +38,15 @@ CommandSpec program_spec() {
            "Examples:\n"
            "  gpuvet ab cublas@/opt/cuda-12.4 cublas@/opt/cuda-12.8\n"
            "  gpuvet ab cublas cublas --cuda-lib-b /opt/new-driver",
-           {"A_B", "Two targets, each written as NAME or NAME@PATH", 2, 2}},
+           {{"A", "The reference target, written as NAME or NAME@PATH"},
+            {"B", "The target to compare with A"}}},
           {Cmd::bisect,
            "bisect",
            "Find the library version in which speed or correctness changed",
            "Example:\n  gpuvet bisect rocblas@/opt/rocm-6.1 rocblas@/opt/rocm-6.2 "
            "rocblas@/opt/rocm-6.3",
-           {"TARGET", "Two or more targets, each written as NAME@PATH, the oldest first", 2, -1}},
+           {{"OLDEST", "The oldest version, written as NAME@PATH"},
+            {"NEWER", "One or more later versions, in order", true}}},
           {.name = "baseline",
            .description = "Save and list baselines",
            .footer = "Example:\n  gpuvet baseline save gpuvet-out",
@@ -53,25 +55,25 @@ CommandSpec program_spec() {
            "compare",
            "Report what changed between two results",
            "Example:\n  gpuvet compare before/result.json after/result.json",
-           {"OLD_NEW",
-            "The old result, then the new one. Each is a result file, the output folder of "
-            "`gpuvet run`, a folder of baselines, or a Google Benchmark JSON file",
-            2, 2}},
+           {{"OLD",
+             "A result file, the output folder of `gpuvet run`, a folder of baselines, or a Google "
+             "Benchmark JSON file"},
+            {"NEW", "The result to compare with OLD, in any of the same forms"}}},
           {Cmd::history,
            "history",
            "Show the versions at which speed or correctness changed",
            "Example:\n  gpuvet history gpuvet-baselines",
-           {"DIR", "A folder with results at any depth, such as a folder of baselines"}},
+           {{"DIR", "A folder with results at any depth, such as a folder of baselines"}}},
           {Cmd::fleet,
            "fleet",
            "Find the slow, failing or missing nodes of a cluster",
            "Example:\n  gpuvet fleet survey --expect nodes.txt",
-           {"DIR", "A folder with each node's result, at any depth"}},
+           {{"DIR", "A folder with each node's result, at any depth"}}},
           {Cmd::report,
            "report",
            "Write one report that compares any number of results",
            "Example:\n  gpuvet report h100 mi300x -o vendors.html",
-           {"FILE", "Result files, or folders that contain them", 1, -1}},
+           {{"FILE", "Result files, or folders that contain them", true}}},
           // main() passes these three on to programs of their own.
           {.name = "occupancy", .description = "Calculate a kernel's occupancy without a GPU"},
           {.name = "sim", .description = "Run a program on a simulated GPU stack"},

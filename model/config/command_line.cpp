@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "core/lists.h"
 #include "core/os/environment.h"
 #include "core/os/host.h"
 #include "core/text/text.h"
@@ -13,7 +14,7 @@
 namespace gpuvet {
 namespace {
 
-constexpr std::size_t help_indent = 32;
+constexpr std::size_t help_indent = 33;
 constexpr std::size_t help_width = 100;
 
 std::string wrap_help(const std::string& text) {
@@ -84,12 +85,10 @@ void apply(const Flag& flag, const std::vector<std::string>& values, RunConfig& 
 void declare(CLI::App& app, const CommandSpec& command) {
   app.footer(command.footer);
   app.allow_extras(!command.framework_prefix.empty());
-  if (const ArgumentSpec& arguments = command.arguments; !arguments.name.empty()) {
-    app.add_option(arguments.name)
-        ->description(wrap_help(arguments.help + '.'))
-        ->required()
-        ->expected(arguments.min, arguments.max)
-        ->allow_extra_args();
+  for (const auto& [name, help, takes_many] : command.arguments) {
+    CLI::Option* const option =
+        app.add_option(name)->description(wrap_help(help + '.'))->required();
+    option->expected(1, takes_many ? -1 : 1)->allow_extra_args(takes_many);
   }
   add_flags(app, command.id);
   for (const CommandSpec& subcommand : command.subcommands) {
@@ -192,8 +191,8 @@ std::optional<CommandLine> parse_command_line(const CommandSpec& program, int ar
   }
   CommandLine line = read_flags(*app, command->id);
   line.framework_arguments = app->remaining();
-  if (!command->arguments.name.empty()) {
-    line.config.arguments = app->get_option(command->arguments.name)->results();
+  for (const ArgumentSpec& argument : command->arguments) {
+    append_all(line.config.arguments, app->get_option(argument.name)->results());
   }
   return line;
 }

@@ -16,12 +16,11 @@ class App;
 
 namespace gpuvet {
 
-/// A command's positional arguments.
+/// A required positional argument.
 struct ArgumentSpec {
-  std::string name;  // Empty if the command takes none.
+  std::string name;
   std::string help;
-  int min = 1;
-  int max = 1;  // -1 for no limit.
+  bool takes_many = false;
 };
 
 struct CommandSpec {
@@ -29,7 +28,7 @@ struct CommandSpec {
   std::string name;
   std::string description;
   std::string footer;  // The end of --help, which shows examples.
-  ArgumentSpec arguments;
+  std::vector<ArgumentSpec> arguments;
   std::vector<CommandSpec> subcommands;
   /// Arguments that start with this are passed on to GoogleTest or Google Benchmark.
   std::string framework_prefix;

@@ -113,7 +113,7 @@ class FlagTable {
       return;
     }
     flag.group = group_;
-    flag.is_repeatable =
+    flag.is_repeatable &=
         std::is_same_v<decltype(member(std::declval<RunConfig&>())), std::vector<std::string>&>;
     if (!flag.parse) {
       flag.parse = [member, flag](const std::string& text, RunConfig& config) {

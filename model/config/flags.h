@@ -30,6 +30,7 @@ struct Flag {
   FlagRange range;
   bool is_path = false;  // True if the value is made absolute, so that a replay works anywhere.
   bool is_required = false;
+  bool is_repeatable = true;         // Applies only if the member is a list.
   bool variable_has_commas = false;  // True if the variable is a list of values.
   std::string excludes;              // A flag that cannot be given with this one.
   Replay replay = Replay::never;
@@ -37,10 +38,7 @@ struct Flag {
   std::function<void(const std::string& text, RunConfig& config)> parse;
   /// Returns the values that would reproduce the member. The default follows from its type.
   std::function<std::vector<std::string>(const RunConfig& config)> format;
-
-  // These follow from the row's place in the table and its member's type.
-  std::string group;
-  bool is_repeatable = false;
+  std::string group;  // Set from the GROUP above the row.
 };
 
 const std::vector<Flag>& all_flags();

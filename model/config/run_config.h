@@ -12,6 +12,8 @@
 
 namespace gpuvet {
 
+inline constexpr double default_threshold_percent = 5;
+
 enum class BisectFor { both, speed, conformance };
 
 constexpr EnumNames<BisectFor, 3> names_of(BisectFor /*tag*/) {

@@ -8,7 +8,6 @@
 
 namespace gpuvet {
 
-inline constexpr double default_threshold_percent = 5;
 
 /// The chance that any interval of one comparison misses, shared among them (Bonferroni).
 inline constexpr double overall_error_rate = 0.05;

@@ -44,7 +44,7 @@ TEST_F(Usage, ABadFlagGetsOneLine) {
   expect_refused("gpuvet conform --target eigen --case nothing", "no case matches 'nothing'");
   expect_refused("gpuvet bench --shape 4x4", "bad shape '4x4'");
   expect_refused("gpuvet bench --dtype f7", "unknown dtype 'f7'");
-  expect_refused("gpuvet compare one.json", "OLD");
+  expect_refused("gpuvet compare one.json", "NEW is required");
   expect_refused("gpuvet-conformance --nonsense", "--nonsense");
   expect_refused("gpuvet-bench --target nothing", "unknown target");
   EXPECT_FALSE(fs::exists(path("gpuvet-out")));

@@ -7,7 +7,8 @@ class Survey : public ProgramTest {
  protected:
   std::vector<std::string> labels() const {
     std::vector<std::string> all;
-    for (const gpuvet::Run& run : result_in("r.json").runs) {
+    const Result result = result_in("r.json");
+    for (const gpuvet::Run& run : result.runs) {
       all.push_back(run.label);
     }
     return all;
