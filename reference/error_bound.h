@@ -4,8 +4,8 @@
 
 namespace gpuvet {
 
-/// How far a correct library's element of C may lie from the reference's. docs/error-bounds.md
-/// derives it.
+/// How far a correct library's element of C may lie from the reference's.
+/// docs/reference/error-bounds.md derives it.
 class ErrorBound {
  public:
   ErrorBound(const GemmProblem& problem, Values values);

@@ -38,7 +38,7 @@ Defect check_sample(const RandomGemm& gemm, const MatrixView& view, Number numbe
                     std::span<const double> values);
 
 /// How far a right library's element may lie from Eigen's on standard normal inputs.
-/// docs/error-bounds.md derives it.
+/// docs/reference/error-bounds.md derives it.
 Tolerance normal_tolerance(const GemmProblem& problem);
 
 }  // namespace gpuvet

@@ -1,4 +1,4 @@
-# For .github/workflows/, on a runner that has gpuvet on its PATH. See docs/runners.md.
+# For .github/workflows/, on a runner that has gpuvet on its PATH. See docs/guides/ci-runner.md.
 name: gpuvet
 
 on:

@@ -1,5 +1,5 @@
 # For .gitlab-ci.yml, on a runner that has gpuvet on its PATH. The nightly job needs a pipeline
-# schedule. See docs/runners.md.
+# schedule. See docs/guides/ci-runner.md.
 .gpuvet:
   tags: [gpu]
   timeout: 4 hours

@@ -1,5 +1,5 @@
 # What find_package(gpuvet) gives: the program gpuvet::gpuvet, the header of gpuvet::gemm, and
-# gpuvet_add_tests(). docs/own-gemm.md describes them.
+# gpuvet_add_tests(). docs/guides/own-gemm.md describes them.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.18...3.25)

@@ -1,5 +1,5 @@
 /* What a shared library exports so that gpuvet can check and time its GEMM. C99, or C++.
- * docs/own-gemm.md has the whole story. Later releases only add fields at the ends. */
+ * docs/guides/own-gemm.md has the whole story. Later releases only add fields at the ends. */
 
 #ifndef GPUVET_GEMM_H
 #define GPUVET_GEMM_H

@@ -31,7 +31,7 @@ bool is_foreign(const Copy& copy) {
   return copy.flaw && copy.flaw->code == diagnostic_code::wrong_architecture;
 }
 
-/// The lowest wins. docs/loading.md explains the order.
+/// The lowest wins. docs/reference/loading.md explains the order.
 struct Rank {
   bool foreign = false;
   bool unpinned = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The user's own GEMMs, in CSV or JSON. docs/shapes-files.md describes the file.
+// The user's own GEMMs, in CSV or JSON. docs/reference/shapes-files.md describes the file.
 
 #include <vector>
 

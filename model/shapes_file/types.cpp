@@ -119,7 +119,7 @@ DType dtype_of_row(const ShapeCells& cells, Layout layout) {
     }
   }
   throw UsageError(fmt::format(
-      "gpuvet has no GEMM with {}; docs/shapes-files.md lists the types that go together",
+      "gpuvet has no GEMM with {}; docs/reference/shapes-files.md lists the types that go together",
       join(as_written, " and ")));
 }
 

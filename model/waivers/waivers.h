@@ -1,6 +1,6 @@
 #pragma once
 
-// Failures that are known and accepted. docs/waivers.md describes the file.
+// Failures that are known and accepted. docs/reference/waivers.md describes the file.
 
 #include <string>
 #include <vector>

@@ -1,6 +1,6 @@
 #pragma once
 
-// The verdict on one timing. docs/comparing.md has the evidence for the figures here.
+// The verdict on one timing. docs/reference/figures.md has the evidence for the figures here.
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// The timings that may be set against each other, and what they amount to. docs/vendors.md states
-// the rules.
+// The timings that may be set against each other, and what they amount to.
+// docs/reference/reports.md states the rules.
 
 #include "results/report/lineup.h"
 #include "results/terminal/throughput.h"

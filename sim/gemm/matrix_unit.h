@@ -1,6 +1,7 @@
 #pragma once
 
-// How NVIDIA's matrix units (tensor cores) add products. docs/simulation.md gives the sources.
+// How NVIDIA's matrix units (tensor cores) add products. docs/reference/simulator/matrix-units.md
+// gives the sources.
 
 #include <optional>
 #include <span>

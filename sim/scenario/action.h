@@ -23,7 +23,7 @@ constexpr EnumNames<Part, 7> names_of(Part /*tag*/) {
 enum class Takes { nothing, input, operand, dimension };
 
 // Each action, what its `on` takes, and its largest `size`, which is 0 if it has none.
-// All from slow_down on are only for GEMM calls. docs/simulation.md describes them.
+// All from slow_down on are only for GEMM calls. docs/reference/simulator/faults.md describes them.
 #define GPUVET_SIM_ACTIONS(X)             \
   X(fail, nothing, 0)                     \
   X(crash, nothing, 0)                    \

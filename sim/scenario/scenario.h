@@ -78,7 +78,7 @@ inline std::string without_features(const std::string& architecture) {
   return architecture.substr(0, architecture.find(':'));
 }
 
-/// A simulated machine. docs/simulation.md describes the fields.
+/// A simulated machine. docs/reference/simulator/scenarios.md describes the fields.
 struct Scenario {
   std::string description;
   Vendor vendor = Vendor::nvidia;

@@ -1,4 +1,5 @@
-// Dot products that real matrix units computed. docs/simulation.md describes the files.
+// Dot products that real matrix units computed. docs/reference/simulator/matrix-units.md describes
+// the files.
 
 #include <bit>
 #include <cstdlib>
