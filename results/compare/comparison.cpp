@@ -10,7 +10,7 @@
 
 namespace gpuvet {
 
-Judging judging_for(const Result& result, double threshold_percent) {
+ComparisonOptions judging_for(const Result& result, double threshold_percent) {
   std::size_t timings = 0;
   for (const Run& run : result.runs) {
     timings += run.measurements.size();
@@ -26,11 +26,11 @@ Comparison compare_pairs(const std::vector<RunOfResult>& pairs,
     require_same_world(*old_result, new_result);
   }
   Comparison comparison{policy, new_result.simulated};
-  const Judging judging = judging_for(new_result, policy.threshold_percent);
+  const ComparisonOptions options = judging_for(new_result, policy.threshold_percent);
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const Run& run = new_result.runs[i];
     if (const RunOfResult& old = pairs[i]; old.run != nullptr) {
-      comparison.runs.push_back(compare_runs(old, {&new_result, &run}, judging));
+      comparison.runs.push_back(compare_runs(old, {&new_result, &run}, options));
       comparison.incomplete =
           old.result->incomplete.empty() ? comparison.incomplete : old.result->incomplete;
     } else if (const auto timings = std::ranges::count_if(
@@ -49,7 +49,7 @@ Comparison compare(const std::vector<Result>& old_results, const Result& new_res
                    const GatePolicy& policy) {
   std::vector<RunOfResult> pairs;
   std::ranges::transform(new_result.runs, std::back_inserter(pairs),
-                         [&](const Run& run) { return likest(old_results, new_result, run); });
+                         [&](const Run& run) { return best_match(old_results, new_result, run); });
   std::vector<const Result*> all;
   std::ranges::transform(old_results, std::back_inserter(all), [](auto& one) { return &one; });
   Comparison comparison = compare_pairs(pairs, all, new_result, policy);

@@ -41,7 +41,7 @@ struct Comparison {
 };
 
 /// Shares the error rate among the result's timings.
-Judging judging_for(const Result& result, double threshold_percent);
+ComparisonOptions judging_for(const Result& result, double threshold_percent);
 
 /// Compares each new run with the old one at its place in `pairs`, which may be null pointers.
 /// Looks for lost devices in `old_results`. Throws UsageError if one side is simulated and the

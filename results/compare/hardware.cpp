@@ -6,7 +6,7 @@ namespace gpuvet {
 namespace {
 
 /// Drivers reserve different amounts, and ECC takes up to an eighth of GDDR memory.
-constexpr double least_share_of_like_memory = 0.85;
+constexpr double min_memory_ratio = 0.85;
 
 template <class T>
 bool equal_or_unknown(const T& one, const T& other) {
@@ -34,8 +34,7 @@ HardwareSpec HardwareSpec::of(const Run& run) {
 
 bool HardwareSpec::matches(const HardwareSpec& other) const {
   const auto [less, more] = std::minmax(memory_bytes, other.memory_bytes);
-  return (less == 0 ||
-          static_cast<double>(less) >= least_share_of_like_memory * static_cast<double>(more)) &&
+  return (less == 0 || static_cast<double>(less) >= min_memory_ratio * static_cast<double>(more)) &&
          equal_or_unknown(architecture, other.architecture) &&
          equal_or_unknown(multiprocessors, other.multiprocessors) &&
          equal_or_unknown(compute_partition, other.compute_partition) &&

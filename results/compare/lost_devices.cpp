@@ -28,11 +28,11 @@ std::map<std::string, Devices> devices_by_target(const std::vector<const Result*
 
 /// True if a variable that chooses the devices has a new value.
 bool hides_devices(const Run& before, const Run& after) {
-  constexpr std::array choosers{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-                                "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
+  constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                                            "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
   const auto& was = before.device_stack.stack.variables;
   const auto& now = after.device_stack.stack.variables;
-  return std::ranges::any_of(choosers, [&](const char* name) {
+  return std::ranges::any_of(visibility_variables, [&](const char* name) {
     return now.contains(name) && (!was.contains(name) || was.at(name) != now.at(name));
   });
 }

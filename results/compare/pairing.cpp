@@ -31,7 +31,7 @@ std::array<bool, 6> shared_traits(const Run& first, const Run& second) {
 
 }  // namespace
 
-int likeness(const Run& old_run, const Run& new_run) {
+int match_score(const Run& old_run, const Run& new_run) {
   if (old_run.target.name != new_run.target.name) {
     return 0;
   }
@@ -39,7 +39,7 @@ int likeness(const Run& old_run, const Run& new_run) {
   for (const bool same : shared_traits(old_run, new_run)) {
     score = score * 2 + (same ? 1 : 0);  // So each outweighs all that follow it.
   }
-  return score * 2 + (is_same_card(old_run, new_run) || is_set_up_alike(old_run, new_run) ? 1 : 0);
+  return score * 2 + (is_same_card(old_run, new_run) || has_same_setup(old_run, new_run) ? 1 : 0);
 }
 
 bool replaces(const Run& newer, const Run& older) {
@@ -51,7 +51,7 @@ bool is_same_card(const Run& first, const Run& second) {
   return is_same_uuid(first.device_stack.device.uuid, second.device_stack.device.uuid);
 }
 
-bool is_set_up_alike(const Run& first, const Run& second) {
+bool has_same_setup(const Run& first, const Run& second) {
   const DeviceSetup& one = first.setup;
   const DeviceSetup& other = second.setup;
   return one.empty() || other.empty() ||
@@ -60,19 +60,19 @@ bool is_set_up_alike(const Run& first, const Run& second) {
            !one.power_limit_milliwatts || !other.power_limit_milliwatts));
 }
 
-RunOfResult likest(const std::vector<Result>& old_results, const Result& new_result,
-                   const Run& new_run) {
+RunOfResult best_match(const std::vector<Result>& old_results, const Result& new_result,
+                       const Run& new_run) {
   RunOfResult best;
-  int best_likeness = 0;
+  int best_score = 0;
   for (const Result& result : old_results) {
     for (const Run& run : result.runs) {
-      const int score = likeness(run, new_run);
-      if (score > best_likeness &&
+      const int score = match_score(run, new_run);
+      if (score > best_score &&
           (same_model(run, new_run) || std::ranges::none_of(new_result.runs, [&](const Run& other) {
              return same_model(run, other);
            }))) {
         best = {&result, &run};
-        best_likeness = score;
+        best_score = score;
       }
     }
   }

@@ -9,7 +9,7 @@
 namespace gpuvet {
 
 /// How well an old run stands for a new one: 0 not at all, and higher is better.
-int likeness(const Run& old_run, const Run& new_run);
+int match_score(const Run& old_run, const Run& new_run);
 
 /// Whether both are one sweep of one target and pin on one device.
 bool replaces(const Run& newer, const Run& older);
@@ -18,11 +18,11 @@ bool replaces(const Run& newer, const Run& older);
 bool is_same_card(const Run& first, const Run& second);
 
 /// Whether neither the MIG profile nor the power limit is known to differ.
-bool is_set_up_alike(const Run& first, const Run& second);
+bool has_same_setup(const Run& first, const Run& second);
 
 /// The likest old run, and of equals the first; null pointers if there is none. It is of other
 /// hardware only if no new run has that hardware, as when two machines are compared on purpose.
-RunOfResult likest(const std::vector<Result>& old_results, const Result& new_result,
-                   const Run& new_run);
+RunOfResult best_match(const std::vector<Result>& old_results, const Result& new_result,
+                       const Run& new_run);
 
 }  // namespace gpuvet

@@ -76,7 +76,7 @@ void compare_outcomes(const RunOfResult& before, const RunOfResult& after, bool 
   }
 }
 
-bool is_like_work(const Measurement& was, const Measurement& now) {
+bool is_same_work(const Measurement& was, const Measurement& now) {
   // The first results do not give a GEMM's bytes.
   return std::tie(was.flops, was.timer, was.math_mode, was.cache_mode) ==
              std::tie(now.flops, now.timer, now.math_mode, now.cache_mode) &&
@@ -84,7 +84,7 @@ bool is_like_work(const Measurement& was, const Measurement& now) {
 }
 
 /// A newly throttled device is no doubt: it really is slower.
-Doubt doubt_about_either(const Measurement& was, const Measurement& now) {
+Doubt why_inconclusive(const Measurement& was, const Measurement& now) {
   return was_busy(now)                                           ? Doubt::busy
          : was_busy(was)                                         ? Doubt::old_busy
          : is_mostly_throttled(was) && !is_mostly_throttled(now) ? Doubt::old_throttled
@@ -97,8 +97,8 @@ using Estimator =
 
 /// May add a caution about how it estimates.
 Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
-                           const Judging& judging, std::vector<std::string>& cautions) {
-  if (judging.interleaved) {
+                           const ComparisonOptions& options, std::vector<std::string>& cautions) {
+  if (options.interleaved) {
     return [=](const Measurement& was, const Measurement& now, double error_rate) {
       return estimate_mean(LogSummary::trimmed(round_ratios(was, now)), error_rate);
     };
@@ -117,10 +117,10 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
                                                              ratio * noise_between_processes})};
     };
   }
-  const Steadiness then = Steadiness::of(*before.run);
-  const Steadiness lately = Steadiness::of(*after.run);
-  if (const double machine = machine_ratio(then, lately);
-      std::max(machine, 1 / machine) > 1 + judging.threshold_percent / 100) {
+  const MachineNoise then = MachineNoise::of(*before.run);
+  const MachineNoise new_noise = MachineNoise::of(*after.run);
+  if (const double machine = machine_ratio(then, new_noise);
+      std::max(machine, 1 / machine) > 1 + options.threshold_percent / 100) {
     cautions.push_back(fmt::format(
         "the machine itself was {}: a fixed workload took x {:.2f}, which the intervals allow for",
         machine > 1 ? "slower" : "faster", machine));
@@ -136,8 +136,8 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
         estimate_ratio(summarise_over_control(was, *before.run),
                        summarise_over_control(now, *after.run), error_rate)
             .interval;
-    if (!time.interval || !controlled || lately.control.count == 0) {
-      return allow_for_machine(time, then, lately);
+    if (!time.interval || !controlled || new_noise.control.count == 0) {
+      return allow_for_machine(time, then, new_noise);
     }
     // The control is noisy too, so a change must show both with and without it.
     const Interval both{std::min(time.interval->low, controlled->low),
@@ -146,7 +146,7 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
   };
 }
 
-std::string describe_unlike_methods(const Measurement& was, const Measurement& now) {
+std::string describe_method_change(const Measurement& was, const Measurement& now) {
   const auto name = [](const Measurement& one) {
     return one.method.empty() ? "that of an earlier gpuvet" : method_of(one);
   };
@@ -157,15 +157,15 @@ std::string describe_unlike_methods(const Measurement& was, const Measurement& n
 }
 
 SpeedChange compare_timing(const Measurement& was, const Measurement& now, Doubt doubt,
-                           const Estimator& estimate, const Judging& judging) {
+                           const Estimator& estimate, const ComparisonOptions& options) {
   SpeedChange change{.id = now.check.id,
-                     .time = estimate(was, now, judging.case_error_rate),
+                     .time = estimate(was, now, options.case_error_rate),
                      .doubt = doubt,
                      .newly_throttled = is_mostly_throttled(now) && !is_mostly_throttled(was)};
   if (const auto interval = estimate(was, now, upper_bound_error_rate).interval) {
     change.upper_bound = interval->high;
   }
-  const SpeedVerdict verdict = judge(change.time.interval, judging.threshold_percent);
+  const SpeedVerdict verdict = judge(change.time.interval, options.threshold_percent);
   // An old time that was too long can hide a slowdown, but cannot feign one.
   const bool was_too_long = doubt == Doubt::old_busy || doubt == Doubt::old_throttled;
   if (doubt == Doubt::none || (was_too_long && verdict == SpeedVerdict::regressed)) {
@@ -175,19 +175,19 @@ SpeedChange compare_timing(const Measurement& was, const Measurement& now, Doubt
   return change;
 }
 
-void compare_speeds(const RunOfResult& before, const RunOfResult& after, const Judging& judging,
-                    RunComparison& comparison) {
-  const Estimator estimate = choose_estimator(before, after, judging, comparison.cautions);
+void compare_speeds(const RunOfResult& before, const RunOfResult& after,
+                    const ComparisonOptions& options, RunComparison& comparison) {
+  const Estimator estimate = choose_estimator(before, after, options, comparison.cautions);
   // Devices of different names, like the sides of `ab`, are compared on purpose.
   const bool hardware_differs =
-      !judging.interleaved &&
+      !options.interleaved &&
       before.run->device_stack.device.name == after.run->device_stack.device.name &&
       !is_same_hardware(*before.run, *after.run);
   std::map<std::string, const Measurement*> old_measurements;
   for (const Measurement& measurement : before.run->measurements) {
     old_measurements[measurement.check.id] = &measurement;
   }
-  const auto leave_out = [&](Mismatch mismatch, const std::string& caution) {
+  const auto leave_out = [&](UnpairedReason mismatch, const std::string& caution) {
     if (std::ranges::count(comparison.unpaired, mismatch) == 0) {
       comparison.cautions.push_back(caution);
     }
@@ -195,27 +195,27 @@ void compare_speeds(const RunOfResult& before, const RunOfResult& after, const J
   };
   for (const Measurement& now : after.run->measurements) {
     const Measurement* was = old_measurements[now.check.id];
-    const bool is_incidental = after.result->settings.short_sweeps.value_or(false) &&
-                               !now.is_plain_gemm() && now.timer == "host-clock";
+    const bool is_supplementary = after.result->settings.short_sweeps.value_or(false) &&
+                                  !now.is_plain_gemm() && now.timer == "host-clock";
     // On a simulated device, such a row times only the simulator.
-    if (now.samples.empty() || (is_incidental && after.result->simulated)) {
+    if (now.samples.empty() || (is_supplementary && after.result->simulated)) {
       continue;
     }
     if (was == nullptr || was->samples.empty()) {
-      leave_out(Mismatch::absent,
+      leave_out(UnpairedReason::absent,
                 "timings that the old run lacks are left out, such as " + now.check.id);
     } else if (method_of(*was) != method_of(now)) {
-      leave_out(Mismatch::method, describe_unlike_methods(*was, now));
-    } else if (!is_like_work(*was, now)) {
+      leave_out(UnpairedReason::method, describe_method_change(*was, now));
+    } else if (!is_same_work(*was, now)) {
       leave_out(
-          Mismatch::work,
+          UnpairedReason::work,
           "timings whose work, timer, math mode or cache mode differs are left out, such as " +
               now.check.id);
     } else {
       SpeedChange& change = comparison.speeds.emplace_back(compare_timing(
-          *was, now, hardware_differs ? Doubt::hardware : doubt_about_either(*was, now), estimate,
-          judging));
-      change.is_incidental = is_incidental;
+          *was, now, hardware_differs ? Doubt::hardware : why_inconclusive(*was, now), estimate,
+          options));
+      change.is_supplementary = is_supplementary;
       if (change.verdict == SpeedVerdict::inconclusive && change.doubt == Doubt::none &&
           after.result->settings.time_limit_seconds && has_few_rounds(now)) {
         change.doubt = Doubt::few_rounds;
@@ -235,7 +235,7 @@ void require_same_world(const Result& before, const Result& after) {
 }
 
 RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
-                           const Judging& judging) {
+                           const ComparisonOptions& options) {
   require_same_world(*before.result, *after.result);
   const StackChanges changed = stack_changes(stack_facts(before), stack_facts(after));
   RunComparison comparison{.label = after.run->label,
@@ -250,9 +250,9 @@ RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
   }
   append_all(comparison.stack_changes, kernel_changes(*before.run, *after.run));
   compare_outcomes(before, after,
-                   !judging.interleaved && same_cases_asked(*before.result, *after.result),
+                   !options.interleaved && same_cases_asked(*before.result, *after.result),
                    comparison);
-  compare_speeds(before, after, judging, comparison);
+  compare_speeds(before, after, options, comparison);
   return comparison;
 }
 

@@ -8,7 +8,7 @@
 namespace gpuvet {
 
 /// Why a new timing was not compared with an old one.
-enum class Mismatch {
+enum class UnpairedReason {
   absent,  // The old run did not time that id.
   work,    // The work, timer, math mode or cache mode differs.
   method,
@@ -24,10 +24,10 @@ struct RunComparison {
   std::vector<CaseResult> no_longer_run;  // Wholly or in part.
   std::vector<CaseResult> newly_passing;
   std::vector<SpeedChange> speeds;
-  std::vector<Mismatch> unpaired;  // One for each new timing that is not among `speeds`.
+  std::vector<UnpairedReason> unpaired;  // One for each new timing that is not among `speeds`.
 };
 
-struct Judging {
+struct ComparisonOptions {
   double threshold_percent = default_threshold_percent;
   double case_error_rate = overall_error_rate;
   bool interleaved = false;  // Each round of one run took turns with that round of the other.
@@ -38,6 +38,6 @@ void require_same_world(const Result& before, const Result& after);
 
 /// Throws the same.
 RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
-                           const Judging& judging);
+                           const ComparisonOptions& options);
 
 }  // namespace gpuvet

@@ -8,10 +8,10 @@
 namespace gpuvet {
 namespace {
 
-constexpr double largest_drift = 1.3;
+constexpr double max_drift = 1.3;
 constexpr double notable_handoff_ratio = 1.25;
 /// OpenBLAS at 1024x1024x32 loses as much as three handoffs of its operands take.
-constexpr double most_handoffs_in_a_call = 4;
+constexpr double max_handoffs_per_call = 4;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent
                                                                  : SpeedVerdict::inconclusive;
 }
 
-Steadiness Steadiness::of(const Run& run) {
+MachineNoise MachineNoise::of(const Run& run) {
   if (run.device_stack.device.kind != DeviceKind::cpu) {
     return {};
   }
@@ -35,18 +35,18 @@ Steadiness Steadiness::of(const Run& run) {
   for (const Measurement& measurement : run.measurements) {
     variance = std::max(variance, summarise_rounds(measurement).variance());
   }
-  return {std::min(std::exp(2 * std::sqrt(variance)), largest_drift),
+  return {std::min(std::exp(2 * std::sqrt(variance)), max_drift),
           LogSummary::trimmed(run.control_nanoseconds)};
 }
 
-double machine_ratio(const Steadiness& before, const Steadiness& after) {
+double machine_ratio(const MachineNoise& before, const MachineNoise& after) {
   return before.control.count == 0 || after.control.count == 0
              ? 1
              : std::exp(after.control.mean - before.control.mean);
 }
 
-RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
-                                const Steadiness& after) {
+RatioEstimate allow_for_machine(RatioEstimate time, const MachineNoise& before,
+                                const MachineNoise& after) {
   if (time.interval) {
     const double drift = std::max(before.drift, after.drift);
     const double machine = machine_ratio(before, after);
@@ -68,7 +68,7 @@ double handoff_change(const Run& before, const Run& after) {
 RatioEstimate allow_for_handoffs(RatioEstimate time, const Measurement& before,
                                  double handoff_change) {
   if (time.interval && before.bytes) {
-    const double share = most_handoffs_in_a_call * static_cast<double>(*before.bytes) *
+    const double share = max_handoffs_per_call * static_cast<double>(*before.bytes) *
                          handoff_change / std::exp(summarise_rounds(before).mean);
     time.interval->low = std::max(time.interval->low - std::max(share, 0.0), 0.0);
     time.interval->high -= std::min(share, 0.0);

@@ -14,7 +14,7 @@ inline constexpr double default_threshold_percent = 5;
 inline constexpr double overall_error_rate = 0.05;
 
 /// Where a slowdown this large cannot be ruled out, a gate is not passed.
-inline constexpr double largest_open_slowdown_percent = 25;
+inline constexpr double max_unresolved_slowdown_percent = 25;
 
 /// Two-sided, for a timing's upper bound. It is not shared among the timings: a pass needs every
 /// bound to be low, so each further timing makes a false pass less likely, not more.
@@ -51,12 +51,12 @@ struct SpeedChange {
   bool newly_throttled = false;
   /// A driver row that a default run adds unasked and times by the host's clock. Such rows get too
   /// few rounds to rule out a slowdown, so they count only where they show one.
-  bool is_incidental = false;
+  bool is_supplementary = false;
 
   /// True if it is inconclusive, and noise could hide a slowdown too large to pass.
   bool hides_large_slowdown(double threshold_percent) const {
-    const double limit = 1 + std::max(threshold_percent, largest_open_slowdown_percent) / 100;
-    return verdict == SpeedVerdict::inconclusive && doubt == Doubt::none && !is_incidental &&
+    const double limit = 1 + std::max(threshold_percent, max_unresolved_slowdown_percent) / 100;
+    return verdict == SpeedVerdict::inconclusive && doubt == Doubt::none && !is_supplementary &&
            (!upper_bound || *upper_bound > limit);
   }
 
@@ -69,21 +69,21 @@ SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent
 
 /// A shared CPU changes speed for minutes at a time, so all the rounds of a run can be slow
 /// together. A GPU has neither figure: a control there would share the driver that is being judged.
-struct Steadiness {
+struct MachineNoise {
   /// How far the rounds swing is the evidence of how far the whole run may have moved.
   double drift = 1;
   LogSummary control;
 
-  static Steadiness of(const Run& run);
+  static MachineNoise of(const Run& run);
 };
 
 /// The control's time, `after` over `before`; 1 if either has none.
-double machine_ratio(const Steadiness& before, const Steadiness& after);
+double machine_ratio(const MachineNoise& before, const MachineNoise& after);
 
 /// Where the rounds cannot be set against their controls: widens the interval by the drift, and to
 /// hold the ratio both with and without the machine's own change.
-RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
-                                const Steadiness& after);
+RatioEstimate allow_for_machine(RatioEstimate time, const MachineNoise& before,
+                                const MachineNoise& after);
 
 /// How much longer a byte took to move between the CPU's cores in `after`, in nanoseconds. It is 0
 /// if that is unknown, or within the noise.

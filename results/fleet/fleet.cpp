@@ -19,39 +19,39 @@ namespace {
 constexpr double false_alarm_rate = 0.01;
 
 /// What is wrong with a node whatever its peers are like.
-std::vector<Oddity> own_troubles(const Result& result) {
-  std::vector<Oddity> troubles;
-  const auto add = [&](Trouble trouble, std::string detail) {
-    troubles.push_back({trouble, result.context.host_name, std::move(detail)});
+std::vector<Anomaly> node_anomalies(const Result& result) {
+  std::vector<Anomaly> anomalies;
+  const auto add = [&](AnomalyKind kind, std::string detail) {
+    anomalies.push_back({kind, result.context.host_name, std::move(detail)});
   };
   for (const UnusableTarget& unusable : result.unusable) {
     if (unusable.required || unusable.is_finding()) {
-      add(unusable.required ? Trouble::unusable : Trouble::wrong,
+      add(unusable.required ? AnomalyKind::unusable : AnomalyKind::wrong,
           summarise(to_string(unusable.target), unusable.problem));
     }
   }
   for (const Run& run : result.runs) {
     if (count(all_checks(run), Outcome::failed) > 0) {
-      add(Trouble::wrong, fmt::format("{}: {}", run.label, headline(findings_of(run).front())));
+      add(AnomalyKind::wrong, fmt::format("{}: {}", run.label, headline(findings_of(run).front())));
     }
   }
   if (const Verdict verdict = stored_verdict(result);
-      troubles.empty() && verdict.code != ExitCode::ok) {
-    add(verdict.code == ExitCode::finding      ? Trouble::regressed
-        : verdict.code == ExitCode::incomplete ? Trouble::unjudged
-                                               : Trouble::unusable,
+      anomalies.empty() && verdict.code != ExitCode::ok) {
+    add(verdict.code == ExitCode::finding      ? AnomalyKind::regressed
+        : verdict.code == ExitCode::incomplete ? AnomalyKind::unjudged
+                                               : AnomalyKind::unusable,
         verdict.reason);
   }
-  return troubles;
+  return anomalies;
 }
 
 /// Keeps only what the judgement needs of each result, so that thousands fit in memory.
-class Census {
+class FleetAnalysis {
  public:
   void add(const Result& result) {
     nodes_.insert(result.context.host_name);
     fleet_.simulated = fleet_.simulated || result.simulated;
-    append_all(fleet_.oddities, own_troubles(result));
+    append_all(fleet_.anomalies, node_anomalies(result));
     hardware_.add(result);
     std::map<std::string, std::vector<const Run*>> runs_by_hardware;
     for (const Run& run : result.runs) {
@@ -71,8 +71,8 @@ class Census {
 
   void expect(const std::set<std::string>& roster) {
     fleet_.expected = roster.size();
-    for (const std::string& node : absentees(roster, nodes_)) {
-      fleet_.oddities.push_back({Trouble::missing, node, "sent no result that could be read"});
+    for (const std::string& node : missing_nodes(roster, nodes_)) {
+      fleet_.anomalies.push_back({AnomalyKind::missing, node, "sent no result that could be read"});
     }
   }
 
@@ -87,28 +87,27 @@ class Census {
         judgements += static_cast<double>(times.judgements());
       });
     }
-    std::vector<Oddity> all_unjudged;
+    std::vector<Anomaly> all_unjudged;
     for (const auto& [key, times] : peers) {
       auto [group, slow, unjudged] = times->judge(threshold_percent, false_alarm_rate / judgements);
       std::tie(group.hardware, group.target) = key;
       fleet_.groups.push_back(group);
-      append_all(fleet_.oddities, slow);
+      append_all(fleet_.anomalies, slow);
       append_all(all_unjudged, unjudged);
     }
-    append_all(fleet_.oddities, hardware_.find_odd());
+    append_all(fleet_.anomalies, hardware_.find_anomalies());
     for (const auto& [key, facts] : facts_) {
-      append_all(fleet_.oddities, facts.find_differing());
+      append_all(fleet_.anomalies, facts.find_anomalies());
     }
     std::set<std::string> named;
-    std::ranges::transform(fleet_.oddities, std::inserter(named, named.end()), &Oddity::node);
+    std::ranges::transform(fleet_.anomalies, std::inserter(named, named.end()), &Anomaly::node);
     // Each node is named once for this, and not where another trouble explains it. A fleet that
     // timed nothing asked for no judgement of speed.
-    std::ranges::copy_if(all_unjudged, std::back_inserter(fleet_.oddities), [&](const Oddity& one) {
-      return has_timings_ && named.insert(one.node).second;
-    });
-    std::ranges::stable_sort(fleet_.oddities, [](const Oddity& one, const Oddity& other) {
-      return one.trouble != other.trouble ? one.trouble < other.trouble
-                                          : version_less(one.node, other.node);
+    std::ranges::copy_if(
+        all_unjudged, std::back_inserter(fleet_.anomalies),
+        [&](const Anomaly& one) { return has_timings_ && named.insert(one.node).second; });
+    std::ranges::stable_sort(fleet_.anomalies, [](const Anomaly& one, const Anomaly& other) {
+      return one.kind != other.kind ? one.kind < other.kind : version_less(one.node, other.node);
     });
     return std::move(fleet_);
   }
@@ -136,18 +135,18 @@ Fleet examine(const fs::path& folder, fs::path roster, double threshold_percent)
   if (files.empty() && expected.empty()) {
     throw UsageError(fmt::format("{} holds no result", folder.string()));
   }
-  Census census;
+  FleetAnalysis analysis;
   read_results_ahead(files, skim_result, [&](std::future<Result>& result) {
     try {
-      census.add(result.get());
+      analysis.add(result.get());
     } catch (const UsageError& error) {
-      census.add_unread(error.what());
+      analysis.add_unread(error.what());
     }
   });
   if (!expected.empty()) {
-    census.expect(expected);
+    analysis.expect(expected);
   }
-  return std::move(census).judge(threshold_percent);
+  return std::move(analysis).judge(threshold_percent);
 }
 
 }  // namespace gpuvet::fleet

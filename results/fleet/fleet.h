@@ -11,20 +11,20 @@
 namespace gpuvet::fleet {
 
 /// The gravest first. Users' scripts match the names: never rename one.
-enum class Trouble { missing, unusable, wrong, regressed, slow, differs, unjudged };
+enum class AnomalyKind { missing, unusable, wrong, regressed, slow, differs, unjudged };
 
-constexpr EnumNames<Trouble, 7> names_of(Trouble /*tag*/) {
-  return {{{Trouble::missing, "missing"},
-           {Trouble::unusable, "unusable"},
-           {Trouble::wrong, "wrong"},
-           {Trouble::regressed, "regressed"},
-           {Trouble::slow, "slow"},
-           {Trouble::differs, "differs"},
-           {Trouble::unjudged, "unjudged"}}};
+constexpr EnumNames<AnomalyKind, 7> names_of(AnomalyKind /*tag*/) {
+  return {{{AnomalyKind::missing, "missing"},
+           {AnomalyKind::unusable, "unusable"},
+           {AnomalyKind::wrong, "wrong"},
+           {AnomalyKind::regressed, "regressed"},
+           {AnomalyKind::slow, "slow"},
+           {AnomalyKind::differs, "differs"},
+           {AnomalyKind::unjudged, "unjudged"}}};
 }
 
-struct Oddity {
-  Trouble trouble;
+struct Anomaly {
+  AnomalyKind kind;
   std::string node;
   std::string detail;  // Nodes with one trouble have the same words.
 };
@@ -45,7 +45,7 @@ struct Fleet {
   std::optional<std::size_t> expected;
   bool simulated = false;
   std::vector<Group> groups;
-  std::vector<Oddity> oddities;     // By trouble, and then by node.
+  std::vector<Anomaly> anomalies;   // By trouble, and then by node.
   std::vector<std::string> unread;  // Why, for each file.
 };
 

@@ -10,7 +10,7 @@
 namespace gpuvet::fleet {
 namespace {
 
-constexpr std::size_t most_nodes_in_a_line = 20;
+constexpr std::size_t max_nodes_per_line = 20;
 
 std::string describe_resolution(const Group& group) {
   if (!group.resolution) {
@@ -33,23 +33,23 @@ std::string describe_groups(const std::vector<Group>& groups) {
 }
 
 /// A line for each trouble, with all the nodes that have it.
-std::string describe_oddities(const std::vector<Oddity>& oddities) {
-  std::map<std::pair<Trouble, std::string>, std::vector<std::string>> nodes_by_trouble;
-  for (const auto& [trouble, node, detail] : oddities) {
-    nodes_by_trouble[{trouble, detail}].push_back(node);
+std::string describe_anomalies(const std::vector<Anomaly>& anomalies) {
+  std::map<std::pair<AnomalyKind, std::string>, std::vector<std::string>> nodes_by_anomaly;
+  for (const auto& [kind, node, detail] : anomalies) {
+    nodes_by_anomaly[{kind, detail}].push_back(node);
   }
   std::string text;
-  for (const Oddity& oddity : oddities) {
-    auto entry = nodes_by_trouble.extract({oddity.trouble, oddity.detail});
+  for (const Anomaly& anomaly : anomalies) {
+    auto entry = nodes_by_anomaly.extract({anomaly.kind, anomaly.detail});
     if (entry.empty()) {
       continue;
     }
     std::vector<std::string>& nodes = entry.mapped();
-    const std::size_t hidden = nodes.size() - std::min(nodes.size(), most_nodes_in_a_line);
+    const std::size_t hidden = nodes.size() - std::min(nodes.size(), max_nodes_per_line);
     nodes.resize(nodes.size() - hidden);
-    text += fmt::format("{:10} {}{}: {}\n", name_of(oddity.trouble), join(nodes, ", "),
+    text += fmt::format("{:10} {}{}: {}\n", name_of(anomaly.kind), join(nodes, ", "),
                         hidden > 0 ? fmt::format(" and {} more (see --json)", hidden) : "",
-                        oddity.detail);
+                        anomaly.detail);
   }
   return text;
 }
@@ -57,17 +57,17 @@ std::string describe_oddities(const std::vector<Oddity>& oddities) {
 }  // namespace
 
 Verdict verdict_of(const Fleet& fleet) {
-  std::map<Trouble, std::set<std::string>> nodes;
-  for (const Oddity& oddity : fleet.oddities) {
-    nodes[oddity.trouble].insert(oddity.node);
+  std::map<AnomalyKind, std::set<std::string>> nodes;
+  for (const Anomaly& anomaly : fleet.anomalies) {
+    nodes[anomaly.kind].insert(anomaly.node);
   }
   std::vector<Objection> objections;
   objections.reserve(nodes.size() + 1);
-  for (const auto& [trouble, names] : nodes) {
-    objections.push_back({trouble <= Trouble::unusable   ? Cause::unusable
-                          : trouble == Trouble::unjudged ? Cause::unclear
-                                                         : Cause::failure,
-                          fmt::format("{}: {}", name_of(trouble), count_of(names.size(), "node"))});
+  for (const auto& [kind, names] : nodes) {
+    objections.push_back({kind <= AnomalyKind::unusable   ? Cause::unusable
+                          : kind == AnomalyKind::unjudged ? Cause::unclear
+                                                          : Cause::failure,
+                          fmt::format("{}: {}", name_of(kind), count_of(names.size(), "node"))});
   }
   if (!fleet.unread.empty()) {
     objections.push_back({Cause::unclear, "unread: " + count_of(fleet.unread.size(), "file")});
@@ -78,15 +78,15 @@ Verdict verdict_of(const Fleet& fleet) {
 }
 
 std::string describe(const Fleet& fleet) {
-  std::string troubles = describe_oddities(fleet.oddities);
+  std::string anomalies = describe_anomalies(fleet.anomalies);
   for (const std::string& reason : fleet.unread) {
-    troubles += fmt::format("{:10} {}\n", "unread", reason);
+    anomalies += fmt::format("{:10} {}\n", "unread", reason);
   }
   return fmt::format("{} sent results; {}\n{}{}{}", count_of(fleet.nodes, "node"),
                      fleet.expected
                          ? fmt::format("{} expected", *fleet.expected)
                          : fmt::format("with no {}, none can be missed", roster_file_name),
-                     describe_groups(fleet.groups), troubles.empty() ? "" : "\n", troubles);
+                     describe_groups(fleet.groups), anomalies.empty() ? "" : "\n", anomalies);
 }
 
 std::string serialise(const Fleet& fleet) {
@@ -99,8 +99,8 @@ std::string serialise(const Fleet& fleet) {
                       {"judged", group.judged}});
   }
   Json findings = Json::array();
-  for (const auto& [trouble, node, detail] : fleet.oddities) {
-    findings.push_back({{"node", node}, {"trouble", name_of(trouble)}, {"detail", detail}});
+  for (const auto& [kind, node, detail] : fleet.anomalies) {
+    findings.push_back({{"node", node}, {"trouble", name_of(kind)}, {"detail", detail}});
   }
   return to_document({{"exit_code", static_cast<int>(verdict_of(fleet).code)},
                       {"simulated", fleet.simulated},

@@ -22,27 +22,27 @@ void PeerFacts::add(const Result& result, const std::vector<const Run*>& runs) {
       }
     }
   }
-  Member& member = members_.emplace_back(Member{result.context.host_name});
+  NodeFacts& node_facts = nodes_.emplace_back(NodeFacts{result.context.host_name});
   for (auto& [name, set] : values) {
     set.erase("");
-    member.facts[name] = join({set.begin(), set.end()}, " and ");
+    node_facts.facts[name] = join({set.begin(), set.end()}, " and ");
   }
   for (const auto& [target, count] : devices) {
-    member.facts["the number of devices for " + target] = std::to_string(count);
+    node_facts.facts["the number of devices for " + target] = std::to_string(count);
   }
 }
 
-std::vector<Oddity> PeerFacts::find_differing() const {
+std::vector<Anomaly> PeerFacts::find_anomalies() const {
   std::set<std::string> names;
-  for (const Member& member : members_) {
-    for (const auto& [name, value] : member.facts) {
+  for (const NodeFacts& node_facts : nodes_) {
+    for (const auto& [name, value] : node_facts.facts) {
       names.insert(name);
     }
   }
-  std::vector<Oddity> oddities;
+  std::vector<Anomaly> anomalies;
   for (const std::string& name : names) {
     std::map<std::string, std::vector<std::string>> nodes_by_value;
-    for (const auto& [node, facts] : members_) {
+    for (const auto& [node, facts] : nodes_) {
       const auto fact = facts.find(name);
       nodes_by_value[fact == facts.end() || fact->second.empty() ? "none" : fact->second].push_back(
           node);
@@ -52,17 +52,17 @@ std::vector<Oddity> PeerFacts::find_differing() const {
     const bool is_tied = std::ranges::count(nodes_by_value, size_of(*usual), size_of) > 1;
     const std::string peers = is_tied ? "and no value is the usual one"
                                       : fmt::format("where {} of {} have {}", size_of(*usual),
-                                                    members_.size(), usual->first);
+                                                    nodes_.size(), usual->first);
     for (const auto& [value, nodes] : nodes_by_value) {
       if (is_tied || value != usual->first) {
         for (const std::string& node : nodes) {
-          oddities.push_back(
-              {Trouble::differs, node, fmt::format("{} is {}, {}", name, value, peers)});
+          anomalies.push_back(
+              {AnomalyKind::differs, node, fmt::format("{} is {}, {}", name, value, peers)});
         }
       }
     }
   }
-  return oddities;
+  return anomalies;
 }
 
 }  // namespace gpuvet::fleet

@@ -15,15 +15,15 @@ class PeerFacts {
   void add(const Result& result, const std::vector<const Run*>& runs);
 
   /// Each node that lacks a fact's commonest value. Where two are as common, no value is right.
-  std::vector<Oddity> find_differing() const;
+  std::vector<Anomaly> find_anomalies() const;
 
  private:
-  struct Member {
+  struct NodeFacts {
     std::string node;
     std::map<std::string, std::string> facts;
   };
 
-  std::vector<Member> members_;
+  std::vector<NodeFacts> nodes_;
 };
 
 }  // namespace gpuvet::fleet

@@ -14,14 +14,14 @@ using NodesByHardware = std::map<std::string, std::set<std::string>>;
 
 /// Names each node of a kind that is not the commonest, unless `large_enough` nodes have that kind.
 /// A kind that every node has, beside another, is not odd.
-void name_minorities(const NodesByHardware& kinds, std::size_t large_enough,
-                     std::map<std::string, std::string>& details) {
+void describe_minorities(const NodesByHardware& kinds, std::size_t large_enough,
+                         std::map<std::string, std::string>& details) {
   const auto size_of = [](const auto& entry) { return entry.second.size(); };
   const auto usual = std::ranges::max_element(kinds, {}, size_of);
   for (const auto& entry : kinds) {
     const auto& [hardware, nodes] = entry;
-    const auto other = std::ranges::find_if(kinds, [&](const auto& rival) {
-      return size_of(rival) == size_of(*usual) && rival.second != entry.second;
+    const auto other = std::ranges::find_if(kinds, [&](const auto& candidate) {
+      return size_of(candidate) == size_of(*usual) && candidate.second != entry.second;
     });
     if (other == kinds.end() || nodes.size() >= large_enough) {
       continue;
@@ -44,7 +44,7 @@ void PeerHardware::add(const Result& result) {
   }
 }
 
-std::vector<Oddity> PeerHardware::find_odd() {
+std::vector<Anomaly> PeerHardware::find_anomalies() {
   Nodes with_gpu;
   for (const auto& [hardware, nodes] : gpus_) {
     with_gpu.insert(nodes.begin(), nodes.end());
@@ -53,25 +53,25 @@ std::vector<Oddity> PeerHardware::find_odd() {
   for (const auto& [hardware, nodes] : cpus_) {
     std::ranges::set_difference(nodes, with_gpu, std::inserter(fallen_back, fallen_back.end()));
   }
-  std::vector<Oddity> oddities;
+  std::vector<Anomaly> anomalies;
   for (const std::string& node : with_gpu.empty() ? Nodes() : fallen_back) {
-    oddities.push_back({Trouble::unusable, node,
-                        fmt::format("it ran on the CPU alone, where a GPU ran on {}",
-                                    count_of(with_gpu.size(), "node"))});
+    anomalies.push_back({AnomalyKind::unusable, node,
+                         fmt::format("it ran on the CPU alone, where a GPU ran on {}",
+                                     count_of(with_gpu.size(), "node"))});
   }
 
   std::map<std::string, std::string> details;
-  name_minorities(with_gpu.empty() ? cpus_ : gpus_, fewest_peers, details);
+  describe_minorities(with_gpu.empty() ? cpus_ : gpus_, min_peers, details);
   for (auto& [key, specs] : specs_) {
     NodesByHardware kinds;
     specs.for_each(key.first,
                    [&](const std::string& title, const Nodes& own) { kinds[title] = own; });
-    name_minorities(kinds, SIZE_MAX, details);
+    describe_minorities(kinds, SIZE_MAX, details);
   }
   for (const auto& [node, detail] : details) {
-    oddities.push_back({Trouble::differs, node, detail});
+    anomalies.push_back({AnomalyKind::differs, node, detail});
   }
-  return oddities;
+  return anomalies;
 }
 
 }  // namespace gpuvet::fleet

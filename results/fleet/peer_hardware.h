@@ -15,7 +15,7 @@ class PeerHardware {
 
   /// Each node that ran on its CPU where others have a GPU, whose hardware too few nodes share to
   /// be judged, or whose GPU is unlike most others of its name.
-  std::vector<Oddity> find_odd();
+  std::vector<Anomaly> find_anomalies();
 
  private:
   using Nodes = std::set<std::string>;

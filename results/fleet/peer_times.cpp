@@ -12,19 +12,20 @@ namespace gpuvet::fleet {
 namespace {
 
 /// Against its peers' median, as logarithms.
-struct Lag {
+struct Slowdown {
   std::vector<double> each;
   double worst = 0;  // Of those that are past their fence.
   std::string worst_id;
   double worst_gemm = 0;  // Past its fence or not.
 };
 
-std::string describe_lag(const Lag& lag, double threshold_percent) {
-  const double middle = median(lag.each);
-  const bool overall = middle > std::log1p(threshold_percent / 100) && 2 * middle > lag.worst;
+std::string describe_slowdown(const Slowdown& slowdown, double threshold_percent) {
+  const double typical = median(slowdown.each);
+  const bool overall =
+      typical > std::log1p(threshold_percent / 100) && 2 * typical > slowdown.worst;
   return fmt::format("takes {:.2f} times as long as its peers on {}",
-                     std::exp(overall ? middle : lag.worst),
-                     overall ? "most timings" : lag.worst_id);
+                     std::exp(overall ? typical : slowdown.worst),
+                     overall ? "most timings" : slowdown.worst_id);
 }
 
 }  // namespace
@@ -35,7 +36,7 @@ std::string PeerTimes::Device::why_unjudged(bool has_peers) const {
   }
   return has_peers || !applies
              ? ""
-             : fmt::format("a device has no timing that {} like devices share", fewest_peers);
+             : fmt::format("a device has no timing that {} like devices share", min_peers);
 }
 
 void PeerTimes::add(const std::string& node, const Run& run) {
@@ -68,54 +69,60 @@ std::size_t PeerTimes::judgements() const {
 }
 
 PeerTimes::Judgement PeerTimes::judge(double threshold_percent, double error_rate) const {
-  const auto fence_of = [&](const std::vector<double>& values) {
+  const auto threshold_for = [&](const std::vector<double>& values) {
     return std::max(std::log1p(threshold_percent / 100), outlier_distance(values, error_rate));
   };
-  std::map<std::size_t, Lag> lags;
+  std::map<std::size_t, Slowdown> slowdowns;
   for (const auto& [work, timing] : timings_) {
-    if (timing.devices.size() < fewest_peers) {
+    if (timing.devices.size() < min_peers) {
       continue;
     }
     const double usual = median(timing.log_times);
-    const double fence = fence_of(timing.log_times);
+    const double outlier_threshold = threshold_for(timing.log_times);
     for (std::size_t i = 0; i < timing.devices.size(); ++i) {
-      Lag& lag = lags[timing.devices[i]];
-      if (lag.each.emplace_back(timing.log_times[i] - usual) > std::max(fence, lag.worst)) {
-        lag.worst = lag.each.back();
-        lag.worst_id = timing.id;
+      Slowdown& slowdown = slowdowns[timing.devices[i]];
+      if (slowdown.each.emplace_back(timing.log_times[i] - usual) >
+          std::max(outlier_threshold, slowdown.worst)) {
+        slowdown.worst = slowdown.each.back();
+        slowdown.worst_id = timing.id;
       }
-      lag.worst_gemm = std::max(lag.worst_gemm, timing.is_gemm ? lag.each.back() : 0);
+      slowdown.worst_gemm =
+          std::max(slowdown.worst_gemm, timing.is_gemm ? slowdown.each.back() : 0);
     }
   }
 
   std::set<std::string> nodes;
   std::ranges::transform(devices_, std::inserter(nodes, nodes.end()), &Device::node);
-  Judgement judgement{{.nodes = nodes.size(), .devices = devices_.size(), .judged = lags.size()}};
+  Judgement judgement{
+      {.nodes = nodes.size(), .devices = devices_.size(), .judged = slowdowns.size()}};
   for (std::size_t index = 0; index < devices_.size(); ++index) {
-    if (std::string reason = devices_[index].why_unjudged(lags.contains(index)); !reason.empty()) {
-      judgement.unjudged.push_back({Trouble::unjudged, devices_[index].node, std::move(reason)});
+    if (std::string reason = devices_[index].why_unjudged(slowdowns.contains(index));
+        !reason.empty()) {
+      judgement.unjudged.push_back(
+          {AnomalyKind::unjudged, devices_[index].node, std::move(reason)});
     }
   }
-  if (lags.empty()) {
+  if (slowdowns.empty()) {
     return judgement;
   }
-  std::vector<double> middles;
-  std::ranges::transform(lags, std::back_inserter(middles),
+  std::vector<double> medians;
+  std::ranges::transform(slowdowns, std::back_inserter(medians),
                          [](const auto& entry) { return median(entry.second.each); });
-  const double fence = std::max(median(middles), 0.0) + fence_of(middles);
-  judgement.group.resolution = std::exp(fence);
-  for (const auto& [index, lag] : lags) {
+  const double outlier_threshold = std::max(median(medians), 0.0) + threshold_for(medians);
+  judgement.group.resolution = std::exp(outlier_threshold);
+  for (const auto& [index, slowdown] : slowdowns) {
     const auto& [node, label, was_throttled, busy, applies] = devices_[index];
-    const double middle = median(lag.each);
-    if (middle > fence || lag.worst > 0) {
-      judgement.slow.push_back({Trouble::slow, node,
-                                fmt::format("{} {}{}", label, describe_lag(lag, threshold_percent),
-                                            was_throttled ? "; it was throttled" : "")});
-    } else if (const double open = std::max(middle, lag.worst_gemm);
+    const double typical = median(slowdown.each);
+    if (typical > outlier_threshold || slowdown.worst > 0) {
+      judgement.slow.push_back(
+          {AnomalyKind::slow, node,
+           fmt::format("{} {}{}", label, describe_slowdown(slowdown, threshold_percent),
+                       was_throttled ? "; it was throttled" : "")});
+    } else if (const double open = std::max(typical, slowdown.worst_gemm);
                open >
-               std::log1p(std::max(threshold_percent, largest_open_slowdown_percent) / 100)) {
+               std::log1p(std::max(threshold_percent, max_unresolved_slowdown_percent) / 100)) {
       judgement.unjudged.push_back(
-          {Trouble::unjudged, node,
+          {AnomalyKind::unjudged, node,
            fmt::format("{} takes up to {:.2f} times as long as its peers, which are too few or too "
                        "noisy to judge that",
                        label, std::exp(open))});

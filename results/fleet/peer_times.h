@@ -9,7 +9,7 @@
 namespace gpuvet::fleet {
 
 /// Of two, either may be the odd one.
-inline constexpr std::size_t fewest_peers = 3;
+inline constexpr std::size_t min_peers = 3;
 
 /// The times of one target on devices of one kind.
 class PeerTimes {
@@ -21,8 +21,8 @@ class PeerTimes {
 
   struct Judgement {
     Group group;  // Only its figures.
-    std::vector<Oddity> slow;
-    std::vector<Oddity> unjudged;  // Devices that were busy, or had too few peers.
+    std::vector<Anomaly> slow;
+    std::vector<Anomaly> unjudged;  // Devices that were busy, or had too few peers.
   };
 
   /// A device is slow if it is past the threshold and far outside its peers' spread, on one timing

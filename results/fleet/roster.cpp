@@ -51,8 +51,8 @@ std::set<std::string> read_roster(const fs::path& path) {
   }
 }
 
-std::vector<std::string> absentees(const std::set<std::string>& roster,
-                                   const std::set<std::string>& reporting) {
+std::vector<std::string> missing_nodes(const std::set<std::string>& roster,
+                                       const std::set<std::string>& reporting) {
   std::set<std::string> whole;
   std::set<std::string> shortened;
   for (const std::string& node : reporting) {

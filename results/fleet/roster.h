@@ -12,7 +12,7 @@ namespace gpuvet::fleet {
 std::set<std::string> read_roster(const fs::path& path);
 
 /// Those that did not report. Case does not count, nor a domain that only one side gives.
-std::vector<std::string> absentees(const std::set<std::string>& roster,
-                                   const std::set<std::string>& reporting);
+std::vector<std::string> missing_nodes(const std::set<std::string>& roster,
+                                       const std::set<std::string>& reporting);
 
 }  // namespace gpuvet::fleet

@@ -6,7 +6,7 @@
 #include "core/lists.h"
 #include "core/text/text.h"
 #include "results/compare/rounds.h"
-#include "results/report/standings.h"
+#include "results/report/ranking.h"
 #include "results/terminal/timing_table.h"
 
 namespace gpuvet {
@@ -42,25 +42,25 @@ std::string number_cell(double value) {
   return fmt::format("{:.6g}", value);
 }
 
-std::string truth_cell(bool value) {
+std::string bool_cell(bool value) {
   return value ? "true" : "false";
 }
 
 /// The last columns, for each timing that is in a contest.
 std::unordered_map<const Measurement*, Cells> placings_of(const Report& report) {
   std::unordered_map<const Measurement*, Cells> placings;
-  for (const ComparisonGroup& contest : report.contests) {
-    for (const ComparisonGroup::Row& row : contest.rows) {
-      const auto& reference = row.timings[contest.reference];
+  for (const ComparisonGroup& group : report.groups) {
+    for (const ComparisonGroup::Row& row : group.rows) {
+      const auto& reference = row.timings[group.reference];
       for (const auto& timing : row.timings) {
         if (!timing) {
           continue;
         }
-        Cells& cells = placings[timing->measurement] = {truth_cell(row.is_common())};
+        Cells& cells = placings[timing->measurement] = {bool_cell(row.is_common())};
         if (reference) {
           const Speedup speedup =
               &timing == &reference ? Speedup{} : Speedup::of(timing->rate, reference->rate);
-          cells.insert(cells.end(), {text_cell(report.contender(contest, contest.reference).name()),
+          cells.insert(cells.end(), {text_cell(report.entry_of(group, group.reference).name()),
                                      number_cell(speedup.ratio), number_cell(speedup.low),
                                      number_cell(speedup.high)});
         }
@@ -70,21 +70,21 @@ std::unordered_map<const Measurement*, Cells> placings_of(const Report& report) 
   return placings;
 }
 
-Cells check_cells(const ReportEntry& contender, const CaseResult& check) {
-  const DeviceStack& device_stack = contender.run.device_stack;
+Cells check_cells(const ReportEntry& entry, const CaseResult& check) {
+  const DeviceStack& device_stack = entry.run.device_stack;
   const std::string dtype = dtype_of_case(check.id);
-  return {text_cell(contender.name()),
+  return {text_cell(entry.name()),
           text_cell(device_stack.device.name),
           std::string(name_of(device_stack.device.kind)),
-          truth_cell(contender.is_simulated()),
+          bool_cell(entry.is_simulated()),
           text_cell(describe_versions(device_stack.stack)),
           text_cell(device_stack.stack.kernel_driver),
-          text_cell(contender.result().context.host_name),
-          text_cell(contender.result().context.date),
+          text_cell(entry.result().context.host_name),
+          text_cell(entry.result().context.date),
           text_cell(check.id),
           dtype,
           std::string(name_of(check.outcome)),
-          truth_cell(contender.finding_that_disqualifies(dtype) != nullptr),
+          bool_cell(entry.disqualifying_finding(dtype) != nullptr),
           text_cell(first_line(check.message))};
 }
 
@@ -115,19 +115,19 @@ std::string csv_line(Cells cells) {
 std::string csv_report(const Report& report) {
   auto placings = placings_of(report);
   std::string text(csv_heading);
-  for (const ReportEntry& contender : report.lineup.contenders) {
-    for (const Measurement& timing : contender.run.measurements) {
-      Cells cells = check_cells(contender, timing.check);
+  for (const ReportEntry& entry : report.entries) {
+    for (const Measurement& timing : entry.run.measurements) {
+      Cells cells = check_cells(entry, timing.check);
       append_all(cells, timing_cells(timing));
-      append_all(cells, placings.try_emplace(&timing, Cells{truth_cell(false)}).first->second);
+      append_all(cells, placings.try_emplace(&timing, Cells{bool_cell(false)}).first->second);
       const std::optional<double> checked = checked_share(timing);
       cells.resize(columns_before_method);
       append_all(cells, {text_cell(timing.method), text_cell(timing.inputs),
                          checked ? number_cell(*checked) : ""});
       text += csv_line(cells);
     }
-    for (const CaseResult& check : contender.run.cases) {
-      text += has_failed(check) ? csv_line(check_cells(contender, check)) : "";
+    for (const CaseResult& check : entry.run.cases) {
+      text += has_failed(check) ? csv_line(check_cells(entry, check)) : "";
     }
   }
   return text;

@@ -2,7 +2,7 @@
 
 #include "core/text/junit.h"
 #include "results/compare/comparison_text.h"
-#include "results/report/standings.h"
+#include "results/report/ranking.h"
 
 namespace gpuvet {
 namespace {
@@ -60,10 +60,10 @@ std::string junit_report(const Report& report) {
          explain(name, unusable.problem)});
   }
   std::vector<junit::TestSuite> suites{junit_suite("gpuvet" + stamp, overall)};
-  for (const ReportEntry& contender : report.lineup.contenders) {
-    std::vector<CaseResult> checks = all_checks(contender.run);
+  for (const ReportEntry& entry : report.entries) {
+    std::vector<CaseResult> checks = all_checks(entry.run);
     std::erase_if(checks, [](const CaseResult& check) { return !check.is_applicable(); });
-    suites.push_back(junit_suite(marked_name(contender), checks));
+    suites.push_back(junit_suite(display_name(entry), checks));
   }
   if (report.comparison) {
     for (const RunComparison& run : report.comparison->runs) {

@@ -6,17 +6,17 @@
 #include "core/text/text.h"
 #include "core/text/text_table.h"
 #include "results/compare/comparison_text.h"
-#include "results/report/standings.h"
+#include "results/report/ranking.h"
 #include "results/terminal/summary.h"
 
 namespace gpuvet {
 namespace {
 
 /// GitHub refuses a comment of over 65,536 characters.
-constexpr std::size_t most_comment_bytes = 60'000;
+constexpr std::size_t max_comment_bytes = 60'000;
 
 /// Text that stays text on one line, and in a table. It also mentions nobody, and links to nothing.
-std::string plain(std::string_view text) {
+std::string escape_markdown(std::string_view text) {
   constexpr std::string_view invisible = "&#8203;";
   const std::string clean = printable(text);
   std::string escaped;
@@ -38,7 +38,7 @@ std::string plain(std::string_view text) {
   return escaped;
 }
 
-std::string fenced(const std::string& text) {
+std::string code_block(const std::string& text) {
   std::string fence = "```";
   while (text.find(fence) != std::string::npos) {
     fence += fence;
@@ -51,7 +51,7 @@ std::string markdown_table(const TextTable& table, std::size_t left) {
   std::string text;
   for (const std::vector<std::string>& row : table) {
     for (const std::string& cell : row) {
-      text += fmt::format("| {} ", plain(cell));
+      text += fmt::format("| {} ", escape_markdown(cell));
     }
     text += "|\n";
     if (&row == table.data()) {
@@ -64,11 +64,11 @@ std::string markdown_table(const TextTable& table, std::size_t left) {
   return text + '\n';
 }
 
-std::string ranking_block(const Report& report, const ComparisonGroup& contest) {
-  TextTable table{{"Target", "Device", contest.unit().first, "Speed-up", "Interval", "pJ/FLOP"}};
-  for (const Standing& standing : standings_of(report, contest)) {
+std::string ranking_block(const Report& report, const ComparisonGroup& group) {
+  TextTable table{{"Target", "Device", group.unit().first, "Speed-up", "Interval", "pJ/FLOP"}};
+  for (const RankingRow& standing : ranking_rows(report, group)) {
     table.push_back(
-        {report.lineup.contenders[standing.contender].name(), standing.device,
+        {report.entries[standing.entry].name(), standing.device,
          standing.disqualified_by != nullptr
              ? fmt::format("disqualified by finding {}", standing.disqualified_by->number)
              : standing.rate,
@@ -76,77 +76,78 @@ std::string ranking_block(const Report& report, const ComparisonGroup& contest) 
   }
   const bool has_devices =
       std::any_of(table.begin() + 1, table.end(), [](const auto& row) { return !row[1].empty(); });
-  return fmt::format("### {}\n\n**{}** {}\n\n{}", plain(contest.title()),
-                     plain(conclusion_of(report, contest)), basis_of(contest),
+  return fmt::format("### {}\n\n**{}** {}\n\n{}", escape_markdown(group.title()),
+                     escape_markdown(ranking_headline(report, group)), ranking_basis(group),
                      markdown_table(without_empty_columns(table), has_devices ? 2 : 1));
 }
 
-std::string lineup_block(const Report& report) {
+std::string entries_block(const Report& report) {
   TextTable table{{"Target", "Device", "Stack", "Settings", "Conformance"}};
-  for (const ReportEntry& contender : report.lineup.contenders) {
-    const Stack& stack = contender.run.device_stack.stack;
+  for (const ReportEntry& entry : report.entries) {
+    const Stack& stack = entry.run.device_stack.stack;
     table.push_back(
-        {contender.name(), describe_device(contender.run.device_stack),
+        {entry.name(), describe_device(entry.run.device_stack),
          describe_versions(stack) +
              (stack.kernel_driver.empty() ? "" : ", kernel driver " + stack.kernel_driver),
-         describe_settings(contender),
-         contender.run.cases.empty() ? "not run" : describe_counts(contender.run.cases)});
+         describe_settings(entry),
+         entry.run.cases.empty() ? "not run" : describe_counts(entry.run.cases)});
   }
   return table.size() > 1 ? "### What was compared\n\n" + markdown_table(table, 5) : "";
 }
 
-std::string folded_block(const std::string& summary, const std::string& body) {
+std::string details_block(const std::string& summary, const std::string& body) {
   // The summary is a line of its own, so that it is Markdown and not HTML.
-  return fmt::format("<details><summary>\n\n{}\n\n</summary>\n\n{}</details>\n\n", plain(summary),
-                     body);
+  return fmt::format("<details><summary>\n\n{}\n\n</summary>\n\n{}</details>\n\n",
+                     escape_markdown(summary), body);
 }
 
-std::string shapes_block(const Report& report, const ComparisonGroup& contest) {
-  const auto [unit, scale] = contest.unit();
+std::string shapes_block(const Report& report, const ComparisonGroup& group) {
+  const auto [unit, scale] = group.unit();
   TextTable table{{unit}};
-  for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
-    table[0].push_back(report.contender(contest, i).name());
+  for (std::size_t i = 0; i < group.columns.size(); ++i) {
+    table[0].push_back(report.entry_of(group, i).name());
   }
-  for (const ComparisonGroup::Row& row : contest.rows) {
+  for (const ComparisonGroup::Row& row : group.rows) {
     table.push_back({row.shape});
     for (const auto& timing : row.timings) {
       table.back().push_back(timing ? format_rate(timing->rate.median / scale) : "–");
     }
   }
-  return contest.rows.empty()
+  return group.rows.empty()
              ? ""
-             : folded_block("Each shape: " + contest.title(), markdown_table(table, 1));
+             : details_block("Each shape: " + group.title(), markdown_table(table, 1));
 }
 
 /// The weightiest first.
 std::vector<std::string> blocks_of(const Report& report) {
   std::vector<std::string> blocks;
-  blocks.reserve(report.contests.size());
-  for (const ComparisonGroup& contest : report.contests) {
-    blocks.push_back(ranking_block(report, contest));
+  blocks.reserve(report.groups.size());
+  for (const ComparisonGroup& group : report.groups) {
+    blocks.push_back(ranking_block(report, group));
   }
   std::string omissions;
   for (const std::string& sentence : omissions_of(report)) {
-    omissions += fmt::format("- {}\n", plain(sentence));
+    omissions += fmt::format("- {}\n", escape_markdown(sentence));
   }
   for (const UnusableTarget& unusable : report.unusable) {
-    omissions +=
-        fmt::format("- {}\n", plain(summarise(to_string(unusable.target), unusable.problem)));
+    omissions += fmt::format(
+        "- {}\n", escape_markdown(summarise(to_string(unusable.target), unusable.problem)));
   }
   blocks.push_back(omissions.empty() ? "" : "### Left out\n\n" + omissions + '\n');
-  blocks.push_back(lineup_block(report));
+  blocks.push_back(entries_block(report));
   if (report.comparison) {
-    blocks.push_back(folded_block("Against the baselines", fenced(describe(*report.comparison))));
+    blocks.push_back(
+        details_block("Against the baselines", code_block(describe(*report.comparison))));
   }
-  for (const ReportEntry& contender : report.lineup.contenders) {
-    for (const ReportedFinding& finding : contender.findings) {
-      blocks.push_back(folded_block(fmt::format("Finding {}, {}: {}", finding.number,
-                                                marked_name(contender), finding.headline),
-                                    fenced(finding.evidence)));
+  for (const ReportEntry& entry : report.entries) {
+    for (const ReportedFinding& finding : entry.findings) {
+      blocks.push_back(details_block(
+          fmt::format("Finding {}, {}: {}", finding.number, display_name(entry), finding.headline),
+          code_block(finding.evidence)));
     }
   }
-  for (const ComparisonGroup& contest : report.contests) {
-    blocks.push_back(shapes_block(report, contest));
+  for (const ComparisonGroup& group : report.groups) {
+    blocks.push_back(shapes_block(report, group));
   }
   return blocks;
 }
@@ -154,15 +155,15 @@ std::vector<std::string> blocks_of(const Report& report) {
 }  // namespace
 
 std::string markdown_report(const Report& report) {
-  constexpr std::size_t longest_verdict = 2000;
+  constexpr std::size_t max_verdict_bytes = 2000;
   std::string verdict = describe(report.verdict, report.is_simulated());
-  if (verdict.size() > longest_verdict) {
-    verdict = verdict.substr(0, verdict.rfind(' ', longest_verdict)) + " ...";
+  if (verdict.size() > max_verdict_bytes) {
+    verdict = verdict.substr(0, verdict.rfind(' ', max_verdict_bytes)) + " ...";
   }
-  std::string text = fmt::format("## gpuvet: {}\n\n", plain(verdict));
+  std::string text = fmt::format("## gpuvet: {}\n\n", escape_markdown(verdict));
   std::size_t dropped = 0;
   for (const std::string& block : blocks_of(report)) {
-    if (text.size() + block.size() <= most_comment_bytes) {
+    if (text.size() + block.size() <= max_comment_bytes) {
       text += block;
     } else {
       ++dropped;

@@ -5,52 +5,51 @@
 #include "core/lists.h"
 #include "core/text/text.h"
 #include "results/compare/rounds.h"
-#include "results/report/standings.h"
+#include "results/report/ranking.h"
 
 namespace gpuvet {
 namespace {
 
 using Sentences = std::vector<std::string>;
 
-std::string first_few(std::vector<std::string> names) {
+std::string abbreviated_list(std::vector<std::string> names) {
   constexpr std::size_t shown = 4;
   const std::size_t hidden = names.size() - std::min(names.size(), shown);
   names.resize(names.size() - hidden);
   return join(names, ", ") + (hidden > 0 ? fmt::format(" and {} more", hidden) : "");
 }
 
-bool takes_part(const ComparisonGroup& contest, std::size_t contender) {
-  return std::ranges::count(contest.entrants, contender, &ComparisonGroup::Entrant::contender) >
-             0 ||
-         std::ranges::count(contest.disqualified, contender) > 0;
+bool is_in_group(const ComparisonGroup& group, std::size_t entry) {
+  return std::ranges::count(group.columns, entry, &ComparisonGroup::Column::entry) > 0 ||
+         std::ranges::count(group.disqualified, entry) > 0;
 }
 
-void note_shapes(const Report& report, const ComparisonGroup& contest, Sentences& sentences) {
+void note_shapes(const Report& report, const ComparisonGroup& group, Sentences& sentences) {
   std::vector<std::string> shapes;
-  for (const ComparisonGroup::Row& row : contest.rows) {
+  for (const ComparisonGroup::Row& row : group.rows) {
     if (!row.is_common()) {
       shapes.push_back(row.shape);
     }
   }
   std::vector<std::string> gaps;
-  for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
+  for (std::size_t i = 0; i < group.columns.size(); ++i) {
     const auto lacks = [&](const ComparisonGroup::Row& row) { return !row.timings[i]; };
-    if (const auto lacking = std::ranges::count_if(contest.rows, lacks); lacking > 0) {
-      gaps.push_back(fmt::format("{} lacks {}", report.contender(contest, i).name(), lacking));
+    if (const auto lacking = std::ranges::count_if(group.rows, lacks); lacking > 0) {
+      gaps.push_back(fmt::format("{} lacks {}", report.entry_of(group, i).name(), lacking));
     }
   }
   if (!shapes.empty()) {
     sentences.push_back(fmt::format(
-        "{}: the summary leaves out {} of {} ({}), since {}.", contest.title(), shapes.size(),
-        count_of(contest.rows.size(), "shape"), first_few(shapes), first_few(gaps)));
+        "{}: the summary leaves out {} of {} ({}), since {}.", group.title(), shapes.size(),
+        count_of(group.rows.size(), "shape"), abbreviated_list(shapes), abbreviated_list(gaps)));
   }
 }
 
 void note_absent(const Report& report, const std::string& dtype, Sentences& sentences) {
   std::vector<std::string> titles;
-  for (const ComparisonGroup& contest : report.contests) {
-    if (contest.work.dtype == dtype) {
-      titles.push_back(contest.title());
+  for (const ComparisonGroup& group : report.groups) {
+    if (group.work.dtype == dtype) {
+      titles.push_back(group.title());
     }
   }
   if (titles.size() > 1) {
@@ -58,49 +57,48 @@ void note_absent(const Report& report, const std::string& dtype, Sentences& sent
         fmt::format("These are unlike work, and are not compared: {}.", join(titles, "; ")));
   }
   std::vector<std::string> absent;
-  for (std::size_t i = 0; i < report.lineup.contenders.size(); ++i) {
-    if (std::ranges::none_of(report.contests, [&](const ComparisonGroup& contest) {
-          return contest.work.dtype == dtype && takes_part(contest, i);
+  for (std::size_t i = 0; i < report.entries.size(); ++i) {
+    if (std::ranges::none_of(report.groups, [&](const ComparisonGroup& group) {
+          return group.work.dtype == dtype && is_in_group(group, i);
         })) {
-      absent.push_back(report.lineup.contenders[i].name());
+      absent.push_back(report.entries[i].name());
     }
   }
   if (!absent.empty()) {
-    sentences.push_back(fmt::format("{}: no timing from {}.", dtype, first_few(absent)));
+    sentences.push_back(fmt::format("{}: no timing from {}.", dtype, abbreviated_list(absent)));
   }
 }
 
-void note_uneven_tuning(const Report& report, const ComparisonGroup& contest,
-                        Sentences& sentences) {
+void note_uneven_tuning(const Report& report, const ComparisonGroup& group, Sentences& sentences) {
   std::vector<std::string> efforts;
   std::vector<std::int64_t> counts;
-  for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
-    const ReportEntry& contender = report.contender(contest, i);
-    if (const std::int64_t tried = contender.algorithms.value_or(0); tried > 0) {
+  for (std::size_t i = 0; i < group.columns.size(); ++i) {
+    const ReportEntry& entry = report.entry_of(group, i);
+    if (const std::int64_t tried = entry.algorithms.value_or(0); tried > 0) {
       append_new(counts, tried);
-      efforts.push_back(fmt::format("{} tried {}", contender.name(), count_of(tried, "algorithm")));
+      efforts.push_back(fmt::format("{} tried {}", entry.name(), count_of(tried, "algorithm")));
     }
   }
   if (counts.size() > 1) {
-    append_new(sentences, fmt::format("The tuning is uneven: {}.", first_few(efforts)));
+    append_new(sentences, fmt::format("The tuning is uneven: {}.", abbreviated_list(efforts)));
   }
 }
 
-void note_doubts(const ReportEntry& contender, Sentences& sentences) {
+void note_interference(const ReportEntry& entry, Sentences& sentences) {
   std::map<std::string_view, std::size_t> doubts;
-  for (const Measurement& timing : contender.run.measurements) {
+  for (const Measurement& timing : entry.run.measurements) {
     if (timing.is_plain_gemm() && !timing.samples.empty() && !doubt_about(timing).empty()) {
       ++doubts[doubt_about(timing)];
     }
   }
-  if (const auto slowed = std::ranges::count_if(contender.run.measurements, has_launches_timed);
+  if (const auto slowed = std::ranges::count_if(entry.run.measurements, has_launches_timed);
       slowed > 0) {
     sentences.push_back(fmt::format("{}: the cost of launching could not be kept out of {}.",
-                                    contender.name(), count_of(slowed, "timing")));
+                                    entry.name(), count_of(slowed, "timing")));
   }
   for (const auto& [doubt, total] : doubts) {
-    sentences.push_back(fmt::format("{}: {} left out, since {}.", contender.name(),
-                                    count_of(total, "timing"), doubt));
+    sentences.push_back(
+        fmt::format("{}: {} left out, since {}.", entry.name(), count_of(total, "timing"), doubt));
   }
 }
 
@@ -109,10 +107,10 @@ void note_doubts(const ReportEntry& contender, Sentences& sentences) {
 std::vector<std::string> omissions_of(const Report& report) {
   Sentences sentences;
   std::vector<std::string> dtypes;
-  for (const ComparisonGroup& contest : report.contests) {
-    note_shapes(report, contest, sentences);
-    note_uneven_tuning(report, contest, sentences);
-    append_new(dtypes, contest.work.dtype);
+  for (const ComparisonGroup& group : report.groups) {
+    note_shapes(report, group, sentences);
+    note_uneven_tuning(report, group, sentences);
+    append_new(dtypes, group.work.dtype);
   }
   for (const std::string& dtype : dtypes) {
     note_absent(report, dtype, sentences);
@@ -122,20 +120,20 @@ std::vector<std::string> omissions_of(const Report& report) {
     }
   }
   std::vector<std::string> unchecked;
-  for (const ReportEntry& contender : report.lineup.contenders) {
-    note_doubts(contender, sentences);
-    if (contender.run.cases.empty() && !contender.run.measurements.empty()) {
-      unchecked.push_back(contender.name());
+  for (const ReportEntry& entry : report.entries) {
+    note_interference(entry, sentences);
+    if (entry.run.cases.empty() && !entry.run.measurements.empty()) {
+      unchecked.push_back(entry.name());
     }
   }
   if (!unchecked.empty()) {
     sentences.push_back(
         fmt::format("Conformance was not run on {}. Only the timed outputs were checked.",
-                    first_few(unchecked)));
+                    abbreviated_list(unchecked)));
   }
-  if (report.lineup.superseded > 0) {
+  if (report.superseded_entries > 0) {
     sentences.push_back(fmt::format("Only the history has {}.",
-                                    count_of(report.lineup.superseded, "earlier stack")));
+                                    count_of(report.superseded_entries, "earlier stack")));
   }
   return sentences;
 }

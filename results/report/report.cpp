@@ -15,8 +15,8 @@
 namespace gpuvet {
 namespace {
 
-bool is_current(const Result& result, const Lineup& lineup) {
-  return result.runs.empty() || std::ranges::any_of(lineup.contenders, [&](const ReportEntry& one) {
+bool is_current(const Result& result, const ReportEntries& lineup) {
+  return result.runs.empty() || std::ranges::any_of(entries, [&](const ReportEntry& one) {
            return std::ranges::count(one.sources, &result, &RunOfResult::result) > 0;
          });
 }
@@ -92,8 +92,7 @@ std::optional<Comparison> compare_with_earlier(const std::vector<Result>& result
 Report::Report(std::vector<Result> all_results, const std::string& against)
     : results(std::move(all_results)),
       lineup(line_up(results)),
-      contests(hold_contests(lineup.contenders,
-                             against.empty() ? 0 : find_contender(lineup.contenders, against))) {
+      groups(group_timings(entries, against.empty() ? 0 : find_entry(entries, against))) {
   comparison = compare_with_earlier(results);
   std::vector<Objection> objections =
       comparison ? objections_to(*comparison) : std::vector<Objection>{};
@@ -106,7 +105,7 @@ Report::Report(std::vector<Result> all_results, const std::string& against)
     }
   }
   std::vector<Run> runs;
-  std::ranges::transform(lineup.contenders, std::back_inserter(runs), &ReportEntry::run);
+  std::ranges::transform(entries, std::back_inserter(runs), &ReportEntry::run);
   verdict = results.size() == 1
                 ? stored_verdict(results.front())
                 : decide(std::move(objections),

@@ -3,25 +3,25 @@
 #include "core/immovable.h"
 #include "core/os/files.h"
 #include "results/compare/comparison.h"
-#include "results/report/contest.h"
+#include "results/report/comparison_group.h"
 #include "results/verdict/verdict.h"
 
 namespace gpuvet {
 
 /// What every format of a report is made from.
 struct Report : Immovable {
-  /// `against` is as find_contender takes it, or empty for the first. Throws UsageError.
+  /// `against` is as find_entry takes it, or empty for the first. Throws UsageError.
   /// Precondition: there is a result.
   explicit Report(std::vector<Result> all_results, const std::string& against = "");
 
   bool is_simulated() const;
-  const ReportEntry& contender(const ComparisonGroup& contest, std::size_t entrant) const {
-    return lineup.contenders[contest.entrants[entrant].contender];
+  const ReportEntry& entry(const ComparisonGroup& group, std::size_t column) const {
+    return entries[group.columns[column].entry];
   }
 
   std::vector<Result> results;
-  Lineup lineup;
-  std::vector<ComparisonGroup> contests;
+  ReportEntries lineup;
+  std::vector<ComparisonGroup> groups;
   Verdict verdict;
   std::vector<UnusableTarget> unusable;
   std::optional<Comparison> comparison;  // With the baselines, or with the earlier results.

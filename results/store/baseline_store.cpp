@@ -117,21 +117,21 @@ std::vector<Baseline> BaselineStore::list() const {
 std::optional<Baseline> BaselineStore::find(const Run& run, const std::string& sweep) const {
   Run outline = run;
   outline.measurements.clear();
-  const int perfect = likeness(outline, outline);
-  int best_likeness = 0;
+  const int perfect = match_score(outline, outline);
+  int best_score = 0;
   fs::path best;
   for (const fs::path& file : files_newest_first(folder_for(run), 1)) {
     const Baseline baseline = read_outline(file);
     const Run& saved = baseline.run();
     // A card's own baseline stays even if its hardware has changed, so that the change is seen.
-    const bool is_fit =
+    const bool is_candidate =
         baseline.result.settings.sweep == sweep &&
-        (is_same_card(saved, run) || (is_same_hardware(saved, run) && is_set_up_alike(saved, run)));
-    if (const int score = likeness(saved, outline); is_fit && score > best_likeness) {
-      best_likeness = score;
+        (is_same_card(saved, run) || (is_same_hardware(saved, run) && has_same_setup(saved, run)));
+    if (const int score = match_score(saved, outline); is_candidate && score > best_score) {
+      best_score = score;
       best = file;
     }
-    if (best_likeness == perfect) {
+    if (best_score == perfect) {
       break;
     }
   }
@@ -213,8 +213,8 @@ fs::path BaselineStore::folder_for(const Run& run) const {
 std::string objection_to_saving(const Result& result) {
   const Verdict verdict = stored_verdict(result);
   // A new baseline is the very cure for one that is missing or unlike.
-  if (std::ranges::any_of(verdict.objections, [](const Objection& objection) {
-        return objection.cause != Cause::no_baseline && objection.cause != Cause::not_comparable;
+  if (std::ranges::any_of(verdict.objections, [](const Objection& issue) {
+        return issue.cause != Cause::no_baseline && issue.cause != Cause::not_comparable;
       })) {
     return "its verdict is " + describe(verdict, result.simulated);
   }

@@ -10,9 +10,9 @@ namespace {
 using Point = Series::Point;
 
 /// From this many runs on, their own spread shows how far runs differ.
-constexpr std::size_t runs_that_show_noise = 3;
+constexpr std::size_t min_runs_for_noise = 3;
 /// On each side of a step that no change of the stack explains.
-constexpr std::size_t runs_around_a_split = 5;
+constexpr std::size_t min_runs_per_level = 5;
 
 struct Reading {
   std::size_t place;  // In the order of the points.
@@ -26,7 +26,7 @@ using Readings = std::span<const Reading>;
 struct Level {
   std::size_t place = 0;  // Of its first run.
   LogSummary times;
-  Steadiness steadiness;
+  MachineNoise machine_noise;
 };
 
 LogSummary means_of(Readings readings) {
@@ -40,20 +40,20 @@ LogSummary means_of(Readings readings) {
 Level level_of(Readings readings) {
   Level level{readings.front().place, means_of(readings)};
   LogSummary rounds;
-  Steadiness steadiness;
+  MachineNoise machine_noise;
   for (const Reading& reading : readings) {
     rounds.add(reading.rounds);
-    steadiness.drift = std::max(steadiness.drift, reading.point->steadiness.drift);
-    steadiness.control.add(reading.point->steadiness.control);
+    machine_noise.drift = std::max(machine_noise.drift, reading.point->machine_noise.drift);
+    machine_noise.control.add(reading.point->machine_noise.control);
   }
-  level.steadiness = steadiness;
+  level.machine_noise = machine_noise;
   // Whichever leaves the mean less certain: a few runs may agree by chance.
-  if (readings.size() < runs_that_show_noise ||
+  if (readings.size() < min_runs_for_noise ||
       rounds.variance() / rounds.count > level.times.variance() / level.times.count) {
     level.times = rounds;
   }
-  if (readings.size() >= 2 * runs_around_a_split) {
-    level.steadiness.drift = 1;
+  if (readings.size() >= 2 * min_runs_per_level) {
+    level.machine_noise.drift = 1;
   }
   return level;
 }
@@ -112,8 +112,8 @@ class StepFinder {
       return {};  // No interval could make a step of it, and working one out is slow.
     }
     const RatioEstimate time =
-        allow_for_machine(estimate_ratio(before.times, after.times, error_rate_), before.steadiness,
-                          after.steadiness);
+        allow_for_machine(estimate_ratio(before.times, after.times, error_rate_),
+                          before.machine_noise, after.machine_noise);
     return {.time = time, .verdict = judge(time.interval, threshold_percent_)};
   }
 
@@ -123,10 +123,10 @@ class StepFinder {
     std::size_t best = 0;
     double best_score = 0;
     double excess = 0;
-    for (std::size_t head = 1; head + runs_around_a_split <= readings.size(); ++head) {
+    for (std::size_t head = 1; head + min_runs_per_level <= readings.size(); ++head) {
       excess += readings[head - 1].rounds.mean - all.mean;
       const double score = excess * excess / static_cast<double>(head * (readings.size() - head));
-      if (head >= runs_around_a_split && score > best_score) {
+      if (head >= min_runs_per_level && score > best_score) {
         best = head;
         best_score = score;
       }
@@ -169,7 +169,7 @@ class StepFinder {
       if (change.is_step()) {
         change.id = series_.timing_names[timing];
         Step& step = step_at(levels[i].place);
-        (is_sudden ? step.speeds : step.crept).push_back(change);
+        (is_sudden ? step.speeds : step.gradual).push_back(change);
         last_step = i;
       }
     }

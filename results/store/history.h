@@ -11,7 +11,7 @@ struct Step {
   std::vector<std::string> stack_changes;  // Empty if the stack is that of the point before.
   std::vector<SpeedChange> speeds;
   /// Those that no single change moved by the threshold, against the level that they left.
-  std::vector<SpeedChange> crept;
+  std::vector<SpeedChange> gradual;
   std::vector<CaseResult> newly_failing;
   std::vector<CaseResult> newly_passing;
 };

@@ -55,7 +55,7 @@ class SeriesBuilder {
              .second) {
       return;
     }
-    Series::Point point{result.context.date, stack->second, Steadiness::of(run)};
+    Series::Point point{result.context.date, stack->second, MachineNoise::of(run)};
     for (const CaseResult& check : run.cases) {
       cases_.slot(check.id, check.id, point.outcomes, Outcome::skipped) = check.outcome;
     }

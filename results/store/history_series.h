@@ -16,7 +16,7 @@ struct Series {
   struct Point {
     std::string date;
     std::size_t stack = 0;  // An index of `stacks`.
-    Steadiness steadiness;
+    MachineNoise machine_noise;
     // These two go by the index of a name, and may end early.
     std::vector<LogSummary> timings;  // With a count of 0 where there is no trustworthy time.
     std::vector<Outcome> outcomes;

@@ -34,9 +34,9 @@ std::string describe_step(const Step& step) {
   }
   text += describe_cases("newly failing", step.newly_failing) +
           describe_cases("newly passing", step.newly_passing) + describe_largest(step.speeds);
-  if (!step.crept.empty()) {
+  if (!step.gradual.empty()) {
     text +=
-        "  by degrees, since their last step or the first run:\n" + describe_largest(step.crept);
+        "  by degrees, since their last step or the first run:\n" + describe_largest(step.gradual);
   }
   return text;
 }

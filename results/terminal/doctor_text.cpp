@@ -96,7 +96,7 @@ std::string attempts_text(std::span<const Attempt> attempts) {
 
 /// Where there is a GPU or a real fault to read about, the folders that were searched for libraries
 /// that nobody asked for would bury it.
-bool is_beside_the_point(const Diagnostic& problem, const Result& result) {
+bool is_irrelevant_search(const Diagnostic& problem, const Result& result) {
   const auto is_gpu = [](const Run& run) {
     return run.device_stack.device.kind == DeviceKind::gpu;
   };
@@ -174,7 +174,7 @@ class DoctorText {
 
   std::string problem_text(const std::string& name, const Diagnostic& problem,
                            const std::vector<Attempt>& attempts_shown) {
-    if (is_beside_the_point(problem, result_)) {
+    if (is_irrelevant_search(problem, result_)) {
       return row("fix", problem.fix);
     }
     std::string details;

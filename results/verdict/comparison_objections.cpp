@@ -15,9 +15,9 @@ struct Timing {
   const SpeedChange* speed;
 };
 
-class Review {
+class ComparisonChecker {
  public:
-  explicit Review(const Comparison& comparison)
+  explicit ComparisonChecker(const Comparison& comparison)
       : comparison_(comparison), policy_(comparison.policy) {
     for (const RunComparison& run : comparison.runs) {
       for (const SpeedChange& speed : run.speeds) {
@@ -32,18 +32,18 @@ class Review {
     if (!comparison_.incomplete.empty()) {
       add(Cause::not_comparable, "the old result is incomplete: " + comparison_.incomplete);
     }
-    find_doubts();
+    find_inconclusive();
     find_unpaired();
     if (is_gate()) {
-      find_open_slowdowns();
+      find_unresolved_slowdowns();
     }
-    return std::move(objections_);
+    return std::move(issues_);
   }
 
  private:
   bool is_gate() const { return policy_.reference != Reference::default_store; }
 
-  void add(Cause cause, std::string text) { objections_.push_back({cause, std::move(text)}); }
+  void add(Cause cause, std::string text) { issues_.push_back({cause, std::move(text)}); }
 
   void add(Cause cause, std::size_t total, std::string_view noun, std::string_view state) {
     if (total > 0) {
@@ -105,7 +105,7 @@ class Review {
     add(Cause::regression, comparison_.lost_runs.size(), "target", "with fewer devices or none");
   }
 
-  void find_doubts() {
+  void find_inconclusive() {
     for (const auto& entry : names_of(Doubt{})) {
       const Doubt doubt = entry.first;
       // No further run could clear the first of these, and the user's own limit caused the second.
@@ -125,7 +125,7 @@ class Review {
     std::size_t common_cases = 0;
     std::vector<std::string> labels;
     for (const RunComparison& run : comparison_.runs) {
-      const std::size_t methods = std::ranges::count(run.unpaired, Mismatch::method);
+      const std::size_t methods = std::ranges::count(run.unpaired, UnpairedReason::method);
       by_other_methods += methods;
       absent += run.unpaired.size() - methods;
       common_cases += run.common_cases;
@@ -150,7 +150,7 @@ class Review {
     }
   }
 
-  void find_open_slowdowns() {
+  void find_unresolved_slowdowns() {
     const std::vector<Timing> open = timings_where([&](const SpeedChange& speed) {
       return speed.hides_large_slowdown(policy_.threshold_percent);
     });
@@ -171,13 +171,13 @@ class Review {
   const Comparison& comparison_;
   GatePolicy policy_;
   std::vector<Timing> timings_;
-  std::vector<Objection> objections_;
+  std::vector<Objection> issues_;
 };
 
 }  // namespace
 
 std::vector<Objection> objections_to(const Comparison& comparison) {
-  return Review(comparison).objections();
+  return ComparisonChecker(comparison).objections();
 }
 
 }  // namespace gpuvet

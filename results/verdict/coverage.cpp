@@ -51,8 +51,9 @@ SpeedCoverage speed_coverage(const Comparison& comparison) {
   for (const RunComparison& run : comparison.runs) {
     coverage.unjudged += run.unpaired.size();
     for (const SpeedChange& speed : run.speeds) {
-      const bool is_vague = speed.is_incidental && speed.verdict == SpeedVerdict::inconclusive;
-      if (speed.upper_bound && speed.doubt == Doubt::none && !is_vague) {
+      const bool is_too_noisy =
+          speed.is_supplementary && speed.verdict == SpeedVerdict::inconclusive;
+      if (speed.upper_bound && speed.doubt == Doubt::none && !is_too_noisy) {
         coverage.largest_ratio = std::max(coverage.largest_ratio, speed.upper_bound);
       } else {
         ++coverage.unjudged;

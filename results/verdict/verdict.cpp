@@ -8,7 +8,7 @@
 #include "core/text/text.h"
 #include "results/verdict/comparison_objections.h"
 #include "results/verdict/coverage.h"
-#include "results/verdict/result_objections.h"
+#include "results/verdict/result_issues.h"
 
 namespace gpuvet {
 namespace {
@@ -53,8 +53,8 @@ Verdict decide(std::vector<Objection> objections, std::string coverage) {
   }
   std::ranges::stable_sort(objections, {}, &Objection::cause);
   std::vector<std::string> texts;
-  for (const Objection& objection : objections) {
-    append_new(texts, objection.text);
+  for (const Objection& issue : objections) {
+    append_new(texts, issue.text);
   }
   return {exit_code_of(objections.front().cause), join(texts, "; "), std::move(objections)};
 }
@@ -69,8 +69,8 @@ Verdict verdict_of(const Result& result, const Comparison* comparison) {
 
 Conclusion to_conclusion(const Verdict& verdict) {
   Conclusion conclusion{static_cast<int>(verdict.code), verdict.reason};
-  for (const Objection& objection : verdict.objections) {
-    append_new(conclusion.causes, std::string(name_of(objection.cause)));
+  for (const Objection& issue : verdict.objections) {
+    append_new(conclusion.causes, std::string(name_of(issue.cause)));
   }
   return conclusion;
 }
@@ -82,8 +82,8 @@ Verdict stored_verdict(const Result& result) {
   }
   std::vector<Objection> objections = objections_to(result);
   if (conclusion.exit_code != 0) {  // Its reason has those objections' words already.
-    for (Objection& objection : objections) {
-      objection.text = conclusion.reason;
+    for (Objection& issue : objections) {
+      issue.text = conclusion.reason;
     }
   }
   for (const Cause cause : causes_of(conclusion)) {

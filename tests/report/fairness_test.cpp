@@ -1,12 +1,12 @@
 #include "core/text/text.h"
-#include "results/report/standings.h"
+#include "results/report/ranking.h"
 #include "tests/report/timed_runs.h"
 
 namespace gpuvet::test {
 namespace {
 
 std::string first_conclusion(const Report& report) {
-  return conclusion_of(report, report.contests.at(0));
+  return ranking_headline(report, report.groups.at(0));
 }
 
 std::string all_omissions(const Report& report) {
@@ -15,9 +15,9 @@ std::string all_omissions(const Report& report) {
 
 std::vector<std::string> names_in(const Report& report) {
   std::vector<std::string> names;
-  names.reserve(report.lineup.contenders.size());
-  for (const ReportEntry& contender : report.lineup.contenders) {
-    names.push_back(contender.name());
+  names.reserve(report.entries.size());
+  for (const ReportEntry& entry : report.entries) {
+    names.push_back(entry.name());
   }
   return names;
 }
@@ -92,37 +92,37 @@ TEST(Fairness, FindingsWithOneHeadlineEachDisqualifyAndRetuningIsNoEscape) {
   Result retuned = on_day(3, {run_with("a", {wrong_in("bf16").measurements[2]})});
   retuned.settings.algorithms = 8;
   const Report report({on_day(1, {wrong_in("f16")}), on_day(2, {wrong_in("bf16")}), retuned});
-  ASSERT_EQ(report.contests.size(), 2);
-  EXPECT_TRUE(report.contests[0].entrants.empty() && report.contests[1].entrants.empty());
+  ASSERT_EQ(report.groups.size(), 2);
+  EXPECT_TRUE(report.groups[0].columns.empty() && report.groups[1].columns.empty());
 }
 
 TEST(Fairness, UnlikeWorkIsNeverCompared) {
-  const auto contests_with = [](const std::function<void(gpuvet::Run&)>& change) {
+  const auto groups_with = [](const std::function<void(gpuvet::Run&)>& change) {
     gpuvet::Run other = run_with("b", {cube_at(2, 8, "e4m3")});
     change(other);
-    return Report({on_day(1, {run_with("a", {cube_at(1, 8, "e4m3")}), other})}).contests.size();
+    return Report({on_day(1, {run_with("a", {cube_at(1, 8, "e4m3")}), other})}).groups.size();
   };
-  EXPECT_EQ(contests_with([](auto& run) { run.measurements[0].math_mode = "f32-sums"; }), 1);
-  EXPECT_EQ(contests_with([](auto& run) { run.measurements[0].math_mode = "fast"; }), 2);
-  EXPECT_EQ(contests_with([](auto& run) { run.measurements[0].cache_mode = "cold"; }), 2);
-  EXPECT_EQ(contests_with([](auto& run) { run.measurements = {cube_at(2, 8, "e4m3fnuz")}; }), 2);
-  EXPECT_EQ(contests_with([](auto& run) { run.device_stack.stack.simulated = true; }), 2);
+  EXPECT_EQ(groups_with([](auto& run) { run.measurements[0].math_mode = "f32-sums"; }), 1);
+  EXPECT_EQ(groups_with([](auto& run) { run.measurements[0].math_mode = "fast"; }), 2);
+  EXPECT_EQ(groups_with([](auto& run) { run.measurements[0].cache_mode = "cold"; }), 2);
+  EXPECT_EQ(groups_with([](auto& run) { run.measurements = {cube_at(2, 8, "e4m3fnuz")}; }), 2);
+  EXPECT_EQ(groups_with([](auto& run) { run.device_stack.stack.simulated = true; }), 2);
 }
 
 TEST(Fairness, OnlyAWrongResultOnOrdinaryInputsDisqualifiesAndOnlyForItsType) {
-  const auto entrants_with = [](const CaseResult& failure) {
+  const auto columns_with = [](const CaseResult& failure) {
     gpuvet::Run fast = run_with("b", {cube_at(2), cube_at(2, 8, "bf16")});
     fast.cases.push_back(failure);
     const Report report({on_day(1, {run_with("a", {cube_at(1), cube_at(1, 8, "bf16")}), fast})});
-    return std::pair(report.contests.at(0).entrants.size(), report.contests.at(1).entrants.size());
+    return std::pair(report.groups.at(0).columns.size(), report.groups.at(1).columns.size());
   };
   using Counts = std::pair<std::size_t, std::size_t>;
   const char* const wrong = finding_class::wrong_result;
-  EXPECT_EQ(entrants_with({"shapes.dense/bf16", Outcome::failed, "", wrong}), Counts(2, 1));
-  EXPECT_EQ(entrants_with({"gemm.exact/f32_col_NN_7x5x30", Outcome::failed, "", wrong}),
+  EXPECT_EQ(columns_with({"shapes.dense/bf16", Outcome::failed, "", wrong}), Counts(2, 1));
+  EXPECT_EQ(columns_with({"gemm.exact/f32_col_NN_7x5x30", Outcome::failed, "", wrong}),
             Counts(1, 2));
-  EXPECT_EQ(entrants_with({"operands.far_apart/f32", Outcome::failed, "", wrong, "",
-                           "custom.exact/f32_col_NN_9x7x5_lda4096"}),
+  EXPECT_EQ(columns_with({"operands.far_apart/f32", Outcome::failed, "", wrong, "",
+                          "custom.exact/f32_col_NN_9x7x5_lda4096"}),
             Counts(1, 2));
   for (const CaseResult& footnote :
        std::vector<CaseResult>{{"shapes.dense/bf16", Outcome::known, "", wrong},
@@ -132,7 +132,7 @@ TEST(Fairness, OnlyAWrongResultOnOrdinaryInputsDisqualifiesAndOnlyForItsType) {
                                {"full.far_lines/f32", Outcome::failed, "", wrong},
                                {"operands.scalars/f32", Outcome::failed, "", wrong, "",
                                 "custom.exact/f32_col_NN_1x1x1_alpha0"}}) {
-    EXPECT_EQ(entrants_with(footnote), Counts(2, 2)) << footnote.id;
+    EXPECT_EQ(columns_with(footnote), Counts(2, 2)) << footnote.id;
   }
 }
 
@@ -153,7 +153,7 @@ TEST(Fairness, ATimingOnABusyDeviceIsLeftOut) {
     sample.flags = {sample_flag::busy};
   }
   const Report report({on_day(1, {run_with("a", {cube_at(1), busy})})});
-  EXPECT_EQ(report.contests.at(0).rows.size(), 1);
+  EXPECT_EQ(report.groups.at(0).rows.size(), 1);
   EXPECT_TRUE(contains(all_omissions(report), "a: 1 timing left out, since another process"));
 }
 
@@ -167,20 +167,20 @@ TEST(Fairness, UnevenTuningIsCalledOut) {
             "The tuning is uneven: a best of 1 tried 1 algorithm, a best of 8 tried 8 algorithms.");
 }
 
-TEST(Lineup, NamesakesGetWhatTellsThemApartAndAgainstMustBeOneOfThem) {
+TEST(ReportEntries, NamesakesGetWhatTellsThemApartAndAgainstMustBeOneOfThem) {
   gpuvet::Run newer = run_with("a", {cube_at(2)});
   newer.device_stack.stack.libraries[0].version = "3.0";
   const std::vector results{on_day(1, {run_with("a", {cube_at(1)}), run_with("b", {cube_at(4)})}),
                             on_day(2, {newer}), on_day(3, {run_with("b", {cube_at(8)})})};
   const Report report(results, "b");
   EXPECT_EQ(names_in(report), (std::vector<std::string>{"a 2.0", "b", "a 3.0"}));
-  EXPECT_EQ(standings_of(report, report.contests.at(0)).at(1).speedup, "0.25×");  // The later b.
+  EXPECT_EQ(ranking_rows(report, report.groups.at(0)).at(1).speedup, "0.25×");  // The later b.
   EXPECT_EQ(usage_error_of([&] { Report(results, "a"); }),
             "--against a names several targets in the results; choose from: 'a 2.0', 'a 3.0'");
   EXPECT_TRUE(contains(usage_error_of([&] { Report(results, "c"); }), "names no target"));
 }
 
-TEST(Lineup, OnlyRunsThatWereTimedAlikeAreOneAndTheLatestUsableTimeStands) {
+TEST(ReportEntries, OnlyRunsThatWereTimedAlikeAreOneAndTheLatestUsableTimeStands) {
   Result first = on_day(1, {run_with("a", {cube_at(1)})});
   first.runs[0].device_stack.device.kind = DeviceKind::cpu;
   Result crashed = first;
@@ -191,20 +191,20 @@ TEST(Lineup, OnlyRunsThatWereTimedAlikeAreOneAndTheLatestUsableTimeStands) {
   lost.check = {lost.check.id, Outcome::failed, "died", finding_class::crash};
   const Report report({crashed, first});
   EXPECT_EQ(first_conclusion(report), "a reaches 1.00 GFLOP/s.");
-  EXPECT_EQ(count(report.lineup.contenders.at(0).run.cases, Outcome::failed), 1);
+  EXPECT_EQ(count(report.entries.at(0).run.cases, Outcome::failed), 1);
   crashed.context.num_cpus = 64;
   EXPECT_EQ(names_in(Report({first, crashed})),
             (std::vector<std::string>{"a 2 cores", "a 64 cores"}));
 }
 
-TEST(Lineup, AnEarlierStackDoesNotShrinkTheSummary) {
+TEST(ReportEntries, AnEarlierStackDoesNotShrinkTheSummary) {
   Result earlier = on_day(1, {run_with("a", {cube_at(1, 16)})});
   earlier.runs[0].device_stack.stack.kernel_driver = "0.9";
   const Report report({earlier, on_day(2, {run_with("a", {cube_at(2)})})});
   EXPECT_EQ(first_conclusion(report), "a reaches 2.00 GFLOP/s.");
 }
 
-TEST(Lineup, PastTwelveTheOldestStacksAreOnlyHistory) {
+TEST(ReportEntries, PastTwelveTheOldestStacksAreOnlyHistory) {
   std::vector<Result> results;
   for (int day = 1; day <= 15; ++day) {
     results.push_back(on_day(day, {run_with("a", {cube_at(day)})}));

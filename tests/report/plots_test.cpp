@@ -22,7 +22,7 @@ TEST(Plots, EachMarkHasItsPlaceOnTheLogAxis) {
                                   run_with("c", {cube_at(10)})})});
   for (const char* x : {"140.0", "361.6", "876.0"}) {
     EXPECT_TRUE(
-        contains(throughput_plot(report, report.contests[0]), std::string("<path d=\"M") + x));
+        contains(throughput_plot(report, report.groups[0]), std::string("<path d=\"M") + x));
   }
 }
 
@@ -31,7 +31,7 @@ TEST(Plots, TheHeatMapColoursOnlyWhatStandsOutFromTheNoise) {
   noisy.samples[0].nanoseconds *= 4;
   const Report report({on_day(1, {run_with("a", {cube_at(10, 8), cube_at(10, 16), cube_at(10, 32)}),
                                   run_with("b", {cube_at(13, 8), cube_at(4, 16), noisy})})});
-  const std::string map = heat_map(report, report.contests[0]);
+  const std::string map = heat_map(report, report.groups[0]);
   for (const char* cell : {"up2\">1.30×", "down3\">0.40×", "level\">3.00×"}) {
     EXPECT_TRUE(contains(map, cell));
   }

@@ -79,12 +79,12 @@ TEST_F(Baselines, SimulatedOnesNeverMeetRealOnes) {
   EXPECT_THROW(store_.save(sample_result({})), UsageError);
   EXPECT_FALSE(fs::exists(path("store")));
 
-  const BaselineStore rehearsal(path("store"), true);
-  rehearsal.save(simulated);
-  EXPECT_TRUE(rehearsal.find(sample_run()));
+  const BaselineStore simulated_store(path("store"), true);
+  simulated_store.save(simulated);
+  EXPECT_TRUE(simulated_store.find(sample_run()));
   EXPECT_FALSE(store_.find(sample_run()));
   EXPECT_TRUE(store_.list().empty());
-  EXPECT_THROW(rehearsal.save(sample_result()), UsageError);
+  EXPECT_THROW(simulated_store.save(sample_result()), UsageError);
 }
 
 TEST_F(Baselines, OnlyARunThatLackedABaselineIsSavedWithoutPassing) {

@@ -192,7 +192,7 @@ TEST_F(AFleet, ReadsItsRosterAsPeopleSaveIt) {
             three);
   EXPECT_TRUE(contains(usage_error_of([&] { read("a\ngpu[1-4]"); }), "line 2: 'gpu[1-4]' is a"));
   EXPECT_TRUE(contains(usage_error_of([&] { read("\n"); }), "it names no node"));
-  EXPECT_EQ(fleet::absentees({"A", "b.site", "c.one", "d"}, {"a.site", "b", "c.two"}),
+  EXPECT_EQ(fleet::missing_nodes({"A", "b.site", "c.one", "d"}, {"a.site", "b", "c.two"}),
             (std::vector<std::string>{"c.one", "d"}));
 }
 

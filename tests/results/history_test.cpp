@@ -54,7 +54,7 @@ TEST_F(Histories, SmallStepsAddUp) {
     add(version, time);
   }
   ASSERT_EQ(steps().size(), 1);
-  EXPECT_NEAR(steps()[0].crept.at(0).time.ratio, 1.065, 1e-3);
+  EXPECT_NEAR(steps()[0].gradual.at(0).time.ratio, 1.065, 1e-3);
 }
 
 TEST_F(Histories, NoiseBetweenRunsIsNoStepButALastingChangeIs) {

@@ -96,8 +96,8 @@ std::string series_icon(std::size_t series) {
                      series_style(series), marker(series, 6, 6));
 }
 
-std::string picture(double width, double height, const std::string& description,
-                    const std::string& body, bool simulated) {
+std::string svg_plot(double width, double height, const std::string& description,
+                     const std::string& body, bool simulated) {
   const std::string stamp =
       simulated ? fmt::format(R"(<text class="stamp" x="{}" y="{}">SIMULATED</text>)", width / 2,
                               std::min(height / 2, 150.0))
@@ -157,8 +157,8 @@ std::string Panel::figure(const std::string& footer) const {
       R"svg(<text transform="translate(12 {}) rotate(-90)" text-anchor="middle">{}</text>)svg",
       (top_margin + bottom) / 2, escape_markup(y_.title())));
   return html("<figure><figcaption>{}</figcaption>", caption_) +
-         picture(width_, height_, fmt::format("{}: {} by {}", caption_, y_.title(), x_.title()),
-                 frame.marks_ + marks_, simulated_) +
+         svg_plot(width_, height_, fmt::format("{}: {} by {}", caption_, y_.title(), x_.title()),
+                  frame.marks_ + marks_, simulated_) +
          footer + "</figure>\n";
 }
 

@@ -57,8 +57,8 @@ std::string marker(std::size_t series, double x, double y);
 std::string series_icon(std::size_t series);
 
 /// `body` is markup. A simulated picture is stamped.
-std::string picture(double width, double height, const std::string& description,
-                    const std::string& body, bool simulated);
+std::string svg_plot(double width, double height, const std::string& description,
+                     const std::string& body, bool simulated);
 
 /// One plot with two axes and a caption.
 class Panel {

@@ -10,17 +10,17 @@ namespace {
 /// The ratios at which the colour deepens, on either side of 1.
 constexpr std::array heat_steps{1.05, 1.25, 2.0};
 
-std::optional<Speedup> speedup_in(const ComparisonGroup& contest, const ComparisonGroup::Row& row,
-                                  std::size_t entrant) {
-  const auto& own = row.timings[entrant];
-  const auto& other = row.timings[contest.reference];
+std::optional<Speedup> speedup_in(const ComparisonGroup& group, const ComparisonGroup::Row& row,
+                                  std::size_t column) {
+  const auto& own = row.timings[column];
+  const auto& other = row.timings[group.reference];
   return own && other ? std::optional(Speedup::of(own->rate, other->rate)) : std::nullopt;
 }
 
 std::string heat_style(const Speedup& speedup) {
   const double size = std::max(speedup.ratio, 1 / speedup.ratio);
   const auto depth = std::ranges::count_if(heat_steps, [&](double step) { return size >= step; });
-  return depth == 0 || !speedup.is_clear()
+  return depth == 0 || !speedup.is_significant()
              ? "level"
              : fmt::format("{}{}", speedup.ratio > 1 ? "up" : "down", depth);
 }
@@ -38,23 +38,23 @@ std::string heat_key() {
   return key + "</ul>\n";
 }
 
-std::string heat_table(const Report& report, const ComparisonGroup& contest) {
-  const auto [unit, scale] = contest.unit();
+std::string heat_table(const Report& report, const ComparisonGroup& group) {
+  const auto [unit, scale] = group.unit();
   std::string rows =
-      html("<tr><th>{}M×N×K<th>{} <small>{}</small>", contest.work.simulated ? "SIMULATED " : "",
-           report.contender(contest, contest.reference).name(), unit);
-  for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
-    rows += i == contest.reference ? "" : html("<th>{}", report.contender(contest, i).name());
+      html("<tr><th>{}M×N×K<th>{} <small>{}</small>", group.work.simulated ? "SIMULATED " : "",
+           report.entry_of(group, group.reference).name(), unit);
+  for (std::size_t i = 0; i < group.columns.size(); ++i) {
+    rows += i == group.reference ? "" : html("<th>{}", report.entry_of(group, i).name());
   }
-  for (const ComparisonGroup::Row& row : contest.rows) {
-    const auto& reference = row.timings[contest.reference];
+  for (const ComparisonGroup::Row& row : group.rows) {
+    const auto& reference = row.timings[group.reference];
     rows += html("\n<tr><td>{}<td>{}", row.shape,
                  reference ? format_rate(reference->rate.median / scale) : "–");
     for (std::size_t i = 0; i < row.timings.size(); ++i) {
-      if (i == contest.reference) {
+      if (i == group.reference) {
         continue;
       }
-      const std::optional<Speedup> speedup = speedup_in(contest, row, i);
+      const std::optional<Speedup> speedup = speedup_in(group, row, i);
       rows += speedup ? fmt::format("<td class=\"{}\">{}", heat_style(*speedup),
                                     format_speedup(speedup->ratio))
                       : "<td>–";
@@ -64,13 +64,13 @@ std::string heat_table(const Report& report, const ComparisonGroup& contest) {
 }
 
 /// A strip for each entrant, with a sliver for each shape, the smallest first.
-std::string heat_strips(const Report& report, const ComparisonGroup& contest) {
+std::string heat_strips(const Report& report, const ComparisonGroup& group) {
   constexpr double width = 900;
   constexpr double strip = 20;
   constexpr double pitch = 40;
   std::vector<const ComparisonGroup::Row*> rows;
-  for (const ComparisonGroup::Row& row : contest.rows) {
-    if (row.timings[contest.reference]) {
+  for (const ComparisonGroup::Row& row : group.rows) {
+    if (row.timings[group.reference]) {
       rows.push_back(&row);
     }
   }
@@ -78,16 +78,16 @@ std::string heat_strips(const Report& report, const ComparisonGroup& contest) {
   const double sliver = width / static_cast<double>(rows.size());
   std::string body;
   double y = 0;
-  for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
-    if (i == contest.reference) {
+  for (std::size_t i = 0; i < group.columns.size(); ++i) {
+    if (i == group.reference) {
       continue;
     }
     y += pitch;
     body += fmt::format(R"(<text class="shape" y="{}">{}</text>)", y - strip - 4,
-                        escape_markup(report.contender(contest, i).name()));
+                        escape_markup(report.entry_of(group, i).name()));
     std::map<std::string, std::string> paths;
     for (std::size_t place = 0; place < rows.size(); ++place) {
-      if (const std::optional<Speedup> speedup = speedup_in(contest, *rows[place], i)) {
+      if (const std::optional<Speedup> speedup = speedup_in(group, *rows[place], i)) {
         paths[heat_style(*speedup)] +=
             fmt::format("M{0:.2f} {1}h{2:.2f}v{3}h-{2:.2f}z", sliver * static_cast<double>(place),
                         y - strip, sliver, strip);
@@ -102,22 +102,21 @@ std::string heat_strips(const Report& report, const ComparisonGroup& contest) {
       R"({3}, by FLOP in one call</text><text x="{4}" y="{0}" text-anchor="end">{5}</text>)",
       y + 18, escape_markup(rows.front()->shape), width / 2, count_of(rows.size(), "shape"), width,
       escape_markup(rows.back()->shape));
-  return picture(width, y + 24, contest.title() + ": speed-up by shape", body,
-                 contest.work.simulated);
+  return svg_plot(width, y + 24, group.title() + ": speed-up by shape", body, group.work.simulated);
 }
 
 }  // namespace
 
-std::string heat_map(const Report& report, const ComparisonGroup& contest) {
-  if (contest.entrants.size() < 2) {
+std::string heat_map(const Report& report, const ComparisonGroup& group) {
+  if (group.columns.size() < 2) {
     return "";
   }
-  const std::string table = heat_table(report, contest);
-  const bool is_short = contest.rows.size() <= most_listed_shapes;
+  const std::string table = heat_table(report, group);
+  const bool is_short = group.rows.size() <= max_listed_shapes;
   return html("<figure><figcaption>Speed against {}</figcaption>\n",
-              report.contender(contest, contest.reference).name()) +
-         heat_key() + (is_short ? table : heat_strips(report, contest)) + "</figure>\n" +
-         html_folded("The same in figures", is_short ? "" : table);
+              report.entry_of(group, group.reference).name()) +
+         heat_key() + (is_short ? table : heat_strips(report, group)) + "</figure>\n" +
+         html_details("The same in figures", is_short ? "" : table);
 }
 
 }  // namespace gpuvet

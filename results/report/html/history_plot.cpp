@@ -110,7 +110,7 @@ std::string plot_series(const Series& series) {
   panel.add_label(panel.x(0), under, "start", format_date(points.front()->date));
   panel.add_label(panel.x(runs), under, "end", format_date(points.back()->date));
   return panel.figure(changes) +
-         html_folded(
+         html_details(
              "The steps that stand out from the noise",
              html("<pre>{}</pre>", describe(find_steps(series, default_threshold_percent))));
 }

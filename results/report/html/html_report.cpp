@@ -19,8 +19,7 @@ std::string page_header(const Report& report) {
   append_new(dates, format_date(newest->context.date));
   std::string page =
       html("<h1>gpuvet report</h1>\n<p class=\"dim\">{}, measured {} by gpuvet {}</p>\n",
-           count_of(report.lineup.contenders.size(), "target"), join(dates, " to "),
-           newest->version) +
+           count_of(report.entries.size(), "target"), join(dates, " to "), newest->version) +
       html("<p class=\"banner {}\">{}</p>\n", report.verdict.code == ExitCode::ok ? "good" : "bad",
            describe(report.verdict, report.is_simulated()));
   if (report.is_simulated()) {
@@ -31,8 +30,8 @@ std::string page_header(const Report& report) {
   return page;
 }
 
-std::string standing_row(const Report& report, const Standing& standing, bool has_energy) {
-  const std::string start = "\n<tr><th>" + name_cell(report, standing.contender) +
+std::string ranking_row_html(const Report& report, const RankingRow& standing, bool has_energy) {
+  const std::string start = "\n<tr><th>" + name_cell(report, standing.entry) +
                             html("<td class=\"words\">{}", standing.device);
   if (standing.disqualified_by != nullptr) {
     return start + fmt::format(R"(<td class="words bad" colspan="{0}">disqualified by a wrong )"
@@ -41,27 +40,26 @@ std::string standing_row(const Report& report, const Standing& standing, bool ha
   }
   return start +
          fmt::format(R"(<td class="bar"><div class="{}" style="width:{:.1f}%"></div>)",
-                     series_style(standing.contender), 100 * standing.share_of_best) +
+                     series_style(standing.entry), 100 * standing.share_of_best) +
          html("<td>{}<td>{}<td class=\"dim\">{}", standing.rate, standing.speedup,
               standing.interval) +
          (has_energy ? html("<td>{}", standing.energy) : "");
 }
 
-std::string ranking_of(const Report& report, const ComparisonGroup& contest) {
-  const std::vector<Standing> standings = standings_of(report, contest);
+std::string ranking_of(const Report& report, const ComparisonGroup& group) {
+  const std::vector<RankingRow> standings = ranking_rows(report, group);
   const bool has_energy =
-      std::ranges::any_of(standings, [](const Standing& one) { return !one.energy.empty(); });
-  const bool has_rivals = contest.entrants.size() > 1;
-  std::string rows = html("<tr><th>Target<th><th><th>{}<th>{}<th>{}", contest.unit().first,
-                          has_rivals ? "Speed-up" : "", has_rivals ? "Interval" : "") +
+      std::ranges::any_of(standings, [](const RankingRow& one) { return !one.energy.empty(); });
+  const bool has_speedups = group.columns.size() > 1;
+  std::string rows = html("<tr><th>Target<th><th><th>{}<th>{}<th>{}", group.unit().first,
+                          has_speedups ? "Speed-up" : "", has_speedups ? "Interval" : "") +
                      (has_energy ? "<th>pJ/FLOP" : "");
-  for (const Standing& standing : standings) {
-    rows += standing_row(report, standing, has_energy);
+  for (const RankingRow& standing : standings) {
+    rows += ranking_row_html(report, standing, has_energy);
   }
   return html("<section><h3>{}</h3>\n<p><b>{}</b> <span class=\"dim\">{}</span></p>\n",
-              contest.title(), conclusion_of(report, contest), basis_of(contest)) +
-         (contest.common_rows == 0 && contest.disqualified.empty() ? ""
-                                                                   : html_table("numbers", rows)) +
+              group.title(), ranking_headline(report, group), ranking_basis(group)) +
+         (group.common_rows == 0 && group.disqualified.empty() ? "" : html_table("numbers", rows)) +
          "</section>\n";
 }
 
@@ -93,15 +91,14 @@ std::string stack_cell(const Stack& stack) {
 
 std::string what_was_compared(const Report& report) {
   std::string rows;
-  for (std::size_t i = 0; i < report.lineup.contenders.size(); ++i) {
-    const ReportEntry& contender = report.lineup.contenders[i];
-    const Context& context = contender.result().context;
+  for (std::size_t i = 0; i < report.entries.size(); ++i) {
+    const ReportEntry& entry = report.entries[i];
+    const Context& context = entry.result().context;
     rows += "<tr><th>" + name_cell(report, i) +
-            html("<td>{}", describe_device(contender.run.device_stack)) +
+            html("<td>{}", describe_device(entry.run.device_stack)) +
             small_print(context.host_name + ", " + format_date(context.date)) + "<td>" +
-            stack_cell(contender.run.device_stack.stack) +
-            html("<td>{}", describe_settings(contender));
-    for (const std::string& line : describe_conditions(contender.run)) {
+            stack_cell(entry.run.device_stack.stack) + html("<td>{}", describe_settings(entry));
+    for (const std::string& line : describe_conditions(entry.run)) {
       rows += small_print(line);
     }
     rows += '\n';
@@ -123,10 +120,10 @@ std::string unusable_targets(const Report& report) {
 
 std::string throughput_section(const Report& report) {
   std::string body;
-  for (const ComparisonGroup& contest : report.contests) {
-    if (!contest.rows.empty()) {
-      body += html("<h3>{}</h3>\n", contest.title()) + throughput_plot(report, contest) +
-              heat_map(report, contest);
+  for (const ComparisonGroup& group : report.groups) {
+    if (!group.rows.empty()) {
+      body += html("<h3>{}</h3>\n", group.title()) + throughput_plot(report, group) +
+              heat_map(report, group);
     }
   }
   return body.empty()
@@ -137,8 +134,8 @@ std::string throughput_section(const Report& report) {
                    body;
 }
 
-std::string details_of(const ReportEntry& contender) {
-  const Run& run = contender.run;
+std::string details_of(const ReportEntry& entry) {
+  const Run& run = entry.run;
   std::vector<std::string> lines = remarks_on(run);
   if (!run.cases.empty()) {
     lines.insert(lines.begin(), describe_counts(run.cases));
@@ -147,39 +144,39 @@ std::string details_of(const ReportEntry& contender) {
     lines.push_back(
         fmt::format("{}: {}", library.name, library.path.empty() ? "built in" : library.path));
   }
-  for (const std::string& warning : kernel_warnings(contender.result())) {
+  for (const std::string& warning : kernel_warnings(entry.result())) {
     lines.push_back("warning: " + warning);
   }
   std::string body = html("<pre>{}</pre>\n", join(lines, "\n"));
-  for (const auto& table : {tabulate_timings(run, contender.result().runs), tabulate_probes(run),
-                            tabulate_kernels(run)}) {
+  for (const auto& table :
+       {tabulate_timings(run, entry.result().runs), tabulate_probes(run), tabulate_kernels(run)}) {
     body += html_numbers(table.value_or(TextTable{}));
   }
-  return html_folded(marked_name(contender), body);
+  return html_details(display_name(entry), body);
 }
 
 }  // namespace
 
-std::string name_cell(const Report& report, std::size_t contender) {
-  return series_icon(contender) + escape_markup(report.lineup.contenders[contender].name());
+std::string name_cell(const Report& report, std::size_t entry) {
+  return series_icon(entry) + escape_markup(report.entries[entry].name());
 }
 
-std::string legend_of(const Report& report, const std::vector<std::size_t>& contenders) {
+std::string legend_of(const Report& report, const std::vector<std::size_t>& entries) {
   std::string list = "<ul class=\"legend\">";
-  for (const std::size_t contender : contenders) {
-    list += "<li>" + name_cell(report, contender);
+  for (const std::size_t entry : entries) {
+    list += "<li>" + name_cell(report, entry);
   }
   return list + "</ul>\n";
 }
 
 std::string html_report(const Report& report) {
   std::string summary;
-  for (const ComparisonGroup& contest : report.contests) {
-    summary += ranking_of(report, contest);
+  for (const ComparisonGroup& group : report.groups) {
+    summary += ranking_of(report, group);
   }
   std::string details;
-  for (const ReportEntry& contender : report.lineup.contenders) {
-    details += details_of(contender);
+  for (const ReportEntry& entry : report.entries) {
+    details += details_of(entry);
   }
   std::string links;
   std::string sections;

@@ -26,7 +26,7 @@ std::string html_table(std::string_view style, const std::string& rows) {
                            rows);
 }
 
-std::string html_folded(std::string_view summary, const std::string& body) {
+std::string html_details(std::string_view summary, const std::string& body) {
   return body.empty() ? ""
                       : html("<details><summary>{}</summary>\n", summary) + body + "</details>\n";
 }

@@ -21,7 +21,7 @@ std::string html(std::string_view pattern, const Texts&... texts) {
 // Of these, `body` and `rows` are markup. An empty one gives nothing.
 
 std::string html_table(std::string_view style, const std::string& rows);
-std::string html_folded(std::string_view summary, const std::string& body);
+std::string html_details(std::string_view summary, const std::string& body);
 
 std::string html_numbers(const TextTable& table);
 

@@ -44,7 +44,7 @@ std::vector<Variation> variations_of(const Run& run) {
 
 /// OpenCL does not say how many groups are resident, so there the points just keep their order.
 std::string plot_variation(const Report& report, std::size_t index, const Variation& variation) {
-  const ReportEntry& contender = report.lineup.contenders[index];
+  const ReportEntry& entry = report.entries[index];
   const std::vector<Variation::Point>& points = variation.points;
   const bool has_occupancy = std::ranges::all_of(
       points, [](const Variation::Point& point) { return point.resident_threads.has_value(); });
@@ -58,11 +58,11 @@ std::string plot_variation(const Report& report, std::size_t index, const Variat
     threads.include(across(point));
     rates.include(1.05 * point.rate);
   }
-  Panel panel(fmt::format("{}, by {}", contender.name(), variation.name),
+  Panel panel(fmt::format("{}, by {}", entry.name(), variation.name),
               has_occupancy ? Axis::linear(threads, "threads on a multiprocessor")
                             : Axis::bare(static_cast<double>(points.size()), variation.name),
               Axis::linear(rates, variation.is_arithmetic ? "GFLOP/s" : "GB/s"), Panel::Size::small,
-              contender.is_simulated());
+              entry.is_simulated());
   for (const Variation::Point& point : points) {
     const double x = panel.x(across(point));
     panel.add(fmt::format(R"(<g class="{}"><title>{}</title>{}</g>)", series_style(index),
@@ -79,8 +79,8 @@ std::string plot_variation(const Report& report, std::size_t index, const Variat
 
 std::string occupancy_plots(const Report& report) {
   std::string figures;
-  for (std::size_t i = 0; i < report.lineup.contenders.size(); ++i) {
-    for (const Variation& variation : variations_of(report.lineup.contenders[i].run)) {
+  for (std::size_t i = 0; i < report.entries.size(); ++i) {
+    for (const Variation& variation : variations_of(report.entries[i].run)) {
       figures += plot_variation(report, i, variation);
     }
   }

@@ -11,7 +11,7 @@ namespace gpuvet {
 namespace {
 
 /// More marks than this hide each other.
-constexpr std::size_t most_marks = 120;
+constexpr std::size_t max_marks = 120;
 
 bool shares_device(const ReportEntry& first, const ReportEntry& second) {
   const DeviceInfo& one = first.run.device_stack.device;
@@ -27,10 +27,10 @@ bool shares_device(const ReportEntry& first, const ReportEntry& second) {
 }
 
 /// In GFLOP/s or GB/s; 0 if no probe on the device has measured it.
-double roof_over(const Report& report, const ReportEntry& contender, const std::string& what) {
+double highest_roof(const Report& report, const ReportEntry& entry, const std::string& what) {
   double highest = 0;
-  for (const ReportEntry& other : report.lineup.contenders) {
-    if (!shares_device(contender, other)) {
+  for (const ReportEntry& other : report.entries) {
+    if (!shares_device(entry, other)) {
       continue;
     }
     for (const Measurement& probe : other.run.measurements) {
@@ -47,24 +47,24 @@ double roof_over(const Report& report, const ReportEntry& contender, const std::
 class Roofline {
  public:
   /// Precondition: the entrants share a device.
-  Roofline(const Report& report, const ComparisonGroup& contest,
-           const std::vector<std::size_t>& entrants)
-      : report_(report), contest_(contest), first_(report.contender(contest, entrants.front())) {
-    const auto [unit, scale] = contest.unit();
+  Roofline(const Report& report, const ComparisonGroup& group,
+           const std::vector<std::size_t>& columns)
+      : report_(report), group_(group), first_(report.entry_of(group, columns.front())) {
+    const auto [unit, scale] = group.unit();
     unit_ = unit;
     scale_ = scale;
-    peak_ = roof_over(report, first_, contest.work.dtype) / scale;
-    bandwidth_ = roof_over(report, first_, "memory") / scale;
-    for (const std::size_t entrant : entrants) {
-      for (const ComparisonGroup::Row& row : contest.rows) {
-        if (const auto& timing = row.timings[entrant]; timing && timing->measurement->bytes > 0) {
+    peak_ = highest_roof(report, first_, group.work.dtype) / scale;
+    bandwidth_ = highest_roof(report, first_, "memory") / scale;
+    for (const std::size_t column : columns) {
+      for (const ComparisonGroup::Row& row : group.rows) {
+        if (const auto& timing = row.timings[column]; timing && timing->measurement->bytes > 0) {
           const Mark& mark =
-              marks_.emplace_back(Mark{contest.entrants[entrant].contender,
+              marks_.emplace_back(Mark{group.columns[column].entry,
                                        row.flops / static_cast<double>(*timing->measurement->bytes),
                                        timing->rate.median / scale});
           intensities_.include(mark.intensity);
           rates_.include(mark.rate);
-          append_new(contenders_, mark.contender);
+          append_new(entries_, mark.entry);
         }
       }
     }
@@ -73,30 +73,30 @@ class Roofline {
     }
   }
 
-  bool is_crowded() const { return marks_.size() > most_marks; }
-  std::size_t size() const { return contenders_.size(); }
+  bool is_crowded() const { return marks_.size() > max_marks; }
+  std::size_t size() const { return entries_.size(); }
 
   /// All on one panel.
   std::string figure() const {
     Panel panel = frame(first_.run.device_stack.device.name, Panel::Size::wide);
     for (const Mark& mark : marks_) {
-      panel.add(fmt::format(R"(<g class="{}">{}</g>)", series_style(mark.contender),
-                            marker(mark.contender, panel.x(mark.intensity), panel.y(mark.rate))));
+      panel.add(fmt::format(R"(<g class="{}">{}</g>)", series_style(mark.entry),
+                            marker(mark.entry, panel.x(mark.intensity), panel.y(mark.rate))));
     }
-    return panel.figure(legend_of(report_, contenders_));
+    return panel.figure(legend_of(report_, entries_));
   }
 
   std::string figure_for_each(Panel::Size size) const {
     std::string figures;
-    for (const std::size_t contender : contenders_) {
-      Panel panel = frame(report_.lineup.contenders[contender].name(), size);
+    for (const std::size_t entry : entries_) {
+      Panel panel = frame(report_.entries[entry].name(), size);
       std::string dots;
       for (const Mark& mark : marks_) {
-        if (mark.contender == contender) {
+        if (mark.entry == entry) {
           dots += fmt::format("M{}h0", panel.at(mark.intensity, mark.rate));
         }
       }
-      panel.add_path("dots " + series_style(contender), dots);
+      panel.add_path("dots " + series_style(entry), dots);
       figures += panel.figure();
     }
     return figures;
@@ -104,14 +104,14 @@ class Roofline {
 
  private:
   struct Mark {
-    std::size_t contender;
+    std::size_t entry;
     double intensity;
     double rate;
   };
 
   Panel frame(const std::string& caption, Panel::Size size) const {
     Panel panel(caption, Axis::logarithmic(intensities_, "FLOP per byte"),
-                Axis::logarithmic(rates_, unit_), size, contest_.work.simulated);
+                Axis::logarithmic(rates_, unit_), size, group_.work.simulated);
     const Axis& x = panel.x_axis();
     const Axis& y = panel.y_axis();
     const double top = peak_ > 0 ? peak_ : y.end();
@@ -137,30 +137,29 @@ class Roofline {
   }
 
   const Report& report_;
-  const ComparisonGroup& contest_;
+  const ComparisonGroup& group_;
   const ReportEntry& first_;
   std::string unit_;
   double scale_ = 1;
   double peak_ = 0;
   double bandwidth_ = 0;
   std::vector<Mark> marks_;
-  std::vector<std::size_t> contenders_;
+  std::vector<std::size_t> entries_;
   Extent intensities_;
   Extent rates_;
 };
 
-std::vector<Roofline> rooflines_of(const Report& report, const ComparisonGroup& contest) {
+std::vector<Roofline> rooflines_of(const Report& report, const ComparisonGroup& group) {
   std::vector<std::vector<std::size_t>> devices;
-  for (std::size_t i = 0; i < contest.entrants.size(); ++i) {
-    const auto device = std::ranges::find_if(devices, [&](const auto& entrants) {
-      return shares_device(report.contender(contest, entrants.front()),
-                           report.contender(contest, i));
+  for (std::size_t i = 0; i < group.columns.size(); ++i) {
+    const auto device = std::ranges::find_if(devices, [&](const auto& columns) {
+      return shares_device(report.entry_of(group, columns.front()), report.entry_of(group, i));
     });
     (device != devices.end() ? *device : devices.emplace_back()).push_back(i);
   }
   std::vector<Roofline> rooflines;
-  for (const std::vector<std::size_t>& entrants : devices) {
-    if (Roofline roofline(report, contest, entrants); roofline.size() > 0) {
+  for (const std::vector<std::size_t>& columns : devices) {
+    if (Roofline roofline(report, group, columns); roofline.size() > 0) {
       rooflines.push_back(std::move(roofline));
     }
   }
@@ -171,17 +170,17 @@ std::vector<Roofline> rooflines_of(const Report& report, const ComparisonGroup& 
 
 std::string roofline_plots(const Report& report) {
   std::string body;
-  for (const ComparisonGroup& contest : report.contests) {
-    const std::vector<Roofline> rooflines = rooflines_of(report, contest);
-    const bool is_apart =
+  for (const ComparisonGroup& group : report.groups) {
+    const std::vector<Roofline> rooflines = rooflines_of(report, group);
+    const bool use_separate_panels =
         rooflines.size() > 2 || std::ranges::any_of(rooflines, &Roofline::is_crowded);
     const Panel::Size size =
-        is_apart && contest.entrants.size() > 1 ? Panel::Size::small : Panel::Size::wide;
+        use_separate_panels && group.columns.size() > 1 ? Panel::Size::small : Panel::Size::wide;
     std::string figures;
     for (const Roofline& roofline : rooflines) {
-      figures += is_apart ? roofline.figure_for_each(size) : roofline.figure();
+      figures += use_separate_panels ? roofline.figure_for_each(size) : roofline.figure();
     }
-    body += figures.empty() ? "" : html("<h3>{}</h3>\n", contest.title()) + panels(figures, size);
+    body += figures.empty() ? "" : html("<h3>{}</h3>\n", group.title()) + panels(figures, size);
   }
   return body.empty()
              ? ""

@@ -1,4 +1,4 @@
-#include "results/report/standings.h"
+#include "results/report/ranking.h"
 
 #include <algorithm>
 
@@ -22,21 +22,21 @@ std::string format_interval(const Speedup& speedup) {
              : "under five rounds";
 }
 
-Standing blank_standing(const Report& report, std::size_t index) {
-  const ReportEntry& contender = report.lineup.contenders[index];
-  const DeviceStack& device_stack = contender.run.device_stack;
+RankingRow blank_ranking_row(const Report& report, std::size_t index) {
+  const ReportEntry& entry = report.entries[index];
+  const DeviceStack& device_stack = entry.run.device_stack;
   return {index, device_stack.device.kind == DeviceKind::cpu ? describe_kind(device_stack)
-                 : contender.name().find(device_stack.device.name) == std::string::npos
+                 : entry.name().find(device_stack.device.name) == std::string::npos
                      ? device_stack.device.name
                      : ""};
 }
 
 /// With its GPU, where the entrants' differ.
-std::string full_name(const Report& report, const ComparisonGroup& contest, std::size_t entrant) {
-  const ReportEntry& own = report.contender(contest, entrant);
+std::string full_name(const Report& report, const ComparisonGroup& group, std::size_t column) {
+  const ReportEntry& own = report.entry_of(group, column);
   const DeviceInfo& device = own.run.device_stack.device;
-  const bool devices_differ = std::ranges::any_of(contest.entrants, [&](const auto& other) {
-    return report.lineup.contenders[other.contender].run.device_stack.device.name != device.name;
+  const bool devices_differ = std::ranges::any_of(group.columns, [&](const auto& other) {
+    return report.entries[other.entry].run.device_stack.device.name != device.name;
   });
   return devices_differ && device.kind != DeviceKind::cpu &&
                  own.name().find(device.name) == std::string::npos
@@ -46,37 +46,36 @@ std::string full_name(const Report& report, const ComparisonGroup& contest, std:
 
 }  // namespace
 
-std::string marked_name(const ReportEntry& contender) {
+std::string display_name(const ReportEntry& entry) {
   constexpr std::string_view mark = " (simulated)";
-  const bool needs_mark =
-      contender.is_simulated() && contender.name().find(mark) == std::string::npos;
-  return contender.name() + std::string(needs_mark ? mark : "");
+  const bool needs_mark = entry.is_simulated() && entry.name().find(mark) == std::string::npos;
+  return entry.name() + std::string(needs_mark ? mark : "");
 }
 
 std::string format_speedup(double ratio) {
   return format_factor(ratio) + "×";
 }
 
-std::string conclusion_of(const Report& report, const ComparisonGroup& contest) {
-  if (contest.entrants.empty()) {
+std::string ranking_headline(const Report& report, const ComparisonGroup& group) {
+  if (group.columns.empty()) {
     return "Every target that tried this is disqualified.";
   }
-  if (contest.common_rows == 0) {
+  if (group.common_rows == 0) {
     return "There is no ranking, since no shape was timed by every target.";
   }
-  const std::vector<std::size_t> order = contest.ranking();
-  const auto mean = [&](std::size_t place) { return contest.entrants[order[place]].mean.value(); };
-  const auto name = [&](std::size_t place) { return full_name(report, contest, order[place]); };
+  const std::vector<std::size_t> order = group.ranking();
+  const auto mean = [&](std::size_t place) { return group.columns[order[place]].mean.value(); };
+  const auto name = [&](std::size_t place) { return full_name(report, group, order[place]); };
   if (order.size() == 1) {
-    const auto [unit, scale] = contest.unit();
+    const auto [unit, scale] = group.unit();
     return fmt::format("{} reaches {} {}.", name(0), format_rate(mean(0).median / scale), unit);
   }
-  if (std::ranges::any_of(contest.entrants,
+  if (std::ranges::any_of(group.columns,
                           [](const auto& one) { return !one.mean.value().is_confident; })) {
     return "There are too few rounds to tell a lead from noise.";
   }
   std::size_t level = order.size();  // Down to the last that cannot be told from the first.
-  while (level > 1 && Speedup::of(mean(0), mean(level - 1)).is_clear()) {
+  while (level > 1 && Speedup::of(mean(0), mean(level - 1)).is_significant()) {
     --level;
   }
   if (level == 1) {
@@ -84,51 +83,51 @@ std::string conclusion_of(const Report& report, const ComparisonGroup& contest) 
     return fmt::format("{} is the fastest, at {} the speed of {} ({}).", name(0),
                        format_speedup(lead.ratio), name(1), format_interval(lead));
   }
-  if (constexpr std::size_t most_named = 3; level > most_named) {
+  if (constexpr std::size_t max_named = 3; level > max_named) {
     return fmt::format("The first {} are too close to rank.", level);
   }
   return fmt::format("{}{} and {} {}too close to rank.", name(0), level > 2 ? ", " + name(1) : "",
                      name(level - 1), level < order.size() ? "lead, and are " : "are ");
 }
 
-std::string basis_of(const ComparisonGroup& contest) {
-  if (contest.common_rows == 0) {
+std::string ranking_basis(const ComparisonGroup& group) {
+  if (group.common_rows == 0) {
     return "";
   }
-  return fmt::format("{} {}{}.", contest.common_rows > 1 ? "Geometric means of the" : "From the",
-                     count_of(contest.common_rows, "shape"),
-                     contest.entrants.size() > 1 ? " that every target timed" : " timed");
+  return fmt::format("{} {}{}.", group.common_rows > 1 ? "Geometric means of the" : "From the",
+                     count_of(group.common_rows, "shape"),
+                     group.columns.size() > 1 ? " that every target timed" : " timed");
 }
 
-std::vector<Standing> standings_of(const Report& report, const ComparisonGroup& contest) {
-  std::vector<Standing> standings;
-  const std::vector<std::size_t> order = contest.ranking();
-  const double scale = contest.unit().second;
+std::vector<RankingRow> ranking_rows(const Report& report, const ComparisonGroup& group) {
+  std::vector<RankingRow> standings;
+  const std::vector<std::size_t> order = group.ranking();
+  const double scale = group.unit().second;
   for (const std::size_t index : order) {
-    const auto& [contender, mean, energy] = contest.entrants[index];
-    Standing& standing = standings.emplace_back(blank_standing(report, contender));
+    const auto& [entry, mean, energy] = group.columns[index];
+    RankingRow& standing = standings.emplace_back(blank_ranking_row(report, entry));
     if (!mean) {
       continue;
     }
-    standing.share_of_best = mean->median / contest.entrants[order.front()].mean.value().median;
+    standing.share_of_best = mean->median / group.columns[order.front()].mean.value().median;
     standing.rate = format_rate(mean->median / scale);
     standing.energy = energy ? format_rate(*energy) : "";
     if (order.size() > 1) {
-      const Speedup speedup = Speedup::of(*mean, contest.entrants[contest.reference].mean.value());
+      const Speedup speedup = Speedup::of(*mean, group.columns[group.reference].mean.value());
       standing.speedup = format_speedup(speedup.ratio);
-      standing.interval = index == contest.reference ? "" : format_interval(speedup);
+      standing.interval = index == group.reference ? "" : format_interval(speedup);
     }
   }
-  for (const std::size_t contender : contest.disqualified) {
-    standings.emplace_back(blank_standing(report, contender)).disqualified_by =
-        report.lineup.contenders[contender].finding_that_disqualifies(contest.work.dtype);
+  for (const std::size_t entry : group.disqualified) {
+    standings.emplace_back(blank_ranking_row(report, entry)).disqualified_by =
+        report.entries[entry].disqualifying_finding(group.work.dtype);
   }
   return standings;
 }
 
-std::string describe_settings(const ReportEntry& contender) {
+std::string describe_settings(const ReportEntry& entry) {
   std::vector<std::string> parts;
-  for (const auto& [result, run] : contender.sources) {
+  for (const auto& [result, run] : entry.sources) {
     const Settings& settings = result->settings;
     if (!run->cases.empty() && !settings.tier.empty()) {
       append_new(parts, settings.filter.empty() || settings.filter == "*"
@@ -137,12 +136,12 @@ std::string describe_settings(const ReportEntry& contender) {
     }
     append_new(parts, fmt::format("seed {}", settings.seed));
   }
-  if (const std::optional<std::int64_t> tried = contender.algorithms) {
+  if (const std::optional<std::int64_t> tried = entry.algorithms) {
     parts.push_back(tried > 1 ? fmt::format("the fastest of {} algorithms", *tried)
                               : "the heuristic's first algorithm");
   }
-  if (contender.run.device_stack.device.kind == DeviceKind::cpu) {
-    parts.push_back(count_of(contender.result().context.num_cpus, "core"));
+  if (entry.run.device_stack.device.kind == DeviceKind::cpu) {
+    parts.push_back(count_of(entry.result().context.num_cpus, "core"));
   }
   return join(parts, ", ");
 }

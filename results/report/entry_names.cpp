@@ -4,23 +4,22 @@
 
 #include "core/text/text.h"
 #include "results/compare/hardware.h"
-#include "results/report/lineup.h"
+#include "results/report/entries.h"
 #include "results/terminal/timing_table.h"
 
 namespace gpuvet {
 
-void give_names(std::vector<ReportEntry>& contenders) {
+void assign_names(std::vector<ReportEntry>& entries) {
   using Trait = std::function<std::string(const ReportEntry&)>;
   const std::array<Trait, 11> traits{
       [](const ReportEntry& c) { return c.is_simulated() ? "(simulated)" : ""; },
       [](const ReportEntry& c) { return "on " + c.run.device_stack.device.name; },
       [&](const ReportEntry& c) {
-        const bool name_is_ambiguous =
-            std::ranges::any_of(contenders, [&](const ReportEntry& other) {
-              return other.run.target.name == c.run.target.name &&
-                     other.run.device_stack.device.name == c.run.device_stack.device.name &&
-                     !is_same_hardware(other.run, c.run);
-            });
+        const bool name_is_ambiguous = std::ranges::any_of(entries, [&](const ReportEntry& other) {
+          return other.run.target.name == c.run.target.name &&
+                 other.run.device_stack.device.name == c.run.device_stack.device.name &&
+                 !is_same_hardware(other.run, c.run);
+        });
         return name_is_ambiguous ? '[' + HardwareSpec::of(c.run).describe() + ']' : "";
       },
       [](const ReportEntry& c) {
@@ -38,31 +37,30 @@ void give_names(std::vector<ReportEntry>& contenders) {
       },
       [](const ReportEntry& c) { return count_of(c.result().context.num_cpus, "core"); },
       [](const ReportEntry& c) { return describe_setup(c.run.setup); },
-      [&](const ReportEntry& c) { return fmt::format("[{}]", &c - contenders.data() + 1); }};
-  for (ReportEntry& contender : contenders) {
-    const bool is_side = contender.run.label.find('=') == 1;  // Of `ab`.
-    contender.run.label =
-        contender.run.label.substr(0, is_side ? 2 : 0) + contender.run.target.name;
+      [&](const ReportEntry& c) { return fmt::format("[{}]", &c - entries.data() + 1); }};
+  for (ReportEntry& entry : entries) {
+    const bool is_side = entry.run.label.find('=') == 1;  // Of `ab`.
+    entry.run.label = entry.run.label.substr(0, is_side ? 2 : 0) + entry.run.target.name;
   }
   for (const Trait& trait : traits) {
     std::map<std::string, std::set<std::string>> values;
-    for (const ReportEntry& contender : contenders) {
-      values[contender.name()].insert(trait(contender));
+    for (const ReportEntry& entry : entries) {
+      values[entry.name()].insert(trait(entry));
     }
-    for (ReportEntry& contender : contenders) {
-      if (values[contender.name()].size() > 1 && !trait(contender).empty()) {
-        contender.run.label += ' ' + trait(contender);
+    for (ReportEntry& entry : entries) {
+      if (values[entry.name()].size() > 1 && !trait(entry).empty()) {
+        entry.run.label += ' ' + trait(entry);
       }
     }
   }
 }
 
-std::size_t find_contender(const std::vector<ReportEntry>& contenders, const std::string& word) {
+std::size_t find_entry(const std::vector<ReportEntry>& entries, const std::string& word) {
   std::vector<std::string> names;
   std::vector<std::string> matches;
   std::size_t match = 0;
-  for (std::size_t i = 0; i < contenders.size(); ++i) {
-    const ReportEntry& one = contenders[i];
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const ReportEntry& one = entries[i];
     if (one.name() == word) {
       return i;
     }

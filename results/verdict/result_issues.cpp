@@ -1,4 +1,4 @@
-#include "results/verdict/result_objections.h"
+#include "results/verdict/result_issues.h"
 
 #include <algorithm>
 #include <map>
@@ -36,12 +36,12 @@ struct Workload {
 std::vector<Workload> workloads_of(const Result& result) {
   std::vector<Workload> workloads;
   std::map<std::pair<std::string, int>, Workload> by_device;
-  const bool has_card = std::ranges::any_of(result.runs, [](const Run& run) {
+  const bool has_discrete_gpu = std::ranges::any_of(result.runs, [](const Run& run) {
     return run.device_stack.device.kind != DeviceKind::cpu && !run.device_stack.device.integrated;
   });
   for (const Run& run : result.runs) {
     const DeviceInfo& device = run.device_stack.device;
-    if (has_card && device.integrated && !run.named) {
+    if (has_discrete_gpu && device.integrated && !run.named) {
       continue;  // The work was not meant for a processor's graphics, which few libraries support.
     }
     by_device[device.kind == DeviceKind::cpu ? std::pair<std::string, int>()
@@ -62,7 +62,7 @@ bool was_judged(const CaseResult* check) {
 }
 
 /// Nothing if any of `checks` was judged. Precondition: there is one.
-std::optional<Objection> object_unless_judged(const Checks& checks, const std::string& what) {
+std::optional<Objection> issue_unless_judged(const Checks& checks, const std::string& what) {
   if (std::ranges::any_of(checks, was_judged)) {
     return std::nullopt;
   }
@@ -76,8 +76,8 @@ std::optional<Objection> object_unless_judged(const Checks& checks, const std::s
 }
 
 /// An objection to a stage that judged nothing, or else to what the user named and it did not run.
-std::optional<Objection> object_to_stage(const Checks& checks, std::string_view stage,
-                                         const std::string& where, bool is_one_target) {
+std::optional<Objection> stage_issue(const Checks& checks, std::string_view stage,
+                                     const std::string& where, bool is_one_target) {
   Checks gemms;
   std::map<std::string, Checks> by_request;
   for (const CaseResult* check : checks) {
@@ -93,28 +93,28 @@ std::optional<Objection> object_to_stage(const Checks& checks, std::string_view 
   if (!by_request.empty()) {
     const auto& [first, its_checks] = *by_request.begin();
     const std::size_t more = by_request.size() - 1;
-    return object_unless_judged(
+    return issue_unless_judged(
         its_checks,
         fmt::format("{}{} asked for, but not {} on {}", first,
                     more > 0 ? fmt::format(" and {} more were", more) : " was", stage, where));
   }
   // Probes and checks of the driver do not stand in for the GEMMs beside them.
   return checks.empty() ? std::nullopt
-                        : object_unless_judged(gemms.empty() ? checks : gemms,
-                                               fmt::format("nothing was {} on {}", stage, where));
+                        : issue_unless_judged(gemms.empty() ? checks : gemms,
+                                              fmt::format("nothing was {} on {}", stage, where));
 }
 
-void object_to_missing_work(const Result& result, std::vector<Objection>& objections) {
+void find_missing_work(const Result& result, std::vector<Objection>& objections) {
   for (const auto& [labels, cases, timings, is_one_target] : workloads_of(result)) {
     const std::string where = join(labels, " or ");
     if (cases.empty() && timings.empty()) {
       objections.push_back({Cause::unsupported, "nothing ran on " + where});
     }
-    for (const std::optional<Objection>& objection :
-         {object_to_stage(cases, "checked", where, is_one_target),
-          object_to_stage(timings, "timed", where, is_one_target)}) {
-      if (objection) {
-        objections.push_back(*objection);
+    for (const std::optional<Objection>& issue :
+         {stage_issue(cases, "checked", where, is_one_target),
+          stage_issue(timings, "timed", where, is_one_target)}) {
+      if (issue) {
+        objections.push_back(*issue);
       }
     }
   }
@@ -161,7 +161,7 @@ std::vector<Objection> objections_to(const Result& result) {
     if (result.runs.empty()) {
       objections.push_back({Cause::unusable, "no target is usable"});
     }
-    object_to_missing_work(result, objections);
+    find_missing_work(result, objections);
   }
   return objections;
 }

@@ -3,7 +3,7 @@
 
 #include "model/problem_id.h"
 #include "model/result/findings.h"
-#include "results/report/lineup.h"
+#include "results/report/entries.h"
 
 namespace gpuvet {
 namespace {
@@ -23,10 +23,11 @@ bool is_corner_case(const CaseResult& check) {
     return p->alpha == 0 || p->flops() == 0 ||
            std::max({p->view_a().extent(), p->view_b().extent(), p->view_c().extent()}) > INT32_MAX;
   }
-  constexpr std::array signs{"empty",      "alpha_zero", "_alpha0_",   "_cleared",
-                             "_untouched", "full.far_",  "full.huge_", "x0_"};
-  return std::ranges::any_of(
-      signs, [&](const char* sign) { return (check.id + '_').find(sign) != std::string::npos; });
+  constexpr std::array corner_case_words{"empty",      "alpha_zero", "_alpha0_",   "_cleared",
+                                         "_untouched", "full.far_",  "full.huge_", "x0_"};
+  return std::ranges::any_of(corner_case_words, [&](const char* sign) {
+    return (check.id + '_').find(sign) != std::string::npos;
+  });
 }
 
 bool disqualifies(const CaseResult& check) {
@@ -44,12 +45,12 @@ std::string dtype_of_case(const std::string& id) {
   return is_type ? word : "";
 }
 
-void ReportEntry::gather_findings(std::size_t& count) {
+void ReportEntry::collect_findings(std::size_t& count) {
   std::set<std::pair<std::string, std::vector<std::string>>> seen;
   for (const RunOfResult& source : sources) {
-    std::unordered_map<std::string, bool> is_grave;
+    std::unordered_map<std::string, bool> is_disqualifying;
     for (const CaseResult& check : all_checks(*source.run)) {
-      is_grave[check.id] |= disqualifies(check);
+      is_disqualifying[check.id] |= disqualifies(check);
     }
     for (const Finding& finding : findings_of(*source.run)) {
       if (!seen.emplace(headline(finding), finding.ids).second) {
@@ -59,7 +60,7 @@ void ReportEntry::gather_findings(std::size_t& count) {
           ++count, headline(finding), evidence(*source.result, *source.run, finding)});
       for (const std::string& id : finding.ids) {
         reported.dtypes.insert(dtype_of_case(id));
-        if (is_grave[id]) {
+        if (is_disqualifying[id]) {
           reported.disqualifies.insert(dtype_of_case(id));
         }
       }
@@ -67,7 +68,7 @@ void ReportEntry::gather_findings(std::size_t& count) {
   }
 }
 
-const ReportedFinding* ReportEntry::finding_that_disqualifies(const std::string& dtype) const {
+const ReportedFinding* ReportEntry::disqualifying_finding(const std::string& dtype) const {
   const auto found = std::ranges::find_if(
       findings, [&](const ReportedFinding& one) { return one.disqualifies.contains(dtype); });
   return found == findings.end() ? nullptr : &*found;

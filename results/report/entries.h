@@ -34,27 +34,27 @@ struct ReportEntry {
   }
   bool is_simulated() const { return run.device_stack.stack.simulated; }
   /// Numbers them on from `count`.
-  void gather_findings(std::size_t& count);
+  void collect_findings(std::size_t& count);
   /// Null if none does.
-  const ReportedFinding* finding_that_disqualifies(const std::string& dtype) const;
+  const ReportedFinding* disqualifying_finding(const std::string& dtype) const;
 };
 
-struct Lineup {
-  std::vector<ReportEntry> contenders;
+struct ReportEntries {
+  std::vector<ReportEntry> entries;
   std::size_t superseded = 0;  // Earlier stacks that would spoil the comparison.
 };
 
 /// The results must outlive it.
-Lineup line_up(const std::vector<Result>& results);
+ReportEntries line_up(const std::vector<Result>& results);
 
 /// Such as "bf16"; empty if the case is of no one type.
 std::string dtype_of_case(const std::string& id);
 
 /// Each gets its target's name, and as much more as tells it from its namesakes.
-void give_names(std::vector<ReportEntry>& contenders);
+void assign_names(std::vector<ReportEntry>& entries);
 
 /// By a contender's name, its label in a result, or its target. Throws UsageError unless that is
 /// just one.
-std::size_t find_contender(const std::vector<ReportEntry>& contenders, const std::string& word);
+std::size_t find_entry(const std::vector<ReportEntry>& entries, const std::string& word);
 
 }  // namespace gpuvet

@@ -1,4 +1,4 @@
-#include "results/report/contest.h"
+#include "results/report/comparison_group.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,11 +13,11 @@
 namespace gpuvet {
 namespace {
 
-ComparisonGroup::Work work_of(const Measurement& gemm, const ReportEntry& contender) {
+ComparisonGroup::Work work_of(const Measurement& gemm, const ReportEntry& entry) {
   // Sums in f32 are what one vendor does by default, and what the other must be asked for.
   const bool is_usual =
       gemm.math_mode == "f32-sums" || gemm.math_mode == "default" || gemm.math_mode == gemm.dtype;
-  return {gemm.dtype, is_usual ? "" : gemm.math_mode, gemm.cache_mode, contender.is_simulated(),
+  return {gemm.dtype, is_usual ? "" : gemm.math_mode, gemm.cache_mode, entry.is_simulated(),
           gemm.method};
 }
 
@@ -25,57 +25,57 @@ bool was_tried(const Measurement& gemm) {
   return gemm.is_plain_gemm() && gemm.flops >= 1 && gemm.check.outcome != Outcome::skipped;
 }
 
-class ContestBuilder {
+class GroupBuilder {
  public:
-  explicit ContestBuilder(ComparisonGroup::Work work) : contest_{std::move(work)} {}
+  explicit GroupBuilder(ComparisonGroup::Work work) : group_{std::move(work)} {}
 
-  const ComparisonGroup::Work& work() const { return contest_.work; }
+  const ComparisonGroup::Work& work() const { return group_.work; }
 
   /// Precondition: each contender's come together.
-  void add(std::size_t index, const ReportEntry& contender, const Measurement& gemm) {
-    if (contender.finding_that_disqualifies(gemm.dtype) != nullptr) {
-      append_new(contest_.disqualified, index);
+  void add(std::size_t index, const ReportEntry& entry, const Measurement& gemm) {
+    if (entry.disqualifying_finding(gemm.dtype) != nullptr) {
+      append_new(group_.disqualified, index);
       return;
     }
     if (gemm.samples.empty() || !doubt_about(gemm).empty()) {
       return;
     }
-    std::vector<ComparisonGroup::Entrant>& entrants = contest_.entrants;
-    if (entrants.empty() || entrants.back().contender != index) {
-      entrants.push_back({index});
+    std::vector<ComparisonGroup::Column>& columns = group_.columns;
+    if (columns.empty() || columns.back().entry != index) {
+      columns.push_back({index});
     }
-    const auto [place, is_new] = places_.try_emplace(gemm.check.id, contest_.rows.size());
+    const auto [place, is_new] = places_.try_emplace(gemm.check.id, group_.rows.size());
     if (is_new) {
-      contest_.rows.push_back({shape_label(gemm), gemm.flops});
+      group_.rows.push_back({shape_label(gemm), gemm.flops});
     }
-    auto& timings = contest_.rows[place->second].timings;
-    timings.resize(entrants.size());
+    auto& timings = group_.rows[place->second].timings;
+    timings.resize(columns.size());
     timings.back() = {&gemm, throughput_of(gemm)};
   }
 
   ComparisonGroup finish(std::size_t against) && {
-    for (ComparisonGroup::Row& row : contest_.rows) {
-      row.timings.resize(contest_.entrants.size());
+    for (ComparisonGroup::Row& row : group_.rows) {
+      row.timings.resize(group_.columns.size());
     }
-    contest_.common_rows = std::ranges::count_if(contest_.rows, &ComparisonGroup::Row::is_common);
-    for (std::size_t i = 0; i < contest_.entrants.size(); ++i) {
-      contest_.reference = contest_.entrants[i].contender == against ? i : contest_.reference;
-      if (contest_.common_rows > 0) {
+    group_.common_rows = std::ranges::count_if(group_.rows, &ComparisonGroup::Row::is_common);
+    for (std::size_t i = 0; i < group_.columns.size(); ++i) {
+      group_.reference = group_.columns[i].entry == against ? i : group_.reference;
+      if (group_.common_rows > 0) {
         summarise(i);
       }
     }
-    return std::move(contest_);
+    return std::move(group_);
   }
 
  private:
   /// The shapes share their rounds, and so their luck: the mean's interval is that of the ends.
-  void summarise(std::size_t entrant) {
-    const auto count = static_cast<double>(contest_.common_rows);
+  void summarise(std::size_t column) {
+    const auto count = static_cast<double>(group_.common_rows);
     Throughput logs;
     std::optional<double> log_energy = 0.0;
-    for (const ComparisonGroup::Row& row : contest_.rows) {
+    for (const ComparisonGroup::Row& row : group_.rows) {
       if (row.is_common()) {
-        const auto& [gemm, rate] = *row.timings[entrant];
+        const auto& [gemm, rate] = *row.timings[column];
         logs = {logs.median + std::log(rate.median), logs.low + std::log(rate.low),
                 logs.high + std::log(rate.high), logs.is_confident && rate.is_confident};
         log_energy = log_energy && gemm->joules > 0
@@ -84,14 +84,14 @@ class ContestBuilder {
       }
     }
     const auto mean = [&](double sum) { return std::exp(sum / count); };
-    contest_.entrants[entrant].mean = {mean(logs.median), mean(logs.low), mean(logs.high),
-                                       logs.is_confident};
+    group_.columns[column].mean = {mean(logs.median), mean(logs.low), mean(logs.high),
+                                   logs.is_confident};
     if (log_energy) {
-      contest_.entrants[entrant].picojoules_per_flop = mean(*log_energy);
+      group_.columns[column].picojoules_per_flop = mean(*log_energy);
     }
   }
 
-  ComparisonGroup contest_;
+  ComparisonGroup group_;
   std::unordered_map<std::string, std::size_t> places_;
 };
 
@@ -115,10 +115,10 @@ std::string ComparisonGroup::title() const {
 }
 
 std::vector<std::size_t> ComparisonGroup::ranking() const {
-  std::vector<std::size_t> order(entrants.size());
+  std::vector<std::size_t> order(columns.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t entrant) {
-    return entrants[entrant].mean.value_or(Throughput{}).median;
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t column) {
+    return columns[column].mean.value_or(Throughput{}).median;
   });
   return order;
 }
@@ -131,28 +131,28 @@ std::pair<std::string, double> ComparisonGroup::unit() const {
   return {is_large ? "TFLOP/s" : "GFLOP/s", is_large ? 1000 : 1};
 }
 
-std::vector<ComparisonGroup> hold_contests(const std::vector<ReportEntry>& contenders,
+std::vector<ComparisonGroup> group_timings(const std::vector<ReportEntry>& entries,
                                            std::size_t against) {
-  std::vector<ContestBuilder> builders;
-  for (std::size_t index = 0; index < contenders.size(); ++index) {
-    for (const Measurement& gemm : contenders[index].run.measurements) {
+  std::vector<GroupBuilder> builders;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    for (const Measurement& gemm : entries[index].run.measurements) {
       if (was_tried(gemm)) {
-        const ComparisonGroup::Work work = work_of(gemm, contenders[index]);
-        const auto found = std::ranges::find(builders, work, &ContestBuilder::work);
+        const ComparisonGroup::Work work = work_of(gemm, entries[index]);
+        const auto found = std::ranges::find(builders, work, &GroupBuilder::work);
         (found != builders.end() ? *found : builders.emplace_back(work))
-            .add(index, contenders[index], gemm);
+            .add(index, entries[index], gemm);
       }
     }
   }
-  std::vector<ComparisonGroup> contests;
-  contests.reserve(builders.size());
-  for (ContestBuilder& builder : builders) {
-    contests.push_back(std::move(builder).finish(against));
+  std::vector<ComparisonGroup> groups;
+  groups.reserve(builders.size());
+  for (GroupBuilder& builder : builders) {
+    groups.push_back(std::move(builder).finish(against));
   }
-  std::erase_if(contests, [](const ComparisonGroup& contest) {
-    return contest.entrants.empty() && contest.disqualified.empty();
+  std::erase_if(groups, [](const ComparisonGroup& group) {
+    return group.columns.empty() && group.disqualified.empty();
   });
-  return contests;
+  return groups;
 }
 
 }  // namespace gpuvet

@@ -7,19 +7,19 @@
 namespace gpuvet {
 
 /// Its name, which says so if it is simulated.
-std::string marked_name(const ReportEntry& contender);
+std::string display_name(const ReportEntry& entry);
 
 /// Such as "1.32×".
 std::string format_speedup(double ratio);
 
 /// Such as "mkl is the fastest: 1.21× openblas, which is next (1.15 to 1.27)."
-std::string conclusion_of(const Report& report, const ComparisonGroup& contest);
+std::string ranking_headline(const Report& report, const ComparisonGroup& group);
 
 /// What the figures of a contest's summary are.
-std::string basis_of(const ComparisonGroup& contest);
+std::string ranking_basis(const ComparisonGroup& group);
 
-struct Standing {
-  std::size_t contender = 0;
+struct RankingRow {
+  std::size_t entry = 0;
   std::string device;  // Empty if its name says which.
   double share_of_best = 0;
   // Each is empty if it is unknown.
@@ -31,10 +31,10 @@ struct Standing {
 };
 
 /// The fastest first, and the disqualified last.
-std::vector<Standing> standings_of(const Report& report, const ComparisonGroup& contest);
+std::vector<RankingRow> ranking_rows(const Report& report, const ComparisonGroup& group);
 
 /// Such as "quick tier, seed 1, the heuristic's first algorithm".
-std::string describe_settings(const ReportEntry& contender);
+std::string describe_settings(const ReportEntry& entry);
 
 /// A sentence for each thing that the summaries leave out, or that makes them less than fair.
 std::vector<std::string> omissions_of(const Report& report);

@@ -1,8 +1,8 @@
-// Appended to a report by check-in-browser. It leaves what is wrong with the layout in the title.
-const flaws = [];
+// Appended to a report by check-in-browser. Writes any layout errors into the page title.
+const errors = [];
 const page = document.documentElement;
 if (page.scrollWidth > page.clientWidth) {
-  flaws.push("the page scrolls sideways");
+  errors.push("the page scrolls sideways");
 }
 
 const overlap = (a, b) =>
@@ -18,18 +18,18 @@ for (const plot of plots) {
   }));
   texts.forEach(({ words, box }, index) => {
     if (box.left < frame.left - 2 || box.right > frame.right + 2) {
-      flaws.push(`"${words}" is cut off`);
+      errors.push(`"${words}" is cut off`);
     }
     const other = texts.slice(0, index).find((earlier) => overlap(earlier.box, box));
     if (other) {
-      flaws.push(`"${words}" covers "${other.words}"`);
+      errors.push(`"${words}" covers "${other.words}"`);
     }
   });
   if (/nan|inf/.test([...plot.querySelectorAll("path")].map((path) => path.getAttribute("d")))) {
-    flaws.push("a mark has no place");
+    errors.push("a mark has an invalid coordinate");
   }
 }
 if (plots.length === 0) {
-  flaws.push("there is no plot");
+  errors.push("there is no plot");
 }
-document.title = "flaws: " + (flaws.slice(0, 5).join("; ") || `none in ${plots.length} plots`);
+document.title = "layout errors: " + (errors.slice(0, 5).join("; ") || `none in ${plots.length} plots`);

@@ -1,4 +1,4 @@
-#include "results/report/lineup.h"
+#include "results/report/entries.h"
 
 #include <algorithm>
 #include <span>
@@ -12,7 +12,7 @@
 namespace gpuvet {
 namespace {
 
-constexpr std::size_t most_legible = 12;
+constexpr std::size_t max_entries = 12;
 
 const std::string& date_of(const RunOfResult& run) {
   return run.result->context.date;
@@ -28,10 +28,10 @@ bool is_same_place(const RunOfResult& first, const RunOfResult& second) {
          first.run->device_stack.stack.simulated == second.run->device_stack.stack.simulated;
 }
 
-bool has_same_stack(const ReportEntry& contender, const RunOfResult& run) {
-  const RunOfResult& first = contender.sources.front();
+bool has_same_stack(const ReportEntry& entry, const RunOfResult& run) {
+  const RunOfResult& first = entry.sources.front();
   // The two sides of `ab` may have one stack.
-  return std::ranges::count(contender.sources, run.result, &RunOfResult::result) == 0 &&
+  return std::ranges::count(entry.sources, run.result, &RunOfResult::result) == 0 &&
          is_same_place(first, run) && stack_facts(first) == stack_facts(run);
 }
 
@@ -42,13 +42,13 @@ std::optional<std::int64_t> algorithms_tried(const RunOfResult& run) {
                     : std::nullopt;
 }
 
-bool is_timed_alike(const ReportEntry& contender, const RunOfResult& run) {
+bool is_timed_alike(const ReportEntry& entry, const RunOfResult& run) {
   const auto agree = [](const auto& one, const auto& other) {
     return !one || !other || one == other;
   };
-  const RunOfResult& first = contender.sources.front();
-  return is_set_up_alike(*first.run, *run.run) && agree(first.run->setup.ecc, run.run->setup.ecc) &&
-         agree(contender.algorithms, algorithms_tried(run)) &&
+  const RunOfResult& first = entry.sources.front();
+  return has_same_setup(*first.run, *run.run) && agree(first.run->setup.ecc, run.run->setup.ecc) &&
+         agree(entry.algorithms, algorithms_tried(run)) &&
          (run.run->device_stack.device.kind != DeviceKind::cpu ||
           first.result->context.num_cpus == run.result->context.num_cpus);
 }
@@ -63,30 +63,29 @@ std::vector<RunOfResult> runs_in(const std::vector<Result>& results) {
   return runs;
 }
 
-void add_timed(std::vector<ReportEntry>& contenders, const RunOfResult& run) {
-  const auto found = std::ranges::find_if(contenders, [&](const ReportEntry& contender) {
-    return has_same_stack(contender, run) && is_timed_alike(contender, run);
+void add_timed(std::vector<ReportEntry>& entries, const RunOfResult& run) {
+  const auto found = std::ranges::find_if(entries, [&](const ReportEntry& entry) {
+    return has_same_stack(entry, run) && is_timed_alike(entry, run);
   });
-  ReportEntry& contender = found != contenders.end() ? *found : contenders.emplace_back();
-  contender.sources.insert(std::ranges::upper_bound(contender.sources, date_of(run), {}, date_of),
-                           run);
-  ++contender.timed_sources;
+  ReportEntry& entry = found != entries.end() ? *found : entries.emplace_back();
+  entry.sources.insert(std::ranges::upper_bound(entry.sources, date_of(run), {}, date_of), run);
+  ++entry.timed_sources;
   if (const std::optional<std::int64_t> tried = algorithms_tried(run)) {
-    contender.algorithms = tried;
+    entry.algorithms = tried;
   }
 }
 
 /// What a run found holds for its stack, however that was timed.
-void add_checked(std::vector<ReportEntry>& contenders, const RunOfResult& run) {
+void add_checked(std::vector<ReportEntry>& entries, const RunOfResult& run) {
   bool is_placed = !run.run->measurements.empty();
-  for (ReportEntry& contender : contenders) {
-    if (has_same_stack(contender, run)) {
-      contender.sources.push_back(run);
+  for (ReportEntry& entry : entries) {
+    if (has_same_stack(entry, run)) {
+      entry.sources.push_back(run);
       is_placed = true;
     }
   }
   if (!is_placed) {
-    contenders.push_back({.sources = {run}});
+    entries.push_back({.sources = {run}});
   }
 }
 
@@ -136,23 +135,23 @@ void merge_timings(Run& run, const std::vector<Measurement>& later) {
   }
 }
 
-void merge_sources(ReportEntry& contender) {
-  contender.run = *contender.sources.front().run;
-  for (std::size_t i = 1; i < contender.sources.size(); ++i) {
-    const Run& later = *contender.sources[i].run;
-    merge_cases(contender.run.cases, later.cases);
-    if (i < contender.timed_sources) {
-      merge_timings(contender.run, later.measurements);
+void merge_sources(ReportEntry& entry) {
+  entry.run = *entry.sources.front().run;
+  for (std::size_t i = 1; i < entry.sources.size(); ++i) {
+    const Run& later = *entry.sources[i].run;
+    merge_cases(entry.run.cases, later.cases);
+    if (i < entry.timed_sources) {
+      merge_timings(entry.run, later.measurements);
     }
     for (const KernelRecord& kernel : later.kernels) {
-      add_kernel(contender.run.kernels, kernel);
+      add_kernel(entry.run.kernels, kernel);
     }
   }
 }
 
-std::set<std::string> gemms_timed_by(const ReportEntry& contender) {
+std::set<std::string> gemms_timed_by(const ReportEntry& entry) {
   std::set<std::string> ids;
-  for (const Measurement& timing : contender.run.measurements) {
+  for (const Measurement& timing : entry.run.measurements) {
     if (timing.is_plain_gemm() && is_usable(timing)) {
       ids.insert(timing.check.id);
     }
@@ -162,56 +161,56 @@ std::set<std::string> gemms_timed_by(const ReportEntry& contender) {
 
 /// Of those whose device has had another stack since, drops each that lacks a shape of the latest,
 /// and then the oldest until the rest are legible. Gives their number.
-std::size_t thin_out(std::vector<ReportEntry>& contenders) {
+std::size_t drop_superseded(std::vector<ReportEntry>& entries) {
   std::set<std::pair<std::string, std::size_t>> earlier;
   std::set<std::size_t> dropped;
-  for (std::size_t i = 0; i < contenders.size(); ++i) {
-    const ReportEntry* latest = &contenders[i];
-    for (const ReportEntry& other : contenders) {
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const ReportEntry* latest = &entries[i];
+    for (const ReportEntry& other : entries) {
       if (is_same_place(latest->sources.front(), other.sources.front()) &&
           latest->result().context.date < other.result().context.date) {
         latest = &other;
       }
     }
-    if (stack_facts(latest->sources.front()) == stack_facts(contenders[i].sources.front())) {
+    if (stack_facts(latest->sources.front()) == stack_facts(entries[i].sources.front())) {
       continue;
     }
-    earlier.emplace(contenders[i].result().context.date, i);
-    if (!std::ranges::includes(gemms_timed_by(contenders[i]), gemms_timed_by(*latest))) {
+    earlier.emplace(entries[i].result().context.date, i);
+    if (!std::ranges::includes(gemms_timed_by(entries[i]), gemms_timed_by(*latest))) {
       dropped.insert(i);
     }
   }
   for (const auto& [date, index] : earlier) {
-    if (contenders.size() - dropped.size() > most_legible) {
+    if (entries.size() - dropped.size() > max_entries) {
       dropped.insert(index);
     }
   }
-  return std::erase_if(contenders, [&, first = contenders.data()](const ReportEntry& one) {
+  return std::erase_if(entries, [&, first = entries.data()](const ReportEntry& one) {
     return dropped.contains(&one - first);
   });
 }
 
 }  // namespace
 
-Lineup line_up(const std::vector<Result>& results) {
-  std::vector<ReportEntry> contenders;
+ReportEntries line_up(const std::vector<Result>& results) {
+  std::vector<ReportEntry> entries;
   const std::vector<RunOfResult> runs = runs_in(results);
   for (const RunOfResult& run : runs) {
     if (!run.run->measurements.empty()) {
-      add_timed(contenders, run);
+      add_timed(entries, run);
     }
   }
   for (const RunOfResult& run : runs) {
-    add_checked(contenders, run);
+    add_checked(entries, run);
   }
-  std::ranges::for_each(contenders, merge_sources);
-  const std::size_t superseded = thin_out(contenders);
+  std::ranges::for_each(entries, merge_sources);
+  const std::size_t superseded = drop_superseded(entries);
   std::size_t findings = 0;
-  for (ReportEntry& contender : contenders) {
-    contender.gather_findings(findings);
+  for (ReportEntry& entry : entries) {
+    entry.collect_findings(findings);
   }
-  give_names(contenders);
-  return {std::move(contenders), superseded};
+  assign_names(entries);
+  return {std::move(entries), superseded};
 }
 
 }  // namespace gpuvet

@@ -3,7 +3,7 @@
 // The timings that may be set against each other, and what they amount to. docs/vendors.md states
 // the rules.
 
-#include "results/report/lineup.h"
+#include "results/report/entries.h"
 #include "results/terminal/throughput.h"
 
 namespace gpuvet {
@@ -17,7 +17,7 @@ struct Speedup {
 
   static Speedup of(const Throughput& own, const Throughput& other);
   /// Whether the interval leaves out 1.
-  bool is_clear() const { return is_confident && (low > 1 || high < 1); }
+  bool is_significant() const { return is_confident && (low > 1 || high < 1); }
 };
 
 /// All the GEMMs of one type that were timed under like conditions.
@@ -45,14 +45,14 @@ struct ComparisonGroup {
     bool is_common() const;
   };
 
-  struct Entrant {
-    std::size_t contender = 0;
+  struct Column {
+    std::size_t entry = 0;
     std::optional<Throughput> mean;             // The geometric one, over the common rows.
     std::optional<double> picojoules_per_flop;  // Likewise.
   };
 
   Work work;
-  std::vector<Entrant> entrants;          // Each has a timing, and none is disqualified.
+  std::vector<Column> columns;            // Each has a timing, and none is disqualified.
   std::vector<std::size_t> disqualified;  // Contenders, which tried this work.
   std::vector<Row> rows;
   std::size_t common_rows = 0;
@@ -68,7 +68,7 @@ struct ComparisonGroup {
 
 /// `against` is the contender that the others are measured by, wherever it is an entrant. The
 /// contenders must outlive the contests.
-std::vector<ComparisonGroup> hold_contests(const std::vector<ReportEntry>& contenders,
+std::vector<ComparisonGroup> group_timings(const std::vector<ReportEntry>& entries,
                                            std::size_t against);
 
 }  // namespace gpuvet

@@ -13,60 +13,60 @@ constexpr std::size_t findings_on_page = 20;
 using Tally = std::map<Outcome, std::size_t>;
 using TallyByType = std::map<std::string, Tally>;
 
-TallyByType tally_of(const ReportEntry& contender) {
+TallyByType tally_of(const ReportEntry& entry) {
   TallyByType tally;
   const bool has_types = std::ranges::any_of(  // Results of earlier releases do not.
-      contender.run.cases, [](const CaseResult& check) { return !check.gemm_type.empty(); });
-  for (const CaseResult& check : all_checks(contender.run)) {
+      entry.run.cases, [](const CaseResult& check) { return !check.gemm_type.empty(); });
+  for (const CaseResult& check : all_checks(entry.run)) {
     // A timing that passed is no case of conformance, but one that failed is a finding.
     const bool is_timing = check.id.find('.') == std::string::npos;
     if (check.outcome != Outcome::skipped && (!is_timing || has_failed(check))) {
       // A case may have a type in its id and multiply nothing, as the checks of arguments do.
-      const bool multiplies = has_failed(check) || !has_types || !check.gemm_type.empty();
-      ++tally[multiplies ? dtype_of_case(check.id) : ""][check.outcome];
+      const bool runs_gemm = has_failed(check) || !has_types || !check.gemm_type.empty();
+      ++tally[runs_gemm ? dtype_of_case(check.id) : ""][check.outcome];
     }
   }
   return tally;
 }
 
-std::string matrix_cell(const ReportEntry& contender, const std::string& dtype, Tally tally) {
+std::string matrix_cell(const ReportEntry& entry, const std::string& dtype, Tally tally) {
   if (tally.empty()) {
     return "<td class=\"dim\">–";
   }
   std::string cell =
       tally[Outcome::failed] > 0
           ? fmt::format("<td class=\"{}\">✗ {}",
-                        contender.finding_that_disqualifies(dtype) != nullptr ? "bad out" : "bad",
+                        entry.disqualifying_finding(dtype) != nullptr ? "bad out" : "bad",
                         tally[Outcome::failed])
       : tally[Outcome::passed] > 0 ? fmt::format("<td class=\"good\">✓ {}", tally[Outcome::passed])
                                    : "<td class=\"dim\">–";
-  constexpr std::size_t most_links = 3;
+  constexpr std::size_t max_links = 3;
   std::size_t links = 0;
-  for (const ReportedFinding& finding : contender.findings) {
-    const auto place = static_cast<std::size_t>(&finding - contender.findings.data());
-    if (finding.dtypes.contains(dtype) && place < findings_on_page && links++ < most_links) {
+  for (const ReportedFinding& finding : entry.findings) {
+    const auto place = static_cast<std::size_t>(&finding - entry.findings.data());
+    if (finding.dtypes.contains(dtype) && place < findings_on_page && links++ < max_links) {
       cell += fmt::format(R"( <sup><a href="#finding-{0}">[{0}]</a></sup>)", finding.number);
     }
   }
   return cell;
 }
 
-std::string finding_item(const ReportEntry& contender, const ReportedFinding& finding) {
+std::string finding_item(const ReportEntry& entry, const ReportedFinding& finding) {
   const std::string weight = finding.disqualifies.empty()
                                  ? ""
                                  : html(" <b class=\"bad\">It disqualifies the target for {}.</b>",
                                         fmt::format("{}", fmt::join(finding.disqualifies, ", ")));
   return fmt::format(R"(<li id="finding-{0}" value="{0}">)", finding.number) +
-         html("<b>{}</b>: {}.", marked_name(contender), finding.headline) + weight +
+         html("<b>{}</b>: {}.", display_name(entry), finding.headline) + weight +
          html("<pre>{}</pre>\n", finding.evidence);
 }
 
 }  // namespace
 
 std::string conformance_matrix(const Report& report) {
-  const std::vector<ReportEntry>& contenders = report.lineup.contenders;
+  const std::vector<ReportEntry>& entries = report.entries;
   std::vector<TallyByType> tallies;
-  std::ranges::transform(contenders, std::back_inserter(tallies), tally_of);
+  std::ranges::transform(entries, std::back_inserter(tallies), tally_of);
   std::vector<std::string> columns;
   for (const auto& [dtype, name] : names_of(DType{})) {
     columns.emplace_back(name);
@@ -82,10 +82,10 @@ std::string conformance_matrix(const Report& report) {
   for (const std::string& dtype : columns) {
     rows += html("<th>{}", dtype.empty() ? "other" : dtype);
   }
-  for (std::size_t i = 0; i < contenders.size(); ++i) {
-    rows += "\n<tr><th>" + series_icon(i) + escape_markup(marked_name(contenders[i]));
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    rows += "\n<tr><th>" + series_icon(i) + escape_markup(display_name(entries[i]));
     for (const std::string& dtype : columns) {
-      rows += matrix_cell(contenders[i], dtype, tallies[i][dtype]);
+      rows += matrix_cell(entries[i], dtype, tallies[i][dtype]);
     }
   }
   return "<p class=\"dim\">✓ cases passed, with none failed; ✗ cases failed; – none ran. Numbers "
@@ -97,21 +97,21 @@ std::string conformance_matrix(const Report& report) {
 std::string list_of_findings(const Report& report) {
   std::string items;
   std::string rest;
-  for (const ReportEntry& contender : report.lineup.contenders) {
-    const std::vector<ReportedFinding>& findings = contender.findings;
+  for (const ReportEntry& entry : report.entries) {
+    const std::vector<ReportedFinding>& findings = entry.findings;
     std::size_t hidden = 0;
     for (std::size_t i = 0; i < findings.size(); ++i) {
       const bool is_cited = std::ranges::any_of(findings[i].disqualifies, [&](const auto& dtype) {
-        return contender.finding_that_disqualifies(dtype) == &findings[i];
+        return entry.disqualifying_finding(dtype) == &findings[i];
       });
       if (i < findings_on_page || is_cited) {
-        items += finding_item(contender, findings[i]);
+        items += finding_item(entry, findings[i]);
       } else {
         ++hidden;
       }
     }
     if (hidden > 0) {
-      rest += html("<p>{} has {} more, which are in its result file.</p>\n", contender.name(),
+      rest += html("<p>{} has {} more, which are in its result file.</p>\n", entry.name(),
                    std::to_string(hidden));
     }
   }
