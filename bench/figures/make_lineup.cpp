@@ -34,7 +34,7 @@ Measurement made_up_timing(std::int64_t shape, std::int64_t target, std::mt19937
                               std::max(timing.flops / (3e5 + 7e4 * strength(3)),
                                        static_cast<double>(*timing.bytes) / 3000)) *
                              std::lognormal_distribution(0.0, 0.1)(noise);
-  timing.joules = 600e-9 * nanoseconds;
+  timing.readings["joules"] = 600e-9 * nanoseconds;
   for (int round = 0; round < 5; ++round) {
     const double time = nanoseconds * std::lognormal_distribution(0.0, 0.02)(noise);
     timing.samples.insert(

@@ -5,12 +5,14 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.h"
 #include "core/text/text.h"
+#include "model/result/conditions.h"
 
 namespace gpuvet {
 namespace {
 
-int gravity_of(Outcome outcome) {
+int outcome_rank(Outcome outcome) {
   constexpr std::array ascending{Outcome::skipped, Outcome::passed, Outcome::advisory,
                                  Outcome::known, Outcome::failed};
   return static_cast<int>(std::ranges::find(ascending, outcome) - ascending.begin());
@@ -22,9 +24,11 @@ std::string cause_of(const CaseResult& result) {
 
 bool shares_cause(const CaseResult& example, const CaseResult& other) {
   // A wrong answer that could not be narrowed down is no news beside one that could.
-  const bool is_echo = other.finding == finding_class::wrong_result && other.cause.empty();
+  const bool has_unknown_cause =
+      other.finding == finding_class::wrong_result && other.cause.empty();
   return example.outcome == other.outcome && example.finding == other.finding &&
-         example.waiver == other.waiver && (is_echo || cause_of(example) == cause_of(other));
+         example.waiver == other.waiver &&
+         (has_unknown_cause || cause_of(example) == cause_of(other));
 }
 
 std::string work_to_replay(const Result& result, const Run& run, const CaseResult& failure) {
@@ -73,16 +77,16 @@ std::string device_to_replay(const DeviceInfo& device) {
 
 }  // namespace
 
-void merge_into(CaseResult& standing, const CaseResult& later) {
+void merge_into(CaseResult& merged, const CaseResult& later) {
   const std::int64_t problems_left_out =
-      standing.problems_left_out.value_or(0) + later.problems_left_out.value_or(0);
-  const std::string left_out = standing.left_out.empty() ? later.left_out : standing.left_out;
-  if (gravity_of(later.outcome) > gravity_of(standing.outcome)) {
-    standing = later;
+      merged.problems_left_out.value_or(0) + later.problems_left_out.value_or(0);
+  const std::string left_out = merged.left_out.empty() ? later.left_out : merged.left_out;
+  if (outcome_rank(later.outcome) > outcome_rank(merged.outcome)) {
+    merged = later;
   }
   if (problems_left_out > 0) {
-    standing.left_out = left_out;
-    standing.problems_left_out = problems_left_out;
+    merged.left_out = left_out;
+    merged.problems_left_out = problems_left_out;
   }
 }
 
@@ -100,6 +104,43 @@ std::vector<Finding> findings_of(const Run& run) {
         .ids.push_back(failure.id);
   }
   return findings;
+}
+
+std::string describe_counts(const std::vector<CaseResult>& cases) {
+  std::vector<std::string> parts;
+  for (const auto& [outcome, name] : names_of(Outcome{})) {
+    const auto total = std::ranges::count_if(cases, [wanted = outcome](const CaseResult& check) {
+      return check.outcome == wanted && check.is_applicable();
+    });
+    if (total > 0 || outcome == Outcome::passed || outcome == Outcome::failed) {
+      parts.push_back(fmt::format("{} {}", total, name));
+    }
+  }
+  return join(parts, ", ");
+}
+
+std::vector<std::string> remarks_on(const Run& run) {
+  std::map<std::pair<Outcome, std::string>, std::size_t> counts;
+  for (const CaseResult& check : all_checks(run)) {
+    if (!check.is_applicable()) {
+      continue;
+    }
+    if (check.outcome == Outcome::skipped || check.outcome == Outcome::advisory) {
+      ++counts[{check.outcome, std::string(first_line(check.message))}];
+    } else if (!check.left_out.empty()) {
+      ++counts[{check.outcome, check.left_out}];
+    }
+  }
+  std::vector<std::string> remarks;
+  remarks.reserve(counts.size());
+  for (const auto& [key, total] : counts) {
+    remarks.push_back(fmt::format("{} {}{}: {}", total, name_of(key.first),
+                                  key.first == Outcome::passed ? " in part" : "", key.second));
+  }
+  append_all(remarks, run.waiver_notices);
+  append_all(remarks, run.notes);
+  append_all(remarks, describe_conditions(run));
+  return remarks;
 }
 
 std::string headline(const Finding& finding) {

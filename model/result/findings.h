@@ -15,10 +15,17 @@ struct Finding {
 
 /// Makes one result of two for the same case: the graver, or the first if they are equally grave,
 /// with the problems that either left out.
-void merge_into(CaseResult& standing, const CaseResult& later);
+void merge_into(CaseResult& merged, const CaseResult& later);
 
 /// Failures first.
 std::vector<Finding> findings_of(const Run& run);
+
+/// Such as "812 passed, 0 failed, 40 skipped". Cases that are not applicable are not counted.
+std::string describe_counts(const std::vector<CaseResult>& cases);
+
+/// A line for each reason why cases were skipped, advisory or only partly run, with their number.
+/// Then the waiver notices, the workers' notes and the timing conditions.
+std::vector<std::string> remarks_on(const Run& run);
 
 /// Such as "FAILED wrong-result in 12 cases: wrong values, only with f64".
 std::string headline(const Finding& finding);

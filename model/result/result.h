@@ -117,7 +117,7 @@ struct Measurement {
   std::optional<OccupancyRecord> occupancy;
   std::string inputs;                       // Of a GEMM. Simpler data draws less power.
   std::vector<AlgorithmRecord> algorithms;  // Each that a round ran, where there was a choice.
-  std::optional<double> joules;             // For one call, of the whole board.
+  std::map<std::string, double> readings;   // Medians of the samples' telemetry: see metrics.h.
   std::string method;                       // How it was warmed up and sampled.
   std::string operands;  // Of a GEMM: "device" or "host", whichever made and checked them.
   std::optional<std::int64_t>
@@ -126,8 +126,9 @@ struct Measurement {
   std::optional<LogSummary> aggregate;
 
   /// Whether the rest of its id spells its problem.
-  bool is_plain_gemm() const { return check.id.starts_with(gemm_prefix); }
-  bool is_roof() const { return check.id.starts_with(roof_prefix); }
+  bool is_plain_gemm() const;
+  bool is_roof() const;
+  double bytes_moved() const { return static_cast<double>(bytes.value_or(0)); }
   bool operator==(const Measurement&) const = default;
 };
 
@@ -184,6 +185,7 @@ struct UnusableTarget {
            problem.code == diagnostic_code::timed_out;
   }
 
+  bool affects_verdict() const { return required || is_finding(); }
   bool operator==(const UnusableTarget&) const = default;
 };
 

@@ -5,10 +5,34 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
+#include "results/compare/hardware.h"
 #include "results/compare/lost_devices.h"
 #include "results/compare/pairing.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
+namespace {
+
+/// True if `older` is what `newer` would be compared with to find a regression: the same library,
+/// in any version, on the same card or machine.
+bool precedes(const RunOfResult& older, const RunOfResult& newer, bool is_one_machine) {
+  const Run& was = *older.run;
+  const Run& now = *newer.run;
+  const auto library = [](const Run& run) {
+    return run.device_stack.stack.libraries.empty() ? ""
+                                                    : run.device_stack.stack.libraries.front().name;
+  };
+  return older.result->context.date < newer.result->context.date &&
+         older.result->simulated == newer.result->simulated &&
+         older.result->settings.sweep == newer.result->settings.sweep &&
+         was.target.name == now.target.name && library(was) == library(now) &&
+         (is_same_card(was, now) ||
+          (is_same_hardware(was, now) &&
+           was.device_stack.device.index == now.device_stack.device.index &&
+           (is_one_machine || older.result->context.host_name == newer.result->context.host_name)));
+}
+
+}  // namespace
 
 ComparisonOptions judging_for(const Result& result, double threshold_percent) {
   std::size_t timings = 0;
@@ -47,20 +71,52 @@ Comparison compare_pairs(const std::vector<RunOfResult>& pairs,
 
 Comparison compare(const std::vector<Result>& old_results, const Result& new_result,
                    const GatePolicy& policy) {
-  std::vector<RunOfResult> pairs;
-  std::ranges::transform(new_result.runs, std::back_inserter(pairs),
-                         [&](const Run& run) { return best_match(old_results, new_result, run); });
-  std::vector<const Result*> all;
-  std::ranges::transform(old_results, std::back_inserter(all), [](auto& one) { return &one; });
-  Comparison comparison = compare_pairs(pairs, all, new_result, policy);
-  for (const Result& result : old_results) {
-    for (const Run& run : result.runs) {
-      if (std::ranges::count(pairs, &run, &RunOfResult::run) == 0) {
-        append_new(comparison.notes, fmt::format("{}: only in the old result", run.label));
-      }
+  const auto pairs = transformed(
+      new_result.runs, [&](const Run& run) { return best_match(old_results, new_result, run); });
+  Comparison comparison = compare_pairs(
+      pairs, transformed(old_results, [](auto& one) { return &one; }), new_result, policy);
+  for (const RunOfResult& old : runs_in(old_results)) {
+    if (std::ranges::count(pairs, old.run, &RunOfResult::run) == 0) {
+      append_new(comparison.notes, fmt::format("{}: only in the old result", old.run->label));
     }
   }
   return comparison;
+}
+
+std::optional<Comparison> compare_with_earlier(const std::vector<Result>& results) {
+  std::vector<RunOfResult> runs = runs_in(results);
+  std::ranges::stable_sort(runs, std::greater{},
+                           [](auto& run) { return run.result->context.date; });
+  const bool is_pair = results.size() == 2;  // Taken for one machine, whatever its host names.
+  Comparison all{{.reference = Reference::overlap}};
+  for (const Result& result : results) {
+    std::vector<RunOfResult> pairs;
+    std::vector<const Result*> earlier;
+    for (const Run& run : result.runs) {
+      const RunOfResult own{&result, &run};
+      const auto is_later = [&](const RunOfResult& other) { return precedes(own, other, is_pair); };
+      const auto old =
+          std::ranges::find_if(runs, [&](auto& one) { return precedes(one, own, is_pair); });
+      const bool is_paired = old != runs.end() && std::ranges::none_of(runs, is_later);
+      pairs.push_back(is_paired ? *old : RunOfResult{});
+      if (is_paired) {
+        append_new(earlier, old->result);
+      }
+    }
+    // A machine that fell back to its CPU has no run to pair, but says what it could not load.
+    for (const Result& other : results) {
+      if (is_pair && !result.unusable.empty() && other.simulated == result.simulated &&
+          other.context.host_name == result.context.host_name &&
+          other.context.date < result.context.date) {
+        append_new(earlier, &other);
+      }
+    }
+    const Comparison one = compare_pairs(pairs, earlier, result, all.policy);
+    all.simulated = all.simulated || one.simulated;
+    append_all(all.runs, one.runs);
+    append_all(all.lost_runs, one.lost_runs);
+  }
+  return all.runs.empty() && all.lost_runs.empty() ? std::nullopt : std::optional(std::move(all));
 }
 
 LibraryComparison separate_library(const RunComparison& stored, RunComparison live,

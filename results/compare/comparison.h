@@ -54,6 +54,10 @@ Comparison compare_pairs(const std::vector<RunOfResult>& pairs,
 Comparison compare(const std::vector<Result>& old_results, const Result& new_result,
                    const GatePolicy& policy);
 
+/// Compares the latest run of each library and device with the run before it. Returns nullopt if
+/// there is nothing to compare.
+std::optional<Comparison> compare_with_earlier(const std::vector<Result>& results);
+
 /// Separates a stored comparison into what the library changed and what all else did.
 LibraryComparison separate_library(const RunComparison& stored, RunComparison live,
                                    double threshold_percent);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -75,13 +76,8 @@ std::string describe_speeds(const std::vector<SpeedChange>& speeds) {
 }
 
 std::string describe_changes(const RunComparison& run) {
-  std::string text;
-  for (const std::string& change : run.stack_changes) {
-    text += fmt::format("  changed  {}\n", change);
-  }
-  for (const std::string& caution : run.cautions) {
-    text += fmt::format("  caution  {}\n", caution);
-  }
+  std::string text = format_each("  changed  {}\n", run.stack_changes) +
+                     format_each("  caution  {}\n", run.cautions);
   text += fmt::format("  {}{} in common: {} newly failing, {} newly passing, {} no longer run\n",
                       run.stack_changes.empty() ? "same stack; " : "",
                       count_of(run.common_cases, "case"), run.newly_failing.size(),
@@ -101,24 +97,15 @@ std::string describe(const Comparison& comparison) {
   for (const LibraryComparison& library : comparison.libraries) {
     text += describe_library(library);
   }
-  std::vector<std::string> unpaired;
-  unpaired.reserve(comparison.unpaired_runs.size());
-  for (const auto& [label, timings] : comparison.unpaired_runs) {
-    unpaired.push_back(label);
-  }
+  const auto unpaired = transformed(comparison.unpaired_runs, [](auto& run) { return run.first; });
   if (!unpaired.empty()) {
     text += fmt::format("not compared: {} for {}\n",
                         comparison.store.empty() ? "the old result has no run"
                                                  : comparison.store + " has no baseline",
                         join(unpaired, ", "));
   }
-  for (const std::string& line : comparison.lost_runs) {
-    text += fmt::format("no longer run: {}\n", line);
-  }
-  for (const std::string& line : comparison.notes) {
-    text += fmt::format("not compared: {}\n", line);
-  }
-  return text;
+  return text + format_each("no longer run: {}\n", comparison.lost_runs) +
+         format_each("not compared: {}\n", comparison.notes);
 }
 
 }  // namespace gpuvet

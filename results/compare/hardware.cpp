@@ -1,6 +1,7 @@
 #include "results/compare/hardware.h"
 
 #include "core/text/text.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -50,12 +51,10 @@ void HardwareSpec::complete_from(const HardwareSpec& other) {
 }
 
 std::string HardwareSpec::describe() const {
-  std::vector<std::string> parts{
-      architecture, multiprocessors > 0 ? count_of(multiprocessors, "multiprocessor") : "",
-      memory_bytes > 0 ? format_bytes(static_cast<double>(memory_bytes)) : "", compute_partition,
-      memory_partition};
-  std::erase(parts, "");
-  return join(parts, ", ");
+  return comma_list({architecture,
+                     multiprocessors > 0 ? count_of(multiprocessors, "multiprocessor") : "",
+                     memory_bytes > 0 ? format_bytes(static_cast<double>(memory_bytes)) : "",
+                     compute_partition, memory_partition});
 }
 
 bool is_same_hardware(const Run& first, const Run& second) {

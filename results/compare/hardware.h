@@ -2,11 +2,11 @@
 
 // What tells apart two GPUs of one name, such as an MI250 and an MI250X, or SPX and CPX.
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "model/result/result.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 
@@ -38,9 +38,7 @@ class ByHardware {
   /// A run that matches several kinds joins the first.
   Value& operator[](const Run& run) {
     const HardwareSpec spec = HardwareSpec::of(run);
-    const auto found =
-        std::ranges::find_if(kinds_, [&](const Kind& kind) { return kind.spec.matches(spec); });
-    Kind& kind = found != kinds_.end() ? *found : kinds_.emplace_back();
+    Kind& kind = find_or_add(kinds_, [&](const Kind& one) { return one.spec.matches(spec); });
     kind.spec.complete_from(spec);
     return kind.value;
   }

@@ -2,20 +2,11 @@
 
 #include <algorithm>
 
+#include "model/result/id_parsing.h"
 #include "results/compare/hardware.h"
 
 namespace gpuvet {
 namespace {
-
-bool same_model(const Run& first, const Run& second) {
-  return first.target.name == second.target.name && is_same_hardware(first, second);
-}
-
-/// The ids of a sweep's measurements begin with its name.
-std::string sweep_of(const Run& run) {
-  const std::string id = run.measurements.empty() ? "" : run.measurements.front().check.id;
-  return id.empty() ? "gemm" : id.substr(0, id.find('/'));
-}
 
 /// The weightiest first.
 std::array<bool, 6> shared_traits(const Run& first, const Run& second) {
@@ -23,7 +14,7 @@ std::array<bool, 6> shared_traits(const Run& first, const Run& second) {
   const DeviceInfo& other = second.device_stack.device;
   return {is_same_hardware(first, second),
           first.subject() == second.subject(),
-          sweep_of(first) == sweep_of(second),
+          sweep_in_ids(first) == sweep_in_ids(second),
           first.target.pin == second.target.pin,
           one.uuid == other.uuid,
           !other.uuid.empty() || one.index == other.index};
@@ -60,20 +51,29 @@ bool has_same_setup(const Run& first, const Run& second) {
            !one.power_limit_milliwatts || !other.power_limit_milliwatts));
 }
 
+std::vector<RunOfResult> runs_in(const std::vector<Result>& results) {
+  std::vector<RunOfResult> runs;
+  for (const Result& result : results) {
+    for (const Run& run : result.runs) {
+      runs.push_back({&result, &run});
+    }
+  }
+  return runs;
+}
+
 RunOfResult best_match(const std::vector<Result>& old_results, const Result& new_result,
                        const Run& new_run) {
   RunOfResult best;
   int best_score = 0;
-  for (const Result& result : old_results) {
-    for (const Run& run : result.runs) {
-      const int score = match_score(run, new_run);
-      if (score > best_score &&
-          (same_model(run, new_run) || std::ranges::none_of(new_result.runs, [&](const Run& other) {
-             return same_model(run, other);
-           }))) {
-        best = {&result, &run};
-        best_score = score;
-      }
+  for (const RunOfResult& old : runs_in(old_results)) {
+    const auto is_same_model = [&](const Run& run) {
+      return run.target.name == old.run->target.name && is_same_hardware(*old.run, run);
+    };
+    const int score = match_score(*old.run, new_run);
+    if (score > best_score &&
+        (is_same_model(new_run) || std::ranges::none_of(new_result.runs, is_same_model))) {
+      best = old;
+      best_score = score;
     }
   }
   return best;

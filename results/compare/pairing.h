@@ -20,6 +20,9 @@ bool is_same_card(const Run& first, const Run& second);
 /// Whether neither the MIG profile nor the power limit is known to differ.
 bool has_same_setup(const Run& first, const Run& second);
 
+/// Every run of every result, in order.
+std::vector<RunOfResult> runs_in(const std::vector<Result>& results);
+
 /// The likest old run, and of equals the first; null pointers if there is none. It is of other
 /// hardware only if no new run has that hardware, as when two machines are compared on purpose.
 RunOfResult best_match(const std::vector<Result>& old_results, const Result& new_result,

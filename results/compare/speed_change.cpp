@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "results/compare/rounds.h"
+#include "model/result/timing.h"
 
 namespace gpuvet {
 namespace {

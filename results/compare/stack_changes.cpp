@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
+#include "core/text/text.h"
+#include "model/result/metrics.h"
 #include "results/compare/hardware.h"
 
 namespace gpuvet {
@@ -53,11 +55,7 @@ std::map<std::string, std::string> setup_facts(const RunOfResult& side) {
 std::optional<double> median_clock_mhz(const Run& run) {
   std::vector<double> clocks;
   for (const Measurement& measurement : run.measurements) {
-    for (const Sample& sample : measurement.samples) {
-      if (const auto clock = sample.telemetry.find("clock_mhz"); clock != sample.telemetry.end()) {
-        clocks.push_back(clock->second);
-      }
-    }
+    append_all(clocks, sample_readings(measurement, "clock_mhz"));
   }
   return clocks.empty() ? std::nullopt : std::optional(median(clocks));
 }
@@ -74,9 +72,10 @@ StackFacts stack_facts(const RunOfResult& side) {
   for (const LibraryInfo& library : stack.libraries) {
     const std::string layer = layer_of(library.name);
     facts[library.name] = {layer, library.version};
-    facts[library.name + " build"] = {layer, library.build};
+    facts[library.name + " build"] = {layer, library.build, StackFact::Kind::build};
     // A simulated machine is laid out in a new folder each time.
-    facts[library.name + " path"] = {layer, stack.simulated ? "" : library.path};
+    facts[library.name + " path"] = {layer, stack.simulated ? "" : library.path,
+                                     StackFact::Kind::path};
   }
   return facts;
 }
@@ -88,11 +87,41 @@ StackChanges stack_changes(const StackFacts& before, const StackFacts& after) {
   for (const auto& entry : both) {
     const std::string& name = entry.first;
     const auto value_in = [&](const StackFacts& facts) {
-      return facts.contains(name) ? facts.at(name).second : "";
+      return facts.contains(name) ? facts.at(name).value : "";
     };
     if (value_in(before) != value_in(after)) {
       changes.lines.push_back(change_line(name, value_in(before), value_in(after)));
-      append_new(changes.layers, entry.second.first);
+      append_new(changes.layers, entry.second.layer);
+    }
+  }
+  return changes;
+}
+
+std::vector<std::string> kernel_changes(const Run& before, const Run& after) {
+  std::vector<std::string> changes;
+  for (const KernelRecord& now : after.kernels) {
+    const auto was = std::ranges::find_if(before.kernels, [&](const KernelRecord& kernel) {
+      return kernel.name == now.name && kernel.architecture.starts_with("compute_") ==
+                                            now.architecture.starts_with("compute_");
+    });
+    if (was == before.kernels.end()) {
+      continue;
+    }
+    if (was->compiler != now.compiler) {
+      append_new(changes,
+                 fmt::format("the kernels' compiler: {} -> {}", was->compiler, now.compiler));
+    }
+    std::vector<std::string> parts;
+    for (const auto& [what, field] : {std::pair{"registers", &KernelRecord::registers},
+                                      {"shared bytes", &KernelRecord::shared_bytes},
+                                      {"spill bytes", &KernelRecord::spill_bytes}}) {
+      const std::optional<std::int64_t> old_value = (*was).*field;
+      if (old_value && now.*field && old_value != now.*field) {
+        parts.push_back(fmt::format("{} {} -> {}", what, *old_value, *(now.*field)));
+      }
+    }
+    if (!parts.empty()) {
+      changes.push_back(fmt::format("{}: {}", now.name, join(parts, ", ")));
     }
   }
   return changes;

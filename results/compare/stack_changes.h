@@ -7,18 +7,31 @@
 
 namespace gpuvet {
 
-/// By name, each fact about the software under a run: its layer, and its value.
-using StackFacts = std::map<std::string, std::pair<std::string, std::string>>;
+/// One fact about the software under a run.
+struct StackFact {
+  enum class Kind { version, build, path };
+
+  std::string
+      layer;  // Parts that are released together, like a driver's two halves, are one layer.
+  std::string value;
+  Kind kind = Kind::version;
+
+  auto operator<=>(const StackFact&) const = default;
+};
+
+using StackFacts = std::map<std::string, StackFact>;  // By name.
 
 StackFacts stack_facts(const RunOfResult& side);
 
 struct StackChanges {
-  std::vector<std::string> lines;  // Such as "kernel driver: 575.57.08 -> 580.95.05".
-  /// That they belong to. What is released together, like a driver's two halves, is one layer.
-  std::vector<std::string> layers;
+  std::vector<std::string> lines;   // Such as "kernel driver: 575.57.08 -> 580.95.05".
+  std::vector<std::string> layers;  // The layers that changed.
 };
 
 StackChanges stack_changes(const StackFacts& before, const StackFacts& after);
+
+/// Changes of compiler, registers, shared memory or spills in the kernels that both runs have.
+std::vector<std::string> kernel_changes(const Run& before, const Run& after);
 
 /// Each difference in hardware or settings, which a change of speed may be due to instead.
 std::vector<std::string> setup_differences(const RunOfResult& before, const RunOfResult& after);

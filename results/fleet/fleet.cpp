@@ -25,7 +25,7 @@ std::vector<Anomaly> node_anomalies(const Result& result) {
     anomalies.push_back({kind, result.context.host_name, std::move(detail)});
   };
   for (const UnusableTarget& unusable : result.unusable) {
-    if (unusable.required || unusable.is_finding()) {
+    if (unusable.affects_verdict()) {
       add(unusable.required ? AnomalyKind::unusable : AnomalyKind::wrong,
           summarise(to_string(unusable.target), unusable.problem));
     }

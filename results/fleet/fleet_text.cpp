@@ -6,6 +6,7 @@
 #include "core/text/text.h"
 #include "core/text/text_table.h"
 #include "results/fleet/fleet.h"
+#include "results/sequences.h"
 
 namespace gpuvet::fleet {
 namespace {
@@ -45,8 +46,7 @@ std::string describe_anomalies(const std::vector<Anomaly>& anomalies) {
       continue;
     }
     std::vector<std::string>& nodes = entry.mapped();
-    const std::size_t hidden = nodes.size() - std::min(nodes.size(), max_nodes_per_line);
-    nodes.resize(nodes.size() - hidden);
+    const std::size_t hidden = keep_first(nodes, max_nodes_per_line);
     text += fmt::format("{:10} {}{}: {}\n", name_of(anomaly.kind), join(nodes, ", "),
                         hidden > 0 ? fmt::format(" and {} more (see --json)", hidden) : "",
                         anomaly.detail);
@@ -78,10 +78,8 @@ Verdict verdict_of(const Fleet& fleet) {
 }
 
 std::string describe(const Fleet& fleet) {
-  std::string anomalies = describe_anomalies(fleet.anomalies);
-  for (const std::string& reason : fleet.unread) {
-    anomalies += fmt::format("{:10} {}\n", "unread", reason);
-  }
+  const std::string anomalies =
+      describe_anomalies(fleet.anomalies) + format_each("unread     {}\n", fleet.unread);
   return fmt::format("{} sent results; {}\n{}{}{}", count_of(fleet.nodes, "node"),
                      fleet.expected
                          ? fmt::format("{} expected", *fleet.expected)

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "model/result/conditions.h"
 #include "results/compare/stack_changes.h"
-#include "results/terminal/timing_table.h"
 
 namespace gpuvet::fleet {
 
@@ -17,8 +17,8 @@ void PeerFacts::add(const Result& result, const std::vector<const Run*>& runs) {
     ++devices[run->subject()];
     values["the devices' setup"].insert(describe_setup(run->setup));
     for (const auto& [name, fact] : stack_facts({&result, run})) {
-      if (!name.ends_with(" path")) {  // A job may unpack its libraries anywhere.
-        values[name].insert(fact.second);
+      if (fact.kind != StackFact::Kind::path) {  // A job may unpack its libraries anywhere.
+        values[name].insert(fact.value);
       }
     }
   }

@@ -5,8 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "model/result/timing.h"
 #include "results/compare/rounds.h"
 #include "results/compare/speed_change.h"
+#include "results/sequences.h"
 
 namespace gpuvet::fleet {
 namespace {
@@ -52,7 +54,7 @@ void PeerTimes::add(const std::string& node, const Run& run) {
     timing.id = measurement.check.id;
     timing.is_gemm = measurement.is_plain_gemm();
     timing.devices.push_back(devices_.size());
-    timing.log_times.push_back(std::log(median(round_times(measurement))));
+    timing.log_times.push_back(std::log(median_time(measurement)));
   }
   device.applies =
       run.measurements.empty() ||
@@ -105,9 +107,8 @@ PeerTimes::Judgement PeerTimes::judge(double threshold_percent, double error_rat
   if (slowdowns.empty()) {
     return judgement;
   }
-  std::vector<double> medians;
-  std::ranges::transform(slowdowns, std::back_inserter(medians),
-                         [](const auto& entry) { return median(entry.second.each); });
+  const auto medians =
+      transformed(slowdowns, [](auto& entry) { return median(entry.second.each); });
   const double outlier_threshold = std::max(median(medians), 0.0) + threshold_for(medians);
   judgement.group.resolution = std::exp(outlier_threshold);
   for (const auto& [index, slowdown] : slowdowns) {

@@ -8,7 +8,11 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
+#include "model/result/id_parsing.h"
+#include "model/result/metrics.h"
+#include "model/result/timing.h"
 #include "results/compare/rounds.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -25,75 +29,82 @@ bool was_tried(const Measurement& gemm) {
   return gemm.is_plain_gemm() && gemm.flops >= 1 && gemm.check.outcome != Outcome::skipped;
 }
 
-class GroupBuilder {
- public:
-  explicit GroupBuilder(ComparisonGroup::Work work) : group_{std::move(work)} {}
-
-  const ComparisonGroup::Work& work() const { return group_.work; }
-
-  /// Precondition: each contender's come together.
-  void add(std::size_t index, const ReportEntry& entry, const Measurement& gemm) {
-    if (entry.disqualifying_finding(gemm.dtype) != nullptr) {
-      append_new(group_.disqualified, index);
-      return;
+/// The geometric mean of `value(timing)` over a column's common rows, if all the values are
+/// positive.
+std::optional<double> geometric_mean(const ComparisonGroup& group, std::size_t column,
+                                     const auto& value) {
+  double sum = 0;
+  for (const ComparisonGroup::Row& row : group.rows) {
+    if (row.is_common()) {
+      const double term = std::optional<double>(value(*row.timings[column])).value_or(0);
+      if (term <= 0) {
+        return std::nullopt;
+      }
+      sum += std::log(term);
     }
-    if (gemm.samples.empty() || !doubt_about(gemm).empty()) {
-      return;
-    }
-    std::vector<ComparisonGroup::Column>& columns = group_.columns;
-    if (columns.empty() || columns.back().entry != index) {
-      columns.push_back({index});
-    }
-    const auto [place, is_new] = places_.try_emplace(gemm.check.id, group_.rows.size());
-    if (is_new) {
-      group_.rows.push_back({shape_label(gemm), gemm.flops});
-    }
-    auto& timings = group_.rows[place->second].timings;
-    timings.resize(columns.size());
-    timings.back() = {&gemm, throughput_of(gemm)};
   }
+  return std::exp(sum / static_cast<double>(group.common_rows));
+}
 
-  ComparisonGroup finish(std::size_t against) && {
-    for (ComparisonGroup::Row& row : group_.rows) {
-      row.timings.resize(group_.columns.size());
+/// The shapes share their rounds, so their noise is not independent. The mean's interval therefore
+/// runs from the mean of the low ends to the mean of the high ends.
+Throughput mean_throughput(const ComparisonGroup& group, std::size_t column) {
+  const auto mean = [&](double Throughput::* part) {
+    return geometric_mean(group, column, [&](auto& timing) { return timing.rate.*part; })
+        .value_or(0);
+  };
+  return {mean(&Throughput::median), mean(&Throughput::low), mean(&Throughput::high),
+          std::ranges::all_of(group.rows, [&](const ComparisonGroup::Row& row) {
+            return !row.is_common() || row.timings[column]->rate.is_confident;
+          })};
+}
+
+void compute_means(ComparisonGroup& group, const std::vector<ReportEntry>& entries) {
+  for (std::size_t i = 0; i < group.columns.size(); ++i) {
+    group.columns[i].mean = mean_throughput(group, i);
+  }
+  for (const Metric& metric : metrics_for(metric_output::ranking)) {
+    std::vector<std::optional<double>> means(group.columns.size());
+    for (std::size_t i = 0; i < means.size(); ++i) {
+      means[i] = geometric_mean(group, i, [&](const ComparisonGroup::Timing& timing) {
+        return entries[group.columns[i].entry].value_of(metric, *timing.measurement);
+      });
     }
-    group_.common_rows = std::ranges::count_if(group_.rows, &ComparisonGroup::Row::is_common);
-    for (std::size_t i = 0; i < group_.columns.size(); ++i) {
-      group_.reference = group_.columns[i].entry == against ? i : group_.reference;
-      if (group_.common_rows > 0) {
-        summarise(i);
+    if (std::ranges::any_of(means, [](const auto& mean) { return mean.has_value(); })) {
+      group.metrics.push_back({metric, means});
+    }
+  }
+}
+
+ComparisonGroup make_group(const ComparisonGroup::Work& work,
+                           const std::vector<ReportEntry>& entries) {
+  ComparisonGroup group{work};
+  std::unordered_map<std::string, std::size_t> row_of_id;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    for (const Measurement& gemm : entries[index].run.measurements) {
+      if (!was_tried(gemm) || work_of(gemm, entries[index]) != work) {
+        continue;
+      }
+      if (entries[index].disqualifying_finding(gemm.dtype) != nullptr) {
+        append_new(group.disqualified, index);
+      } else if (is_usable(gemm)) {
+        find_or_add(group.columns, [&](auto& one) { return one.entry == index; }).entry = index;
+        const auto [place, is_new] = row_of_id.try_emplace(gemm.check.id, group.rows.size());
+        if (is_new) {
+          group.rows.push_back({shape_label(gemm), gemm.flops});
+        }
+        auto& timings = group.rows[place->second].timings;
+        timings.resize(group.columns.size());
+        timings.back() = {&gemm, throughput_of(gemm)};
       }
     }
-    return std::move(group_);
   }
-
- private:
-  /// The shapes share their rounds, and so their luck: the mean's interval is that of the ends.
-  void summarise(std::size_t column) {
-    const auto count = static_cast<double>(group_.common_rows);
-    Throughput logs;
-    std::optional<double> log_energy = 0.0;
-    for (const ComparisonGroup::Row& row : group_.rows) {
-      if (row.is_common()) {
-        const auto& [gemm, rate] = *row.timings[column];
-        logs = {logs.median + std::log(rate.median), logs.low + std::log(rate.low),
-                logs.high + std::log(rate.high), logs.is_confident && rate.is_confident};
-        log_energy = log_energy && gemm->joules > 0
-                         ? std::optional(*log_energy + std::log(*gemm->joules * 1e12 / gemm->flops))
-                         : std::nullopt;
-      }
-    }
-    const auto mean = [&](double sum) { return std::exp(sum / count); };
-    group_.columns[column].mean = {mean(logs.median), mean(logs.low), mean(logs.high),
-                                   logs.is_confident};
-    if (log_energy) {
-      group_.columns[column].picojoules_per_flop = mean(*log_energy);
-    }
+  for (ComparisonGroup::Row& row : group.rows) {
+    row.timings.resize(group.columns.size());
   }
-
-  ComparisonGroup group_;
-  std::unordered_map<std::string, std::size_t> places_;
-};
+  group.common_rows = std::ranges::count_if(group.rows, &ComparisonGroup::Row::is_common);
+  return group;
+}
 
 }  // namespace
 
@@ -133,25 +144,24 @@ std::pair<std::string, double> ComparisonGroup::unit() const {
 
 std::vector<ComparisonGroup> group_timings(const std::vector<ReportEntry>& entries,
                                            std::size_t against) {
-  std::vector<GroupBuilder> builders;
-  for (std::size_t index = 0; index < entries.size(); ++index) {
-    for (const Measurement& gemm : entries[index].run.measurements) {
+  std::vector<ComparisonGroup::Work> kinds_of_work;
+  for (const ReportEntry& entry : entries) {
+    for (const Measurement& gemm : entry.run.measurements) {
       if (was_tried(gemm)) {
-        const ComparisonGroup::Work work = work_of(gemm, entries[index]);
-        const auto found = std::ranges::find(builders, work, &GroupBuilder::work);
-        (found != builders.end() ? *found : builders.emplace_back(work))
-            .add(index, entries[index], gemm);
+        append_new(kinds_of_work, work_of(gemm, entry));
       }
     }
   }
-  std::vector<ComparisonGroup> groups;
-  groups.reserve(builders.size());
-  for (GroupBuilder& builder : builders) {
-    groups.push_back(std::move(builder).finish(against));
+  auto groups = transformed(kinds_of_work, [&](auto& work) { return make_group(work, entries); });
+  std::erase_if(groups,
+                [](auto& group) { return group.columns.empty() && group.disqualified.empty(); });
+  for (ComparisonGroup& group : groups) {
+    const auto found = std::ranges::find(group.columns, against, &ComparisonGroup::Column::entry);
+    group.reference = found != group.columns.end() ? found - group.columns.begin() : 0;
+    if (group.common_rows > 0) {
+      compute_means(group, entries);
+    }
   }
-  std::erase_if(groups, [](const ComparisonGroup& group) {
-    return group.columns.empty() && group.disqualified.empty();
-  });
   return groups;
 }
 

@@ -3,8 +3,9 @@
 // The timings that may be set against each other, and what they amount to. docs/vendors.md states
 // the rules.
 
+#include "model/result/metrics.h"
+#include "model/result/timing.h"
 #include "results/report/entries.h"
-#include "results/terminal/throughput.h"
 
 namespace gpuvet {
 
@@ -47,14 +48,20 @@ struct ComparisonGroup {
 
   struct Column {
     std::size_t entry = 0;
-    std::optional<Throughput> mean;             // The geometric one, over the common rows.
-    std::optional<double> picojoules_per_flop;  // Likewise.
+    std::optional<Throughput> mean;  // The geometric one, over the common rows.
+  };
+
+  /// A metric of the ranking that is known for at least one column.
+  struct MetricMeans {
+    Metric metric;
+    std::vector<std::optional<double>> means;  // For each column, over the common rows.
   };
 
   Work work;
   std::vector<Column> columns;            // Each has a timing, and none is disqualified.
   std::vector<std::size_t> disqualified;  // Contenders, which tried this work.
   std::vector<Row> rows;
+  std::vector<MetricMeans> metrics;
   std::size_t common_rows = 0;
   std::size_t reference = 0;  // An entrant, if there is any.
 

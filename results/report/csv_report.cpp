@@ -1,31 +1,27 @@
-#include <algorithm>
 #include <unordered_map>
 
-#include <fmt/format.h>
-
 #include "core/lists.h"
-#include "core/text/text.h"
-#include "results/compare/rounds.h"
-#include "results/report/ranking.h"
-#include "results/terminal/timing_table.h"
+#include "model/result/id_parsing.h"
+#include "model/result/metrics.h"
+#include "results/report/report.h"
+#include "results/sequences.h"
+#include "results/terminal/tables.h"
 
 namespace gpuvet {
 namespace {
 
-/// Users' scripts go by these names: add to their end, and never rename one.
-constexpr std::string_view csv_heading =
+/// Users' scripts depend on the names and order of these columns. New metrics follow them.
+constexpr std::string_view fixed_csv_columns =
     "target,device,kind,simulated,libraries,kernel_driver,host,date,id,dtype,outcome,disqualified,"
-    "message,shape,math_mode,cache_mode,algorithm,rounds,microseconds,gflops,gflops_low,gflops_"
-    "high,"
-    "picojoules_per_flop,in_summary,against,speedup,speedup_low,speedup_high,method,inputs,"
-    "checked_share\r\n";
+    "message,shape,math_mode,cache_mode,algorithm,rounds,microseconds,gflops,gflops_low,"
+    "gflops_high,picojoules_per_flop,in_summary,against,speedup,speedup_low,speedup_high,method,"
+    "inputs,checked_share";
 
-constexpr auto columns_before_method =
-    std::ranges::count(csv_heading.substr(0, csv_heading.find("method")), ',');
+/// Cells by column name. An absent cell is empty.
+using CsvRow = std::map<std::string, std::string>;
 
-using Cells = std::vector<std::string>;
-
-/// A spreadsheet runs what starts like a formula, even in quotes, unless an apostrophe comes first.
+/// A spreadsheet evaluates a cell that starts like a formula, even in quotes, unless an apostrophe
+/// comes first.
 std::string text_cell(std::string_view text) {
   std::string cell = printable(text);
   const auto first = cell.find_first_not_of(" \t\n");
@@ -42,13 +38,9 @@ std::string number_cell(double value) {
   return fmt::format("{:.6g}", value);
 }
 
-std::string bool_cell(bool value) {
-  return value ? "true" : "false";
-}
-
-/// The last columns, for each timing that is in a contest.
-std::unordered_map<const Measurement*, Cells> placings_of(const Report& report) {
-  std::unordered_map<const Measurement*, Cells> placings;
+/// The speed-up cells of each timing that is in a comparison group.
+std::unordered_map<const Measurement*, CsvRow> speedup_cells(const Report& report) {
+  std::unordered_map<const Measurement*, CsvRow> all;
   for (const ComparisonGroup& group : report.groups) {
     for (const ComparisonGroup::Row& row : group.rows) {
       const auto& reference = row.timings[group.reference];
@@ -56,78 +48,77 @@ std::unordered_map<const Measurement*, Cells> placings_of(const Report& report) 
         if (!timing) {
           continue;
         }
-        Cells& cells = placings[timing->measurement] = {bool_cell(row.is_common())};
+        CsvRow& cells =
+            all[timing->measurement] = {{"in_summary", fmt::to_string(row.is_common())}};
         if (reference) {
           const Speedup speedup =
               &timing == &reference ? Speedup{} : Speedup::of(timing->rate, reference->rate);
-          cells.insert(cells.end(), {text_cell(report.entry_of(group, group.reference).name()),
-                                     number_cell(speedup.ratio), number_cell(speedup.low),
-                                     number_cell(speedup.high)});
+          cells.insert({{"against", text_cell(report.entry_of(group, group.reference).name())},
+                        {"speedup", number_cell(speedup.ratio)},
+                        {"speedup_low", number_cell(speedup.low)},
+                        {"speedup_high", number_cell(speedup.high)}});
         }
       }
     }
   }
-  return placings;
+  return all;
 }
 
-Cells check_cells(const ReportEntry& entry, const CaseResult& check) {
-  const DeviceStack& device_stack = entry.run.device_stack;
-  const std::string dtype = dtype_of_case(check.id);
-  return {text_cell(entry.name()),
-          text_cell(device_stack.device.name),
-          std::string(name_of(device_stack.device.kind)),
-          bool_cell(entry.is_simulated()),
-          text_cell(describe_versions(device_stack.stack)),
-          text_cell(device_stack.stack.kernel_driver),
-          text_cell(entry.result().context.host_name),
-          text_cell(entry.result().context.date),
-          text_cell(check.id),
-          dtype,
-          std::string(name_of(check.outcome)),
-          bool_cell(entry.disqualifying_finding(dtype) != nullptr),
-          text_cell(first_line(check.message))};
+CsvRow check_cells(const ReportEntry& entry, const CaseResult& check) {
+  const auto& [device, stack] = entry.run.device_stack;
+  const std::string dtype = dtype_in_id(check.id);
+  return {{"target", text_cell(entry.name())},
+          {"device", text_cell(device.name)},
+          {"kind", text_cell(name_of(device.kind))},
+          {"simulated", fmt::to_string(entry.is_simulated())},
+          {"libraries", text_cell(describe_versions(stack))},
+          {"kernel_driver", text_cell(stack.kernel_driver)},
+          {"host", text_cell(entry.result().context.host_name)},
+          {"date", text_cell(entry.result().context.date)},
+          {"id", text_cell(check.id)},
+          {"dtype", dtype},
+          {"outcome", text_cell(name_of(check.outcome))},
+          {"disqualified", fmt::to_string(entry.disqualifying_finding(dtype) != nullptr)},
+          {"message", text_cell(first_line(check.message))}};
 }
 
-Cells timing_cells(const Measurement& timing) {
-  Cells cells{text_cell(timing.shape), text_cell(timing.math_mode), text_cell(timing.cache_mode),
-              text_cell(describe_algorithms(timing))};
-  if (!timing.samples.empty()) {
-    const std::vector<double> times = round_times(timing);
-    cells.insert(cells.end(), {std::to_string(times.size()), number_cell(median(times) / 1000)});
+CsvRow timing_cells(const ReportEntry& entry, const Measurement& timing) {
+  CsvRow cells = check_cells(entry, timing.check);
+  cells.insert({{"shape", text_cell(timing.shape)},
+                {"math_mode", text_cell(timing.math_mode)},
+                {"cache_mode", text_cell(timing.cache_mode)},
+                {"algorithm", text_cell(describe_algorithms(timing))},
+                {"in_summary", "false"},
+                {"method", text_cell(timing.method)},
+                {"inputs", text_cell(timing.inputs)}});
+  for (const Metric& metric : metrics_for(metric_output::csv)) {
+    if (const std::optional<double> value = entry.value_of(metric, timing)) {
+      cells[metric.key] = number_cell(*value);
+    }
   }
-  if (!timing.samples.empty() && timing.flops >= 1) {
-    const Throughput rate = throughput_of(timing);
-    cells.insert(cells.end(),
-                 {number_cell(rate.median), number_cell(rate.low), number_cell(rate.high),
-                  timing.joules ? number_cell(*timing.joules * 1e12 / timing.flops) : ""});
-  }
-  cells.resize(10);
   return cells;
-}
-
-std::string csv_line(Cells cells) {
-  cells.resize(std::ranges::count(csv_heading, ',') + 1);
-  return join(cells, ",") + "\r\n";
 }
 
 }  // namespace
 
 std::string csv_report(const Report& report) {
-  auto placings = placings_of(report);
-  std::string text(csv_heading);
+  std::vector<std::string> columns = split(fixed_csv_columns, ',');
+  for (const Metric& metric : metrics_for(metric_output::csv)) {
+    append_new(columns, std::string(metric.key));
+  }
+  const auto line = [&](CsvRow cells) {
+    return join(transformed(columns, [&](auto& name) { return cells[name]; }), ",") + "\r\n";
+  };
+  auto speedups = speedup_cells(report);
+  std::string text = join(columns, ",") + "\r\n";
   for (const ReportEntry& entry : report.entries) {
     for (const Measurement& timing : entry.run.measurements) {
-      Cells cells = check_cells(entry, timing.check);
-      append_all(cells, timing_cells(timing));
-      append_all(cells, placings.try_emplace(&timing, Cells{bool_cell(false)}).first->second);
-      const std::optional<double> checked = checked_share(timing);
-      cells.resize(columns_before_method);
-      append_all(cells, {text_cell(timing.method), text_cell(timing.inputs),
-                         checked ? number_cell(*checked) : ""});
-      text += csv_line(cells);
+      CsvRow cells = std::move(speedups[&timing]);
+      cells.merge(timing_cells(entry, timing));  // The cells that are already there win.
+      text += line(std::move(cells));
     }
     for (const CaseResult& check : entry.run.cases) {
-      text += has_failed(check) ? csv_line(check_cells(entry, check)) : "";
+      text += has_failed(check) ? line(check_cells(entry, check)) : "";
     }
   }
   return text;

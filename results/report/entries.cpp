@@ -1,13 +1,13 @@
 #include "results/report/entries.h"
 
 #include <algorithm>
-#include <span>
 #include <unordered_map>
 
 #include "results/compare/hardware.h"
 #include "results/compare/pairing.h"
 #include "results/compare/rounds.h"
 #include "results/compare/stack_changes.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -53,21 +53,10 @@ bool is_timed_alike(const ReportEntry& entry, const RunOfResult& run) {
           first.result->context.num_cpus == run.result->context.num_cpus);
 }
 
-std::vector<RunOfResult> runs_in(const std::vector<Result>& results) {
-  std::vector<RunOfResult> runs;
-  for (const Result& result : results) {
-    for (const Run& run : result.runs) {
-      runs.push_back({&result, &run});
-    }
-  }
-  return runs;
-}
-
 void add_timed(std::vector<ReportEntry>& entries, const RunOfResult& run) {
-  const auto found = std::ranges::find_if(entries, [&](const ReportEntry& entry) {
-    return has_same_stack(entry, run) && is_timed_alike(entry, run);
+  ReportEntry& entry = find_or_add(entries, [&](const ReportEntry& one) {
+    return has_same_stack(one, run) && is_timed_alike(one, run);
   });
-  ReportEntry& entry = found != entries.end() ? *found : entries.emplace_back();
   entry.sources.insert(std::ranges::upper_bound(entry.sources, date_of(run), {}, date_of), run);
   ++entry.timed_sources;
   if (const std::optional<std::int64_t> tried = algorithms_tried(run)) {
@@ -87,10 +76,6 @@ void add_checked(std::vector<ReportEntry>& entries, const RunOfResult& run) {
   if (!is_placed) {
     entries.push_back({.sources = {run}});
   }
-}
-
-bool is_usable(const Measurement& timing) {
-  return !timing.samples.empty() && doubt_about(timing).empty();
 }
 
 /// A later case takes an earlier one's place, unless that failed or the later was skipped.
@@ -192,7 +177,7 @@ std::size_t drop_superseded(std::vector<ReportEntry>& entries) {
 
 }  // namespace
 
-ReportEntries line_up(const std::vector<Result>& results) {
+std::vector<ReportEntry> make_entries(const std::vector<Result>& results, std::size_t& superseded) {
   std::vector<ReportEntry> entries;
   const std::vector<RunOfResult> runs = runs_in(results);
   for (const RunOfResult& run : runs) {
@@ -204,13 +189,13 @@ ReportEntries line_up(const std::vector<Result>& results) {
     add_checked(entries, run);
   }
   std::ranges::for_each(entries, merge_sources);
-  const std::size_t superseded = drop_superseded(entries);
+  superseded = drop_superseded(entries);
   std::size_t findings = 0;
   for (ReportEntry& entry : entries) {
     entry.collect_findings(findings);
   }
   assign_names(entries);
-  return {std::move(entries), superseded};
+  return entries;
 }
 
 }  // namespace gpuvet

@@ -1,10 +1,8 @@
 #pragma once
 
-// Who is in a report.
-
 #include <set>
 
-#include "model/result/result.h"
+#include "model/result/metrics.h"
 
 namespace gpuvet {
 
@@ -33,22 +31,18 @@ struct ReportEntry {
     return *sources[std::max<std::size_t>(timed_sources, 1) - 1].result;
   }
   bool is_simulated() const { return run.device_stack.stack.simulated; }
+  std::optional<double> value_of(const Metric& metric, const Measurement& timing) const {
+    return metric.value({timing, run, result().runs});
+  }
   /// Numbers them on from `count`.
   void collect_findings(std::size_t& count);
   /// Null if none does.
   const ReportedFinding* disqualifying_finding(const std::string& dtype) const;
 };
 
-struct ReportEntries {
-  std::vector<ReportEntry> entries;
-  std::size_t superseded = 0;  // Earlier stacks that would spoil the comparison.
-};
-
-/// The results must outlive it.
-ReportEntries line_up(const std::vector<Result>& results);
-
-/// Such as "bf16"; empty if the case is of no one type.
-std::string dtype_of_case(const std::string& id);
+/// Merges the runs into entries, which point into `results`. Earlier stacks that would spoil the
+/// comparison are left out, and counted in `superseded`.
+std::vector<ReportEntry> make_entries(const std::vector<Result>& results, std::size_t& superseded);
 
 /// Each gets its target's name, and as much more as tells it from its namesakes.
 void assign_names(std::vector<ReportEntry>& entries);

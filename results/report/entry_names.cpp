@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "model/result/conditions.h"
 #include "results/compare/hardware.h"
 #include "results/report/entries.h"
-#include "results/terminal/timing_table.h"
 
 namespace gpuvet {
 

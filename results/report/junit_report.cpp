@@ -54,10 +54,9 @@ std::string junit_report(const Report& report) {
                                    describe(verdict, report.is_simulated())}};
   for (const UnusableTarget& unusable : report.unusable) {
     const std::string name = to_string(unusable.target);
-    overall.push_back(
-        {"load " + name,
-         unusable.required || unusable.is_finding() ? Outcome::failed : Outcome::skipped,
-         explain(name, unusable.problem)});
+    overall.push_back({"load " + name,
+                       unusable.affects_verdict() ? Outcome::failed : Outcome::skipped,
+                       explain(name, unusable.problem)});
   }
   std::vector<junit::TestSuite> suites{junit_suite("gpuvet" + stamp, overall)};
   for (const ReportEntry& entry : report.entries) {

@@ -3,10 +3,13 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.h"
 #include "core/text/text.h"
 #include "core/text/text_table.h"
+#include "model/result/metrics.h"
 #include "results/compare/comparison_text.h"
 #include "results/report/ranking.h"
+#include "results/sequences.h"
 #include "results/terminal/summary.h"
 
 namespace gpuvet {
@@ -65,14 +68,18 @@ std::string markdown_table(const TextTable& table, std::size_t left) {
 }
 
 std::string ranking_block(const Report& report, const ComparisonGroup& group) {
-  TextTable table{{"Target", "Device", group.unit().first, "Speed-up", "Interval", "pJ/FLOP"}};
-  for (const RankingRow& standing : ranking_rows(report, group)) {
-    table.push_back(
-        {report.entries[standing.entry].name(), standing.device,
-         standing.disqualified_by != nullptr
-             ? fmt::format("disqualified by finding {}", standing.disqualified_by->number)
-             : standing.rate,
-         standing.speedup, standing.interval, standing.energy});
+  TextTable table{{"Target", "Device", group.unit().first, "Speed-up", "Interval"}};
+  for (const auto& [metric, means] : group.metrics) {
+    table[0].emplace_back(metric.label);
+  }
+  for (const RankingRow& row : ranking_rows(report, group)) {
+    table.push_back({report.entries[row.entry].name(), row.device,
+                     row.disqualified_by != nullptr
+                         ? fmt::format("disqualified by finding {}", row.disqualified_by->number)
+                         : row.rate,
+                     row.speedup, row.interval});
+    append_all(table.back(), row.metrics);
+    table.back().resize(table[0].size());
   }
   const bool has_devices =
       std::any_of(table.begin() + 1, table.end(), [](const auto& row) { return !row[1].empty(); });
@@ -84,13 +91,9 @@ std::string ranking_block(const Report& report, const ComparisonGroup& group) {
 std::string entries_block(const Report& report) {
   TextTable table{{"Target", "Device", "Stack", "Settings", "Conformance"}};
   for (const ReportEntry& entry : report.entries) {
-    const Stack& stack = entry.run.device_stack.stack;
-    table.push_back(
-        {entry.name(), describe_device(entry.run.device_stack),
-         describe_versions(stack) +
-             (stack.kernel_driver.empty() ? "" : ", kernel driver " + stack.kernel_driver),
-         describe_settings(entry),
-         entry.run.cases.empty() ? "not run" : describe_counts(entry.run.cases)});
+    table.push_back({entry.name(), describe_device(entry.run.device_stack),
+                     describe_software(entry.run.device_stack.stack), describe_settings(entry),
+                     entry.run.cases.empty() ? "not run" : describe_counts(entry.run.cases)});
   }
   return table.size() > 1 ? "### What was compared\n\n" + markdown_table(table, 5) : "";
 }
@@ -120,20 +123,16 @@ std::string shapes_block(const Report& report, const ComparisonGroup& group) {
 
 /// The weightiest first.
 std::vector<std::string> blocks_of(const Report& report) {
-  std::vector<std::string> blocks;
-  blocks.reserve(report.groups.size());
-  for (const ComparisonGroup& group : report.groups) {
-    blocks.push_back(ranking_block(report, group));
-  }
-  std::string omissions;
-  for (const std::string& sentence : omissions_of(report)) {
-    omissions += fmt::format("- {}\n", escape_markdown(sentence));
-  }
+  auto blocks =
+      transformed(report.groups, [&](auto& group) { return ranking_block(report, group); });
+  std::vector<std::string> omissions = omissions_of(report);
   for (const UnusableTarget& unusable : report.unusable) {
-    omissions += fmt::format(
-        "- {}\n", escape_markdown(summarise(to_string(unusable.target), unusable.problem)));
+    omissions.push_back(summarise(to_string(unusable.target), unusable.problem));
   }
-  blocks.push_back(omissions.empty() ? "" : "### Left out\n\n" + omissions + '\n');
+  if (!omissions.empty()) {
+    blocks.push_back("### Left out\n\n" +
+                     format_each("- {}\n", transformed(omissions, escape_markdown)) + '\n');
+  }
   blocks.push_back(entries_block(report));
   if (report.comparison) {
     blocks.push_back(

@@ -6,6 +6,7 @@
 #include "core/text/text.h"
 #include "results/compare/rounds.h"
 #include "results/report/ranking.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -13,9 +14,7 @@ namespace {
 using Sentences = std::vector<std::string>;
 
 std::string abbreviated_list(std::vector<std::string> names) {
-  constexpr std::size_t shown = 4;
-  const std::size_t hidden = names.size() - std::min(names.size(), shown);
-  names.resize(names.size() - hidden);
+  const std::size_t hidden = keep_first(names, 4);
   return join(names, ", ") + (hidden > 0 ? fmt::format(" and {} more", hidden) : "");
 }
 
@@ -85,10 +84,10 @@ void note_uneven_tuning(const Report& report, const ComparisonGroup& group, Sent
 }
 
 void note_interference(const ReportEntry& entry, Sentences& sentences) {
-  std::map<std::string_view, std::size_t> doubts;
+  std::map<std::string_view, std::size_t> counts;
   for (const Measurement& timing : entry.run.measurements) {
-    if (timing.is_plain_gemm() && !timing.samples.empty() && !doubt_about(timing).empty()) {
-      ++doubts[doubt_about(timing)];
+    if (timing.is_plain_gemm() && !doubt_about(timing).empty()) {
+      ++counts[doubt_about(timing)];
     }
   }
   if (const auto slowed = std::ranges::count_if(entry.run.measurements, has_launches_timed);
@@ -96,9 +95,9 @@ void note_interference(const ReportEntry& entry, Sentences& sentences) {
     sentences.push_back(fmt::format("{}: the cost of launching could not be kept out of {}.",
                                     entry.name(), count_of(slowed, "timing")));
   }
-  for (const auto& [doubt, total] : doubts) {
+  for (const auto& [reason, total] : counts) {
     sentences.push_back(
-        fmt::format("{}: {} left out, since {}.", entry.name(), count_of(total, "timing"), doubt));
+        fmt::format("{}: {} left out, since {}.", entry.name(), count_of(total, "timing"), reason));
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
+#include "model/result/metrics.h"
 
 namespace gpuvet {
 namespace {
@@ -74,20 +75,20 @@ std::string ranking_headline(const Report& report, const ComparisonGroup& group)
                           [](const auto& one) { return !one.mean.value().is_confident; })) {
     return "There are too few rounds to tell a lead from noise.";
   }
-  std::size_t level = order.size();  // Down to the last that cannot be told from the first.
-  while (level > 1 && Speedup::of(mean(0), mean(level - 1)).is_significant()) {
-    --level;
+  std::size_t tied = order.size();  // Down to the last that cannot be told from the first.
+  while (tied > 1 && Speedup::of(mean(0), mean(tied - 1)).is_significant()) {
+    --tied;
   }
-  if (level == 1) {
+  if (tied == 1) {
     const Speedup lead = Speedup::of(mean(0), mean(1));
     return fmt::format("{} is the fastest, at {} the speed of {} ({}).", name(0),
                        format_speedup(lead.ratio), name(1), format_interval(lead));
   }
-  if (constexpr std::size_t max_named = 3; level > max_named) {
-    return fmt::format("The first {} are too close to rank.", level);
+  if (constexpr std::size_t max_named = 3; tied > max_named) {
+    return fmt::format("The first {} are too close to rank.", tied);
   }
-  return fmt::format("{}{} and {} {}too close to rank.", name(0), level > 2 ? ", " + name(1) : "",
-                     name(level - 1), level < order.size() ? "lead, and are " : "are ");
+  return fmt::format("{}{} and {} {}too close to rank.", name(0), tied > 2 ? ", " + name(1) : "",
+                     name(tied - 1), tied < order.size() ? "lead, and are " : "are ");
 }
 
 std::string ranking_basis(const ComparisonGroup& group) {
@@ -100,29 +101,31 @@ std::string ranking_basis(const ComparisonGroup& group) {
 }
 
 std::vector<RankingRow> ranking_rows(const Report& report, const ComparisonGroup& group) {
-  std::vector<RankingRow> standings;
+  std::vector<RankingRow> rows;
   const std::vector<std::size_t> order = group.ranking();
   const double scale = group.unit().second;
   for (const std::size_t index : order) {
-    const auto& [entry, mean, energy] = group.columns[index];
-    RankingRow& standing = standings.emplace_back(blank_ranking_row(report, entry));
+    const auto& [entry, mean] = group.columns[index];
+    RankingRow& row = rows.emplace_back(blank_ranking_row(report, entry));
     if (!mean) {
       continue;
     }
-    standing.share_of_best = mean->median / group.columns[order.front()].mean.value().median;
-    standing.rate = format_rate(mean->median / scale);
-    standing.energy = energy ? format_rate(*energy) : "";
+    row.share_of_best = mean->median / group.columns[order.front()].mean.value().median;
+    row.rate = format_rate(mean->median / scale);
+    for (const auto& [metric, means] : group.metrics) {
+      row.metrics.push_back(means[index] ? metric.format(*means[index]) : "");
+    }
     if (order.size() > 1) {
       const Speedup speedup = Speedup::of(*mean, group.columns[group.reference].mean.value());
-      standing.speedup = format_speedup(speedup.ratio);
-      standing.interval = index == group.reference ? "" : format_interval(speedup);
+      row.speedup = format_speedup(speedup.ratio);
+      row.interval = index == group.reference ? "" : format_interval(speedup);
     }
   }
   for (const std::size_t entry : group.disqualified) {
-    standings.emplace_back(blank_ranking_row(report, entry)).disqualified_by =
+    rows.emplace_back(blank_ranking_row(report, entry)).disqualified_by =
         report.entries[entry].disqualifying_finding(group.work.dtype);
   }
-  return standings;
+  return rows;
 }
 
 std::string describe_settings(const ReportEntry& entry) {

@@ -26,7 +26,7 @@ struct RankingRow {
   std::string rate;
   std::string speedup;
   std::string interval;
-  std::string energy;
+  std::vector<std::string> metrics;  // One for each of the group's metrics.
   const ReportedFinding* disqualified_by = nullptr;
 };
 

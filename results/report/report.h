@@ -15,12 +15,13 @@ struct Report : Immovable {
   explicit Report(std::vector<Result> all_results, const std::string& against = "");
 
   bool is_simulated() const;
-  const ReportEntry& entry(const ComparisonGroup& group, std::size_t column) const {
+  const ReportEntry& entry_of(const ComparisonGroup& group, std::size_t column) const {
     return entries[group.columns[column].entry];
   }
 
   std::vector<Result> results;
-  ReportEntries lineup;
+  std::size_t superseded_entries = 0;  // Earlier stacks, which appear only in the history.
+  std::vector<ReportEntry> entries;
   std::vector<ComparisonGroup> groups;
   Verdict verdict;
   std::vector<UnusableTarget> unusable;

@@ -14,6 +14,7 @@
 #include "results/compare/rounds.h"
 #include "results/format/result_file.h"
 #include "results/format/result_outline.h"
+#include "results/sequences.h"
 #include "results/verdict/verdict.h"
 
 namespace gpuvet {
@@ -108,10 +109,8 @@ std::vector<Baseline> BaselineStore::save(const Result& result) const {
 }
 
 std::vector<Baseline> BaselineStore::list() const {
-  std::vector<Baseline> baselines;
-  std::ranges::transform(files_newest_first(folder_, 3), std::back_inserter(baselines),
-                         [&](const fs::path& file) { return read_outline(file); });
-  return baselines;
+  return transformed(files_newest_first(folder_, 3),
+                     [&](auto& file) { return read_outline(file); });
 }
 
 std::optional<Baseline> BaselineStore::find(const Run& run, const std::string& sweep) const {

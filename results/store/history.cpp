@@ -40,13 +40,12 @@ LogSummary means_of(Readings readings) {
 Level level_of(Readings readings) {
   Level level{readings.front().place, means_of(readings)};
   LogSummary rounds;
-  MachineNoise machine_noise;
+  MachineNoise& machine_noise = level.machine_noise;
   for (const Reading& reading : readings) {
     rounds.add(reading.rounds);
     machine_noise.drift = std::max(machine_noise.drift, reading.point->machine_noise.drift);
     machine_noise.control.add(reading.point->machine_noise.control);
   }
-  level.machine_noise = machine_noise;
   // Whichever leaves the mean less certain: a few runs may agree by chance.
   if (readings.size() < min_runs_for_noise ||
       rounds.variance() / rounds.count > level.times.variance() / level.times.count) {

@@ -6,11 +6,12 @@
 
 #include <fmt/format.h>
 
-#include "core/text/text.h"
+#include "model/result/conditions.h"
+#include "model/result/timing.h"
 #include "results/compare/hardware.h"
 #include "results/compare/rounds.h"
 #include "results/format/result_folder.h"
-#include "results/terminal/timing_table.h"
+#include "results/terminal/summary.h"
 
 namespace gpuvet {
 namespace {
@@ -43,10 +44,7 @@ class SeriesBuilder {
     facts["the device's setup"] = {"", describe_setup(run.setup)};
     const auto [stack, is_new] = stack_numbers_.try_emplace(facts, series_.stacks.size());
     if (is_new) {
-      const std::string& driver = run.device_stack.stack.kernel_driver;
-      series_.stacks.push_back(
-          {std::move(facts), describe_versions(run.device_stack.stack) +
-                                 (driver.empty() ? "" : ", kernel driver " + driver)});
+      series_.stacks.push_back({std::move(facts), describe_software(run.device_stack.stack)});
     }
     // A result that was also saved as a baseline is there twice.
     if (!seen_

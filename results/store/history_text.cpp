@@ -7,6 +7,7 @@
 
 #include "core/text/text.h"
 #include "results/compare/comparison_text.h"
+#include "results/sequences.h"
 #include "results/terminal/summary.h"
 
 namespace gpuvet {
@@ -18,8 +19,7 @@ std::string describe_largest(std::vector<SpeedChange> speeds) {
     return std::pair(speed.verdict == SpeedVerdict::regressed,
                      std::abs(std::log(speed.time.ratio)));
   });
-  const std::size_t hidden = speeds.size() - std::min(speeds.size(), speeds_shown);
-  speeds.resize(speeds.size() - hidden);
+  const std::size_t hidden = keep_first(speeds, speeds_shown);
   return describe_speeds(speeds) +
          (hidden > 0 ? fmt::format("  and {}\n", count_of(hidden, "more timing")) : "");
 }
@@ -29,10 +29,8 @@ std::string describe_step(const Step& step) {
       fmt::format("\nstep at {}, {} {}\n", step.versions,
                   step.stack_changes.empty() ? "with no change in the stack, on" : "first run on",
                   format_date(step.date));
-  for (const std::string& change : step.stack_changes) {
-    text += fmt::format("  changed  {}\n", change);
-  }
-  text += describe_cases("newly failing", step.newly_failing) +
+  text += format_each("  changed  {}\n", step.stack_changes) +
+          describe_cases("newly failing", step.newly_failing) +
           describe_cases("newly passing", step.newly_passing) + describe_largest(step.speeds);
   if (!step.gradual.empty()) {
     text +=

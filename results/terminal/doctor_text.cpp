@@ -6,18 +6,14 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
-#include "results/terminal/kernel_tables.h"
+#include "results/sequences.h"
+#include "results/terminal/summary.h"
 
 namespace gpuvet {
 namespace {
 
 std::string row(std::string_view label, const std::string& text) {
   return text.empty() ? "" : fmt::format("  {:8}{}\n", label, text);
-}
-
-std::string list_known(std::vector<std::string> facts) {
-  std::erase(facts, "");
-  return join(facts, ", ");
 }
 
 std::string or_unknown(const std::optional<std::int64_t>& figure, double scale = 1) {
@@ -39,7 +35,7 @@ std::string limits_text(const DeviceLimits& limits) {
   };
   const std::optional<std::int64_t> shared =
       std::max(limits.shared_bytes_per_block, limits.shared_bytes_per_block_opt_in);
-  return list_known(
+  return comma_list(
       {fact(limits.multiprocessors, or_unknown(limits.multiprocessors) + " multiprocessors"),
        fact(limits.clock_khz, or_unknown(limits.clock_khz, 1000) + " MHz"),
        fact(limits.warp_size, "warps of " + or_unknown(limits.warp_size)),
@@ -81,17 +77,13 @@ std::string device_text(const ApiDevice& device, bool simulated) {
   for (const int index : device.driver_indices) {
     facts.push_back(fmt::format("--device {}", index));
   }
-  return row("device", fmt::format("{}: {}", device.index, list_known(facts))) +
+  return row("device", fmt::format("{}: {}", device.index, comma_list(facts))) +
          row("", limits_text(device.limits)) +
          (device.readings ? readings_text(*device.readings) : "");
 }
 
 std::string attempts_text(std::span<const Attempt> attempts) {
-  std::string text;
-  for (const Attempt& attempt : attempts) {
-    text += fmt::format("  {}\n", describe(attempt));
-  }
-  return text;
+  return format_each("  {}\n", transformed(attempts, [](auto& one) { return describe(one); }));
 }
 
 /// Where there is a GPU or a real fault to read about, the folders that were searched for libraries
@@ -138,7 +130,7 @@ class DoctorText {
     text += row(
         "device",
         fmt::format("{}: {}", device.index,
-                    list_known({describe_device(run.device_stack), device.architecture, device.uuid,
+                    comma_list({describe_device(run.device_stack), device.architecture, device.uuid,
                                 device.pci_address, device.integrated ? "integrated" : ""})));
     std::vector<LibraryInfo> known;
     for (const LibraryInfo& library : stack.libraries) {
@@ -177,10 +169,7 @@ class DoctorText {
     if (is_irrelevant_search(problem, result_)) {
       return row("fix", problem.fix);
     }
-    std::string details;
-    for (const std::string& detail : problem.details) {
-      details += fmt::format("  {}\n", detail);
-    }
+    std::string details = format_each("  {}\n", problem.details);
     for (const auto& [earlier_name, earlier] : shown_problems_) {
       if (earlier.cause == problem.cause) {
         return row("see", earlier_name + ", above");
@@ -206,11 +195,7 @@ class DoctorText {
 
 std::string describe_stacks(const Result& result) {
   DoctorText text(result);
-  std::vector<std::string> blocks;
-  blocks.reserve(result.apis.size());
-  for (const ApiReport& api : result.apis) {
-    blocks.push_back(text.api_block(api));
-  }
+  auto blocks = transformed(result.apis, [&](const ApiReport& api) { return text.api_block(api); });
   if (!blocks.empty()) {
     blocks.insert(blocks.begin(), "Libraries\n=========\n");
     blocks.emplace_back("Targets\n=======\n");

@@ -3,19 +3,21 @@
 #include <string>
 #include <vector>
 
-#include "model/result/result.h"
+#include "model/result/findings.h"
 
 namespace gpuvet {
 
 /// Such as "2026-01-31 14:05 UTC".
 std::string format_date(const std::string& iso_date);
 
-/// Such as "812 passed, 0 failed, 40 skipped". Cases that cannot apply are not counted.
-std::string describe_counts(const std::vector<CaseResult>& cases);
+/// The libraries' versions and the kernel driver's, such as "cuBLAS 13.0, kernel driver 580.95.05".
+std::string describe_software(const Stack& stack);
 
-/// A line for each reason that cases were skipped, advisory or passed in part, with their number;
-/// then those about waivers, and about the device while it was timed.
-std::vector<std::string> remarks_on(const Run& run);
+/// Such as "gpuvet_copy and 2 more, from nvrtc (NVRTC 13.0)". Empty if the run used no own kernel.
+std::string summarise_kernels(const Run& run);
+
+/// The distinct warnings from building and loading gpuvet's own kernels.
+std::vector<std::string> kernel_warnings(const Result& result);
 
 enum class Detail { throughput, each_timing };
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -75,8 +76,7 @@ class ComparisonChecker {
   }
 
   void find_slowdowns() {
-    std::vector<SpeedChange> speeds;
-    std::ranges::transform(timings_, std::back_inserter(speeds), [](auto& t) { return *t.speed; });
+    const auto speeds = transformed(timings_, [](const Timing& timing) { return *timing.speed; });
     const bool is_throttled = std::ranges::any_of(
         speeds, [](const SpeedChange& one) { return has_regressed(one) && one.newly_throttled; });
     add_regressions(speeds, is_throttled ? " on a newly throttled device" : "");

@@ -1,4 +1,3 @@
-#include "results/verdict/coverage.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "results/compare/comparison.h"
+#include "results/verdict/verdict.h"
 
 namespace gpuvet {
 namespace {

@@ -1,4 +1,3 @@
-#include "results/verdict/result_issues.h"
 
 #include <algorithm>
 #include <map>
@@ -7,6 +6,7 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
+#include "results/verdict/verdict.h"
 
 namespace gpuvet {
 namespace {

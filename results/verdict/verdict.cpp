@@ -7,8 +7,6 @@
 #include "core/lists.h"
 #include "core/text/text.h"
 #include "results/verdict/comparison_objections.h"
-#include "results/verdict/coverage.h"
-#include "results/verdict/result_issues.h"
 
 namespace gpuvet {
 namespace {

@@ -54,6 +54,13 @@ Verdict decide(std::vector<Objection> objections, std::string coverage);
 
 struct Comparison;
 
+/// The issues that keep a result from passing, whatever it is compared with.
+std::vector<Objection> objections_to(const Result& result);
+
+/// What a pass did and did not cover, such as "8 GPUs, 3 targets, 7 types, 2140 checks, no slowdown
+/// over 3%; 4 skipped". `comparison` may be null.
+std::string describe_coverage(const std::vector<Run>& runs, const Comparison* comparison);
+
 /// The verdict on a result and, if it has one, on its comparison with older results.
 Verdict verdict_of(const Result& result, const Comparison* comparison = nullptr);
 

@@ -1,4 +1,6 @@
 #include "core/text/text.h"
+#include "model/result/metrics.h"
+#include "model/result/timing.h"
 #include "results/report/ranking.h"
 #include "tests/report/timed_runs.h"
 

@@ -86,7 +86,7 @@ TEST(Formats, NoCellOfTheCsvIsAFormula) {
 
 TEST(Formats, TheCsvHasEachTimingWithItsSpeedup) {
   Measurement efficient = cube_at(8);
-  efficient.joules = 2048e-12;
+  efficient.readings["joules"] = 2048e-12;
   const std::vector<std::string> lines = split(
       csv_report(Report({on_day(1, {run_with("a", {cube_at(2)}), run_with("b", {efficient})})})),
       '\n');

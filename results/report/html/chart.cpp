@@ -99,8 +99,7 @@ std::string series_icon(std::size_t series) {
 std::string svg_plot(double width, double height, const std::string& description,
                      const std::string& body, bool simulated) {
   const std::string stamp =
-      simulated ? fmt::format(R"(<text class="stamp" x="{}" y="{}">SIMULATED</text>)", width / 2,
-                              std::min(height / 2, 150.0))
+      simulated ? svg_text(width / 2, std::min(height / 2, 150.0), "middle", "SIMULATED", "stamp")
                 : "";
   return fmt::format(
       R"(<svg class="plot" role="img" aria-label="{}{}" viewBox="0 0 {} {}">{}{}</svg>)"
@@ -128,44 +127,32 @@ std::string Panel::at(double x_value, double y_value) const {
   return fmt::format("{:.1f} {:.1f}", x(x_value), y(y_value));
 }
 
-void Panel::add_path(std::string_view style, const std::string& path) {
-  marks_ += fmt::format(R"(<path class="{}" d="{}"/>)", style, path);
-}
-
-void Panel::add_label(double at_x, double at_y, std::string_view anchor, const std::string& text) {
-  marks_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", at_x, at_y,
-                        anchor, escape_markup(text));
-}
-
 std::string Panel::figure(const std::string& footer) const {
-  Panel frame = *this;
-  frame.marks_.clear();
+  std::string frame;
   const double bottom = height_ - bottom_margin;
   std::string grid =
       fmt::format("M{} {}V{}H{}", left_margin, top_margin, bottom, width_ - right_margin);
   for (const double tick : x_.ticks(static_cast<std::size_t>(width_ / 50))) {
     grid += fmt::format("M{:.1f} {}V{}", x(tick), top_margin, bottom);
-    frame.add_label(x(tick), bottom + 16, "middle", format_tick(tick));
+    frame += svg_text(x(tick), bottom + 16, "middle", format_tick(tick));
   }
   for (const double tick : y_.ticks(7)) {
     grid += fmt::format("M{} {:.1f}H{}", left_margin, y(tick), width_ - right_margin);
-    frame.add_label(left_margin - 6, y(tick) + 4, "end", format_tick(tick));
+    frame += svg_text(left_margin - 6, y(tick) + 4, "end", format_tick(tick));
   }
-  frame.add_path("grid", grid);
-  frame.add_label((left_margin + width_ - right_margin) / 2, height_ - 6, "middle", x_.title());
-  frame.add(fmt::format(
+  frame += svg_path("grid", grid);
+  frame += svg_text((left_margin + width_ - right_margin) / 2, height_ - 6, "middle", x_.title());
+  frame += fmt::format(
       R"svg(<text transform="translate(12 {}) rotate(-90)" text-anchor="middle">{}</text>)svg",
-      (top_margin + bottom) / 2, escape_markup(y_.title())));
+      (top_margin + bottom) / 2, escape_markup(y_.title()));
   return html("<figure><figcaption>{}</figcaption>", caption_) +
          svg_plot(width_, height_, fmt::format("{}: {} by {}", caption_, y_.title(), x_.title()),
-                  frame.marks_ + marks_, simulated_) +
+                  frame + marks_, simulated_) +
          footer + "</figure>\n";
 }
 
 std::string panels(const std::string& figures, Panel::Size size) {
-  return figures.empty() || size == Panel::Size::wide
-             ? figures
-             : "<div class=\"panels\">\n" + figures + "</div>\n";
+  return size == Panel::Size::wide ? figures : element("div", "panels", figures);
 }
 
 }  // namespace gpuvet

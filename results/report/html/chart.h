@@ -74,10 +74,8 @@ class Panel {
   const Axis& x_axis() const { return x_; }
   const Axis& y_axis() const { return y_; }
 
+  /// Adds SVG elements, whose coordinates come from x(), y() and at().
   void add(const std::string& markup) { marks_ += markup; }
-  void add_path(std::string_view style, const std::string& path);
-  /// `anchor` is start, middle or end, and the place is in the picture's own units.
-  void add_label(double at_x, double at_y, std::string_view anchor, const std::string& text);
 
   /// `footer` is markup.
   std::string figure(const std::string& footer = "") const;

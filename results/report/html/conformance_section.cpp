@@ -3,7 +3,9 @@
 #include <fmt/ranges.h>
 
 #include "model/dtype.h"
+#include "model/result/id_parsing.h"
 #include "results/report/html/html_parts.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -19,11 +21,11 @@ TallyByType tally_of(const ReportEntry& entry) {
       entry.run.cases, [](const CaseResult& check) { return !check.gemm_type.empty(); });
   for (const CaseResult& check : all_checks(entry.run)) {
     // A timing that passed is no case of conformance, but one that failed is a finding.
-    const bool is_timing = check.id.find('.') == std::string::npos;
+    const bool is_timing = is_measurement_id(check.id);
     if (check.outcome != Outcome::skipped && (!is_timing || has_failed(check))) {
       // A case may have a type in its id and multiply nothing, as the checks of arguments do.
       const bool runs_gemm = has_failed(check) || !has_types || !check.gemm_type.empty();
-      ++tally[runs_gemm ? dtype_of_case(check.id) : ""][check.outcome];
+      ++tally[runs_gemm ? dtype_in_id(check.id) : ""][check.outcome];
     }
   }
   return tally;
@@ -65,8 +67,7 @@ std::string finding_item(const ReportEntry& entry, const ReportedFinding& findin
 
 std::string conformance_matrix(const Report& report) {
   const std::vector<ReportEntry>& entries = report.entries;
-  std::vector<TallyByType> tallies;
-  std::ranges::transform(entries, std::back_inserter(tallies), tally_of);
+  std::vector<TallyByType> tallies = transformed(entries, tally_of);
   std::vector<std::string> columns;
   for (const auto& [dtype, name] : names_of(DType{})) {
     columns.emplace_back(name);
@@ -88,9 +89,9 @@ std::string conformance_matrix(const Report& report) {
       rows += matrix_cell(entries[i], dtype, tallies[i][dtype]);
     }
   }
-  return "<p class=\"dim\">✓ cases passed, with none failed; ✗ cases failed; – none ran. Numbers "
-         "in "
-         "brackets are findings. A waived one or a corner case does not disqualify.</p>\n" +
+  return html_note(
+             "✓ cases passed, and none failed; ✗ cases failed; – none ran. Numbers in brackets "
+             "link to findings. A waived finding or a corner case does not disqualify.") +
          html_table("numbers matrix", rows);
 }
 
@@ -115,7 +116,7 @@ std::string list_of_findings(const Report& report) {
                    std::to_string(hidden));
     }
   }
-  return items.empty() ? "" : "<ol class=\"findings\">\n" + items + "</ol>\n" + rest;
+  return element("ol", "findings", items) + rest;
 }
 
 }  // namespace gpuvet

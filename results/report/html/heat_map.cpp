@@ -2,6 +2,7 @@
 #include <array>
 
 #include "core/text/text.h"
+#include "model/result/metrics.h"
 #include "results/report/html/html_parts.h"
 
 namespace gpuvet {
@@ -83,8 +84,7 @@ std::string heat_strips(const Report& report, const ComparisonGroup& group) {
       continue;
     }
     y += pitch;
-    body += fmt::format(R"(<text class="shape" y="{}">{}</text>)", y - strip - 4,
-                        escape_markup(report.entry_of(group, i).name()));
+    body += svg_text(0, y - strip - 4, "start", report.entry_of(group, i).name(), "shape");
     std::map<std::string, std::string> paths;
     for (std::size_t place = 0; place < rows.size(); ++place) {
       if (const std::optional<Speedup> speedup = speedup_in(group, *rows[place], i)) {
@@ -94,14 +94,13 @@ std::string heat_strips(const Report& report, const ComparisonGroup& group) {
       }
     }
     for (const auto& [style, path] : paths) {
-      body += fmt::format(R"(<path class="{}" d="{}"/>)", style, path);
+      body += svg_path(style, path);
     }
   }
-  body += fmt::format(
-      R"(<text y="{0}">{1}</text><text x="{2}" y="{0}" text-anchor="middle">)"
-      R"({3}, by FLOP in one call</text><text x="{4}" y="{0}" text-anchor="end">{5}</text>)",
-      y + 18, escape_markup(rows.front()->shape), width / 2, count_of(rows.size(), "shape"), width,
-      escape_markup(rows.back()->shape));
+  body += svg_text(0, y + 18, "start", rows.front()->shape) +
+          svg_text(width / 2, y + 18, "middle",
+                   count_of(rows.size(), "shape") + ", by FLOP in one call") +
+          svg_text(width, y + 18, "end", rows.back()->shape);
   return svg_plot(width, y + 24, group.title() + ": speed-up by shape", body, group.work.simulated);
 }
 

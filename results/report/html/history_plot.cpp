@@ -45,6 +45,16 @@ std::pair<std::vector<double>, std::size_t> relative_speeds(const Series& series
   return {speeds, common};
 }
 
+/// Changes of path and build are listed only if no version changed.
+std::string describe_stack_change(const StackFacts& before, const StackFacts& after) {
+  const auto versions = [](StackFacts facts) {
+    std::erase_if(facts, [](auto& fact) { return fact.second.kind != StackFact::Kind::version; });
+    return facts;
+  };
+  const StackChanges changes = stack_changes(versions(before), versions(after));
+  return join((changes.lines.empty() ? stack_changes(before, after) : changes).lines, "; ");
+}
+
 /// Draws a line before each run with another stack than the one before, and gives their list.
 std::string mark_changes(const Series& series, const Points& points, Panel& panel) {
   constexpr double label_width = 22;
@@ -56,27 +66,19 @@ std::string mark_changes(const Series& series, const Points& points, Panel& pane
       continue;
     }
     const auto between = static_cast<double>(i);
-    panel.add_path("change", fmt::format("M{}V{:.1f}", panel.at(between, panel.y_axis().start()),
-                                         panel.y(panel.y_axis().end())));
+    panel.add(
+        svg_path("change", fmt::format("M{}V{:.1f}", panel.at(between, panel.y_axis().start()),
+                                       panel.y(panel.y_axis().end()))));
     ++number;
     if (panel.x(between) - last_label >= label_width) {
       last_label = panel.x(between);
-      panel.add_label(last_label, 11, "middle", std::to_string(number));
+      panel.add(svg_text(last_label, 11, "middle", std::to_string(number)));
     }
-    std::vector<std::string> changes = stack_changes(series.stacks[points[i - 1]->stack].facts,
-                                                     series.stacks[points[i]->stack].facts)
-                                           .lines;
-    if (const auto is_version =
-            [](const std::string& line) {
-              return line.find(" path: ") == std::string::npos &&
-                     line.find(" build: ") == std::string::npos;
-            };
-        std::ranges::any_of(changes, is_version)) {
-      std::erase_if(changes, std::not_fn(is_version));
-    }
-    list += html("<li>{}: {}\n", format_date(points[i]->date), join(changes, "; "));
+    list += html("<li>{}: {}\n", format_date(points[i]->date),
+                 describe_stack_change(series.stacks[points[i - 1]->stack].facts,
+                                       series.stacks[points[i]->stack].facts));
   }
-  return list.empty() ? "" : "<ol class=\"changes\">\n" + list + "</ol>\n";
+  return element("ol", "changes", list);
 }
 
 std::string plot_series(const Series& series) {
@@ -104,11 +106,11 @@ std::string plot_series(const Series& series) {
     line += (i == 0 ? 'M' : 'L') + place;
     dots += fmt::format("M{}h0", place);
   }
-  panel.add_path("hairs s0", line);
-  panel.add_path(points.size() <= 100 ? "dots large s0" : "dots s0", dots);
   const double under = panel.y(panel.y_axis().start()) + 16;
-  panel.add_label(panel.x(0), under, "start", format_date(points.front()->date));
-  panel.add_label(panel.x(runs), under, "end", format_date(points.back()->date));
+  panel.add(svg_path("hairs s0", line) +
+            svg_path(points.size() <= 100 ? "dots large s0" : "dots s0", dots) +
+            svg_text(panel.x(0), under, "start", format_date(points.front()->date)) +
+            svg_text(panel.x(runs), under, "end", format_date(points.back()->date)));
   return panel.figure(changes) +
          html_details(
              "The steps that stand out from the noise",

@@ -2,12 +2,13 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
+#include "model/result/conditions.h"
 #include "results/compare/comparison_text.h"
 #include "results/report/html/html_parts.h"
 #include "results/report/html/report_style.h"
-#include "results/terminal/kernel_tables.h"
+#include "results/sequences.h"
 #include "results/terminal/summary.h"
-#include "results/terminal/timing_table.h"
+#include "results/terminal/tables.h"
 
 namespace gpuvet {
 namespace {
@@ -30,49 +31,46 @@ std::string page_header(const Report& report) {
   return page;
 }
 
-std::string ranking_row_html(const Report& report, const RankingRow& standing, bool has_energy) {
-  const std::string start = "\n<tr><th>" + name_cell(report, standing.entry) +
-                            html("<td class=\"words\">{}", standing.device);
-  if (standing.disqualified_by != nullptr) {
+std::string ranking_row_html(const Report& report, const ComparisonGroup& group,
+                             const RankingRow& row) {
+  const std::string start =
+      "\n<tr><th>" + name_cell(report, row.entry) + html("<td class=\"words\">{}", row.device);
+  if (row.disqualified_by != nullptr) {
     return start + fmt::format(R"(<td class="words bad" colspan="{0}">disqualified by a wrong )"
                                R"(result: <a href="#finding-{1}">finding {1}</a>)",
-                               has_energy ? 5 : 4, standing.disqualified_by->number);
+                               4 + group.metrics.size(), row.disqualified_by->number);
   }
   return start +
          fmt::format(R"(<td class="bar"><div class="{}" style="width:{:.1f}%"></div>)",
-                     series_style(standing.entry), 100 * standing.share_of_best) +
-         html("<td>{}<td>{}<td class=\"dim\">{}", standing.rate, standing.speedup,
-              standing.interval) +
-         (has_energy ? html("<td>{}", standing.energy) : "");
+                     series_style(row.entry), 100 * row.share_of_best) +
+         html("<td>{}<td>{}<td class=\"dim\">{}", row.rate, row.speedup, row.interval) +
+         format_each("<td>{}", transformed(row.metrics, escape_markup));
 }
 
-std::string ranking_of(const Report& report, const ComparisonGroup& group) {
-  const std::vector<RankingRow> standings = ranking_rows(report, group);
-  const bool has_energy =
-      std::ranges::any_of(standings, [](const RankingRow& one) { return !one.energy.empty(); });
+std::string ranking_section(const Report& report, const ComparisonGroup& group) {
   const bool has_speedups = group.columns.size() > 1;
   std::string rows = html("<tr><th>Target<th><th><th>{}<th>{}<th>{}", group.unit().first,
-                          has_speedups ? "Speed-up" : "", has_speedups ? "Interval" : "") +
-                     (has_energy ? "<th>pJ/FLOP" : "");
-  for (const RankingRow& standing : standings) {
-    rows += ranking_row_html(report, standing, has_energy);
+                          has_speedups ? "Speed-up" : "", has_speedups ? "Interval" : "");
+  for (const auto& [metric, means] : group.metrics) {
+    rows += html("<th>{}", metric.label);
+  }
+  for (const RankingRow& row : ranking_rows(report, group)) {
+    rows += ranking_row_html(report, group, row);
   }
   return html("<section><h3>{}</h3>\n<p><b>{}</b> <span class=\"dim\">{}</span></p>\n",
               group.title(), ranking_headline(report, group), ranking_basis(group)) +
-         (group.common_rows == 0 && group.disqualified.empty() ? "" : html_table("numbers", rows)) +
+         html_table("numbers", group.common_rows == 0 && group.disqualified.empty() ? "" : rows) +
          "</section>\n";
 }
 
-std::string left_out(const Report& report) {
-  std::string items;
-  for (const std::string& sentence : omissions_of(report)) {
-    items += html("<li>{}\n", sentence);
-  }
-  return items.empty() ? "" : "<h3>Left out</h3>\n<ul>\n" + items + "</ul>\n";
+std::string omissions_section(const Report& report) {
+  const std::string items =
+      format_each("<li>{}\n", transformed(omissions_of(report), escape_markup));
+  return with_heading("<h3>Left out</h3>\n", element("ul", "", items));
 }
 
 std::string small_print(const std::string& text) {
-  return text.empty() ? "" : html("<div><small>{}</small></div>", text);
+  return element("div", "", element("small", "", escape_markup(text)));
 }
 
 std::string stack_cell(const Stack& stack) {
@@ -103,8 +101,7 @@ std::string what_was_compared(const Report& report) {
     }
     rows += '\n';
   }
-  return html_table("",
-                    rows.empty() ? "" : "<tr><th>Target<th>Device<th>Stack<th>Settings\n" + rows);
+  return html_table("", with_heading("<tr><th>Target<th>Device<th>Stack<th>Settings\n", rows));
 }
 
 std::string unusable_targets(const Report& report) {
@@ -112,8 +109,8 @@ std::string unusable_targets(const Report& report) {
   for (const UnusableTarget& unusable : report.unusable) {
     const std::string name = to_string(unusable.target);
     body += html("<details{}><summary>{}</summary><pre>{}</pre></details>\n",
-                 unusable.required || unusable.is_finding() ? " open" : "",
-                 summarise(name, unusable.problem), explain(name, unusable.problem));
+                 unusable.affects_verdict() ? " open" : "", summarise(name, unusable.problem),
+                 explain(name, unusable.problem));
   }
   return body;
 }
@@ -126,12 +123,11 @@ std::string throughput_section(const Report& report) {
               heat_map(report, group);
     }
   }
-  return body.empty()
-             ? ""
-             : "<p class=\"dim\">A mark is the median of several rounds, each a fresh "
-               "process, and its line is that median's 90% interval. Every sample's output "
-               "was checked.</p>\n" +
-                   body;
+  return with_heading(
+      html_note(
+          "Each mark is the median of several rounds, and its line is that median's 90% confidence "
+          "interval. Each round is a fresh process. Every sample's output was checked."),
+      body);
 }
 
 std::string details_of(const ReportEntry& entry) {
@@ -147,12 +143,11 @@ std::string details_of(const ReportEntry& entry) {
   for (const std::string& warning : kernel_warnings(entry.result())) {
     lines.push_back("warning: " + warning);
   }
-  std::string body = html("<pre>{}</pre>\n", join(lines, "\n"));
-  for (const auto& table :
-       {tabulate_timings(run, entry.result().runs), tabulate_probes(run), tabulate_kernels(run)}) {
-    body += html_numbers(table.value_or(TextTable{}));
-  }
-  return html_details(display_name(entry), body);
+  const std::vector<Run>& runs = entry.result().runs;
+  return html_details(display_name(entry), html("<pre>{}</pre>\n", join(lines, "\n")) +
+                                               html_table(tabulate_timings(run, runs)) +
+                                               html_table(tabulate_probes(run, runs)) +
+                                               html_table(tabulate_kernels(run)));
 }
 
 }  // namespace
@@ -172,11 +167,7 @@ std::string legend_of(const Report& report, const std::vector<std::size_t>& entr
 std::string html_report(const Report& report) {
   std::string summary;
   for (const ComparisonGroup& group : report.groups) {
-    summary += ranking_of(report, group);
-  }
-  std::string details;
-  for (const ReportEntry& entry : report.entries) {
-    details += details_of(entry);
+    summary += ranking_section(report, group);
   }
   std::string links;
   std::string sections;
@@ -195,13 +186,13 @@ std::string html_report(const Report& report) {
   add("roofline", "Roofline", roofline_plots(report));
   add("occupancy", "Occupancy", occupancy_plots(report));
   add("history", "History", history_plots(report));
-  add("details", "Each target in full", details);
+  add("details", "Each target in full", join(transformed(report.entries, details_of), ""));
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<title>gpuvet report</title>\n<style>{}</style>\n{}{}{}<nav "
       "class=\"dim\">{}</nav>\n{}</html>\n",
-      report_style, page_header(report), summary, left_out(report), links, sections);
+      report_style, page_header(report), summary, omissions_section(report), links, sections);
 }
 
 }  // namespace gpuvet

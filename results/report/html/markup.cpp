@@ -1,6 +1,7 @@
 #include "results/report/html/markup.h"
 
 #include "core/text/text.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 
@@ -19,29 +20,45 @@ std::string escape_markup(std::string_view text) {
   return escaped;
 }
 
-std::string html_table(std::string_view style, const std::string& rows) {
-  return rows.empty()
-             ? ""
-             : fmt::format("<div class=\"scroll\"><table class=\"{}\">\n{}</table></div>\n", style,
-                           rows);
+std::string html_note(std::string_view text) {
+  return element("p", "dim", escape_markup(text));
+}
+
+std::string html_table(const TextTable& table) {
+  std::string rows;
+  for (const std::vector<std::string>& row : table) {
+    rows += "<tr>" +
+            format_each(rows.empty() ? "<th>{}" : "<td>{}", transformed(row, escape_markup)) + '\n';
+  }
+  return html_table("numbers", rows);
+}
+
+std::string element(std::string_view tag, std::string_view style, const std::string& body) {
+  const std::string attribute = style.empty() ? "" : html(R"( class="{}")", style);
+  return body.empty() ? "" : fmt::format("<{0}{1}>{2}</{0}>\n", tag, attribute, body);
+}
+
+std::string html_table(std::string_view style, const std::string& body) {
+  return element("div", "scroll", element("table", style, body));
 }
 
 std::string html_details(std::string_view summary, const std::string& body) {
-  return body.empty() ? ""
-                      : html("<details><summary>{}</summary>\n", summary) + body + "</details>\n";
+  return element("details", "", with_heading(html("<summary>{}</summary>\n", summary), body));
 }
 
-std::string html_numbers(const TextTable& table) {
-  std::string rows;
-  for (const std::vector<std::string>& row : table) {
-    const std::string_view pattern = rows.empty() ? "<th>{}" : "<td>{}";
-    rows += "<tr>";
-    for (const std::string& cell : row) {
-      rows += html(pattern, cell);
-    }
-    rows += '\n';
-  }
-  return html_table("numbers", rows);
+std::string with_heading(const std::string& heading, const std::string& body) {
+  return body.empty() ? "" : heading + body;
+}
+
+std::string svg_text(double x, double y, std::string_view anchor, std::string_view text,
+                     std::string_view style) {
+  return fmt::format(R"(<text{} x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)",
+                     style.empty() ? "" : html(R"( class="{}")", style), x, y, anchor,
+                     escape_markup(text));
+}
+
+std::string svg_path(std::string_view style, std::string_view data) {
+  return fmt::format(R"(<path class="{}" d="{}"/>)", style, data);
 }
 
 }  // namespace gpuvet

@@ -18,11 +18,23 @@ std::string html(std::string_view pattern, const Texts&... texts) {
   return fmt::format(fmt::runtime(pattern), escape_markup(texts)...);
 }
 
-// Of these, `body` and `rows` are markup. An empty one gives nothing.
+/// A paragraph of explanation, in grey.
+std::string html_note(std::string_view text);
+std::string html_table(const TextTable& table);
 
-std::string html_table(std::string_view style, const std::string& rows);
+// In the functions below, `body` is markup and every other argument is text. If `body` is empty, so
+// is the result.
+
+/// `style` is the CSS class, and may be empty.
+std::string element(std::string_view tag, std::string_view style, const std::string& body);
+std::string html_table(std::string_view style, const std::string& body);
 std::string html_details(std::string_view summary, const std::string& body);
+/// Puts `heading`, which is markup too, before `body`.
+std::string with_heading(const std::string& heading, const std::string& body);
 
-std::string html_numbers(const TextTable& table);
+/// `anchor` is "start", "middle" or "end".
+std::string svg_text(double x, double y, std::string_view anchor, std::string_view text,
+                     std::string_view style = "");
+std::string svg_path(std::string_view style, std::string_view data);
 
 }  // namespace gpuvet

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/text/text.h"
-#include "results/compare/rounds.h"
+#include "model/result/timing.h"
 #include "results/report/html/html_parts.h"
 
 namespace gpuvet {
@@ -24,7 +24,7 @@ std::vector<Variation> variations_of(const Run& run) {
   std::vector<Variation> variations;
   for (const Measurement& row : run.measurements) {
     const std::vector<std::string> words = split(row.check.id, '/');
-    const double work = row.flops > 0 ? row.flops : static_cast<double>(row.bytes.value_or(0));
+    const double work = row.flops > 0 ? row.flops : row.bytes_moved();
     if (words.size() != 3 || !row.occupancy || row.samples.empty() || work < 1) {
       continue;
     }
@@ -32,7 +32,7 @@ std::vector<Variation> variations_of(const Run& run) {
       variations.push_back({words[1], row.flops > 0});
     }
     const OccupancyRecord& launch = *row.occupancy;
-    Variation::Point point{words[2], std::nullopt, work / median(round_times(row))};
+    Variation::Point point{words[2], std::nullopt, work / median_time(row)};
     if (const std::optional<std::int64_t> blocks =
             launch.reported_blocks ? launch.reported_blocks : launch.predicted_blocks) {
       point.resident_threads = static_cast<double>(*blocks) * static_cast<double>(launch.threads);
@@ -65,11 +65,11 @@ std::string plot_variation(const Report& report, std::size_t index, const Variat
               entry.is_simulated());
   for (const Variation::Point& point : points) {
     const double x = panel.x(across(point));
-    panel.add(fmt::format(R"(<g class="{}"><title>{}</title>{}</g>)", series_style(index),
-                          escape_markup(variation.name + ' ' + point.value),
+    panel.add(element("g", series_style(index),
+                      html("<title>{} {}</title>", variation.name, point.value) +
                           marker(index, x, panel.y(point.rate))));
     if (!has_occupancy && point.value.size() * points.size() <= 28) {
-      panel.add_label(x, panel.y(0) + 16, "middle", point.value);
+      panel.add(svg_text(x, panel.y(0) + 16, "middle", point.value));
     }
   }
   return panel.figure();
@@ -84,10 +84,8 @@ std::string occupancy_plots(const Report& report) {
       figures += plot_variation(report, i, variation);
     }
   }
-  return figures.empty() ? ""
-                         : "<p class=\"dim\">gpuvet's own kernels, with one setting varied in each "
-                           "plot.</p>\n" +
-                               panels(figures, Panel::Size::small);
+  return with_heading(html_note("gpuvet's own kernels, with one setting varied in each plot."),
+                      panels(figures, Panel::Size::small));
 }
 
 }  // namespace gpuvet

@@ -1,11 +1,13 @@
 #include <algorithm>
 
 #include "core/lists.h"
-#include "core/text/text.h"
+#include "model/result/id_parsing.h"
+#include "model/result/metrics.h"
+#include "model/result/timing.h"
 #include "results/compare/hardware.h"
 #include "results/compare/pairing.h"
-#include "results/compare/rounds.h"
 #include "results/report/html/html_parts.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -34,10 +36,8 @@ double highest_roof(const Report& report, const ReportEntry& entry, const std::s
       continue;
     }
     for (const Measurement& probe : other.run.measurements) {
-      if (probe.is_roof() && probe.check.id.substr(roof_prefix.size()) == what &&
-          !probe.samples.empty()) {
-        const double work = probe.flops + static_cast<double>(probe.bytes.value_or(0));
-        highest = std::max(highest, work < 1 ? 0 : work / median(round_times(probe)));
+      if (measures_roof(probe, what)) {
+        highest = std::max(highest, (probe.flops + probe.bytes_moved()) / median_time(probe));
       }
     }
   }
@@ -50,18 +50,15 @@ class Roofline {
   Roofline(const Report& report, const ComparisonGroup& group,
            const std::vector<std::size_t>& columns)
       : report_(report), group_(group), first_(report.entry_of(group, columns.front())) {
-    const auto [unit, scale] = group.unit();
-    unit_ = unit;
-    scale_ = scale;
-    peak_ = highest_roof(report, first_, group.work.dtype) / scale;
-    bandwidth_ = highest_roof(report, first_, "memory") / scale;
+    std::tie(unit_, scale_) = group.unit();
+    peak_ = highest_roof(report, first_, group.work.dtype) / scale_;
+    bandwidth_ = highest_roof(report, first_, "memory") / scale_;
     for (const std::size_t column : columns) {
       for (const ComparisonGroup::Row& row : group.rows) {
         if (const auto& timing = row.timings[column]; timing && timing->measurement->bytes > 0) {
-          const Mark& mark =
-              marks_.emplace_back(Mark{group.columns[column].entry,
-                                       row.flops / static_cast<double>(*timing->measurement->bytes),
-                                       timing->rate.median / scale});
+          const Mark& mark = marks_.emplace_back(
+              Mark{group.columns[column].entry, row.flops / timing->measurement->bytes_moved(),
+                   timing->rate.median / scale_});
           intensities_.include(mark.intensity);
           rates_.include(mark.rate);
           append_new(entries_, mark.entry);
@@ -80,8 +77,8 @@ class Roofline {
   std::string figure() const {
     Panel panel = frame(first_.run.device_stack.device.name, Panel::Size::wide);
     for (const Mark& mark : marks_) {
-      panel.add(fmt::format(R"(<g class="{}">{}</g>)", series_style(mark.entry),
-                            marker(mark.entry, panel.x(mark.intensity), panel.y(mark.rate))));
+      panel.add(element("g", series_style(mark.entry),
+                        marker(mark.entry, panel.x(mark.intensity), panel.y(mark.rate))));
     }
     return panel.figure(legend_of(report_, entries_));
   }
@@ -96,7 +93,7 @@ class Roofline {
           dots += fmt::format("M{}h0", panel.at(mark.intensity, mark.rate));
         }
       }
-      panel.add_path("dots " + series_style(entry), dots);
+      panel.add(svg_path("dots " + series_style(entry), dots));
       figures += panel.figure();
     }
     return figures;
@@ -118,21 +115,18 @@ class Roofline {
     const double ridge = std::clamp(bandwidth_ > 0 ? top / bandwidth_ : 0, x.start(), x.end());
     if (const double foot = bandwidth_ > 0 ? std::max(x.start(), y.start() / bandwidth_) : ridge;
         foot < ridge) {
-      panel.add_path("roof", fmt::format("M{}L{}", panel.at(foot, foot * bandwidth_),
-                                         panel.at(ridge, ridge * bandwidth_)));
+      panel.add(svg_path("roof", fmt::format("M{}L{}", panel.at(foot, foot * bandwidth_),
+                                             panel.at(ridge, ridge * bandwidth_))));
     }
     if (peak_ > 0) {
-      panel.add_path("roof", fmt::format("M{}H{:.1f}", panel.at(ridge, peak_), panel.x(x.end())));
+      panel.add(
+          svg_path("roof", fmt::format("M{}H{:.1f}", panel.at(ridge, peak_), panel.x(x.end()))));
     }
-    std::vector<std::string> roofs;
-    if (bandwidth_ > 0) {
-      roofs.push_back(format_rate(bandwidth_ * scale_) + " GB/s");
-    }
-    if (peak_ > 0) {
-      roofs.push_back(format_rate(peak_) + ' ' + unit_);
-    }
-    panel.add_label(panel.x(x.end()), 11, "end",
-                    roofs.empty() ? "no roof was measured" : "roof: " + join(roofs, ", "));
+    const std::string roofs =
+        comma_list({bandwidth_ > 0 ? format_rate(bandwidth_ * scale_) + " GB/s" : "",
+                    peak_ > 0 ? format_rate(peak_) + ' ' + unit_ : ""});
+    panel.add(svg_text(panel.x(x.end()), 11, "end",
+                       roofs.empty() ? "no roof was measured" : "roof: " + roofs));
     return panel;
   }
 
@@ -152,10 +146,10 @@ class Roofline {
 std::vector<Roofline> rooflines_of(const Report& report, const ComparisonGroup& group) {
   std::vector<std::vector<std::size_t>> devices;
   for (std::size_t i = 0; i < group.columns.size(); ++i) {
-    const auto device = std::ranges::find_if(devices, [&](const auto& columns) {
+    const auto is_same_device = [&](const auto& columns) {
       return shares_device(report.entry_of(group, columns.front()), report.entry_of(group, i));
-    });
-    (device != devices.end() ? *device : devices.emplace_back()).push_back(i);
+    };
+    find_or_add(devices, is_same_device).push_back(i);
   }
   std::vector<Roofline> rooflines;
   for (const std::vector<std::size_t>& columns : devices) {
@@ -180,16 +174,13 @@ std::string roofline_plots(const Report& report) {
     for (const Roofline& roofline : rooflines) {
       figures += use_separate_panels ? roofline.figure_for_each(size) : roofline.figure();
     }
-    body += figures.empty() ? "" : html("<h3>{}</h3>\n", group.title()) + panels(figures, size);
+    body += with_heading(html("<h3>{}</h3>\n", group.title()), panels(figures, size));
   }
-  return body.empty()
-             ? ""
-             : "<p class=\"dim\">Each shape's speed, by the arithmetic that it does for each byte "
-               "of "
-               "its matrices. The roofs are what gpuvet's own probes reached on the device in a "
-               "tile-* sweep: memory, and arithmetic in f32. With warm caches a shape can pass the "
-               "memory's.</p>\n" +
-                   body;
+  return with_heading(
+      html_note("Each shape's speed against its arithmetic intensity. The roofs are the memory "
+                "bandwidth and f32 rate that gpuvet's own probes reached on the device in a tile-* "
+                "sweep. With warm caches a shape can exceed the memory roof."),
+      body);
 }
 
 }  // namespace gpuvet

@@ -1,6 +1,9 @@
 #include <algorithm>
 
+#include "model/result/metrics.h"
+#include "model/result/timing.h"
 #include "results/report/html/html_parts.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -31,9 +34,8 @@ std::string plot_by_shape(const Report& report, const ComparisonGroup& group) {
   constexpr double width = 900;
   constexpr double right = width - 24;
   constexpr double top = 24;
-  const std::size_t longest = std::ranges::max(group.rows, {}, [](const auto& row) {
-                                return row.shape.size();
-                              }).shape.size();
+  const std::size_t longest =
+      std::ranges::max(transformed(group.rows, [](auto& row) { return row.shape.size(); }));
   const double left = std::clamp(7.8 * static_cast<double>(longest) + 24, 140.0, 400.0);
   const Axis axis = rate_axis(group);
   const auto [unit, scale] = group.unit();
@@ -47,8 +49,7 @@ std::string plot_by_shape(const Report& report, const ComparisonGroup& group) {
     if ((&row - group.rows.data()) % 2 == 0) {
       bands += fmt::format(R"(<rect class="band" y="{}" width="{}" height="{}"/>)", y, width, band);
     }
-    bands += fmt::format(R"(<text class="shape" x="{}" y="{}" text-anchor="end">{}</text>)",
-                         left - 12, y + band / 2 + 4, escape_markup(row.shape));
+    bands += svg_text(left - 12, y + band / 2 + 4, "end", row.shape, "shape");
     for (std::size_t i = 0; i < row.timings.size(); ++i) {
       if (!row.timings[i]) {
         continue;
@@ -56,28 +57,25 @@ std::string plot_by_shape(const Report& report, const ComparisonGroup& group) {
       const Throughput& rate = row.timings[i]->rate;
       const std::size_t series = group.columns[i].entry;
       const double lane = y + band_padding + lane_height * (static_cast<double>(i) + 0.5);
-      marks += fmt::format(R"(<g class="{}"><title>{}: {} {} ({} to {})</title>)"
-                           R"(<path class="range" d="M{:.1f} {:.1f}H{:.1f}"/>{}</g>)",
-                           series_style(series), escape_markup(report.entry_of(group, i).name()),
-                           format_rate(rate.median / scale), unit, format_rate(rate.low / scale),
-                           format_rate(rate.high / scale), x(rate.low / scale), lane,
-                           x(rate.high / scale), marker(series, x(rate.median / scale), lane));
+      const double low = rate.low / scale;
+      const double high = rate.high / scale;
+      marks += element(
+          "g", series_style(series),
+          html("<title>{}: {} {} ({} to {})</title>", report.entry_of(group, i).name(),
+               format_rate(rate.median / scale), unit, format_rate(low), format_rate(high)) +
+              svg_path("range", fmt::format("M{:.1f} {:.1f}H{:.1f}", x(low), lane, x(high))) +
+              marker(series, x(rate.median / scale), lane));
     }
     y += band;
   }
   for (const double tick : axis.ticks(16)) {
-    bands += fmt::format(R"(<path class="grid" d="M{:.1f} {}V{}"/>)", x(tick), top, y);
-    for (const double line : {top - 8, y + 16}) {
-      bands += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{}</text>)", x(tick),
-                           line, format_tick(tick));
-    }
+    bands += svg_path("grid", fmt::format("M{:.1f} {}V{}", x(tick), top, y)) +
+             svg_text(x(tick), top - 8, "middle", format_tick(tick)) +
+             svg_text(x(tick), y + 16, "middle", format_tick(tick));
   }
-  bands += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)", (left + right) / 2,
-                       y + 36, axis.title());
-  std::vector<std::size_t> entries;
-  std::ranges::transform(group.columns, std::back_inserter(entries),
-                         &ComparisonGroup::Column::entry);
-  return "<figure>" + legend_of(report, entries) +
+  bands += svg_text((left + right) / 2, y + 36, "middle", axis.title());
+  return "<figure>" +
+         legend_of(report, transformed(group.columns, &ComparisonGroup::Column::entry)) +
          svg_plot(width, y + 42, group.title() + ": throughput by shape", bands + marks,
                   group.work.simulated) +
          "</figure>\n";
@@ -110,16 +108,13 @@ std::string plot_by_size(const Report& report, const ComparisonGroup& group) {
       }
     }
     const std::string style = series_style(group.columns[column].entry);
-    panel.add_path("dots behind", behind);
-    panel.add_path("hairs " + style, ranges);
-    panel.add_path("dots " + style, dots);
+    panel.add(svg_path("dots behind", behind) + svg_path("hairs " + style, ranges) +
+              svg_path("dots " + style, dots));
     figures += panel.figure();
   }
-  return (size == Panel::Size::wide
-              ? ""
-              : html("<p class=\"dim\">A dot for each shape. The grey ones are {}'s.</p>\n",
-                     report.entry_of(group, group.reference).name())) +
-         panels(figures, size);
+  const std::string note = fmt::format("Each dot is a shape. The grey dots are those of {}.",
+                                       report.entry_of(group, group.reference).name());
+  return (size == Panel::Size::wide ? "" : html_note(note)) + panels(figures, size);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
-#include "results/terminal/timing_table.h"
-
 #include "results/terminal/throughput.h"
+#include "results/terminal/timing_table.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 

@@ -1,0 +1,147 @@
+#include "model/result/metrics.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "model/result/id_parsing.h"
+#include "model/result/timing.h"
+
+namespace gpuvet {
+namespace metric_table {
+namespace {
+
+using namespace metric_output;
+using Source = const MetricSource&;
+using Value = std::optional<double>;
+
+template <int Decimals>
+std::string fixed(double value) {
+  return fmt::format("{:.{}f}", value, Decimals);
+}
+
+template <double Throughput::* Part>
+Value gflops(Source s) {
+  return s.measurement.flops > 0 ? Value(throughput_of(s.measurement).*Part) : std::nullopt;
+}
+
+Value bandwidth(Source s) {
+  const double bytes = s.measurement.bytes_moved();
+  return bytes > 0 ? Value(bytes / median_time(s.measurement)) : std::nullopt;
+}
+
+const Measurement* find_roof(Source s, std::string_view roof) {
+  for (const Run& run : s.runs) {
+    if (run.label == s.run.label ||
+        is_same_uuid(run.device_stack.device.uuid, s.run.device_stack.device.uuid)) {
+      for (const Measurement& probe : run.measurements) {
+        if (measures_roof(probe, roof)) {
+          return &probe;
+        }
+      }
+    }
+  }
+  return nullptr;
+}
+
+/// The shortest time that the device's measured roofs allow, as a percentage of the GEMM's time.
+/// The memory roof counts only with cold caches.
+Value roofline_percent(Source s) {
+  const Measurement& gemm = s.measurement;
+  const Measurement* const compute = find_roof(s, gemm.dtype);
+  if (compute == nullptr) {
+    return std::nullopt;
+  }
+  double shortest = median_time(*compute) * gemm.flops / compute->flops;
+  if (const Measurement* memory = find_roof(s, "memory");
+      memory != nullptr && gemm.cache_mode == "cold") {
+    shortest =
+        std::max(shortest, median_time(*memory) * gemm.bytes_moved() / memory->bytes_moved());
+  }
+  return 100 * (shortest / median_time(gemm));
+}
+
+// clang-format off
+constexpr Metric rows[] = {
+    {"rounds", "rounds", gemm_table | csv, fixed<0>,
+     [](Source s) { return Value(times_by_round(s.measurement).size()); }},
+    {"microseconds", "us", gemm_table | probe_table | csv, format_rate,
+     [](Source s) { return Value(median_time(s.measurement) / 1000); }},
+    {"precision_percent", "+/- %", gemm_table, fixed<1>,
+     [](Source s) { return precision_percent(s.measurement); }},
+    {"gflops", "GFLOP/s", gemm_table | probe_table | csv, format_rate, gflops<&Throughput::median>},
+    {"gflops_low", "GFLOP/s, low", csv, format_rate, gflops<&Throughput::low>},
+    {"gflops_high", "GFLOP/s, high", csv, format_rate, gflops<&Throughput::high>},
+    {"gigabytes_per_second", "GB/s", gemm_table | probe_table, format_rate, bandwidth},
+    {"roofline_percent", "% of roofline", gemm_table, fixed<0>, roofline_percent},
+    {.key = "picojoules_per_flop", .label = "pJ/FLOP", .outputs = gemm_table | csv | ranking | stored,
+     .reading = "joules",  // The whole board's energy for one call.
+     .convert = [](double joules, const Measurement& m) { return joules * 1e12 / m.flops; }},
+    {"checked_share", "% checked", gemm_table | csv, format_share,
+     [](Source s) { return checked_share(s.measurement); }},
+    {"clock_mhz", "MHz", conditions, fixed<0>, nullptr, "clock_mhz"},
+    {"temperature_celsius", "C", conditions, fixed<0>, nullptr, "temperature_celsius"},
+    {"power_watts", "W", conditions, fixed<0>, nullptr, "power_milliwatts",
+     [](double milliwatts, const Measurement&) { return 1e-3 * milliwatts; }},
+};
+// clang-format on
+
+constexpr bool is_well_formed(const Metric& metric) {
+  return metric.reading != nullptr ? metric.outputs == conditions || (metric.outputs & stored) != 0
+                                   : (metric.outputs & (conditions | stored)) == 0;
+}
+static_assert(std::ranges::all_of(rows, is_well_formed), "see metric_output::stored");
+
+}  // namespace
+}  // namespace metric_table
+
+std::string format_rate(double rate) {
+  return rate >= 99.95 ? fmt::format("{:.0f}", rate) : fmt::format("{:#.3g}", rate);
+}
+
+std::string format_share(double share) {
+  return share > 0 && share < 0.01 ? "<1" : fmt::format("{:.0f}", std::floor(100 * share));
+}
+
+std::optional<double> Metric::value(const MetricSource& source) const {
+  const Measurement& measurement = source.measurement;
+  if (measurement.samples.empty()) {
+    return std::nullopt;
+  }
+  if (derive != nullptr) {
+    return derive(source);
+  }
+  const auto raw = measurement.readings.find(reading);
+  const double converted =
+      raw != measurement.readings.end() ? convert(raw->second, measurement) : NAN;
+  return std::isfinite(converted) ? std::optional(converted) : std::nullopt;
+}
+
+std::vector<Metric> metrics_for(unsigned output) {
+  std::vector<Metric> found;
+  std::ranges::copy_if(metric_table::rows, std::back_inserter(found),
+                       [&](const Metric& metric) { return (metric.outputs & output) != 0; });
+  return found;
+}
+
+std::vector<double> sample_readings(const Measurement& measurement, const char* reading) {
+  std::vector<double> values;
+  for (const Sample& sample : measurement.samples) {
+    if (const auto found = sample.telemetry.find(reading); found != sample.telemetry.end()) {
+      values.push_back(found->second);
+    }
+  }
+  return values;
+}
+
+void update_readings(Measurement& measurement) {
+  measurement.readings.clear();
+  for (const Metric& metric : metrics_for(metric_output::stored)) {
+    if (const auto values = sample_readings(measurement, metric.reading); !values.empty()) {
+      measurement.readings[metric.reading] = median(values);
+    }
+  }
+}
+
+}  // namespace gpuvet

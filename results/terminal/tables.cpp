@@ -1,0 +1,166 @@
+#include "results/terminal/tables.h"
+
+#include "core/lists.h"
+#include "model/result/id_parsing.h"
+#include "model/result/metrics.h"
+#include "model/result/timing.h"
+#include "results/sequences.h"
+
+namespace gpuvet {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+std::string integer_cell(const std::optional<std::int64_t>& value) {
+  return value ? std::to_string(*value) : "";
+}
+
+/// A table with only its heading: the run's name, `before`, the metrics' labels, and `after`.
+TextTable start_table(const Run& run, Cells before, const std::vector<Metric>& metrics,
+                      const Cells& after) {
+  before.insert(before.begin(),
+                run.label + (run.device_stack.stack.simulated ? " (simulated)" : ""));
+  for (const Metric& metric : metrics) {
+    before.emplace_back(metric.label);
+  }
+  append_all(before, after);
+  return {before};
+}
+
+TextTable finish_table(TextTable table) {
+  for (Cells& row : table) {
+    row.resize(table.front().size());
+  }
+  return table.size() > 1 ? without_empty_columns(std::move(table)) : TextTable{};
+}
+
+void append_metrics(Cells& row, const std::vector<Metric>& metrics, const MetricSource& source) {
+  for (const Metric& metric : metrics) {
+    const std::optional<double> value = metric.value(source);
+    row.push_back(value ? metric.format(*value) : "");
+  }
+}
+
+bool has_throughput(const Measurement& measurement) {
+  return measurement.flops > 0 && measurement.is_plain_gemm() && measurement.check.is_applicable();
+}
+
+/// Each row is a shape's label, followed by a cell for each run.
+TextTable throughput_rows(const std::vector<Run>& runs, const std::string& dtype) {
+  TextTable rows;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    for (const Measurement& gemm : runs[i].measurements) {
+      if (has_throughput(gemm) && gemm.dtype == dtype) {
+        const std::string shape = shape_label(gemm);
+        Cells& row = find_or_add(rows, [&](const Cells& cells) { return cells[0] == shape; });
+        row.resize(runs.size() + 1, "-");
+        row[0] = shape;
+        row[i + 1] = gemm.samples.empty() ? std::string(name_of(gemm.check.outcome))
+                                          : format_rate(throughput_of(gemm).median);
+      }
+    }
+  }
+  return rows;
+}
+
+std::string throughput_table(const Result& result, const std::string& dtype) {
+  TextTable table = throughput_rows(result.runs, dtype);
+  if (std::ranges::all_of(table, [&](const Cells& row) {
+        return std::count(row.begin() + 1, row.end(), "skipped") == std::ssize(result.runs);
+      })) {
+    return fmt::format("\n{}: every shape was skipped\n", dtype);
+  }
+  table.insert(table.begin(),
+               {fmt::format("{} GFLOP/s{}", dtype, result.simulated ? " (simulated)" : "")});
+  append_all(table[0], transformed(result.runs, &Run::label));
+  const std::size_t first_width =
+      std::ranges::max(transformed(table, [](const Cells& row) { return row[0].size(); }));
+  std::string text;
+  for (const Cells& row : table) {
+    text += fmt::format("\n{:<{}}", row[0], first_width);
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      text += fmt::format("{:>{}}", row[i], std::max<std::size_t>(table[0][i].size(), 8) + 2);
+    }
+  }
+  return text + '\n';
+}
+
+}  // namespace
+
+std::string describe_algorithms(const Measurement& gemm) {
+  return join(transformed(gemm.algorithms,
+                          [](const AlgorithmRecord& algorithm) {
+                            const auto& [name, rank, workspace] = algorithm;
+                            return name + (rank > 1 ? fmt::format(" (choice {})", rank) : "") +
+                                   (workspace > 0 ? ", workspace " +
+                                                        format_bytes(static_cast<double>(workspace))
+                                                  : "");
+                          }),
+              " or ");
+}
+
+TextTable tabulate_timings(const Run& run, const std::vector<Run>& runs) {
+  const std::vector<Metric> metrics = metrics_for(metric_output::gemm_table);
+  TextTable table = start_table(run, {"cache"}, metrics, {"algorithm"});
+  for (const Measurement& gemm : run.measurements) {
+    if (gemm.is_plain_gemm() && !gemm.samples.empty()) {
+      table.push_back({gemm.check.id.substr(gemm_prefix.size()), gemm.cache_mode});
+      append_metrics(table.back(), metrics, {gemm, run, runs});
+      table.back().push_back(describe_algorithms(gemm));
+    }
+  }
+  return finish_table(std::move(table));
+}
+
+TextTable tabulate_probes(const Run& run, const std::vector<Run>& runs) {
+  const std::vector<Metric> metrics = metrics_for(metric_output::probe_table);
+  TextTable table = start_table(
+      run, {}, metrics,
+      {"threads", "regs", "shared", "SMs", "model blocks", "driver blocks", "limited by"});
+  for (const Measurement& probe : run.measurements) {
+    if (probe.is_plain_gemm()) {
+      continue;
+    }
+    Cells& row = table.emplace_back(Cells{probe.check.id});
+    append_metrics(row, metrics, {probe, run, runs});
+    if (probe.samples.empty()) {
+      row[1] = name_of(probe.check.outcome);
+    }
+    if (const std::optional<OccupancyRecord>& launch = probe.occupancy) {
+      // The number of multiprocessors is useful only beside the number of blocks on each.
+      const bool has_blocks = launch->predicted_blocks || launch->reported_blocks;
+      append_all(row, {std::to_string(launch->threads), integer_cell(launch->registers),
+                       std::to_string(launch->shared_bytes),
+                       has_blocks ? integer_cell(launch->multiprocessors) : "",
+                       integer_cell(launch->predicted_blocks),
+                       integer_cell(launch->reported_blocks), join(launch->limited_by, ", ")});
+    }
+  }
+  return finish_table(std::move(table));
+}
+
+TextTable tabulate_kernels(const Run& run) {
+  TextTable table = start_table(
+      run, {}, {}, {"built for", "from", "compiler", "registers", "shared bytes", "spill bytes"});
+  for (const KernelRecord& kernel : run.kernels) {
+    table.push_back({kernel.name, kernel.architecture, kernel.origin, kernel.compiler,
+                     integer_cell(kernel.registers), integer_cell(kernel.shared_bytes),
+                     integer_cell(kernel.spill_bytes)});
+  }
+  return finish_table(std::move(table));
+}
+
+std::string describe_throughput(const Result& result) {
+  std::vector<std::string> dtypes;
+  for (const Run& run : result.runs) {
+    for (const Measurement& gemm : run.measurements) {
+      if (has_throughput(gemm)) {
+        append_new(dtypes, gemm.dtype);
+      }
+    }
+  }
+  return join(transformed(dtypes, [&](auto& dtype) { return throughput_table(result, dtype); }),
+              "");
+}
+
+}  // namespace gpuvet
