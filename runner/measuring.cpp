@@ -7,6 +7,7 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
+#include "model/result/metrics.h"
 
 namespace gpuvet {
 namespace {
@@ -25,7 +26,7 @@ void void_measurement(Run& run, const CaseResult& check) {
   measurement.check.gemm_type = gemm_type;
   measurement.samples.clear();
   measurement.checked_calls.reset();
-  measurement.joules.reset();
+  update_readings(measurement);
 }
 
 void add_samples(const Measurement& latest, int round, Measurement& known) {
@@ -37,13 +38,7 @@ void add_samples(const Measurement& latest, int round, Measurement& known) {
   for (const Sample& sample : latest.samples) {
     known.samples.emplace_back(sample).round = round;
   }
-  std::vector<double> joules;
-  for (const Sample& sample : known.samples) {
-    if (const auto found = sample.telemetry.find("joules"); found != sample.telemetry.end()) {
-      joules.push_back(found->second);
-    }
-  }
-  known.joules = joules.empty() ? std::nullopt : std::optional(median(joules));
+  update_readings(known);
 }
 
 std::vector<std::string> words_for(const auto& items, auto word_for) {

@@ -4,6 +4,7 @@
 // may be added only as optional, and result.schema.json changes with it.
 
 #include "core/json/json_mapping.h"
+#include "model/result/metrics.h"
 #include "model/result/result.h"
 
 namespace gpuvet {
@@ -191,7 +192,14 @@ void fields(auto& io, Measurement& measurement) {
   io.optional("cache_mode", measurement.cache_mode);
   io.optional("inputs", measurement.inputs);
   io.optional("algorithms", measurement.algorithms);
-  io.optional("joules", measurement.joules);
+  for (const Metric& metric : metrics_for(metric_output::stored)) {
+    const auto known = measurement.readings.find(metric.reading);
+    auto value = known != measurement.readings.end() ? std::optional(known->second) : std::nullopt;
+    io.optional(metric.reading, value);
+    if (value) {
+      measurement.readings.try_emplace(metric.reading, *value);  // Adds nothing when writing.
+    }
+  }
   io.optional("method", measurement.method);
   io.optional("operands", measurement.operands);
   io.optional("checked_calls", measurement.checked_calls);

@@ -49,12 +49,12 @@ TEST_F(Telemetry, EnergyIsThePowerTimesTheTimeOfACall) {
          "gpuvet bench --target cublas --shape 200x200x200 --out r.json");
   // 400 W at 4 GFLOP/s, with a little for each launch.
   const Measurement gemm = first_run().measurements.at(0);
-  EXPECT_NEAR(gemm.joules.value_or(0) / gemm.flops, 100e-9, 0.3e-9);
+  EXPECT_NEAR(gemm.readings.at("joules") / gemm.flops, 100e-9, 0.3e-9);
   run_on("nvidia", R"("missing_symbols": ["nvmlDeviceGetPowerUsage", "nvmlDeviceGetFieldValues"])",
          "gpuvet bench --target cublas --shape 200x200x200 --out r.json");
-  EXPECT_FALSE(first_run().measurements.at(0).joules);
+  EXPECT_FALSE(first_run().measurements.at(0).readings.contains("joules"));
   bench("");  // So short that the launches would be most of it.
-  EXPECT_FALSE(first_run().measurements.at(0).joules);
+  EXPECT_FALSE(first_run().measurements.at(0).readings.contains("joules"));
 }
 
 TEST_F(Telemetry, AmdSmiReadsTheRightGpuInEachReleaseAndGeneration) {
