@@ -10,7 +10,6 @@
 #include "conformance/harness/subject.h"
 #include "core/text/text.h"
 #include "model/result/findings.h"
-#include "results/terminal/summary.h"
 
 namespace gpuvet::conformance {
 namespace {
