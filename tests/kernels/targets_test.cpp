@@ -126,7 +126,7 @@ TEST_F(TileTargets, NewSpillsShowInAComparison) {
   const Output output = run("gpuvet compare r.json later.json");
   EXPECT_TRUE(contains(output.out, "changed  the kernels' compiler: NVRTC 13.0 -> NVRTC 13.1"));
   EXPECT_TRUE(
-      contains(output.out, "changed  gpuvet_gemm_128x128x8_8x16_w32_NN: spilt bytes 0 -> 48"));
+      contains(output.out, "changed  gpuvet_gemm_128x128x8_8x16_w32_NN: spill bytes 0 -> 48"));
 }
 
 }  // namespace
