@@ -1,7 +1,6 @@
-// Writes made-up results for `gpuvet fleet` to read, and prints the troubles that it planted.
-// Each node has four GPUs of one of two models, with 100 cases and ten timings of 15 samples. Cards
-// differ by 1.5%, and rounds by 1%.
-//   make_fleet FOLDER NODES SEED
+// Writes made-up results for `gpuvet fleet` to read, and prints the anomalies that it planted. Each
+// node has four GPUs of one of two models, with 100 cases and ten timings of 15 samples. Cards
+// differ by 1.5%, and rounds by 1%. Usage: make_fleet FOLDER NODES SEED
 
 #include <iostream>
 #include <random>
@@ -23,14 +22,14 @@ Run made_up_card(int index, bool is_older, std::mt19937_64& random) {
   for (int number = 0; number < 100; ++number) {
     run.cases.push_back({fmt::format("gemm.exact/f32_col_NN_{}x5x3", number), Outcome::passed});
   }
-  const double luck = std::lognormal_distribution(0.0, 0.015)(random) * (is_older ? 2 : 1);
+  const double card_factor = std::lognormal_distribution(0.0, 0.015)(random) * (is_older ? 2 : 1);
   std::lognormal_distribution noise(0.0, 0.01);
   for (int size = 1; size <= 10; ++size) {
     Measurement& measurement = run.measurements.emplace_back(Measurement{
         .check = {fmt::format("gemm/f32_col_NN_{0}x{0}x{0}", 512 * size), Outcome::passed},
         .flops = 1e9});
     for (int round = 0; round < 5; ++round) {
-      const double time = 1000 * size * luck * noise(random);
+      const double time = 1000 * size * card_factor * noise(random);
       measurement.samples.insert(measurement.samples.end(), 3, {round, 100, time, time});
     }
   }
@@ -45,7 +44,7 @@ void slow_down(std::span<Measurement> measurements, double ratio) {
   }
 }
 
-/// Gives the trouble's name, or nothing.
+/// Returns the kind of anomaly that was planted, or an empty string.
 std::string_view plant(std::int64_t kind, std::vector<Run>& runs) {
   switch (kind) {
     case 11: slow_down(runs[2].measurements, 1.2); return "slow";
@@ -71,8 +70,8 @@ void make_fleet(const fs::path& folder, std::int64_t nodes, std::mt19937_64 rand
     }
     const std::string& node = result.context.host_name;
     roster += node + '\n';
-    if (const std::string_view trouble = plant(number % 401, result.runs); !trouble.empty()) {
-      std::cout << fmt::format("{} {}\n", trouble, node);
+    if (const std::string_view anomaly = plant(number % 401, result.runs); !anomaly.empty()) {
+      std::cout << fmt::format("{} {}\n", anomaly, node);
     }
     if (!result.runs.empty()) {
       write_result(folder / node / result_file_name, result);

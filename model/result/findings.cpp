@@ -23,7 +23,7 @@ std::string cause_of(const CaseResult& result) {
 }
 
 bool shares_cause(const CaseResult& example, const CaseResult& other) {
-  // A wrong answer that could not be narrowed down is no news beside one that could.
+  // A wrong result that could not be shrunk is grouped with one that could.
   const bool has_unknown_cause =
       other.finding == finding_class::wrong_result && other.cause.empty();
   return example.outcome == other.outcome && example.finding == other.finding &&

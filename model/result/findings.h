@@ -9,15 +9,15 @@ namespace gpuvet {
 
 /// Failed or known cases that seem to have one cause.
 struct Finding {
-  CaseResult example;  // The first of them.
+  CaseResult example;  // The first of the cases.
   std::vector<std::string> ids;
 };
 
-/// Makes one result of two for the same case: the graver, or the first if they are equally grave,
-/// with the problems that either left out.
+/// Merges two results of the same case. The more severe outcome wins, or the first on a tie, and
+/// the counts of problems left out are added.
 void merge_into(CaseResult& merged, const CaseResult& later);
 
-/// Failures first.
+/// Groups a run's failures by cause. Waived ones come last.
 std::vector<Finding> findings_of(const Run& run);
 
 /// Such as "812 passed, 0 failed, 40 skipped". Cases that are not applicable are not counted.
@@ -30,7 +30,7 @@ std::vector<std::string> remarks_on(const Run& run);
 /// Such as "FAILED wrong-result in 12 cases: wrong values, only with f64".
 std::string headline(const Finding& finding);
 
-/// The example's message, the cases, the waiver, the card, and the replay command; a line each.
+/// The example's message, the cases, the waiver, the device and the replay command, a line each.
 std::string evidence(const Result& result, const Run& run, const Finding& finding);
 
 /// The command that makes this conformance case or measurement fail again; empty if there is none.

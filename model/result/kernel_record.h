@@ -7,28 +7,29 @@
 
 namespace gpuvet {
 
-/// Users' scripts match these: never rename one. A compiler's is its own name in lower case.
+/// Users' scripts match these: never rename one. A kernel that was compiled at run time has the
+/// compiler's name, in lower case, as its origin.
 namespace kernel_origin {
 inline constexpr const char* cache = "cache";
 inline constexpr const char* prebuilt = "prebuilt";
-inline constexpr const char* driver = "driver";  // OpenCL's compiler is part of it.
+inline constexpr const char* driver = "driver";  // OpenCL, whose compiler is in the driver.
 }  // namespace kernel_origin
 
-/// One of our own kernels, as a device took it.
+/// One of gpuvet's own kernels, as loaded on a device.
 struct KernelRecord {
   std::string name;
-  std::string architecture;  // That it was built for.
+  std::string architecture;  // The architecture that it was built for.
   std::string origin;
   std::string compiler;
   std::optional<std::int64_t> registers;
   std::optional<std::int64_t> shared_bytes;
   std::optional<std::int64_t> spill_bytes;
-  std::vector<std::string> warnings;  // What went wrong on the way to it.
+  std::vector<std::string> warnings;  // Problems met while finding, building or loading it.
 
   bool operator==(const KernelRecord&) const = default;
 };
 
-/// One launch's blocks on a multiprocessor, by our model and by the driver.
+/// A launch's resident blocks per multiprocessor, as gpuvet predicts and as the driver reports.
 struct OccupancyRecord {
   std::int64_t threads = 0;
   std::optional<std::int64_t> registers;

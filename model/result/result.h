@@ -21,7 +21,7 @@ enum class Outcome {
   passed,
   failed,
   skipped,
-  advisory,  // Not as documented, by a check that has yet to prove itself on a real device.
+  advisory,  // Differs from the documentation, in a check not yet validated on a real device.
   known,     // Failed, under a waiver. It is stored as `failed`, with that waiver.
 };
 
@@ -45,18 +45,18 @@ struct CaseResult {
   std::string id;
   Outcome outcome = Outcome::skipped;
   std::string message;
-  std::string finding;   // Of a failure: one of finding_class's.
-  std::string cause;     // A few words that failures of one cause share.
-  std::string replay;    // The id of a smaller case that fails likewise, or replay_everything.
-  std::string waiver;    // Why the failure is known.
-  std::string left_out;  // Of a pass: why some of the case's problems did not run.
-  std::optional<std::int64_t>
-      problems_left_out;  // How many those are. Problems that cannot apply are not counted.
-  std::optional<SkipReason> skip_reason;  // Of a skip.
-  /// The type of the products that the library is asked for; empty if the case is not about one.
+  std::string finding;   // For a failure: a finding_class.
+  std::string cause;     // A short phrase, equal for failures with the same cause.
+  std::string replay;    // The id of a smaller case with the same failure, or replay_everything.
+  std::string waiver;    // The reason given by the waiver that covers this failure.
+  std::string left_out;  // For a pass: why some of the case's problems did not run.
+  /// The number of problems that did not run, without those that are not applicable.
+  std::optional<std::int64_t> problems_left_out;
+  std::optional<SkipReason> skip_reason;
+  /// The data type of the case's GEMMs. Empty if the case runs no GEMM.
   std::string gemm_type;
-  /// The shape or type, named by the user, that this case is for. Of the cases with one value, at
-  /// least one must run.
+  /// The shape or type that the user asked for and that this case covers. Among the cases with the
+  /// same value, at least one must run.
   std::string requested;
 
   bool is_applicable() const { return skip_reason != SkipReason::not_applicable; }
@@ -68,22 +68,22 @@ inline CaseResult skipped_case(std::string id, SkipReason reason, std::string me
   return {.id = std::move(id), .message = std::move(message), .skip_reason = reason};
 }
 
-/// For a failure that needs the cases before it.
+/// The CaseResult::replay of a failure that shows only after the cases before it.
 inline constexpr std::string_view replay_everything = "*";
 
 inline bool has_failed(const CaseResult& result) {
   return result.outcome == Outcome::failed || result.outcome == Outcome::known;
 }
 
-/// Ends the id under which a worker's death after its last case is recorded.
+/// The id of a worker's crash after its last case ends with this.
 inline constexpr std::string_view exit_case_suffix = ".exit";
 
 /// Users' scripts match these: never rename one.
 namespace sample_flag {
 inline constexpr const char* throttled = "throttled";  // By anything but the power cap.
 inline constexpr const char* busy = "busy";            // Another process was on the device.
-inline constexpr const char* launches_timed = "launches-timed";  // The stream could not be held.
-inline constexpr const char* unsettled = "unsettled";  // Speed or clock still moved after warm-up.
+inline constexpr const char* launches_timed = "launches-timed";  // The stream could not be blocked.
+inline constexpr const char* unsettled = "unsettled";  // Speed or clock drifted after warm-up.
 }  // namespace sample_flag
 
 /// One timed run of back-to-back calls, whose output was then checked.
@@ -91,21 +91,21 @@ struct Sample {
   int round = 0;  // Each round is a fresh process.
   std::int64_t calls = 1;
   double nanoseconds = 0;      // For one call.
-  double cpu_nanoseconds = 0;  // Likewise, over all the host's threads.
+  double cpu_nanoseconds = 0;  // For one call, summed over the host's threads.
   std::map<std::string, double> telemetry;
   std::vector<std::string> throttle_reasons;
-  std::vector<std::string> flags;  // Some of sample_flag's.
+  std::vector<std::string> flags;  // Values from sample_flag.
 
   bool has(std::string_view flag) const { return std::ranges::count(flags, flag) > 0; }
   bool operator==(const Sample&) const = default;
 };
 
 inline constexpr std::string_view gemm_prefix = "gemm/";
-/// With a type's name or "memory", the id of a probe that measures a roof.
+/// The id of a roofline probe is this prefix, and then a data type's name or "memory".
 inline constexpr std::string_view roof_prefix = "roof/";
 
 struct Measurement {
-  CaseResult check;  // There are samples only if it passed.
+  CaseResult check;  // A measurement has samples only if its check passed.
   std::string dtype;
   std::string shape;
   double flops = 0;  // For one call.
@@ -113,19 +113,18 @@ struct Measurement {
   std::string math_mode;
   std::string cache_mode;
   std::vector<Sample> samples;
-  std::optional<std::int64_t> bytes;  // The least that one call must move.
+  std::optional<std::int64_t> bytes;  // The minimum that one call must read and write.
   std::optional<OccupancyRecord> occupancy;
-  std::string inputs;                       // Of a GEMM. Simpler data draws less power.
-  std::vector<AlgorithmRecord> algorithms;  // Each that a round ran, where there was a choice.
+  std::string inputs;  // A GEMM's input distribution, which affects power draw.
+  std::vector<AlgorithmRecord> algorithms;  // Those used, if the library offered a choice.
   std::map<std::string, double> readings;   // Medians of the samples' telemetry: see metrics.h.
   std::string method;                       // How it was warmed up and sampled.
-  std::string operands;  // Of a GEMM: "device" or "host", whichever made and checked them.
-  std::optional<std::int64_t>
-      checked_calls;  // Of its samples' calls, those whose whole output was checked.
+  std::string operands;  // Where a GEMM's operands were made and checked: "device" or "host".
+  std::optional<std::int64_t> checked_calls;  // Timed calls whose whole output was checked.
   /// From a Google Benchmark file that has only aggregates. Never stored.
   std::optional<LogSummary> aggregate;
 
-  /// Whether the rest of its id spells its problem.
+  /// True if the id is gemm_prefix followed by a problem id.
   bool is_plain_gemm() const;
   bool is_roof() const;
   double bytes_moved() const { return static_cast<double>(bytes.value_or(0)); }
@@ -148,19 +147,19 @@ struct Run {
   std::vector<Measurement> measurements;
   SweepCost sweep_cost;
   std::vector<std::string> waiver_notices;
-  std::vector<std::string> notes;  // From its workers, for the user.
+  std::vector<std::string> notes;  // Messages from the workers to the user.
   std::vector<KernelRecord> kernels;
   DeviceSetup setup;
   /// Only in results of earlier releases: the baseline's library, run in place of the one found.
   std::string kept_library;
-  /// On a CPU, what a fixed workload took before each round.
+  /// CPU only: the time of a fixed control workload before each round.
   std::vector<double> control_nanoseconds;
-  /// On a CPU, what one core took to write over data in another's cache, before each round.
+  /// CPU only: the time for one core to overwrite data in another's cache, before each round.
   std::vector<double> handoff_nanoseconds_per_kib;
   bool named = false;  // True if the user named the target, and false if it was added by default.
 
   bool is_users_own() const { return target.name.starts_with("custom"); }
-  /// The target's name; for a user's own GEMM, of which there may be many, the library's too.
+  /// The target's name. A custom target adds its library's name, since there may be several.
   std::string subject() const {
     return is_users_own() && !device_stack.stack.libraries.empty()
                ? target.name + ' ' + device_stack.stack.libraries.front().name
@@ -177,9 +176,9 @@ struct UnusableTarget {
   TargetSpec target;
   bool required = false;
   Diagnostic problem;
-  bool failed = false;  // It is installed and does not work, which is a finding.
+  bool failed = false;  // The target is installed but does not work, which is a finding.
 
-  /// Results of earlier releases do not have `failed`.
+  /// The diagnostic codes are for results of earlier releases, which do not have `failed`.
   bool is_finding() const {
     return failed || problem.code == diagnostic_code::crashed ||
            problem.code == diagnostic_code::timed_out;
@@ -230,12 +229,12 @@ struct Context {
   bool operator==(const Context&) const = default;
 };
 
-/// What `gpuvet run` concluded, which for a comparison cannot be worked out from the result alone.
+/// The verdict of `gpuvet run`. It is stored because it may depend on baselines.
 struct Conclusion {
   int exit_code = 0;
   std::string reason;
   double threshold_percent = 0;
-  std::vector<std::string> baselines;  // Their paths.
+  std::vector<std::string> baselines;  // The paths of the baselines that were used.
   std::vector<std::string> causes;     // The names of the verdict's causes.
 
   bool empty() const { return reason.empty(); }
@@ -244,8 +243,8 @@ struct Conclusion {
 
 struct Result {
   Context context;
-  std::string version;  // gpuvet's.
-  std::string kernel;   // The operating system's.
+  std::string version;  // gpuvet's version.
+  std::string kernel;   // The operating system's kernel release.
   bool simulated = false;
   std::string scenario;  // As given to `gpuvet sim`.
   Settings settings;
@@ -264,16 +263,17 @@ struct RunOfResult {
   const Run* run = nullptr;
 };
 
-/// A result of this machine, now, with no runs yet.
+/// An empty result, with this machine's context and the current time.
 Result new_result(Settings settings);
 
-/// Such as "NVIDIA H100 (GPU, MIG 1g.10gb)". Runs with the same words can be as fast as each other.
+/// Such as "NVIDIA H100 (GPU, MIG 1g.10gb)". Runs with equal descriptions should be equally fast.
 std::string describe_hardware(const Result& result, const Run& run);
 
 /// The conformance cases, then the measurements' checks.
 std::vector<CaseResult> all_checks(const Run& run);
 
-/// Each worker reports a kernel anew. The first origin stands, since the later ones find it cached.
+/// Adds a kernel, or merges its warnings if it is already listed. The first origin is kept, since
+/// later workers find the kernel in the cache.
 void add_kernel(std::vector<KernelRecord>& kernels, const KernelRecord& kernel);
 
 std::size_t count(const std::vector<CaseResult>& cases, Outcome outcome);

@@ -6,10 +6,10 @@ namespace gpuvet {
 
 /// Why a case or a problem did not run. Users' scripts match the names: never rename one.
 enum class SkipReason {
-  not_applicable,  // The target or device cannot have it, or its manual rules the problem out.
+  not_applicable,  // The target or device lacks the feature, or its manual excludes the problem.
   declined,        // The library was asked, and answered that it does not support the problem.
   out_of_memory,
-  not_run,  // gpuvet gave up before it, or lacked something that the check needs.
+  not_run,  // gpuvet stopped before the case, or lacked something that it needs.
 };
 
 constexpr EnumNames<SkipReason, 4> names_of(SkipReason /*tag*/) {

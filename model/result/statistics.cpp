@@ -22,8 +22,8 @@ double median(std::vector<double> values) {
 }
 
 double outlier_distance(std::vector<double> values, double error_rate) {
-  // The median deviation is this share of the standard one, and knows it as well as that one would
-  // from this share of the values.
+  // For normal data, the median absolute deviation is 0.6745 standard deviations, and its
+  // efficiency as an estimator is 37%.
   constexpr double deviation_share = 0.6745;
   constexpr double efficiency = 0.37;
   const double middle = median(values);

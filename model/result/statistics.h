@@ -1,6 +1,6 @@
 #pragma once
 
-// Times are compared by their logarithms, since noise scales them and a change is a ratio.
+// Times are compared as logarithms, since noise is multiplicative and a change is a ratio.
 
 #include <optional>
 #include <span>
@@ -11,11 +11,12 @@ namespace gpuvet {
 /// Precondition: not empty.
 double median(std::vector<double> values);
 
-/// How far above the median of normal values one lies only with probability `error_rate`, judged by
-/// their median deviation, which outliers do not widen. Precondition: three values or more.
+/// The distance above the median that a normal value exceeds with probability `error_rate`. It uses
+/// the median absolute deviation, which outliers do not inflate. Precondition: three values or
+/// more.
 double outlier_distance(std::vector<double> values, double error_rate);
 
-/// Of the logarithms of some independent times.
+/// The mean and spread of the logarithms of independent times.
 struct LogSummary {
   double count = 0;
   double mean = 0;
@@ -24,14 +25,14 @@ struct LogSummary {
   /// Precondition: the times are positive.
   static LogSummary of(std::span<const double> times);
 
-  /// The same without the highest and lowest fifth, so that a few wild times count for little. The
-  /// deviations are winsorised, which makes Student's interval Tukey and McLaughlin's, and Welch's
-  /// Yuen's. Under ten times, none can be spared.
+  /// Like of(), but drops the highest and lowest fifth, so that outliers have little effect. The
+  /// deviations are winsorised, which turns Student's interval into Tukey and McLaughlin's, and
+  /// Welch's into Yuen's. With fewer than ten times, none is dropped.
   static LogSummary trimmed(std::vector<double> times);
 
-  /// Takes in another's times.
+  /// Pools `other` into this summary.
   void add(const LogSummary& other);
-  /// 0 for fewer than two.
+  /// The sample variance, or 0 for fewer than two values.
   double variance() const { return count < 2 ? 0 : squared_deviations / (count - 1); }
 
   bool operator==(const LogSummary&) const = default;
@@ -44,7 +45,7 @@ struct Interval {
 
 struct RatioEstimate {
   double ratio = 1;
-  std::optional<Interval> interval;  // Nothing if a side has fewer than two values.
+  std::optional<Interval> interval;  // Unknown if a side has fewer than two values.
 };
 
 // Each interval misses the true value with probability `error_rate`.

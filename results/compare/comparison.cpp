@@ -13,8 +13,8 @@
 namespace gpuvet {
 namespace {
 
-/// True if `older` is what `newer` would be compared with to find a regression: the same library,
-/// in any version, on the same card or machine.
+/// True if `older` can serve as a baseline for `newer`: an earlier run of the same library, in any
+/// version, on the same card or machine.
 bool precedes(const RunOfResult& older, const RunOfResult& newer, bool is_one_machine) {
   const Run& was = *older.run;
   const Run& now = *newer.run;
@@ -87,7 +87,7 @@ std::optional<Comparison> compare_with_earlier(const std::vector<Result>& result
   std::vector<RunOfResult> runs = runs_in(results);
   std::ranges::stable_sort(runs, std::greater{},
                            [](auto& run) { return run.result->context.date; });
-  const bool is_pair = results.size() == 2;  // Taken for one machine, whatever its host names.
+  const bool is_pair = results.size() == 2;  // Assumed to be one machine, whatever the host names.
   Comparison all{{.reference = Reference::overlap}};
   for (const Result& result : results) {
     std::vector<RunOfResult> pairs;
@@ -103,7 +103,8 @@ std::optional<Comparison> compare_with_earlier(const std::vector<Result>& result
         append_new(earlier, old->result);
       }
     }
-    // A machine that fell back to its CPU has no run to pair, but says what it could not load.
+    // A machine that fell back to its CPU has no run to pair, but its lost devices must be
+    // reported.
     for (const Result& other : results) {
       if (is_pair && !result.unusable.empty() && other.simulated == result.simulated &&
           other.context.host_name == result.context.host_name &&

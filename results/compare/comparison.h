@@ -6,24 +6,24 @@
 
 namespace gpuvet {
 
-/// What a result is compared with, which says how much the comparison must show.
+/// What a result is compared with. This decides how much evidence a pass needs.
 enum class Reference {
-  default_store,  // Nobody asked for a gate, so only what is shown to be worse counts.
+  default_store,  // No gate was requested, so only a proven regression counts.
   overlap,        // A large slowdown must be ruled out for the timings that both sides have.
-  result,         // Likewise, and the old side must have every timing of the new one.
-  named_store,    // Likewise, and a timing that it lacks is a missing baseline.
+  result,         // As `overlap`, and the old result must have every new timing.
+  named_store,    // As `overlap`, and a timing that the store lacks is a missing baseline.
 };
 
 struct GatePolicy {
   double threshold_percent = default_threshold_percent;
   Reference reference = Reference::result;
-  bool strict = false;  // An inconclusive timing is a regression.
+  bool strict = false;  // True if an inconclusive timing counts as a regression.
 };
 
-/// A run's library, timed in turns with that of its baseline on today's driver.
+/// A run's library, timed interleaved with its baseline's library on the current driver.
 struct LibraryComparison {
   RunComparison live;
-  /// The stored ratios over the live ones: what the driver and the hardware changed.
+  /// The stored ratios divided by the live ones: the change due to the driver and the hardware.
   std::vector<SpeedChange> remainder;
 };
 
@@ -34,23 +34,22 @@ struct Comparison {
   std::vector<LibraryComparison> libraries;
   /// By label, the number of timings of each new run that has no old one.
   std::map<std::string, std::size_t> unpaired_runs;
-  std::vector<std::string> lost_runs;  // In the old result, and should have been in the new one.
+  std::vector<std::string> lost_runs;  // Targets and devices that only the old result has.
   std::vector<std::string> notes;
-  std::string store;       // Its path, if the old side is one.
+  std::string store;       // The path of the baseline store, if one was used.
   std::string incomplete;  // Why the old side did not finish; empty if it did.
 };
 
-/// Shares the error rate among the result's timings.
+/// Options that divide the overall error rate among the result's timings.
 ComparisonOptions judging_for(const Result& result, double threshold_percent);
 
-/// Compares each new run with the old one at its place in `pairs`, which may be null pointers.
-/// Looks for lost devices in `old_results`. Throws UsageError if one side is simulated and the
-/// other is not.
+/// Compares new run i with pairs[i], which may hold null pointers, and looks for lost devices in
+/// `old_results`. Throws UsageError if only one side is simulated.
 Comparison compare_pairs(const std::vector<RunOfResult>& pairs,
                          const std::vector<const Result*>& old_results, const Result& new_result,
                          const GatePolicy& policy);
 
-/// The same with each new run's likest old one; of equals, the first.
+/// Calls compare_pairs() with the best_match() of each new run.
 Comparison compare(const std::vector<Result>& old_results, const Result& new_result,
                    const GatePolicy& policy);
 
@@ -58,7 +57,7 @@ Comparison compare(const std::vector<Result>& old_results, const Result& new_res
 /// there is nothing to compare.
 std::optional<Comparison> compare_with_earlier(const std::vector<Result>& results);
 
-/// Separates a stored comparison into what the library changed and what all else did.
+/// Splits the changes in `stored` into the library's part and the remainder.
 LibraryComparison separate_library(const RunComparison& stored, RunComparison live,
                                    double threshold_percent);
 

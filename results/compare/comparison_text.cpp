@@ -17,7 +17,7 @@ std::string describe_library(const LibraryComparison& parts) {
   return fmt::format("{}, timed in turns with its baseline's library, {}\n", live.label,
                      live.against) +
          describe_cases("newly failing", live.newly_failing) + describe_speeds(live.speeds) +
-         (by_driver ? "  the change that remains without the library's:\n" : "") +
+         (by_driver ? "  the remaining change, after removing the library's part:\n" : "") +
          describe_speeds(steps) +
          (by_library && by_driver
               ? "  both the library and the driver or hardware made a difference\n"

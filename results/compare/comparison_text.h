@@ -9,19 +9,19 @@ namespace gpuvet {
 /// Such as "1.32 (1.21 to 1.44)".
 std::string format_ratio(const RatioEstimate& estimate);
 
-/// An indented line each for the first few.
+/// An indented line for each of the first few cases.
 std::string describe_cases(std::string_view heading, const std::vector<CaseResult>& cases);
 
 /// Such as "inconclusive: at most x 1.12".
 std::string describe_verdict(const SpeedChange& speed);
 
-/// An indented line each.
+/// An indented line for each timing.
 std::string describe_speeds(const std::vector<SpeedChange>& speeds);
 
-/// Indented: what changed in the stack, then conformance, then speed.
+/// Indented lines for the changes in the stack, then in conformance, then in speed.
 std::string describe_changes(const RunComparison& run);
 
-/// For a terminal.
+/// The whole comparison, for the terminal.
 std::string describe(const Comparison& comparison);
 
 }  // namespace gpuvet

@@ -1,6 +1,6 @@
 #pragma once
 
-// What tells apart two GPUs of one name, such as an MI250 and an MI250X, or SPX and CPX.
+// Tells apart GPUs that report the same name, such as an MI250 and an MI250X, or SPX and CPX mode.
 
 #include <string>
 #include <vector>
@@ -10,9 +10,9 @@
 
 namespace gpuvet {
 
-/// A field is empty or 0 if it is unknown, and then matches any value. A CPU has none.
+/// An unknown field is empty or 0, and matches any value. For a CPU, every field is unknown.
 struct HardwareSpec {
-  std::string architecture;  // Without features.
+  std::string architecture;  // Without feature suffixes such as ":xnack-".
   std::int64_t multiprocessors = 0;
   std::uint64_t memory_bytes = 0;
   std::string compute_partition;
@@ -22,16 +22,16 @@ struct HardwareSpec {
 
   /// True if no field is known to differ.
   bool matches(const HardwareSpec& other) const;
-  /// Takes from `other` what is unknown here.
+  /// Fills in the unknown fields from `other`.
   void complete_from(const HardwareSpec& other);
   /// Such as "gfx942, 38 multiprocessors, 24.0 GiB, CPX, NPS4".
   std::string describe() const;
 };
 
-/// True if the devices have one name and matching specs.
+/// True if the devices have the same name and matching specs.
 bool is_same_hardware(const Run& first, const Run& second);
 
-/// A value for each kind of hardware among runs whose devices have one name.
+/// A map from HardwareSpec to Value, for runs whose devices have the same name.
 template <class Value>
 class ByHardware {
  public:
@@ -43,7 +43,7 @@ class ByHardware {
     return kind.value;
   }
 
-  /// Calls `visit` with each value and `title`, to which the spec is added if there are several.
+  /// Calls visit(title, value) for each kind. With several kinds, the title includes the spec.
   void for_each(const std::string& title, const auto& visit) {
     for (Kind& kind : kinds_) {
       visit(kinds_.size() > 1 ? title + " [" + kind.spec.describe() + ']' : title, kind.value);

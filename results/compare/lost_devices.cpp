@@ -13,7 +13,7 @@
 namespace gpuvet {
 namespace {
 
-/// By device index. A target that ran with two pins has each device once.
+/// Runs by device index, so that a target with two pinned libraries counts each device once.
 using Devices = std::map<int, const Run*>;
 
 std::map<std::string, Devices> devices_by_target(const std::vector<const Result*>& results) {
@@ -26,7 +26,7 @@ std::map<std::string, Devices> devices_by_target(const std::vector<const Result*
   return devices;
 }
 
-/// True if a variable that chooses the devices has a new value.
+/// True if a device visibility variable was set or changed.
 bool hides_devices(const Run& before, const Run& after) {
   constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
                                             "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
@@ -37,7 +37,7 @@ bool hides_devices(const Run& before, const Run& after) {
   });
 }
 
-/// Another partition mode has another number of devices, and its own objection.
+/// A new partition mode changes the number of devices. That is reported as different hardware.
 bool is_repartitioned(const Run& before, const Devices& now) {
   const auto any = [&](const auto& test) {
     return std::ranges::any_of(now, [&](const auto& entry) { return test(*entry.second); });
@@ -58,7 +58,7 @@ std::string describe_shortfall(const std::string& target, const Devices& before,
       absent.push_back(old.device_stack.device.uuid);
     }
   }
-  // On another machine, or with no UUIDs, there is no telling which ones are gone.
+  // On another machine, or without UUIDs, the missing devices cannot be identified.
   const bool is_known = absent.size() == before.size() - now.size();
   return fmt::format("{}: {}, where the old result has {}{}", target,
                      count_of(now.size(), "device"), before.size(),

@@ -8,7 +8,7 @@
 namespace gpuvet {
 namespace {
 
-/// The weightiest first.
+/// Which traits the runs share, the most important first.
 std::array<bool, 6> shared_traits(const Run& first, const Run& second) {
   const DeviceInfo& one = first.device_stack.device;
   const DeviceInfo& other = second.device_stack.device;
@@ -28,7 +28,7 @@ int match_score(const Run& old_run, const Run& new_run) {
   }
   int score = 1;
   for (const bool same : shared_traits(old_run, new_run)) {
-    score = score * 2 + (same ? 1 : 0);  // So each outweighs all that follow it.
+    score = score * 2 + (same ? 1 : 0);  // Each trait outweighs all the later ones together.
   }
   return score * 2 + (is_same_card(old_run, new_run) || has_same_setup(old_run, new_run) ? 1 : 0);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which old run a new one is compared with.
+// Chooses the old run that a new one is compared with.
 
 #include <vector>
 
@@ -8,23 +8,24 @@
 
 namespace gpuvet {
 
-/// How well an old run stands for a new one: 0 not at all, and higher is better.
+/// How well `old_run` serves as a baseline for `new_run`. Higher is better, and 0 is no match.
 int match_score(const Run& old_run, const Run& new_run);
 
-/// Whether both are one sweep of one target and pin on one device.
+/// True if the runs have the same sweep, target, pinned library and device.
 bool replaces(const Run& newer, const Run& older);
 
-/// Whether both name one card. Without a UUID there is no telling.
+/// True if the devices have the same UUID. False if either has none.
 bool is_same_card(const Run& first, const Run& second);
 
-/// Whether neither the MIG profile nor the power limit is known to differ.
+/// True unless the MIG profile or the power limit is known to differ.
 bool has_same_setup(const Run& first, const Run& second);
 
 /// Every run of every result, in order.
 std::vector<RunOfResult> runs_in(const std::vector<Result>& results);
 
-/// The likest old run, and of equals the first; null pointers if there is none. It is of other
-/// hardware only if no new run has that hardware, as when two machines are compared on purpose.
+/// The first old run with the highest match_score(), or null pointers if none matches. A run on
+/// different hardware is chosen only if no new run has that hardware, as when two machines are
+/// compared on purpose.
 RunOfResult best_match(const std::vector<Result>& old_results, const Result& new_result,
                        const Run& new_run);
 

@@ -6,10 +6,10 @@
 
 namespace gpuvet {
 
-/// Of each round's time over that of the control just before it.
+/// Summarises each round's time divided by the time of the control workload just before it.
 LogSummary summarise_over_control(const Measurement& measurement, const Run& run);
 
-/// For two that were interleaved: each round's median ratio of neighbouring samples.
+/// For interleaved measurements: each round's median ratio of neighbouring samples.
 std::vector<double> round_ratios(const Measurement& before, const Measurement& after);
 
 /// True if another process was on the device during any sample.
@@ -18,7 +18,7 @@ bool was_busy(const Measurement& measurement);
 /// True if most samples were throttled.
 bool is_mostly_throttled(const Measurement& measurement);
 
-/// Why the times say nothing of the software; empty if they do.
+/// Says that the device was busy or throttled during the measurement. Empty if it was neither.
 std::string_view doubt_about(const Measurement& measurement);
 
 /// True if there are samples, and the device was neither busy nor throttled.
@@ -26,16 +26,16 @@ inline bool is_usable(const Measurement& measurement) {
   return !measurement.samples.empty() && doubt_about(measurement).empty();
 }
 
-/// Whether most samples include launches that were meant to be kept out.
+/// True if most samples include launch overhead that should have been excluded.
 bool has_launches_timed(const Measurement& measurement);
 
 /// True if the measurement has samples, but from fewer than fewest_rounds rounds.
 bool has_few_rounds(const Measurement& measurement);
 
-/// True if --time-limit left any timing with fewer rounds than that.
+/// True if --time-limit left any measurement with too few rounds.
 bool is_cut_short(const Result& result);
 
-/// Equal for two measurements only if their times may be compared.
+/// A key that is equal for two measurements only if their times are comparable.
 std::string work_of(const Measurement& measurement);
 
 }  // namespace gpuvet

@@ -16,10 +16,10 @@
 namespace gpuvet {
 namespace {
 
-/// How far two processes' times were seen to lie apart, on a shared machine with no change.
+/// The largest ratio observed between two processes' times on a shared machine, with no change.
 constexpr double noise_between_processes = 1.6;
 
-/// Whether the two were asked for the same cases, so that an absent one has gone missing.
+/// True if both results requested the same cases, so that an absent case has been lost.
 bool same_cases_asked(const Result& before, const Result& after) {
   const auto key = [](const Result& result) {
     const Settings& s = result.settings;
@@ -29,7 +29,7 @@ bool same_cases_asked(const Result& before, const Result& after) {
   return key(before) == key(after) && after.incomplete.empty();
 }
 
-/// True if a case that still passes runs fewer of its problems. Precondition: both had one seed.
+/// True if a case that still passes runs fewer problems. Precondition: both used the same seed.
 bool runs_fewer_problems(const CaseResult& was, const CaseResult& now) {
   return !now.left_out.empty() &&
          (was.left_out.empty() ||
@@ -77,13 +77,13 @@ void compare_outcomes(const RunOfResult& before, const RunOfResult& after, bool 
 }
 
 bool is_same_work(const Measurement& was, const Measurement& now) {
-  // The first results do not give a GEMM's bytes.
+  // Results of the first release do not record a GEMM's bytes.
   return std::tie(was.flops, was.timer, was.math_mode, was.cache_mode) ==
              std::tie(now.flops, now.timer, now.math_mode, now.cache_mode) &&
          (was.bytes == now.bytes || !was.bytes || !now.bytes);
 }
 
-/// A newly throttled device is no doubt: it really is slower.
+/// New throttling does not make a timing inconclusive, because the device really is slower.
 Doubt why_inconclusive(const Measurement& was, const Measurement& now) {
   return was_busy(now)                                           ? Doubt::busy
          : was_busy(was)                                         ? Doubt::old_busy
@@ -95,7 +95,7 @@ Doubt why_inconclusive(const Measurement& was, const Measurement& now) {
 using Estimator =
     std::function<RatioEstimate(const Measurement& was, const Measurement& now, double error_rate)>;
 
-/// May add a caution about how it estimates.
+/// Adds to `cautions` if the method of estimating needs explaining.
 Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
                            const ComparisonOptions& options, std::vector<std::string>& cautions) {
   if (options.interleaved) {
@@ -117,9 +117,9 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
                                                              ratio * noise_between_processes})};
     };
   }
-  const MachineNoise then = MachineNoise::of(*before.run);
+  const MachineNoise old_noise = MachineNoise::of(*before.run);
   const MachineNoise new_noise = MachineNoise::of(*after.run);
-  if (const double machine = machine_ratio(then, new_noise);
+  if (const double machine = machine_ratio(old_noise, new_noise);
       std::max(machine, 1 / machine) > 1 + options.threshold_percent / 100) {
     cautions.push_back(fmt::format(
         "the machine itself was {}: a fixed workload took x {:.2f}, which the intervals allow for",
@@ -137,7 +137,7 @@ Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
                        summarise_over_control(now, *after.run), error_rate)
             .interval;
     if (!time.interval || !controlled || new_noise.control.count == 0) {
-      return allow_for_machine(time, then, new_noise);
+      return allow_for_machine(time, old_noise, new_noise);
     }
     // The control is noisy too, so a change must show both with and without it.
     const Interval both{std::min(time.interval->low, controlled->low),
@@ -151,7 +151,8 @@ std::string describe_method_change(const Measurement& was, const Measurement& no
     return one.method.empty() ? "that of an earlier gpuvet" : method_of(one);
   };
   return fmt::format(
-      "timings by unlike methods are left out, such as {} (old: {}; new: {}); measure both "
+      "timings measured by different methods are left out, such as {} (old: {}; new: {}); measure "
+      "both "
       "sides the same way, or save a new baseline",
       now.check.id, name(was), name(now));
 }
@@ -166,7 +167,7 @@ SpeedChange compare_timing(const Measurement& was, const Measurement& now, Doubt
     change.upper_bound = interval->high;
   }
   const SpeedVerdict verdict = judge(change.time.interval, options.threshold_percent);
-  // An old time that was too long can hide a slowdown, but cannot feign one.
+  // An inflated old time can hide a slowdown, but cannot cause a false one.
   const bool was_too_long = doubt == Doubt::old_busy || doubt == Doubt::old_throttled;
   if (doubt == Doubt::none || (was_too_long && verdict == SpeedVerdict::regressed)) {
     change.verdict = verdict;
@@ -178,7 +179,7 @@ SpeedChange compare_timing(const Measurement& was, const Measurement& now, Doubt
 void compare_speeds(const RunOfResult& before, const RunOfResult& after,
                     const ComparisonOptions& options, RunComparison& comparison) {
   const Estimator estimate = choose_estimator(before, after, options, comparison.cautions);
-  // Devices of different names, like the sides of `ab`, are compared on purpose.
+  // Devices with different names, and the two sides of `ab`, are compared on purpose.
   const bool hardware_differs =
       !options.interleaved &&
       before.run->device_stack.device.name == after.run->device_stack.device.name &&

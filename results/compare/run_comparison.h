@@ -20,8 +20,8 @@ struct RunComparison {
   std::vector<std::string> stack_changes;
   std::vector<std::string> cautions;  // Why the two may not be comparable.
   std::size_t common_cases = 0;
-  std::vector<CaseResult> newly_failing;  // Those that passed and are now advisory too.
-  std::vector<CaseResult> no_longer_run;  // Wholly or in part.
+  std::vector<CaseResult> newly_failing;  // Includes cases that passed and are now advisory.
+  std::vector<CaseResult> no_longer_run;  // Includes cases that now run fewer problems.
   std::vector<CaseResult> newly_passing;
   std::vector<SpeedChange> speeds;
   std::vector<UnpairedReason> unpaired;  // One for each new timing that is not among `speeds`.
@@ -30,13 +30,13 @@ struct RunComparison {
 struct ComparisonOptions {
   double threshold_percent = default_threshold_percent;
   double case_error_rate = overall_error_rate;
-  bool interleaved = false;  // Each round of one run took turns with that round of the other.
+  bool interleaved = false;  // True if the two runs' samples alternated, as in `ab`.
 };
 
 /// Throws UsageError if one is simulated and the other is not.
 void require_same_world(const Result& before, const Result& after);
 
-/// Throws the same.
+/// Throws UsageError if only one side is simulated.
 RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
                            const ComparisonOptions& options);
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double max_drift = 1.3;
 constexpr double notable_handoff_ratio = 1.25;
-/// OpenBLAS at 1024x1024x32 loses as much as three handoffs of its operands take.
+/// An upper bound: OpenBLAS at 1024x1024x32 loses the time of three handoffs of its operands.
 constexpr double max_handoffs_per_call = 4;
 
 }  // namespace

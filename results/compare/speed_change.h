@@ -10,14 +10,14 @@ namespace gpuvet {
 
 inline constexpr double default_threshold_percent = 5;
 
-/// The chance that any interval of one comparison misses, shared among them (Bonferroni).
+/// The chance that any interval in a comparison misses. It is divided among them (Bonferroni).
 inline constexpr double overall_error_rate = 0.05;
 
-/// Where a slowdown this large cannot be ruled out, a gate is not passed.
+/// A gate does not pass unless a slowdown of this size is ruled out.
 inline constexpr double max_unresolved_slowdown_percent = 25;
 
-/// Two-sided, for a timing's upper bound. It is not shared among the timings: a pass needs every
-/// bound to be low, so each further timing makes a false pass less likely, not more.
+/// The two-sided error rate of a timing's upper bound. It is not divided among the timings: a pass
+/// needs every bound to be low, so each further timing makes a false pass less likely.
 inline constexpr double upper_bound_error_rate = 0.02;
 
 enum class SpeedVerdict { regressed, improved, unchanged, inconclusive };
@@ -47,10 +47,10 @@ struct SpeedChange {
   RatioEstimate time;  // New over old, so above 1 is slower.
   SpeedVerdict verdict = SpeedVerdict::inconclusive;
   Doubt doubt = Doubt::none;
-  std::optional<double> upper_bound;  // Of the ratio, at 99% confidence. Nothing for one round.
+  std::optional<double> upper_bound;  // Of the ratio, at 99% confidence. Needs two rounds.
   bool newly_throttled = false;
-  /// A driver row that a default run adds unasked and times by the host's clock. Such rows get too
-  /// few rounds to rule out a slowdown, so they count only where they show one.
+  /// True for a host-timed driver row that a default run adds. Such rows get too few rounds to rule
+  /// out a slowdown, so they count only if they show one.
   bool is_supplementary = false;
 
   /// True if it is inconclusive, and noise could hide a slowdown too large to pass.
@@ -67,21 +67,22 @@ struct SpeedChange {
 
 SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent);
 
-/// A shared CPU changes speed for minutes at a time, so all the rounds of a run can be slow
-/// together. A GPU has neither figure: a control there would share the driver that is being judged.
+/// How unsteady a CPU was during a run. A shared CPU changes speed for minutes at a time, so all
+/// the rounds can be slow together. A GPU run keeps the defaults, because a control workload there
+/// would use the driver under test.
 struct MachineNoise {
-  /// How far the rounds swing is the evidence of how far the whole run may have moved.
+  /// The factor by which the whole run may be off, estimated from the spread between rounds.
   double drift = 1;
   LogSummary control;
 
   static MachineNoise of(const Run& run);
 };
 
-/// The control's time, `after` over `before`; 1 if either has none.
+/// The ratio of the control workload's times, `after` over `before`. It is 1 if either has none.
 double machine_ratio(const MachineNoise& before, const MachineNoise& after);
 
-/// Where the rounds cannot be set against their controls: widens the interval by the drift, and to
-/// hold the ratio both with and without the machine's own change.
+/// For runs with no control time for each round. Widens the interval by the drift, and so that it
+/// covers the ratio both with and without the machine's own change.
 RatioEstimate allow_for_machine(RatioEstimate time, const MachineNoise& before,
                                 const MachineNoise& after);
 
@@ -89,8 +90,8 @@ RatioEstimate allow_for_machine(RatioEstimate time, const MachineNoise& before,
 /// if that is unknown, or within the noise.
 double handoff_change(const Run& before, const Run& after);
 
-/// Widens the interval to hold the ratio without that change, as if every byte of the operands
-/// moved between cores several times in each call.
+/// Widens the interval to cover the ratio without that change, assuming that every byte of the
+/// operands moves between cores several times in each call.
 RatioEstimate allow_for_handoffs(RatioEstimate time, const Measurement& before,
                                  double handoff_change);
 

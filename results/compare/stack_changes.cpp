@@ -21,7 +21,7 @@ std::string change_line(const std::string& name, const std::string& was, const s
   return fmt::format("{}: {} -> {}", name, was.empty() ? "none" : was, now.empty() ? "none" : now);
 }
 
-/// Without what is unknown.
+/// The hardware and settings of a run, by name. Unknown ones are left out.
 std::map<std::string, std::string> setup_facts(const RunOfResult& side) {
   const Result& result = *side.result;
   const Run& run = *side.run;
@@ -140,12 +140,13 @@ std::vector<std::string> setup_differences(const RunOfResult& before, const RunO
       !old_spec.matches(spec)) {
     lines.push_back(change_line("the hardware differs", old_spec.describe(), spec.describe()));
   }
-  // A clock moves a little by itself. It excuses nothing, since a driver may be what lowered it.
+  // Clocks vary a little by themselves. A lower clock is only a caution, and does not excuse a
+  // regression, since the driver may have lowered it.
   constexpr double notable_clock_ratio = 1.03;
   const std::optional<double> was = median_clock_mhz(*before.run);
   const std::optional<double> now = median_clock_mhz(*after.run);
   if (was && now && std::max(*was, *now) > notable_clock_ratio * std::min(*was, *now)) {
-    lines.push_back(fmt::format("the usual clock differs: {:.0f} MHz -> {:.0f} MHz", *was, *now));
+    lines.push_back(fmt::format("the median clock differs: {:.0f} MHz -> {:.0f} MHz", *was, *now));
   }
   return lines;
 }

@@ -33,7 +33,7 @@ StackChanges stack_changes(const StackFacts& before, const StackFacts& after);
 /// Changes of compiler, registers, shared memory or spills in the kernels that both runs have.
 std::vector<std::string> kernel_changes(const Run& before, const Run& after);
 
-/// Each difference in hardware or settings, which a change of speed may be due to instead.
+/// Differences in hardware or settings that could also explain a change of speed.
 std::vector<std::string> setup_differences(const RunOfResult& before, const RunOfResult& after);
 
 }  // namespace gpuvet

@@ -15,10 +15,10 @@
 namespace gpuvet::fleet {
 namespace {
 
-/// That a healthy fleet has any device called slow.
+/// The chance that any device in a healthy fleet is reported as slow.
 constexpr double false_alarm_rate = 0.01;
 
-/// What is wrong with a node whatever its peers are like.
+/// The anomalies that a node's own result shows, without comparison to its peers.
 std::vector<Anomaly> node_anomalies(const Result& result) {
   std::vector<Anomaly> anomalies;
   const auto add = [&](AnomalyKind kind, std::string detail) {
@@ -61,8 +61,8 @@ class FleetAnalysis {
       times_[{hardware, run.subject()}][run].add(result.context.host_name, run);
     }
     for (const auto& [hardware, runs] : runs_by_hardware) {
-      // By name alone, so that a node in another partition mode shows by its number of devices.
-      // Another sweep runs other targets.
+      // Grouped by device name only, so that another partition mode shows as a different number of
+      // devices. The sweep is in the key because each sweep runs different targets.
       facts_[{hardware, result.settings.sweep}].add(result, runs);
     }
   }
@@ -101,8 +101,8 @@ class FleetAnalysis {
     }
     std::set<std::string> named;
     std::ranges::transform(fleet_.anomalies, std::inserter(named, named.end()), &Anomaly::node);
-    // Each node is named once for this, and not where another trouble explains it. A fleet that
-    // timed nothing asked for no judgement of speed.
+    // A node is reported as unjudged once, and only if it has no other anomaly. If no node timed
+    // anything, speed was not requested.
     std::ranges::copy_if(
         all_unjudged, std::back_inserter(fleet_.anomalies),
         [&](const Anomaly& one) { return has_timings_ && named.insert(one.node).second; });

@@ -1,6 +1,6 @@
 #pragma once
 
-// The odd nodes among many.
+// Finds the nodes of a fleet that fail, or differ from their peers.
 
 #include <string>
 #include <vector>
@@ -10,7 +10,7 @@
 
 namespace gpuvet::fleet {
 
-/// The gravest first. Users' scripts match the names: never rename one.
+/// The most severe first. Users' scripts match the names: never rename one.
 enum class AnomalyKind { missing, unusable, wrong, regressed, slow, differs, unjudged };
 
 constexpr EnumNames<AnomalyKind, 7> names_of(AnomalyKind /*tag*/) {
@@ -26,7 +26,7 @@ constexpr EnumNames<AnomalyKind, 7> names_of(AnomalyKind /*tag*/) {
 struct Anomaly {
   AnomalyKind kind;
   std::string node;
-  std::string detail;  // Nodes with one trouble have the same words.
+  std::string detail;  // Nodes with equal details are printed on one line.
 };
 
 /// One target on devices of one kind.
@@ -35,24 +35,24 @@ struct Group {
   std::string target;
   std::size_t nodes = 0;
   std::size_t devices = 0;
-  std::size_t judged = 0;  // The devices with a time that enough peers have too.
-  /// The least ratio by which a device must be slower on all its timings to be named.
+  std::size_t judged = 0;  // The devices that share a timing with enough peers.
+  /// The smallest overall slowdown, as a ratio, for which a device would be reported.
   std::optional<double> resolution;
 };
 
 struct Fleet {
-  std::size_t nodes = 0;  // That sent a result.
+  std::size_t nodes = 0;  // The nodes that sent a result.
   std::optional<std::size_t> expected;
   bool simulated = false;
   std::vector<Group> groups;
-  std::vector<Anomaly> anomalies;   // By trouble, and then by node.
-  std::vector<std::string> unread;  // Why, for each file.
+  std::vector<Anomaly> anomalies;   // Sorted by kind, and then by node.
+  std::vector<std::string> unread;  // An error message for each file that could not be read.
 };
 
-/// In the folder, it names the nodes that should have sent a result.
+/// The file in a fleet's folder that lists the nodes that should have sent a result.
 inline constexpr const char* roster_file_name = "expected.txt";
 
-/// An empty `roster` stands for the folder's own, if it has one. Throws UsageError.
+/// If `roster` is empty, the folder's roster file is used if it exists. Throws UsageError.
 Fleet examine(const fs::path& folder, fs::path roster, double threshold_percent);
 
 Verdict verdict_of(const Fleet& fleet);

@@ -18,14 +18,14 @@ std::string describe_resolution(const Group& group) {
     return "not judged: no timing on three devices";
   }
   const std::size_t unjudged = group.devices - group.judged;
-  return fmt::format("shows from {:.0f}%{}", 100 * (*group.resolution - 1),
+  return fmt::format("{:.0f}% or more{}", 100 * (*group.resolution - 1),
                      unjudged == 0 ? ""
                                    : fmt::format("; {} busy or with other timings, not judged",
                                                  count_of(unjudged, "device")));
 }
 
 std::string describe_groups(const std::vector<Group>& groups) {
-  TextTable table{{"hardware", "target", "nodes", "devices", "a slow device"}};
+  TextTable table{{"hardware", "target", "nodes", "devices", "detectable slowdown"}};
   for (const Group& group : groups) {
     table.push_back({group.hardware, group.target, std::to_string(group.nodes),
                      std::to_string(group.devices), describe_resolution(group)});
@@ -33,7 +33,7 @@ std::string describe_groups(const std::vector<Group>& groups) {
   return groups.empty() ? "" : '\n' + align_columns(table);
 }
 
-/// A line for each trouble, with all the nodes that have it.
+/// A line for each distinct anomaly, with all the nodes that have it.
 std::string describe_anomalies(const std::vector<Anomaly>& anomalies) {
   std::map<std::pair<AnomalyKind, std::string>, std::vector<std::string>> nodes_by_anomaly;
   for (const auto& [kind, node, detail] : anomalies) {
@@ -81,9 +81,9 @@ std::string describe(const Fleet& fleet) {
   const std::string anomalies =
       describe_anomalies(fleet.anomalies) + format_each("unread     {}\n", fleet.unread);
   return fmt::format("{} sent results; {}\n{}{}{}", count_of(fleet.nodes, "node"),
-                     fleet.expected
-                         ? fmt::format("{} expected", *fleet.expected)
-                         : fmt::format("with no {}, none can be missed", roster_file_name),
+                     fleet.expected ? fmt::format("{} expected", *fleet.expected)
+                                    : fmt::format("without {}, missing nodes cannot be detected",
+                                                  roster_file_name),
                      describe_groups(fleet.groups), anomalies.empty() ? "" : "\n", anomalies);
 }
 

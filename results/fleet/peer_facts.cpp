@@ -50,7 +50,7 @@ std::vector<Anomaly> PeerFacts::find_anomalies() const {
     const auto size_of = [](const auto& entry) { return entry.second.size(); };
     const auto usual = std::ranges::max_element(nodes_by_value, {}, size_of);
     const bool is_tied = std::ranges::count(nodes_by_value, size_of(*usual), size_of) > 1;
-    const std::string peers = is_tied ? "and no value is the usual one"
+    const std::string peers = is_tied ? "and no single value is the most common"
                                       : fmt::format("where {} of {} have {}", size_of(*usual),
                                                     nodes_.size(), usual->first);
     for (const auto& [value, nodes] : nodes_by_value) {

@@ -11,10 +11,10 @@ namespace gpuvet::fleet {
 /// The versions and settings of nodes with one kind of hardware.
 class PeerFacts {
  public:
-  /// `runs` are those of the result on that hardware.
+  /// `runs` are the result's runs on this hardware.
   void add(const Result& result, const std::vector<const Run*>& runs);
 
-  /// Each node that lacks a fact's commonest value. Where two are as common, no value is right.
+  /// Reports each node that differs from the most common value of a fact. On a tie, reports all.
   std::vector<Anomaly> find_anomalies() const;
 
  private:

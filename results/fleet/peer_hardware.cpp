@@ -12,8 +12,8 @@ namespace {
 
 using NodesByHardware = std::map<std::string, std::set<std::string>>;
 
-/// Names each node of a kind that is not the commonest, unless `large_enough` nodes have that kind.
-/// A kind that every node has, beside another, is not odd.
+/// Describes each node whose hardware is not the most common, unless `large_enough` nodes have it.
+/// Two kinds that are installed on exactly the same nodes are not compared with each other.
 void describe_minorities(const NodesByHardware& kinds, std::size_t large_enough,
                          std::map<std::string, std::string>& details) {
   const auto size_of = [](const auto& entry) { return entry.second.size(); };
@@ -27,7 +27,7 @@ void describe_minorities(const NodesByHardware& kinds, std::size_t large_enough,
       continue;
     }
     for (const std::string& node : nodes) {
-      details.emplace(node, fmt::format("the hardware is {}, where it is {} on {}", hardware,
+      details.emplace(node, fmt::format("the hardware is {}, but it is {} on {}", hardware,
                                         other->first, count_of(size_of(*other), "node")));
     }
   }
@@ -56,7 +56,7 @@ std::vector<Anomaly> PeerHardware::find_anomalies() {
   std::vector<Anomaly> anomalies;
   for (const std::string& node : with_gpu.empty() ? Nodes() : fallen_back) {
     anomalies.push_back({AnomalyKind::unusable, node,
-                         fmt::format("it ran on the CPU alone, where a GPU ran on {}",
+                         fmt::format("it ran only on the CPU, while {} used a GPU",
                                      count_of(with_gpu.size(), "node"))});
   }
 

@@ -13,14 +13,14 @@ class PeerHardware {
  public:
   void add(const Result& result);
 
-  /// Each node that ran on its CPU where others have a GPU, whose hardware too few nodes share to
-  /// be judged, or whose GPU is unlike most others of its name.
+  /// Reports each node that ran on its CPU while others have a GPU, whose hardware too few nodes
+  /// share for a comparison, or whose GPU differs from most others of the same name.
   std::vector<Anomaly> find_anomalies();
 
  private:
   using Nodes = std::set<std::string>;
 
-  std::map<std::string, Nodes> cpus_;  // By description, like the next.
+  std::map<std::string, Nodes> cpus_;  // By describe_hardware(), as is gpus_.
   std::map<std::string, Nodes> gpus_;
   /// By description and target, since two APIs count a GPU's parts differently.
   std::map<std::pair<std::string, std::string>, ByHardware<Nodes>> specs_;

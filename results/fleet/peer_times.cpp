@@ -13,12 +13,12 @@
 namespace gpuvet::fleet {
 namespace {
 
-/// Against its peers' median, as logarithms.
+/// A device's times relative to the median of its peers, as logarithms.
 struct Slowdown {
   std::vector<double> each;
-  double worst = 0;  // Of those that are past their fence.
+  double worst = 0;  // The largest that exceeds its outlier threshold.
   std::string worst_id;
-  double worst_gemm = 0;  // Past its fence or not.
+  double worst_gemm = 0;  // The largest among the GEMMs, outlier or not.
 };
 
 std::string describe_slowdown(const Slowdown& slowdown, double threshold_percent) {
@@ -38,7 +38,7 @@ std::string PeerTimes::Device::why_unjudged(bool has_peers) const {
   }
   return has_peers || !applies
              ? ""
-             : fmt::format("a device has no timing that {} like devices share", min_peers);
+             : fmt::format("a device has no timing that {} devices of its kind share", min_peers);
 }
 
 void PeerTimes::add(const std::string& node, const Run& run) {

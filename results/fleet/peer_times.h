@@ -8,7 +8,7 @@
 
 namespace gpuvet::fleet {
 
-/// Of two, either may be the odd one.
+/// With only two devices, either could be the outlier.
 inline constexpr std::size_t min_peers = 3;
 
 /// The times of one target on devices of one kind.
@@ -16,17 +16,17 @@ class PeerTimes {
  public:
   void add(const std::string& node, const Run& run);
 
-  /// How many judgements judge() makes, which share the chance of a false alarm.
+  /// The number of tests that judge() makes. The false alarm rate is divided among them.
   std::size_t judgements() const;
 
   struct Judgement {
-    Group group;  // Only its figures.
+    Group group;  // Without the hardware and the target.
     std::vector<Anomaly> slow;
     std::vector<Anomaly> unjudged;  // Devices that were busy, or had too few peers.
   };
 
-  /// A device is slow if it is past the threshold and far outside its peers' spread, on one timing
-  /// or on the middle one of all. `error_rate` is for each judgement.
+  /// A device is slow if one timing, or the median of its timings, exceeds the threshold and is an
+  /// outlier among its peers. `error_rate` is for each test.
   Judgement judge(double threshold_percent, double error_rate) const;
 
  private:
@@ -35,7 +35,7 @@ class PeerTimes {
     std::string label;
     bool was_throttled = false;
     bool was_busy = false;
-    bool applies = true;  // False if none of its rows can apply, as FP8 on a tile target.
+    bool applies = true;  // False if no row is applicable, as with FP8 on a tile target.
 
     /// Empty if it was judged.
     std::string why_unjudged(bool has_peers) const;
@@ -44,11 +44,11 @@ class PeerTimes {
     std::string id;
     bool is_gemm = false;
     std::vector<std::size_t> devices;
-    std::vector<double> log_times;  // One for each of those.
+    std::vector<double> log_times;  // One for each of `devices`.
   };
 
   std::vector<Device> devices_;
-  std::map<std::string, Timing> timings_;  // Unlike work under one id makes two.
+  std::map<std::string, Timing> timings_;  // By work_of(), so only comparable times are pooled.
 };
 
 }  // namespace gpuvet::fleet

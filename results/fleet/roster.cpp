@@ -28,7 +28,7 @@ std::set<std::string> parse_roster(std::string text) {
       }
       if (name.find_first_of("[]") != std::string::npos) {
         throw UsageError(fmt::format(
-            "line {}: '{}' is a range; `scontrol show hostnames` spells it out", line, name));
+            "line {}: '{}' is a range; expand it with `scontrol show hostnames`", line, name));
       }
       names.insert(name);
     }

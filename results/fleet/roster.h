@@ -8,10 +8,10 @@
 
 namespace gpuvet::fleet {
 
-/// Node names, parted by lines, commas, semicolons or spaces. Throws UsageError.
+/// Reads node names separated by newlines, commas, semicolons or spaces. Throws UsageError.
 std::set<std::string> read_roster(const fs::path& path);
 
-/// Those that did not report. Case does not count, nor a domain that only one side gives.
+/// The nodes of `roster` that did not report. Case is ignored, as is a domain on only one side.
 std::vector<std::string> missing_nodes(const std::set<std::string>& roster,
                                        const std::set<std::string>& reporting);
 

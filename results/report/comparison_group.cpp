@@ -18,7 +18,7 @@ namespace gpuvet {
 namespace {
 
 ComparisonGroup::Work work_of(const Measurement& gemm, const ReportEntry& entry) {
-  // Sums in f32 are what one vendor does by default, and what the other must be asked for.
+  // One vendor accumulates in f32 by default and the other on request. It is the same work.
   const bool is_usual =
       gemm.math_mode == "f32-sums" || gemm.math_mode == "default" || gemm.math_mode == gemm.dtype;
   return {gemm.dtype, is_usual ? "" : gemm.math_mode, gemm.cache_mode, entry.is_simulated(),

@@ -1,7 +1,6 @@
 #pragma once
 
-// The timings that may be set against each other, and what they amount to. docs/vendors.md states
-// the rules.
+// Groups the timings that can fairly be compared. docs/vendors.md states the rules.
 
 #include "model/result/metrics.h"
 #include "model/result/timing.h"
@@ -9,7 +8,7 @@
 
 namespace gpuvet {
 
-/// One speed over another. The interval holds every ratio that their two intervals allow.
+/// The ratio of two speeds. Its interval covers every ratio that their two intervals allow.
 struct Speedup {
   double ratio = 1;
   double low = 1;
@@ -17,11 +16,12 @@ struct Speedup {
   bool is_confident = true;
 
   static Speedup of(const Throughput& own, const Throughput& other);
-  /// Whether the interval leaves out 1.
+  /// True if the interval excludes 1.
   bool is_significant() const { return is_confident && (low > 1 || high < 1); }
 };
 
-/// All the GEMMs of one type that were timed under like conditions.
+/// The GEMMs of one data type that were timed under the same conditions, as a table with a row for
+/// each shape and a column for each report entry.
 struct ComparisonGroup {
   struct Work {
     std::string dtype;
@@ -41,14 +41,15 @@ struct ComparisonGroup {
   struct Row {
     std::string shape;
     double flops = 0;
-    std::vector<std::optional<Timing>> timings;  // One for each entrant.
+    std::vector<std::optional<Timing>> timings;  // One for each column.
 
+    /// True if every column has a timing.
     bool is_common() const;
   };
 
   struct Column {
-    std::size_t entry = 0;
-    std::optional<Throughput> mean;  // The geometric one, over the common rows.
+    std::size_t entry = 0;           // An index into Report::entries.
+    std::optional<Throughput> mean;  // The geometric mean over the common rows.
   };
 
   /// A metric of the ranking that is known for at least one column.
@@ -58,23 +59,22 @@ struct ComparisonGroup {
   };
 
   Work work;
-  std::vector<Column> columns;            // Each has a timing, and none is disqualified.
-  std::vector<std::size_t> disqualified;  // Contenders, which tried this work.
+  std::vector<Column> columns;  // The entries that have a timing and are not disqualified.
+  std::vector<std::size_t> disqualified;  // The entries that tried this work but are disqualified.
   std::vector<Row> rows;
   std::vector<MetricMeans> metrics;
   std::size_t common_rows = 0;
-  std::size_t reference = 0;  // An entrant, if there is any.
+  std::size_t reference = 0;  // The column that speed-ups are relative to.
 
   /// Such as "bf16, cold caches".
   std::string title() const;
-  /// Entrants, the fastest first.
+  /// The columns' indices, the fastest first.
   std::vector<std::size_t> ranking() const;
-  /// TFLOP/s where the figures are large, with the number of GFLOP/s in it.
+  /// The unit for display, GFLOP/s or TFLOP/s, and its size in GFLOP/s.
   std::pair<std::string, double> unit() const;
 };
 
-/// `against` is the contender that the others are measured by, wherever it is an entrant. The
-/// contenders must outlive the contests.
+/// Entry `against` is the reference in every group that has it. The groups point into `entries`.
 std::vector<ComparisonGroup> group_timings(const std::vector<ReportEntry>& entries,
                                            std::size_t against);
 

@@ -18,7 +18,7 @@ const std::string& date_of(const RunOfResult& run) {
   return run.result->context.date;
 }
 
-bool is_same_place(const RunOfResult& first, const RunOfResult& second) {
+bool is_same_target_and_device(const RunOfResult& first, const RunOfResult& second) {
   const DeviceInfo& one = first.run->device_stack.device;
   const DeviceInfo& other = second.run->device_stack.device;
   return first.run->target.name == second.run->target.name &&
@@ -32,7 +32,7 @@ bool has_same_stack(const ReportEntry& entry, const RunOfResult& run) {
   const RunOfResult& first = entry.sources.front();
   // The two sides of `ab` may have one stack.
   return std::ranges::count(entry.sources, run.result, &RunOfResult::result) == 0 &&
-         is_same_place(first, run) && stack_facts(first) == stack_facts(run);
+         is_same_target_and_device(first, run) && stack_facts(first) == stack_facts(run);
 }
 
 std::optional<std::int64_t> algorithms_tried(const RunOfResult& run) {
@@ -64,7 +64,7 @@ void add_timed(std::vector<ReportEntry>& entries, const RunOfResult& run) {
   }
 }
 
-/// What a run found holds for its stack, however that was timed.
+/// Conformance results apply to every entry with the same stack, however that was timed.
 void add_checked(std::vector<ReportEntry>& entries, const RunOfResult& run) {
   bool is_placed = !run.run->measurements.empty();
   for (ReportEntry& entry : entries) {
@@ -78,7 +78,7 @@ void add_checked(std::vector<ReportEntry>& entries, const RunOfResult& run) {
   }
 }
 
-/// A later case takes an earlier one's place, unless that failed or the later was skipped.
+/// A later result replaces an earlier one, unless the earlier failed or the later was skipped.
 void merge_cases(std::vector<CaseResult>& cases, const std::vector<CaseResult>& later) {
   std::unordered_map<std::string, std::size_t> places;
   for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -95,7 +95,7 @@ void merge_cases(std::vector<CaseResult>& cases, const std::vector<CaseResult>& 
   }
 }
 
-/// The latest usable timing stands. A failed one that gives way becomes a case.
+/// Keeps the latest usable timing. A failed timing that is not kept is recorded as a case.
 void merge_timings(Run& run, const std::vector<Measurement>& later) {
   const auto key = [](const Measurement& timing) {
     return std::array{timing.check.id, timing.cache_mode, timing.method};
@@ -144,15 +144,15 @@ std::set<std::string> gemms_timed_by(const ReportEntry& entry) {
   return ids;
 }
 
-/// Of those whose device has had another stack since, drops each that lacks a shape of the latest,
-/// and then the oldest until the rest are legible. Gives their number.
+/// Removes entries whose device has had a newer stack since: first each that lacks a shape of the
+/// newest, and then the oldest until at most max_entries remain. Returns the number removed.
 std::size_t drop_superseded(std::vector<ReportEntry>& entries) {
   std::set<std::pair<std::string, std::size_t>> earlier;
   std::set<std::size_t> dropped;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const ReportEntry* latest = &entries[i];
     for (const ReportEntry& other : entries) {
-      if (is_same_place(latest->sources.front(), other.sources.front()) &&
+      if (is_same_target_and_device(latest->sources.front(), other.sources.front()) &&
           latest->result().context.date < other.result().context.date) {
         latest = &other;
       }

@@ -7,26 +7,26 @@
 namespace gpuvet {
 
 struct ReportedFinding {
-  std::size_t number = 0;  // From 1, over the whole report.
+  std::size_t number = 0;  // Counted from 1 across the whole report.
   std::string headline;
   std::string evidence;
-  std::set<std::string> dtypes;        // Of its cases; an empty name for those that have none.
-  std::set<std::string> disqualifies;  // Some of those.
+  std::set<std::string> dtypes;        // The data types of its cases; "" for none.
+  std::set<std::string> disqualifies;  // The data types for which it disqualifies the entry.
 };
 
-/// One target with one stack on one device, from however many results.
+/// One target with one software stack on one device, merged from any number of results.
 struct ReportEntry {
-  /// The runs as one, with the latest of each timing, and any failure of each case. Its label is
+  /// The merged run, with the latest of each timing and any failure of each case. Its label is
   /// unique in the report.
   Run run;
-  /// First those that give it timings, the oldest first; then the others of its stack.
+  /// The runs that supply timings, the oldest first, and then the other runs of the same stack.
   std::vector<RunOfResult> sources;
   std::size_t timed_sources = 0;
   std::optional<std::int64_t> algorithms;  // How many were tried, if there was a choice.
   std::vector<ReportedFinding> findings;
 
   const std::string& name() const { return run.label; }
-  /// The latest that timed it.
+  /// The latest result that timed this entry.
   const Result& result() const {
     return *sources[std::max<std::size_t>(timed_sources, 1) - 1].result;
   }
@@ -34,9 +34,9 @@ struct ReportEntry {
   std::optional<double> value_of(const Metric& metric, const Measurement& timing) const {
     return metric.value({timing, run, result().runs});
   }
-  /// Numbers them on from `count`.
+  /// Fills `findings`. `count` is the number of findings in the report so far, and is updated.
   void collect_findings(std::size_t& count);
-  /// Null if none does.
+  /// The first finding that disqualifies this entry for `dtype`, or null.
   const ReportedFinding* disqualifying_finding(const std::string& dtype) const;
 };
 
@@ -44,11 +44,11 @@ struct ReportEntry {
 /// comparison are left out, and counted in `superseded`.
 std::vector<ReportEntry> make_entries(const std::vector<Result>& results, std::size_t& superseded);
 
-/// Each gets its target's name, and as much more as tells it from its namesakes.
+/// Names each entry after its target, with as much detail as is needed to make the names unique.
 void assign_names(std::vector<ReportEntry>& entries);
 
-/// By a contender's name, its label in a result, or its target. Throws UsageError unless that is
-/// just one.
+/// The index of the entry with this name, label or target. Throws UsageError unless exactly one
+/// matches.
 std::size_t find_entry(const std::vector<ReportEntry>& entries, const std::string& word);
 
 }  // namespace gpuvet

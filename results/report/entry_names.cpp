@@ -39,7 +39,7 @@ void assign_names(std::vector<ReportEntry>& entries) {
       [](const ReportEntry& c) { return describe_setup(c.run.setup); },
       [&](const ReportEntry& c) { return fmt::format("[{}]", &c - entries.data() + 1); }};
   for (ReportEntry& entry : entries) {
-    const bool is_side = entry.run.label.find('=') == 1;  // Of `ab`.
+    const bool is_side = entry.run.label.find('=') == 1;  // `ab` labels its sides "A=" and "B=".
     entry.run.label = entry.run.label.substr(0, is_side ? 2 : 0) + entry.run.target.name;
   }
   for (const Trait& trait : traits) {

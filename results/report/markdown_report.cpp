@@ -18,7 +18,7 @@ namespace {
 /// GitHub refuses a comment of over 65,536 characters.
 constexpr std::size_t max_comment_bytes = 60'000;
 
-/// Text that stays text on one line, and in a table. It also mentions nobody, and links to nothing.
+/// Escapes text for one line or table cell. Zero-width spaces prevent mentions and automatic links.
 std::string escape_markdown(std::string_view text) {
   constexpr std::string_view invisible = "&#8203;";
   const std::string clean = printable(text);
@@ -49,7 +49,7 @@ std::string code_block(const std::string& text) {
   return fmt::format("{0}text\n{1}\n{0}\n\n", fence, trim(printable(text)));
 }
 
-/// The first `left` columns are words, and the rest figures.
+/// The first `left` columns are left-aligned, and the rest right-aligned.
 std::string markdown_table(const TextTable& table, std::size_t left) {
   std::string text;
   for (const std::vector<std::string>& row : table) {
@@ -121,7 +121,7 @@ std::string shapes_block(const Report& report, const ComparisonGroup& group) {
              : details_block("Each shape: " + group.title(), markdown_table(table, 1));
 }
 
-/// The weightiest first.
+/// The report's blocks, the most important first.
 std::vector<std::string> blocks_of(const Report& report) {
   auto blocks =
       transformed(report.groups, [&](auto& group) { return ranking_block(report, group); });
@@ -169,7 +169,7 @@ std::string markdown_report(const Report& report) {
     }
   }
   if (dropped > 0) {
-    text += fmt::format("The HTML report has {}, for which a comment is too short.\n",
+    text += fmt::format("The HTML report has {} that did not fit in this comment.\n",
                         count_of(dropped, "more part"));
   }
   return text;

@@ -53,7 +53,8 @@ void note_absent(const Report& report, const std::string& dtype, Sentences& sent
   }
   if (titles.size() > 1) {
     sentences.push_back(
-        fmt::format("These are unlike work, and are not compared: {}.", join(titles, "; ")));
+        fmt::format("These were timed under different conditions, so they are not compared: {}.",
+                    join(titles, "; ")));
   }
   std::vector<std::string> absent;
   for (std::size_t i = 0; i < report.entries.size(); ++i) {
@@ -92,7 +93,7 @@ void note_interference(const ReportEntry& entry, Sentences& sentences) {
   }
   if (const auto slowed = std::ranges::count_if(entry.run.measurements, has_launches_timed);
       slowed > 0) {
-    sentences.push_back(fmt::format("{}: the cost of launching could not be kept out of {}.",
+    sentences.push_back(fmt::format("{}: launch overhead could not be excluded from {}.",
                                     entry.name(), count_of(slowed, "timing")));
   }
   for (const auto& [reason, total] : counts) {
@@ -131,8 +132,9 @@ std::vector<std::string> omissions_of(const Report& report) {
                     abbreviated_list(unchecked)));
   }
   if (report.superseded_entries > 0) {
-    sentences.push_back(fmt::format("Only the history has {}.",
-                                    count_of(report.superseded_entries, "earlier stack")));
+    sentences.push_back(
+        fmt::format("The rankings leave out {}; see the history in the HTML report.",
+                    count_of(report.superseded_entries, "earlier stack")));
   }
   return sentences;
 }

@@ -20,7 +20,7 @@ std::string format_factor(double ratio) {
 std::string format_interval(const Speedup& speedup) {
   return speedup.is_confident
              ? fmt::format("{} to {}", format_factor(speedup.low), format_factor(speedup.high))
-             : "under five rounds";
+             : "fewer than five rounds";
 }
 
 RankingRow blank_ranking_row(const Report& report, std::size_t index) {
@@ -32,7 +32,7 @@ RankingRow blank_ranking_row(const Report& report, std::size_t index) {
                      : ""};
 }
 
-/// With its GPU, where the entrants' differ.
+/// The entry's name, with its GPU added if the group's entries ran on different devices.
 std::string full_name(const Report& report, const ComparisonGroup& group, std::size_t column) {
   const ReportEntry& own = report.entry_of(group, column);
   const DeviceInfo& device = own.run.device_stack.device;
@@ -75,7 +75,7 @@ std::string ranking_headline(const Report& report, const ComparisonGroup& group)
                           [](const auto& one) { return !one.mean.value().is_confident; })) {
     return "There are too few rounds to tell a lead from noise.";
   }
-  std::size_t tied = order.size();  // Down to the last that cannot be told from the first.
+  std::size_t tied = order.size();  // The number of leaders that cannot be told apart.
   while (tied > 1 && Speedup::of(mean(0), mean(tied - 1)).is_significant()) {
     --tied;
   }

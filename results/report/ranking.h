@@ -1,28 +1,28 @@
 #pragma once
 
-// The report's conclusions in words, the same for each format.
+// The rankings and conclusions, worded once for both Markdown and HTML.
 
 #include "results/report/report.h"
 
 namespace gpuvet {
 
-/// Its name, which says so if it is simulated.
+/// The entry's name, with "(simulated)" added if that applies.
 std::string display_name(const ReportEntry& entry);
 
 /// Such as "1.32×".
 std::string format_speedup(double ratio);
 
-/// Such as "mkl is the fastest: 1.21× openblas, which is next (1.15 to 1.27)."
+/// Such as "mkl is the fastest, at 1.21× the speed of openblas (1.15 to 1.27)."
 std::string ranking_headline(const Report& report, const ComparisonGroup& group);
 
-/// What the figures of a contest's summary are.
+/// Such as "Geometric means of the 12 shapes that every target timed."
 std::string ranking_basis(const ComparisonGroup& group);
 
 struct RankingRow {
   std::size_t entry = 0;
-  std::string device;  // Empty if its name says which.
+  std::string device;  // Empty if the entry's name includes the device.
   double share_of_best = 0;
-  // Each is empty if it is unknown.
+  // Formatted figures. An unknown one is empty.
   std::string rate;
   std::string speedup;
   std::string interval;
@@ -36,7 +36,7 @@ std::vector<RankingRow> ranking_rows(const Report& report, const ComparisonGroup
 /// Such as "quick tier, seed 1, the heuristic's first algorithm".
 std::string describe_settings(const ReportEntry& entry);
 
-/// A sentence for each thing that the summaries leave out, or that makes them less than fair.
+/// A sentence for each thing that the rankings leave out, or that makes them unfair.
 std::vector<std::string> omissions_of(const Report& report);
 
 }  // namespace gpuvet

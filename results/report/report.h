@@ -8,10 +8,10 @@
 
 namespace gpuvet {
 
-/// What every format of a report is made from.
+/// The content of a report, from which every format is printed.
 struct Report : Immovable {
-  /// `against` is as find_entry takes it, or empty for the first. Throws UsageError.
-  /// Precondition: there is a result.
+  /// `against` names the reference entry, as for find_entry(); if empty, the first entry is used.
+  /// Throws UsageError. Precondition: there is at least one result.
   explicit Report(std::vector<Result> all_results, const std::string& against = "");
 
   bool is_simulated() const;
@@ -34,16 +34,16 @@ std::vector<Result> read_for_report(const std::vector<fs::path>& paths);
 
 using ReportFormat = std::string (*)(const Report&);
 
-/// By the file's extension. Throws UsageError.
+/// The format for the file's extension. Throws UsageError if there is none.
 ReportFormat format_for(const fs::path& file);
 
 /// One page that needs no network and no JavaScript.
 std::string html_report(const Report& report);
-/// Within the size of a comment on GitHub.
+/// A summary that fits in a GitHub comment.
 std::string markdown_report(const Report& report);
 /// A row for each timing and each failed case.
 std::string csv_report(const Report& report);
-/// A suite for each contender. It has a failure whenever the verdict is not ok.
+/// A test suite for each entry. There is a failure whenever the verdict is not PASS.
 std::string junit_report(const Report& report);
 
 }  // namespace gpuvet

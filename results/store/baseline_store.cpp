@@ -22,7 +22,7 @@ namespace {
 
 constexpr std::size_t max_slug_length = 100;
 
-/// A folder name that is safe whatever a device calls itself.
+/// Turns any text, such as a device's name, into a safe folder name.
 std::string slug(std::string_view text) {
   std::string name;
   for (const char c : to_lower(text.substr(0, max_slug_length))) {
@@ -36,7 +36,7 @@ std::string slug(std::string_view text) {
   return name.empty() ? "unnamed" : name;
 }
 
-/// The results `depth` folders below `folder`.
+/// Adds the JSON files that are exactly `depth` folders below `folder`.
 void collect(const fs::path& folder, int depth, std::vector<fs::path>& files) {
   for (const fs::path& entry : list_folder(folder)) {
     if (entry.filename().string().starts_with('.')) {
@@ -50,13 +50,13 @@ void collect(const fs::path& folder, int depth, std::vector<fs::path>& files) {
   }
 }
 
-/// The files of one save have one time in their names, and then a number if they share a folder.
+/// The files of one save are named after the same time, with "_N" added if they share a folder.
 std::string time_saved(const fs::path& file) {
   const std::string name = file.stem();
   return name.substr(0, name.find('_'));
 }
 
-/// While this file exists, readers pass over the files of that save.
+/// While this file exists, readers ignore the files of that save.
 fs::path unfinished_marker(const fs::path& store, const std::string& time) {
   return store / (".unfinished-" + time);
 }
@@ -73,7 +73,7 @@ std::vector<Baseline> BaselineStore::save(const Result& result) const {
   header.runs.clear();
   header.unusable.clear();
   header.conclusion = {};
-  header.incomplete.clear();  // What it did not get to has no baseline, and a later run says so.
+  header.incomplete.clear();  // Later runs report the unfinished part as missing baselines.
 
   std::vector<Baseline> saved;
   std::map<fs::path, int> files_in;
@@ -141,7 +141,7 @@ std::vector<Baseline> BaselineStore::saved_with(const Baseline& baseline) const 
   const std::vector<fs::path> files = files_newest_first(folder_, 3);
   std::vector<Baseline> others;
   std::set<std::string> labels{baseline.run().label};
-  // Earlier releases gave each file its own time, so a save is a stretch of neighbours.
+  // Earlier releases gave each file its own time, so a save is found as a run of adjacent files.
   const auto take = [&](const fs::path& file) {
     try {
       Baseline other = read_outline(file);
@@ -199,8 +199,8 @@ Baseline BaselineStore::read_outline(const fs::path& file) const {
   }
   Baseline baseline{file, outlines_.at(file)};
   if (baseline.result.simulated != simulated_ || baseline.result.runs.size() != 1) {
-    throw UsageError(fmt::format("{} is no baseline: it must hold one {} run", file.string(),
-                                 simulated_ ? "simulated" : "real"));
+    throw UsageError(fmt::format("{} is not a baseline: it must hold exactly one {} run",
+                                 file.string(), simulated_ ? "simulated" : "real"));
   }
   return baseline;
 }
@@ -211,7 +211,7 @@ fs::path BaselineStore::folder_for(const Run& run) const {
 
 std::string objection_to_saving(const Result& result) {
   const Verdict verdict = stored_verdict(result);
-  // A new baseline is the very cure for one that is missing or unlike.
+  // A missing or incomparable baseline is no obstacle, since saving a new one is the fix.
   if (std::ranges::any_of(verdict.objections, [](const Objection& issue) {
         return issue.cause != Cause::no_baseline && issue.cause != Cause::not_comparable;
       })) {

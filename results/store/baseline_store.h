@@ -16,23 +16,23 @@ struct Baseline {
   const Run& run() const { return result.runs.front(); }
 };
 
-/// A folder of results, made for git: DEVICE/TARGET/VERSIONS/TIME-SAVED.json. Files are only added.
-/// Whatever reads a file throws UsageError if it cannot.
+/// A folder of results that is suitable for git: DEVICE/TARGET/VERSIONS/TIME-SAVED.json. Files are
+/// only ever added. Methods throw UsageError if a file cannot be read.
 class BaselineStore {
  public:
   /// Simulated results have a store of their own, in a hidden folder of `root`.
   explicit BaselineStore(const fs::path& root, bool simulated = false)
       : folder_(simulated ? root / ".simulated" : root), simulated_(simulated) {}
 
-  /// Stores each run in which something passed: all of them, or none if it is stopped or fails.
-  /// Throws UsageError, also if there is no such run or the result belongs in the other store.
+  /// Atomically stores every run in which something passed. Throws UsageError if writing fails, if
+  /// nothing passed, or if a simulated result is given to a real store or the reverse.
   std::vector<Baseline> save(const Result& result) const;
 
-  /// The outlines of all, the last saved first.
+  /// The outlines of all baselines, the last saved first.
   std::vector<Baseline> list() const;
 
-  /// Of this target's on the same hardware, for the same card or else the same setup: the likest,
-  /// and of equals the last saved.
+  /// The best baseline of the run's target, from the same card or else the same hardware and setup.
+  /// On a tie, the last saved wins.
   std::optional<Baseline> find(const Run& run, const std::string& sweep = "") const;
 
   /// The outlines of the other runs of the result that `baseline` was saved from.
@@ -50,10 +50,10 @@ class BaselineStore {
 
   fs::path folder_;
   bool simulated_;
-  mutable std::map<fs::path, Result> outlines_;  // Each of a machine's runs asks for the same ones.
+  mutable std::map<fs::path, Result> outlines_;  // A cache, since every run reads the same files.
 };
 
-/// Why a result should not become a baseline unless the user insists; empty if it may.
+/// Why `result` should not be saved as a baseline unless forced. Empty if it can be saved.
 std::string objection_to_saving(const Result& result);
 
 /// Drops each baseline that an earlier one in the list replaces: same sweep, target, pin and

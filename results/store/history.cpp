@@ -9,22 +9,22 @@ namespace {
 
 using Point = Series::Point;
 
-/// From this many runs on, their own spread shows how far runs differ.
+/// With at least this many runs, the spread between runs is used as the noise.
 constexpr std::size_t min_runs_for_noise = 3;
-/// On each side of a step that no change of the stack explains.
+/// The runs needed on each side of a step that no change of the stack explains.
 constexpr std::size_t min_runs_per_level = 5;
 
 struct Reading {
-  std::size_t place;  // In the order of the points.
+  std::size_t place;  // An index into the points.
   const Point* point;
   LogSummary rounds;
 };
 
 using Readings = std::span<const Reading>;
 
-/// One timing, over a stretch of runs in which it stood still.
+/// One timing, over consecutive runs in which it did not change.
 struct Level {
-  std::size_t place = 0;  // Of its first run.
+  std::size_t place = 0;  // The index of its first run.
   LogSummary times;
   MachineNoise machine_noise;
 };
@@ -46,7 +46,7 @@ Level level_of(Readings readings) {
     machine_noise.drift = std::max(machine_noise.drift, reading.point->machine_noise.drift);
     machine_noise.control.add(reading.point->machine_noise.control);
   }
-  // Whichever leaves the mean less certain: a few runs may agree by chance.
+  // Use whichever spread gives the wider interval, since a few runs may agree by chance.
   if (readings.size() < min_runs_for_noise ||
       rounds.variance() / rounds.count > level.times.variance() / level.times.count) {
     level.times = rounds;
@@ -61,7 +61,7 @@ class StepFinder {
  public:
   StepFinder(const Series& series, double threshold_percent)
       : series_(series), threshold_percent_(threshold_percent) {
-    // Each stack's runs go together, so that two that are run in turn make one step.
+    // Group the runs by stack, so that two stacks that alternate make only one step.
     std::vector<std::size_t> order;
     std::vector<std::vector<const Point*>> by_stack(series.stacks.size());
     for (const Point& point : series.points) {
@@ -108,7 +108,7 @@ class StepFinder {
 
   SpeedChange change_between(const Level& before, const Level& after) const {
     if (std::abs(after.times.mean - before.times.mean) <= std::log1p(threshold_percent_ / 100)) {
-      return {};  // No interval could make a step of it, and working one out is slow.
+      return {};  // Too small to be a step, so skip the slow interval computation.
     }
     const RatioEstimate time =
         allow_for_machine(estimate_ratio(before.times, after.times, error_rate_),
@@ -116,7 +116,7 @@ class StepFinder {
     return {.time = time, .verdict = judge(time.interval, threshold_percent_)};
   }
 
-  /// Splits one stack's runs where they differ most, for as long as that is a step.
+  /// Binary segmentation: splits one stack's runs where they differ most, while that is a step.
   void add_levels(Readings readings, std::vector<Level>& levels) const {
     const LogSummary all = means_of(readings);
     std::size_t best = 0;

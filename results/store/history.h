@@ -4,13 +4,13 @@
 
 namespace gpuvet {
 
-/// A point of a series from which something is no longer as it was.
+/// A point in a series at which a timing or an outcome changed.
 struct Step {
   std::string date;
   std::string versions;
   std::vector<std::string> stack_changes;  // Empty if the stack is that of the point before.
   std::vector<SpeedChange> speeds;
-  /// Those that no single change moved by the threshold, against the level that they left.
+  /// Timings that passed the threshold through several small changes, relative to their last step.
   std::vector<SpeedChange> gradual;
   std::vector<CaseResult> newly_failing;
   std::vector<CaseResult> newly_passing;
@@ -23,7 +23,7 @@ struct History {
   std::vector<Step> steps;
 };
 
-/// Takes time in proportion to the points and the cases.
+/// The running time is proportional to the number of points times the number of cases.
 History find_steps(const Series& series, double threshold_percent);
 
 }  // namespace gpuvet

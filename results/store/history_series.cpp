@@ -16,10 +16,10 @@
 namespace gpuvet {
 namespace {
 
-/// Numbers names in the order that they come.
+/// Assigns indices to names in order of first appearance.
 class Numbering {
  public:
-  /// The name's place in `values`, which grows to have one.
+  /// The element of `values` for `key`. `values` is padded with `absent` as needed.
   template <class T>
   T& slot(const std::string& key, const std::string& name, std::vector<T>& values, T absent) {
     const auto [entry, is_new] = numbers_.try_emplace(key, names.size());
@@ -40,13 +40,13 @@ class SeriesBuilder {
  public:
   void add(const Result& result, const Run& run) {
     StackFacts facts = stack_facts({&result, &run});
-    // No layer of software, but a step that they cause must not be blamed on one.
+    // The setup is not software, but it is included so that its steps are not blamed on software.
     facts["the device's setup"] = {"", describe_setup(run.setup)};
     const auto [stack, is_new] = stack_numbers_.try_emplace(facts, series_.stacks.size());
     if (is_new) {
       series_.stacks.push_back({std::move(facts), describe_software(run.device_stack.stack)});
     }
-    // A result that was also saved as a baseline is there twice.
+    // A result that was also saved as a baseline appears twice.
     if (!seen_
              .insert(fmt::format("{} {} {} {}", result.context.date, result.context.host_name,
                                  run.label, stack->second))
@@ -61,7 +61,7 @@ class SeriesBuilder {
       const std::string& id = measurement.check.id;
       cases_.slot(id, id, point.outcomes, Outcome::skipped) = measurement.check.outcome;
       if (doubt_about(measurement).empty()) {
-        // Unlike work under one id makes two timings, which are never compared.
+        // Different work under the same id becomes separate timings, which are never compared.
         timings_.slot(work_of(measurement), id, point.timings, LogSummary{}) =
             summarise_rounds(measurement);
       }
@@ -86,7 +86,7 @@ class SeriesBuilder {
   Numbering cases_;
 };
 
-/// Runs with one title, on one kind of hardware, make one series.
+/// Runs with the same title and hardware form one series.
 std::string series_title(const Result& result, const Run& run) {
   return fmt::format("{} on {}{}", run.subject(), describe_hardware(result, run),
                      result.settings.sweep.empty() ? "" : ", " + result.settings.sweep + " sweep");

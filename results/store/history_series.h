@@ -1,6 +1,6 @@
 #pragma once
 
-// A folder of results, boiled down to what a history needs.
+// Reduces results to the data that `gpuvet history` needs.
 
 #include <deque>
 
@@ -17,8 +17,8 @@ struct Series {
     std::string date;
     std::size_t stack = 0;  // An index of `stacks`.
     MachineNoise machine_noise;
-    // These two go by the index of a name, and may end early.
-    std::vector<LogSummary> timings;  // With a count of 0 where there is no trustworthy time.
+    // Indexed like timing_names and case_names. Either may be shorter than its list of names.
+    std::vector<LogSummary> timings;  // The count is 0 where there is no usable time.
     std::vector<Outcome> outcomes;
   };
   struct Software {
@@ -34,15 +34,15 @@ struct Series {
   std::vector<std::string> case_names;
 };
 
-/// Each device of each host has series of its own.
+/// A separate series for each device of each host.
 std::vector<Series> series_by_card(const std::vector<Result>& results);
 
 struct Archive {
   std::vector<Series> series;
-  std::vector<std::string> unread;  // Why, for each file that is not a usable result.
+  std::vector<std::string> unread;  // An error message for each file that could not be read.
 };
 
-/// Reads every .json file below the folder. Throws UsageError if it is no folder.
+/// Reads every .json file below `folder`. Throws UsageError if that is not a folder.
 Archive read_archive(const fs::path& folder);
 
 }  // namespace gpuvet

@@ -33,8 +33,8 @@ std::string describe_step(const Step& step) {
           describe_cases("newly failing", step.newly_failing) +
           describe_cases("newly passing", step.newly_passing) + describe_largest(step.speeds);
   if (!step.gradual.empty()) {
-    text +=
-        "  by degrees, since their last step or the first run:\n" + describe_largest(step.gradual);
+    text += "  gradual changes, since the last step or the first run:\n" +
+            describe_largest(step.gradual);
   }
   return text;
 }

@@ -4,7 +4,7 @@
 
 namespace gpuvet {
 
-/// For a terminal.
+/// The history and its steps, for the terminal.
 std::string describe(const History& history);
 
 }  // namespace gpuvet

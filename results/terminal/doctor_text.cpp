@@ -16,12 +16,12 @@ std::string row(std::string_view label, const std::string& text) {
   return text.empty() ? "" : fmt::format("  {:8}{}\n", label, text);
 }
 
-std::string or_unknown(const std::optional<std::int64_t>& figure, double scale = 1) {
-  return figure ? fmt::format("{:.0f}", static_cast<double>(*figure) / scale) : "unknown";
+std::string or_unknown(const std::optional<std::int64_t>& value, double scale = 1) {
+  return value ? fmt::format("{:.0f}", static_cast<double>(*value) / scale) : "unknown";
 }
 
-std::string bytes_or_unknown(const std::optional<std::int64_t>& figure) {
-  return figure ? format_bytes(static_cast<double>(*figure)) : "unknown";
+std::string bytes_or_unknown(const std::optional<std::int64_t>& value) {
+  return value ? format_bytes(static_cast<double>(*value)) : "unknown";
 }
 
 std::string name_and_version(const LibraryInfo& library) {
@@ -30,8 +30,8 @@ std::string name_and_version(const LibraryInfo& library) {
 }
 
 std::string limits_text(const DeviceLimits& limits) {
-  const auto fact = [](const std::optional<std::int64_t>& figure, const std::string& text) {
-    return figure ? text : "";
+  const auto fact = [](const std::optional<std::int64_t>& value, const std::string& text) {
+    return value ? text : "";
   };
   const std::optional<std::int64_t> shared =
       std::max(limits.shared_bytes_per_block, limits.shared_bytes_per_block_opt_in);
@@ -44,9 +44,9 @@ std::string limits_text(const DeviceLimits& limits) {
 }
 
 std::string readings_text(const DeviceReadings& readings) {
-  const auto amount = [](const std::optional<std::int64_t>& figure, const char* unit,
+  const auto amount = [](const std::optional<std::int64_t>& value, const char* unit,
                          double scale = 1) {
-    return or_unknown(figure, scale) + (figure ? unit : "");
+    return or_unknown(value, scale) + (value ? unit : "");
   };
   const auto& reasons = readings.throttle_reasons;
   return row("", !readings.memory_total_bytes
@@ -86,8 +86,8 @@ std::string attempts_text(std::span<const Attempt> attempts) {
   return format_each("  {}\n", transformed(attempts, [](auto& one) { return describe(one); }));
 }
 
-/// Where there is a GPU or a real fault to read about, the folders that were searched for libraries
-/// that nobody asked for would bury it.
+/// True if this is an optional library that was not found, and there is a GPU or a real fault to
+/// report. Its list of searched folders would then bury what matters.
 bool is_irrelevant_search(const Diagnostic& problem, const Result& result) {
   const auto is_gpu = [](const Run& run) {
     return run.device_stack.device.kind == DeviceKind::gpu;
@@ -102,7 +102,7 @@ bool is_irrelevant_search(const Diagnostic& problem, const Result& result) {
           std::ranges::any_of(result.unusable, &UnusableTarget::failed));
 }
 
-/// Says each thing once: one fault shows in every library and target that rests on it.
+/// Prints each library and fault only once, since a fault shows in everything that depends on it.
 class DoctorText {
  public:
   explicit DoctorText(const Result& result) : result_(result) {}
@@ -121,7 +121,7 @@ class DoctorText {
     for (const ApiDevice& device : api.devices) {
       text += device_text(device, api.simulated);
     }
-    return api.problem ? text + problem_text(api.api, *api.problem, library.attempts) : text;
+    return api.problem ? text + diagnostic_text(api.api, *api.problem, library.attempts) : text;
   }
 
   std::string run_block(const Run& run) {
@@ -150,7 +150,7 @@ class DoctorText {
 
   std::string unusable_block(const UnusableTarget& unusable) {
     const std::string name = to_string(unusable.target);
-    return summarise(name, unusable.problem) + '\n' + problem_text(name, unusable.problem, {});
+    return summarise(name, unusable.problem) + '\n' + diagnostic_text(name, unusable.problem, {});
   }
 
  private:
@@ -164,31 +164,31 @@ class DoctorText {
                                     : text + attempts_text(std::span(library.attempts).subspan(1));
   }
 
-  std::string problem_text(const std::string& name, const Diagnostic& problem,
-                           const std::vector<Attempt>& attempts_shown) {
+  std::string diagnostic_text(const std::string& name, const Diagnostic& problem,
+                              const std::vector<Attempt>& attempts_shown) {
     if (is_irrelevant_search(problem, result_)) {
       return row("fix", problem.fix);
     }
     std::string details = format_each("  {}\n", problem.details);
-    for (const auto& [earlier_name, earlier] : shown_problems_) {
+    for (const auto& [earlier_name, earlier] : shown_diagnostics_) {
       if (earlier.cause == problem.cause) {
         return row("see", earlier_name + ", above");
       }
     }
-    const auto same_search = std::ranges::find_if(shown_problems_, [&](const auto& shown) {
+    const auto same_search = std::ranges::find_if(shown_diagnostics_, [&](const auto& shown) {
       return problem.code == diagnostic_code::not_found && shown.second.details == problem.details;
     });
-    if (same_search != shown_problems_.end()) {
+    if (same_search != shown_diagnostics_.end()) {
       details = row("looked", "in the same folders as for " + same_search->first);
     }
-    shown_problems_.emplace_back(name, problem);
+    shown_diagnostics_.emplace_back(name, problem);
     return (problem.attempts == attempts_shown ? "" : attempts_text(problem.attempts)) + details +
            row("fix", problem.fix);
   }
 
   const Result& result_;
   std::vector<std::string> shown_libraries_;
-  std::vector<std::pair<std::string, Diagnostic>> shown_problems_;
+  std::vector<std::pair<std::string, Diagnostic>> shown_diagnostics_;
 };
 
 }  // namespace

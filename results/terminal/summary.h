@@ -21,10 +21,10 @@ std::vector<std::string> kernel_warnings(const Result& result);
 
 enum class Detail { throughput, each_timing };
 
-/// For a terminal: what ran on what, the failures, and the speed.
+/// A result for the terminal: what ran on which device, the failures, and the speed.
 std::string describe(const Result& result, Detail detail = Detail::throughput);
 
-/// The same without the speed.
+/// Like describe(), without the speed tables.
 std::string describe_runs(const Result& result);
 
 }  // namespace gpuvet

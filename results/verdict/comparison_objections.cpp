@@ -108,7 +108,8 @@ class ComparisonChecker {
   void find_inconclusive() {
     for (const auto& entry : names_of(Doubt{})) {
       const Doubt doubt = entry.first;
-      // No further run could clear the first of these, and the user's own limit caused the second.
+      // These count even without a gate: no rerun can fix different hardware, and the user's own
+      // --time-limit caused too few rounds.
       const bool counts = is_gate() || doubt == Doubt::hardware || doubt == Doubt::few_rounds;
       if (doubt != Doubt::none && counts) {
         add(doubt == Doubt::busy || doubt == Doubt::few_rounds ? Cause::unclear

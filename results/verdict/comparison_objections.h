@@ -5,7 +5,7 @@
 
 namespace gpuvet {
 
-/// What keeps a result from passing beside older ones, by the comparison's policy.
+/// The issues that keep a comparison from passing, according to its policy.
 std::vector<Objection> objections_to(const Comparison& comparison);
 
 }  // namespace gpuvet

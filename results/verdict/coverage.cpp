@@ -13,7 +13,8 @@
 namespace gpuvet {
 namespace {
 
-/// Two APIs may give one card different UUIDs, so the target that has the most GPUs counts them.
+/// Two APIs may give one card different UUIDs, so each model is counted by the target with the
+/// most.
 std::string describe_devices(const std::vector<Run>& runs) {
   std::map<std::string, std::set<std::tuple<std::string, std::string, int>>> gpus_by_target;
   bool has_cpu = false;

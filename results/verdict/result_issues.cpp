@@ -13,12 +13,12 @@ namespace {
 
 using Checks = std::vector<const CaseResult*>;
 
-/// The checks of some runs, any one of which may do a piece of the work.
+/// The checks of a set of runs. A requested piece of work is done if any of the runs did it.
 struct Workload {
   std::vector<std::string> labels;
   Checks cases;
   Checks timings;
-  bool is_one_target = false;  // Then work that it cannot have is left to the device's workload.
+  bool is_one_target = false;  // If true, work that is not applicable is not required.
 
   void add(const Run& run) {
     labels.push_back(run.label);
@@ -31,8 +31,8 @@ struct Workload {
   }
 };
 
-/// The targets on one device share the work, as cuBLAS and cuBLASLt share the types. One that the
-/// user named must also do all that applies to it.
+/// The targets on one device share the work, as cuBLAS and cuBLASLt share the data types. A target
+/// that the user named must also do all the work that is applicable to it.
 std::vector<Workload> workloads_of(const Result& result) {
   std::vector<Workload> workloads;
   std::map<std::pair<std::string, int>, Workload> by_device;
@@ -42,7 +42,7 @@ std::vector<Workload> workloads_of(const Result& result) {
   for (const Run& run : result.runs) {
     const DeviceInfo& device = run.device_stack.device;
     if (has_discrete_gpu && device.integrated && !run.named) {
-      continue;  // The work was not meant for a processor's graphics, which few libraries support.
+      continue;  // Few libraries support an integrated GPU, so beside a card it is optional.
     }
     by_device[device.kind == DeviceKind::cpu ? std::pair<std::string, int>()
                                              : std::pair(device.name, device.index)]
@@ -61,7 +61,7 @@ bool was_judged(const CaseResult* check) {
   return check->outcome == Outcome::passed || has_failed(*check);
 }
 
-/// Nothing if any of `checks` was judged. Precondition: there is one.
+/// Returns an issue if none of `checks` passed or failed. Precondition: `checks` is not empty.
 std::optional<Objection> issue_unless_judged(const Checks& checks, const std::string& what) {
   if (std::ranges::any_of(checks, was_judged)) {
     return std::nullopt;
@@ -75,7 +75,7 @@ std::optional<Objection> issue_unless_judged(const Checks& checks, const std::st
                    fmt::format("{} ({})", what, first_line(example.message))};
 }
 
-/// An objection to a stage that judged nothing, or else to what the user named and it did not run.
+/// Returns an issue if a requested shape or type did not run, or if the stage checked nothing.
 std::optional<Objection> stage_issue(const Checks& checks, std::string_view stage,
                                      const std::string& where, bool is_one_target) {
   Checks gemms;
@@ -98,7 +98,7 @@ std::optional<Objection> stage_issue(const Checks& checks, std::string_view stag
         fmt::format("{}{} asked for, but not {} on {}", first,
                     more > 0 ? fmt::format(" and {} more were", more) : " was", stage, where));
   }
-  // Probes and checks of the driver do not stand in for the GEMMs beside them.
+  // If there are GEMMs, one of them must run: probes and driver checks are no substitute.
   return checks.empty() ? std::nullopt
                         : issue_unless_judged(gemms.empty() ? checks : gemms,
                                               fmt::format("nothing was {} on {}", stage, where));
@@ -157,7 +157,7 @@ std::vector<Objection> objections_to(const Result& result) {
   if (!result.incomplete.empty()) {
     objections.push_back({Cause::stopped, result.incomplete});
   }
-  if (objections.empty()) {  // Otherwise those explain what is missing.
+  if (objections.empty()) {  // Any earlier issue already explains the missing work.
     if (result.runs.empty()) {
       objections.push_back({Cause::unusable, "no target is usable"});
     }

@@ -22,7 +22,7 @@ ExitCode exit_code_of(Cause cause) {
   }
 }
 
-/// The causes that a conclusion names; for one of an earlier release, that of its exit code.
+/// The causes stored in a conclusion. Earlier releases stored none, so the exit code decides.
 std::vector<Cause> causes_of(const Conclusion& conclusion) {
   std::vector<Cause> causes;
   for (const auto& [cause, name] : names_of(Cause{})) {
@@ -79,7 +79,7 @@ Verdict stored_verdict(const Result& result) {
     return verdict_of(result);
   }
   std::vector<Objection> objections = objections_to(result);
-  if (conclusion.exit_code != 0) {  // Its reason has those objections' words already.
+  if (conclusion.exit_code != 0) {  // The stored reason already includes these issues' text.
     for (Objection& issue : objections) {
       issue.text = conclusion.reason;
     }

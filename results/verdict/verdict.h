@@ -19,7 +19,7 @@ enum class Cause {
   no_baseline,     // UNAVAILABLE: a store that was named has no baseline for a timing.
   not_run,         // INCOMPLETE: work that applies was left undone.
   unclear,         // INCOMPLETE: noise or another process may hide a slowdown.
-  not_comparable,  // INCOMPLETE: the old timings are not like the new ones.
+  not_comparable,  // INCOMPLETE: the old timings are not comparable with the new ones.
 };
 
 constexpr EnumNames<Cause, 9> names_of(Cause /*tag*/) {
@@ -34,6 +34,7 @@ constexpr EnumNames<Cause, 9> names_of(Cause /*tag*/) {
            {Cause::not_comparable, "not-comparable"}}};
 }
 
+/// One reason why the verdict is not PASS.
 struct Objection {
   Cause cause;
   std::string text;
@@ -43,13 +44,13 @@ struct Objection {
 
 struct Verdict {
   ExitCode code = ExitCode::ok;
-  std::string reason;                 // What a pass covered, or else the objections in one line.
-  std::vector<Objection> objections;  // The gravest first.
+  std::string reason;                 // What a pass covered, or else the issues in one line.
+  std::vector<Objection> objections;  // The most severe first.
 
   bool has(Cause cause) const;
 };
 
-/// PASS, with `coverage` as its reason, only if there is no objection.
+/// Returns PASS, with `coverage` as its reason, only if there are no issues.
 Verdict decide(std::vector<Objection> objections, std::string coverage);
 
 struct Comparison;
@@ -67,7 +68,7 @@ Verdict verdict_of(const Result& result, const Comparison* comparison = nullptr)
 /// The verdict as a result stores it.
 Conclusion to_conclusion(const Verdict& verdict);
 
-/// The same as verdict_of, with what `gpuvet run` concluded from baselines that are not at hand.
+/// Like verdict_of(), but includes what `gpuvet run` concluded from its baselines at the time.
 Verdict stored_verdict(const Result& result);
 
 /// Such as "PASS (simulated): 8 GPUs, 7 types, no slowdown over 3%".

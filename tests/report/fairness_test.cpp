@@ -67,7 +67,7 @@ TEST(Fairness, ALeadWithinTheNoiseIsNoLead) {
   EXPECT_EQ(first_conclusion(report), "b and a lead, and are too close to rank.");
 }
 
-TEST(Fairness, TheLeadersHaveNoGapAndOneRoundRanksNobody) {
+TEST(Fairness, ATieIncludesEveryEntryBetweenAndOneRoundGivesNoRanking) {
   Measurement wild = cube_at(2);
   wild.samples[0].nanoseconds /= 10;
   EXPECT_EQ(
@@ -98,7 +98,7 @@ TEST(Fairness, FindingsWithOneHeadlineEachDisqualifyAndRetuningIsNoEscape) {
   EXPECT_TRUE(report.groups[0].columns.empty() && report.groups[1].columns.empty());
 }
 
-TEST(Fairness, UnlikeWorkIsNeverCompared) {
+TEST(Fairness, DifferentWorkIsNeverCompared) {
   const auto groups_with = [](const std::function<void(gpuvet::Run&)>& change) {
     gpuvet::Run other = run_with("b", {cube_at(2, 8, "e4m3")});
     change(other);
@@ -169,7 +169,7 @@ TEST(Fairness, UnevenTuningIsCalledOut) {
             "The tuning is uneven: a best of 1 tried 1 algorithm, a best of 8 tried 8 algorithms.");
 }
 
-TEST(ReportEntries, NamesakesGetWhatTellsThemApartAndAgainstMustBeOneOfThem) {
+TEST(ReportEntries, NamesAreMadeUniqueAndAgainstMustMatchExactlyOne) {
   gpuvet::Run newer = run_with("a", {cube_at(2)});
   newer.device_stack.stack.libraries[0].version = "3.0";
   const std::vector results{on_day(1, {run_with("a", {cube_at(1)}), run_with("b", {cube_at(4)})}),
@@ -182,12 +182,12 @@ TEST(ReportEntries, NamesakesGetWhatTellsThemApartAndAgainstMustBeOneOfThem) {
   EXPECT_TRUE(contains(usage_error_of([&] { Report(results, "c"); }), "names no target"));
 }
 
-TEST(ReportEntries, OnlyRunsThatWereTimedAlikeAreOneAndTheLatestUsableTimeStands) {
+TEST(ReportEntries, RunsWithTheSameSetupMergeAndKeepTheLatestUsableTime) {
   Result first = on_day(1, {run_with("a", {cube_at(1)})});
   first.runs[0].device_stack.device.kind = DeviceKind::cpu;
   Result crashed = first;
   crashed.context.date = on_day(2, {}).context.date;
-  crashed.settings.algorithms = 8;  // Which means nothing to this target.
+  crashed.settings.algorithms = 8;  // This target has no choice of algorithms.
   Measurement& lost = crashed.runs[0].measurements[0];
   lost.samples.clear();
   lost.check = {lost.check.id, Outcome::failed, "died", finding_class::crash};
@@ -215,7 +215,8 @@ TEST(ReportEntries, PastTwelveTheOldestStacksAreOnlyHistory) {
   results[0].runs[0].cases[0].outcome = Outcome::failed;
   const Report report(results);
   EXPECT_EQ(names_in(report).front(), "a 4");
-  EXPECT_EQ(all_omissions(report), "Only the history has 3 earlier stacks.");
+  EXPECT_EQ(all_omissions(report),
+            "The rankings leave out 3 earlier stacks; see the history in the HTML report.");
   EXPECT_EQ(report.verdict.code, ExitCode::ok);
 }
 

@@ -7,7 +7,7 @@
 namespace gpuvet::test {
 namespace {
 
-/// With the text wherever a device or a user has a say.
+/// Results with `text` in every field that a device or a user controls.
 std::vector<Result> full_of(const std::string& text) {
   gpuvet::Run run = run_with(text, {cube_at(1), cube_at(1, 16)});
   run.device_stack.device.name = run.device_stack.stack.kernel_driver = text;
@@ -76,7 +76,7 @@ TEST(Formats, NoCellOfTheCsvIsAFormula) {
     const std::vector<TableRow> rows = split_table(csv_report(Report(full_of(formula))), ',');
     EXPECT_EQ(rows.at(1).cells.at(1), "'" + formula);
     for (const TableRow& row : rows) {
-      EXPECT_EQ(row.cells.size(), 31);
+      EXPECT_EQ(row.cells.size(), rows[0].cells.size());
       for (const std::string& cell : row.cells) {
         EXPECT_NE(trim(cell).find_first_of("=+-@"), 0) << cell;
       }
@@ -90,11 +90,29 @@ TEST(Formats, TheCsvHasEachTimingWithItsSpeedup) {
   const std::vector<std::string> lines = split(
       csv_report(Report({on_day(1, {run_with("a", {cube_at(2)}), run_with("b", {efficient})})})),
       '\n');
-  EXPECT_EQ(
+  // A new metric may add columns after these.
+  EXPECT_TRUE(lines.at(0).starts_with(
+      "target,device,kind,simulated,libraries,kernel_driver,host,date,id,dtype,outcome,"
+      "disqualified,message,shape,math_mode,cache_mode,algorithm,rounds,microseconds,gflops,"
+      "gflops_low,gflops_high,picojoules_per_flop,in_summary,against,speedup,speedup_low,"
+      "speedup_high,method,inputs,checked_share"));
+  EXPECT_TRUE(contains(
       lines.at(2),
       "b,Example GPU,gpu,false,ExampleBLAS 2.0,1.0,node,2026-03-01T00:00:00.000000Z,"
       "gemm/"
-      "f32_col_NN_8x8x8,f32,passed,false,,8x8x8,default,warm,,5,0.128,8,8,8,2,true,a,4,4,4,,,\r");
+      "f32_col_NN_8x8x8,f32,passed,false,,8x8x8,default,warm,,5,0.128,8,8,8,2,true,a,4,4,4,,,"));
+  EXPECT_TRUE(lines.at(2).ends_with('\r'));
+}
+
+TEST(Formats, TheRankingHasAMetricsMeanOnlyIfEveryCommonShapeHasIt) {
+  std::vector timings{cube_at(8, 8), cube_at(8, 16)};
+  timings[0].readings["joules"] = 2e-12 * timings[0].flops;
+  const gpuvet::Run partial = run_with("a", timings);
+  EXPECT_FALSE(contains(markdown_report(Report({on_day(1, {partial})})), "pJ/FLOP"));
+  timings[1].readings["joules"] = 8e-12 * timings[1].flops;
+  const Report report({on_day(1, {partial, run_with("b", timings)})});
+  EXPECT_TRUE(contains(markdown_report(report), "| 1.00 to 1.00 | 4.00 |\n"));
+  EXPECT_TRUE(contains(html_report(report), "1.00 to 1.00<td>4.00"));
 }
 
 TEST(Formats, AllSayWhenTheyAreSimulated) {

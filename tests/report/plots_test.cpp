@@ -75,6 +75,7 @@ TEST(Plots, EveryOneOfSimulatedDataIsStamped) {
     for (const char* section : {"Throughput", "Roofline", "Occupancy", "History"}) {
       EXPECT_TRUE(contains(page, fmt::format(">{}</h2>", section)));
     }
+    EXPECT_GE(occurrences(page, "class=\"plot\""), 4);
     EXPECT_EQ(occurrences(page, ">SIMULATED</text>"), occurrences(page, "class=\"plot\""));
     EXPECT_TRUE(contains(page, "<th>SIMULATED M×N×K"));
   }

@@ -7,7 +7,7 @@
 
 namespace gpuvet::test {
 
-/// A cube at exactly that many GFLOP/s, in five rounds.
+/// A square GEMM that ran at exactly `gflops` in each of five rounds.
 inline Measurement cube_at(double gflops, int size = 8, const std::string& dtype = "f32") {
   Measurement cube = sample_run().measurements.front();
   cube.shape = fmt::format("{0}x{0}x{0}", size);

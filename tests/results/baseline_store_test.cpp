@@ -146,7 +146,7 @@ TEST_F(Baselines, ThoseOfTheFirstReleaseAreFoundWithTheirSiblings) {
   EXPECT_EQ(oldest.result, whole);
 }
 
-TEST_F(Baselines, AnotherCardMustBeSetUpAlike) {
+TEST_F(Baselines, AnotherCardMustHaveTheSameSetup) {
   const auto set_up = [](const std::string& uuid, const std::string& driver,
                          const DeviceSetup& setup) {
     gpuvet::Run run = on(uuid, driver);
@@ -166,7 +166,7 @@ TEST_F(Baselines, AnotherCardMustBeSetUpAlike) {
   EXPECT_EQ(found_for("a", {true, "", 700'000}), "3");
 }
 
-TEST_F(Baselines, OnlyACardsOwnIsTakenForUnlikeHardware) {
+TEST_F(Baselines, DifferentHardwareMatchesOnlyOnTheSameCard) {
   gpuvet::Run saved = on("a", "1");
   saved.device_stack.device.architecture = "gfx942:xnack-";
   saved.device_stack.device.multiprocessors = 304;

@@ -14,9 +14,9 @@
 namespace gpuvet::test {
 namespace {
 
-class AFleet : public ProgramTest {
+class FleetTest : public ProgramTest {
  protected:
-  AFleet() {
+  FleetTest() {
     for (int number = 0; number < 12; ++number) {
       nodes_.push_back(sample_result({sample_run("cublas", {1000.0 + number, 1002.0 + number})}));
       nodes_.back().context.host_name = fmt::format("n{}", number);
@@ -36,7 +36,7 @@ class AFleet : public ProgramTest {
     }
     return run("gpuvet fleet fleet " + flags);
   }
-  /// Such as "slow n3, wrong n4,".
+  /// The reported anomalies, such as "wrong n4, slow n3".
   std::string named() const {
     std::string text;
     const auto report = nlohmann::json::parse(examine("--json").out);
@@ -51,13 +51,13 @@ class AFleet : public ProgramTest {
   std::vector<Result> nodes_;
 };
 
-TEST_F(AFleet, PassesWhenItsNodesAreAlike) {
+TEST_F(FleetTest, PassesWhenItsNodesAreAlike) {
   const Output output = examine();
   EXPECT_EQ(output.code, 0);
   EXPECT_TRUE(contains(output.out, "PASS: nothing odd among 12 nodes"));
 }
 
-TEST_F(AFleet, HasEachOddNodeNamedAndNoOther) {
+TEST_F(FleetTest, HasEachOddNodeNamedAndNoOther) {
   slow_down(3, 1.2);
   slow_down(4, 0.7);
   card(5).cases.front().outcome = Outcome::failed;
@@ -72,7 +72,7 @@ TEST_F(AFleet, HasEachOddNodeNamedAndNoOther) {
   EXPECT_TRUE(contains(output.out, "n3: cublas takes 1.20 times as long as its peers"));
 }
 
-TEST_F(AFleet, IsJudgedWithinLikeHardware) {
+TEST_F(FleetTest, IsJudgedWithinLikeHardware) {
   for (const int node : {0, 1, 2}) {
     card(node).device_stack.device.name = "Older GPU";
     card(node).device_stack.stack.kernel_driver = "0.9";
@@ -80,11 +80,11 @@ TEST_F(AFleet, IsJudgedWithinLikeHardware) {
   }
   card(3).device_stack.stack.simulated = true;
   slow_down(3, 100);
-  EXPECT_EQ(named(), "differs n3");  // Alone of its kind, unlike the three older ones.
+  EXPECT_EQ(named(), "differs n3");  // It is the only node of its kind.
   EXPECT_TRUE(contains(examine().out, "not judged: no timing on three devices"));
 }
 
-TEST_F(AFleet, TellsApartTwoModelsOfOneName) {
+TEST_F(FleetTest, TellsApartTwoModelsOfOneName) {
   for (int node = 0; node < 12; ++node) {
     card(node).device_stack.device.multiprocessors = node < 3 ? 104 : 110;
     slow_down(node, node < 3 ? 1.5 : 1);
@@ -93,7 +93,7 @@ TEST_F(AFleet, TellsApartTwoModelsOfOneName) {
   EXPECT_TRUE(contains(examine().out, "[sm_90, 104 multiprocessors, "));
 }
 
-TEST_F(AFleet, ShowsOneSlowTimingAmongOthers) {
+TEST_F(FleetTest, ShowsOneSlowTimingAmongOthers) {
   for (Result& node : nodes_) {
     std::vector<Measurement>& timings = node.runs.front().measurements;
     for (const char* id : {"gemm/second", "gemm/third"}) {
@@ -106,14 +106,14 @@ TEST_F(AFleet, ShowsOneSlowTimingAmongOthers) {
   EXPECT_TRUE(contains(examine().out, "1.49 times as long as its peers on gemm/third"));
 }
 
-TEST_F(AFleet, BlamesAThrottledCardButNotABusyOne) {
+TEST_F(FleetTest, BlamesAThrottledCardButNotABusyOne) {
   slow_down(1, 2, {sample_flag::throttled});
   slow_down(2, 2, {sample_flag::busy});
   EXPECT_EQ(named(), "slow n1, unjudged n2");
   EXPECT_TRUE(contains(examine().out, "1 device busy or with other timings, not judged"));
 }
 
-TEST_F(AFleet, IsIncompleteWhereANodeCouldNotBeJudged) {
+TEST_F(FleetTest, IsIncompleteWhereANodeCouldNotBeJudged) {
   slow_down(1, 1, {sample_flag::busy});
   card(2).measurements.clear();
   card(3).measurements[0].cache_mode = "cold";
@@ -127,21 +127,21 @@ TEST_F(AFleet, IsIncompleteWhereANodeCouldNotBeJudged) {
   EXPECT_EQ(examine().code, 0);
 }
 
-TEST_F(AFleet, OfThreeDoesNotPassANodeAtHalfSpeed) {
+TEST_F(FleetTest, OfThreeDoesNotPassANodeAtHalfSpeed) {
   nodes_.resize(3);
   slow_down(1, 1.01);
   slow_down(2, 2);
   EXPECT_EQ(named(), "unjudged n2");
 }
 
-TEST_F(AFleet, NamesANodeThatFellBackToItsCpu) {
+TEST_F(FleetTest, NamesANodeThatFellBackToItsCpu) {
   card(7) = sample_run("openblas");
   card(7).device_stack.device = {.kind = DeviceKind::cpu, .name = "Some CPU"};
   EXPECT_EQ(named(), "unusable n7");
-  EXPECT_TRUE(contains(examine().out, "n7: it ran on the CPU alone, where a GPU ran on 11 nodes"));
+  EXPECT_TRUE(contains(examine().out, "n7: it ran only on the CPU, while 11 nodes used a GPU"));
 }
 
-TEST_F(AFleet, MissesACardThatFellOffTheBus) {
+TEST_F(FleetTest, MissesACardThatFellOffTheBus) {
   for (Result& node : std::span(nodes_).subspan(1)) {
     gpuvet::Run second_card = node.runs.front();
     second_card.label = "cublas:1";
@@ -150,13 +150,13 @@ TEST_F(AFleet, MissesACardThatFellOffTheBus) {
   EXPECT_TRUE(contains(examine().out, "n0: the number of devices for cublas is 1, where 11 of 12"));
 }
 
-TEST_F(AFleet, OfTwoHasNoUsualVersion) {
+TEST_F(FleetTest, OfTwoHasNoUsualVersion) {
   nodes_.resize(2);
   card(0).device_stack.stack.kernel_driver = "0.9";
   EXPECT_EQ(named(), "differs n0, differs n1");
 }
 
-TEST_F(AFleet, NamesDeadAndSilentNodesAndGoesPastABadFile) {
+TEST_F(FleetTest, NamesDeadAndSilentNodesAndGoesPastABadFile) {
   nodes_[0].runs.clear();
   nodes_[0].unusable = {{{"cublas"}, true, {diagnostic_code::no_device, "the driver sees no GPU"}}};
   write_file_atomically(path("fleet/cut/result.json"), "{\"context\": ");
@@ -167,19 +167,19 @@ TEST_F(AFleet, NamesDeadAndSilentNodesAndGoesPastABadFile) {
   EXPECT_TRUE(contains(output.out, "fleet/cut/result.json is not a usable result"));
 }
 
-TEST_F(AFleet, WithOnlyABadFileIsNoPass) {
+TEST_F(FleetTest, WithOnlyABadFileIsNoPass) {
   write_file_atomically(path("fleet/empty.json"), "");
   EXPECT_EQ(examine().code, 2);
   EXPECT_EQ(run("mkdir none && gpuvet fleet none").code, 2);
   EXPECT_EQ(examine("--expect nowhere.txt").code, 2);
 }
 
-TEST_F(AFleet, KnowsANodeByItsVariable) {
+TEST_F(FleetTest, KnowsANodeByItsVariable) {
   run("GPUVET_NODE=rack1 gpuvet conform --target eigen --filter device --out one.json");
   EXPECT_EQ(result_in("one.json").context.host_name, "rack1");
 }
 
-TEST_F(AFleet, ReadsItsRosterAsPeopleSaveIt) {
+TEST_F(FleetTest, ReadsItsRosterAsPeopleSaveIt) {
   const auto read = [&](const std::string& text) {
     write_file_atomically(path("roster"), text);
     return fleet::read_roster(path("roster"));
@@ -201,12 +201,14 @@ TEST(PeerTimes, RarelyCallAHealthyDeviceSlow) {
   std::lognormal_distribution noise(0.0, 0.1);
   for (const int devices : {3, 4, 8, 40}) {
     int alarms = 0;
-    for (int trial = 0; trial < 300; ++trial) {
+    for (int attempt = 0; attempt < 300; ++attempt) {
       fleet::PeerTimes times;
       for (int device = 0; device < devices; ++device) {
         times.add("n", sample_run("cublas", {noise(random)}));
       }
-      alarms += times.judge(5, 0.01 / static_cast<double>(times.judgements())).slow.empty() ? 0 : 1;
+      const auto judgement = times.judge(5, 0.01 / static_cast<double>(times.judgements()));
+      ASSERT_EQ(judgement.group.judged, devices);
+      alarms += judgement.slow.empty() ? 0 : 1;
     }
     EXPECT_LE(alarms, 6) << "of 300 fleets of " << devices;
   }

@@ -13,7 +13,7 @@ namespace {
 
 class Histories : public ProgramTest {
  protected:
-  /// File names run against the dates.
+  /// Adds results whose file names sort in the opposite order to their dates.
   void add(const std::string& version, double time, int runs = 1,
            Outcome outcome = Outcome::passed) {
     for (int i = 0; i < runs; ++i) {

@@ -31,7 +31,7 @@ TEST(Statistics, GivesWelchsIntervalOnLogarithms) {
   const RatioEstimate estimate = estimate_ratio(summary_of({0, 1, 2}), summary_of({2, 3, 4}), 0.05);
   EXPECT_NEAR(std::log(estimate.ratio), 2, 1e-9);
   EXPECT_NEAR(upper_logarithm(estimate), 2 + 2.776445 * std::sqrt(2.0 / 3), 1e-5);
-  // A steady side lends a noisy one no degrees of freedom: t(0.975, 2) is 4.302653.
+  // A side with no variance adds no degrees of freedom: t(0.975, 2) is 4.302653.
   EXPECT_NEAR(upper_logarithm(
                   estimate_ratio(summary_of(std::vector(40, 0.0)), summary_of({2, 3, 4}), 0.05)),
               3 + 4.302653 * std::sqrt(1.0 / 3), 1e-5);
@@ -45,7 +45,7 @@ TEST(Statistics, SummariesAddUp) {
   EXPECT_NEAR(summary.variance(), 12.5, 1e-12);
 }
 
-TEST(Statistics, TheTrimmedMeanIgnoresAWildValue) {
+TEST(Statistics, TheTrimmedMeanIgnoresAnOutlier) {
   // Winsorised, these are 1, 1, 2, 3, 3 twice over, and t(0.975, 5) is 2.570582.
   const RatioEstimate estimate = trimmed_mean(with_logarithms({0, 0, 1, 1, 2, 2, 3, 3, 9, 50}));
   EXPECT_NEAR(upper_logarithm(estimate), 2 + 2.570582 * std::sqrt(8.0 / 30), 1e-5);

@@ -13,7 +13,7 @@ constexpr std::array marker_paths{"m-4.2 0a4.2 4.2 0 1 0 8.4 0a4.2 4.2 0 1 0-8.4
                                   "m-3.8-3.8h7.6v7.6h-7.6z", "m0-5 5 9h-10z",
                                   "m0-5.2 5.2 5.2-5.2 5.2-5.2-5.2z", "m0 5 5-9h-10z"};
 
-// Around a panel's plot.
+// The margins around a panel's plot area.
 constexpr double left_margin = 54;
 constexpr double right_margin = 16;
 constexpr double top_margin = 16;

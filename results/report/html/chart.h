@@ -1,7 +1,6 @@
 #pragma once
 
-// The parts that the report's plots are made of. They are SVG, and take their colours from the
-// page.
+// Building blocks for the report's SVG plots. Colours come from the page's style sheet.
 
 #include <cmath>
 #include <string>
@@ -23,18 +22,18 @@ struct Extent {
 /// An axis that ends on round numbers.
 class Axis {
  public:
-  /// Precondition of both: the extent is finite and not empty; of the first, that it is positive.
+  /// Precondition: the extent is finite and not empty. For a logarithmic axis it is also positive.
   static Axis logarithmic(Extent extent, std::string title);
   static Axis linear(Extent extent, std::string title);
-  /// From 0 to `last`, with no numbers on it.
+  /// An axis from 0 to `last`, with no ticks.
   static Axis bare(double last, std::string title);
 
-  /// From 0 at its start to 1 at its end.
+  /// The position of `value`, from 0 at the start of the axis to 1 at its end.
   double place(double value) const;
   double start() const { return ends_.low; }
   double end() const { return ends_.high; }
   const std::string& title() const { return title_; }
-  /// At most so many.
+  /// Evenly spaced ticks, no more than `most`.
   std::vector<double> ticks(std::size_t most) const;
 
  private:
@@ -50,13 +49,13 @@ class Axis {
 /// Such as "0.5", "200" or "20G".
 std::string format_tick(double value);
 
-/// A series is known by its colour and its shape together, which first repeat after 35.
+/// Each series has a colour and a marker shape. The combinations repeat after 35 series.
 std::string series_style(std::size_t series);
 std::string marker(std::size_t series, double x, double y);
-/// For a legend or a table.
+/// The series' marker as an inline icon, for a legend or a table.
 std::string series_icon(std::size_t series);
 
-/// `body` is markup. A simulated picture is stamped.
+/// Wraps the markup in `body` in an <svg> element, with a SIMULATED stamp if needed.
 std::string svg_plot(double width, double height, const std::string& description,
                      const std::string& body, bool simulated);
 
@@ -69,7 +68,7 @@ class Panel {
 
   double x(double value) const;
   double y(double value) const;
-  /// Such as "12.5 80", for a path.
+  /// A point in path syntax, such as "12.5 80".
   std::string at(double x_value, double y_value) const;
   const Axis& x_axis() const { return x_; }
   const Axis& y_axis() const { return y_; }
@@ -77,7 +76,7 @@ class Panel {
   /// Adds SVG elements, whose coordinates come from x(), y() and at().
   void add(const std::string& markup) { marks_ += markup; }
 
-  /// `footer` is markup.
+  /// The finished <figure> element. `footer` is markup.
   std::string figure(const std::string& footer = "") const;
 
  private:
@@ -90,7 +89,7 @@ class Panel {
   std::string marks_;
 };
 
-/// Figures side by side; nothing if there are none.
+/// Lays out small figures in a grid. Wide ones are returned unchanged.
 std::string panels(const std::string& figures, Panel::Size size);
 
 }  // namespace gpuvet

@@ -17,13 +17,14 @@ using TallyByType = std::map<std::string, Tally>;
 
 TallyByType tally_of(const ReportEntry& entry) {
   TallyByType tally;
-  const bool has_types = std::ranges::any_of(  // Results of earlier releases do not.
+  // Results of earlier releases do not record gemm_type.
+  const bool has_types = std::ranges::any_of(
       entry.run.cases, [](const CaseResult& check) { return !check.gemm_type.empty(); });
   for (const CaseResult& check : all_checks(entry.run)) {
-    // A timing that passed is no case of conformance, but one that failed is a finding.
+    // A timing that passed is not a conformance case, but one that failed is a finding.
     const bool is_timing = is_measurement_id(check.id);
     if (check.outcome != Outcome::skipped && (!is_timing || has_failed(check))) {
-      // A case may have a type in its id and multiply nothing, as the checks of arguments do.
+      // Some cases, such as argument checks, have a data type in their id but run no GEMM.
       const bool runs_gemm = has_failed(check) || !has_types || !check.gemm_type.empty();
       ++tally[runs_gemm ? dtype_in_id(check.id) : ""][check.outcome];
     }

@@ -32,7 +32,7 @@ std::string heat_key() {
     key += fmt::format("<li class=\"down{}\">under {}", depth,
                        format_speedup(1 / heat_steps[depth - 1]));
   }
-  key += "<li class=\"level\">level, or within the noise";
+  key += "<li class=\"level\">equal, or within the noise";
   for (std::size_t depth = 1; depth <= heat_steps.size(); ++depth) {
     key += fmt::format("<li class=\"up{}\">over {}", depth, format_speedup(heat_steps[depth - 1]));
   }
@@ -64,7 +64,7 @@ std::string heat_table(const Report& report, const ComparisonGroup& group) {
   return html_table("numbers heat", rows);
 }
 
-/// A strip for each entrant, with a sliver for each shape, the smallest first.
+/// A strip for each entry, with a thin slice for each shape, the smallest first.
 std::string heat_strips(const Report& report, const ComparisonGroup& group) {
   constexpr double width = 900;
   constexpr double strip = 20;
@@ -115,7 +115,7 @@ std::string heat_map(const Report& report, const ComparisonGroup& group) {
   return html("<figure><figcaption>Speed against {}</figcaption>\n",
               report.entry_of(group, group.reference).name()) +
          heat_key() + (is_short ? table : heat_strips(report, group)) + "</figure>\n" +
-         html_details("The same in figures", is_short ? "" : table);
+         html_details("The same data as a table", is_short ? "" : table);
 }
 
 }  // namespace gpuvet

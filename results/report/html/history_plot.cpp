@@ -24,7 +24,7 @@ Points timed_points(const Series& series) {
   return points;
 }
 
-/// Each run's speed over the first's, and the number of timings that this rests on.
+/// Each run's speed relative to the first, and the number of timings that all the runs share.
 std::pair<std::vector<double>, std::size_t> relative_speeds(const Series& series,
                                                             const Points& points) {
   std::vector<double> speeds(points.size());
@@ -55,7 +55,7 @@ std::string describe_stack_change(const StackFacts& before, const StackFacts& af
   return join((changes.lines.empty() ? stack_changes(before, after) : changes).lines, "; ");
 }
 
-/// Draws a line before each run with another stack than the one before, and gives their list.
+/// Draws a line wherever the stack changed, and returns the list of changes.
 std::string mark_changes(const Series& series, const Points& points, Panel& panel) {
   constexpr double label_width = 22;
   std::string list;
@@ -95,9 +95,10 @@ std::string plot_series(const Series& series) {
   const auto runs = static_cast<double>(points.size());
   Panel panel(
       series.title,
-      Axis::bare(runs, fmt::format("{} in order; the geometric mean of the {} that all have",
+      Axis::bare(runs, fmt::format("{} in order; the geometric mean of the {} that all share",
                                    count_of(points.size(), "run"), count_of(common, "timing"))),
-      Axis::linear(extent, "speed, where the first is 1"), Panel::Size::wide, series.is_simulated);
+      Axis::linear(extent, "speed relative to the first run"), Panel::Size::wide,
+      series.is_simulated);
   const std::string changes = mark_changes(series, points, panel);
   std::string line;
   std::string dots;

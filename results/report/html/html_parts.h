@@ -1,6 +1,6 @@
 #pragma once
 
-// The parts of the HTML report. Each is markup, and empty if it has nothing to show.
+// The sections of the HTML report. Each returns markup, or "" if it has nothing to show.
 
 #include "results/report/html/chart.h"
 #include "results/report/html/markup.h"
@@ -8,10 +8,10 @@
 
 namespace gpuvet {
 
-/// Up to here, a row for each shape can be read.
+/// With more shapes than this, the heat map is drawn as strips instead of a table.
 inline constexpr std::size_t max_listed_shapes = 40;
 
-/// With its icon.
+/// An entry's name, with its series icon.
 std::string name_cell(const Report& report, std::size_t entry);
 std::string legend_of(const Report& report, const std::vector<std::size_t>& entries);
 

@@ -25,7 +25,7 @@ std::string page_header(const Report& report) {
            describe(report.verdict, report.is_simulated()));
   if (report.is_simulated()) {
     page +=
-        "<p class=\"banner warn\">What is marked simulated ran on gpuvet's own stand-in "
+        "<p class=\"banner warn\">Everything marked simulated ran on gpuvet's simulated "
         "libraries, and says nothing about any real device.</p>\n";
   }
   return page;
@@ -186,7 +186,7 @@ std::string html_report(const Report& report) {
   add("roofline", "Roofline", roofline_plots(report));
   add("occupancy", "Occupancy", occupancy_plots(report));
   add("history", "History", history_plots(report));
-  add("details", "Each target in full", join(transformed(report.entries, details_of), ""));
+  add("details", "Details of each target", join(transformed(report.entries, details_of), ""));
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"

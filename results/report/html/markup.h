@@ -9,10 +9,10 @@
 
 namespace gpuvet {
 
-/// Text that stays text in HTML and XML, between tags or in a quoted attribute.
+/// Escapes text for HTML or SVG, between tags or in a quoted attribute.
 std::string escape_markup(std::string_view text);
 
-/// Like fmt::format, but every argument is text and stays text.
+/// Like fmt::format, but escapes every argument.
 template <class... Texts>
 std::string html(std::string_view pattern, const Texts&... texts) {
   return fmt::format(fmt::runtime(pattern), escape_markup(texts)...);

@@ -7,7 +7,7 @@
 namespace gpuvet {
 namespace {
 
-/// The rows of the occupancy sweep that vary one thing.
+/// The rows of the occupancy sweep that vary one setting.
 struct Variation {
   struct Point {
     std::string value;
@@ -42,7 +42,7 @@ std::vector<Variation> variations_of(const Run& run) {
   return variations;
 }
 
-/// OpenCL does not say how many groups are resident, so there the points just keep their order.
+/// OpenCL does not report resident work-groups, so its points are evenly spaced in sweep order.
 std::string plot_variation(const Report& report, std::size_t index, const Variation& variation) {
   const ReportEntry& entry = report.entries[index];
   const std::vector<Variation::Point>& points = variation.points;

@@ -12,7 +12,7 @@
 namespace gpuvet {
 namespace {
 
-/// More marks than this hide each other.
+/// With more marks than this, each entry gets its own panel.
 constexpr std::size_t max_marks = 120;
 
 bool shares_device(const ReportEntry& first, const ReportEntry& second) {
@@ -23,12 +23,12 @@ bool shares_device(const ReportEntry& first, const ReportEntry& second) {
       !HardwareSpec::of(first.run).matches(HardwareSpec::of(second.run))) {
     return false;
   }
-  // Each API has a name of its own for the CPU.
+  // Each API gives the CPU a different name.
   return one.kind == DeviceKind::cpu || is_same_card(first.run, second.run) ||
          (one.name == other.name && one.index == other.index);
 }
 
-/// In GFLOP/s or GB/s; 0 if no probe on the device has measured it.
+/// The roof in GFLOP/s or GB/s, or 0 if no probe on the entry's device measured it.
 double highest_roof(const Report& report, const ReportEntry& entry, const std::string& what) {
   double highest = 0;
   for (const ReportEntry& other : report.entries) {
@@ -46,7 +46,7 @@ double highest_roof(const Report& report, const ReportEntry& entry, const std::s
 
 class Roofline {
  public:
-  /// Precondition: the entrants share a device.
+  /// Precondition: the entries in `columns` share a device.
   Roofline(const Report& report, const ComparisonGroup& group,
            const std::vector<std::size_t>& columns)
       : report_(report), group_(group), first_(report.entry_of(group, columns.front())) {
@@ -73,7 +73,7 @@ class Roofline {
   bool is_crowded() const { return marks_.size() > max_marks; }
   std::size_t size() const { return entries_.size(); }
 
-  /// All on one panel.
+  /// One panel with every entry.
   std::string figure() const {
     Panel panel = frame(first_.run.device_stack.device.name, Panel::Size::wide);
     for (const Mark& mark : marks_) {

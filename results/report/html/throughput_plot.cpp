@@ -29,7 +29,7 @@ Axis rate_axis(const ComparisonGroup& group) {
   return Axis::logarithmic(extent, unit + ", log scale");
 }
 
-/// A band for each shape, with a lane for each entrant.
+/// A band for each shape, with a lane for each entry.
 std::string plot_by_shape(const Report& report, const ComparisonGroup& group) {
   constexpr double width = 900;
   constexpr double right = width - 24;
@@ -81,7 +81,7 @@ std::string plot_by_shape(const Report& report, const ComparisonGroup& group) {
          "</figure>\n";
 }
 
-/// A panel for each entrant, with the reference behind it.
+/// A panel for each entry, with the reference in grey behind it.
 std::string plot_by_size(const Report& report, const ComparisonGroup& group) {
   Extent sizes;
   for (const ComparisonGroup::Row& row : group.rows) {
