@@ -158,12 +158,13 @@ struct Run {
   std::vector<double> handoff_nanoseconds_per_kib;
   bool named = false;  // True if the user named the target, and false if it was added by default.
 
+  const DeviceInfo& device() const { return device_stack.device; }
+  const Stack& stack() const { return device_stack.stack; }
   bool is_users_own() const { return target.name.starts_with("custom"); }
   /// The target's name. A custom target adds its library's name, since there may be several.
   std::string subject() const {
-    return is_users_own() && !device_stack.stack.libraries.empty()
-               ? target.name + ' ' + device_stack.stack.libraries.front().name
-               : target.name;
+    const bool names_library = is_users_own() && !stack().libraries.empty();
+    return names_library ? target.name + ' ' + stack().libraries.front().name : target.name;
   }
   /// The --target that loads the same library again.
   TargetSpec exact_target() const {

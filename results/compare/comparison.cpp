@@ -6,7 +6,6 @@
 
 #include "core/lists.h"
 #include "results/compare/hardware.h"
-#include "results/compare/lost_devices.h"
 #include "results/compare/pairing.h"
 #include "results/sequences.h"
 
@@ -18,17 +17,12 @@ namespace {
 bool precedes(const RunOfResult& older, const RunOfResult& newer, bool is_one_machine) {
   const Run& was = *older.run;
   const Run& now = *newer.run;
-  const auto library = [](const Run& run) {
-    return run.device_stack.stack.libraries.empty() ? ""
-                                                    : run.device_stack.stack.libraries.front().name;
-  };
   return older.result->context.date < newer.result->context.date &&
          older.result->simulated == newer.result->simulated &&
          older.result->settings.sweep == newer.result->settings.sweep &&
-         was.target.name == now.target.name && library(was) == library(now) &&
+         was.target.name == now.target.name && main_library(was).name == main_library(now).name &&
          (is_same_card(was, now) ||
-          (is_same_hardware(was, now) &&
-           was.device_stack.device.index == now.device_stack.device.index &&
+          (is_same_hardware(was, now) && was.device().index == now.device().index &&
            (is_one_machine || older.result->context.host_name == newer.result->context.host_name)));
 }
 

@@ -38,17 +38,14 @@ std::string format_ratio(const RatioEstimate& estimate) {
                      estimate.interval->high);
 }
 
-std::string describe_cases(std::string_view heading, const std::vector<CaseResult>& cases) {
-  constexpr std::size_t cases_shown = 5;
+std::string describe_cases(std::string_view heading, std::vector<CaseResult> cases) {
+  const std::size_t hidden = keep_first(cases, 5);
   std::string text;
-  for (std::size_t i = 0; i < std::min(cases.size(), cases_shown); ++i) {
-    text += fmt::format("  {}: {}{}{}\n", heading, cases[i].id,
-                        cases[i].message.empty() ? "" : ": ", first_line(cases[i].message));
+  for (const CaseResult& check : cases) {
+    text += fmt::format("  {}: {}{}{}\n", heading, check.id, check.message.empty() ? "" : ": ",
+                        first_line(check.message));
   }
-  if (cases.size() > cases_shown) {
-    text += fmt::format("  {}: {} more\n", heading, cases.size() - cases_shown);
-  }
-  return text;
+  return text + (hidden > 0 ? fmt::format("  {}: {} more\n", heading, hidden) : "");
 }
 
 std::string describe_verdict(const SpeedChange& speed) {

@@ -10,7 +10,7 @@ namespace gpuvet {
 std::string format_ratio(const RatioEstimate& estimate);
 
 /// An indented line for each of the first few cases.
-std::string describe_cases(std::string_view heading, const std::vector<CaseResult>& cases);
+std::string describe_cases(std::string_view heading, std::vector<CaseResult> cases);
 
 /// Such as "inconclusive: at most x 1.12".
 std::string describe_verdict(const SpeedChange& speed);

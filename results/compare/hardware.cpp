@@ -24,7 +24,7 @@ void set_if_unknown(T& field, const T& value) {
 }  // namespace
 
 HardwareSpec HardwareSpec::of(const Run& run) {
-  const DeviceInfo& device = run.device_stack.device;
+  const DeviceInfo& device = run.device();
   if (device.kind == DeviceKind::cpu) {
     return {};
   }
@@ -58,7 +58,7 @@ std::string HardwareSpec::describe() const {
 }
 
 bool is_same_hardware(const Run& first, const Run& second) {
-  return first.device_stack.device.name == second.device_stack.device.name &&
+  return first.device().name == second.device().name &&
          HardwareSpec::of(first).matches(HardwareSpec::of(second));
 }
 

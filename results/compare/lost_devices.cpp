@@ -1,5 +1,3 @@
-#include "results/compare/lost_devices.h"
-
 #include <algorithm>
 #include <map>
 
@@ -20,7 +18,7 @@ std::map<std::string, Devices> devices_by_target(const std::vector<const Result*
   std::map<std::string, Devices> devices;
   for (const Result* result : results) {
     for (const Run& run : result->runs) {
-      devices[run.target.name][run.device_stack.device.index] = &run;
+      devices[run.target.name][run.device().index] = &run;
     }
   }
   return devices;
@@ -30,8 +28,8 @@ std::map<std::string, Devices> devices_by_target(const std::vector<const Result*
 bool hides_devices(const Run& before, const Run& after) {
   constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
                                             "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
-  const auto& was = before.device_stack.stack.variables;
-  const auto& now = after.device_stack.stack.variables;
+  const auto& was = before.stack().variables;
+  const auto& now = after.stack().variables;
   return std::ranges::any_of(visibility_variables, [&](const char* name) {
     return now.contains(name) && (!was.contains(name) || was.at(name) != now.at(name));
   });
@@ -42,9 +40,7 @@ bool is_repartitioned(const Run& before, const Devices& now) {
   const auto any = [&](const auto& test) {
     return std::ranges::any_of(now, [&](const auto& entry) { return test(*entry.second); });
   };
-  return any([&](const Run& run) {
-           return run.device_stack.device.name == before.device_stack.device.name;
-         }) &&
+  return any([&](const Run& run) { return run.device().name == before.device().name; }) &&
          !any([&](const Run& run) { return is_same_hardware(run, before); });
 }
 
@@ -55,7 +51,7 @@ std::string describe_shortfall(const std::string& target, const Devices& before,
     const Run& old = *entry.second;
     if (std::ranges::none_of(now,
                              [&](const auto& one) { return is_same_card(old, *one.second); })) {
-      absent.push_back(old.device_stack.device.uuid);
+      absent.push_back(old.device().uuid);
     }
   }
   // On another machine, or without UUIDs, the missing devices cannot be identified.

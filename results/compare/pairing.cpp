@@ -10,8 +10,8 @@ namespace {
 
 /// Which traits the runs share, the most important first.
 std::array<bool, 6> shared_traits(const Run& first, const Run& second) {
-  const DeviceInfo& one = first.device_stack.device;
-  const DeviceInfo& other = second.device_stack.device;
+  const DeviceInfo& one = first.device();
+  const DeviceInfo& other = second.device();
   return {is_same_hardware(first, second),
           first.subject() == second.subject(),
           sweep_in_ids(first) == sweep_in_ids(second),
@@ -39,7 +39,7 @@ bool replaces(const Run& newer, const Run& older) {
 }
 
 bool is_same_card(const Run& first, const Run& second) {
-  return is_same_uuid(first.device_stack.device.uuid, second.device_stack.device.uuid);
+  return is_same_uuid(first.device().uuid, second.device().uuid);
 }
 
 bool has_same_setup(const Run& first, const Run& second) {
@@ -49,6 +49,11 @@ bool has_same_setup(const Run& first, const Run& second) {
          (one.mig_profile == other.mig_profile &&
           (one.power_limit_milliwatts == other.power_limit_milliwatts ||
            !one.power_limit_milliwatts || !other.power_limit_milliwatts));
+}
+
+const LibraryInfo& main_library(const Run& run) {
+  static const LibraryInfo none;
+  return run.stack().libraries.empty() ? none : run.stack().libraries.front();
 }
 
 std::vector<RunOfResult> runs_in(const std::vector<Result>& results) {

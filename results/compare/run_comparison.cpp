@@ -1,7 +1,6 @@
 #include "results/compare/run_comparison.h"
 
 #include <algorithm>
-#include <functional>
 
 #include <fmt/format.h>
 
@@ -15,9 +14,6 @@
 
 namespace gpuvet {
 namespace {
-
-/// The largest ratio observed between two processes' times on a shared machine, with no change.
-constexpr double noise_between_processes = 1.6;
 
 /// True if both results requested the same cases, so that an absent case has been lost.
 bool same_cases_asked(const Result& before, const Result& after) {
@@ -92,60 +88,6 @@ Doubt why_inconclusive(const Measurement& was, const Measurement& now) {
                                                                  : Doubt::none;
 }
 
-using Estimator =
-    std::function<RatioEstimate(const Measurement& was, const Measurement& now, double error_rate)>;
-
-/// Adds to `cautions` if the method of estimating needs explaining.
-Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
-                           const ComparisonOptions& options, std::vector<std::string>& cautions) {
-  if (options.interleaved) {
-    return [=](const Measurement& was, const Measurement& now, double error_rate) {
-      return estimate_mean(LogSummary::trimmed(round_ratios(was, now)), error_rate);
-    };
-  }
-  const auto unpaired = [=](const Measurement& was, const Measurement& now, double error_rate) {
-    return estimate_ratio(summarise_rounds(was), summarise_rounds(now), error_rate);
-  };
-  if (after.result->is_foreign) {
-    cautions.push_back(fmt::format(
-        "each file is one process, whose repetitions cannot show the noise between processes; a "
-        "time with no repetitions is allowed a factor of {}",
-        noise_between_processes));
-    return [=](const Measurement& was, const Measurement& now, double error_rate) {
-      const auto [ratio, interval] = unpaired(was, now, error_rate);
-      return RatioEstimate{ratio, interval.value_or(Interval{ratio / noise_between_processes,
-                                                             ratio * noise_between_processes})};
-    };
-  }
-  const MachineNoise old_noise = MachineNoise::of(*before.run);
-  const MachineNoise new_noise = MachineNoise::of(*after.run);
-  if (const double machine = machine_ratio(old_noise, new_noise);
-      std::max(machine, 1 / machine) > 1 + options.threshold_percent / 100) {
-    cautions.push_back(fmt::format(
-        "the machine itself was {}: a fixed workload took x {:.2f}, which the intervals allow for",
-        machine > 1 ? "slower" : "faster", machine));
-  }
-  const double handoff = handoff_change(*before.run, *after.run);
-  if (handoff != 0) {
-    cautions.push_back(fmt::format("data moved {} between the cores, which the intervals allow for",
-                                   handoff > 0 ? "more slowly" : "faster"));
-  }
-  return [=](const Measurement& was, const Measurement& now, double error_rate) {
-    const RatioEstimate time = unpaired(was, now, error_rate);
-    const std::optional<Interval> controlled =
-        estimate_ratio(summarise_over_control(was, *before.run),
-                       summarise_over_control(now, *after.run), error_rate)
-            .interval;
-    if (!time.interval || !controlled || new_noise.control.count == 0) {
-      return allow_for_machine(time, old_noise, new_noise);
-    }
-    // The control is noisy too, so a change must show both with and without it.
-    const Interval both{std::min(time.interval->low, controlled->low),
-                        std::max(time.interval->high, controlled->high)};
-    return allow_for_handoffs({time.ratio, both}, was, handoff);
-  };
-}
-
 std::string describe_method_change(const Measurement& was, const Measurement& now) {
   const auto name = [](const Measurement& one) {
     return one.method.empty() ? "that of an earlier gpuvet" : method_of(one);
@@ -180,10 +122,9 @@ void compare_speeds(const RunOfResult& before, const RunOfResult& after,
                     const ComparisonOptions& options, RunComparison& comparison) {
   const Estimator estimate = choose_estimator(before, after, options, comparison.cautions);
   // Devices with different names, and the two sides of `ab`, are compared on purpose.
-  const bool hardware_differs =
-      !options.interleaved &&
-      before.run->device_stack.device.name == after.run->device_stack.device.name &&
-      !is_same_hardware(*before.run, *after.run);
+  const bool hardware_differs = !options.interleaved &&
+                                before.run->device().name == after.run->device().name &&
+                                !is_same_hardware(*before.run, *after.run);
   std::map<std::string, const Measurement*> old_measurements;
   for (const Measurement& measurement : before.run->measurements) {
     old_measurements[measurement.check.id] = &measurement;

@@ -27,12 +27,6 @@ struct RunComparison {
   std::vector<UnpairedReason> unpaired;  // One for each new timing that is not among `speeds`.
 };
 
-struct ComparisonOptions {
-  double threshold_percent = default_threshold_percent;
-  double case_error_rate = overall_error_rate;
-  bool interleaved = false;  // True if the two runs' samples alternated, as in `ab`.
-};
-
 /// Throws UsageError if one is simulated and the other is not.
 void require_same_world(const Result& before, const Result& after);
 

@@ -3,6 +3,7 @@
 // The verdict on one timing. docs/comparing.md has the evidence for the figures here.
 
 #include <algorithm>
+#include <functional>
 
 #include "model/result/result.h"
 
@@ -60,9 +61,8 @@ struct SpeedChange {
            (!upper_bound || *upper_bound > limit);
   }
 
-  bool is_step() const {
-    return verdict == SpeedVerdict::regressed || verdict == SpeedVerdict::improved;
-  }
+  bool has_regressed() const { return verdict == SpeedVerdict::regressed; }
+  bool is_step() const { return has_regressed() || verdict == SpeedVerdict::improved; }
 };
 
 SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent);
@@ -78,21 +78,23 @@ struct MachineNoise {
   static MachineNoise of(const Run& run);
 };
 
-/// The ratio of the control workload's times, `after` over `before`. It is 1 if either has none.
-double machine_ratio(const MachineNoise& before, const MachineNoise& after);
-
 /// For runs with no control time for each round. Widens the interval by the drift, and so that it
 /// covers the ratio both with and without the machine's own change.
 RatioEstimate allow_for_machine(RatioEstimate time, const MachineNoise& before,
                                 const MachineNoise& after);
 
-/// How much longer a byte took to move between the CPU's cores in `after`, in nanoseconds. It is 0
-/// if that is unknown, or within the noise.
-double handoff_change(const Run& before, const Run& after);
+struct ComparisonOptions {
+  double threshold_percent = default_threshold_percent;
+  double case_error_rate = overall_error_rate;
+  bool interleaved = false;  // True if the two runs' samples alternated, as in `ab`.
+};
 
-/// Widens the interval to cover the ratio without that change, assuming that every byte of the
-/// operands moves between cores several times in each call.
-RatioEstimate allow_for_handoffs(RatioEstimate time, const Measurement& before,
-                                 double handoff_change);
+/// Estimates the ratio of a timing's new time to its old one.
+using Estimator =
+    std::function<RatioEstimate(const Measurement& was, const Measurement& now, double error_rate)>;
+
+/// Adds to `cautions` if the method needs explaining. The estimator points into both results.
+Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
+                           const ComparisonOptions& options, std::vector<std::string>& cautions);
 
 }  // namespace gpuvet

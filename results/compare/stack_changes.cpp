@@ -11,10 +11,7 @@ namespace gpuvet {
 namespace {
 
 std::string layer_of(const std::string& library) {
-  static const std::map<std::string, std::string> released_with{{"CUDA driver API", "the driver"},
-                                                                {"cuBLASLt", "cuBLAS"}};
-  const auto found = released_with.find(library);
-  return found == released_with.end() ? library : found->second;
+  return library == "CUDA driver API" ? "the driver" : library == "cuBLASLt" ? "cuBLAS" : library;
 }
 
 std::string change_line(const std::string& name, const std::string& was, const std::string& now) {
@@ -25,19 +22,18 @@ std::string change_line(const std::string& name, const std::string& was, const s
 std::map<std::string, std::string> setup_facts(const RunOfResult& side) {
   const Result& result = *side.result;
   const Run& run = *side.run;
-  std::map<std::string, std::string> facts{{"the device", run.device_stack.device.name},
+  std::map<std::string, std::string> facts{{"the device", run.device().name},
                                            {"the seed", std::to_string(result.settings.seed)},
                                            {"gpuvet's version", result.version}};
-  if (std::ranges::any_of(run.measurements, [](const auto& m) { return !m.algorithms.empty(); })) {
-    facts["the number of algorithms tried"] =
-        std::to_string(result.settings.algorithms.value_or(1));
+  if (const std::optional<std::int64_t> tried = algorithms_tried(side)) {
+    facts["the number of algorithms tried"] = std::to_string(*tried);
   }
-  if (run.device_stack.device.kind == DeviceKind::cpu) {
+  if (run.device().kind == DeviceKind::cpu) {
     facts["the number of CPUs"] = std::to_string(result.context.num_cpus);
     facts["the host"] = result.context.host_name;
     facts["CPU frequency scaling"] = result.context.cpu_scaling_enabled ? "on" : "off";
   } else {
-    facts["the device's UUID"] = run.device_stack.device.uuid;
+    facts["the device's UUID"] = run.device().uuid;
     facts["--jobs"] = result.settings.jobs ? std::to_string(*result.settings.jobs) : "all";
   }
   if (const DeviceSetup& setup = run.setup; !setup.empty()) {
@@ -62,8 +58,14 @@ std::optional<double> median_clock_mhz(const Run& run) {
 
 }  // namespace
 
+std::optional<std::int64_t> algorithms_tried(const RunOfResult& side) {
+  const bool had_choice = std::ranges::any_of(side.run->measurements,
+                                              [](auto& one) { return !one.algorithms.empty(); });
+  return had_choice ? std::optional(side.result->settings.algorithms.value_or(1)) : std::nullopt;
+}
+
 StackFacts stack_facts(const RunOfResult& side) {
-  const Stack& stack = side.run->device_stack.stack;
+  const Stack& stack = side.run->stack();
   StackFacts facts{{"kernel driver", {"the driver", stack.kernel_driver}},
                    {"Linux", {"Linux", side.result->kernel}}};
   for (const auto& [name, value] : stack.variables) {

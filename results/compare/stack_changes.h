@@ -23,6 +23,9 @@ using StackFacts = std::map<std::string, StackFact>;  // By name.
 
 StackFacts stack_facts(const RunOfResult& side);
 
+/// The number of algorithms tried for each GEMM. Unknown if the library offered no choice.
+std::optional<std::int64_t> algorithms_tried(const RunOfResult& side);
+
 struct StackChanges {
   std::vector<std::string> lines;   // Such as "kernel driver: 575.57.08 -> 580.95.05".
   std::vector<std::string> layers;  // The layers that changed.

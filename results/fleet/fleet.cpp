@@ -6,10 +6,7 @@
 #include "core/text/text.h"
 #include "model/result/findings.h"
 #include "results/compare/hardware.h"
-#include "results/fleet/peer_facts.h"
-#include "results/fleet/peer_hardware.h"
-#include "results/fleet/peer_times.h"
-#include "results/fleet/roster.h"
+#include "results/fleet/peers.h"
 #include "results/format/result_folder.h"
 
 namespace gpuvet::fleet {

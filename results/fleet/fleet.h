@@ -2,6 +2,7 @@
 
 // Finds the nodes of a fleet that fail, or differ from their peers.
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,13 @@ struct Fleet {
 
 /// The file in a fleet's folder that lists the nodes that should have sent a result.
 inline constexpr const char* roster_file_name = "expected.txt";
+
+/// Reads node names separated by newlines, commas, semicolons or spaces. Throws UsageError.
+std::set<std::string> read_roster(const fs::path& path);
+
+/// The nodes of `roster` that did not report. Case is ignored, as is a domain on only one side.
+std::vector<std::string> missing_nodes(const std::set<std::string>& roster,
+                                       const std::set<std::string>& reporting);
 
 /// If `roster` is empty, the folder's roster file is used if it exists. Throws UsageError.
 Fleet examine(const fs::path& folder, fs::path roster, double threshold_percent);

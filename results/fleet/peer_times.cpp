@@ -1,5 +1,3 @@
-#include "results/fleet/peer_times.h"
-
 #include <cmath>
 #include <set>
 
@@ -8,6 +6,7 @@
 #include "model/result/timing.h"
 #include "results/compare/rounds.h"
 #include "results/compare/speed_change.h"
+#include "results/fleet/peers.h"
 #include "results/sequences.h"
 
 namespace gpuvet::fleet {
@@ -33,10 +32,8 @@ std::string describe_slowdown(const Slowdown& slowdown, double threshold_percent
 }  // namespace
 
 std::string PeerTimes::Device::why_unjudged(bool has_peers) const {
-  if (was_busy) {
-    return "another process was on a device while it was timed";
-  }
-  return has_peers || !applies
+  return was_busy ? "another process was on a device while it was timed"
+         : has_peers || !applies
              ? ""
              : fmt::format("a device has no timing that {} devices of its kind share", min_peers);
 }

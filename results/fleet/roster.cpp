@@ -1,5 +1,3 @@
-#include "results/fleet/roster.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -8,6 +6,7 @@
 #include "core/json/json_text.h"
 #include "core/text/text.h"
 #include "model/shapes_file/table_text.h"
+#include "results/fleet/fleet.h"
 
 namespace gpuvet::fleet {
 namespace {

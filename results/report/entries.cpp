@@ -19,13 +19,12 @@ const std::string& date_of(const RunOfResult& run) {
 }
 
 bool is_same_target_and_device(const RunOfResult& first, const RunOfResult& second) {
-  const DeviceInfo& one = first.run->device_stack.device;
-  const DeviceInfo& other = second.run->device_stack.device;
-  return first.run->target.name == second.run->target.name &&
-         is_same_hardware(*first.run, *second.run) && one.uuid == other.uuid &&
-         one.index == other.index &&
-         first.result->context.host_name == second.result->context.host_name &&
-         first.run->device_stack.stack.simulated == second.run->device_stack.stack.simulated;
+  const Run& a = *first.run;
+  const Run& b = *second.run;
+  return a.target.name == b.target.name && is_same_hardware(a, b) &&
+         a.device().uuid == b.device().uuid && a.device().index == b.device().index &&
+         a.stack().simulated == b.stack().simulated &&
+         first.result->context.host_name == second.result->context.host_name;
 }
 
 bool has_same_stack(const ReportEntry& entry, const RunOfResult& run) {
@@ -35,13 +34,6 @@ bool has_same_stack(const ReportEntry& entry, const RunOfResult& run) {
          is_same_target_and_device(first, run) && stack_facts(first) == stack_facts(run);
 }
 
-std::optional<std::int64_t> algorithms_tried(const RunOfResult& run) {
-  const bool had_choice = std::ranges::any_of(
-      run.run->measurements, [](const Measurement& one) { return !one.algorithms.empty(); });
-  return had_choice ? std::optional<std::int64_t>(run.result->settings.algorithms.value_or(1))
-                    : std::nullopt;
-}
-
 bool is_timed_alike(const ReportEntry& entry, const RunOfResult& run) {
   const auto agree = [](const auto& one, const auto& other) {
     return !one || !other || one == other;
@@ -49,7 +41,7 @@ bool is_timed_alike(const ReportEntry& entry, const RunOfResult& run) {
   const RunOfResult& first = entry.sources.front();
   return has_same_setup(*first.run, *run.run) && agree(first.run->setup.ecc, run.run->setup.ecc) &&
          agree(entry.algorithms, algorithms_tried(run)) &&
-         (run.run->device_stack.device.kind != DeviceKind::cpu ||
+         (run.run->device().kind != DeviceKind::cpu ||
           first.result->context.num_cpus == run.result->context.num_cpus);
 }
 

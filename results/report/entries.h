@@ -30,7 +30,7 @@ struct ReportEntry {
   const Result& result() const {
     return *sources[std::max<std::size_t>(timed_sources, 1) - 1].result;
   }
-  bool is_simulated() const { return run.device_stack.stack.simulated; }
+  bool is_simulated() const { return run.stack().simulated; }
   std::optional<double> value_of(const Metric& metric, const Measurement& timing) const {
     return metric.value({timing, run, result().runs});
   }

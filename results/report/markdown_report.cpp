@@ -53,10 +53,7 @@ std::string code_block(const std::string& text) {
 std::string markdown_table(const TextTable& table, std::size_t left) {
   std::string text;
   for (const std::vector<std::string>& row : table) {
-    for (const std::string& cell : row) {
-      text += fmt::format("| {} ", escape_markdown(cell));
-    }
-    text += "|\n";
+    text += format_each("| {} ", transformed(row, escape_markdown)) + "|\n";
     if (&row == table.data()) {
       for (std::size_t i = 0; i < row.size(); ++i) {
         text += i < left ? "| --- " : "| ---: ";
@@ -92,7 +89,7 @@ std::string entries_block(const Report& report) {
   TextTable table{{"Target", "Device", "Stack", "Settings", "Conformance"}};
   for (const ReportEntry& entry : report.entries) {
     table.push_back({entry.name(), describe_device(entry.run.device_stack),
-                     describe_software(entry.run.device_stack.stack), describe_settings(entry),
+                     describe_software(entry.run.stack()), describe_settings(entry),
                      entry.run.cases.empty() ? "not run" : describe_counts(entry.run.cases)});
   }
   return table.size() > 1 ? "### What was compared\n\n" + markdown_table(table, 5) : "";

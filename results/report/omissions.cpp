@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -16,11 +17,6 @@ using Sentences = std::vector<std::string>;
 std::string abbreviated_list(std::vector<std::string> names) {
   const std::size_t hidden = keep_first(names, 4);
   return join(names, ", ") + (hidden > 0 ? fmt::format(" and {} more", hidden) : "");
-}
-
-bool is_in_group(const ComparisonGroup& group, std::size_t entry) {
-  return std::ranges::count(group.columns, entry, &ComparisonGroup::Column::entry) > 0 ||
-         std::ranges::count(group.disqualified, entry) > 0;
 }
 
 void note_shapes(const Report& report, const ComparisonGroup& group, Sentences& sentences) {
@@ -46,9 +42,12 @@ void note_shapes(const Report& report, const ComparisonGroup& group, Sentences& 
 
 void note_absent(const Report& report, const std::string& dtype, Sentences& sentences) {
   std::vector<std::string> titles;
+  std::set<std::size_t> present;
   for (const ComparisonGroup& group : report.groups) {
     if (group.work.dtype == dtype) {
       titles.push_back(group.title());
+      std::ranges::for_each(group.columns, [&](auto& column) { present.insert(column.entry); });
+      present.insert(group.disqualified.begin(), group.disqualified.end());
     }
   }
   if (titles.size() > 1) {
@@ -58,9 +57,7 @@ void note_absent(const Report& report, const std::string& dtype, Sentences& sent
   }
   std::vector<std::string> absent;
   for (std::size_t i = 0; i < report.entries.size(); ++i) {
-    if (std::ranges::none_of(report.groups, [&](const ComparisonGroup& group) {
-          return group.work.dtype == dtype && is_in_group(group, i);
-        })) {
+    if (!present.contains(i)) {
       absent.push_back(report.entries[i].name());
     }
   }

@@ -25,19 +25,18 @@ std::string format_interval(const Speedup& speedup) {
 
 RankingRow blank_ranking_row(const Report& report, std::size_t index) {
   const ReportEntry& entry = report.entries[index];
-  const DeviceStack& device_stack = entry.run.device_stack;
-  return {index, device_stack.device.kind == DeviceKind::cpu ? describe_kind(device_stack)
-                 : entry.name().find(device_stack.device.name) == std::string::npos
-                     ? device_stack.device.name
-                     : ""};
+  const DeviceInfo& device = entry.run.device();
+  return {index, device.kind == DeviceKind::cpu ? describe_kind(entry.run.device_stack)
+                 : entry.name().find(device.name) == std::string::npos ? device.name
+                                                                       : ""};
 }
 
 /// The entry's name, with its GPU added if the group's entries ran on different devices.
 std::string full_name(const Report& report, const ComparisonGroup& group, std::size_t column) {
   const ReportEntry& own = report.entry_of(group, column);
-  const DeviceInfo& device = own.run.device_stack.device;
+  const DeviceInfo& device = own.run.device();
   const bool devices_differ = std::ranges::any_of(group.columns, [&](const auto& other) {
-    return report.entries[other.entry].run.device_stack.device.name != device.name;
+    return report.entries[other.entry].run.device().name != device.name;
   });
   return devices_differ && device.kind != DeviceKind::cpu &&
                  own.name().find(device.name) == std::string::npos
@@ -143,7 +142,7 @@ std::string describe_settings(const ReportEntry& entry) {
     parts.push_back(tried > 1 ? fmt::format("the fastest of {} algorithms", *tried)
                               : "the heuristic's first algorithm");
   }
-  if (entry.run.device_stack.device.kind == DeviceKind::cpu) {
+  if (entry.run.device().kind == DeviceKind::cpu) {
     parts.push_back(count_of(entry.result().context.num_cpus, "core"));
   }
   return join(parts, ", ");

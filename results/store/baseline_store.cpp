@@ -79,7 +79,7 @@ std::vector<Baseline> BaselineStore::save(const Result& result) const {
   std::map<fs::path, int> files_in;
   for (const Run& run : result.runs) {
     if (count(all_checks(run), Outcome::passed) > 0) {
-      const Stack& stack = run.device_stack.stack;
+      const Stack& stack = run.stack();
       const fs::path folder =
           folder_for(run) / slug(stack.kernel_driver + " " + describe_versions(stack));
       const int number = ++files_in[folder];
@@ -206,7 +206,7 @@ Baseline BaselineStore::read_outline(const fs::path& file) const {
 }
 
 fs::path BaselineStore::folder_for(const Run& run) const {
-  return folder_ / slug(run.device_stack.device.name) / slug(run.subject());
+  return folder_ / slug(run.device().name) / slug(run.subject());
 }
 
 std::string objection_to_saving(const Result& result) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include "results/sequences.h"
+
 namespace gpuvet {
 namespace {
 
@@ -87,11 +89,8 @@ class StepFinder {
     for (std::size_t index = 0; index < series_.case_names.size(); ++index) {
       follow_case(index);
     }
-    History history{series_.title, points_.size(), versions_};
-    for (auto& [place, step] : steps_) {
-      history.steps.push_back(std::move(step));
-    }
-    return history;
+    return {series_.title, points_.size(), versions_,
+            transformed(steps_, [](auto& step) { return step.second; })};
   }
 
  private:

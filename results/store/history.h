@@ -1,8 +1,47 @@
 #pragma once
 
-#include "results/store/history_series.h"
+#include <deque>
+
+#include "core/os/files.h"
+#include "results/compare/speed_change.h"
+#include "results/compare/stack_changes.h"
 
 namespace gpuvet {
+
+/// All the runs of one sweep of one target on one model of device.
+struct Series {
+  /// One run.
+  struct Point {
+    std::string date;
+    std::size_t stack = 0;  // An index of `stacks`.
+    MachineNoise machine_noise;
+    // Indexed like timing_names and case_names. Either may be shorter than its list of names.
+    std::vector<LogSummary> timings;  // The count is 0 where there is no usable time.
+    std::vector<Outcome> outcomes;
+  };
+  struct Software {
+    StackFacts facts;
+    std::string versions;
+  };
+
+  std::string title;
+  bool is_simulated = false;
+  std::vector<Point> points;  // The oldest first.
+  std::deque<Software> stacks;
+  std::vector<std::string> timing_names;
+  std::vector<std::string> case_names;
+};
+
+/// A separate series for each device of each host.
+std::vector<Series> series_by_card(const std::vector<Result>& results);
+
+struct Archive {
+  std::vector<Series> series;
+  std::vector<std::string> unread;  // An error message for each file that could not be read.
+};
+
+/// Reads every .json file below `folder`. Throws UsageError if that is not a folder.
+Archive read_archive(const fs::path& folder);
 
 /// A point in a series at which a timing or an outcome changed.
 struct Step {

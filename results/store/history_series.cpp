@@ -1,5 +1,3 @@
-#include "results/store/history_series.h"
-
 #include <algorithm>
 #include <set>
 #include <unordered_map>
@@ -11,6 +9,7 @@
 #include "results/compare/hardware.h"
 #include "results/compare/rounds.h"
 #include "results/format/result_folder.h"
+#include "results/store/history.h"
 #include "results/terminal/summary.h"
 
 namespace gpuvet {
@@ -44,7 +43,7 @@ class SeriesBuilder {
     facts["the device's setup"] = {"", describe_setup(run.setup)};
     const auto [stack, is_new] = stack_numbers_.try_emplace(facts, series_.stacks.size());
     if (is_new) {
-      series_.stacks.push_back({std::move(facts), describe_software(run.device_stack.stack)});
+      series_.stacks.push_back({std::move(facts), describe_software(run.stack())});
     }
     // A result that was also saved as a baseline appears twice.
     if (!seen_
@@ -66,7 +65,7 @@ class SeriesBuilder {
             summarise_rounds(measurement);
       }
     }
-    series_.is_simulated = run.device_stack.stack.simulated;
+    series_.is_simulated = run.stack().simulated;
     series_.points.push_back(std::move(point));
   }
 
@@ -95,7 +94,7 @@ std::string series_title(const Result& result, const Run& run) {
 using Builders = std::map<std::string, ByHardware<SeriesBuilder>>;
 
 std::string title_of_card(const Result& result, const Run& run) {
-  const int index = run.device_stack.device.index;
+  const int index = run.device().index;
   return fmt::format("{}, at {}{}", series_title(result, run), result.context.host_name,
                      index > 0 ? fmt::format(", device {}", index) : "");
 }

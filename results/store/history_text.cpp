@@ -16,8 +16,7 @@ namespace {
 std::string describe_largest(std::vector<SpeedChange> speeds) {
   constexpr std::size_t speeds_shown = 12;
   std::ranges::stable_sort(speeds, std::greater{}, [](const SpeedChange& speed) {
-    return std::pair(speed.verdict == SpeedVerdict::regressed,
-                     std::abs(std::log(speed.time.ratio)));
+    return std::pair(speed.has_regressed(), std::abs(std::log(speed.time.ratio)));
   });
   const std::size_t hidden = keep_first(speeds, speeds_shown);
   return describe_speeds(speeds) +

@@ -25,8 +25,8 @@ std::string bytes_or_unknown(const std::optional<std::int64_t>& value) {
 }
 
 std::string name_and_version(const LibraryInfo& library) {
-  return fmt::format("{}{}{}{}", library.name, library.version.empty() ? "" : " ", library.version,
-                     library.build.empty() ? "" : fmt::format(" ({})", library.build));
+  return library.name + (library.version.empty() ? "" : ' ' + library.version) +
+         (library.build.empty() ? "" : " (" + library.build + ')');
 }
 
 std::string limits_text(const DeviceLimits& limits) {
@@ -89,9 +89,7 @@ std::string attempts_text(std::span<const Attempt> attempts) {
 /// True if this is an optional library that was not found, and there is a GPU or a real fault to
 /// report. Its list of searched folders would then bury what matters.
 bool is_irrelevant_search(const Diagnostic& problem, const Result& result) {
-  const auto is_gpu = [](const Run& run) {
-    return run.device_stack.device.kind == DeviceKind::gpu;
-  };
+  const auto is_gpu = [](const Run& run) { return run.device().kind == DeviceKind::gpu; };
   const auto is_this = [&](const UnusableTarget& unusable) {
     return unusable.required && unusable.problem.cause == problem.cause;
   };

@@ -24,9 +24,8 @@ std::string describe_findings(const Result& result, const Run& run) {
 }
 
 std::string describe_run(const Result& result, const Run& run) {
-  std::string text =
-      fmt::format("{}: {} on {}\n", run.label, describe_versions(run.device_stack.stack),
-                  describe_device(run.device_stack));
+  std::string text = fmt::format("{}: {} on {}\n", run.label, describe_versions(run.stack()),
+                                 describe_device(run.device_stack));
   if (!run.kernels.empty()) {
     text += fmt::format("  kernels: {}\n", summarise_kernels(run));
   }

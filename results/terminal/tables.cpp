@@ -18,8 +18,7 @@ std::string integer_cell(const std::optional<std::int64_t>& value) {
 /// A table with only its heading: the run's name, `before`, the metrics' labels, and `after`.
 TextTable start_table(const Run& run, Cells before, const std::vector<Metric>& metrics,
                       const Cells& after) {
-  before.insert(before.begin(),
-                run.label + (run.device_stack.stack.simulated ? " (simulated)" : ""));
+  before.insert(before.begin(), run.label + (run.stack().simulated ? " (simulated)" : ""));
   for (const Metric& metric : metrics) {
     before.emplace_back(metric.label);
   }

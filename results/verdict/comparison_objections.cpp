@@ -5,25 +5,18 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.h"
 #include "core/text/text.h"
-#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
-
-struct Timing {
-  const std::string* label;
-  const SpeedChange* speed;
-};
 
 class ComparisonChecker {
  public:
   explicit ComparisonChecker(const Comparison& comparison)
       : comparison_(comparison), policy_(comparison.policy) {
     for (const RunComparison& run : comparison.runs) {
-      for (const SpeedChange& speed : run.speeds) {
-        timings_.push_back({&run.label, &speed});
-      }
+      append_all(speeds_, run.speeds);
     }
   }
 
@@ -52,23 +45,12 @@ class ComparisonChecker {
     }
   }
 
-  std::vector<Timing> timings_where(const auto& test) const {
-    std::vector<Timing> found;
-    std::ranges::copy_if(timings_, std::back_inserter(found),
-                         [&](const Timing& timing) { return test(*timing.speed); });
-    return found;
-  }
-
-  static bool has_regressed(const SpeedChange& speed) {
-    return speed.verdict == SpeedVerdict::regressed;
-  }
-
   void add_regressions(const std::vector<SpeedChange>& speeds, std::string_view aside) {
     std::size_t total = 0;
     double worst = 1;
     for (const SpeedChange& speed : speeds) {
-      total += has_regressed(speed) ? 1 : 0;
-      worst = has_regressed(speed) ? std::max(worst, speed.time.ratio) : worst;
+      total += speed.has_regressed() ? 1 : 0;
+      worst = speed.has_regressed() ? std::max(worst, speed.time.ratio) : worst;
     }
     add(Cause::regression, total, "timing",
         fmt::format("regressed by {}{:.0f}%{}", total > 1 ? "up to " : "", 100 * (worst - 1),
@@ -76,10 +58,9 @@ class ComparisonChecker {
   }
 
   void find_slowdowns() {
-    const auto speeds = transformed(timings_, [](const Timing& timing) { return *timing.speed; });
     const bool is_throttled = std::ranges::any_of(
-        speeds, [](const SpeedChange& one) { return has_regressed(one) && one.newly_throttled; });
-    add_regressions(speeds, is_throttled ? " on a newly throttled device" : "");
+        speeds_, [](const SpeedChange& one) { return one.has_regressed() && one.newly_throttled; });
+    add_regressions(speeds_, is_throttled ? " on a newly throttled device" : "");
     for (const auto& [live, remainder] : comparison_.libraries) {
       add_regressions(live.speeds, " because of the library of " + live.label);
       add_regressions(remainder, " because of the driver or the hardware under " + live.label);
@@ -88,7 +69,7 @@ class ComparisonChecker {
     }
     if (policy_.strict) {
       add(Cause::regression,
-          std::ranges::count(speeds, SpeedVerdict::inconclusive, &SpeedChange::verdict), "timing",
+          std::ranges::count(speeds_, SpeedVerdict::inconclusive, &SpeedChange::verdict), "timing",
           "inconclusive, which --strict forbids");
     }
   }
@@ -106,16 +87,15 @@ class ComparisonChecker {
   }
 
   void find_inconclusive() {
-    for (const auto& entry : names_of(Doubt{})) {
-      const Doubt doubt = entry.first;
+    for (const auto& [doubt, text] : names_of(Doubt{})) {
       // These count even without a gate: no rerun can fix different hardware, and the user's own
       // --time-limit caused too few rounds.
       const bool counts = is_gate() || doubt == Doubt::hardware || doubt == Doubt::few_rounds;
       if (doubt != Doubt::none && counts) {
         add(doubt == Doubt::busy || doubt == Doubt::few_rounds ? Cause::unclear
                                                                : Cause::not_comparable,
-            timings_where([&](const SpeedChange& speed) { return speed.doubt == doubt; }).size(),
-            "timing", fmt::format("inconclusive, since {}", entry.second));
+            std::ranges::count(speeds_, doubt, &SpeedChange::doubt), "timing",
+            fmt::format("inconclusive, since {}", text));
       }
     }
   }
@@ -152,26 +132,31 @@ class ComparisonChecker {
   }
 
   void find_unresolved_slowdowns() {
-    const std::vector<Timing> open = timings_where([&](const SpeedChange& speed) {
-      return speed.hides_large_slowdown(policy_.threshold_percent);
-    });
-    if (open.empty()) {
-      return;
+    std::size_t total = 0;
+    double worst = 0;
+    std::string where;
+    for (const RunComparison& run : comparison_.runs) {
+      for (const SpeedChange& speed : run.speeds) {
+        if (speed.hides_large_slowdown(policy_.threshold_percent)) {
+          ++total;
+          const double bound = speed.upper_bound.value_or(HUGE_VAL);
+          where = bound > worst ? speed.id + " on " + run.label : where;
+          worst = std::max(worst, bound);
+        }
+      }
     }
-    const auto [label, speed] = std::ranges::max(
-        open, {}, [](const Timing& one) { return one.speed->upper_bound.value_or(HUGE_VAL); });
-    add(Cause::unclear,
-        fmt::format(
-            "a slowdown of {} is not ruled out for {} on {}{}",
-            speed->upper_bound ? fmt::format("{:.0f}%", 100 * (*speed->upper_bound - 1))
-                               : "any size",
-            speed->id, *label,
-            open.size() > 1 ? fmt::format(" (the worst of {} noisy timings)", open.size()) : ""));
+    if (total > 0) {
+      add(Cause::unclear,
+          fmt::format("a slowdown of {} is not ruled out for {}{}",
+                      std::isinf(worst) ? "any size" : fmt::format("{:.0f}%", 100 * (worst - 1)),
+                      where,
+                      total > 1 ? fmt::format(" (the worst of {} noisy timings)", total) : ""));
+    }
   }
 
   const Comparison& comparison_;
   GatePolicy policy_;
-  std::vector<Timing> timings_;
+  std::vector<SpeedChange> speeds_;  // Of all the runs.
   std::vector<Objection> issues_;
 };
 

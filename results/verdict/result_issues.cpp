@@ -6,6 +6,7 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
+#include "results/sequences.h"
 #include "results/verdict/verdict.h"
 
 namespace gpuvet {
@@ -22,12 +23,8 @@ struct Workload {
 
   void add(const Run& run) {
     labels.push_back(run.label);
-    for (const CaseResult& check : run.cases) {
-      cases.push_back(&check);
-    }
-    for (const Measurement& measurement : run.measurements) {
-      timings.push_back(&measurement.check);
-    }
+    append_all(cases, transformed(run.cases, [](auto& check) { return &check; }));
+    append_all(timings, transformed(run.measurements, [](auto& timing) { return &timing.check; }));
   }
 };
 
@@ -37,10 +34,10 @@ std::vector<Workload> workloads_of(const Result& result) {
   std::vector<Workload> workloads;
   std::map<std::pair<std::string, int>, Workload> by_device;
   const bool has_discrete_gpu = std::ranges::any_of(result.runs, [](const Run& run) {
-    return run.device_stack.device.kind != DeviceKind::cpu && !run.device_stack.device.integrated;
+    return run.device().kind != DeviceKind::cpu && !run.device().integrated;
   });
   for (const Run& run : result.runs) {
-    const DeviceInfo& device = run.device_stack.device;
+    const DeviceInfo& device = run.device();
     if (has_discrete_gpu && device.integrated && !run.named) {
       continue;  // Few libraries support an integrated GPU, so beside a card it is optional.
     }

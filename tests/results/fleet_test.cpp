@@ -5,8 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "results/fleet/peer_times.h"
-#include "results/fleet/roster.h"
+#include "results/fleet/peers.h"
 #include "results/format/result_file.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"

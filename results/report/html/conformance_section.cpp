@@ -55,10 +55,9 @@ std::string matrix_cell(const ReportEntry& entry, const std::string& dtype, Tall
 }
 
 std::string finding_item(const ReportEntry& entry, const ReportedFinding& finding) {
-  const std::string weight = finding.disqualifies.empty()
-                                 ? ""
-                                 : html(" <b class=\"bad\">It disqualifies the target for {}.</b>",
-                                        fmt::format("{}", fmt::join(finding.disqualifies, ", ")));
+  const std::string types = fmt::to_string(fmt::join(finding.disqualifies, ", "));
+  const std::string weight =
+      types.empty() ? "" : html(" <b class=\"bad\">It disqualifies the target for {}.</b>", types);
   return fmt::format(R"(<li id="finding-{0}" value="{0}">)", finding.number) +
          html("<b>{}</b>: {}.", display_name(entry), finding.headline) + weight +
          html("<pre>{}</pre>\n", finding.evidence);
@@ -69,10 +68,8 @@ std::string finding_item(const ReportEntry& entry, const ReportedFinding& findin
 std::string conformance_matrix(const Report& report) {
   const std::vector<ReportEntry>& entries = report.entries;
   std::vector<TallyByType> tallies = transformed(entries, tally_of);
-  std::vector<std::string> columns;
-  for (const auto& [dtype, name] : names_of(DType{})) {
-    columns.emplace_back(name);
-  }
+  auto columns =
+      transformed(names_of(DType{}), [](auto& type) { return std::string(type.second); });
   columns.emplace_back();
   std::erase_if(columns, [&](const std::string& dtype) {
     return std::ranges::none_of(tallies, [&](const auto& tally) { return tally.contains(dtype); });

@@ -30,7 +30,7 @@ std::pair<std::vector<double>, std::size_t> relative_speeds(const Series& series
   std::vector<double> speeds(points.size());
   std::size_t common = 0;
   for (std::size_t timing = 0; timing < series.timing_names.size(); ++timing) {
-    if (!series.timing_names[timing].starts_with(roof_prefix) &&
+    if (!points.empty() && !series.timing_names[timing].starts_with(roof_prefix) &&
         std::ranges::all_of(points,
                             [&](const auto* point) { return has_timing(*point, timing); })) {
       ++common;
@@ -83,11 +83,8 @@ std::string mark_changes(const Series& series, const Points& points, Panel& pane
 
 std::string plot_series(const Series& series) {
   const Points points = timed_points(series);
-  if (points.empty() || points.front()->date == points.back()->date) {
-    return "";
-  }
   const auto [speeds, common] = relative_speeds(series, points);
-  if (common == 0) {
+  if (common == 0 || points.front()->date == points.back()->date) {
     return "";
   }
   Extent extent{0.95, 1.05};

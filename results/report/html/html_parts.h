@@ -18,6 +18,7 @@ std::string legend_of(const Report& report, const std::vector<std::size_t>& entr
 std::string conformance_matrix(const Report& report);
 std::string list_of_findings(const Report& report);
 
+/// Precondition: the group has a row.
 std::string throughput_plot(const Report& report, const ComparisonGroup& group);
 std::string heat_map(const Report& report, const ComparisonGroup& group);
 std::string roofline_plots(const Report& report);

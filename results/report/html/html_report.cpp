@@ -95,11 +95,8 @@ std::string what_was_compared(const Report& report) {
     rows += "<tr><th>" + name_cell(report, i) +
             html("<td>{}", describe_device(entry.run.device_stack)) +
             small_print(context.host_name + ", " + format_date(context.date)) + "<td>" +
-            stack_cell(entry.run.device_stack.stack) + html("<td>{}", describe_settings(entry));
-    for (const std::string& line : describe_conditions(entry.run)) {
-      rows += small_print(line);
-    }
-    rows += '\n';
+            stack_cell(entry.run.stack()) + html("<td>{}", describe_settings(entry));
+    rows += join(transformed(describe_conditions(entry.run), small_print), "") + '\n';
   }
   return html_table("", with_heading("<tr><th>Target<th>Device<th>Stack<th>Settings\n", rows));
 }
@@ -136,7 +133,7 @@ std::string details_of(const ReportEntry& entry) {
   if (!run.cases.empty()) {
     lines.insert(lines.begin(), describe_counts(run.cases));
   }
-  for (const LibraryInfo& library : run.device_stack.stack.libraries) {
+  for (const LibraryInfo& library : run.stack().libraries) {
     lines.push_back(
         fmt::format("{}: {}", library.name, library.path.empty() ? "built in" : library.path));
   }
@@ -157,11 +154,8 @@ std::string name_cell(const Report& report, std::size_t entry) {
 }
 
 std::string legend_of(const Report& report, const std::vector<std::size_t>& entries) {
-  std::string list = "<ul class=\"legend\">";
-  for (const std::size_t entry : entries) {
-    list += "<li>" + name_cell(report, entry);
-  }
-  return list + "</ul>\n";
+  const auto names = transformed(entries, [&](std::size_t i) { return name_cell(report, i); });
+  return element("ul", "legend", format_each("<li>{}", names));
 }
 
 std::string html_report(const Report& report) {

@@ -16,8 +16,8 @@ namespace {
 constexpr std::size_t max_marks = 120;
 
 bool shares_device(const ReportEntry& first, const ReportEntry& second) {
-  const DeviceInfo& one = first.run.device_stack.device;
-  const DeviceInfo& other = second.run.device_stack.device;
+  const DeviceInfo& one = first.run.device();
+  const DeviceInfo& other = second.run.device();
   if (first.result().context.host_name != second.result().context.host_name ||
       first.is_simulated() != second.is_simulated() || one.kind != other.kind ||
       !HardwareSpec::of(first.run).matches(HardwareSpec::of(second.run))) {
@@ -75,7 +75,7 @@ class Roofline {
 
   /// One panel with every entry.
   std::string figure() const {
-    Panel panel = frame(first_.run.device_stack.device.name, Panel::Size::wide);
+    Panel panel = frame(first_.run.device().name, Panel::Size::wide);
     for (const Mark& mark : marks_) {
       panel.add(element("g", series_style(mark.entry),
                         marker(mark.entry, panel.x(mark.intensity), panel.y(mark.rate))));

@@ -121,9 +121,6 @@ std::string plot_by_size(const Report& report, const ComparisonGroup& group) {
 
 std::string throughput_plot(const Report& report, const ComparisonGroup& group) {
   constexpr double tallest = 1200;  // About a printed page.
-  if (group.rows.empty()) {
-    return "";
-  }
   return band_height(group) * static_cast<double>(group.rows.size()) <= tallest
              ? plot_by_shape(report, group)
              : plot_by_size(report, group);

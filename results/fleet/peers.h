@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "results/compare/hardware.h"
 #include "results/fleet/fleet.h"
 
 namespace gpuvet::fleet {
@@ -49,6 +51,42 @@ class PeerTimes {
 
   std::vector<Device> devices_;
   std::map<std::string, Timing> timings_;  // By work_of(), so only comparable times are pooled.
+};
+
+/// The versions and settings of nodes with one kind of hardware.
+class PeerFacts {
+ public:
+  /// `runs` are the result's runs on this hardware.
+  void add(const Result& result, const std::vector<const Run*>& runs);
+
+  /// Reports each node that differs from the most common value of a fact. On a tie, reports all.
+  std::vector<Anomaly> find_anomalies() const;
+
+ private:
+  struct NodeFacts {
+    std::string node;
+    std::map<std::string, std::string> facts;
+  };
+
+  std::vector<NodeFacts> nodes_;
+};
+
+/// Which hardware each node ran on.
+class PeerHardware {
+ public:
+  void add(const Result& result);
+
+  /// Reports each node that ran on its CPU while others have a GPU, whose hardware too few nodes
+  /// share for a comparison, or whose GPU differs from most others of the same name.
+  std::vector<Anomaly> find_anomalies();
+
+ private:
+  using Nodes = std::set<std::string>;
+
+  std::map<std::string, Nodes> cpus_;  // By describe_hardware(), as is gpus_.
+  std::map<std::string, Nodes> gpus_;
+  /// By description and target, since two APIs count a GPU's parts differently.
+  std::map<std::pair<std::string, std::string>, ByHardware<Nodes>> specs_;
 };
 
 }  // namespace gpuvet::fleet
