@@ -148,10 +148,10 @@ add_library(fp8_oracle OBJECT EXCLUDE_FROM_ALL reference/fp8_oracle.cpp) # For t
 target_include_directories(fp8_oracle PRIVATE "${PROJECT_SOURCE_DIR}")
 
 add_test(NAME self.browser COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/report/check-in-browser"
-                                   "$<TARGET_FILE:gpuvet>" "$<TARGET_FILE:make_lineup>")
+                                   "$<TARGET_FILE:gpuvet>" "$<TARGET_FILE:make_results>")
 set_tests_properties(self.browser PROPERTIES LABELS self SKIP_RETURN_CODE 77)
-add_dependencies(unsanitized_tests make_lineup)
-add_custom_target(lineup_for_browser ALL DEPENDS make_lineup)
+add_dependencies(unsanitized_tests make_results)
+add_custom_target(results_for_browser ALL DEPENDS make_results)
 
 # Never built: ci/lint proves with it that each kind of check still fires.
 add_library(lint_canary OBJECT EXCLUDE_FROM_ALL lint/first.cpp lint/second.cpp)
