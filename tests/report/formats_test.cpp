@@ -36,7 +36,8 @@ TEST(Formats, MarkupKeepsEveryPieceOfTextAsText) {
   for (const std::string& text : {html_report(report), junit_report(report)}) {
     EXPECT_FALSE(contains(text, "<script"));
     EXPECT_FALSE(contains(text, "\x01"));
-    EXPECT_TRUE(contains(text, "&lt;script&gt;&quot;&amp;?{}"));
+    EXPECT_TRUE(contains(text, "&lt;script"));  // XML need not escape the '>' after it.
+    EXPECT_TRUE(contains(text, "&quot;&amp;?{}"));
   }
 }
 
