@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -16,7 +17,7 @@ std::string describe_library(const LibraryComparison& parts) {
   return fmt::format("{}, timed in turns with its baseline's library, {}\n", live.label,
                      live.against) +
          describe_cases("newly failing", live.newly_failing) + describe_speeds(live.speeds) +
-         (by_driver ? "  the change that remains without the library's:\n" : "") +
+         (by_driver ? "  the remaining change, after removing the library's part:\n" : "") +
          describe_speeds(steps) +
          (by_library && by_driver
               ? "  both the library and the driver or hardware made a difference\n"
@@ -37,17 +38,14 @@ std::string format_ratio(const RatioEstimate& estimate) {
                      estimate.interval->high);
 }
 
-std::string describe_cases(std::string_view heading, const std::vector<CaseResult>& cases) {
-  constexpr std::size_t cases_shown = 5;
+std::string describe_cases(std::string_view heading, std::vector<CaseResult> cases) {
+  const std::size_t hidden = keep_first(cases, 5);
   std::string text;
-  for (std::size_t i = 0; i < std::min(cases.size(), cases_shown); ++i) {
-    text += fmt::format("  {}: {}{}{}\n", heading, cases[i].id,
-                        cases[i].message.empty() ? "" : ": ", first_line(cases[i].message));
+  for (const CaseResult& check : cases) {
+    text += fmt::format("  {}: {}{}{}\n", heading, check.id, check.message.empty() ? "" : ": ",
+                        first_line(check.message));
   }
-  if (cases.size() > cases_shown) {
-    text += fmt::format("  {}: {} more\n", heading, cases.size() - cases_shown);
-  }
-  return text;
+  return text + (hidden > 0 ? fmt::format("  {}: {} more\n", heading, hidden) : "");
 }
 
 std::string describe_verdict(const SpeedChange& speed) {
@@ -75,13 +73,8 @@ std::string describe_speeds(const std::vector<SpeedChange>& speeds) {
 }
 
 std::string describe_changes(const RunComparison& run) {
-  std::string text;
-  for (const std::string& change : run.stack_changes) {
-    text += fmt::format("  changed  {}\n", change);
-  }
-  for (const std::string& caution : run.cautions) {
-    text += fmt::format("  caution  {}\n", caution);
-  }
+  std::string text = format_each("  changed  {}\n", run.stack_changes) +
+                     format_each("  caution  {}\n", run.cautions);
   text += fmt::format("  {}{} in common: {} newly failing, {} newly passing, {} no longer run\n",
                       run.stack_changes.empty() ? "same stack; " : "",
                       count_of(run.common_cases, "case"), run.newly_failing.size(),
@@ -101,24 +94,15 @@ std::string describe(const Comparison& comparison) {
   for (const LibraryComparison& library : comparison.libraries) {
     text += describe_library(library);
   }
-  std::vector<std::string> unpaired;
-  unpaired.reserve(comparison.unpaired_runs.size());
-  for (const auto& [label, timings] : comparison.unpaired_runs) {
-    unpaired.push_back(label);
-  }
+  const auto unpaired = transformed(comparison.unpaired_runs, [](auto& run) { return run.first; });
   if (!unpaired.empty()) {
     text += fmt::format("not compared: {} for {}\n",
                         comparison.store.empty() ? "the old result has no run"
                                                  : comparison.store + " has no baseline",
                         join(unpaired, ", "));
   }
-  for (const std::string& line : comparison.lost_runs) {
-    text += fmt::format("no longer run: {}\n", line);
-  }
-  for (const std::string& line : comparison.notes) {
-    text += fmt::format("not compared: {}\n", line);
-  }
-  return text;
+  return text + format_each("no longer run: {}\n", comparison.lost_runs) +
+         format_each("not compared: {}\n", comparison.notes);
 }
 
 }  // namespace gpuvet

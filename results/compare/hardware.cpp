@@ -1,12 +1,13 @@
 #include "results/compare/hardware.h"
 
 #include "core/text/text.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
 
 /// Drivers reserve different amounts, and ECC takes up to an eighth of GDDR memory.
-constexpr double least_share_of_like_memory = 0.85;
+constexpr double min_memory_ratio = 0.85;
 
 template <class T>
 bool equal_or_unknown(const T& one, const T& other) {
@@ -23,7 +24,7 @@ void set_if_unknown(T& field, const T& value) {
 }  // namespace
 
 HardwareSpec HardwareSpec::of(const Run& run) {
-  const DeviceInfo& device = run.device_stack.device;
+  const DeviceInfo& device = run.device();
   if (device.kind == DeviceKind::cpu) {
     return {};
   }
@@ -34,8 +35,7 @@ HardwareSpec HardwareSpec::of(const Run& run) {
 
 bool HardwareSpec::matches(const HardwareSpec& other) const {
   const auto [less, more] = std::minmax(memory_bytes, other.memory_bytes);
-  return (less == 0 ||
-          static_cast<double>(less) >= least_share_of_like_memory * static_cast<double>(more)) &&
+  return (less == 0 || static_cast<double>(less) >= min_memory_ratio * static_cast<double>(more)) &&
          equal_or_unknown(architecture, other.architecture) &&
          equal_or_unknown(multiprocessors, other.multiprocessors) &&
          equal_or_unknown(compute_partition, other.compute_partition) &&
@@ -51,16 +51,14 @@ void HardwareSpec::complete_from(const HardwareSpec& other) {
 }
 
 std::string HardwareSpec::describe() const {
-  std::vector<std::string> parts{
-      architecture, multiprocessors > 0 ? count_of(multiprocessors, "multiprocessor") : "",
-      memory_bytes > 0 ? format_bytes(static_cast<double>(memory_bytes)) : "", compute_partition,
-      memory_partition};
-  std::erase(parts, "");
-  return join(parts, ", ");
+  return comma_list({architecture,
+                     multiprocessors > 0 ? count_of(multiprocessors, "multiprocessor") : "",
+                     memory_bytes > 0 ? format_bytes(static_cast<double>(memory_bytes)) : "",
+                     compute_partition, memory_partition});
 }
 
 bool is_same_hardware(const Run& first, const Run& second) {
-  return first.device_stack.device.name == second.device_stack.device.name &&
+  return first.device().name == second.device().name &&
          HardwareSpec::of(first).matches(HardwareSpec::of(second));
 }
 

@@ -1,5 +1,3 @@
-#include "results/compare/lost_devices.h"
-
 #include <algorithm>
 #include <map>
 
@@ -13,38 +11,36 @@
 namespace gpuvet {
 namespace {
 
-/// By device index. A target that ran with two pins has each device once.
+/// Runs by device index, so that a target with two pinned libraries counts each device once.
 using Devices = std::map<int, const Run*>;
 
 std::map<std::string, Devices> devices_by_target(const std::vector<const Result*>& results) {
   std::map<std::string, Devices> devices;
   for (const Result* result : results) {
     for (const Run& run : result->runs) {
-      devices[run.target.name][run.device_stack.device.index] = &run;
+      devices[run.target.name][run.device().index] = &run;
     }
   }
   return devices;
 }
 
-/// True if a variable that chooses the devices has a new value.
+/// True if a device visibility variable was set or changed.
 bool hides_devices(const Run& before, const Run& after) {
-  constexpr std::array choosers{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-                                "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
-  const auto& was = before.device_stack.stack.variables;
-  const auto& now = after.device_stack.stack.variables;
-  return std::ranges::any_of(choosers, [&](const char* name) {
+  constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                                            "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
+  const auto& was = before.stack().variables;
+  const auto& now = after.stack().variables;
+  return std::ranges::any_of(visibility_variables, [&](const char* name) {
     return now.contains(name) && (!was.contains(name) || was.at(name) != now.at(name));
   });
 }
 
-/// Another partition mode has another number of devices, and its own objection.
+/// A new partition mode changes the number of devices. That is reported as different hardware.
 bool is_repartitioned(const Run& before, const Devices& now) {
   const auto any = [&](const auto& test) {
     return std::ranges::any_of(now, [&](const auto& entry) { return test(*entry.second); });
   };
-  return any([&](const Run& run) {
-           return run.device_stack.device.name == before.device_stack.device.name;
-         }) &&
+  return any([&](const Run& run) { return run.device().name == before.device().name; }) &&
          !any([&](const Run& run) { return is_same_hardware(run, before); });
 }
 
@@ -55,10 +51,10 @@ std::string describe_shortfall(const std::string& target, const Devices& before,
     const Run& old = *entry.second;
     if (std::ranges::none_of(now,
                              [&](const auto& one) { return is_same_card(old, *one.second); })) {
-      absent.push_back(old.device_stack.device.uuid);
+      absent.push_back(old.device().uuid);
     }
   }
-  // On another machine, or with no UUIDs, there is no telling which ones are gone.
+  // On another machine, or without UUIDs, the missing devices cannot be identified.
   const bool is_known = absent.size() == before.size() - now.size();
   return fmt::format("{}: {}, where the old result has {}{}", target,
                      count_of(now.size(), "device"), before.size(),

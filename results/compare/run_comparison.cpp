@@ -1,25 +1,21 @@
 #include "results/compare/run_comparison.h"
 
 #include <algorithm>
-#include <functional>
 
 #include <fmt/format.h>
 
 #include "core/lists.h"
 #include "core/text/text.h"
+#include "model/result/timing.h"
 #include "results/compare/hardware.h"
 #include "results/compare/rounds.h"
 #include "results/compare/stack_changes.h"
-#include "results/terminal/kernel_tables.h"
 #include "results/terminal/summary.h"
 
 namespace gpuvet {
 namespace {
 
-/// How far two processes' times were seen to lie apart, on a shared machine with no change.
-constexpr double noise_between_processes = 1.6;
-
-/// Whether the two were asked for the same cases, so that an absent one has gone missing.
+/// True if both results requested the same cases, so that an absent case has been lost.
 bool same_cases_asked(const Result& before, const Result& after) {
   const auto key = [](const Result& result) {
     const RunConfig& s = result.settings;
@@ -29,7 +25,7 @@ bool same_cases_asked(const Result& before, const Result& after) {
   return key(before) == key(after) && after.incomplete.empty();
 }
 
-/// True if a case that still passes runs fewer of its problems. Precondition: both had one seed.
+/// True if a case that still passes runs fewer problems. Precondition: both used the same seed.
 bool runs_fewer_problems(const CaseResult& was, const CaseResult& now) {
   return !now.left_out.empty() &&
          (was.left_out.empty() ||
@@ -76,15 +72,15 @@ void compare_outcomes(const RunOfResult& before, const RunOfResult& after, bool 
   }
 }
 
-bool is_like_work(const Measurement& was, const Measurement& now) {
-  // The first results do not give a GEMM's bytes.
+bool is_same_work(const Measurement& was, const Measurement& now) {
+  // Results of the first release do not record a GEMM's bytes.
   return std::tie(was.flops, was.timer, was.math_mode, was.cache_mode) ==
              std::tie(now.flops, now.timer, now.math_mode, now.cache_mode) &&
          (was.bytes == now.bytes || !was.bytes || !now.bytes);
 }
 
-/// A newly throttled device is no doubt: it really is slower.
-Doubt doubt_about_either(const Measurement& was, const Measurement& now) {
+/// New throttling does not make a timing inconclusive, because the device really is slower.
+Doubt why_inconclusive(const Measurement& was, const Measurement& now) {
   return was_busy(now)                                           ? Doubt::busy
          : was_busy(was)                                         ? Doubt::old_busy
          : is_mostly_throttled(was) && !is_mostly_throttled(now) ? Doubt::old_throttled
@@ -92,81 +88,28 @@ Doubt doubt_about_either(const Measurement& was, const Measurement& now) {
                                                                  : Doubt::none;
 }
 
-using Estimator =
-    std::function<RatioEstimate(const Measurement& was, const Measurement& now, double error_rate)>;
-
-/// May add a caution about how it estimates.
-Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
-                           const Judging& judging, std::vector<std::string>& cautions) {
-  if (judging.interleaved) {
-    return [=](const Measurement& was, const Measurement& now, double error_rate) {
-      return estimate_mean(LogSummary::trimmed(round_ratios(was, now)), error_rate);
-    };
-  }
-  const auto unpaired = [=](const Measurement& was, const Measurement& now, double error_rate) {
-    return estimate_ratio(summarise_rounds(was), summarise_rounds(now), error_rate);
-  };
-  if (after.result->is_foreign) {
-    cautions.push_back(fmt::format(
-        "each file is one process, whose repetitions cannot show the noise between processes; a "
-        "time with no repetitions is allowed a factor of {}",
-        noise_between_processes));
-    return [=](const Measurement& was, const Measurement& now, double error_rate) {
-      const auto [ratio, interval] = unpaired(was, now, error_rate);
-      return RatioEstimate{ratio, interval.value_or(Interval{ratio / noise_between_processes,
-                                                             ratio * noise_between_processes})};
-    };
-  }
-  const Steadiness then = Steadiness::of(*before.run);
-  const Steadiness lately = Steadiness::of(*after.run);
-  if (const double machine = machine_ratio(then, lately);
-      std::max(machine, 1 / machine) > 1 + judging.threshold_percent / 100) {
-    cautions.push_back(fmt::format(
-        "the machine itself was {}: a fixed workload took x {:.2f}, which the intervals allow for",
-        machine > 1 ? "slower" : "faster", machine));
-  }
-  const double handoff = handoff_change(*before.run, *after.run);
-  if (handoff != 0) {
-    cautions.push_back(fmt::format("data moved {} between the cores, which the intervals allow for",
-                                   handoff > 0 ? "more slowly" : "faster"));
-  }
-  return [=](const Measurement& was, const Measurement& now, double error_rate) {
-    const RatioEstimate time = unpaired(was, now, error_rate);
-    const std::optional<Interval> controlled =
-        estimate_ratio(summarise_over_control(was, *before.run),
-                       summarise_over_control(now, *after.run), error_rate)
-            .interval;
-    if (!time.interval || !controlled || lately.control.count == 0) {
-      return allow_for_machine(time, then, lately);
-    }
-    // The control is noisy too, so a change must show both with and without it.
-    const Interval both{std::min(time.interval->low, controlled->low),
-                        std::max(time.interval->high, controlled->high)};
-    return allow_for_handoffs({time.ratio, both}, was, handoff);
-  };
-}
-
-std::string describe_unlike_methods(const Measurement& was, const Measurement& now) {
+std::string describe_method_change(const Measurement& was, const Measurement& now) {
   const auto name = [](const Measurement& one) {
     return one.method.empty() ? "that of an earlier gpuvet" : method_of(one);
   };
   return fmt::format(
-      "timings by unlike methods are left out, such as {} (old: {}; new: {}); measure both "
+      "timings measured by different methods are left out, such as {} (old: {}; new: {}); measure "
+      "both "
       "sides the same way, or save a new baseline",
       now.check.id, name(was), name(now));
 }
 
 SpeedChange compare_timing(const Measurement& was, const Measurement& now, Doubt doubt,
-                           const Estimator& estimate, const Judging& judging) {
+                           const Estimator& estimate, const ComparisonOptions& options) {
   SpeedChange change{.id = now.check.id,
-                     .time = estimate(was, now, judging.case_error_rate),
+                     .time = estimate(was, now, options.case_error_rate),
                      .doubt = doubt,
                      .newly_throttled = is_mostly_throttled(now) && !is_mostly_throttled(was)};
   if (const auto interval = estimate(was, now, upper_bound_error_rate).interval) {
     change.upper_bound = interval->high;
   }
-  const SpeedVerdict verdict = judge(change.time.interval, judging.threshold_percent);
-  // An old time that was too long can hide a slowdown, but cannot feign one.
+  const SpeedVerdict verdict = judge(change.time.interval, options.threshold_percent);
+  // An inflated old time can hide a slowdown, but cannot cause a false one.
   const bool was_too_long = doubt == Doubt::old_busy || doubt == Doubt::old_throttled;
   if (doubt == Doubt::none || (was_too_long && verdict == SpeedVerdict::regressed)) {
     change.verdict = verdict;
@@ -175,19 +118,18 @@ SpeedChange compare_timing(const Measurement& was, const Measurement& now, Doubt
   return change;
 }
 
-void compare_speeds(const RunOfResult& before, const RunOfResult& after, const Judging& judging,
-                    RunComparison& comparison) {
-  const Estimator estimate = choose_estimator(before, after, judging, comparison.cautions);
-  // Devices of different names, like the sides of `ab`, are compared on purpose.
-  const bool hardware_differs =
-      !judging.interleaved &&
-      before.run->device_stack.device.name == after.run->device_stack.device.name &&
-      !is_same_hardware(*before.run, *after.run);
+void compare_speeds(const RunOfResult& before, const RunOfResult& after,
+                    const ComparisonOptions& options, RunComparison& comparison) {
+  const Estimator estimate = choose_estimator(before, after, options, comparison.cautions);
+  // Devices with different names, and the two sides of `ab`, are compared on purpose.
+  const bool hardware_differs = !options.interleaved &&
+                                before.run->device().name == after.run->device().name &&
+                                !is_same_hardware(*before.run, *after.run);
   std::map<std::string, const Measurement*> old_measurements;
   for (const Measurement& measurement : before.run->measurements) {
     old_measurements[measurement.check.id] = &measurement;
   }
-  const auto leave_out = [&](Mismatch mismatch, const std::string& caution) {
+  const auto leave_out = [&](UnpairedReason mismatch, const std::string& caution) {
     if (std::ranges::count(comparison.unpaired, mismatch) == 0) {
       comparison.cautions.push_back(caution);
     }
@@ -195,27 +137,27 @@ void compare_speeds(const RunOfResult& before, const RunOfResult& after, const J
   };
   for (const Measurement& now : after.run->measurements) {
     const Measurement* was = old_measurements[now.check.id];
-    const bool is_incidental =
-        after.result->settings.short_sweeps && !now.is_plain_gemm() && now.timer == "host-clock";
+    const bool is_supplementary = after.result->settings.short_sweeps &&
+                                  !now.is_plain_gemm() && now.timer == "host-clock";
     // On a simulated device, such a row times only the simulator.
-    if (now.samples.empty() || (is_incidental && after.result->simulated)) {
+    if (now.samples.empty() || (is_supplementary && after.result->simulated)) {
       continue;
     }
     if (was == nullptr || was->samples.empty()) {
-      leave_out(Mismatch::absent,
+      leave_out(UnpairedReason::absent,
                 "timings that the old run lacks are left out, such as " + now.check.id);
     } else if (method_of(*was) != method_of(now)) {
-      leave_out(Mismatch::method, describe_unlike_methods(*was, now));
-    } else if (!is_like_work(*was, now)) {
+      leave_out(UnpairedReason::method, describe_method_change(*was, now));
+    } else if (!is_same_work(*was, now)) {
       leave_out(
-          Mismatch::work,
+          UnpairedReason::work,
           "timings whose work, timer, math mode or cache mode differs are left out, such as " +
               now.check.id);
     } else {
       SpeedChange& change = comparison.speeds.emplace_back(compare_timing(
-          *was, now, hardware_differs ? Doubt::hardware : doubt_about_either(*was, now), estimate,
-          judging));
-      change.is_incidental = is_incidental;
+          *was, now, hardware_differs ? Doubt::hardware : why_inconclusive(*was, now), estimate,
+          options));
+      change.is_supplementary = is_supplementary;
       if (change.verdict == SpeedVerdict::inconclusive && change.doubt == Doubt::none &&
           after.result->settings.time_limit_seconds && has_few_rounds(now)) {
         change.doubt = Doubt::few_rounds;
@@ -235,7 +177,7 @@ void require_same_world(const Result& before, const Result& after) {
 }
 
 RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
-                           const Judging& judging) {
+                           const ComparisonOptions& options) {
   require_same_world(*before.result, *after.result);
   const StackChanges changed = stack_changes(stack_facts(before), stack_facts(after));
   RunComparison comparison{.label = after.run->label,
@@ -250,9 +192,9 @@ RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
   }
   append_all(comparison.stack_changes, kernel_changes(*before.run, *after.run));
   compare_outcomes(before, after,
-                   !judging.interleaved && same_cases_asked(*before.result, *after.result),
+                   !options.interleaved && same_cases_asked(*before.result, *after.result),
                    comparison);
-  compare_speeds(before, after, judging, comparison);
+  compare_speeds(before, after, options, comparison);
   return comparison;
 }
 

@@ -3,20 +3,21 @@
 // The verdict on one timing. docs/reference/figures.md has the evidence for the figures here.
 
 #include <algorithm>
+#include <functional>
 
 #include "model/result/result.h"
 
 namespace gpuvet {
 
 
-/// The chance that any interval of one comparison misses, shared among them (Bonferroni).
+/// The chance that any interval in a comparison misses. It is divided among them (Bonferroni).
 inline constexpr double overall_error_rate = 0.05;
 
-/// Where a slowdown this large cannot be ruled out, a gate is not passed.
-inline constexpr double largest_open_slowdown_percent = 25;
+/// A gate does not pass unless a slowdown of this size is ruled out.
+inline constexpr double max_unresolved_slowdown_percent = 25;
 
-/// Two-sided, for a timing's upper bound. It is not shared among the timings: a pass needs every
-/// bound to be low, so each further timing makes a false pass less likely, not more.
+/// The two-sided error rate of a timing's upper bound. It is not divided among the timings: a pass
+/// needs every bound to be low, so each further timing makes a false pass less likely.
 inline constexpr double upper_bound_error_rate = 0.02;
 
 enum class SpeedVerdict { regressed, improved, unchanged, inconclusive };
@@ -46,51 +47,53 @@ struct SpeedChange {
   RatioEstimate time;  // New over old, so above 1 is slower.
   SpeedVerdict verdict = SpeedVerdict::inconclusive;
   Doubt doubt = Doubt::none;
-  std::optional<double> upper_bound;  // Of the ratio, at 99% confidence. Nothing for one round.
+  std::optional<double> upper_bound;  // Of the ratio, at 99% confidence. Needs two rounds.
   bool newly_throttled = false;
-  /// A driver row that a default run adds unasked and times by the host's clock. Such rows get too
-  /// few rounds to rule out a slowdown, so they count only where they show one.
-  bool is_incidental = false;
+  /// True for a host-timed driver row that a default run adds. Such rows get too few rounds to rule
+  /// out a slowdown, so they count only if they show one.
+  bool is_supplementary = false;
 
   /// True if it is inconclusive, and noise could hide a slowdown too large to pass.
   bool hides_large_slowdown(double threshold_percent) const {
-    const double limit = 1 + std::max(threshold_percent, largest_open_slowdown_percent) / 100;
-    return verdict == SpeedVerdict::inconclusive && doubt == Doubt::none && !is_incidental &&
+    const double limit = 1 + std::max(threshold_percent, max_unresolved_slowdown_percent) / 100;
+    return verdict == SpeedVerdict::inconclusive && doubt == Doubt::none && !is_supplementary &&
            (!upper_bound || *upper_bound > limit);
   }
 
-  bool is_step() const {
-    return verdict == SpeedVerdict::regressed || verdict == SpeedVerdict::improved;
-  }
+  bool has_regressed() const { return verdict == SpeedVerdict::regressed; }
+  bool is_step() const { return has_regressed() || verdict == SpeedVerdict::improved; }
 };
 
 SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent);
 
-/// A shared CPU changes speed for minutes at a time, so all the rounds of a run can be slow
-/// together. A GPU has neither figure: a control there would share the driver that is being judged.
-struct Steadiness {
-  /// How far the rounds swing is the evidence of how far the whole run may have moved.
+/// How unsteady a CPU was during a run. A shared CPU changes speed for minutes at a time, so all
+/// the rounds can be slow together. A GPU run keeps the defaults, because a control workload there
+/// would use the driver under test.
+struct MachineNoise {
+  /// The factor by which the whole run may be off, estimated from the spread between rounds.
   double drift = 1;
   LogSummary control;
 
-  static Steadiness of(const Run& run);
+  static MachineNoise of(const Run& run);
 };
 
-/// The control's time, `after` over `before`; 1 if either has none.
-double machine_ratio(const Steadiness& before, const Steadiness& after);
+/// For runs with no control time for each round. Widens the interval by the drift, and so that it
+/// covers the ratio both with and without the machine's own change.
+RatioEstimate allow_for_machine(RatioEstimate time, const MachineNoise& before,
+                                const MachineNoise& after);
 
-/// Where the rounds cannot be set against their controls: widens the interval by the drift, and to
-/// hold the ratio both with and without the machine's own change.
-RatioEstimate allow_for_machine(RatioEstimate time, const Steadiness& before,
-                                const Steadiness& after);
+struct ComparisonOptions {
+  double threshold_percent = default_threshold_percent;
+  double case_error_rate = overall_error_rate;
+  bool interleaved = false;  // True if the two runs' samples alternated, as in `ab`.
+};
 
-/// How much longer a byte took to move between the CPU's cores in `after`, in nanoseconds. It is 0
-/// if that is unknown, or within the noise.
-double handoff_change(const Run& before, const Run& after);
+/// Estimates the ratio of a timing's new time to its old one.
+using Estimator =
+    std::function<RatioEstimate(const Measurement& was, const Measurement& now, double error_rate)>;
 
-/// Widens the interval to hold the ratio without that change, as if every byte of the operands
-/// moved between cores several times in each call.
-RatioEstimate allow_for_handoffs(RatioEstimate time, const Measurement& before,
-                                 double handoff_change);
+/// Adds to `cautions` if the method needs explaining. The estimator points into both results.
+Estimator choose_estimator(const RunOfResult& before, const RunOfResult& after,
+                           const ComparisonOptions& options, std::vector<std::string>& cautions);
 
 }  // namespace gpuvet

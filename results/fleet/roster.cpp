@@ -1,5 +1,3 @@
-#include "results/fleet/roster.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -8,6 +6,7 @@
 #include "core/json/json_text.h"
 #include "core/text/text.h"
 #include "model/shapes_file/table_text.h"
+#include "results/fleet/fleet.h"
 
 namespace gpuvet::fleet {
 namespace {
@@ -28,7 +27,7 @@ std::set<std::string> parse_roster(std::string text) {
       }
       if (name.find_first_of("[]") != std::string::npos) {
         throw UsageError(fmt::format(
-            "line {}: '{}' is a range; `scontrol show hostnames` spells it out", line, name));
+            "line {}: '{}' is a range; expand it with `scontrol show hostnames`", line, name));
       }
       names.insert(name);
     }
@@ -51,8 +50,8 @@ std::set<std::string> read_roster(const fs::path& path) {
   }
 }
 
-std::vector<std::string> absentees(const std::set<std::string>& roster,
-                                   const std::set<std::string>& reporting) {
+std::vector<std::string> missing_nodes(const std::set<std::string>& roster,
+                                       const std::set<std::string>& reporting) {
   std::set<std::string> whole;
   std::set<std::string> shortened;
   for (const std::string& node : reporting) {

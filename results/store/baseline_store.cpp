@@ -14,6 +14,7 @@
 #include "results/compare/rounds.h"
 #include "results/format/result_file.h"
 #include "results/format/result_outline.h"
+#include "results/sequences.h"
 #include "results/verdict/verdict.h"
 
 namespace gpuvet {
@@ -21,7 +22,7 @@ namespace {
 
 constexpr std::size_t max_slug_length = 100;
 
-/// A folder name that is safe whatever a device calls itself.
+/// Turns any text, such as a device's name, into a safe folder name.
 std::string slug(std::string_view text) {
   std::string name;
   for (const char c : to_lower(text.substr(0, max_slug_length))) {
@@ -35,7 +36,7 @@ std::string slug(std::string_view text) {
   return name.empty() ? "unnamed" : name;
 }
 
-/// The results `depth` folders below `folder`.
+/// Adds the JSON files that are exactly `depth` folders below `folder`.
 void collect(const fs::path& folder, int depth, std::vector<fs::path>& files) {
   for (const fs::path& entry : list_folder(folder)) {
     if (entry.filename().string().starts_with('.')) {
@@ -49,13 +50,13 @@ void collect(const fs::path& folder, int depth, std::vector<fs::path>& files) {
   }
 }
 
-/// The files of one save have one time in their names, and then a number if they share a folder.
+/// The files of one save are named after the same time, with "_N" added if they share a folder.
 std::string time_saved(const fs::path& file) {
   const std::string name = file.stem();
   return name.substr(0, name.find('_'));
 }
 
-/// While this file exists, readers pass over the files of that save.
+/// While this file exists, readers ignore the files of that save.
 fs::path unfinished_marker(const fs::path& store, const std::string& time) {
   return store / (".unfinished-" + time);
 }
@@ -72,13 +73,13 @@ std::vector<Baseline> BaselineStore::save(const Result& result) const {
   header.runs.clear();
   header.unusable.clear();
   header.conclusion = {};
-  header.incomplete.clear();  // What it did not get to has no baseline, and a later run says so.
+  header.incomplete.clear();  // Later runs report the unfinished part as missing baselines.
 
   std::vector<Baseline> saved;
   std::map<fs::path, int> files_in;
   for (const Run& run : result.runs) {
     if (count(all_checks(run), Outcome::passed) > 0) {
-      const Stack& stack = run.device_stack.stack;
+      const Stack& stack = run.stack();
       const fs::path folder =
           folder_for(run) / slug(stack.kernel_driver + " " + describe_versions(stack));
       const int number = ++files_in[folder];
@@ -108,30 +109,28 @@ std::vector<Baseline> BaselineStore::save(const Result& result) const {
 }
 
 std::vector<Baseline> BaselineStore::list() const {
-  std::vector<Baseline> baselines;
-  std::ranges::transform(files_newest_first(folder_, 3), std::back_inserter(baselines),
-                         [&](const fs::path& file) { return read_outline(file); });
-  return baselines;
+  return transformed(files_newest_first(folder_, 3),
+                     [&](auto& file) { return read_outline(file); });
 }
 
 std::optional<Baseline> BaselineStore::find(const Run& run, const std::string& sweep) const {
   Run outline = run;
   outline.measurements.clear();
-  const int perfect = likeness(outline, outline);
-  int best_likeness = 0;
+  const int perfect = match_score(outline, outline);
+  int best_score = 0;
   fs::path best;
   for (const fs::path& file : files_newest_first(folder_for(run), 1)) {
     const Baseline baseline = read_outline(file);
     const Run& saved = baseline.run();
     // A card's own baseline stays even if its hardware has changed, so that the change is seen.
-    const bool is_fit =
+    const bool is_candidate =
         baseline.result.settings.sweep == sweep &&
-        (is_same_card(saved, run) || (is_same_hardware(saved, run) && is_set_up_alike(saved, run)));
-    if (const int score = likeness(saved, outline); is_fit && score > best_likeness) {
-      best_likeness = score;
+        (is_same_card(saved, run) || (is_same_hardware(saved, run) && has_same_setup(saved, run)));
+    if (const int score = match_score(saved, outline); is_candidate && score > best_score) {
+      best_score = score;
       best = file;
     }
-    if (best_likeness == perfect) {
+    if (best_score == perfect) {
       break;
     }
   }
@@ -142,7 +141,7 @@ std::vector<Baseline> BaselineStore::saved_with(const Baseline& baseline) const 
   const std::vector<fs::path> files = files_newest_first(folder_, 3);
   std::vector<Baseline> others;
   std::set<std::string> labels{baseline.run().label};
-  // Earlier releases gave each file its own time, so a save is a stretch of neighbours.
+  // Earlier releases gave each file its own time, so a save is found as a run of adjacent files.
   const auto take = [&](const fs::path& file) {
     try {
       Baseline other = read_outline(file);
@@ -200,21 +199,21 @@ Baseline BaselineStore::read_outline(const fs::path& file) const {
   }
   Baseline baseline{file, outlines_.at(file)};
   if (baseline.result.simulated != simulated_ || baseline.result.runs.size() != 1) {
-    throw UsageError(fmt::format("{} is no baseline: it must hold one {} run", file.string(),
-                                 simulated_ ? "simulated" : "real"));
+    throw UsageError(fmt::format("{} is not a baseline: it must hold exactly one {} run",
+                                 file.string(), simulated_ ? "simulated" : "real"));
   }
   return baseline;
 }
 
 fs::path BaselineStore::folder_for(const Run& run) const {
-  return folder_ / slug(run.device_stack.device.name) / slug(run.subject());
+  return folder_ / slug(run.device().name) / slug(run.subject());
 }
 
 std::string objection_to_saving(const Result& result) {
   const Verdict verdict = stored_verdict(result);
-  // A new baseline is the very cure for one that is missing or unlike.
-  if (std::ranges::any_of(verdict.objections, [](const Objection& objection) {
-        return objection.cause != Cause::no_baseline && objection.cause != Cause::not_comparable;
+  // A missing or incomparable baseline is no obstacle, since saving a new one is the fix.
+  if (std::ranges::any_of(verdict.objections, [](const Objection& issue) {
+        return issue.cause != Cause::no_baseline && issue.cause != Cause::not_comparable;
       })) {
     return "its verdict is " + describe(verdict, result.simulated);
   }

@@ -4,29 +4,31 @@
 #include <cmath>
 #include <span>
 
+#include "results/sequences.h"
+
 namespace gpuvet {
 namespace {
 
 using Point = Series::Point;
 
-/// From this many runs on, their own spread shows how far runs differ.
-constexpr std::size_t runs_that_show_noise = 3;
-/// On each side of a step that no change of the stack explains.
-constexpr std::size_t runs_around_a_split = 5;
+/// With at least this many runs, the spread between runs is used as the noise.
+constexpr std::size_t min_runs_for_noise = 3;
+/// The runs needed on each side of a step that no change of the stack explains.
+constexpr std::size_t min_runs_per_level = 5;
 
 struct Reading {
-  std::size_t place;  // In the order of the points.
+  std::size_t place;  // An index into the points.
   const Point* point;
   LogSummary rounds;
 };
 
 using Readings = std::span<const Reading>;
 
-/// One timing, over a stretch of runs in which it stood still.
+/// One timing, over consecutive runs in which it did not change.
 struct Level {
-  std::size_t place = 0;  // Of its first run.
+  std::size_t place = 0;  // The index of its first run.
   LogSummary times;
-  Steadiness steadiness;
+  MachineNoise machine_noise;
 };
 
 LogSummary means_of(Readings readings) {
@@ -40,20 +42,19 @@ LogSummary means_of(Readings readings) {
 Level level_of(Readings readings) {
   Level level{readings.front().place, means_of(readings)};
   LogSummary rounds;
-  Steadiness steadiness;
+  MachineNoise& machine_noise = level.machine_noise;
   for (const Reading& reading : readings) {
     rounds.add(reading.rounds);
-    steadiness.drift = std::max(steadiness.drift, reading.point->steadiness.drift);
-    steadiness.control.add(reading.point->steadiness.control);
+    machine_noise.drift = std::max(machine_noise.drift, reading.point->machine_noise.drift);
+    machine_noise.control.add(reading.point->machine_noise.control);
   }
-  level.steadiness = steadiness;
-  // Whichever leaves the mean less certain: a few runs may agree by chance.
-  if (readings.size() < runs_that_show_noise ||
+  // Use whichever spread gives the wider interval, since a few runs may agree by chance.
+  if (readings.size() < min_runs_for_noise ||
       rounds.variance() / rounds.count > level.times.variance() / level.times.count) {
     level.times = rounds;
   }
-  if (readings.size() >= 2 * runs_around_a_split) {
-    level.steadiness.drift = 1;
+  if (readings.size() >= 2 * min_runs_per_level) {
+    level.machine_noise.drift = 1;
   }
   return level;
 }
@@ -62,7 +63,7 @@ class StepFinder {
  public:
   StepFinder(const Series& series, double threshold_percent)
       : series_(series), threshold_percent_(threshold_percent) {
-    // Each stack's runs go together, so that two that are run in turn make one step.
+    // Group the runs by stack, so that two stacks that alternate make only one step.
     std::vector<std::size_t> order;
     std::vector<std::vector<const Point*>> by_stack(series.stacks.size());
     for (const Point& point : series.points) {
@@ -88,11 +89,8 @@ class StepFinder {
     for (std::size_t index = 0; index < series_.case_names.size(); ++index) {
       follow_case(index);
     }
-    History history{series_.title, points_.size(), versions_};
-    for (auto& [place, step] : steps_) {
-      history.steps.push_back(std::move(step));
-    }
-    return history;
+    return {series_.title, points_.size(), versions_,
+            transformed(steps_, [](auto& step) { return step.second; })};
   }
 
  private:
@@ -109,24 +107,24 @@ class StepFinder {
 
   SpeedChange change_between(const Level& before, const Level& after) const {
     if (std::abs(after.times.mean - before.times.mean) <= std::log1p(threshold_percent_ / 100)) {
-      return {};  // No interval could make a step of it, and working one out is slow.
+      return {};  // Too small to be a step, so skip the slow interval computation.
     }
     const RatioEstimate time =
-        allow_for_machine(estimate_ratio(before.times, after.times, error_rate_), before.steadiness,
-                          after.steadiness);
+        allow_for_machine(estimate_ratio(before.times, after.times, error_rate_),
+                          before.machine_noise, after.machine_noise);
     return {.time = time, .verdict = judge(time.interval, threshold_percent_)};
   }
 
-  /// Splits one stack's runs where they differ most, for as long as that is a step.
+  /// Binary segmentation: splits one stack's runs where they differ most, while that is a step.
   void add_levels(Readings readings, std::vector<Level>& levels) const {
     const LogSummary all = means_of(readings);
     std::size_t best = 0;
     double best_score = 0;
     double excess = 0;
-    for (std::size_t head = 1; head + runs_around_a_split <= readings.size(); ++head) {
+    for (std::size_t head = 1; head + min_runs_per_level <= readings.size(); ++head) {
       excess += readings[head - 1].rounds.mean - all.mean;
       const double score = excess * excess / static_cast<double>(head * (readings.size() - head));
-      if (head >= runs_around_a_split && score > best_score) {
+      if (head >= min_runs_per_level && score > best_score) {
         best = head;
         best_score = score;
       }
@@ -169,7 +167,7 @@ class StepFinder {
       if (change.is_step()) {
         change.id = series_.timing_names[timing];
         Step& step = step_at(levels[i].place);
-        (is_sudden ? step.speeds : step.crept).push_back(change);
+        (is_sudden ? step.speeds : step.gradual).push_back(change);
         last_step = i;
       }
     }

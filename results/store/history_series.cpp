@@ -1,24 +1,24 @@
-#include "results/store/history_series.h"
-
 #include <algorithm>
 #include <set>
 #include <unordered_map>
 
 #include <fmt/format.h>
 
-#include "core/text/text.h"
+#include "model/result/conditions.h"
+#include "model/result/timing.h"
 #include "results/compare/hardware.h"
 #include "results/compare/rounds.h"
 #include "results/format/result_folder.h"
-#include "results/terminal/timing_table.h"
+#include "results/store/history.h"
+#include "results/terminal/summary.h"
 
 namespace gpuvet {
 namespace {
 
-/// Numbers names in the order that they come.
+/// Assigns indices to names in order of first appearance.
 class Numbering {
  public:
-  /// The name's place in `values`, which grows to have one.
+  /// The element of `values` for `key`. `values` is padded with `absent` as needed.
   template <class T>
   T& slot(const std::string& key, const std::string& name, std::vector<T>& values, T absent) {
     const auto [entry, is_new] = numbers_.try_emplace(key, names.size());
@@ -39,23 +39,20 @@ class SeriesBuilder {
  public:
   void add(const Result& result, const Run& run) {
     StackFacts facts = stack_facts({&result, &run});
-    // No layer of software, but a step that they cause must not be blamed on one.
+    // The setup is not software, but it is included so that its steps are not blamed on software.
     facts["the device's setup"] = {"", describe_setup(run.setup)};
     const auto [stack, is_new] = stack_numbers_.try_emplace(facts, series_.stacks.size());
     if (is_new) {
-      const std::string& driver = run.device_stack.stack.kernel_driver;
-      series_.stacks.push_back(
-          {std::move(facts), describe_versions(run.device_stack.stack) +
-                                 (driver.empty() ? "" : ", kernel driver " + driver)});
+      series_.stacks.push_back({std::move(facts), describe_software(run.stack())});
     }
-    // A result that was also saved as a baseline is there twice.
+    // A result that was also saved as a baseline appears twice.
     if (!seen_
              .insert(fmt::format("{} {} {} {}", result.context.date, result.context.host_name,
                                  run.label, stack->second))
              .second) {
       return;
     }
-    Series::Point point{result.context.date, stack->second, Steadiness::of(run)};
+    Series::Point point{result.context.date, stack->second, MachineNoise::of(run)};
     for (const CaseResult& check : run.cases) {
       cases_.slot(check.id, check.id, point.outcomes, Outcome::skipped) = check.outcome;
     }
@@ -63,12 +60,12 @@ class SeriesBuilder {
       const std::string& id = measurement.check.id;
       cases_.slot(id, id, point.outcomes, Outcome::skipped) = measurement.check.outcome;
       if (doubt_about(measurement).empty()) {
-        // Unlike work under one id makes two timings, which are never compared.
+        // Different work under the same id becomes separate timings, which are never compared.
         timings_.slot(work_of(measurement), id, point.timings, LogSummary{}) =
             summarise_rounds(measurement);
       }
     }
-    series_.is_simulated = run.device_stack.stack.simulated;
+    series_.is_simulated = run.stack().simulated;
     series_.points.push_back(std::move(point));
   }
 
@@ -88,7 +85,7 @@ class SeriesBuilder {
   Numbering cases_;
 };
 
-/// Runs with one title, on one kind of hardware, make one series.
+/// Runs with the same title and hardware form one series.
 std::string series_title(const Result& result, const Run& run) {
   return fmt::format("{} on {}{}", run.subject(), describe_hardware(result, run),
                      result.settings.sweep.empty() ? "" : ", " + result.settings.sweep + " sweep");
@@ -97,7 +94,7 @@ std::string series_title(const Result& result, const Run& run) {
 using Builders = std::map<std::string, ByHardware<SeriesBuilder>>;
 
 std::string title_of_card(const Result& result, const Run& run) {
-  const int index = run.device_stack.device.index;
+  const int index = run.device().index;
   return fmt::format("{}, at {}{}", series_title(result, run), result.context.host_name,
                      index > 0 ? fmt::format(", device {}", index) : "");
 }

@@ -7,6 +7,7 @@
 
 #include "core/text/text.h"
 #include "results/compare/comparison_text.h"
+#include "results/sequences.h"
 #include "results/terminal/summary.h"
 
 namespace gpuvet {
@@ -15,11 +16,9 @@ namespace {
 std::string describe_largest(std::vector<SpeedChange> speeds) {
   constexpr std::size_t speeds_shown = 12;
   std::ranges::stable_sort(speeds, std::greater{}, [](const SpeedChange& speed) {
-    return std::pair(speed.verdict == SpeedVerdict::regressed,
-                     std::abs(std::log(speed.time.ratio)));
+    return std::pair(speed.has_regressed(), std::abs(std::log(speed.time.ratio)));
   });
-  const std::size_t hidden = speeds.size() - std::min(speeds.size(), speeds_shown);
-  speeds.resize(speeds.size() - hidden);
+  const std::size_t hidden = keep_first(speeds, speeds_shown);
   return describe_speeds(speeds) +
          (hidden > 0 ? fmt::format("  and {}\n", count_of(hidden, "more timing")) : "");
 }
@@ -29,14 +28,12 @@ std::string describe_step(const Step& step) {
       fmt::format("\nstep at {}, {} {}\n", step.versions,
                   step.stack_changes.empty() ? "with no change in the stack, on" : "first run on",
                   format_date(step.date));
-  for (const std::string& change : step.stack_changes) {
-    text += fmt::format("  changed  {}\n", change);
-  }
-  text += describe_cases("newly failing", step.newly_failing) +
+  text += format_each("  changed  {}\n", step.stack_changes) +
+          describe_cases("newly failing", step.newly_failing) +
           describe_cases("newly passing", step.newly_passing) + describe_largest(step.speeds);
-  if (!step.crept.empty()) {
-    text +=
-        "  by degrees, since their last step or the first run:\n" + describe_largest(step.crept);
+  if (!step.gradual.empty()) {
+    text += "  gradual changes, since the last step or the first run:\n" +
+            describe_largest(step.gradual);
   }
   return text;
 }

@@ -5,24 +5,18 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.h"
 #include "core/text/text.h"
 
 namespace gpuvet {
 namespace {
 
-struct Timing {
-  const std::string* label;
-  const SpeedChange* speed;
-};
-
-class Review {
+class ComparisonChecker {
  public:
-  explicit Review(const Comparison& comparison)
+  explicit ComparisonChecker(const Comparison& comparison)
       : comparison_(comparison), policy_(comparison.policy) {
     for (const RunComparison& run : comparison.runs) {
-      for (const SpeedChange& speed : run.speeds) {
-        timings_.push_back({&run.label, &speed});
-      }
+      append_all(speeds_, run.speeds);
     }
   }
 
@@ -32,18 +26,18 @@ class Review {
     if (!comparison_.incomplete.empty()) {
       add(Cause::not_comparable, "the old result is incomplete: " + comparison_.incomplete);
     }
-    find_doubts();
+    find_inconclusive();
     find_unpaired();
     if (is_gate()) {
-      find_open_slowdowns();
+      find_unresolved_slowdowns();
     }
-    return std::move(objections_);
+    return std::move(issues_);
   }
 
  private:
   bool is_gate() const { return policy_.reference != Reference::default_store; }
 
-  void add(Cause cause, std::string text) { objections_.push_back({cause, std::move(text)}); }
+  void add(Cause cause, std::string text) { issues_.push_back({cause, std::move(text)}); }
 
   void add(Cause cause, std::size_t total, std::string_view noun, std::string_view state) {
     if (total > 0) {
@@ -51,23 +45,12 @@ class Review {
     }
   }
 
-  std::vector<Timing> timings_where(const auto& test) const {
-    std::vector<Timing> found;
-    std::ranges::copy_if(timings_, std::back_inserter(found),
-                         [&](const Timing& timing) { return test(*timing.speed); });
-    return found;
-  }
-
-  static bool has_regressed(const SpeedChange& speed) {
-    return speed.verdict == SpeedVerdict::regressed;
-  }
-
   void add_regressions(const std::vector<SpeedChange>& speeds, std::string_view aside) {
     std::size_t total = 0;
     double worst = 1;
     for (const SpeedChange& speed : speeds) {
-      total += has_regressed(speed) ? 1 : 0;
-      worst = has_regressed(speed) ? std::max(worst, speed.time.ratio) : worst;
+      total += speed.has_regressed() ? 1 : 0;
+      worst = speed.has_regressed() ? std::max(worst, speed.time.ratio) : worst;
     }
     add(Cause::regression, total, "timing",
         fmt::format("regressed by {}{:.0f}%{}", total > 1 ? "up to " : "", 100 * (worst - 1),
@@ -75,11 +58,9 @@ class Review {
   }
 
   void find_slowdowns() {
-    std::vector<SpeedChange> speeds;
-    std::ranges::transform(timings_, std::back_inserter(speeds), [](auto& t) { return *t.speed; });
     const bool is_throttled = std::ranges::any_of(
-        speeds, [](const SpeedChange& one) { return has_regressed(one) && one.newly_throttled; });
-    add_regressions(speeds, is_throttled ? " on a newly throttled device" : "");
+        speeds_, [](const SpeedChange& one) { return one.has_regressed() && one.newly_throttled; });
+    add_regressions(speeds_, is_throttled ? " on a newly throttled device" : "");
     for (const auto& [live, remainder] : comparison_.libraries) {
       add_regressions(live.speeds, " because of the library of " + live.label);
       add_regressions(remainder, " because of the driver or the hardware under " + live.label);
@@ -88,7 +69,7 @@ class Review {
     }
     if (policy_.strict) {
       add(Cause::regression,
-          std::ranges::count(speeds, SpeedVerdict::inconclusive, &SpeedChange::verdict), "timing",
+          std::ranges::count(speeds_, SpeedVerdict::inconclusive, &SpeedChange::verdict), "timing",
           "inconclusive, which --strict forbids");
     }
   }
@@ -105,16 +86,16 @@ class Review {
     add(Cause::regression, comparison_.lost_runs.size(), "target", "with fewer devices or none");
   }
 
-  void find_doubts() {
-    for (const auto& entry : names_of(Doubt{})) {
-      const Doubt doubt = entry.first;
-      // No further run could clear the first of these, and the user's own limit caused the second.
+  void find_inconclusive() {
+    for (const auto& [doubt, text] : names_of(Doubt{})) {
+      // These count even without a gate: no rerun can fix different hardware, and the user's own
+      // --time-limit caused too few rounds.
       const bool counts = is_gate() || doubt == Doubt::hardware || doubt == Doubt::few_rounds;
       if (doubt != Doubt::none && counts) {
         add(doubt == Doubt::busy || doubt == Doubt::few_rounds ? Cause::unclear
                                                                : Cause::not_comparable,
-            timings_where([&](const SpeedChange& speed) { return speed.doubt == doubt; }).size(),
-            "timing", fmt::format("inconclusive, since {}", entry.second));
+            std::ranges::count(speeds_, doubt, &SpeedChange::doubt), "timing",
+            fmt::format("inconclusive, since {}", text));
       }
     }
   }
@@ -125,7 +106,7 @@ class Review {
     std::size_t common_cases = 0;
     std::vector<std::string> labels;
     for (const RunComparison& run : comparison_.runs) {
-      const std::size_t methods = std::ranges::count(run.unpaired, Mismatch::method);
+      const std::size_t methods = std::ranges::count(run.unpaired, UnpairedReason::method);
       by_other_methods += methods;
       absent += run.unpaired.size() - methods;
       common_cases += run.common_cases;
@@ -150,34 +131,39 @@ class Review {
     }
   }
 
-  void find_open_slowdowns() {
-    const std::vector<Timing> open = timings_where([&](const SpeedChange& speed) {
-      return speed.hides_large_slowdown(policy_.threshold_percent);
-    });
-    if (open.empty()) {
-      return;
+  void find_unresolved_slowdowns() {
+    std::size_t total = 0;
+    double worst = 0;
+    std::string where;
+    for (const RunComparison& run : comparison_.runs) {
+      for (const SpeedChange& speed : run.speeds) {
+        if (speed.hides_large_slowdown(policy_.threshold_percent)) {
+          ++total;
+          const double bound = speed.upper_bound.value_or(HUGE_VAL);
+          where = bound > worst ? speed.id + " on " + run.label : where;
+          worst = std::max(worst, bound);
+        }
+      }
     }
-    const auto [label, speed] = std::ranges::max(
-        open, {}, [](const Timing& one) { return one.speed->upper_bound.value_or(HUGE_VAL); });
-    add(Cause::unclear,
-        fmt::format(
-            "a slowdown of {} is not ruled out for {} on {}{}",
-            speed->upper_bound ? fmt::format("{:.0f}%", 100 * (*speed->upper_bound - 1))
-                               : "any size",
-            speed->id, *label,
-            open.size() > 1 ? fmt::format(" (the worst of {} noisy timings)", open.size()) : ""));
+    if (total > 0) {
+      add(Cause::unclear,
+          fmt::format("a slowdown of {} is not ruled out for {}{}",
+                      std::isinf(worst) ? "any size" : fmt::format("{:.0f}%", 100 * (worst - 1)),
+                      where,
+                      total > 1 ? fmt::format(" (the worst of {} noisy timings)", total) : ""));
+    }
   }
 
   const Comparison& comparison_;
   GatePolicy policy_;
-  std::vector<Timing> timings_;
-  std::vector<Objection> objections_;
+  std::vector<SpeedChange> speeds_;  // Of all the runs.
+  std::vector<Objection> issues_;
 };
 
 }  // namespace
 
 std::vector<Objection> objections_to(const Comparison& comparison) {
-  return Review(comparison).objections();
+  return ComparisonChecker(comparison).objections();
 }
 
 }  // namespace gpuvet

@@ -19,7 +19,7 @@ enum class Cause {
   no_baseline,     // UNAVAILABLE: a store that was named has no baseline for a timing.
   not_run,         // INCOMPLETE: work that applies was left undone.
   unclear,         // INCOMPLETE: noise or another process may hide a slowdown.
-  not_comparable,  // INCOMPLETE: the old timings are not like the new ones.
+  not_comparable,  // INCOMPLETE: the old timings are not comparable with the new ones.
 };
 
 constexpr EnumNames<Cause, 9> names_of(Cause /*tag*/) {
@@ -34,6 +34,7 @@ constexpr EnumNames<Cause, 9> names_of(Cause /*tag*/) {
            {Cause::not_comparable, "not-comparable"}}};
 }
 
+/// One reason why the verdict is not PASS.
 struct Objection {
   Cause cause;
   std::string text;
@@ -43,16 +44,23 @@ struct Objection {
 
 struct Verdict {
   ExitCode code = ExitCode::ok;
-  std::string reason;                 // What a pass covered, or else the objections in one line.
-  std::vector<Objection> objections;  // The gravest first.
+  std::string reason;                 // What a pass covered, or else the issues in one line.
+  std::vector<Objection> objections;  // The most severe first.
 
   bool has(Cause cause) const;
 };
 
-/// PASS, with `coverage` as its reason, only if there is no objection.
+/// Returns PASS, with `coverage` as its reason, only if there are no issues.
 Verdict decide(std::vector<Objection> objections, std::string coverage);
 
 struct Comparison;
+
+/// The issues that keep a result from passing, whatever it is compared with.
+std::vector<Objection> objections_to(const Result& result);
+
+/// What a pass did and did not cover, such as "8 GPUs, 3 targets, 7 types, 2140 checks, no slowdown
+/// over 3%; 4 skipped". `comparison` may be null.
+std::string describe_coverage(const std::vector<Run>& runs, const Comparison* comparison);
 
 /// The verdict on a result and, if it has one, on its comparison with older results.
 Verdict verdict_of(const Result& result, const Comparison* comparison = nullptr);
@@ -60,7 +68,7 @@ Verdict verdict_of(const Result& result, const Comparison* comparison = nullptr)
 /// The verdict as a result stores it.
 Conclusion to_conclusion(const Verdict& verdict);
 
-/// The same as verdict_of, with what `gpuvet run` concluded from baselines that are not at hand.
+/// Like verdict_of(), but includes what `gpuvet run` concluded from its baselines at the time.
 Verdict stored_verdict(const Result& result);
 
 /// Such as "PASS (simulated): 8 GPUs, 7 types, no slowdown over 3%".

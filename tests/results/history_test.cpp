@@ -13,7 +13,7 @@ namespace {
 
 class Histories : public ProgramTest {
  protected:
-  /// File names run against the dates.
+  /// Adds results whose file names sort in the opposite order to their dates.
   void add(const std::string& version, double time, int runs = 1,
            Outcome outcome = Outcome::passed) {
     for (int i = 0; i < runs; ++i) {
@@ -54,7 +54,7 @@ TEST_F(Histories, SmallStepsAddUp) {
     add(version, time);
   }
   ASSERT_EQ(steps().size(), 1);
-  EXPECT_NEAR(steps()[0].crept.at(0).time.ratio, 1.065, 1e-3);
+  EXPECT_NEAR(steps()[0].gradual.at(0).time.ratio, 1.065, 1e-3);
 }
 
 TEST_F(Histories, NoiseBetweenRunsIsNoStepButALastingChangeIs) {

@@ -24,13 +24,13 @@ Points timed_points(const Series& series) {
   return points;
 }
 
-/// Each run's speed over the first's, and the number of timings that this rests on.
+/// Each run's speed relative to the first, and the number of timings that all the runs share.
 std::pair<std::vector<double>, std::size_t> relative_speeds(const Series& series,
                                                             const Points& points) {
   std::vector<double> speeds(points.size());
   std::size_t common = 0;
   for (std::size_t timing = 0; timing < series.timing_names.size(); ++timing) {
-    if (!series.timing_names[timing].starts_with(roof_prefix) &&
+    if (!points.empty() && !series.timing_names[timing].starts_with(roof_prefix) &&
         std::ranges::all_of(points,
                             [&](const auto* point) { return has_timing(*point, timing); })) {
       ++common;
@@ -45,7 +45,17 @@ std::pair<std::vector<double>, std::size_t> relative_speeds(const Series& series
   return {speeds, common};
 }
 
-/// Draws a line before each run with another stack than the one before, and gives their list.
+/// Changes of path and build are listed only if no version changed.
+std::string describe_stack_change(const StackFacts& before, const StackFacts& after) {
+  const auto versions = [](StackFacts facts) {
+    std::erase_if(facts, [](auto& fact) { return fact.second.kind != StackFact::Kind::version; });
+    return facts;
+  };
+  const StackChanges changes = stack_changes(versions(before), versions(after));
+  return join((changes.lines.empty() ? stack_changes(before, after) : changes).lines, "; ");
+}
+
+/// Draws a line wherever the stack changed, and returns the list of changes.
 std::string mark_changes(const Series& series, const Points& points, Panel& panel) {
   constexpr double label_width = 22;
   std::string list;
@@ -56,36 +66,25 @@ std::string mark_changes(const Series& series, const Points& points, Panel& pane
       continue;
     }
     const auto between = static_cast<double>(i);
-    panel.add_path("change", fmt::format("M{}V{:.1f}", panel.at(between, panel.y_axis().start()),
-                                         panel.y(panel.y_axis().end())));
+    panel.add(
+        svg_path("change", fmt::format("M{}V{:.1f}", panel.at(between, panel.y_axis().start()),
+                                       panel.y(panel.y_axis().end()))));
     ++number;
     if (panel.x(between) - last_label >= label_width) {
       last_label = panel.x(between);
-      panel.add_label(last_label, 11, "middle", std::to_string(number));
+      panel.add(svg_text(last_label, 11, "middle", std::to_string(number)));
     }
-    std::vector<std::string> changes = stack_changes(series.stacks[points[i - 1]->stack].facts,
-                                                     series.stacks[points[i]->stack].facts)
-                                           .lines;
-    if (const auto is_version =
-            [](const std::string& line) {
-              return line.find(" path: ") == std::string::npos &&
-                     line.find(" build: ") == std::string::npos;
-            };
-        std::ranges::any_of(changes, is_version)) {
-      std::erase_if(changes, std::not_fn(is_version));
-    }
-    list += html("<li>{}: {}\n", format_date(points[i]->date), join(changes, "; "));
+    list += html("<li>{}: {}\n", format_date(points[i]->date),
+                 describe_stack_change(series.stacks[points[i - 1]->stack].facts,
+                                       series.stacks[points[i]->stack].facts));
   }
-  return list.empty() ? "" : "<ol class=\"changes\">\n" + list + "</ol>\n";
+  return element("ol", "changes", list);
 }
 
 std::string plot_series(const Series& series) {
   const Points points = timed_points(series);
-  if (points.empty() || points.front()->date == points.back()->date) {
-    return "";
-  }
   const auto [speeds, common] = relative_speeds(series, points);
-  if (common == 0) {
+  if (common == 0 || points.front()->date == points.back()->date) {
     return "";
   }
   Extent extent{0.95, 1.05};
@@ -93,9 +92,10 @@ std::string plot_series(const Series& series) {
   const auto runs = static_cast<double>(points.size());
   Panel panel(
       series.title,
-      Axis::bare(runs, fmt::format("{} in order; the geometric mean of the {} that all have",
+      Axis::bare(runs, fmt::format("{} in order; the geometric mean of the {} that all share",
                                    count_of(points.size(), "run"), count_of(common, "timing"))),
-      Axis::linear(extent, "speed, where the first is 1"), Panel::Size::wide, series.is_simulated);
+      Axis::linear(extent, "speed relative to the first run"), Panel::Size::wide,
+      series.is_simulated);
   const std::string changes = mark_changes(series, points, panel);
   std::string line;
   std::string dots;
@@ -104,13 +104,13 @@ std::string plot_series(const Series& series) {
     line += (i == 0 ? 'M' : 'L') + place;
     dots += fmt::format("M{}h0", place);
   }
-  panel.add_path("hairs s0", line);
-  panel.add_path(points.size() <= 100 ? "dots large s0" : "dots s0", dots);
   const double under = panel.y(panel.y_axis().start()) + 16;
-  panel.add_label(panel.x(0), under, "start", format_date(points.front()->date));
-  panel.add_label(panel.x(runs), under, "end", format_date(points.back()->date));
+  panel.add(svg_path("hairs s0", line) +
+            svg_path(points.size() <= 100 ? "dots large s0" : "dots s0", dots) +
+            svg_text(panel.x(0), under, "start", format_date(points.front()->date)) +
+            svg_text(panel.x(runs), under, "end", format_date(points.back()->date)));
   return panel.figure(changes) +
-         html_folded(
+         html_details(
              "The steps that stand out from the noise",
              html("<pre>{}</pre>", describe(find_steps(series, default_threshold_percent))));
 }

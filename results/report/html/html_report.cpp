@@ -2,12 +2,13 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
+#include "model/result/conditions.h"
 #include "results/compare/comparison_text.h"
 #include "results/report/html/html_parts.h"
 #include "results/report/html/report_style.h"
-#include "results/terminal/kernel_tables.h"
+#include "results/sequences.h"
 #include "results/terminal/summary.h"
-#include "results/terminal/timing_table.h"
+#include "results/terminal/tables.h"
 
 namespace gpuvet {
 namespace {
@@ -19,62 +20,57 @@ std::string page_header(const Report& report) {
   append_new(dates, format_date(newest->context.date));
   std::string page =
       html("<h1>gpuvet report</h1>\n<p class=\"dim\">{}, measured {} by gpuvet {}</p>\n",
-           count_of(report.lineup.contenders.size(), "target"), join(dates, " to "),
-           newest->version) +
+           count_of(report.entries.size(), "target"), join(dates, " to "), newest->version) +
       html("<p class=\"banner {}\">{}</p>\n", report.verdict.code == ExitCode::ok ? "good" : "bad",
            describe(report.verdict, report.is_simulated()));
   if (report.is_simulated()) {
     page +=
-        "<p class=\"banner warn\">What is marked simulated ran on gpuvet's own stand-in "
+        "<p class=\"banner warn\">Everything marked simulated ran on gpuvet's simulated "
         "libraries, and says nothing about any real device.</p>\n";
   }
   return page;
 }
 
-std::string standing_row(const Report& report, const Standing& standing, bool has_energy) {
-  const std::string start = "\n<tr><th>" + name_cell(report, standing.contender) +
-                            html("<td class=\"words\">{}", standing.device);
-  if (standing.disqualified_by != nullptr) {
+std::string ranking_row_html(const Report& report, const ComparisonGroup& group,
+                             const RankingRow& row) {
+  const std::string start =
+      "\n<tr><th>" + name_cell(report, row.entry) + html("<td class=\"words\">{}", row.device);
+  if (row.disqualified_by != nullptr) {
     return start + fmt::format(R"(<td class="words bad" colspan="{0}">disqualified by a wrong )"
                                R"(result: <a href="#finding-{1}">finding {1}</a>)",
-                               has_energy ? 5 : 4, standing.disqualified_by->number);
+                               4 + group.metrics.size(), row.disqualified_by->number);
   }
   return start +
          fmt::format(R"(<td class="bar"><div class="{}" style="width:{:.1f}%"></div>)",
-                     series_style(standing.contender), 100 * standing.share_of_best) +
-         html("<td>{}<td>{}<td class=\"dim\">{}", standing.rate, standing.speedup,
-              standing.interval) +
-         (has_energy ? html("<td>{}", standing.energy) : "");
+                     series_style(row.entry), 100 * row.share_of_best) +
+         html("<td>{}<td>{}<td class=\"dim\">{}", row.rate, row.speedup, row.interval) +
+         format_each("<td>{}", transformed(row.metrics, escape_markup));
 }
 
-std::string ranking_of(const Report& report, const ComparisonGroup& contest) {
-  const std::vector<Standing> standings = standings_of(report, contest);
-  const bool has_energy =
-      std::ranges::any_of(standings, [](const Standing& one) { return !one.energy.empty(); });
-  const bool has_rivals = contest.entrants.size() > 1;
-  std::string rows = html("<tr><th>Target<th><th><th>{}<th>{}<th>{}", contest.unit().first,
-                          has_rivals ? "Speed-up" : "", has_rivals ? "Interval" : "") +
-                     (has_energy ? "<th>pJ/FLOP" : "");
-  for (const Standing& standing : standings) {
-    rows += standing_row(report, standing, has_energy);
+std::string ranking_section(const Report& report, const ComparisonGroup& group) {
+  const bool has_speedups = group.columns.size() > 1;
+  std::string rows = html("<tr><th>Target<th><th><th>{}<th>{}<th>{}", group.unit().first,
+                          has_speedups ? "Speed-up" : "", has_speedups ? "Interval" : "");
+  for (const auto& [metric, means] : group.metrics) {
+    rows += html("<th>{}", metric.label);
+  }
+  for (const RankingRow& row : ranking_rows(report, group)) {
+    rows += ranking_row_html(report, group, row);
   }
   return html("<section><h3>{}</h3>\n<p><b>{}</b> <span class=\"dim\">{}</span></p>\n",
-              contest.title(), conclusion_of(report, contest), basis_of(contest)) +
-         (contest.common_rows == 0 && contest.disqualified.empty() ? ""
-                                                                   : html_table("numbers", rows)) +
+              group.title(), ranking_headline(report, group), ranking_basis(group)) +
+         html_table("numbers", group.common_rows == 0 && group.disqualified.empty() ? "" : rows) +
          "</section>\n";
 }
 
-std::string left_out(const Report& report) {
-  std::string items;
-  for (const std::string& sentence : omissions_of(report)) {
-    items += html("<li>{}\n", sentence);
-  }
-  return items.empty() ? "" : "<h3>Left out</h3>\n<ul>\n" + items + "</ul>\n";
+std::string omissions_section(const Report& report) {
+  const std::string items =
+      format_each("<li>{}\n", transformed(omissions_of(report), escape_markup));
+  return with_heading("<h3>Left out</h3>\n", element("ul", "", items));
 }
 
 std::string small_print(const std::string& text) {
-  return text.empty() ? "" : html("<div><small>{}</small></div>", text);
+  return element("div", "", element("small", "", escape_markup(text)));
 }
 
 std::string stack_cell(const Stack& stack) {
@@ -93,21 +89,16 @@ std::string stack_cell(const Stack& stack) {
 
 std::string what_was_compared(const Report& report) {
   std::string rows;
-  for (std::size_t i = 0; i < report.lineup.contenders.size(); ++i) {
-    const ReportEntry& contender = report.lineup.contenders[i];
-    const Context& context = contender.result().context;
+  for (std::size_t i = 0; i < report.entries.size(); ++i) {
+    const ReportEntry& entry = report.entries[i];
+    const Context& context = entry.result().context;
     rows += "<tr><th>" + name_cell(report, i) +
-            html("<td>{}", describe_device(contender.run.device_stack)) +
+            html("<td>{}", describe_device(entry.run.device_stack)) +
             small_print(context.host_name + ", " + format_date(context.date)) + "<td>" +
-            stack_cell(contender.run.device_stack.stack) +
-            html("<td>{}", describe_settings(contender));
-    for (const std::string& line : describe_conditions(contender.run)) {
-      rows += small_print(line);
-    }
-    rows += '\n';
+            stack_cell(entry.run.stack()) + html("<td>{}", describe_settings(entry));
+    rows += join(transformed(describe_conditions(entry.run), small_print), "") + '\n';
   }
-  return html_table("",
-                    rows.empty() ? "" : "<tr><th>Target<th>Device<th>Stack<th>Settings\n" + rows);
+  return html_table("", with_heading("<tr><th>Target<th>Device<th>Stack<th>Settings\n", rows));
 }
 
 std::string unusable_targets(const Report& report) {
@@ -115,71 +106,62 @@ std::string unusable_targets(const Report& report) {
   for (const UnusableTarget& unusable : report.unusable) {
     const std::string name = to_string(unusable.target);
     body += html("<details{}><summary>{}</summary><pre>{}</pre></details>\n",
-                 unusable.required || unusable.is_finding() ? " open" : "",
-                 summarise(name, unusable.problem), explain(name, unusable.problem));
+                 unusable.affects_verdict() ? " open" : "", summarise(name, unusable.problem),
+                 explain(name, unusable.problem));
   }
   return body;
 }
 
 std::string throughput_section(const Report& report) {
   std::string body;
-  for (const ComparisonGroup& contest : report.contests) {
-    if (!contest.rows.empty()) {
-      body += html("<h3>{}</h3>\n", contest.title()) + throughput_plot(report, contest) +
-              heat_map(report, contest);
+  for (const ComparisonGroup& group : report.groups) {
+    if (!group.rows.empty()) {
+      body += html("<h3>{}</h3>\n", group.title()) + throughput_plot(report, group) +
+              heat_map(report, group);
     }
   }
-  return body.empty()
-             ? ""
-             : "<p class=\"dim\">A mark is the median of several rounds, each a fresh "
-               "process, and its line is that median's 90% interval. Every sample's output "
-               "was checked.</p>\n" +
-                   body;
+  return with_heading(
+      html_note(
+          "Each mark is the median of several rounds, and its line is that median's 90% confidence "
+          "interval. Each round is a fresh process. Every sample's output was checked."),
+      body);
 }
 
-std::string details_of(const ReportEntry& contender) {
-  const Run& run = contender.run;
+std::string details_of(const ReportEntry& entry) {
+  const Run& run = entry.run;
   std::vector<std::string> lines = remarks_on(run);
   if (!run.cases.empty()) {
     lines.insert(lines.begin(), describe_counts(run.cases));
   }
-  for (const LibraryInfo& library : run.device_stack.stack.libraries) {
+  for (const LibraryInfo& library : run.stack().libraries) {
     lines.push_back(
         fmt::format("{}: {}", library.name, library.path.empty() ? "built in" : library.path));
   }
-  for (const std::string& warning : kernel_warnings(contender.result())) {
+  for (const std::string& warning : kernel_warnings(entry.result())) {
     lines.push_back("warning: " + warning);
   }
-  std::string body = html("<pre>{}</pre>\n", join(lines, "\n"));
-  for (const auto& table : {tabulate_timings(run, contender.result().runs), tabulate_probes(run),
-                            tabulate_kernels(run)}) {
-    body += html_numbers(table.value_or(TextTable{}));
-  }
-  return html_folded(marked_name(contender), body);
+  const std::vector<Run>& runs = entry.result().runs;
+  return html_details(display_name(entry), html("<pre>{}</pre>\n", join(lines, "\n")) +
+                                               html_table(tabulate_timings(run, runs)) +
+                                               html_table(tabulate_probes(run, runs)) +
+                                               html_table(tabulate_kernels(run)));
 }
 
 }  // namespace
 
-std::string name_cell(const Report& report, std::size_t contender) {
-  return series_icon(contender) + escape_markup(report.lineup.contenders[contender].name());
+std::string name_cell(const Report& report, std::size_t entry) {
+  return series_icon(entry) + escape_markup(report.entries[entry].name());
 }
 
-std::string legend_of(const Report& report, const std::vector<std::size_t>& contenders) {
-  std::string list = "<ul class=\"legend\">";
-  for (const std::size_t contender : contenders) {
-    list += "<li>" + name_cell(report, contender);
-  }
-  return list + "</ul>\n";
+std::string legend_of(const Report& report, const std::vector<std::size_t>& entries) {
+  const auto names = transformed(entries, [&](std::size_t i) { return name_cell(report, i); });
+  return element("ul", "legend", format_each("<li>{}", names));
 }
 
 std::string html_report(const Report& report) {
   std::string summary;
-  for (const ComparisonGroup& contest : report.contests) {
-    summary += ranking_of(report, contest);
-  }
-  std::string details;
-  for (const ReportEntry& contender : report.lineup.contenders) {
-    details += details_of(contender);
+  for (const ComparisonGroup& group : report.groups) {
+    summary += ranking_section(report, group);
   }
   std::string links;
   std::string sections;
@@ -198,13 +180,13 @@ std::string html_report(const Report& report) {
   add("roofline", "Roofline", roofline_plots(report));
   add("occupancy", "Occupancy", occupancy_plots(report));
   add("history", "History", history_plots(report));
-  add("details", "Each target in full", details);
+  add("details", "Details of each target", join(transformed(report.entries, details_of), ""));
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<title>gpuvet report</title>\n<style>{}</style>\n{}{}{}<nav "
       "class=\"dim\">{}</nav>\n{}</html>\n",
-      report_style, page_header(report), summary, left_out(report), links, sections);
+      report_style, page_header(report), summary, omissions_section(report), links, sections);
 }
 
 }  // namespace gpuvet

@@ -1,13 +1,13 @@
 #include <algorithm>
 
 #include "core/text/text.h"
-#include "results/compare/rounds.h"
+#include "model/result/timing.h"
 #include "results/report/html/html_parts.h"
 
 namespace gpuvet {
 namespace {
 
-/// The rows of the occupancy sweep that vary one thing.
+/// The rows of the occupancy sweep that vary one setting.
 struct Variation {
   struct Point {
     std::string value;
@@ -24,7 +24,7 @@ std::vector<Variation> variations_of(const Run& run) {
   std::vector<Variation> variations;
   for (const Measurement& row : run.measurements) {
     const std::vector<std::string> words = split(row.check.id, '/');
-    const double work = row.flops > 0 ? row.flops : static_cast<double>(row.bytes.value_or(0));
+    const double work = row.flops > 0 ? row.flops : row.bytes_moved();
     if (words.size() != 3 || !row.occupancy || row.samples.empty() || work < 1) {
       continue;
     }
@@ -32,7 +32,7 @@ std::vector<Variation> variations_of(const Run& run) {
       variations.push_back({words[1], row.flops > 0});
     }
     const OccupancyRecord& launch = *row.occupancy;
-    Variation::Point point{words[2], std::nullopt, work / median(round_times(row))};
+    Variation::Point point{words[2], std::nullopt, work / median_time(row)};
     if (const std::optional<std::int64_t> blocks =
             launch.reported_blocks ? launch.reported_blocks : launch.predicted_blocks) {
       point.resident_threads = static_cast<double>(*blocks) * static_cast<double>(launch.threads);
@@ -42,9 +42,9 @@ std::vector<Variation> variations_of(const Run& run) {
   return variations;
 }
 
-/// OpenCL does not say how many groups are resident, so there the points just keep their order.
+/// OpenCL does not report resident work-groups, so its points are evenly spaced in sweep order.
 std::string plot_variation(const Report& report, std::size_t index, const Variation& variation) {
-  const ReportEntry& contender = report.lineup.contenders[index];
+  const ReportEntry& entry = report.entries[index];
   const std::vector<Variation::Point>& points = variation.points;
   const bool has_occupancy = std::ranges::all_of(
       points, [](const Variation::Point& point) { return point.resident_threads.has_value(); });
@@ -58,18 +58,18 @@ std::string plot_variation(const Report& report, std::size_t index, const Variat
     threads.include(across(point));
     rates.include(1.05 * point.rate);
   }
-  Panel panel(fmt::format("{}, by {}", contender.name(), variation.name),
+  Panel panel(fmt::format("{}, by {}", entry.name(), variation.name),
               has_occupancy ? Axis::linear(threads, "threads on a multiprocessor")
                             : Axis::bare(static_cast<double>(points.size()), variation.name),
               Axis::linear(rates, variation.is_arithmetic ? "GFLOP/s" : "GB/s"), Panel::Size::small,
-              contender.is_simulated());
+              entry.is_simulated());
   for (const Variation::Point& point : points) {
     const double x = panel.x(across(point));
-    panel.add(fmt::format(R"(<g class="{}"><title>{}</title>{}</g>)", series_style(index),
-                          escape_markup(variation.name + ' ' + point.value),
+    panel.add(element("g", series_style(index),
+                      html("<title>{} {}</title>", variation.name, point.value) +
                           marker(index, x, panel.y(point.rate))));
     if (!has_occupancy && point.value.size() * points.size() <= 28) {
-      panel.add_label(x, panel.y(0) + 16, "middle", point.value);
+      panel.add(svg_text(x, panel.y(0) + 16, "middle", point.value));
     }
   }
   return panel.figure();
@@ -79,15 +79,13 @@ std::string plot_variation(const Report& report, std::size_t index, const Variat
 
 std::string occupancy_plots(const Report& report) {
   std::string figures;
-  for (std::size_t i = 0; i < report.lineup.contenders.size(); ++i) {
-    for (const Variation& variation : variations_of(report.lineup.contenders[i].run)) {
+  for (std::size_t i = 0; i < report.entries.size(); ++i) {
+    for (const Variation& variation : variations_of(report.entries[i].run)) {
       figures += plot_variation(report, i, variation);
     }
   }
-  return figures.empty() ? ""
-                         : "<p class=\"dim\">gpuvet's own kernels, with one setting varied in each "
-                           "plot.</p>\n" +
-                               panels(figures, Panel::Size::small);
+  return with_heading(html_note("gpuvet's own kernels, with one setting varied in each plot."),
+                      panels(figures, Panel::Size::small));
 }
 
 }  // namespace gpuvet
