@@ -12,12 +12,6 @@ target_link_libraries(gpuvet_trials PUBLIC gpuvet_operands)
 # The suites run in this order, so that the first failure is the most basic one.
 gpuvet_add_program(gpuvet-conformance
   loader/loader_suite.cpp
-  loader/files_suite.cpp
-  loader/stacks_suite.cpp
-  loader/search_suite.cpp
-  loader/pinning_suite.cpp
-  loader/lifetime_suite.cpp
-  loader/diagnosis.cpp
   driver/device_suite.cpp
   gemm/types_suite.cpp
   gemm/gemm_suites.cpp
@@ -46,8 +40,6 @@ gpuvet_add_program(gpuvet-conformance
 target_link_libraries(gpuvet-conformance PRIVATE gpuvet_trials gpuvet_worker gpuvet_results GTest::gtest)
 # The cases spend their time in libraries, and GoogleTest's macros are slow to optimise.
 target_compile_options(gpuvet-conformance PRIVATE $<$<CONFIG:Release>:-O1>)
-
-add_subdirectory(loader/fixtures)
 
 # The same scripts serve the build tree and the tarball, where `ctest` runs in share/gpuvet/tests.
 set(scripts "${PROJECT_BINARY_DIR}/share/gpuvet/tests")

@@ -19,12 +19,8 @@
 namespace gpuvet::conformance {
 namespace {
 
-/// The suites that need no working target start with this. The one of this very name is about the
-/// target's libraries.
+/// The only suite that needs no working target.
 constexpr std::string_view loader_suite = "loader";
-
-/// These test gpuvet's own loaders, whatever the target, so they run only when asked for by name.
-constexpr std::string_view machine_suites = "loader_";
 
 /// The suites that do not apply to a target. It has no such cases, not even skipped ones.
 std::vector<std::string> foreign_suites(const Target& target) {
@@ -98,12 +94,7 @@ void list_suites(const std::vector<Requirement>& requirements) {
   for (const std::string& id : all_ids()) {
     append_new(suites, suite_of(id));
   }
-  std::erase_if(suites, [](const std::string& suite) {
-    if (suite.starts_with(machine_suites)) {
-      std::cout << suite << '\n';
-    }
-    return suite.starts_with(loader_suite);
-  });
+  std::erase(suites, loader_suite);
   const bool any_named = !targets_in_environment().empty();
   for (const TargetSpec& spec : ctest_targets(requirements)) {
     const auto print = [&](std::string_view suite) {
@@ -129,7 +120,6 @@ void leave_out_foreign_suites_unless_named(const Worker& worker) {
       filter += fmt::format("{}{}*", filter.find('-') == std::string::npos ? '-' : ':', prefix);
     }
   };
-  leave_out(machine_suites);
   std::ranges::for_each(foreign_suites(worker.target()), leave_out);
 }
 

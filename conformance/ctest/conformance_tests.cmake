@@ -27,18 +27,17 @@ function(gpuvet_add_suite name label)
   set_tests_properties("${name}" PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 1800)
 endfunction()
 
+foreach(suite stacks search pinning lifetime files)
+  gpuvet_add_suite(loader.${suite} loader
+                   "${programs}/gpuvet-loader-tests" --gtest_filter=loader_${suite}.* --gtest_brief=1)
+endforeach()
+
 set(all_gpus "")
 set(has_unassigned_shapes FALSE)
 set(listed_target "")
 string(REPLACE ";" "\;" listing "${listing}")
 string(REGEX MATCHALL "[^\n]+" lines "${listing}")
 foreach(line IN LISTS lines)
-  if(line MATCHES "^loader_([^ ]+)$")
-    gpuvet_add_suite(loader.${CMAKE_MATCH_1} loader
-                     "${worker}" --target eigen --suite ${line} --gtest_brief=1)
-    continue()
-  endif()
-
   string(REGEX MATCH "^([^ ]+) ([^ ]+) (.+)$" line "${line}")
   set(suite "${CMAKE_MATCH_1}")
   set(need "${CMAKE_MATCH_2}")

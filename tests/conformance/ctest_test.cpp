@@ -131,6 +131,21 @@ TEST_F(UnderCtest, ACpuHasNoTestOfTheDriverApi) {
   EXPECT_FALSE(contains(tests, "conformance.eigen.driver"));
 }
 
+TEST_F(UnderCtest, EverySuiteOfTheLoaderTestsIsRegistered) {
+  const std::string registered = run("GPUVET_TARGET=eigen ctest -N -L loader").out;
+  int suites = 0;
+  for (const std::string& line : split(run("gpuvet-loader-tests --gtest_list_tests").out, '\n')) {
+    if (constexpr std::string_view prefix = "loader_"; line.starts_with(prefix)) {
+      const std::string suite = line.substr(prefix.size(), line.find('.') - prefix.size());
+      EXPECT_TRUE(contains(registered, ": loader." + suite + '\n'));
+      ++suites;
+    }
+  }
+  EXPECT_GT(suites, 0);
+  EXPECT_TRUE(contains(registered, "Total Tests: " + std::to_string(suites) + '\n'));
+  EXPECT_EQ(run("gpuvet-loader-tests --gtest_filter=misspelt").code, 2);
+}
+
 TEST_F(UnderCtest, TheGateRunsAloneAndOnlyWithBaselines) {
   EXPECT_TRUE(contains(run("ctest -N -L perf").out, "Total Tests: 0"));
   EXPECT_TRUE(

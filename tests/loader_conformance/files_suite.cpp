@@ -2,18 +2,22 @@
 
 #include <fmt/format.h>
 
-#include "conformance/harness/harness.h"
-#include "conformance/loader/diagnosis.h"
 #include "core/text/text.h"
+#include "tests/loader_conformance/diagnosis.h"
 #include "worker/registry.h"
 
-namespace gpuvet::conformance {
+namespace gpuvet::test {
 namespace {
 
-struct FileCase : Named {  // Named after the API.
+struct FileCase {
+  std::string name;  // The API's name in `gpuvet doctor`.
   std::string vendor;
   std::string soname;
   std::string first_call;
+
+  friend std::ostream& operator<<(std::ostream& out, const FileCase& file) {
+    return out << file.name;
+  }
 };
 
 class BadFile : public testing::TestWithParam<FileCase> {
@@ -135,15 +139,15 @@ TEST_P(loader_files, chatter) {
 
 INSTANTIATE_TEST_SUITE_P(
     , loader_files,
-    testing::Values(FileCase{{"cuda"}, "nvidia", "libcuda.so.1", "cuInit"},
-                    FileCase{{"nvml"}, "nvidia", "libnvidia-ml.so.1", "nvmlInit_v2"},
-                    FileCase{{"cudart"}, "nvidia", "libcudart.so.13", "cudaGetDeviceCount"},
-                    FileCase{{"cublas"}, "nvidia", "libcublas.so.13", "cublasGetProperty"},
-                    FileCase{{"nvrtc"}, "nvidia", "libnvrtc.so.13", "nvrtcVersion"},
-                    FileCase{{"hip"}, "amd", "libamdhip64.so.7", "hipGetDeviceCount"},
-                    FileCase{{"rocblas"}, "amd", "librocblas.so.5", "rocblas_get_version_string"},
-                    FileCase{{"hiprtc"}, "amd", "libhiprtc.so.7", "hiprtcVersion"}),
-    case_name);
+    testing::Values(FileCase{"cuda", "nvidia", "libcuda.so.1", "cuInit"},
+                    FileCase{"nvml", "nvidia", "libnvidia-ml.so.1", "nvmlInit_v2"},
+                    FileCase{"cudart", "nvidia", "libcudart.so.13", "cudaGetDeviceCount"},
+                    FileCase{"cublas", "nvidia", "libcublas.so.13", "cublasGetProperty"},
+                    FileCase{"nvrtc", "nvidia", "libnvrtc.so.13", "nvrtcVersion"},
+                    FileCase{"hip", "amd", "libamdhip64.so.7", "hipGetDeviceCount"},
+                    FileCase{"rocblas", "amd", "librocblas.so.5", "rocblas_get_version_string"},
+                    FileCase{"hiprtc", "amd", "libhiprtc.so.7", "hiprtcVersion"}),
+    testing::PrintToStringParamName());
 
 }  // namespace
-}  // namespace gpuvet::conformance
+}  // namespace gpuvet::test

@@ -1,16 +1,15 @@
-#include "conformance/loader/diagnosis.h"
+#include "tests/loader_conformance/diagnosis.h"
 
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <gtest/gtest.h>
 
 #include "core/os/child_process.h"
 #include "core/text/text.h"
 #include "results/format/result_file.h"
 #include "results/terminal/doctor_text.h"
 
-namespace gpuvet::conformance {
+namespace gpuvet::test {
 namespace {
 
 constexpr const char* shell_prelude = R"(
@@ -154,4 +153,4 @@ void Diagnosis::expect_usable(const std::string& label, const Phrases& paths) co
   }
 }
 
-}  // namespace gpuvet::conformance
+}  // namespace gpuvet::test

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "conformance/harness/harness.h"
-#include "conformance/loader/diagnosis.h"
+#include "tests/loader_conformance/diagnosis.h"
 
-namespace gpuvet::conformance {
+namespace gpuvet::test {
 namespace {
 
 constexpr const char* cuda_13 = "'libcudart*' 'libcublas*' 'libnvrtc*'";
@@ -163,4 +162,4 @@ TEST(loader_search, a_toolkits_stubs_and_compat_are_not_searched) {
 }
 
 }  // namespace
-}  // namespace gpuvet::conformance
+}  // namespace gpuvet::test

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "conformance/harness/harness.h"
-#include "conformance/loader/diagnosis.h"
+#include "tests/loader_conformance/diagnosis.h"
 
-namespace gpuvet::conformance {
+namespace gpuvet::test {
 namespace {
 
 constexpr const char* three_gpus = R"("nvml_order": [2, 0, 1], "devices": [
@@ -216,4 +215,4 @@ TEST(loader_stacks, module_loading_is_never_assumed) {
 }
 
 }  // namespace
-}  // namespace gpuvet::conformance
+}  // namespace gpuvet::test

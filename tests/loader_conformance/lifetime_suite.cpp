@@ -1,12 +1,12 @@
 #include <atomic>
 #include <future>
+#include <thread>
 
-#include "conformance/harness/harness.h"
-#include "conformance/loader/diagnosis.h"
 #include "loaders/api/loader.h"
+#include "tests/loader_conformance/diagnosis.h"
 #include "worker/registry.h"
 
-namespace gpuvet::conformance {
+namespace gpuvet::test {
 namespace {
 
 /// The built-in target, counting its loads.
@@ -93,4 +93,4 @@ TEST_F(loader_lifetime, the_working_folder_survives_a_restart) {
 }
 
 }  // namespace
-}  // namespace gpuvet::conformance
+}  // namespace gpuvet::test

@@ -4,11 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "conformance/harness/harness.h"
-#include "conformance/loader/diagnosis.h"
 #include "core/text/text.h"
+#include "tests/loader_conformance/diagnosis.h"
 
-namespace gpuvet::conformance {
+namespace gpuvet::test {
 namespace {
 
 constexpr const char* pinned_file = "/pin/libcuda.so.595.45.04";
@@ -169,4 +168,4 @@ TEST(loader_pinning, a_deleted_mapping) {
 }
 
 }  // namespace
-}  // namespace gpuvet::conformance
+}  // namespace gpuvet::test

@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
+#include <gtest/gtest.h>
+
 #include "model/result/result.h"
 
-namespace gpuvet::conformance {
+namespace gpuvet::test {
 
 using Phrases = std::vector<std::string>;
 
@@ -61,4 +63,4 @@ class Diagnosis {
   Result result_;
 };
 
-}  // namespace gpuvet::conformance
+}  // namespace gpuvet::test
