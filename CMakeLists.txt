@@ -26,4 +26,7 @@ if(GPUVET_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 
+# Part of the package, so it is built even without GPUVET_BUILD_TESTS.
+add_subdirectory(tests/loader_conformance)
+
 include(cmake/Package.cmake)
