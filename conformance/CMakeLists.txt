@@ -1,19 +1,11 @@
-# What makes, runs and shrinks one checked GEMM.
-add_library(gpuvet_trials STATIC
-  gemm/test_case/model_problems.cpp
-  gemm/test_case/operand_layout.cpp
-  gemm/test_case/patterned_trial.cpp
-  gemm/test_case/shrink.cpp
-  gemm/test_case/trial.cpp
-  gemm/test_case/trial_list.cpp
-  gemm/test_case/workbench.cpp)
-target_link_libraries(gpuvet_trials PUBLIC gpuvet_operands)
+# Builds, runs and shrinks GemmTestCases. It does not depend on GoogleTest.
+gpuvet_add_library(gpuvet_gemm_test_case gemm/test_case)
+target_link_libraries(gpuvet_gemm_test_case PUBLIC gpuvet_operands)
 
 # The suites run in this order, so that the first failure is the most basic one.
 gpuvet_add_program(gpuvet-conformance
   loader/loader_suite.cpp
   driver/device_suite.cpp
-  gemm/types_suite.cpp
   gemm/gemm_suites.cpp
   gemm/linear_suite.cpp
   gemm/operands_suite.cpp
@@ -27,17 +19,20 @@ gpuvet_add_program(gpuvet-conformance
   driver/driver_suite.cpp
   driver/kernels_suite.cpp
   gemm/models_suite.cpp
+  # The order of the rest does not matter.
   driver/driver_fixture.cpp
+  gemm/known_failures.cpp
+  gemm/run_tests.cpp
+  gemm/single_problems.cpp
+  harness/case_selection.cpp
   harness/channel_listener.cpp
-  gemm/gemm_cases.cpp
-  harness/direct_log.cpp
-  harness/exit_code.cpp
+  harness/ctest_listing.cpp
   harness/harness.cpp
-  harness/known_failures.cpp
-  harness/problem_tally.cpp
-  gemm/trial_cases.cpp
+  harness/refusal_tracker.cpp
+  harness/standalone_output.cpp
   main.cpp)
-target_link_libraries(gpuvet-conformance PRIVATE gpuvet_trials gpuvet_worker gpuvet_results GTest::gtest)
+target_link_libraries(gpuvet-conformance
+                      PRIVATE gpuvet_gemm_test_case gpuvet_worker gpuvet_results GTest::gtest)
 # The cases spend their time in libraries, and GoogleTest's macros are slow to optimise.
 target_compile_options(gpuvet-conformance PRIVATE $<$<CONFIG:Release>:-O1>)
 

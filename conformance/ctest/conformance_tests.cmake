@@ -6,7 +6,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/gpu_resources.cmake")
 if(NOT "$ENV{GPUVET_BASELINES}" STREQUAL "")
   add_test(perf.gate "${programs}/gpuvet" run)
   set_tests_properties(perf.gate PROPERTIES LABELS perf RUN_SERIAL TRUE TIMEOUT 14400)
-  # --test-dir changes the folder, but the variables' paths are meant from where ctest was started.
+  # --test-dir changes the working folder, but relative paths refer to where ctest was started.
   if(IS_DIRECTORY "$ENV{PWD}")
     set_tests_properties(perf.gate PROPERTIES WORKING_DIRECTORY "$ENV{PWD}")
   endif()
@@ -16,7 +16,7 @@ execute_process(COMMAND "${worker}" --list-suites
                 OUTPUT_VARIABLE listing RESULT_VARIABLE status ERROR_VARIABLE errors)
 if(NOT status EQUAL 0)
   message("${worker} --list-suites failed (${status}):\n${errors}")
-  # As a test, the same command makes the run red under any label.
+  # Register the failing command as a test, so that the run fails under either label.
   add_test(conformance.setup "${worker}" --list-suites)
   set_tests_properties(conformance.setup PROPERTIES LABELS "conformance;loader")
   return()
@@ -28,8 +28,8 @@ function(gpuvet_add_suite name label)
 endfunction()
 
 foreach(suite stacks search pinning lifetime files)
-  gpuvet_add_suite(loader.${suite} loader
-                   "${programs}/gpuvet-loader-tests" --gtest_filter=loader_${suite}.* --gtest_brief=1)
+  gpuvet_add_suite(loader.${suite} loader "${programs}/gpuvet-loader-tests"
+                   --gtest_filter=loader_${suite}.* --gtest_brief=1)
 endforeach()
 
 set(all_gpus "")
@@ -76,7 +76,7 @@ foreach(line IN LISTS lines)
   endif()
 endforeach()
 
-# A target that nobody named may lack the type of a user's shape, so this checks that one has it.
+# A default target may lack the type of a user's shape, so check that some target runs each shape.
 if(has_unassigned_shapes)
   gpuvet_add_suite(conformance.custom conformance "${programs}/gpuvet" conform --filter custom.*)
   set_tests_properties(conformance.custom PROPERTIES RUN_SERIAL TRUE)

@@ -1,8 +1,8 @@
 # Gives each GPU to one test at a time. CTest cannot be asked for one particular resource of a type,
 # so each GPU is a type of its own, such as gpuvet_cuda_3.
 
-# gpuvet_list_gpus(<probe> <target> <variable>): the types of the GPUs that the target can use. None
-# if it does not load, which its tests then report.
+# gpuvet_list_gpus(<probe> <target> <variable>): the resource types of the target's GPUs. Empty if
+# the target does not load, which its tests then report.
 function(gpuvet_list_gpus probe target variable)
   set(${variable} "" PARENT_SCOPE)
   set(seconds 130)
@@ -22,13 +22,13 @@ function(gpuvet_list_gpus probe target variable)
     string(REPLACE "-gpu " "_" gpus "${gpus}")
     string(REPLACE " " "_" gpus "${gpus}")
     set(${variable} "${gpus}" PARENT_SCOPE)
-  elseif(NOT status STREQUAL "3") # The target's tests say why it is unusable, but not this.
+  elseif(NOT status STREQUAL "3") # 3 means unusable, which the target's own tests explain.
     message("${probe} --target ${target} failed (${status}):\n${errors}")
   endif()
 endfunction()
 
-# gpuvet_claim_gpu(<test> <type>). A specification of the user's own does not have our types, so
-# beside one a lock does the same job.
+# gpuvet_claim_gpu(<test> <type>). A user's own resource specification lacks these types, so
+# in that case a resource lock is used instead.
 function(gpuvet_claim_gpu test gpu)
   file(STRINGS /proc/self/cmdline flag REGEX "^--resource-spec-file")
   if(CTEST_RESOURCE_SPEC_FILE OR flag)
@@ -38,7 +38,7 @@ function(gpuvet_claim_gpu test gpu)
   endif()
 endfunction()
 
-# gpuvet_specify_gpus(<type>...): writes the specification among CTest's logs, and names it.
+# gpuvet_specify_gpus(<type>...): writes the resource specification under Testing/ and selects it.
 function(gpuvet_specify_gpus)
   if(CTEST_RESOURCE_SPEC_FILE OR ARGC EQUAL 0)
     return()

@@ -1,3 +1,5 @@
+// Copies, events and stream order, which every target has.
+
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -28,37 +30,38 @@ Defect check_equal(std::span<const std::byte> expected, std::span<const std::byt
                      std::to_integer<int>(*found), std::to_integer<int>(*wanted));
 }
 
-class CopyFixture : public testing::TestWithParam<CopyCase> {
- protected:
-  /// Uploads `source`, copies it on the device, and downloads the copy, with one wait at the end.
-  static Defect check_round_trip(std::span<std::byte> source, std::span<std::byte> destination) {
-    Random random(case_seed());
-    std::ranges::generate(source, [&] { return static_cast<std::byte>(random() | 1); });
-    std::ranges::fill(destination, std::byte{0});
-    Buffer first = engine().device().allocate(source.size());
-    Buffer second = engine().device().allocate(source.size());
-    Stream& stream = engine().stream();
-    const ScopedWait wait(stream);
-    stream.upload(source, first);
-    stream.copy(first, second);
-    stream.download(second, destination);
-    stream.synchronize();
-    return check_equal(source, destination);
-  }
-};
+/// Uploads `source`, copies it on the device, and downloads the copy, with one wait at the end.
+Defect check_round_trip(std::span<std::byte> source, std::span<std::byte> destination) {
+  Random random(case_seed());
+  std::ranges::generate(source, [&] { return static_cast<std::byte>(random() | 1); });
+  std::ranges::fill(destination, std::byte{0});
+  Buffer first = device_context().device().allocate(source.size());
+  Buffer second = device_context().device().allocate(source.size());
+  Stream& stream = device_context().stream();
+  const ScopedWait wait(stream);
+  stream.upload(source, first);
+  stream.copy(first, second);
+  stream.download(second, destination);
+  stream.synchronize();
+  return check_equal(source, destination);
+}
 
-using device = CopyFixture;
+Defect check_pageable_round_trip(std::size_t bytes) {
+  std::vector<std::byte> source(bytes);
+  std::vector<std::byte> destination(bytes);
+  return check_round_trip(source, destination);
+}
+
+using device = testing::TestWithParam<CopyCase>;
 
 TEST_P(device, copies_pageable_memory) {
-  std::vector<std::byte> source(GetParam().bytes);
-  std::vector<std::byte> destination(GetParam().bytes);
-  expect_no_defect([&] { return check_round_trip(source, destination); });
+  expect_no_defect([] { return check_pageable_round_trip(GetParam().bytes); });
 }
 
 TEST_P(device, copies_pinned_memory) {
   expect_no_defect([] {
-    const PinnedBuffer source = engine().device().allocate_pinned(GetParam().bytes);
-    const PinnedBuffer destination = engine().device().allocate_pinned(GetParam().bytes);
+    const PinnedBuffer source = device_context().device().allocate_pinned(GetParam().bytes);
+    const PinnedBuffer destination = device_context().device().allocate_pinned(GetParam().bytes);
     return check_round_trip(source.bytes(), destination.bytes());
   });
 }
@@ -66,12 +69,12 @@ TEST_P(device, copies_pinned_memory) {
 TEST_P(device, finishes_work_before_an_event) {
   expect_no_defect([]() -> Defect {
     const std::vector expected(GetParam().bytes, std::byte{0xa5});
-    Buffer buffer = engine().device().allocate(expected.size());
-    const PinnedBuffer got = engine().device().allocate_pinned(expected.size());
+    Buffer buffer = device_context().device().allocate(expected.size());
+    const PinnedBuffer got = device_context().device().allocate_pinned(expected.size());
     std::ranges::fill(got.bytes(), std::byte{0});
-    const auto start = engine().device().create_event();
-    const auto stop = engine().device().create_event();
-    Stream& stream = engine().stream();
+    const auto start = device_context().device().create_event();
+    const auto stop = device_context().device().create_event();
+    Stream& stream = device_context().stream();
     const ScopedWait wait(stream);
     stream.record(*start);
     stream.fill(buffer, expected.front());
@@ -89,13 +92,13 @@ TEST_P(device, keeps_stream_order) {
     constexpr int steps = 8;
     const std::size_t bytes = GetParam().bytes;
     std::vector<std::byte> expected;
-    const PinnedBuffer got = engine().device().allocate_pinned(steps * bytes);
+    const PinnedBuffer got = device_context().device().allocate_pinned(steps * bytes);
     std::ranges::fill(got.bytes(), std::byte{0});
-    Buffer first = engine().device().allocate(bytes);
-    Buffer second = engine().device().allocate(bytes);
-    Stream& stream = engine().stream();
+    Buffer first = device_context().device().allocate(bytes);
+    Buffer second = device_context().device().allocate(bytes);
+    Stream& stream = device_context().stream();
     const ScopedWait wait(stream);
-    // Each step overwrites what the one before is still to read.
+    // Each step overwrites the buffers that the previous step reads.
     for (int step = 0; step < steps; ++step) {
       expected.resize(expected.size() + bytes, static_cast<std::byte>(step + 1));
       stream.fill(first, expected.back());
@@ -107,19 +110,17 @@ TEST_P(device, keeps_stream_order) {
   });
 }
 
-// One request that nothing can meet, since filling the memory would harm other tenants.
+// Makes one impossible request, since really filling the memory would harm other processes.
 TEST_P(device, works_after_running_out_of_memory) {
-  std::vector<std::byte> source(GetParam().bytes);
-  std::vector<std::byte> destination(GetParam().bytes);
-  expect_no_defect([&] {
+  expect_no_defect([] {
     try {
-      engine().device().allocate_guarded(std::size_t{1} << 60);
+      device_context().device().allocate_guarded(std::size_t{1} << 60);
       advise("an allocation of an exbibyte drew no error");
     } catch (const VendorError&) {
-      engine().device().forget_errors();
-    } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): the host's way to refuse
+      device_context().device().forget_errors();
+    } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): how a CPU device refuses
     }
-    return check_round_trip(source, destination);
+    return check_pageable_round_trip(GetParam().bytes);
   });
 }
 

@@ -4,34 +4,33 @@
 
 namespace gpuvet::conformance {
 
-/// The subject's device through its driver API, with one small kernel that copies words.
+/// Opens the session's device through its driver API, with one small kernel that copies four ints.
 class DriverFixture : public testing::Test {
  protected:
-  using Words = std::array<int, 4>;
+  using Payload = std::array<int, 4>;
 
   static constexpr const char* global_name = "gpuvet_words";
-  static constexpr Words initial_global{2, 3, 5, 7};
-  static constexpr Words sample_words{-11, 13, 1 << 30, 19};
+  static constexpr Payload initial_global{2, 3, 5, 7};
+  static constexpr Payload sample_payload{-11, 13, 1 << 30, 19};
 
-  /// Skips the case if the target lacks something, and fails it if an installed library does not
-  /// load. A vendor's error is an advisory, unless it is a bad address or leaves the device dead.
+  /// Runs `check`. Skips the case if the target lacks a feature, and fails it if an installed
+  /// library does not load. A vendor's error is advisory, unless it is a bad address or is fatal.
   void expect(const std::function<void()>& check);
 
-  /// Each is made when first asked for.
+  /// Created on first use.
   KernelDevice& device();
   Module& module();
 
-  /// Waits for the stream, like the next.
+  /// Both synchronise the stream.
   static void launch_copy(const Module& module, Stream& stream, const Buffer& from, Buffer& to,
                           const LaunchShape& shape = {}, bool opt_in = false);
-  static Words fetch(Stream& stream, const Buffer& buffer);
+  static Payload download(Stream& stream, const Buffer& buffer);
 
-  /// A whole round on the current device: load, upload, launch, download and compare.
+  /// Loads the module, uploads, launches, downloads and compares. `current` must be current.
   void expect_copy_on(KernelDevice& current, const LaunchShape& shape = {}, bool opt_in = false);
 
-  static void expect_words(const Words& got, const Words& expected, const char* what);
+  static void expect_payload(const Payload& got, const Payload& expected, const char* what);
   static void fail_with(const std::string& message);
-  static void advise_if(const Defect& defect);
 
  private:
   const std::string& image();

@@ -1,5 +1,5 @@
-// What CUDA's driver API and HIP promise. A status that differs from the source named is advisory
-// until the check has passed on a real device; wrong data fails.
+// Documented behaviour of CUDA's driver API and HIP. Wrong data fails a case. An unexpected status
+// is only advisory, because these checks have not yet been confirmed on a real device.
 
 #include <future>
 
@@ -14,17 +14,17 @@ namespace {
 /// CUDA_ERROR_NOT_FOUND and hipErrorNotFound.
 constexpr int not_found = 500;
 
-/// Nothing if the call fails with the status, or with any if that is 0.
-Defect check_status(int expected, const char* what, const std::function<void()>& call) {
+/// Reports an advisory unless `call` fails with the `expected` status. 0 accepts any error.
+void expect_error(int expected, const char* what, const std::function<void()>& call) {
   try {
     call();
-    return fmt::format("{} drew no error, against cuda.h and hip_runtime_api.h", what);
+    advise(fmt::format("{} drew no error, against cuda.h and hip_runtime_api.h", what));
   } catch (const VendorError& error) {
-    engine().device().forget_errors();
-    return expected == 0 || error.status() == expected
-               ? std::nullopt
-               : Defect(fmt::format("for {}, {} and not {} as in cuda.h and hip_runtime_api.h",
-                                    what, first_line(error.what()), expected));
+    device_context().device().forget_errors();
+    if (expected != 0 && error.status() != expected) {
+      advise(fmt::format("for {}, {} and not {} as in cuda.h and hip_runtime_api.h", what,
+                         first_line(error.what()), expected));
+    }
   }
 }
 
@@ -33,11 +33,8 @@ using driver = DriverFixture;
 TEST_F(driver, runs_a_kernel) {
   expect([&] {
     module();  // A compiler that is newer than the driver may make an image that does not load.
-    // Every program that uses the GPU makes the other calls, so an error in one is a failure.
-    expect_no_defect([&]() -> Defect {
-      expect_copy_on(device());
-      return std::nullopt;
-    });
+               // Every GPU program makes the remaining calls, so an error in them fails the case.
+    expect_no_error([&] { expect_copy_on(device()); });
   });
 }
 
@@ -45,14 +42,14 @@ TEST_F(driver, refuses_a_bad_image) {
   expect([&] {
     // Long enough for any header that a driver may read.
     const std::string garbage(1 << 16, 'x');
-    advise_if(check_status(0, "an image of text", [&] { device().load_module(garbage); }));
+    expect_error(0, "an image of text", [&] { device().load_module(garbage); });
   });
 }
 
 TEST_F(driver, refuses_unknown_names) {
   expect([&] {
-    advise_if(check_status(not_found, "an unknown function", [&] { module().kernel("absent"); }));
-    advise_if(check_status(not_found, "an unknown global", [&] { module().global("absent"); }));
+    expect_error(not_found, "an unknown function", [&] { module().kernel("absent"); });
+    expect_error(not_found, "an unknown global", [&] { module().global("absent"); });
     expect_copy_on(device());
   });
 }
@@ -64,9 +61,9 @@ TEST_F(driver, refuses_oversized_launches) {
     const auto launch = [&](const LaunchShape& shape) {
       return [&, shape] { expect_copy_on(device(), shape); };
     };
-    advise_if(check_status(0, "a block past the limit", launch({.block = {threads + 1, 1, 1}})));
-    advise_if(check_status(0, "an empty grid", launch({.grid = {0, 1, 1}})));
-    advise_if(check_status(0, "shared memory past the limit", launch({.shared_bytes = 1 << 30})));
+    expect_error(0, "a block past the limit", launch({.block = {threads + 1, 1, 1}}));
+    expect_error(0, "an empty grid", launch({.grid = {0, 1, 1}}));
+    expect_error(0, "shared memory past the limit", launch({.shared_bytes = 1 << 30}));
     expect_copy_on(device());
   });
 }
@@ -79,7 +76,7 @@ TEST_F(driver, answers_queries_without_waiting) {
     const ScopedWait wait(*stream);
     stream->fill(buffer, std::byte{1});
     stream->record(*event);
-    // Either answer is right here. Any status but those two throws.
+    // Both "ready" and "not ready" are valid here. Any other status throws.
     const bool was_idle = device().is_idle(*stream);
     const bool had_passed = device().has_passed(*event);
     device().forget_errors();
@@ -93,20 +90,20 @@ TEST_F(driver, answers_queries_without_waiting) {
 TEST_F(driver, reads_and_writes_a_global) {
   expect([&] {
     Buffer global = module().global(global_name);
-    if (global.size() != sizeof(Words)) {
+    if (global.size() != sizeof(Payload)) {
       return fail_with(
-          fmt::format("a global of {} bytes is said to have {}", sizeof(Words), global.size()));
+          fmt::format("a global of {} bytes is said to have {}", sizeof(Payload), global.size()));
     }
     const auto stream = device().create_stream();
-    expect_words(fetch(*stream, global), initial_global, "a global's first value");
+    expect_payload(download(*stream, global), initial_global, "a global's first value");
     const std::vector<std::byte> too_long(global.size() + 1);
     if (const Defect defect = check_refused([&] { stream->upload(too_long, global); })) {
       return fail_with("a copy past the end of a global: " + *defect);
     }
-    Buffer seen = device().allocate(sizeof(Words));
-    stream->upload(std::as_bytes(std::span(sample_words)), global);
+    Buffer seen = device().allocate(sizeof(Payload));
+    stream->upload(std::as_bytes(std::span(sample_payload)), global);
     launch_copy(module(), *stream, global, seen);
-    expect_words(fetch(*stream, seen), sample_words, "a global, as a kernel sees it");
+    expect_payload(download(*stream, seen), sample_payload, "a global, as a kernel sees it");
   });
 }
 
@@ -126,16 +123,16 @@ TEST_F(driver, keeps_a_stack_limit) {
 
 TEST_F(driver, maps_host_memory) {
   expect([&] {
-    struct alignas(1 << 16) Page {  // Registration goes by whole pages.
-      Words words{};
+    struct alignas(1 << 16) Page {  // Host registration works on whole pages.
+      Payload payload{};
     };
-    const auto from = std::make_unique<Page>(Page{sample_words});
+    const auto from = std::make_unique<Page>(Page{sample_payload});
     const auto to = std::make_unique<Page>();
     const Buffer source = device().map_host(std::as_writable_bytes(std::span(from.get(), 1)));
     Buffer destination = device().map_host(std::as_writable_bytes(std::span(to.get(), 1)));
     const auto stream = device().create_stream();
     launch_copy(module(), *stream, source, destination);
-    expect_words(to->words, sample_words, "mapped host memory, copied by a kernel");
+    expect_payload(to->payload, sample_payload, "mapped host memory, copied by a kernel");
   });
 }
 
@@ -143,27 +140,27 @@ TEST_F(driver, gives_opt_in_shared_memory) {
   expect([&] {
     const DeviceLimits limits = device().limits();
     const auto usual = static_cast<unsigned>(limits.shared_bytes_per_block.value_or(0));
-    const auto most = static_cast<unsigned>(limits.shared_bytes_per_block_opt_in.value_or(usual));
-    if (most > usual) {
-      advise_if(check_status(0, "shared memory that was not opted in to",
-                             [&] { expect_copy_on(device(), {.shared_bytes = most}); }));
+    const auto limit = static_cast<unsigned>(limits.shared_bytes_per_block_opt_in.value_or(usual));
+    if (limit > usual) {
+      expect_error(0, "shared memory that was not opted in to",
+                   [&] { expect_copy_on(device(), {.shared_bytes = limit}); });
     }
-    expect_copy_on(device(), {.shared_bytes = most}, true);
+    expect_copy_on(device(), {.shared_bytes = limit}, true);
   });
 }
 
 TEST_F(driver, zeroes_scratch_memory) {
   expect([&] {
     const auto stream = device().create_stream();
-    {  // So that the allocator has dirty memory to give back.
-      Buffer dirty = device().allocate(sizeof(Words));
+    {  // Leave dirty memory for the allocator to reuse.
+      Buffer dirty = device().allocate(sizeof(Payload));
       const ScopedWait wait(*stream);
       stream->fill(dirty, poison_byte);
     }
-    Buffer seen = device().allocate(sizeof(Words));
-    const Buffer scratch = device().allocate_zeroed(sizeof(Words), *stream);
+    Buffer seen = device().allocate(sizeof(Payload));
+    const Buffer scratch = device().allocate_zeroed(sizeof(Payload), *stream);
     launch_copy(module(), *stream, scratch, seen);
-    expect_words(fetch(*stream, seen), {}, "zeroed scratch memory, as a kernel sees it");
+    expect_payload(download(*stream, seen), {}, "zeroed scratch memory, as a kernel sees it");
   });
 }
 
@@ -206,7 +203,7 @@ TEST_F(driver, agrees_with_nvml) {
   expect([&] {
     device();
     const auto [own, gpus] =
-        engine().backend().ask_driver_and_monitor(subject.device_stack->device.index);
+        device_context().backend().ask_driver_and_monitor(session.device_stack->device.index);
     const bool is_whole_gpu = own.parent_uuid.empty();
     const auto gpu =
         std::ranges::find(gpus, is_whole_gpu ? own.uuid : own.parent_uuid, &ApiDevice::uuid);

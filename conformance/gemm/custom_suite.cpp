@@ -2,38 +2,37 @@
 
 #include <set>
 
-#include "conformance/gemm/trial_cases.h"
+#include "conformance/gemm/run_tests.h"
 #include "model/problem_id.h"
 
 namespace gpuvet::conformance {
 namespace {
 
-struct UsersTrial {
-  Trial trial;
-  std::string requested;  // The problem as the user gave it, which the trial may vary.
-};
-
 class CustomCase : public testing::Test {
  public:
-  explicit CustomCase(UsersTrial users) : users_(std::move(users)) {}
+  /// `requested` is the problem as the user gave it. `test` may be a variation of it.
+  CustomCase(const GemmTestCase& test, const GemmProblem& requested)
+      : test_(test), requested_(requested) {}
 
   void TestBody() override {
-    label_case(users_.trial.problem.dtype, users_.requested);
-    expect_trials({users_.trial});
+    label_case(test_.problem.dtype, problem_id(requested_));
+    run_tests({test_});
   }
 
  private:
-  UsersTrial users_;
+  GemmTestCase test_;
+  GemmProblem requested_;
 };
 
 }  // namespace
 
 void add_custom_cases(const WorkerOptions& options, const std::string& filter) {
-  std::vector<UsersTrial> trials;
   std::set<std::string> ids;
-  const auto add = [&](const Trial& trial, const GemmProblem& requested) {
-    if (ids.insert(id_of(trial)).second) {
-      trials.push_back({trial, problem_id(requested)});
+  const auto add = [&](const GemmTestCase& test, const GemmProblem& requested) {
+    if (const std::string id = id_of(test); ids.insert(id).second) {
+      testing::RegisterTest(std::string(custom_suite).c_str(),
+                            id.substr(custom_suite.size() + 1).c_str(), nullptr, nullptr, __FILE__,
+                            __LINE__, [=] { return new CustomCase(test, requested); });
     }
   };
   for (const GemmProblem& problem : options.problems) {
@@ -45,13 +44,8 @@ void add_custom_cases(const WorkerOptions& options, const std::string& filter) {
     accumulating.beta = 1;
     add({accumulating, Values::small_integers, Placement::at_end}, problem);
   }
-  if (const std::optional<Trial> trial = parse_trial_id(filter)) {
-    add(*trial, trial->problem);
-  }
-  for (const UsersTrial& users : trials) {
-    testing::RegisterTest(std::string(custom_suite).c_str(),
-                          id_of(users.trial).substr(custom_suite.size() + 1).c_str(), nullptr,
-                          nullptr, __FILE__, __LINE__, [users] { return new CustomCase(users); });
+  if (const std::optional<GemmTestCase> test = parse_test_case_id(filter)) {
+    add(*test, test->problem);
   }
 }
 

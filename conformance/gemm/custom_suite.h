@@ -4,8 +4,8 @@
 
 namespace gpuvet::conformance {
 
-/// Adds the cases of the user's shapes, and the one that `filter` spells out, if it does.
-/// Throws UsageError.
+/// Registers cases for the user's shapes, and for `filter` if it is the full id of a custom case.
+/// Throws UsageError if that id is invalid.
 void add_custom_cases(const WorkerOptions& options, const std::string& filter);
 
 }  // namespace gpuvet::conformance

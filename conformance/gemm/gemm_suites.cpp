@@ -1,41 +1,55 @@
-#include "conformance/gemm/gemm_cases.h"
-#include "conformance/gemm/trial_cases.h"
+// The most basic suites, which run one GEMM per case.
+
+#include <cmath>
+
+#include "conformance/gemm/fixtures.h"
+#include "conformance/gemm/single_problems.h"
 
 namespace gpuvet::conformance {
 namespace {
 
-class GemmFixture : public ForEachProblem {
- protected:
-  static void expect_exact() { expect_trials({{GetParam().problem}}); }
-  static void expect_within_bound() {
-    expect_trials({{with_fractional_scalars(GetParam().problem), Values::reals}});
-  }
-};
+// A fixture's name is the first part of its cases' ids.
+using types = TypeFixture;
 
-// A fixture's name starts its cases' ids.
-using gemm = GemmFixture;
-using batched = GemmFixture;
+// Every library that has a type accepts this problem.
+TEST_P(types, aligned) {
+  run_tests({{aligned_problem(GetParam().dtype)}});
+}
+
+GPUVET_FOR_EACH_TYPE(types);
+
+/// Turns each scalar other than 0, 1 and -1 into a fraction that needs every bit of the type, to
+/// expose a library that rounds its scalars.
+GemmProblem with_fractional_scalars(GemmProblem problem) {
+  for (double* scalar : {&problem.alpha, &problem.beta}) {
+    *scalar /= std::abs(*scalar) > 1 ? 7 : 1;
+  }
+  return problem;
+}
+
+using gemm = ProblemFixture;
+using batched = ProblemFixture;
 
 TEST_P(gemm, exact) {
-  expect_exact();
+  run_tests({{GetParam().problem}});
 }
 
 TEST_P(gemm, bounded) {
-  expect_within_bound();
+  run_tests({{with_fractional_scalars(GetParam().problem), Values::reals}});
 }
 
 TEST_P(batched, exact) {
-  expect_exact();
+  run_tests({{GetParam().problem}});
 }
 
 TEST_P(batched, bounded) {
-  expect_within_bound();
+  run_tests({{with_fractional_scalars(GetParam().problem), Values::reals}});
 }
 
-INSTANTIATE_TEST_SUITE_P(, gemm, testing::ValuesIn(gemm_cases(subject.worker->options().tier)),
+INSTANTIATE_TEST_SUITE_P(, gemm, testing::ValuesIn(gemm_cases(session.worker->options().tier)),
                          case_name);
 INSTANTIATE_TEST_SUITE_P(, batched,
-                         testing::ValuesIn(batched_cases(subject.worker->options().tier)),
+                         testing::ValuesIn(batched_cases(session.worker->options().tier)),
                          case_name);
 
 }  // namespace

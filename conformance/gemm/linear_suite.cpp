@@ -1,4 +1,4 @@
-#include <algorithm>
+// LinearLayer: y = W x with weights that stay on the device.
 
 #include <fmt/format.h>
 
@@ -22,12 +22,9 @@ std::vector<LayerCase> layer_cases() {
   for (const DType dtype : {DType::f32, DType::f64}) {
     for (const Layout layout : {Layout::column_major, Layout::row_major}) {
       for (const auto& [inputs, outputs] : {std::pair{1, 1}, {7, 5}, {64, 33}, {130, 257}}) {
-        cases.push_back(
-            {{fmt::format("{}_{}_in{}_out{}", name_of(dtype), name_of(layout), inputs, outputs)},
-             dtype,
-             layout,
-             inputs,
-             outputs});
+        const std::string name =
+            fmt::format("{}_{}_in{}_out{}", name_of(dtype), name_of(layout), inputs, outputs);
+        cases.push_back({{name}, dtype, layout, inputs, outputs});
       }
     }
   }
@@ -38,8 +35,8 @@ class LayerFixture : public testing::TestWithParam<LayerCase> {
  protected:
   void SetUp() override { label_case(GetParam().dtype); }
 
-  /// The same product, put differently from the layer so that one slip cannot be in both:
-  /// Y = X W' in row-major, with a vector in each row.
+  /// The layer's product as row-major Y = X W', with one vector per row. It differs on purpose from
+  /// the layer's own GEMM, so that one mistake cannot be in both.
   static GemmProblem reference_problem(std::int64_t batch, Layout layout) {
     const LayerCase& p = GetParam();
     return with_storage(
@@ -80,7 +77,7 @@ class LayerFixture : public testing::TestWithParam<LayerCase> {
   }
 
   Random random_{case_seed()};
-  LinearLayer layer_{engine(), GetParam().dtype, GetParam().inputs, GetParam().outputs};
+  LinearLayer layer_{gemm_context(), GetParam().dtype, GetParam().inputs, GetParam().outputs};
 };
 
 using linear = LayerFixture;
@@ -97,15 +94,15 @@ TEST_P(linear, uploads_weights_once) {
   expect_no_defect([&]() -> Defect {
     const LayerCase& p = GetParam();
     const HostArray weights = random_weights();
-    const std::size_t before = engine().stream().bytes_uploaded();
+    const std::size_t before = gemm_context().stream().bytes_uploaded();
     constexpr std::size_t passes = 3;
     for (std::size_t pass = 0; pass < passes; ++pass) {
-      layer_.set_weights(HostArray(weights).bytes(), p.layout);  // The same values, elsewhere.
+      layer_.set_weights(HostArray(weights).bytes(), p.layout);  // Same values at a new address.
       if (Defect defect = check_forward(weights, p.layout, 1)) {
         return defect;
       }
     }
-    const std::size_t uploaded = engine().stream().bytes_uploaded() - before;
+    const std::size_t uploaded = gemm_context().stream().bytes_uploaded() - before;
     const std::size_t needed =
         weights.bytes().size() + passes * p.inputs * format_of(input_of(p.dtype)).bytes;
     return uploaded == needed ? std::nullopt
@@ -146,10 +143,10 @@ TEST_P(linear, refuses_wrong_sizes) {
       return "x was accepted before any weights";
     }
     layer_.set_weights(weights.bytes(), p.layout);
-    if (check_refused([&] { LinearLayer(engine(), p.dtype, 0, p.outputs); })) {
+    if (check_refused([&] { LinearLayer(gemm_context(), p.dtype, 0, p.outputs); })) {
       return "a layer with no inputs was accepted";
     }
-    // A vector and a half, which for one input is a part of an element.
+    // One and a half vectors. With a single input, that ends in the middle of an element.
     const HostArray two_vectors = array_of(2 * p.inputs);
     const auto ragged = two_vectors.bytes().first(two_vectors.bytes().size() * 3 / 4);
     if (check_refused([&] { layer_.forward(ragged); })) {

@@ -1,41 +1,41 @@
-// Operands that touch the edge of their buffer. On a host a guard page lies there, so even a read
-// whose value is never used is seen. Every other suite checks for stray writes too.
+// Operands that touch the edge of their buffer. On a CPU a guard page lies there, which catches
+// even a read whose value is unused. Stray writes are checked in every GEMM suite.
 
-#include "conformance/gemm/trial_suite.h"
+#include "conformance/gemm/fixtures.h"
 
 namespace gpuvet::conformance {
 namespace {
 
-class EdgeSuite : public TrialSuite {
+class BufferEdgeFixture : public ListFixture {
  protected:
   void expect_within_buffers(Placement placement, std::int64_t largest_dense) {
     for (std::int64_t m = 1; m <= largest_dense; ++m) {
       for (std::int64_t n = 1; n <= largest_dense; ++n) {
-        for (const GemmProblem& form : list_.forms()) {
-          list_.add(form, {m, n, list_.between(1, largest_dense)}, Style::plain).problem.beta =
+        for (const GemmProblem& variant : list_.variants()) {
+          list_.add(variant, {m, n, list_.between(1, largest_dense)}, Preset::plain).problem.beta =
               list_.one_of({0, 1, 2});
         }
       }
     }
     for (const std::int64_t size : edge_sizes(24, 512)) {
       for (int axis = 0; axis < 3; ++axis) {
-        const Shape shape{list_.between(1, 36), list_.between(1, 36), list_.between(1, 36)};
-        list_.add(list_.next_form(), with_size(shape, axis, size), list_.next_style());
+        const Shape shape = list_.shape_between(1, 36);
+        list_.add(list_.next_variant(), with_size(shape, axis, size), list_.next_preset());
       }
     }
-    for (const GemmProblem& form : list_.forms()) {
-      list_.add(form, {7, 5, 3}, Style::plain, 3);
-      list_.add(form, {131, 133, 135}, Style::plain).problem.beta = 1;
+    for (const GemmProblem& variant : list_.variants()) {
+      list_.add(variant, {7, 5, 3}, Preset::plain, 3);
+      list_.add(variant, {131, 133, 135}, Preset::plain).problem.beta = 1;
     }
-    list_.add(list_.next_form(), {263, 261, 259}, Style::plain);
-    for (Trial& trial : list_.trials()) {
-      trial.placement = placement;
+    list_.add(list_.next_variant(), {263, 261, 259}, Preset::plain);
+    for (GemmTestCase& test : list_.tests()) {
+      test.placement = placement;
     }
-    expect_listed();
+    run_list();
   }
 };
 
-using memory = EdgeSuite;
+using memory = BufferEdgeFixture;
 
 TEST_P(memory, after_the_end) {
   expect_within_buffers(Placement::at_end, 18);

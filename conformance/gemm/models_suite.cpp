@@ -1,66 +1,65 @@
+// GEMMs of the sizes in language models, generated and checked on the device.
+
+#include "conformance/gemm/fixtures.h"
 #include "conformance/gemm/test_case/model_problems.h"
-#include "conformance/gemm/test_case/patterned_trial.h"
-#include "conformance/gemm/trial_suite.h"
+#include "conformance/gemm/test_case/patterned.h"
 
 namespace gpuvet::conformance {
 namespace {
 
-class ModelSuite : public ForEachType {
- protected:
-  static ModelProblems problems() {
-    return {GetParam().dtype, subject.device_stack->device.kind != DeviceKind::cpu &&
-                                  !subject.device_stack->stack.simulated};
-  }
+ModelProblems problems_for(DType dtype) {
+  const DeviceStack& tested = *session.device_stack;
+  return {dtype, tested.device.kind != DeviceKind::cpu && !tested.stack.simulated};
+}
 
-  static void expect_problems(const std::vector<GemmProblem>& problems) {
-    std::vector<Trial> trials;
-    trials.reserve(problems.size());
-    for (const GemmProblem& problem : problems) {
-      trials.push_back({problem, Values::patterned});
-    }
-    expect_trials(trials);
+void run_patterned_problems(const std::vector<GemmProblem>& problems) {
+  std::vector<GemmTestCase> tests;
+  tests.reserve(problems.size());
+  for (const GemmProblem& problem : problems) {
+    tests.push_back({problem, Values::patterned});
   }
-};
+  run_tests(tests);
+}
 
-using models = ModelSuite;
+using models = TypeFixture;
 
 TEST_P(models, decode) {
-  expect_problems(problems().decode());
+  run_patterned_problems(problems_for(GetParam().dtype).decode());
 }
 
 TEST_P(models, prefill) {
-  expect_problems(problems().prefill());
+  run_patterned_problems(problems_for(GetParam().dtype).prefill());
 }
 
 TEST_P(models, long_k) {
-  expect_problems(problems().long_k());
+  run_patterned_problems(problems_for(GetParam().dtype).long_k());
 }
 
 TEST_P(models, long_vectors) {
-  expect_problems(problems().long_vectors());
+  run_patterned_problems(problems_for(GetParam().dtype).long_vectors());
 }
 
 GPUVET_FOR_EACH_TYPE(models);
 
-using algorithms = ModelSuite;
+using algorithms = TypeFixture;
 
-// Autotuners pick among these, so a user may get any of them.
+// An autotuner may pick any of the suggested algorithms, so each must be right.
 TEST_P(algorithms, first_eight) {
-  std::vector<Trial> trials;
-  for (const GemmProblem& problem : problems().for_each_algorithm()) {
+  std::vector<GemmTestCase> tests;
+  for (const GemmProblem& problem : problems_for(GetParam().dtype).for_each_algorithm()) {
     int count = 1;
     try {
-      count = count_algorithms(engine(), subject_operands(), problem, ModelProblems::algorithms);
-    } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): its trial reports it
+      count =
+          count_algorithms(gemm_context(), shared_operands(), problem, ModelProblems::algorithms);
+    } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): run_tests() reports it
     } catch (const VendorError& error) {
-      const Flaw flaw = flaw_of(error);
-      report({.message = flaw.text, .finding = flaw.finding, .cause = flaw.symptom}, problem);
+      report_error(error, problem);
     }
     for (int rank = 1; rank <= std::max(count, 1); ++rank) {
-      trials.push_back({problem, Values::patterned, Placement::aligned, rank});
+      tests.push_back({problem, Values::patterned, Placement::aligned, rank});
     }
   }
-  expect_trials(trials);
+  run_tests(tests);
 }
 
 GPUVET_FOR_EACH_TYPE(algorithms);

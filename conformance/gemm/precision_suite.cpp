@@ -1,87 +1,80 @@
-// Bits that a library drops without saying so.
+// Detects silent loss of precision, such as tf32 used for f32.
 
-#include "conformance/gemm/trial_suite.h"
+#include "conformance/gemm/fixtures.h"
 
 namespace gpuvet::conformance {
 namespace {
 
-class PrecisionSuite : public TrialSuite {
+class PrecisionFixture : public ListFixture {
  protected:
-  /// For int8, which has no bits to lose in a product, the trials stay exact.
-  void expect_listed_with(Values values) {
-    for (Trial& trial : list_.trials()) {
+  /// Runs the list with the given inputs. int8 has no mantissa to lose, so it keeps integer inputs.
+  void run_list_with(Values values) {
+    for (GemmTestCase& test : list_.tests()) {
       if (list_.dtype() != DType::int8 || are_integers(values)) {
-        trial.values = values;
+        test.values = values;
       }
-      if (!are_integers(trial.values) && trial.problem.alpha == 2) {
-        trial.problem.alpha /= 7;  // Fractions that need every bit show rounded scalars.
-        trial.problem.beta /= 7;
-        trial.problem.scale_a /= is_fp8(list_.dtype()) ? 3 : 1;
+      if (!are_integers(test.values) && test.problem.alpha == 2) {
+        test.problem.alpha /= 7;  // A full-precision fraction exposes rounded scalars.
+        test.problem.beta /= 7;
+        test.problem.scale_a /= is_fp8(list_.dtype()) ? 3 : 1;
       }
     }
-    expect_listed();
+    run_list();
   }
 };
 
-using precision = PrecisionSuite;
+using precision = PrecisionFixture;
 
 TEST_P(precision, bounded) {
-  for (const GemmProblem& form : list_.forms()) {
+  for (const GemmProblem& variant : list_.variants()) {
     for (const Shape shape :
          {Shape{1, 1, 1}, {7, 5, 3}, {1, 40, 9}, {40, 1, 9}, {32, 32, 16}, {5, 3, 300}}) {
-      for (const Style style : all_styles) {
-        list_.add(form, shape, style);
+      for (const Preset preset : all_presets) {
+        list_.add(variant, shape, preset);
       }
     }
   }
-  // Scalars that are almost 0 or 1, which must not be taken for them.
+  // Scalars close to 0 or 1 must not take the shortcuts for exactly 0 or 1.
   for (const double scalar : {0x1p-40, 1 + 0x1p-15, 1 - 0x1p-15}) {
-    GemmProblem& problem = list_.add(list_.next_form(), {17, 9, 3}, Style::plain).problem;
+    GemmProblem& problem = list_.add(list_.next_variant(), {17, 9, 3}, Preset::plain).problem;
     problem.alpha = problem.beta = list_.dtype() == DType::int8 ? 1 : scalar;
   }
-  expect_listed_with(Values::reals);
+  run_list_with(Values::reals);
 }
 
 TEST_P(precision, mantissa_small) {
-  for (const GemmProblem& form : list_.forms()) {
-    for (const Shape shape : {Shape{3, 2, 1},
-                              {8, 8, 8},
-                              {1, 64, 64},
-                              {64, 1, 64},
-                              {33, 31, 35},
-                              {64, 64, 64},
-                              {128, 128, 128}}) {
-      list_.add(form, shape, list_.next_style());
+  const std::vector<Shape> sizes{{3, 2, 1},    {8, 8, 8},    {1, 64, 64},    {64, 1, 64},
+                                 {33, 31, 35}, {64, 64, 64}, {128, 128, 128}};
+  for (const GemmProblem& variant : list_.variants()) {
+    for (const Shape shape : sizes) {
+      list_.add(variant, shape, list_.next_preset());
     }
-    list_.add(form, {16, 16, 16}, Style::plain, 8);
+    list_.add(variant, {16, 16, 16}, Preset::plain, 8);
   }
-  expect_listed_with(Values::one_product);
+  run_list_with(Values::one_product);
 }
 
-// Libraries turn to their matrix units only where the sizes are large and round.
+// Libraries use their matrix units only for large, aligned sizes.
 TEST_P(precision, mantissa_large) {
-  for (const Shape shape : {Shape{256, 256, 256},
-                            {259, 257, 261},
-                            {16, 16, 16'400},
-                            {4112, 32, 64},
-                            {32, 4112, 64},
-                            {512, 512, 512}}) {
-    list_.add(list_.next_form(), shape, list_.one_of({Style::plain, Style::scaled}));
+  const std::vector<Shape> sizes{{256, 256, 256}, {259, 257, 261}, {16, 16, 16'400},
+                                 {4112, 32, 64},  {32, 4112, 64},  {512, 512, 512}};
+  for (const Shape shape : sizes) {
+    list_.add(list_.next_variant(), shape, list_.one_of({Preset::plain, Preset::scaled}));
   }
-  list_.add(list_.next_form(), {64, 64, 64}, Style::plain, 65);
-  list_.add(list_.next_form(), {1040, 1040, 1040}, Style::plain);
-  expect_listed_with(Values::one_product);
+  list_.add(list_.next_variant(), {64, 64, 64}, Preset::plain, 65);
+  list_.add(list_.next_variant(), {1040, 1040, 1040}, Preset::plain);
+  run_list_with(Values::one_product);
 }
 
 TEST_P(precision, partial_sums) {
   for (const Shape shape :
        {Shape{9, 7, 130}, {33, 17, 1030}, {8, 8, 4096}, {70, 66, 2050}, {4, 4, 40'000}}) {
-    for (const Style style : {Style::plain, Style::scaled}) {
-      list_.add(list_.next_form(), shape, style);
+    for (const Preset preset : {Preset::plain, Preset::scaled}) {
+      list_.add(list_.next_variant(), shape, preset);
     }
   }
-  list_.add(list_.next_form(), {8, 8, 4096}, Style::plain, 2);
-  expect_listed_with(Values::cancelling);
+  list_.add(list_.next_variant(), {8, 8, 4096}, Preset::plain, 2);
+  run_list_with(Values::cancelling);
 }
 
 GPUVET_FOR_EACH_TYPE(precision);

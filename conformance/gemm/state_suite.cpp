@@ -1,4 +1,4 @@
-// Faults that need a history, or company.
+// Failures that appear only after earlier calls, or beside concurrent ones.
 
 #include <algorithm>
 #include <atomic>
@@ -8,196 +8,193 @@
 
 #include <fmt/format.h>
 
-#include "conformance/gemm/trial_suite.h"
-#include "conformance/harness/known_failures.h"
-#include "conformance/harness/problem_tally.h"
+#include "conformance/gemm/fixtures.h"
+#include "conformance/gemm/known_failures.h"
+#include "conformance/harness/refusal_tracker.h"
 
 namespace gpuvet::conformance {
 namespace {
 
-constexpr int lane_count = 4;
+constexpr int stream_count = 4;
 
-/// A stream with a handle and buffers of its own.
-struct Lane {
-  explicit Lane(std::uint64_t seed)
-      : stream(engine().device().create_stream()),
-        gemm(engine().create_gemm(*stream)),
-        bench(engine().device(), *stream, *gemm, seed) {}
+/// A stream with its own library handle and buffers.
+struct StreamTester {
+  explicit StreamTester(std::uint64_t seed)
+      : stream(gemm_context().device().create_stream()),
+        gemm(gemm_context().create_gemm(*stream)),
+        tester(gemm_context().device(), *stream, *gemm, seed) {}
 
   std::unique_ptr<Stream> stream;
   std::unique_ptr<Gemm> gemm;
-  Workbench bench;
+  GemmTester tester;
 };
 
-class StateSuite : public TrialSuite {
+class StateFixture : public ListFixture {
  protected:
-  /// Runs `work`, and then reports what it met. Shrinking waits until then, since it would disturb
-  /// the state that is being tested.
-  void expect_no_flaw(const char* circumstance, const std::function<void()>& work) {
-    expect_no_defect([&]() -> Defect {
+  /// Runs `work`, and then reports the worst failure that attempt() recorded. Shrinking it earlier
+  /// would disturb the state under test.
+  void expect_no_failure(const char* circumstance, const std::function<void()>& work) {
+    expect_no_error([&] {
       try {
         work();
       } catch (const Unsupported& refusal) {
-        tally_.add_refusal(refusal);
+        refusals_.add_refusal(refusal);
       }
-      return std::nullopt;
     });
-    if (gravest_) {
-      report_flaw(gravest_->first, gravest_->second, circumstance);
+    if (worst_) {
+      report_failure(worst_->first, worst_->second, circumstance);
     }
-    if (!is_over_) {
-      tally_.report();
+    if (!must_stop_) {
+      refusals_.report();
     }
   }
 
-  /// Runs one step of a trial, on any thread. False if it is refused or has a flaw.
-  bool attempt(const Trial& trial, const std::function<std::optional<Flaw>()>& step) {
-    std::optional<Flaw> flaw;
+  /// Runs one step of a test case. Returns false if it is refused or fails. Thread-safe.
+  bool attempt(const GemmTestCase& test, const std::function<std::optional<Failure>()>& step) {
+    std::optional<Failure> failure;
     try {
-      flaw = step();
+      failure = step();
     } catch (const VendorError& error) {
-      flaw = flaw_of(error);
+      failure = failure_of(error);
     } catch (const Unsupported& refusal) {
       const std::lock_guard lock(mutex_);
-      tally_.add_refusal(refusal, trial.problem);
+      refusals_.add_refusal(refusal, test.problem);
       return false;
     }
     const std::lock_guard lock(mutex_);
-    tally_.add_run();
-    if (flaw && !is_over_) {
-      const bool is_accepted = is_waived(trial, *flaw) || is_unpromised(trial);
-      if (!gravest_ || !is_accepted) {
-        gravest_ = {trial, *flaw};
+    refusals_.add_run();
+    if (failure && !must_stop_) {
+      const bool is_accepted = is_waived(test, *failure) || is_advisory_only(test);
+      if (!worst_ || !is_accepted) {
+        worst_ = {test, *failure};
       }
-      // Only a wrong result is sure to leave the device fit for the next call.
-      is_over_ = !is_accepted || flaw->finding != std::string_view(finding_class::wrong_result);
+      // Any failure other than a wrong result may have left the device unusable.
+      must_stop_ =
+          !is_accepted || failure->finding != std::string_view(finding_class::wrong_result);
     }
-    return !flaw;
+    return !failure;
   }
 
-  bool run_on(Workbench& bench, const Trial& trial) {
-    return !is_over_ && attempt(trial, [&] { return bench.run(trial); });
+  bool run_on(GemmTester& tester, const GemmTestCase& test) {
+    return !must_stop_ && attempt(test, [&] { return tester.run(test); });
   }
 
-  bool is_over() const { return is_over_; }
+  bool must_stop() const { return must_stop_; }
 
-  /// One that every library promises for this type.
-  Style second_style() const { return list_.dtype() == DType::int8 ? Style::plain : Style::scaled; }
+  /// A second preset that every library supports for this type.
+  Preset second_preset() const {
+    return list_.dtype() == DType::int8 ? Preset::plain : Preset::scaled;
+  }
 
-  /// Long enough to overlap, and large enough for a shared workspace.
-  const std::vector<Trial>& work_for_lanes() {
+  /// GEMMs that take long enough to overlap, and are large enough to use a shared workspace.
+  const std::vector<GemmTestCase>& concurrent_tests() {
     for (int i = 0; i < 40; ++i) {
       const std::int64_t size = i % 10 == 0 ? 200 : 64;
-      list_.add(list_.next_form(),
-                {list_.between(size / 2, size), list_.between(size / 2, size),
-                 list_.between(size / 2, size)},
-                i % 2 == 0 ? Style::plain : second_style());
+      list_.add(list_.next_variant(), list_.shape_between(size / 2, size),
+                i % 2 == 0 ? Preset::plain : second_preset());
     }
-    return list_.trials();
+    return list_.tests();
   }
 
  private:
   std::mutex mutex_;
-  ProblemTally tally_;
-  std::optional<std::pair<Trial, Flaw>> gravest_;
-  std::atomic<bool> is_over_ = false;
+  RefusalTracker refusals_;
+  std::optional<std::pair<GemmTestCase, Failure>> worst_;
+  std::atomic<bool> must_stop_ = false;
 };
 
-using state = StateSuite;
+using state = StateFixture;
 
 TEST_P(state, new_contents) {
-  expect_no_flaw("when the buffers get new contents", [&] {
-    for (const Shape shape : {Shape{7, 5, 3},
-                              {64, 1, 64},
-                              {1, 64, 64},
-                              {64, 64, 64},
-                              {260, 8, 260},
-                              {8, 260, 260},
-                              {200, 200, 200}}) {
-      const Trial trial = list_.add(list_.next_form(), shape, Style::plain);
-      Workbench bench = new_workbench();
-      for (int contents = 0; contents < 4; ++contents, bench.change_data()) {
-        run_on(bench, trial);
+  const std::vector<Shape> sizes{{7, 5, 3},     {64, 1, 64},   {1, 64, 64},    {64, 64, 64},
+                                 {260, 8, 260}, {8, 260, 260}, {200, 200, 200}};
+  expect_no_failure("when the buffers get new contents", [&] {
+    for (const Shape shape : sizes) {
+      const GemmTestCase test = list_.add(list_.next_variant(), shape, Preset::plain);
+      GemmTester tester = new_tester();
+      for (int contents = 0; contents < 4; ++contents, tester.change_data()) {
+        run_on(tester, test);
       }
     }
   });
 }
 
-// Each call adds to what the one before left, with no wait between them.
+// Each call accumulates into C, with no synchronisation between calls.
 TEST_P(state, repeats) {
-  const bool sums_in_c = output_of(list_.dtype()) == accumulator_of(list_.dtype());
-  const int calls = !sums_in_c ? 16 : list_.dtype() == DType::f32 ? 10'000 : 1100;
-  Trial trial = list_.add(list_.next_form(), {5, 4, 3}, Style::plain);
-  trial.problem.alpha = calls;
-  trial.problem.beta = 1;
-  expect_no_flaw("after many calls in a row", [&] {
-    Workbench bench = new_workbench();
-    Trial one_call = trial;
+  const bool accumulates_in_c = output_of(list_.dtype()) == accumulator_of(list_.dtype());
+  const int calls = !accumulates_in_c ? 16 : list_.dtype() == DType::f32 ? 10'000 : 1100;
+  GemmTestCase test = list_.add(list_.next_variant(), {5, 4, 3}, Preset::plain);
+  test.problem.alpha = calls;
+  test.problem.beta = 1;
+  expect_no_failure("after many calls in a row", [&] {
+    GemmTester tester = new_tester();
+    GemmTestCase one_call = test;
     one_call.problem.alpha = 1;
     attempt(one_call, [&] {
-      bench.start(trial, calls);
-      return bench.finish();
+      tester.start(test, calls);
+      return tester.finish();
     });
   });
 }
 
 TEST_P(state, same_bits) {
-  const std::string_view promise = engine().gemm().abilities().promise_of_same_bits;
+  const std::string_view promise = gemm_context().gemm().abilities().promise_of_same_bits;
   if (promise.empty()) {
     return skip(SkipReason::not_applicable,
                 "the library does not promise the same bits from each call");
   }
-  expect_no_flaw("when a call is repeated", [&] {
-    // A long k over a small C is where libraries split the sum.
+  expect_no_failure("when a call is repeated", [&] {
+    // Libraries use split-K when k is long and C is small.
     for (const Shape shape : {Shape{33, 31, 35}, {16, 16, 4100}, {130, 64, 1030}}) {
-      Trial trial = list_.add(list_.next_form(), shape, Style::plain);
-      trial.values = list_.dtype() == DType::int8 ? Values::small_integers : Values::reals;
-      Workbench bench = new_workbench();
+      GemmTestCase test = list_.add(list_.next_variant(), shape, Preset::plain);
+      test.values = list_.dtype() == DType::int8 ? Values::small_integers : Values::reals;
+      GemmTester tester = new_tester();
       std::vector<std::byte> first;
-      for (int call = 0; call < 3 && run_on(bench, trial); ++call) {
-        if (call > 0 && !std::ranges::equal(first, bench.output())) {
+      for (int call = 0; call < 3 && run_on(tester, test); ++call) {
+        if (call > 0 && !std::ranges::equal(first, tester.output())) {
           report({.message = fmt::format("two calls of {} differ, against {}",
-                                         to_string(trial.problem), promise),
+                                         to_string(test.problem), promise),
                   .finding = finding_class::contract,
                   .cause = "a repeated call gives other bits"},
-                 trial.problem);
+                 test.problem);
           break;
         }
-        first.assign(bench.output().begin(), bench.output().end());
+        first.assign(tester.output().begin(), tester.output().end());
       }
     }
   });
 }
 
 TEST_P(state, new_handles) {
-  expect_no_flaw("after handles were made and released", [&] {
-    for (int handle = 0; handle < (list_.dtype() == DType::f32 ? 70 : 3) && !is_over(); ++handle) {
-      Lane lane(case_seed() + handle);
-      run_on(lane.bench, list_.add(list_.next_form(), {17, 9, 5}, second_style()));
+  expect_no_failure("after handles were made and released", [&] {
+    for (int handle = 0; handle < (list_.dtype() == DType::f32 ? 70 : 3) && !must_stop();
+         ++handle) {
+      StreamTester stream(case_seed() + handle);
+      run_on(stream.tester, list_.add(list_.next_variant(), {17, 9, 5}, second_preset()));
     }
-    Workbench bench = new_workbench();
-    run_on(bench, list_.trials().front());
+    GemmTester tester = new_tester();
+    run_on(tester, list_.tests().front());
   });
 }
 
 TEST_P(state, streams) {
-  expect_no_flaw("with several streams at once", [&] {
-    std::vector<std::unique_ptr<Lane>> lanes(lane_count);
+  expect_no_failure("with several streams at once", [&] {
+    std::vector<std::unique_ptr<StreamTester>> streams(stream_count);
     std::ranges::generate(
-        lanes, [seed = case_seed()]() mutable { return std::make_unique<Lane>(seed++); });
-    const std::vector<Trial>& trials = work_for_lanes();
-    for (std::size_t first = 0; first + lane_count <= trials.size() && !is_over();
-         first += lane_count) {
-      std::array<bool, lane_count> is_started{};
-      for (int i = 0; i < lane_count; ++i) {
-        is_started[i] = attempt(trials[first + i], [&]() -> std::optional<Flaw> {
-          lanes[i]->bench.start(trials[first + i]);
+        streams, [seed = case_seed()]() mutable { return std::make_unique<StreamTester>(seed++); });
+    const std::vector<GemmTestCase>& tests = concurrent_tests();
+    for (std::size_t first = 0; first + stream_count <= tests.size() && !must_stop();
+         first += stream_count) {
+      std::array<bool, stream_count> is_started{};
+      for (int i = 0; i < stream_count; ++i) {
+        is_started[i] = attempt(tests[first + i], [&]() -> std::optional<Failure> {
+          streams[i]->tester.start(tests[first + i]);
           return std::nullopt;
         });
       }
-      for (int i = lane_count - 1; i >= 0; --i) {
+      for (int i = stream_count - 1; i >= 0; --i) {
         if (is_started[i]) {
-          attempt(trials[first + i], [&] { return lanes[i]->bench.finish(); });
+          attempt(tests[first + i], [&] { return streams[i]->tester.finish(); });
         }
       }
     }
@@ -205,18 +202,18 @@ TEST_P(state, streams) {
 }
 
 TEST_P(state, threads) {
-  expect_no_flaw("from several threads at once", [&] {
-    const std::vector<Trial>& trials = work_for_lanes();
-    std::latch all_started(lane_count);
+  expect_no_failure("from several threads at once", [&] {
+    const std::vector<GemmTestCase>& tests = concurrent_tests();
+    std::latch all_started(stream_count);
     const auto work = [&](std::uint64_t seed) {
       all_started.arrive_and_wait();
-      engine().device().make_current();
-      Lane lane(seed);
-      for (std::size_t i = 0; i < trials.size(); ++i) {
-        run_on(lane.bench, trials[(seed + i) % trials.size()]);
+      gemm_context().device().make_current();
+      StreamTester stream(seed);
+      for (std::size_t i = 0; i < tests.size(); ++i) {
+        run_on(stream.tester, tests[(seed + i) % tests.size()]);
       }
     };
-    std::vector<std::future<void>> threads(lane_count);
+    std::vector<std::future<void>> threads(stream_count);
     std::ranges::generate(threads, [&, seed = case_seed() / 2]() mutable {
       return std::async(std::launch::async, work, seed++);
     });

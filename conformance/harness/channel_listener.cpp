@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "conformance/harness/direct_log.h"
+#include "conformance/harness/standalone_output.h"
 #include "core/text/text.h"
 
 namespace gpuvet::conformance {
@@ -42,30 +42,30 @@ std::string id_of(const testing::TestInfo& test) {
 }
 
 void ChannelListener::OnTestStart(const testing::TestInfo& test) {
-  subject.running = {.id = id_of(test), .is_first = subject.results.empty()};
-  subject.worker->begin_case(id_of(test));
+  session.running = {.id = id_of(test), .is_first = session.results.empty()};
+  session.worker->begin_case(id_of(test));
 }
 
 void ChannelListener::OnTestEnd(const testing::TestInfo& test) {
-  const RunningCase ended = std::exchange(subject.running, {});
+  const RunningCase ended = std::exchange(session.running, {});
   CaseResult result = result_of(test);
-  // What the case reported says more, unless something failed besides.
+  // Prefer the case's own, more detailed report, unless a GoogleTest assertion failed as well.
   if (ended.reported && (ended.reported->outcome == Outcome::failed || !has_failed(result))) {
     result = *ended.reported;
   }
   result.gemm_type = ended.gemm_type();
   result.requested = ended.requested;
-  subject.results.push_back(result);
-  subject.worker->send(result);
-  if (!subject.worker->is_supervised()) {
+  session.results.push_back(result);
+  session.worker->send(result);
+  if (!session.worker->is_supervised()) {
     print_if_new_finding();
   }
   if (result.outcome != Outcome::passed && result.outcome != Outcome::skipped &&
-      subject.engine != nullptr) {
+      session.context != nullptr) {
     if (ended.next_problem && result.outcome != Outcome::failed) {
-      subject.worker->send(message::InFlight{.next_problem = ended.next_problem});
+      session.worker->send(message::InFlight{.next_problem = ended.next_problem});
     }
-    subject.worker->restart_if_dead(*subject.engine);
+    session.worker->restart_if_dead(*session.context);
   }
 }
 

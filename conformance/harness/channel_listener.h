@@ -2,13 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include "conformance/harness/subject.h"
+#include "conformance/harness/session.h"
 
 namespace gpuvet::conformance {
 
 std::string id_of(const testing::TestInfo& test);
 
-/// Tells the supervisor of each case as it starts and as it ends, and keeps its result.
+/// Reports the start and end of each case to the supervisor, and stores its result in the session.
 class ChannelListener : public testing::EmptyTestEventListener {
  public:
   void OnTestStart(const testing::TestInfo& test) override;

@@ -1,41 +1,40 @@
 #include "conformance/harness/harness.h"
 
-#include "conformance/gemm/test_case/workbench.h"
-#include "conformance/harness/problem_tally.h"
+#include "conformance/harness/refusal_tracker.h"
 #include "core/hash.h"
 #include "model/result/findings.h"
 
 namespace gpuvet::conformance {
 
 std::uint64_t case_seed() {
-  return hash(subject.running.id, subject.worker->options().seed);
+  return hash(session.running.id, session.worker->options().seed);
 }
 
 void label_case(DType dtype, const std::string& requested) {
-  subject.running.dtype = dtype;
-  subject.running.requested = requested;
+  session.running.dtype = dtype;
+  session.running.requested = requested;
   send_in_flight();
 }
 
 void send_in_flight(const std::string& replay) {
-  const RunningCase& running = subject.running;
-  subject.worker->send(
+  const RunningCase& running = session.running;
+  session.worker->send(
       message::InFlight{replay, running.gemm_type(), running.requested, running.next_problem});
 }
 
 void report(CaseResult result, const std::optional<GemmProblem>& problem) {
-  result.id = subject.running.id;
+  result.id = session.running.id;
   result.outcome = result.finding.empty() ? result.outcome : Outcome::failed;
-  waive(result, subject.waivers, problem);
-  std::optional<CaseResult>& standing = subject.running.reported;
-  if (standing) {
-    const Outcome before = standing->outcome;
-    merge_into(*standing, result);
-    if (standing->outcome == before) {
+  waive(result, session.waivers, problem);
+  std::optional<CaseResult>& reported = session.running.reported;
+  if (reported) {
+    const Outcome before = reported->outcome;
+    merge_into(*reported, result);
+    if (reported->outcome == before) {
       return;
     }
   } else {
-    standing = result;
+    reported = result;
   }
   if (result.outcome == Outcome::failed) {
     FAIL() << result.finding << ": " << result.message;
@@ -43,6 +42,12 @@ void report(CaseResult result, const std::optional<GemmProblem>& problem) {
   if (result.outcome != Outcome::passed) {
     GTEST_SKIP() << name_of(result.outcome) << ": " << result.message;
   }
+}
+
+void report_error(const VendorError& error, const std::optional<GemmProblem>& problem) {
+  const Failure failure = failure_of(error);
+  report({.message = failure.message, .finding = failure.finding, .cause = failure.symptom},
+         problem);
 }
 
 void skip(SkipReason reason, const std::string& message) {
@@ -53,17 +58,22 @@ void advise(const std::string& message) {
   report({.outcome = Outcome::advisory, .message = message});
 }
 
-void expect_no_defect(const std::function<Defect()>& check, const char* finding) {
+void expect_no_error(const std::function<void()>& action) {
   try {
-    if (const Defect defect = check()) {
-      report({.message = *defect, .finding = finding});
-    }
+    action();
   } catch (const Unsupported& refusal) {
     report_refusal(refusal);
   } catch (const VendorError& error) {
-    const Flaw flaw = flaw_of(error);
-    report({.message = flaw.text, .finding = flaw.finding, .cause = flaw.symptom});
+    report_error(error);
   }
+}
+
+void expect_no_defect(const std::function<Defect()>& check, const char* finding) {
+  expect_no_error([&] {
+    if (const Defect defect = check()) {
+      report({.message = *defect, .finding = finding});
+    }
+  });
 }
 
 Defect check_refused(const std::function<void()>& action) {

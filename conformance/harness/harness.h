@@ -6,12 +6,14 @@
 
 #include <gtest/gtest.h>
 
-#include "conformance/harness/subject.h"
+#include "conformance/harness/failure.h"
+#include "conformance/harness/session.h"
 #include "reference/output_check.h"
 
 namespace gpuvet::conformance {
 
-/// Base of a case's parameters. The name ends the case's id, by which baselines know it.
+/// Base class of a case's parameters. The name is the last part of the case's id, which baselines
+/// and waivers match.
 struct Named {
   std::string name;
 
@@ -22,36 +24,39 @@ struct Named {
 
 inline constexpr auto case_name = [](const auto& info) { return info.param.name; };
 
-inline const GemmContext& engine() {
-  return *subject.engine;
-}
-
-/// From the run's seed and the case's id alone, so that a case gets the same data when replayed.
+/// Depends only on the run's seed and the case's id, so a replayed case gets the same data.
 std::uint64_t case_seed();
 
-/// Says that the case asks the library for products of this type, and for which of the user's
-/// problems, if any. Call it before the first product.
+/// Records the case's GEMM type and the id of the user's problem that it checks, if any. Call it
+/// before the first GEMM.
 void label_case(DType dtype, const std::string& requested = "");
 
 /// Tells the supervisor what to record if the worker dies now. `replay` is the id of a case that
 /// runs just the call in flight.
 void send_in_flight(const std::string& replay = "");
 
-/// Tells more of the case than GoogleTest can hold. With a finding it is a failure, which a
-/// waiver may make known. `problem` is the one that failed. The gravest report of a case stands.
+/// Reports the running case's result; of several reports, the most severe wins. A result with a
+/// finding is a failure unless a waiver matches it. `problem` is the GEMM that failed.
 void report(CaseResult result, const std::optional<GemmProblem>& problem = std::nullopt);
 
-/// Use this and not GTEST_SKIP, which gives no reason. It does not leave the calling function.
+/// Reports an error that a vendor returned from a valid call.
+void report_error(const VendorError& error,
+                  const std::optional<GemmProblem>& problem = std::nullopt);
+
+/// Use this instead of GTEST_SKIP, which records no SkipReason. The caller must return itself.
 void skip(SkipReason reason, const std::string& message);
 
-/// Not as documented, by a check that may not fail a run.
+/// Reports unexpected behaviour that must not fail the run.
 void advise(const std::string& message);
 
-/// Fails the case with the defect or a vendor's error, or skips it if the target lacks the feature.
+/// Fails the case if `action` throws VendorError, and reports a refusal if it throws Unsupported.
+void expect_no_error(const std::function<void()>& action);
+
+/// Like expect_no_error(), and also fails the case if `check` returns a defect.
 void expect_no_defect(const std::function<Defect()>& check,
                       const char* finding = finding_class::wrong_result);
 
-/// Nothing if `action` throws std::invalid_argument.
+/// Returns a defect unless `action` throws std::invalid_argument.
 Defect check_refused(const std::function<void()>& action);
 
 }  // namespace gpuvet::conformance

@@ -1,3 +1,5 @@
+// Each of the target's libraries must get the right diagnostic when it or its symbols are missing.
+
 #include "conformance/harness/harness.h"
 #include "core/text/text.h"
 #include "loaders/api/errors.h"
@@ -11,13 +13,13 @@ struct LibraryCase : Named {
 
 std::vector<LibraryCase> library_cases() {
   std::vector<LibraryCase> cases;
-  for (const LibrarySpec& spec : subject.worker->target().libraries) {
+  for (const LibrarySpec& spec : session.worker->target().libraries) {
     cases.push_back({{spec.stem}, spec});
   }
   return cases;
 }
 
-/// Discovery sees an empty machine of the case's own, whatever the real one has.
+/// Points library discovery at an empty temporary root instead of the real machine.
 class LoaderFixture : public testing::TestWithParam<LibraryCase> {
  protected:
   void SetUp() override {
@@ -29,7 +31,7 @@ class LoaderFixture : public testing::TestWithParam<LibraryCase> {
     }
   }
 
-  /// The problem's code is empty if the library loaded.
+  /// The diagnostic's code is empty if the library loaded.
   Diagnostic load() const {
     const LoadContext context{{{sim_root_variable, root_->path()}}};
     try {
@@ -47,19 +49,19 @@ class LoaderFixture : public testing::TestWithParam<LibraryCase> {
 using loader = LoaderFixture;
 
 TEST_P(loader, missing_library) {
-  const Diagnostic problem = load();
-  EXPECT_EQ(problem.code, diagnostic_code::not_found);
-  EXPECT_TRUE(problem.cause.starts_with(GetParam().spec.stem + ".so")) << problem.cause;
-  EXPECT_EQ(problem.details, std::vector{"looked  " + folder_.string()});
+  const Diagnostic diagnostic = load();
+  EXPECT_EQ(diagnostic.code, diagnostic_code::not_found);
+  EXPECT_TRUE(diagnostic.cause.starts_with(GetParam().spec.stem + ".so")) << diagnostic.cause;
+  EXPECT_EQ(diagnostic.details, std::vector{"looked  " + folder_.string()});
 }
 
 TEST_P(loader, missing_symbols) {
   const LibrarySpec& spec = GetParam().spec;
   fs::create_symlink(install_prefix() / "lib/gpuvet/sim/libgpuvet_unrelated.so",
                      folder_ / (spec.stem + ".so.1"));
-  const Diagnostic problem = load();
-  ASSERT_EQ(problem.code, diagnostic_code::missing_symbol) << problem.cause;
-  EXPECT_EQ(problem.details.front(), "lacks   " + join(spec.interfaces.front(), ", "));
+  const Diagnostic diagnostic = load();
+  ASSERT_EQ(diagnostic.code, diagnostic_code::missing_symbol) << diagnostic.cause;
+  EXPECT_EQ(diagnostic.details.front(), "lacks   " + join(spec.interfaces.front(), ", "));
 }
 
 INSTANTIATE_TEST_SUITE_P(, loader, testing::ValuesIn(library_cases()), case_name);

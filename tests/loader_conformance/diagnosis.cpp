@@ -30,7 +30,7 @@ driver() {
 prefer() { export LD_LIBRARY_PATH="$R/$1:$LD_LIBRARY_PATH"; }
 )";
 
-/// None of the variables that steer the search or hide a device.
+/// Drops every variable that could steer the library search or hide a device.
 Environment neutral_environment(const fs::path& out) {
   Environment environment = current_environment();
   std::erase_if(environment, [](const auto& variable) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The loader cases build a machine from files and simulated libraries, and read what gpuvet says.
+// Each loader test builds a simulated machine from files and libraries, and runs gpuvet on it.
 
 #include <string>
 #include <vector>
@@ -15,7 +15,7 @@ using Phrases = std::vector<std::string>;
 
 struct SimMachine {
   std::string vendor = "nvidia";
-  std::string fields;  // A scenario's, without the braces.
+  std::string fields;  // JSON fields of the scenario, without the braces.
 
   /// Shell commands, run in the machine's root, which is $R. $SIM holds the simulated libraries,
   /// $FIXTURES the others, and $BIN the programs. They may call:
@@ -26,11 +26,11 @@ struct SimMachine {
   std::string setup;
 };
 
-/// A scenario's field for one fault. `more` are further fields of that fault.
+/// Returns a scenario's "faults" field with one fault. `more` holds further fields of that fault.
 std::string fault_field(const std::string& call, const std::string& action,
                         const std::string& more = "");
 
-/// What a command printed, on both streams. Paths are given from the machine's root.
+/// A command's stdout and stderr together, with the machine's root removed from paths.
 struct Transcript {
   int exit_code = 0;
   std::string text;
@@ -38,10 +38,10 @@ struct Transcript {
   void expect(int code, const Phrases& phrases) const;
 };
 
-/// Also fails the case if the simulated libraries saw a leak or a misuse.
+/// Runs a shell command. Fails the test if the simulated libraries saw a leak or a misuse.
 Transcript run_on(const SimMachine& machine, const std::string& command);
 
-/// What `gpuvet doctor --json` found. A name is an API's, or else "target NAME".
+/// The output of `gpuvet doctor --json`. Each `name` below is an API's name or "target NAME".
 class Diagnosis {
  public:
   explicit Diagnosis(const SimMachine& machine, const std::string& flags = "");
@@ -55,7 +55,7 @@ class Diagnosis {
                       const Phrases& phrases = {}) const;
   void expect_loaded(const std::string& name, const std::string& path,
                      const std::string& origin = "") const;
-  /// The run with this label has done a GEMM, on these libraries among others.
+  /// Expects that the run with this label completed a GEMM, and loaded at least these libraries.
   void expect_usable(const std::string& label, const Phrases& paths = {}) const;
 
  private:

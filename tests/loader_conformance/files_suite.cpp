@@ -1,4 +1,4 @@
-// Each kind of bad file, under the name of each library.
+// Replaces each vendor library with each kind of bad file.
 
 #include <fmt/format.h>
 
@@ -22,7 +22,7 @@ struct FileCase {
 
 class BadFile : public testing::TestWithParam<FileCase> {
  protected:
-  /// `damage` spoils $F, a copy that comes before the machine's own good one.
+  /// The shell command `damage` corrupts $F, a copy that is found before the machine's good one.
   static Diagnosis with_first_copy(const std::string& damage) {
     return Diagnosis({GetParam().vendor, "",
                       fmt::format("put first {0}; prefer first; F=first/{0}; {1}\n"
@@ -72,7 +72,7 @@ TEST_P(loader_files, truncated_file) {
 }
 
 TEST_P(loader_files, wrong_architecture) {
-  // The class byte, for 32 bits; and the machine, for IBM Z.
+  // Patch the ELF header: the class to 32-bit, and then the machine to IBM Z.
   for (const char* patch : {R"(printf '\001' | dd seek=4)", R"(printf '\026\000' | dd seek=18)"}) {
     const std::string damage = fmt::format("{} of=$F bs=1 conv=notrunc status=none", patch);
     const Diagnosis diagnosis = with_first_copy(damage);

@@ -1,4 +1,4 @@
-// --cuda-lib and --rocm-lib. A newer driver than the kernel module's runs on it, as compat ones do.
+// --cuda-lib and --rocm-lib. The pinned driver is newer than the kernel module, like cuda-compat.
 
 #include <algorithm>
 
@@ -30,10 +30,10 @@ void expect_pin_failure(const std::string& setup, const std::string& folder,
   EXPECT_EQ(diagnosis.exit_code(), 3);
 }
 
-/// A copy of a worker, run alone, that reports each of its starts.
-Transcript run_meddled(const std::string& setup, const std::string& variables = "") {
-  return run_on(with_pin(R"(cp "$BIN/gpuvet-probe" "$FIXTURES/libmeddler.so" .; )" + setup),
-                fmt::format("env LD_PRELOAD=./libmeddler.so {} ./gpuvet-probe --cuda-lib pin "
+/// Runs a copy of gpuvet-probe with the startup hook, which logs each time the process starts.
+Transcript run_hooked(const std::string& setup, const std::string& variables = "") {
+  return run_on(with_pin(R"(cp "$BIN/gpuvet-probe" "$FIXTURES/libstartup_hook.so" .; )" + setup),
+                fmt::format("env LD_PRELOAD=./libstartup_hook.so {} ./gpuvet-probe --cuda-lib pin "
                             "--target cublas --device '0'",
                             variables));
 }
@@ -115,48 +115,49 @@ TEST(loader_pinning, a_folder_of_links) {
 }
 
 TEST(loader_pinning, one_restart_with_the_same_name_and_arguments) {
-  const Transcript transcript = run_meddled("");
+  const Transcript transcript = run_hooked("");
   EXPECT_EQ(transcript.exit_code, 0);
   EXPECT_EQ(starts_in(transcript), 2) << transcript.text;
 }
 
 TEST(loader_pinning, no_restart_if_already_first) {
-  const Transcript transcript = run_meddled("prefer pin");
+  const Transcript transcript = run_hooked("prefer pin");
   EXPECT_EQ(transcript.exit_code, 0);
   EXPECT_EQ(starts_in(transcript), 1) << transcript.text;
 }
 
 TEST(loader_pinning, the_restart_fails) {
-  run_meddled("", "GPUVET_MEDDLE=delete-program").expect(3, {"pin-failed", "No such file"});
-  run_meddled("", "GPUVET_MEDDLE=disable-program").expect(3, {"pin-failed", "Permission denied"});
+  run_hooked("", "GPUVET_HOOK_ACTION=delete-program").expect(3, {"pin-failed", "No such file"});
+  run_hooked("", "GPUVET_HOOK_ACTION=disable-program")
+      .expect(3, {"pin-failed", "Permission denied"});
 }
 
 TEST(loader_pinning, a_stripped_variable_does_not_loop) {
-  const Transcript transcript = run_meddled("", "GPUVET_MEDDLE=clear-path");
+  const Transcript transcript = run_hooked("", "GPUVET_HOOK_ACTION=clear-path");
   transcript.expect(3, {"pin-failed", "something removed it"});
   EXPECT_EQ(starts_in(transcript), 2) << transcript.text;
 }
 
 TEST(loader_pinning, a_parents_restart_does_not_mislead) {
   const Transcript transcript =
-      run_meddled("driver other 590.1.1; prefer other", "GPUVET_RESTARTED=$$");
+      run_hooked("driver other 590.1.1; prefer other", "GPUVET_RESTARTED=$$");
   EXPECT_EQ(transcript.exit_code, 0);
   EXPECT_EQ(starts_in(transcript), 2) << transcript.text;
 }
 
-TEST(loader_pinning, a_preload_beats_it) {
+TEST(loader_pinning, a_preload_overrides_the_pin) {
   expect_pin_failure(
       "export LD_PRELOAD=usr/lib/libcuda.so.1", "pin",
       {"/usr/lib/libcuda.so.580.95.05 is mapped as well as the pinned", pinned_file});
 }
 
-TEST(loader_pinning, an_rpath_beats_it) {
+TEST(loader_pinning, an_rpath_overrides_the_pin) {
   expect_pin_failure(R"(driver app 590.1.1; cp "$FIXTURES/libdriver_user.so" app/
       export LD_PRELOAD=app/libdriver_user.so)",
                      "pin", {"/app/libcuda.so.590.1.1 is mapped as well", "RPATH"});
 }
 
-TEST(loader_pinning, a_rival_under_another_name) {
+TEST(loader_pinning, a_second_driver_under_another_name) {
   expect_pin_failure(R"(cp "$SIM/libcuda.so.1" shim.so; export LD_PRELOAD=./shim.so)", "pin",
                      {"/shim.so is mapped as well"});
 }

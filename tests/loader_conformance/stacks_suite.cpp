@@ -1,4 +1,4 @@
-// Whole files that do not work together, or not on this machine.
+// Intact libraries that do not work together, or do not work on this machine.
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@ constexpr const char* three_gpus = R"("nvml_order": [2, 0, 1], "devices": [
     {"name": "C", "uuid": "GPU-cccccccc-0000-0000-0000-000000000000",
      "mig_uuid": "MIG-dddddddd-0000-0000-0000-000000000000"}])";
 
-/// NVML's devices in its own order, each with the number that --device knows it by.
+/// Lists the devices in NVML's order, each followed by its --device index, or "-" if it is hidden.
 std::string numbering(const Diagnosis& diagnosis) {
   std::string text;
   for (const ApiDevice& gpu : diagnosis.api("nvml").devices) {

@@ -14,23 +14,23 @@ class ModelProblems {
 
   std::vector<GemmProblem> decode() const;
   std::vector<GemmProblem> prefill() const;
-  /// A library splits such sums among blocks, and the number of parts need not divide k.
+  /// Problems for split-K kernels, with a k that the number of splits may not divide.
   std::vector<GemmProblem> long_k() const;
-  /// Past 2^20 and 3 * 2^20, where the grids of matrix-vector kernels have run out.
+  /// Lengths past 2^20 and 3 * 2^20, where matrix-vector kernels have overflowed their grids.
   std::vector<GemmProblem> long_vectors() const;
-  /// Each is run with every one of an Lt library's first `algorithms` algorithms.
+  /// Problems to run with each of the first `algorithms` suggestions of an Lt library.
   std::vector<GemmProblem> for_each_algorithm() const;
 
   static constexpr int algorithms = 8;
 
  private:
-  /// The kernels for 8-bit inputs take only TN, with leading dimensions of whole 16 bytes.
+  /// The kernels for 8-bit inputs take only TN, with leading dimensions aligned to 16 bytes.
   bool has_8_bits() const { return format_of(input_of(dtype_)).bytes == 1; }
 
-  /// Just past `size`, by the least that the type's kernels take.
+  /// A size slightly above `size` that is not a multiple of a tile, but that the type supports.
   std::int64_t ragged(std::int64_t size) const { return size + (has_8_bits() ? 16 : 3); }
 
-  /// By default as a framework calls a linear layer: the weights are a transposed A.
+  /// The defaults match how frameworks call a linear layer: the weights are a transposed A.
   GemmProblem problem_of(Shape shape, double beta = 0, Transpose a = Transpose::yes,
                          Transpose b = Transpose::no) const;
 

@@ -3,30 +3,31 @@
 namespace gpuvet::conformance {
 namespace {
 
-/// In elements. A guard zone is this much longer than a line, so that a line too many shows.
+/// In elements. A guard zone is this much longer than the leading dimension, so that it catches an
+/// extra row or column.
 constexpr std::int64_t shortest_guard = 64;
 constexpr std::int64_t longest_copied_gap = 4096;
 
-/// Every trial's operands start at one address, where a cache that goes by address is stale.
+/// Successive operands start at the same address, which exposes a cache that is keyed by address.
 constexpr std::int64_t usual_offset = 2 * longest_copied_gap;
 
-std::int64_t member_extent(MatrixView view) {
+std::int64_t matrix_extent(MatrixView view) {
   view.batch = 1;
   view.storage.offset = 0;
   return view.extent();
 }
 
-/// With the long gaps cut down to two guard zones.
+/// Shortens each long gap to the length of two guard zones.
 MatrixView compacted(MatrixView view) {
-  const bool has_members = view.batch > 1 && view.storage.batch_stride != 0;
-  const std::int64_t between_members = view.storage.batch_stride - member_extent(view);
+  const bool is_strided = view.batch > 1 && view.storage.batch_stride != 0;
+  const std::int64_t batch_gap = view.storage.batch_stride - matrix_extent(view);
   if (view.storage.ld - view.line_length() > longest_copied_gap &&
-      (!has_members || between_members >= 2 * shortest_guard)) {
+      (!is_strided || batch_gap >= 2 * shortest_guard)) {
     view.storage.ld = view.line_length() + 2 * shortest_guard;
-  } else if (between_members <= longest_copied_gap) {
+  } else if (batch_gap <= longest_copied_gap) {
     return view;
   }
-  view.storage.batch_stride = has_members ? member_extent(view) + 2 * shortest_guard : 0;
+  view.storage.batch_stride = is_strided ? matrix_extent(view) + 2 * shortest_guard : 0;
   return view;
 }
 
@@ -43,7 +44,7 @@ OperandLayout::OperandLayout(const MatrixView& view, Number number, Placement pl
   } else {
     const std::int64_t guard = shortest_guard + std::min(view.storage.ld, longest_copied_gap);
     leading_ = placement == Placement::at_start ? 0 : guard;
-    // int8 stays on the 4 bytes that cuBLAS demands.
+    // cuBLAS requires int8 operands to be aligned to 4 bytes.
     trailing_ = placement != Placement::at_end ? guard : width_ == 1 ? -view.extent() & 3 : 0;
   }
   host_.storage.offset = leading_;
@@ -69,27 +70,28 @@ Storage OperandLayout::device_storage(std::size_t buffer_bytes) const {
 }
 
 std::vector<OperandLayout::Piece> OperandLayout::pieces(std::size_t buffer_bytes) const {
-  const Storage there = device_storage(buffer_bytes);
-  const Storage& here = host_.storage;
+  const Storage device = device_storage(buffer_bytes);
+  const Storage& host = host_.storage;
   std::vector<Piece> pieces;
-  const auto add = [&](std::int64_t member, std::int64_t line, std::int64_t length) {
+  const auto add = [&](std::int64_t batch_index, std::int64_t line, std::int64_t length) {
     const auto start = [&](const Storage& storage) -> std::size_t {
       return width_ *
-             (storage.offset + member * storage.batch_stride + line * storage.ld - leading_);
+             (storage.offset + batch_index * storage.batch_stride + line * storage.ld - leading_);
     };
-    pieces.push_back({start(here), start(there),
+    pieces.push_back({start(host), start(device),
                       static_cast<std::size_t>(width_ * (leading_ + length + trailing_))});
   };
   if (device_.extent() == 0 || host_.extent() - leading_ == device_.extent()) {
     add(0, 0, device_.extent());
     return pieces;
   }
-  for (std::int64_t member = 0; member < (here.batch_stride == 0 ? 1 : host_.batch); ++member) {
-    if (here.ld == there.ld) {
-      add(member, 0, member_extent(host_));
+  for (std::int64_t batch_index = 0; batch_index < (host.batch_stride == 0 ? 1 : host_.batch);
+       ++batch_index) {
+    if (host.ld == device.ld) {
+      add(batch_index, 0, matrix_extent(host_));
     }
-    for (std::int64_t line = 0; line < host_.lines() && here.ld != there.ld; ++line) {
-      add(member, line, host_.line_length());
+    for (std::int64_t line = 0; line < host_.lines() && host.ld != device.ld; ++line) {
+      add(batch_index, line, host_.line_length());
     }
   }
   return pieces;

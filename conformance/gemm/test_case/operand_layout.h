@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "conformance/gemm/test_case/trial.h"
+#include "conformance/gemm/test_case/gemm_test_case.h"
 
 namespace gpuvet::conformance {
 
@@ -10,7 +10,7 @@ namespace gpuvet::conformance {
 /// not copied, so a leading dimension of gigabytes costs no more than its elements.
 class OperandLayout {
  public:
-  /// In bytes.
+  /// A contiguous range to copy between host and device. Offsets are in bytes.
   struct Piece {
     std::size_t on_host;
     std::size_t on_device;
@@ -21,17 +21,17 @@ class OperandLayout {
   OperandLayout(const MatrixView& view, Number number, Placement placement);
 
   const Storage& host_storage() const { return host_.storage; }
-  /// The guard elements after the last one.
+  /// The number of guard elements after the operand.
   std::int64_t margin() const { return trailing_; }
   double host_bytes() const;
   double device_bytes() const;
 
-  /// These need a buffer of at least device_bytes().
+  /// Precondition of both: `buffer_bytes` is at least device_bytes().
   Storage device_storage(std::size_t buffer_bytes) const;
   std::vector<Piece> pieces(std::size_t buffer_bytes) const;
 
  private:
-  MatrixView device_;  // With no offset.
+  MatrixView device_;  // Its offset is 0.
   MatrixView host_;
   std::int64_t width_;
   Placement placement_;

@@ -2,16 +2,16 @@
 
 #include <functional>
 
-#include "conformance/gemm/test_case/trial.h"
+#include "conformance/gemm/test_case/gemm_test_case.h"
 
 namespace gpuvet::conformance {
 
-/// The smallest and plainest trial that it finds `fails` true for, within a few seconds' work.
-/// Precondition: it is true for `trial`.
-Trial shrink(Trial trial, const std::function<bool(const Trial&)>& fails);
+/// Searches for a few seconds for the smallest and simplest test case that still `fails`.
+/// Precondition: fails(test) is true.
+GemmTestCase shrink(GemmTestCase test, const std::function<bool(const GemmTestCase&)>& fails);
 
-/// What a shrunk trial still has that the plainest has not, such as "f64, transposed B". Sizes are
-/// left out, since one fault shows at many.
-std::string describe_conditions(const Trial& trial);
+/// Lists the features that shrinking could not remove, such as "f64, transb T". Sizes are omitted,
+/// since one bug shows at many sizes.
+std::string describe_conditions(const GemmTestCase& test);
 
 }  // namespace gpuvet::conformance

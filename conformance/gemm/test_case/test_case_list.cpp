@@ -1,10 +1,10 @@
-#include "conformance/gemm/test_case/trial_list.h"
+#include "conformance/gemm/test_case/test_case_list.h"
 
 namespace gpuvet::conformance {
 namespace {
 
-/// In elements; for int8 that is the 16 bytes of the widest load.
-constexpr std::int64_t aligned_line = 16;
+/// In elements. For 8-bit types this is the 16 bytes of the widest vector load.
+constexpr std::int64_t aligned_ld = 16;
 
 GemmProblem as_aligned_tn(GemmProblem problem) {
   const bool by_columns = problem.layout == Layout::column_major;
@@ -13,53 +13,54 @@ GemmProblem as_aligned_tn(GemmProblem problem) {
   const auto round_up = [](std::int64_t& size, std::int64_t unit) {
     size = (size + unit - 1) / unit * unit;
   };
-  round_up(problem.shape.k, aligned_line);
-  round_up(by_columns ? problem.shape.m : problem.shape.n, aligned_line / 2);
+  round_up(problem.shape.k, aligned_ld);
+  round_up(by_columns ? problem.shape.m : problem.shape.n, aligned_ld / 2);
   return problem;
 }
 
 }  // namespace
 
-TrialList::TrialList(DType dtype, std::uint64_t seed, bool mostly_tn)
+TestCaseList::TestCaseList(DType dtype, std::uint64_t seed, bool mostly_tn)
     : random_(seed), mostly_tn_(mostly_tn) {
   for (const Layout layout : {Layout::column_major, Layout::row_major}) {
     for (const Transpose a : {Transpose::no, Transpose::yes}) {
       for (const Transpose b : {Transpose::no, Transpose::yes}) {
-        forms_.push_back({dtype, layout, a, b});
+        variants_.push_back({dtype, layout, a, b});
       }
     }
   }
 }
 
-Trial& TrialList::add(GemmProblem form, Shape shape, Style style, std::int64_t batch) {
-  form.shape = shape;
-  form.batched = batch > 0;
-  form.batch = std::max<std::int64_t>(batch, 1);
-  if (style == Style::scaled) {
-    form.alpha = 2;
-    form.beta = -3;
+GemmTestCase& TestCaseList::add(GemmProblem variant, Shape shape, Preset preset,
+                                std::int64_t batch) {
+  variant.shape = shape;
+  variant.batched = batch > 0;
+  variant.batch = std::max<std::int64_t>(batch, 1);
+  if (preset == Preset::scaled) {
+    variant.alpha = 2;
+    variant.beta = -3;
   }
-  if (style == Style::scaled && is_fp8(form.dtype)) {
-    form.scale_a = 4;
-    form.scale_b = 0.5;
+  if (preset == Preset::scaled && is_fp8(variant.dtype)) {
+    variant.scale_a = 4;
+    variant.scale_b = 0.5;
   }
-  // Padding a million short lines would multiply the memory.
-  constexpr std::int64_t most_padded_lines = 1 << 14;
-  const bool pads = form.batch * std::max({shape.m, shape.n, shape.k}) <= most_padded_lines;
-  if (mostly_tn_ && pads && (style != Style::varied || between(0, 3) > 0)) {
-    form = as_aligned_tn(form);
+  // Padding a million short rows or columns would multiply the memory.
+  constexpr std::int64_t max_padded_lines = 1 << 14;
+  const bool pads = variant.batch * std::max({shape.m, shape.n, shape.k}) <= max_padded_lines;
+  if (mostly_tn_ && pads && (preset != Preset::random || between(0, 3) > 0)) {
+    variant = as_aligned_tn(variant);
   }
-  const std::int64_t least_multiple = form.dtype == DType::int8 ? 4 : 1;  // For cuBLAS.
-  Trial& trial = trials_.emplace_back(
-      Trial{with_storage(form, 0, style == Style::scaled && pads ? aligned_line : least_multiple)});
-  if (style == Style::varied) {
-    vary(trial);
+  const std::int64_t least_multiple = variant.dtype == DType::int8 ? 4 : 1;  // For cuBLAS.
+  GemmTestCase& test = tests_.emplace_back(GemmTestCase{
+      with_storage(variant, 0, preset == Preset::scaled && pads ? aligned_ld : least_multiple)});
+  if (preset == Preset::random) {
+    randomize(test);
   }
-  return trial;
+  return test;
 }
 
-void TrialList::vary(Trial& trial) {
-  GemmProblem& p = trial.problem;
+void TestCaseList::randomize(GemmTestCase& test) {
+  GemmProblem& p = test.problem;
   p.alpha = one_of({1, 1, -1, 2, -3});
   p.beta = one_of({0, 0, 1, 1, -1, 2, -3});
   p.alternate = one_of({false, false, true});
@@ -78,8 +79,8 @@ void TrialList::vary(Trial& trial) {
     p.scale_a = one_of({1, 2, 4});
     p.scale_b = one_of({1, 2});
   }
-  // Most of those in 8 bits stay where NVIDIA's libraries take them.
-  const std::int64_t granule = mostly_tn_ ? aligned_line : p.dtype == DType::int8 ? 4 : 1;
+  // Keep most 8-bit problems at the alignment that NVIDIA's libraries require.
+  const std::int64_t granule = mostly_tn_ ? aligned_ld : p.dtype == DType::int8 ? 4 : 1;
   const std::int64_t step = granule > 1 && between(0, 3) > 0 ? granule : 1;
   for (Storage* storage : {&p.a, &p.b, &p.c}) {
     storage->ld += step * one_of({0, 0, 1, 2, 3, 8, 13});
@@ -89,12 +90,12 @@ void TrialList::vary(Trial& trial) {
     storage->batch_stride += step * one_of({0, 1, 5, 8});
   }
   using enum Placement;
-  trial.placement =
+  test.placement =
       step > 1 ? one_of({aligned, c_unaligned})
                : one_of({aligned, aligned, unaligned, a_unaligned, b_unaligned, c_unaligned});
 }
 
-std::vector<std::int64_t> TrialList::shuffled(std::vector<std::int64_t> sizes) {
+std::vector<std::int64_t> TestCaseList::shuffled(std::vector<std::int64_t> sizes) {
   for (std::int64_t i = std::ssize(sizes) - 1; i > 0; --i) {
     std::swap(sizes[i], sizes[between(0, i)]);
   }

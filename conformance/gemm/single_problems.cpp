@@ -1,11 +1,10 @@
-#include "conformance/gemm/gemm_cases.h"
+#include "conformance/gemm/single_problems.h"
 
 #include <array>
-#include <cmath>
 
 #include <fmt/format.h>
 
-#include "conformance/gemm/test_case/trial_list.h"
+#include "conformance/gemm/test_case/test_case_list.h"
 #include "core/lists.h"
 
 namespace gpuvet::conformance {
@@ -23,7 +22,7 @@ constexpr std::array special_scalars{Scalars{"_accumulate", 1, 1}, Scalars{"_neg
                                      Scalars{"_alpha0", 0, 2},     Scalars{"_cleared", 0, 0},
                                      Scalars{"_untouched", 0, 1},  scaled};
 
-/// Odd, so that no line after the first is aligned for vectors.
+/// Odd, so that only the first row or column is aligned for vector loads.
 constexpr std::int64_t odd_padding = 3;
 
 /// Single elements, vectors, outer products, and sizes on and around powers of two.
@@ -52,30 +51,30 @@ GemmCase make_case(GemmProblem problem, Shape shape, Scalars scalars, std::int64
 
 }  // namespace
 
-std::vector<GemmProblem> all_forms() {
-  std::vector<GemmProblem> forms;
+std::vector<GemmProblem> all_variants() {
+  std::vector<GemmProblem> variants;
   for (const DType dtype : {DType::f32, DType::f64}) {
-    append_all(forms, TrialList(dtype, 0).forms());
+    append_all(variants, TestCaseList(dtype, 0).variants());
   }
-  return forms;
+  return variants;
 }
 
 std::vector<GemmCase> gemm_cases(Tier tier) {
   std::vector<GemmCase> cases;
-  for (const GemmProblem& form : all_forms()) {
+  for (const GemmProblem& variant : all_variants()) {
     for (const Shape shape : quick_shapes) {
-      cases.push_back(make_case(form, shape, plain));
+      cases.push_back(make_case(variant, shape, plain));
     }
     for (const Shape shape : padded_shapes) {
-      cases.push_back(make_case(form, shape, scaled, odd_padding));
+      cases.push_back(make_case(variant, shape, scaled, odd_padding));
     }
-    cases.push_back(make_case(form, {17, 33, 9}, plain, odd_padding));
+    cases.push_back(make_case(variant, {17, 33, 9}, plain, odd_padding));
     for (const Scalars scalars : special_scalars) {
-      cases.push_back(make_case(form, {17, 33, 9}, scalars));
+      cases.push_back(make_case(variant, {17, 33, 9}, scalars));
     }
     for (const Shape shape :
          tier == Tier::full ? std::span<const Shape>(full_shapes) : std::span<const Shape>()) {
-      cases.push_back(make_case(form, shape, scaled));
+      cases.push_back(make_case(variant, shape, scaled));
     }
   }
   return cases;
@@ -83,44 +82,35 @@ std::vector<GemmCase> gemm_cases(Tier tier) {
 
 std::vector<GemmCase> empty_cases() {
   std::vector<GemmCase> cases;
-  for (GemmProblem form : all_forms()) {
+  for (GemmProblem variant : all_variants()) {
     for (const Shape shape : empty_shapes) {
-      cases.push_back(make_case(form, shape, scaled));
+      cases.push_back(make_case(variant, shape, scaled));
     }
-    cases.push_back(make_case(form, {7, 5, 0}, plain));
-    form.batched = true;
-    form.batch = 0;
-    cases.push_back(make_case(form, {9, 5, 13}, scaled, odd_padding));
+    cases.push_back(make_case(variant, {7, 5, 0}, plain));
+    variant.batched = true;
+    variant.batch = 0;
+    cases.push_back(make_case(variant, {9, 5, 13}, scaled, odd_padding));
   }
   return cases;
 }
 
 std::vector<GemmCase> batched_cases(Tier tier) {
   std::vector<GemmCase> cases;
-  for (GemmProblem form : all_forms()) {
-    form.batched = true;
+  for (GemmProblem variant : all_variants()) {
+    variant.batched = true;
     for (const std::int64_t batch : {1, 2, 7}) {
-      form.batch = batch;
-      cases.push_back(make_case(form, {9, 5, 13}, scaled, odd_padding));
+      variant.batch = batch;
+      cases.push_back(make_case(variant, {9, 5, 13}, scaled, odd_padding));
     }
-    form.batch = 33;
-    cases.push_back(make_case(form, {16, 16, 16}, plain));
+    variant.batch = 33;
+    cases.push_back(make_case(variant, {16, 16, 16}, plain));
     if (tier == Tier::full) {
-      cases.push_back(make_case(form, {129, 127, 65}, scaled, odd_padding));
-      form.batch = 1025;
-      cases.push_back(make_case(form, {8, 7, 9}, plain));
+      cases.push_back(make_case(variant, {129, 127, 65}, scaled, odd_padding));
+      variant.batch = 1025;
+      cases.push_back(make_case(variant, {8, 7, 9}, plain));
     }
   }
   return cases;
-}
-
-GemmProblem with_fractional_scalars(GemmProblem problem) {
-  for (double* scalar : {&problem.alpha, &problem.beta}) {
-    if (std::abs(*scalar) > 1) {
-      *scalar /= 7;
-    }
-  }
-  return problem;
 }
 
 }  // namespace gpuvet::conformance

@@ -1,4 +1,4 @@
-#include "conformance/gemm/test_case/workbench.h"
+#include "conformance/gemm/test_case/gemm_tester.h"
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,6 @@
 #include "core/hash.h"
 #include "core/os/guarded_memory.h"
 #include "core/text/text.h"
-#include "model/result/result.h"
 #include "reference/output_check.h"
 
 namespace gpuvet::conformance {
@@ -17,39 +16,40 @@ namespace {
 
 constexpr std::string_view operand_names = "ABC";
 
-/// The rest is for other tenants, and for the library's workspace.
+/// The rest is left for other processes and for the library's workspace.
 constexpr double share_of_free_memory = 0.5;
-constexpr double bytes_not_worth_asking = 16 << 20;
+/// Below this, the free memory is not queried.
+constexpr double small_allocation_bytes = 16 << 20;
 
-std::array<OperandLayout, 3> layouts_of(const Trial& trial) {
+std::array<OperandLayout, 3> layouts_of(const GemmTestCase& test) {
   const auto layout = [&](const MatrixView& view, Number number, Placement this_one_unaligned) {
-    const Placement asked = trial.placement;
+    const Placement asked = test.placement;
     const bool is_for_one = asked >= Placement::a_unaligned && asked <= Placement::c_unaligned;
     return OperandLayout(view, number,
                          !is_for_one                   ? asked
                          : asked == this_one_unaligned ? Placement::unaligned
                                                        : Placement::aligned);
   };
-  const GemmProblem& problem = trial.problem;
+  const GemmProblem& problem = test.problem;
   return {layout(problem.view_a(), input_of(problem.dtype), Placement::a_unaligned),
           layout(problem.view_b(), input_of(problem.dtype), Placement::b_unaligned),
           layout(problem.view_c(), output_of(problem.dtype), Placement::c_unaligned)};
 }
 
-/// Small buffers double, so that a sweep allocates seldom.
+/// Rounds small buffers up to a power of two, so that a sweep seldom reallocates.
 std::size_t buffer_bytes_for(double needed) {
   constexpr std::size_t granule = GuardedMemory::granule;
   const auto bytes = static_cast<std::size_t>(needed);
-  return needed < bytes_not_worth_asking ? std::bit_ceil(std::max(bytes, 4 * granule))
+  return needed < small_allocation_bytes ? std::bit_ceil(std::max(bytes, 4 * granule))
                                          : (bytes + granule - 1) / granule * granule;
 }
 
-/// What checking needs besides the operands.
-double reference_bytes(const Trial& trial) {
-  const auto [m, n, k] = trial.problem.shape;
-  const auto batch = static_cast<double>(trial.problem.batch);
+/// The host memory that checking needs in addition to the operands.
+double reference_bytes(const GemmTestCase& test) {
+  const auto [m, n, k] = test.problem.shape;
+  const auto batch = static_cast<double>(test.problem.batch);
   const auto lines = static_cast<double>(m + n);
-  return trial.values != Values::reals && (trial.values != Values::one_product || k > 0)
+  return test.values != Values::reals && (test.values != Values::one_product || k > 0)
              ? 3 * sizeof(double) * batch * (lines + static_cast<double>(k))
              : sizeof(Expectation) *
                    (batch * static_cast<double>(m * n) + lines * static_cast<double>(k));
@@ -66,41 +66,32 @@ const char* symptom_of_wrong(Values values) {
 
 }  // namespace
 
-Flaw flaw_of(const VendorError& error) {
-  // In CUDA and HIP alike.
-  constexpr int illegal_address = 700;
-  constexpr int misaligned_address = 716;
-  if (error.status() == illegal_address || error.status() == misaligned_address) {
-    return {finding_class::memory, "a bad address on the device", error.what()};
-  }
-  return {finding_class::contract, "a valid call fails", error.what()};
-}
-
-Workbench::~Workbench() {
+GemmTester::~GemmTester() {
   if (is_queued_) {
     stream_.try_synchronize();
   }
 }
 
-std::optional<Flaw> Workbench::run(const Trial& trial) {
+std::optional<Failure> GemmTester::run(const GemmTestCase& test) {
   try {
-    start(trial);
+    start(test);
     return finish();
   } catch (const VendorError& error) {
-    return flaw_of(error);
+    return failure_of(error);
   }
 }
 
-void Workbench::require_room(const Trial& trial, const std::array<OperandLayout, 3>& layouts) {
-  double host = reference_bytes(trial);
+void GemmTester::require_memory(const GemmTestCase& test,
+                                const std::array<OperandLayout, 3>& layouts) {
+  double host = reference_bytes(test);
   double device = 0;
   double largest = 0;
   for (const OperandLayout& layout : layouts) {
-    host += 3 * layout.host_bytes();  // Sent, fetched, and the device's if that is the host.
+    host += 3 * layout.host_bytes();  // The upload, the download, and a CPU device's buffer.
     device += layout.device_bytes();
     largest = std::max(largest, layout.device_bytes());
   }
-  if (host + device < bytes_not_worth_asking) {
+  if (host + device < small_allocation_bytes) {
     return;
   }
   for (Operand& operand : operands_) {
@@ -109,7 +100,7 @@ void Workbench::require_room(const Trial& trial, const std::array<OperandLayout,
   const auto require = [&](std::string_view what, double needed, double available) {
     if (needed > available) {
       throw Unsupported(SkipReason::out_of_memory,
-                        fmt::format("{} needs {} of {}", to_string(trial.problem.shape),
+                        fmt::format("{} needs {} of {}", to_string(test.problem.shape),
                                     format_bytes(needed), what));
     }
   };
@@ -125,26 +116,26 @@ void Workbench::require_room(const Trial& trial, const std::array<OperandLayout,
   }
 }
 
-void Workbench::start(const Trial& trial, int calls) {
-  if (std::exchange(is_queued_, false)) {  // The last trial ended in an exception.
+void GemmTester::start(const GemmTestCase& test, int calls) {
+  if (std::exchange(is_queued_, false)) {  // The previous test case threw an exception.
     stream_.synchronize();
   }
   const GemmAbilities abilities = gemm_.abilities();
-  abilities.require(trial.problem.dtype);
-  if (are_integers(trial.values) && !sums_are_exact(trial.problem, trial.values)) {
-    throw NotApplicable(fmt::format("{} has no exact answer", to_string(trial.problem)));
+  abilities.require(test.problem.dtype);
+  if (are_integers(test.values) && !sums_are_exact(test.problem, test.values)) {
+    throw NotApplicable(fmt::format("{} has no exact answer", to_string(test.problem)));
   }
-  if (trial.placement == Placement::shared && trial.problem.dtype == DType::int8 &&
+  if (test.placement == Placement::shared && test.problem.dtype == DType::int8 &&
       abilities.unsigned_int8_right) {
     throw NotApplicable("the library reads A and B as different types");
   }
   inputs_.reset();
-  const std::array<OperandLayout, 3> layouts = layouts_of(trial);
-  require_room(trial, layouts);
+  const std::array<OperandLayout, 3> layouts = layouts_of(test);
+  require_memory(test, layouts);
 
-  on_host_ = on_device_ = trial.problem;
+  on_host_ = on_device_ = test.problem;
   InputOptions options{.unsigned_right =
-                           trial.problem.dtype == DType::int8 && abilities.unsigned_int8_right};
+                           test.problem.dtype == DType::int8 && abilities.unsigned_int8_right};
   constexpr std::array storages{&GemmProblem::a, &GemmProblem::b, &GemmProblem::c};
   for (std::size_t i = 0; i < operands_.size(); ++i) {
     std::optional<Buffer>& buffer = operands_[i].buffer;
@@ -157,8 +148,8 @@ void Workbench::start(const Trial& trial, int calls) {
     operands_[i].pieces = layouts[i].pieces(buffer->size());
     options.margins[i] = layouts[i].margin();
   }
-  inputs_ = random_inputs(on_host_, trial.values, hash(id_of(trial), seed_), options);
-  const bool is_shared = trial.placement == Placement::shared;
+  inputs_ = random_inputs(on_host_, test.values, hash(id_of(test), seed_), options);
+  const bool is_shared = test.placement == Placement::shared;
   if (is_shared) {
     inputs_->b = inputs_->a;
   }
@@ -166,7 +157,7 @@ void Workbench::start(const Trial& trial, int calls) {
   is_queued_ = true;
   for (std::size_t i = 0; i < operands_.size(); ++i) {
     for (const auto& [on_host, on_device, bytes] : operands_[i].pieces) {
-      stream_.upload(sent(i).subspan(on_host, bytes), operands_[i].buffer.value(), on_device);
+      stream_.upload(uploaded(i).subspan(on_host, bytes), operands_[i].buffer.value(), on_device);
     }
   }
   on_device_.alpha /= calls;
@@ -177,20 +168,20 @@ void Workbench::start(const Trial& trial, int calls) {
   }
 }
 
-std::optional<Flaw> Workbench::finish() {
+std::optional<Failure> GemmTester::finish() {
   for (std::size_t i = 0; i < operands_.size(); ++i) {
     Operand& operand = operands_[i];
-    // A download that does nothing must not pass where nothing should have changed.
-    operand.fetched.assign(sent(i).size(), std::byte{0x7b});
+    // Poison the destination, so that a download that does nothing cannot pass.
+    operand.downloaded.assign(uploaded(i).size(), std::byte{0x7b});
     for (const auto& [on_host, on_device, bytes] : operand.pieces) {
-      stream_.download(operand.buffer.value(), std::span(operand.fetched).subspan(on_host, bytes),
-                       on_device);
+      stream_.download(operand.buffer.value(),
+                       std::span(operand.downloaded).subspan(on_host, bytes), on_device);
     }
   }
   stream_.synchronize();
   is_queued_ = false;
-  if (std::optional<Flaw> flaw = check_memory()) {
-    return flaw;
+  if (std::optional<Failure> failure = check_memory()) {
+    return failure;
   }
   const GemmInputs& inputs = inputs_.value();
   const auto [defect, bits] =
@@ -201,52 +192,52 @@ std::optional<Flaw> Workbench::finish() {
   }
   const bool shows_poison =
       inputs.values != Values::unread && defect->find("got NaN") != std::string::npos;
-  return Flaw{
+  return Failure{
       finding_class::wrong_result, symptom_of_wrong(inputs.values),
       *defect +
           (shows_poison ? "\nNaN fills the padding of A and B, and C itself if beta is 0" : ""),
       inputs.values == Values::one_product ? std::optional(bits) : std::nullopt};
 }
 
-std::span<const std::byte> Workbench::sent(std::size_t operand) const {
+std::span<const std::byte> GemmTester::uploaded(std::size_t operand) const {
   const GemmInputs& inputs = inputs_.value();
   return (operand == 0 ? inputs.a : operand == 1 ? inputs.b : inputs.c).bytes();
 }
 
-std::optional<Flaw> Workbench::check_guard_pages() {
-  std::optional<Flaw> flaw;
+std::optional<Failure> GemmTester::check_guard_pages() {
+  std::optional<Failure> failure;
   for (std::size_t i = 0; i < operands_.size(); ++i) {
     const Buffer& buffer = operands_[i].buffer.value();
-    if (const auto at = GuardedMemory::take_trespass(buffer.handle()); at && !flaw) {
+    if (const auto at = GuardedMemory::take_trespass(buffer.handle()); at && !failure) {
       const auto past = *at - static_cast<std::ptrdiff_t>(buffer.size()) + 1;
-      flaw = {finding_class::memory, "an access outside an operand",
-              fmt::format("touched the guard page {} the buffer of {}",
-                          *at < 0 ? count_of(-*at, "byte") + " before"
-                                  : count_of(past, "byte") + " past the end of",
-                          operand_names[i])};
+      failure = {finding_class::memory, "an access outside an operand",
+                 fmt::format("touched the guard page {} the buffer of {}",
+                             *at < 0 ? count_of(-*at, "byte") + " before"
+                                     : count_of(past, "byte") + " past the end of",
+                             operand_names[i])};
     }
   }
-  return flaw;
+  return failure;
 }
 
-std::optional<Flaw> Workbench::check_memory() {
-  if (std::optional<Flaw> flaw = check_guard_pages()) {
-    return flaw;
+std::optional<Failure> GemmTester::check_memory() {
+  if (std::optional<Failure> failure = check_guard_pages()) {
+    return failure;
   }
   for (const std::size_t i : {0, 1}) {
-    const std::span<const std::byte> before = sent(i);
+    const std::span<const std::byte> before = uploaded(i);
     if (!before.empty() &&
-        std::memcmp(before.data(), operands_[i].fetched.data(), before.size()) != 0) {
-      const auto byte = std::ranges::mismatch(before, operands_[i].fetched).in1 - before.begin();
+        std::memcmp(before.data(), operands_[i].downloaded.data(), before.size()) != 0) {
+      const auto byte = std::ranges::mismatch(before, operands_[i].downloaded).in1 - before.begin();
       const auto width = static_cast<std::int64_t>(format_of(input_of(on_host_.dtype)).bytes);
-      return Flaw{finding_class::memory, "an input is written to",
-                  fmt::format("{} changed, at offset {}", operand_names[i],
-                              byte / width - (i == 0 ? on_host_.a : on_host_.b).offset)};
+      return Failure{finding_class::memory, "an input is written to",
+                     fmt::format("{} changed, at offset {}", operand_names[i],
+                                 byte / width - (i == 0 ? on_host_.a : on_host_.b).offset)};
     }
   }
   const Defect defect =
       check_padding(on_host_, inputs_.value().c.view(), {output_of(on_host_.dtype), output()});
-  return defect ? std::optional(Flaw{finding_class::memory, "a write outside C", *defect})
+  return defect ? std::optional(Failure{finding_class::memory, "a write outside C", *defect})
                 : std::nullopt;
 }
 

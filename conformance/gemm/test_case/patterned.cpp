@@ -1,0 +1,50 @@
+#include "conformance/gemm/test_case/patterned.h"
+
+#include <fmt/format.h>
+
+#include "core/hash.h"
+#include "worker/operands/gemm_buffers.h"
+
+namespace gpuvet::conformance {
+namespace {
+
+std::vector<AlgorithmRecord> algorithms_for(Gemm& gemm, const GemmProblem& problem,
+                                            GemmBuffers& buffers, int limit) {
+  return gemm.list_algorithms(problem, {buffers.a.buffer(), buffers.b.buffer(), buffers.c.buffer()},
+                              limit);
+}
+
+}  // namespace
+
+std::optional<Failure> run_patterned(const GemmContext& context, Operands& operands,
+                                     const GemmTestCase& test, std::uint64_t seed) {
+  Gemm& gemm = context.gemm();
+  try {
+    GemmBuffers buffers(context.site(), operands, gemm, test.problem);
+    Resource restore_algorithm;  // The library keeps its choice for later calls of this problem.
+    if (test.algorithm != 1) {
+      const auto algorithms = algorithms_for(gemm, test.problem, buffers, test.algorithm);
+      if (std::ssize(algorithms) < test.algorithm) {
+        throw NotApplicable(fmt::format("the library suggests no algorithm {}", test.algorithm));
+      }
+      gemm.use_algorithm(algorithms.back());
+      restore_algorithm = {&gemm, [&gemm, first = algorithms.front()](void* /*gemm*/) {
+                             gemm.use_algorithm(first);
+                           }};
+    }
+    if (const Defect defect = buffers.check_patterned(hash(id_of(test), seed))) {
+      return Failure{finding_class::wrong_result, "wrong values", *defect};
+    }
+    return std::nullopt;
+  } catch (const VendorError& error) {
+    return failure_of(error);
+  }
+}
+
+int count_algorithms(const GemmContext& context, Operands& operands, const GemmProblem& problem,
+                     int limit) {
+  GemmBuffers buffers(context.site(), operands, context.gemm(), problem);
+  return static_cast<int>(algorithms_for(context.gemm(), problem, buffers, limit).size());
+}
+
+}  // namespace gpuvet::conformance

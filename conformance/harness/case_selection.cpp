@@ -1,0 +1,63 @@
+#include "conformance/harness/case_selection.h"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "conformance/harness/channel_listener.h"
+#include "core/text/text.h"
+#include "core/text/wildcard.h"
+
+namespace gpuvet::conformance {
+namespace {
+
+/// An empty `only_suite` allows every suite.
+std::vector<std::string> matching_ids(const std::string& only_suite, const std::string& filter) {
+  const testing::UnitTest& all = *testing::UnitTest::GetInstance();
+  std::vector<std::string> ids;
+  for (int s = 0; s < all.total_test_suite_count(); ++s) {
+    const testing::TestSuite& suite = *all.GetTestSuite(s);
+    for (int t = 0; t < suite.total_test_count(); ++t) {
+      const std::string id = id_of(*suite.GetTestInfo(t));
+      if ((only_suite.empty() || only_suite == suite.name()) && matches_filter(filter, id)) {
+        ids.push_back(id);
+      }
+    }
+  }
+  return ids;
+}
+
+}  // namespace
+
+std::vector<std::string> inapplicable_suites(const Target& target) {
+  std::vector<std::string> suites;
+  if (!target.own_kernels) {
+    suites.emplace_back("own_kernels");
+  }
+  if (!target.is_lt) {
+    suites.emplace_back("algorithms");
+  }
+  return suites;
+}
+
+std::vector<std::string> select_cases(const Worker& worker) {
+  const WorkerOptions& options = worker.options();
+  std::string& filter = testing::GTEST_FLAG(filter);
+  // An inapplicable suite is still listed, and runs if the user names it.
+  for (const std::string& suite : inapplicable_suites(worker.target())) {
+    if (options.suite.empty() && filter.find(suite) == std::string::npos &&
+        !testing::GTEST_FLAG(list_tests)) {
+      filter += fmt::format("{}{}*", filter.find('-') == std::string::npos ? '-' : ':', suite);
+    }
+  }
+  std::vector<std::string> ids = worker.plan(matching_ids(options.suite, filter));
+  // GoogleTest prints its filter, so list every id only when no pattern selects them.
+  if (!options.resume_after.empty() || !options.skip.empty() ||
+      (!options.suite.empty() && filter != "*")) {
+    filter = join(ids, ":");
+  } else if (!options.suite.empty()) {
+    filter = options.suite + ".*";
+  }
+  return ids;
+}
+
+}  // namespace gpuvet::conformance

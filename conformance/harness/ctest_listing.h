@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/config/selection.h"
+
+namespace gpuvet::conformance {
+
+/// Implements --list-suites, which ctest/conformance_tests.cmake reads. Prints one line for each
+/// CTest test: "SUITE required|optional TARGET".
+void print_ctest_suites(const std::vector<Requirement>& requirements);
+
+}  // namespace gpuvet::conformance
