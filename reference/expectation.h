@@ -6,9 +6,9 @@
 
 namespace gpuvet {
 
-/// What one element of C must be.
+/// The reference value of one element of C.
 struct Expectation {
-  std::int64_t member = 0;
+  std::int64_t member = 0;  // The batch index.
   std::int64_t row = 0;
   std::int64_t column = 0;
   long double value = 0;
@@ -17,17 +17,21 @@ struct Expectation {
 
 using Indices = std::vector<std::int64_t>;
 
-/// The crossings of some rows and columns, in some batch members.
+/// Returns 0, 1, ..., count - 1.
+Indices first_indices(std::int64_t count);
+
+/// Selects every element that is in one of these matrices of the batch, rows and columns.
 struct Selection {
-  Indices members;
+  Indices batch_indices;
   Indices rows;
   Indices columns;
 };
 
+/// Computes the selected elements with Eigen, in higher precision than the library.
 std::vector<Expectation> expect(const GemmProblem& problem, const GemmInputs& inputs,
                                 const Selection& selection);
 
-/// Every element, by Eigen in higher precision. Costs as much as the GEMM.
+/// Computes every element, which costs as much as the GEMM.
 std::vector<Expectation> expect_all(const GemmProblem& problem, const GemmInputs& inputs);
 
 }  // namespace gpuvet

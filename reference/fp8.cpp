@@ -11,8 +11,8 @@ namespace {
 
 constexpr unsigned sign_bit = 0x80;
 
-/// OCP's forms give their highest codes to NaN and, in E5M2, infinity. FNUZ has neither those nor a
-/// negative zero, whose code is its NaN.
+/// The OCP formats use their highest codes for NaN and, in E5M2, infinity. The FNUZ formats have no
+/// infinity, and use the code of negative zero for NaN.
 class Fp8Format {
  public:
   Fp8Format(Number number, unsigned largest_code)
@@ -44,7 +44,7 @@ class Fp8Format {
   }
 
  private:
-  /// A mantissa that rounds up carries into the exponent, which is right.
+  /// A mantissa that rounds up correctly carries into the exponent.
   unsigned code_of_magnitude(double magnitude) const {
     if (magnitude < smallest_normal_) {
       return static_cast<unsigned>(

@@ -6,11 +6,11 @@
 
 namespace gpuvet {
 
-// Precondition of both: `number` is one of the four formats of FP8.
+// Precondition of both functions: `number` is one of the four FP8 formats.
 
 double decode_fp8(Number number, std::byte code);
 
-/// The nearest finite value, with ties to even; NaN for NaN.
+/// Rounds to the nearest finite value, with ties to even. NaN stays NaN.
 std::byte encode_fp8(Number number, double value);
 
 }  // namespace gpuvet

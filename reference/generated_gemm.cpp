@@ -1,6 +1,5 @@
 #include "reference/generated_gemm.h"
 
-#include <numeric>
 #include <set>
 
 #include <Eigen/Core>
@@ -11,56 +10,51 @@ namespace gpuvet {
 namespace {
 
 Indices sample_of(std::int64_t count, Random& random) {
-  constexpr int random_lines = 8;
+  constexpr int random_count = 8;
   constexpr std::int64_t largest_tile = 256;
   std::set<std::int64_t> indices{0, count - 1};
   for (std::int64_t tile = 4; tile <= largest_tile; tile *= 2) {
     indices.insert((count - 1) / tile * tile);
   }
-  for (int i = 0; i < random_lines; ++i) {
+  for (int i = 0; i < random_count; ++i) {
     indices.insert(static_cast<std::int64_t>(random() % count));
   }
   return {indices.begin(), indices.end()};
 }
 
-Indices first_indices(std::int64_t count) {
-  Indices indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
-  return indices;
-}
-
-/// Some rows of A times some columns of B. A block of k at a time, so that memory stays small.
-Eigen::MatrixXd multiply_lines(const Generator& a, const Generator& b, std::int64_t member,
-                               const Indices& rows, const Indices& columns, std::int64_t k) {
+/// Multiplies some rows of A by some columns of B, one block of k at a time to save memory.
+Eigen::MatrixXd partial_product(const Generator& a, const Generator& b, std::int64_t batch_index,
+                                const Indices& rows, const Indices& columns, std::int64_t k) {
   std::array<std::byte, MatrixView::longest_run * sizeof(double)> bytes{};
-  Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(std::ssize(rows), std::ssize(columns));
+  Eigen::MatrixXd products = Eigen::MatrixXd::Zero(std::ssize(rows), std::ssize(columns));
   Eigen::MatrixXd left;
   Eigen::MatrixXd right;
   for (std::int64_t step = 0; step < k; step += MatrixView::longest_run) {
     const std::int64_t depth = std::min(MatrixView::longest_run, k - step);
-    left.resize(depth, sums.rows());
-    right.resize(depth, sums.cols());
-    for (Eigen::Index i = 0; i < sums.rows(); ++i) {
-      a.write({member, rows[i], step, 0, depth}, false, bytes.data());
+    left.resize(depth, products.rows());
+    right.resize(depth, products.cols());
+    for (Eigen::Index i = 0; i < products.rows(); ++i) {
+      a.write({batch_index, rows[i], step, 0, depth}, false, bytes.data());
       ArrayView{a.number, bytes}.read(0, std::span(&left(0, i), depth));
     }
-    for (Eigen::Index j = 0; j < sums.cols(); ++j) {
-      b.write({member, step, columns[j], 0, depth}, true, bytes.data());
+    for (Eigen::Index j = 0; j < products.cols(); ++j) {
+      b.write({batch_index, step, columns[j], 0, depth}, true, bytes.data());
       ArrayView{b.number, bytes}.read(0, std::span(&right(0, j), depth));
     }
-    sums.noalias() += left.transpose() * right;
+    products.noalias() += left.transpose() * right;
   }
-  return sums;
+  return products;
 }
 
-/// `largest_kept` bounds |beta c|. A library may round the product before it adds that.
-Tolerance tolerance_of_storing(DType dtype, double largest_kept) {
+/// The error of rounding the accumulator to a narrower C. `largest_beta_c` bounds |beta c|; a
+/// library may round the product once more before it adds that term.
+Tolerance tolerance_of_storing(DType dtype, double largest_beta_c) {
   const int bits = format_of(output_of(dtype)).precision_bits;
   if (bits == format_of(accumulator_of(dtype)).precision_bits) {
     return {};
   }
-  const double unit = std::ldexp(largest_kept > 0 ? 2.0 : 1.0, 1 - bits);
-  return {std::ldexp(1.0, bits) - largest_kept, unit * largest_kept, unit};
+  const double unit = std::ldexp(largest_beta_c > 0 ? 2.0 : 1.0, 1 - bits);
+  return {std::ldexp(1.0, bits) - largest_beta_c, unit * largest_beta_c, unit};
 }
 
 }  // namespace
@@ -76,9 +70,9 @@ PatternedGemm patterned_gemm(const GemmProblem& problem, std::uint64_t seed, boo
   const auto distinct = [&](std::int64_t size, std::int64_t period) {
     return first_indices(std::min(size + problem.batch - 1, period));
   };
-  const Eigen::MatrixXd sums =
-      multiply_lines(gemm.a, gemm.b, 0, distinct(problem.shape.m, Generator::row_period),
-                     distinct(problem.shape.n, Generator::column_period), problem.shape.k);
+  const Eigen::MatrixXd products =
+      partial_product(gemm.a, gemm.b, 0, distinct(problem.shape.m, Generator::row_period),
+                      distinct(problem.shape.n, Generator::column_period), problem.shape.k);
   Eigen::MatrixXd c(Generator::row_period, Generator::column_period);
   const std::span values(c.data(), c.size());
   std::ranges::generate(values, [&] {
@@ -86,7 +80,7 @@ PatternedGemm patterned_gemm(const GemmProblem& problem, std::uint64_t seed, boo
   });
   gemm.c = Generator::periodic(output_of(problem.dtype), values);
   c *= problem.beta;
-  c.topLeftCorner(sums.rows(), sums.cols()) += problem.factor() * sums;
+  c.topLeftCorner(products.rows(), products.cols()) += problem.factor() * products;
   gemm.answer = Generator::periodic(output_of(problem.dtype), values);
   gemm.tolerance = tolerance_of_storing(problem.dtype, std::abs(problem.beta) * largest);
   return gemm;
@@ -105,13 +99,13 @@ RandomGemm random_gemm(const GemmProblem& problem, std::uint64_t seed, bool unsi
                   has_integers ? Tolerance{} : normal_tolerance(problem)};
   const Indices rows = sample_of(problem.shape.m, random);
   const Indices columns = sample_of(problem.shape.n, random);
-  for (const std::int64_t member : std::set<std::int64_t>{0, problem.batch - 1}) {
-    const Eigen::MatrixXd sums =
-        multiply_lines(gemm.a, gemm.b, member, rows, columns, problem.shape.k);
-    for (Eigen::Index j = 0; j < sums.cols(); ++j) {
-      for (Eigen::Index i = 0; i < sums.rows(); ++i) {
+  for (const std::int64_t batch_index : std::set<std::int64_t>{0, problem.batch - 1}) {
+    const Eigen::MatrixXd products =
+        partial_product(gemm.a, gemm.b, batch_index, rows, columns, problem.shape.k);
+    for (Eigen::Index j = 0; j < products.cols(); ++j) {
+      for (Eigen::Index i = 0; i < products.rows(); ++i) {
         gemm.sample.push_back(
-            {member, rows[i], columns[j], sums(i, j), gemm.tolerance.at(sums(i, j))});
+            {batch_index, rows[i], columns[j], products(i, j), gemm.tolerance.at(products(i, j))});
       }
     }
   }
@@ -121,9 +115,9 @@ RandomGemm random_gemm(const GemmProblem& problem, std::uint64_t seed, bool unsi
 Defect check_sample(const RandomGemm& gemm, const MatrixView& view, Number number,
                     std::span<const double> values) {
   for (std::size_t i = 0; i < gemm.sample.size(); ++i) {
-    const auto& [member, row, column, value, tolerance] = gemm.sample[i];
+    const auto& [batch_index, row, column, value, tolerance] = gemm.sample[i];
     if (!(std::abs(values[i] - value) <= tolerance)) {
-      return describe_wrong_element(view, number, view.index(member, row, column), values[i],
+      return describe_wrong_element(view, number, view.index(batch_index, row, column), values[i],
                                     static_cast<double>(value), gemm.tolerance);
     }
   }
@@ -138,7 +132,8 @@ Tolerance normal_tolerance(const GemmProblem& problem) {
   // For f64 the reference is no more precise than the library.
   const double worst_case =
       bound(deviations_in_largest_sum * deviation, 0) * (problem.dtype == DType::f64 ? 2 : 1);
-  const double cap = deviation * std::max(0.5, std::ldexp(k / 16, 1 - summed_bits(problem.dtype)));
+  const double cap =
+      deviation * std::max(0.5, std::ldexp(k / 16, 1 - accumulator_bits(problem.dtype)));
   const double storing = tolerance_of_storing(problem.dtype, 0).relative;
   return {0, std::min(worst_case, cap) * (1 + storing), storing};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 // GEMMs whose operands come from generators, so that the host never holds a whole matrix.
-// `unsigned_right` is as in InputOptions. Precondition of both: sums_are_exact(problem).
+// See InputOptions for `unsigned_right`. Precondition of both kinds: sums_are_exact(problem).
 
 #include "reference/generator.h"
 #include "reference/mismatch.h"
@@ -14,9 +14,9 @@ namespace gpuvet {
 struct PatternedGemm {
   Generator a;
   Generator b;
-  Generator c;  // Before the call. It matters only if beta is not 0.
+  Generator c;  // The initial C, which matters only if beta is not 0.
   Generator answer;
-  Tolerance tolerance;  // Not zero only where a 16-bit C cannot hold the answer.
+  Tolerance tolerance;  // Zero unless a 16-bit C cannot hold the answer exactly.
 };
 
 PatternedGemm patterned_gemm(const GemmProblem& problem, std::uint64_t seed, bool unsigned_right);
@@ -26,18 +26,18 @@ struct RandomGemm {
   Generator a;
   Generator b;
   Tolerance tolerance;
-  /// Eigen's answer where a few rows and columns cross, in the first and last matrix of a batch:
-  /// the first and the last, some in the last tile of each likely size, and seeded random ones.
+  /// Eigen's values for a few rows and columns of the first and last matrix of the batch: the first
+  /// and last, the start of the last tile for each likely tile size, and some chosen at random.
   std::vector<Expectation> sample;
 };
 
 RandomGemm random_gemm(const GemmProblem& problem, std::uint64_t seed, bool unsigned_right);
 
-/// `values` are those of C at the places of the sample, in its order.
+/// `values` holds the elements of C at the positions in `gemm.sample`, in the same order.
 Defect check_sample(const RandomGemm& gemm, const MatrixView& view, Number number,
                     std::span<const double> values);
 
-/// How far a right library's element may lie from Eigen's on standard normal inputs.
+/// How far a correct library's element may lie from Eigen's on standard normal inputs.
 /// docs/error-bounds.md derives it.
 Tolerance normal_tolerance(const GemmProblem& problem);
 

@@ -22,7 +22,7 @@ std::uint32_t scramble(std::uint32_t x) {
   return x ^ (x >> 16);
 }
 
-/// The middles of table_size equally likely ranges of the standard normal distribution.
+/// The standard normal quantiles at (i + 0.5) / table_size.
 std::vector<double> normal_quantiles() {
   std::vector<double> quantiles(table_size);
   double x = 0;
@@ -48,23 +48,23 @@ std::vector<std::uint64_t> table_of(Number number, std::span<const double> value
   return table;
 }
 
-/// In separate loops, so that the hashing vectorises.
+/// Hashing and table look-up are separate loops, so that the hashing vectorises.
 template <class Bits>
 void write_as(const Generator& generator, const MatrixView::Run& run, bool down_column,
               std::byte* destination) {
-  const auto member = static_cast<std::uint32_t>(run.member);
+  const auto batch_index = static_cast<std::uint32_t>(run.member);
   const auto length = static_cast<std::uint32_t>(run.length);
   const bool periodic_rows = generator.periodic_rows;
   const bool periodic_columns = generator.periodic_columns;
   const std::uint32_t key =
-      generator.key + (periodic_rows || periodic_columns ? 0 : member) * 0x7feb352dU;
+      generator.key + (periodic_rows || periodic_columns ? 0 : batch_index) * 0x7feb352dU;
   std::array<std::uint32_t, MatrixView::longest_run> hashes;
   for (std::uint32_t i = 0; i < length; ++i) {
     const std::uint32_t row = static_cast<std::uint32_t>(run.row) + (down_column ? i : 0);
     const std::uint32_t column = static_cast<std::uint32_t>(run.column) + (down_column ? 0 : i);
-    const std::uint32_t x = periodic_rows ? (row + member) % Generator::row_period : row;
+    const std::uint32_t x = periodic_rows ? (row + batch_index) % Generator::row_period : row;
     const std::uint32_t y =
-        periodic_columns ? (column + member) % Generator::column_period : column;
+        periodic_columns ? (column + batch_index) % Generator::column_period : column;
     hashes[i] = periodic_rows && periodic_columns
                     ? (x + y * Generator::row_period) << (32 - Generator::table_bits)
                     : scramble(scramble(key ^ y) + x * 0x9e3779b9U);

@@ -36,19 +36,19 @@ struct Generator {
   /// Repeats `values`, a column-major matrix of row_period by column_period.
   static Generator periodic(Number number, std::span<const double> values);
 
-  /// What stands between the lines of a matrix: NaN, where the format has one.
+  /// The bit pattern for leading-dimension padding: NaN, if the format has one.
   std::uint64_t padding() const;
 
   /// Writes a run's elements, down a column or else along a row. The run's `first` is ignored.
   void write(const MatrixView::Run& run, bool down_column, std::byte* destination) const;
 };
 
-/// The elements of a matrix with all its padding. Precondition: no offset, and tight batch strides.
+/// The number of elements, including padding. Precondition: no offset, and tight batch strides.
 inline std::int64_t padded_elements(const MatrixView& view) {
   return view.storage.ld * view.lines() * view.batch;
 }
 
-/// Fills padded_elements(view) elements, on several threads if they are many.
+/// Fills padded_elements(view) elements, using several threads for a large matrix.
 void generate(const Generator& generator, const MatrixView& view, std::byte* destination);
 HostArray generate(const Generator& generator, const MatrixView& view);
 

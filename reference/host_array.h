@@ -8,7 +8,7 @@
 
 namespace gpuvet {
 
-/// Elements of any format, read as doubles, which hold them all exactly.
+/// Reads elements of any format as doubles, which represent all of them exactly.
 struct ArrayView {
   Number number;
   std::span<const std::byte> bytes;
@@ -17,12 +17,12 @@ struct ArrayView {
   void read(std::int64_t first, std::span<double> values) const;
 };
 
-/// Starts out as poison, so whatever is never set is NaN.
+/// An array of any number format. A floating-point element is NaN until it is set.
 class HostArray {
  public:
   HostArray(Number number, std::int64_t elements);
 
-  /// These round to the nearest. Precondition for an integer format: it holds the values.
+  /// These round to nearest. Precondition: an integer format can represent the values.
   void set(std::int64_t index, double value) { write(index, {&value, 1}); }
   void write(std::int64_t first, std::span<const double> values);
   void fill(std::int64_t first, std::int64_t count, double value);

@@ -8,10 +8,9 @@
 namespace gpuvet {
 namespace {
 
-constexpr int largest_usual_integer = 4;
 constexpr double padding_of_c = 12345.5;
 
-/// Several integers from each random number, since making inputs is much of a case's time.
+/// Draws eight integers from each random number, since generating inputs dominates many cases.
 class IntegerSource {
  public:
   IntegerSource(int largest, Random& random) : random_(random) {
@@ -36,13 +35,13 @@ class IntegerSource {
   int bytes_left_ = 0;
 };
 
-/// Never a subnormal, which a device may flush.
+/// Uniform in [-1, 1), but never subnormal, since a device may flush those.
 double draw_real(Number number, Random& random) {
   const double value = static_cast<double>(static_cast<std::int64_t>(random())) * 0x1p-63;
   return std::abs(value) < format_of(number).smallest_normal ? 0.5 : value;
 }
 
-/// From 1 to 2, of either sign.
+/// Returns a magnitude from 1 to 2, with a random sign.
 double draw_mantissa(Random& random) {
   const double value = draw_real(Number::f64, random);
   return value + std::copysign(1.0, value);
@@ -60,28 +59,8 @@ void fill_matrix(HostArray& matrix, const MatrixView& view, auto value) {
   });
 }
 
-double largest_sum(const GemmProblem& problem, double largest, double terms) {
-  return std::max(1.0, std::abs(problem.factor())) * largest * largest * terms +
-         std::abs(problem.beta) * largest;
-}
-
-bool holds(int bits, double magnitude) {
-  return magnitude < std::ldexp(1.0, bits);
-}
-
-bool sums_hold(const GemmProblem& problem, Values values, double largest) {
-  const auto k = static_cast<double>(problem.shape.k);
-  // FP8's few bits would hold no long sum in the worst case. By Hoeffding's inequality, k terms of
-  // random sign pass the size of 16 sqrt(k) of the largest with a chance below 10^-55.
-  const double terms =
-      is_fp8(problem.dtype) && values != Values::cancelling ? std::min(k, 16 * std::sqrt(k)) : k;
-  return holds(summed_bits(problem.dtype), largest * largest * terms) &&
-         holds(format_of(accumulator_of(problem.dtype)).precision_bits,
-               largest_sum(problem, largest, terms));
-}
-
 /// Zeroes the first and last row and column, a run of each, and a few others.
-void zero_some_lines(HostArray& matrix, const MatrixView& view, Random& random) {
+void zero_rows_and_columns(HostArray& matrix, const MatrixView& view, Random& random) {
   const auto choose = [&](std::int64_t count) {
     std::vector<bool> chosen(count);
     for (std::int64_t i = 0; i < count && count > 2; ++i) {
@@ -106,7 +85,7 @@ void fill_integers(GemmInputs& inputs, const GemmProblem& problem, const InputOp
                    Random& random) {
   IntegerSource next(largest_integer(problem, inputs.values), random);
   const auto positive = [&](auto...) { return std::min<double>(std::abs(next()), INT8_MAX); };
-  // MKL may saturate a sum of two products at 16 bits, so the operands take turns to be large.
+  // MKL may saturate a sum of two products at 16 bits, so only one factor at a time is large.
   const auto term_beside_unsigned = [&](const HostArray& matrix, std::int64_t step) {
     if (matrix.view().number == Number::u8) {
       return step % 2 == 0 ? 2 * positive() - 1 : positive();
@@ -117,27 +96,25 @@ void fill_integers(GemmInputs& inputs, const GemmProblem& problem, const InputOp
   if (problem.beta != 0) {
     fill_matrix(inputs.c, problem.view_c(), [&](auto...) { return next(); });
   }
+  // `term` gives an element of A or B from its position along k.
+  const auto fill_a_and_b = [&](auto term) {
+    fill_matrix(inputs.a, problem.view_a(), [&](auto, auto step) { return term(inputs.a, step); });
+    fill_matrix(inputs.b, problem.view_b(), [&](auto step, auto) { return term(inputs.b, step); });
+  };
   if (inputs.values == Values::cancelling) {
-    const bool a_has_signs = problem.layout == Layout::column_major;  // It is then the signed one.
-    const auto term = [&](bool has_signs, std::int64_t step) {
-      return has_signs && step >= problem.shape.k / 2 ? -positive() : positive();
-    };
-    fill_matrix(inputs.a, problem.view_a(),
-                [&](auto /*row*/, auto step) { return term(a_has_signs, step); });
-    fill_matrix(inputs.b, problem.view_b(),
-                [&](auto step, auto /*column*/) { return term(!a_has_signs, step); });
+    // Only the left operand of the column-major form is sure to be signed.
+    const HostArray& left = problem.layout == Layout::column_major ? inputs.a : inputs.b;
+    fill_a_and_b([&](const HostArray& matrix, std::int64_t step) {
+      return &matrix == &left && step >= problem.shape.k / 2 ? -positive() : positive();
+    });
   } else if (inputs.values != Values::unread && options.unsigned_right) {
-    fill_matrix(inputs.a, problem.view_a(),
-                [&](auto /*row*/, auto step) { return term_beside_unsigned(inputs.a, step); });
-    fill_matrix(inputs.b, problem.view_b(),
-                [&](auto step, auto /*column*/) { return term_beside_unsigned(inputs.b, step); });
+    fill_a_and_b(term_beside_unsigned);
   } else if (inputs.values != Values::unread) {
-    fill_matrix(inputs.a, problem.view_a(), [&](auto...) { return next(); });
-    fill_matrix(inputs.b, problem.view_b(), [&](auto...) { return next(); });
+    fill_a_and_b([&](const auto&...) { return next(); });
   }
 }
 
-/// Each normal value of an 8-bit format is as likely as any other.
+/// Draws uniformly from the normal values of an FP8 format.
 double draw_fp8(Number number, Random& random) {
   for (;;) {
     const double value = decode_fp8(number, static_cast<std::byte>(random()));
@@ -148,7 +125,7 @@ double draw_fp8(Number number, Random& random) {
 }
 
 void fill_one_product(GemmInputs& inputs, const GemmProblem& problem, Random& random) {
-  // Beyond the range of the next narrower type, and well inside this one's.
+  // The scale underflows in the next narrower type, but is well within this type's range.
   const double scale =
       std::exp2(std::ilogb(format_of(input_of(problem.dtype)).smallest_normal) / 3);
   const bool has_few_values = is_fp8(problem.dtype);
@@ -177,35 +154,10 @@ void fill_reals(HostArray& matrix, const MatrixView& view, Random& random) {
 
 }  // namespace
 
-int largest_integer(const GemmProblem& problem, Values values) {
-  const auto k = static_cast<double>(problem.shape.k);
-  int largest = problem.dtype == DType::int8 ? -INT8_MIN : largest_usual_integer;
-  // A sum of k terms of random sign seldom passes the size of 2 sqrt(k) of the largest.
-  const auto fits = [&] {
-    return sums_hold(problem, values, largest) &&
-           (values == Values::cancelling ||
-            holds(format_of(output_of(problem.dtype)).precision_bits,
-                  largest_sum(problem, largest, 2 * std::sqrt(k))));
-  };
-  while (largest > 1 && !fits()) {
-    largest /= 2;
-  }
-  return largest;
-}
-
 std::array<Number, 2> input_numbers(const GemmProblem& problem, bool unsigned_right) {
   const Number left = input_of(problem.dtype);
   const Number right = unsigned_right ? Number::u8 : right_input_of(problem.dtype);
   return problem.layout == Layout::column_major ? std::array{left, right} : std::array{right, left};
-}
-
-bool sums_are_exact(const GemmProblem& problem, Values values) {
-  const auto is_whole = [](double scalar) { return scalar == std::trunc(scalar); };
-  // A scale that is no power of two may round, wherever the library applies it.
-  const auto only_shifts = [](double scale) { return scale == std::exp2(std::logb(scale)); };
-  return is_whole(problem.alpha) && is_whole(problem.factor()) && is_whole(problem.beta) &&
-         only_shifts(problem.scale_a) && only_shifts(problem.scale_b) &&
-         sums_hold(problem, values, 1);
 }
 
 HostArray random_matrix(Number number, const MatrixView& view, Values values, Random& random) {
@@ -222,14 +174,14 @@ HostArray random_matrix(Number number, const MatrixView& view, Values values, Ra
 GemmInputs random_inputs(const GemmProblem& problem, Values values, std::uint64_t seed,
                          const InputOptions& options) {
   Random random(seed);
-  const auto room_for = [&](const MatrixView& view, int operand) {
+  const auto buffer_elements = [&](const MatrixView& view, int operand) {
     return std::max(view.extent(), view.storage.offset) + options.margins[operand];
   };
   const auto [number_a, number_b] = input_numbers(problem, options.unsigned_right);
-  const std::int64_t c_elements = room_for(problem.view_c(), 2);
+  const std::int64_t c_elements = buffer_elements(problem.view_c(), 2);
   GemmInputs inputs{values,
-                    {number_a, room_for(problem.view_a(), 0)},
-                    {number_b, room_for(problem.view_b(), 1)},
+                    {number_a, buffer_elements(problem.view_a(), 0)},
+                    {number_b, buffer_elements(problem.view_b(), 1)},
                     {output_of(problem.dtype), c_elements}};
   problem.view_c().for_each_gap(c_elements, [&](std::int64_t first, std::int64_t count) {
     inputs.c.fill(first, count, padding_of_c);
@@ -246,8 +198,8 @@ GemmInputs random_inputs(const GemmProblem& problem, Values values, std::uint64_
     }
   }
   if (values == Values::zero_lines) {
-    zero_some_lines(inputs.a, problem.view_a(), random);
-    zero_some_lines(inputs.b, problem.view_b(), random);
+    zero_rows_and_columns(inputs.a, problem.view_a(), random);
+    zero_rows_and_columns(inputs.b, problem.view_b(), random);
   }
   return inputs;
 }

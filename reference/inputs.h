@@ -7,18 +7,21 @@
 
 namespace gpuvet {
 
-/// Its sequence is fixed by the C++ standard. The standard's distributions are not, so none is
-/// used.
+/// The C++ standard fixes this engine's output but not that of its distributions, so use none.
 using Random = std::mt19937_64;
 
+/// The usual magnitude limit of integer inputs, except in int8.
+inline constexpr int largest_usual_integer = 4;
+
+/// The kind of input data. names_of() gives the check names that appear in case ids.
 enum class Values {
   /// Never 0, so every product counts. They go up to 4, or 128 for int8, and are smaller where a
   /// sum would otherwise round.
   small_integers,
   /// Uniform in [-1, 1), using every bit of the type.
   reals,
-  /// Reals of widely different exponents, with one element of each column of B that is not 0. No
-  /// long sum then hides the bits that a product has lost.
+  /// Reals of widely different exponents, with one non-zero element in each column of B. Each
+  /// result is then a single product, so no accumulation error hides the bits that it lost.
   one_product,
   /// Small integers whose products are positive in the first half of each sum and negative in the
   /// second, so that a partial sum needs more bits than the result.
@@ -27,8 +30,7 @@ enum class Values {
   unread,
   /// Small integers, with some rows and columns of A and B all zero, as padding tokens make them.
   zero_lines,
-  /// Small integers in rows and columns that repeat, made and checked on the device. See
-  /// PatternedGemm.
+  /// Small integers that repeat, generated and checked on the device. See PatternedGemm.
   patterned,
 };
 
@@ -46,18 +48,18 @@ inline bool are_integers(Values values) {
   return values != Values::reals && values != Values::one_product;
 }
 
-/// The bits of a partial sum that a library must keep. For FP8, Hopper's matrix units keep 14.
-inline int summed_bits(DType dtype) {
+/// The accumulator precision required of a library. For FP8, Hopper's matrix units keep 14.
+inline int accumulator_bits(DType dtype) {
   return is_fp8(dtype) ? 13 : format_of(accumulator_of(dtype)).precision_bits;
 }
 
-/// Whether there are integers so small that those bits hold every partial sum.
+/// True if small enough integer inputs keep every partial sum exact in that precision.
 bool sums_are_exact(const GemmProblem& problem, Values values = Values::small_integers);
 
 /// The largest magnitude, a power of two, for which integer inputs give exact sums.
 int largest_integer(const GemmProblem& problem, Values values);
 
-/// The formats of A and B. `unsigned_right` is as in InputOptions.
+/// The formats of A and B. See InputOptions for `unsigned_right`.
 std::array<Number, 2> input_numbers(const GemmProblem& problem, bool unsigned_right);
 
 /// Reals, or integers up to 4, with poison in all the padding.
@@ -73,12 +75,12 @@ struct GemmInputs {
 struct InputOptions {
   /// Elements of padding after the end of A, B and C.
   std::array<std::int64_t, 3> margins{};
-  /// Makes the right operand of int8's column-major form uint8.
+  /// For int8, makes B uint8, as MKL requires. In row-major layout this applies to A instead.
   bool unsigned_right = false;
 };
 
-/// The padding of A and B is poison. That of C is finite: a library that scaled it by beta would
-/// leave a NaN's bits as they were.
+/// The padding of A and B is NaN. The padding of C is finite, because scaling a NaN by beta would
+/// leave its bits unchanged and hide the write.
 GemmInputs random_inputs(const GemmProblem& problem, Values values, std::uint64_t seed,
                          const InputOptions& options = {});
 

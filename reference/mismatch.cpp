@@ -27,7 +27,7 @@ class Comparer {
         continue;
       }
       for (std::int64_t index = first; index < block_end; ++index) {
-        if (!is_right(index) && found.count++ == 0) {
+        if (!is_correct(index) && found.count++ == 0) {
           found.index = index;
         }
       }
@@ -42,20 +42,20 @@ class Comparer {
     return bits;
   }
 
-  /// True if the elements are written and have the expected bits. With no branch, it vectorises.
+  /// True if the elements are written and have the expected bits. Branch-free, to vectorise.
   bool is_identical(std::int64_t first, std::int64_t end) const {
     const auto mask = static_cast<Bits>(unwritten_.mask);
     const auto unwritten = static_cast<Bits>(unwritten_.bits);
-    Bits flaws = 0;
+    Bits differences = 0;
     for (std::int64_t index = first; index < end; ++index) {
       const Bits got = bits_at(output_, index);
-      flaws |= static_cast<Bits>((got ^ bits_at(expected_, index)) |
-                                 static_cast<Bits>((got & mask) == unwritten));
+      differences |= static_cast<Bits>((got ^ bits_at(expected_, index)) |
+                                       static_cast<Bits>((got & mask) == unwritten));
     }
-    return flaws == 0;
+    return differences == 0;
   }
 
-  bool is_right(std::int64_t index) const {
+  bool is_correct(std::int64_t index) const {
     const Bits got = bits_at(output_, index);
     const bool has_expected_bits = got == bits_at(expected_, index);
     const bool is_written = (got & unwritten_.mask) != unwritten_.bits;
@@ -117,18 +117,14 @@ std::string describe_wrong_element(const MatrixView& view, Number number, std::i
     return fmt::format("a write into the padding of C, at offset {}, of the value {}", index,
                        format_value(number, got));
   }
-  const std::string element = fmt::format(
-      "C({}, {}){}", view.rows_adjacent ? place : line, view.rows_adjacent ? line : place,
-      view.batch > 1 ? fmt::format(" of batch member {}", index / view.storage.ld / view.lines())
-                     : "");
+  const Expectation element{index / view.storage.ld / view.lines(),
+                            view.rows_adjacent ? place : line, view.rows_adjacent ? line : place,
+                            expected, tolerance.at(expected)};
   const auto unwritten_integer = static_cast<std::int32_t>(unwritten_bits(Number::i32).bits);
   if (!std::isfinite(got) || (number == Number::i32 && got == unwritten_integer)) {
-    return element + " is unwritten or not finite";
+    return describe_position(view, element) + " is unwritten or not finite";
   }
-  const double allowed = tolerance.at(expected);
-  return fmt::format("{}: expected {} {}, got {}", element, format_value(number, expected),
-                     allowed == 0 ? "exactly" : fmt::format("within {:.3g}", allowed),
-                     format_value(number, got));
+  return describe_difference(view, number, element, got);
 }
 
 }  // namespace gpuvet

@@ -1,6 +1,6 @@
 #pragma once
 
-// The comparison of a whole output with an expected one. kernels/device/compare.cu is its twin.
+// Compares a whole output with the expected one. kernels/device/compare.cu does the same on a GPU.
 
 #include <cmath>
 #include <optional>
@@ -13,7 +13,7 @@ namespace gpuvet {
 
 /// How far an element may lie from its expected value. The default allows no difference.
 struct Tolerance {
-  double exact_below = 0;  // An expected value of a smaller magnitude must be met exactly.
+  double exact_below = 0;  // Expected values of smaller magnitude must match exactly.
   double absolute = 0;
   double relative = 0;
 
@@ -23,7 +23,7 @@ struct Tolerance {
   }
 };
 
-/// Memory filled with this byte holds no right answer: NaN, or an integer near the lowest.
+/// Fills memory with a value that no correct result has: NaN, or an integer near INT32_MIN.
 constexpr std::byte unwritten_byte(Number number) {
   return number == Number::i32 ? std::byte{0x80} : poison_byte;
 }
@@ -37,8 +37,8 @@ struct UnwrittenBits {
 UnwrittenBits unwritten_bits(Number number);
 
 struct Mismatch {
-  std::int64_t count = 0;  // Of wrong elements.
-  std::int64_t index = 0;  // Of one of them, in its buffer.
+  std::int64_t count = 0;  // The number of wrong elements.
+  std::int64_t index = 0;  // The buffer index of one of them.
 };
 
 /// Every element of `output` must be written, finite and within the tolerance, and its padding must
@@ -46,7 +46,7 @@ struct Mismatch {
 std::optional<Mismatch> find_mismatch(const MatrixView& view, ArrayView output, ArrayView expected,
                                       const Tolerance& tolerance);
 
-/// Such as "C(3, 0): expected exactly 7, got 8", for the element at `index` of one matrix.
+/// Describes the element at buffer index `index`, such as "C(3, 0): expected exactly 7, got 8".
 std::string describe_wrong_element(const MatrixView& view, Number number, std::int64_t index,
                                    double got, double expected, const Tolerance& tolerance);
 

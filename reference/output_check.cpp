@@ -13,12 +13,12 @@
 namespace gpuvet {
 namespace {
 
-/// Eigen has the last word on each element that the projection doubts, since a narrow C may rightly
-/// have been rounded. It stops after the first tile that has a wrong one.
+/// Rechecks with Eigen each element that the projection flags, since a narrow C may have been
+/// rounded correctly. Stops after the first tile with a wrong element.
 Defect check_by_projection(const GemmProblem& problem, const GemmInputs& inputs, ArrayView output,
                            std::uint64_t seed) {
   constexpr std::size_t tile = 64;
-  const Selection lines = find_inexact_lines(problem, inputs, output, seed);
+  const Selection inexact = find_inexact_rows_and_columns(problem, inputs, output, seed);
   const auto tiles_of = [](const Indices& indices) {
     std::vector<Indices> tiles;
     for (std::size_t i = 0; i < indices.size(); ++i) {
@@ -27,16 +27,17 @@ Defect check_by_projection(const GemmProblem& problem, const GemmInputs& inputs,
     return tiles;
   };
   WrongElements wrong(problem, output);
-  const std::vector<Indices> row_tiles = tiles_of(lines.rows);
-  const std::vector<Indices> column_tiles = tiles_of(lines.columns);
-  for (const Indices& members : tiles_of(lines.members)) {
+  const std::vector<Indices> row_tiles = tiles_of(inexact.rows);
+  const std::vector<Indices> column_tiles = tiles_of(inexact.columns);
+  for (const Indices& batch_indices : tiles_of(inexact.batch_indices)) {
     for (const Indices& columns : column_tiles) {
       for (const Indices& rows : row_tiles) {
         if (wrong.any()) {
-          wrong.suspect(lines);
+          wrong.add_unlocated(inexact);
           return wrong.describe();
         }
-        for (const Expectation& expected : expect(problem, inputs, {members, rows, columns})) {
+        for (const Expectation& expected :
+             expect(problem, inputs, {batch_indices, rows, columns})) {
           wrong.check(expected);
         }
       }
@@ -45,8 +46,8 @@ Defect check_by_projection(const GemmProblem& problem, const GemmInputs& inputs,
   return wrong.describe();
 }
 
-OutputVerdict check_one_product(const GemmProblem& problem, const GemmInputs& inputs,
-                                ArrayView output) {
+OutputCheckResult check_one_product(const GemmProblem& problem, const GemmInputs& inputs,
+                                    ArrayView output) {
   const MatrixView a = problem.view_a();
   const MatrixView b = problem.view_b();
   const MatrixView c = problem.view_c();
@@ -55,20 +56,21 @@ OutputVerdict check_one_product(const GemmProblem& problem, const GemmInputs& in
   const ErrorBound bound(problem, inputs.values);
   WrongElements wrong(problem, output);
   double worst = 0;
-  for (std::int64_t member = 0; member < c.batch; ++member) {
+  for (std::int64_t batch_index = 0; batch_index < c.batch; ++batch_index) {
     for (std::int64_t column = 0; column < c.columns; ++column) {
       std::int64_t step = 0;
-      while (inputs.b[b.index(member, step, column)] == 0) {
+      while (inputs.b[b.index(batch_index, step, column)] == 0) {
         ++step;
       }
-      const long double factor = alpha * inputs.b[b.index(member, step, column)];
+      const long double factor = alpha * inputs.b[b.index(batch_index, step, column)];
       for (std::int64_t row = 0; row < c.rows; ++row) {
-        const long double product = factor * inputs.a[a.index(member, row, step)];
-        const long double kept = beta == 0 ? 0 : beta * inputs.c[c.index(member, row, column)];
-        const auto magnitude = static_cast<double>(std::abs(product) + std::abs(kept));
-        const auto size = static_cast<double>(std::abs(product + kept) + std::abs(kept));
+        const long double product = factor * inputs.a[a.index(batch_index, row, step)];
+        const long double beta_c =
+            beta == 0 ? 0 : beta * inputs.c[c.index(batch_index, row, column)];
+        const auto magnitude = static_cast<double>(std::abs(product) + std::abs(beta_c));
+        const auto size = static_cast<double>(std::abs(product + beta_c) + std::abs(beta_c));
         const double error =
-            wrong.check({member, row, column, product + kept, bound(magnitude, size)});
+            wrong.check({batch_index, row, column, product + beta_c, bound(magnitude, size)});
         worst = std::isfinite(error) ? std::max(worst, error / magnitude) : 1;
       }
     }
@@ -88,9 +90,9 @@ Defect check_elements(const GemmProblem& problem, const std::vector<Expectation>
   return wrong.describe();
 }
 
-OutputVerdict check_output(const GemmProblem& problem, const GemmInputs& inputs, ArrayView output,
-                           std::uint64_t seed) {
-  constexpr double most_products_in_full = 16 * 16 * 16;
+OutputCheckResult check_output(const GemmProblem& problem, const GemmInputs& inputs,
+                               ArrayView output, std::uint64_t seed) {
+  constexpr double max_products_for_eigen = 16 * 16 * 16;
   const auto [m, n, k] = problem.shape;
   const double products = static_cast<double>(m * n) *
                           static_cast<double>(problem.batch * std::max<std::int64_t>(k, 1));
@@ -100,7 +102,7 @@ OutputVerdict check_output(const GemmProblem& problem, const GemmInputs& inputs,
   if (inputs.values == Values::one_product && k > 0) {
     return check_one_product(problem, inputs, output);
   }
-  if (products > most_products_in_full && ErrorBound(problem, inputs.values).is_exact()) {
+  if (products > max_products_for_eigen && ErrorBound(problem, inputs.values).is_exact()) {
     return {check_by_projection(problem, inputs, output, seed)};
   }
   return {check_elements(problem, expect_all(problem, inputs), output)};

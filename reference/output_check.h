@@ -4,20 +4,21 @@
 
 namespace gpuvet {
 
+/// Compares `output` with each expectation, and describes the elements that are out of tolerance.
 Defect check_elements(const GemmProblem& problem, const std::vector<Expectation>& expectations,
                       ArrayView output);
 
-struct OutputVerdict {
+struct OutputCheckResult {
   Defect defect;
-  /// For Values::one_product: the leading bits that are right in every element.
+  /// For Values::one_product: the number of leading bits that are correct in every element.
   int effective_bits = 0;
 };
 
-/// Checks every element. With integers or one product, that costs O(n²) however large it is.
-OutputVerdict check_output(const GemmProblem& problem, const GemmInputs& inputs, ArrayView output,
-                           std::uint64_t seed);
+/// Checks every element. This takes O(n²) time with integer inputs or Values::one_product.
+OutputCheckResult check_output(const GemmProblem& problem, const GemmInputs& inputs,
+                               ArrayView output, std::uint64_t seed);
 
-/// All of `output` that is not an element of C must keep the bits that it had in `before`.
+/// Checks that the padding and guard zones in `output` have the same bits as in `before`.
 Defect check_padding(const GemmProblem& problem, ArrayView before, ArrayView output);
 
 }  // namespace gpuvet

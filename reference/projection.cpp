@@ -8,7 +8,7 @@ namespace {
 
 using Residue = std::uint64_t;
 
-/// For each member of a batch, one after another.
+/// One vector for each matrix of the batch, concatenated.
 using Vectors = std::vector<Residue>;
 
 struct Operand {
@@ -20,7 +20,7 @@ struct Operand {
   }
 };
 
-/// A fraction, NaN or infinity becomes a value that no right answer has.
+/// A fraction, NaN or infinity becomes a value that no correct result has.
 Residue residue_of(double value) {
   constexpr Residue no_integer = 0x5555'5555'5555'5555;
   const auto whole = std::abs(value) < 0x1p53 ? static_cast<std::int64_t>(value) : 0;
@@ -56,8 +56,9 @@ struct Equation {
   Residue alpha, beta;
 };
 
-/// Fills `members` and `rows`, in order.
-void find_inexact_rows(const Equation& equation, Random& random, Indices& members, Indices& rows) {
+/// Adds to `batch_indices` and `rows`, and leaves both sorted and unique.
+void find_inexact_rows(const Equation& equation, Random& random, Indices& batch_indices,
+                       Indices& rows) {
   const MatrixView& view = equation.output.view;
   Vectors x(view.batch * view.columns);
   std::ranges::generate(x, [&] { return random() | 1; });
@@ -75,11 +76,11 @@ void find_inexact_rows(const Equation& equation, Random& random, Indices& member
   }
   for (std::int64_t i = 0; i < std::ssize(difference); ++i) {
     if (difference[i] != 0) {
-      members.push_back(i / view.rows);
+      batch_indices.push_back(i / view.rows);
       rows.push_back(i % view.rows);
     }
   }
-  for (Indices* indices : {&members, &rows}) {
+  for (Indices* indices : {&batch_indices, &rows}) {
     std::ranges::sort(*indices);
     indices->erase(std::unique(indices->begin(), indices->end()), indices->end());
   }
@@ -87,8 +88,8 @@ void find_inexact_rows(const Equation& equation, Random& random, Indices& member
 
 }  // namespace
 
-Selection find_inexact_lines(const GemmProblem& problem, const GemmInputs& inputs, ArrayView output,
-                             std::uint64_t seed) {
+Selection find_inexact_rows_and_columns(const GemmProblem& problem, const GemmInputs& inputs,
+                                        ArrayView output, std::uint64_t seed) {
   const Operand a{problem.view_a(), inputs.a.view()};
   const Operand b{problem.view_b(), inputs.b.view()};
   const Operand initial{problem.view_c(), inputs.c.view()};
@@ -97,14 +98,15 @@ Selection find_inexact_lines(const GemmProblem& problem, const GemmInputs& input
   const Residue beta = residue_of(problem.beta);
 
   Random random(seed);
-  Selection lines;
-  find_inexact_rows({result, a, b, initial, alpha, beta}, random, lines.members, lines.rows);
-  if (!lines.rows.empty()) {
+  Selection inexact;
+  find_inexact_rows({result, a, b, initial, alpha, beta}, random, inexact.batch_indices,
+                    inexact.rows);
+  if (!inexact.rows.empty()) {
     find_inexact_rows(
         {result.transposed(), b.transposed(), a.transposed(), initial.transposed(), alpha, beta},
-        random, lines.members, lines.columns);
+        random, inexact.batch_indices, inexact.columns);
   }
-  return lines;
+  return inexact;
 }
 
 }  // namespace gpuvet

@@ -4,11 +4,11 @@
 
 namespace gpuvet {
 
-/// The members, rows and columns in which the output is not exactly alpha A B + beta C, at a cost
-/// of O(n²): both sides are multiplied by a random vector, in integers modulo 2^64. The vector's
-/// elements are odd, so a lone wrong element of a row or column is never missed.
+/// Finds the matrices, rows and columns in which the output is not exactly alpha A B + beta C, in
+/// O(n²) time. This is Freivalds' algorithm: both sides are multiplied by a random vector, modulo
+/// 2^64. Its elements are odd, so a single wrong element in a row or column is never missed.
 /// Precondition: the inputs and scalars are integers.
-Selection find_inexact_lines(const GemmProblem& problem, const GemmInputs& inputs, ArrayView output,
-                             std::uint64_t seed);
+Selection find_inexact_rows_and_columns(const GemmProblem& problem, const GemmInputs& inputs,
+                                        ArrayView output, std::uint64_t seed);
 
 }  // namespace gpuvet

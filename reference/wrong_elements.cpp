@@ -12,24 +12,24 @@ namespace {
 
 /// Such as "row 3", "rows 0-7, 64" or "all rows".
 std::string describe_marked(const std::vector<bool>& marked, const std::string& noun) {
-  constexpr std::size_t most_stretches = 4;
+  constexpr std::size_t max_spans = 4;
   const auto total = static_cast<std::size_t>(std::ranges::count(marked, true));
   if (total == marked.size() && total > 1) {
     return fmt::format("all {}s", noun);
   }
-  std::vector<std::string> stretches;
+  std::vector<std::string> spans;
   for (auto start = std::ranges::find(marked, true);
-       start != marked.end() && stretches.size() <= most_stretches;) {
+       start != marked.end() && spans.size() <= max_spans;) {
     const auto end = std::find(start, marked.end(), false);
-    stretches.push_back(
+    spans.push_back(
         fmt::format("{}{}", start - marked.begin(),
                     end - start > 1 ? fmt::format("-{}", end - marked.begin() - 1) : ""));
     start = std::find(end, marked.end(), true);
   }
-  if (stretches.size() > most_stretches) {
-    stretches.back() = fmt::format("... ({} in all)", total);
+  if (spans.size() > max_spans) {
+    spans.back() = fmt::format("... ({} in all)", total);
   }
-  return fmt::format("{}{} {}", noun, total > 1 ? "s" : "", join(stretches, ", "));
+  return fmt::format("{}{} {}", noun, total > 1 ? "s" : "", join(spans, ", "));
 }
 
 }  // namespace
@@ -43,6 +43,20 @@ std::string format_value(Number number, long double value) {
              : fmt::format("{}", static_cast<float>(value));
 }
 
+std::string describe_position(const MatrixView& view, const Expectation& element) {
+  return fmt::format("C({}, {}){}", element.row, element.column,
+                     view.batch > 1 ? fmt::format(" of batch member {}", element.member) : "");
+}
+
+std::string describe_difference(const MatrixView& view, Number number, const Expectation& expected,
+                                double got) {
+  return fmt::format(
+      "{}: expected {} {}, got {}", describe_position(view, expected),
+      format_value(number, expected.value),
+      expected.tolerance == 0 ? "exactly" : fmt::format("within {:.3g}", expected.tolerance),
+      format_value(number, got));
+}
+
 double WrongElements::check(const Expectation& expected) {
   const auto error = static_cast<double>(std::abs(
       output_[view_.index(expected.member, expected.row, expected.column)] - expected.value));
@@ -54,21 +68,22 @@ double WrongElements::check(const Expectation& expected) {
   return error;
 }
 
-void WrongElements::suspect(const Selection& lines) {
+void WrongElements::add_unlocated(const Selection& inexact) {
   counted_all_ = false;
-  for (const auto& [indices, marked] :
-       {std::pair{&lines.members, &members_}, {&lines.rows, &rows_}, {&lines.columns, &columns_}}) {
+  for (const auto& [indices, marked] : {std::pair{&inexact.batch_indices, &batch_indices_},
+                                        {&inexact.rows, &rows_},
+                                        {&inexact.columns, &columns_}}) {
     for (const std::int64_t index : *indices) {
       marked->at(index) = true;
     }
   }
 }
 
-void WrongElements::mark(std::int64_t member, std::int64_t row, std::int64_t column) {
-  members_.resize(view_.batch);
+void WrongElements::mark(std::int64_t batch_index, std::int64_t row, std::int64_t column) {
+  batch_indices_.resize(view_.batch);
   rows_.resize(view_.rows);
   columns_.resize(view_.columns);
-  members_[member] = true;
+  batch_indices_[batch_index] = true;
   rows_[row] = true;
   columns_[column] = true;
 }
@@ -77,17 +92,13 @@ Defect WrongElements::describe() const {
   if (!first_) {
     return std::nullopt;
   }
-  const Expectation& first = *first_;
-  const bool is_batch = view_.batch > 1;
-  return fmt::format(
-      "C({}, {}){}: expected {} {}, got {}\n{}{} of {} elements wrong, in {} and {}{}", first.row,
-      first.column, is_batch ? fmt::format(" of batch member {}", first.member) : "",
-      format_value(output_.number, first.value),
-      first.tolerance == 0 ? "exactly" : fmt::format("within {:.3g}", first.tolerance),
-      format_value(output_.number, output_[view_.index(first.member, first.row, first.column)]),
-      counted_all_ ? "" : "at least ", count_, view_.rows * view_.columns * view_.batch,
-      describe_marked(rows_, "row"), describe_marked(columns_, "column"),
-      is_batch ? " of " + describe_marked(members_, "member") : "");
+  const double got = output_[view_.index(first_->member, first_->row, first_->column)];
+  return fmt::format("{}\n{}{} of {} elements wrong, in {} and {}{}",
+                     describe_difference(view_, output_.number, *first_, got),
+                     counted_all_ ? "" : "at least ", count_,
+                     view_.rows * view_.columns * view_.batch, describe_marked(rows_, "row"),
+                     describe_marked(columns_, "column"),
+                     view_.batch > 1 ? " of " + describe_marked(batch_indices_, "member") : "");
 }
 
 }  // namespace gpuvet

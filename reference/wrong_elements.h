@@ -7,11 +7,18 @@
 
 namespace gpuvet {
 
-/// What is wrong with an output, in words; nothing if it is right.
+/// Describes what a check found to be wrong. Empty if the check passed.
 using Defect = std::optional<std::string>;
 
-/// With just the digits that tell it from its neighbours in `number`, or in f32 if that is wider.
+/// Formats the shortest text that round-trips: as a double for f64 and i32, otherwise as a float.
 std::string format_value(Number number, long double value);
+
+/// Such as "C(3, 0)", with the batch index if there are several matrices.
+std::string describe_position(const MatrixView& view, const Expectation& element);
+
+/// Such as "C(3, 0): expected exactly 7, got 8".
+std::string describe_difference(const MatrixView& view, Number number, const Expectation& expected,
+                                double got);
 
 /// Compares an output with expectations, and says where it differs. A NaN is never within bounds.
 class WrongElements {
@@ -19,24 +26,24 @@ class WrongElements {
   WrongElements(const GemmProblem& problem, ArrayView output)
       : view_(problem.view_c()), output_(output) {}
 
-  /// Gives the error.
+  /// Returns the absolute error.
   double check(const Expectation& expected);
 
-  /// For an output too large to compare in full: these rows and columns are wrong somewhere too.
-  void suspect(const Selection& lines);
+  /// Adds rows and columns that have an unlocated error, for an output too large to check in full.
+  void add_unlocated(const Selection& inexact);
 
   bool any() const { return first_.has_value(); }
   Defect describe() const;
 
  private:
-  void mark(std::int64_t member, std::int64_t row, std::int64_t column);
+  void mark(std::int64_t batch_index, std::int64_t row, std::int64_t column);
 
   MatrixView view_;
   ArrayView output_;
   std::optional<Expectation> first_;
   std::size_t count_ = 0;
   bool counted_all_ = true;
-  std::vector<bool> members_;
+  std::vector<bool> batch_indices_;
   std::vector<bool> rows_;
   std::vector<bool> columns_;
 };

@@ -32,7 +32,7 @@ int count_differences(const char* name, Number ours, __nv_fp8_interpretation_t t
                                                     std::bit_cast<std::uint64_t>(expected);
     decoded += is_same ? 1 : 0;
   }
-  // Every half holds every value and every tie. Its neighbours lie just to either side.
+  // The f16 values include every FP8 value and every tie. Try each, and the doubles beside it.
   for (int bits = 0; bits < 1 << 16; ++bits) {
     const double value = __half2float(__half_raw{static_cast<unsigned short>(bits)});
     for (const double near :

@@ -16,7 +16,7 @@ double value_of_code(Number number, int code) {
   return decode_fp8(number, static_cast<std::byte>(code));
 }
 
-TEST(Fp8, EachFormatHasItsOwnEnds) {
+TEST(Fp8, EachFormatHasItsOwnLimits) {
   EXPECT_EQ(value_of_code(Number::e4m3, 0x7e), 448);
   EXPECT_EQ(value_of_code(Number::e4m3_fnuz, 0x7f), 240);
   EXPECT_EQ(value_of_code(Number::e5m2, 0xfb), -57'344);
@@ -28,8 +28,8 @@ TEST(Fp8, EachFormatHasItsOwnEnds) {
   EXPECT_EQ(encode_fp8(Number::e4m3_fnuz, 1e9), std::byte{0x7f});
 }
 
-// The simulator has conversions of its own, made in another way.
-TEST(Fp8, EveryCodeComesBackAndMeansTheSameToTheSimulator) {
+// The simulator's conversions are an independent implementation.
+TEST(Fp8, EveryCodeRoundTripsAndMatchesTheSimulator) {
   for (const Number number : fp8_numbers) {
     const auto element = static_cast<sim::Element>(number);
     for (int code = 0; code < 256; ++code) {
@@ -43,7 +43,7 @@ TEST(Fp8, EveryCodeComesBackAndMeansTheSameToTheSimulator) {
   }
 }
 
-TEST(Fp8, WhatWasNeverSetIsNotANumber) {
+TEST(Fp8, AnUnsetElementIsNan) {
   for (const Number number : fp8_numbers) {
     EXPECT_TRUE(std::isnan(HostArray(number, 1)[0]));
   }

@@ -42,7 +42,7 @@ TEST(Generator, GivesStandardNormalsWithNoSubnormalInEveryFloatingFormat) {
     EXPECT_NEAR(mean_of([&](std::size_t i) { return values[i] * values[i - 300]; }), 0, 0.015);
     EXPECT_GE(std::abs(std::ranges::min(values, {}, [](double x) { return std::abs(x); })),
               format_of(number).smallest_normal);
-    if (format_of(number).bytes >= 4) {  // Far more than the table has.
+    if (format_of(number).bytes >= 4) {  // Noise gives far more values than the table has.
       EXPECT_GT(std::set(values.begin(), values.end()).size(), 89'000);
     }
   }
@@ -81,6 +81,7 @@ TEST(RandomGemm, ItsSampleHasTheFullReferencesValues) {
     const RandomGemm gemm = random_gemm(problem, seed, false);
     const GemmInputs inputs{Values::reals, generate(gemm.a, problem.view_a()),
                             generate(gemm.b, problem.view_b()), HostArray(Number::f32, 0)};
+    RC_ASSERT(!gemm.sample.empty());
     for (const Expectation& e : gemm.sample) {
       const auto full = expect(problem, inputs, {{e.member}, {e.row}, {e.column}}).front().value;
       RC_ASSERT(std::abs(e.value - full) < 1e-11);

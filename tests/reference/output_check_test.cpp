@@ -24,6 +24,7 @@ class OutputCheck : public testing::Test {
 };
 
 TEST_F(OutputCheck, PassesTheRoundedReference) {
+  ASSERT_EQ(expected_.size(), 6);
   EXPECT_EQ(elements(), std::nullopt);
   EXPECT_EQ(padding(), std::nullopt);
 }

@@ -34,16 +34,16 @@ TEST(Projection, PassesEigensAnswerAndLocatesAnyOneWrongElement) {
                      below(3));
     const GemmInputs inputs = random_inputs(problem, Values::small_integers, seed);
     HostArray output = right_answer(problem, inputs);
-    RC_ASSERT(find_inexact_lines(problem, inputs, output.view(), seed).rows.empty());
+    RC_ASSERT(find_inexact_rows_and_columns(problem, inputs, output.view(), seed).rows.empty());
 
-    const auto [member, row, column] =
+    const auto [batch_index, row, column] =
         std::array{below(problem.batch), below(problem.shape.m), below(problem.shape.n)};
-    const std::int64_t index = problem.view_c().index(member, row, column);
+    const std::int64_t index = problem.view_c().index(batch_index, row, column);
     output.set(index,
                output[index] +
                    (problem.dtype == DType::int8 ? 1 : *rc::gen::element(1.0, 0.25, std::nan(""))));
-    const Selection lines = find_inexact_lines(problem, inputs, output.view(), seed);
-    RC_ASSERT(lines.members == Indices{member} && lines.rows == Indices{row} &&
+    const Selection lines = find_inexact_rows_and_columns(problem, inputs, output.view(), seed);
+    RC_ASSERT(lines.batch_indices == Indices{batch_index} && lines.rows == Indices{row} &&
               lines.columns == Indices{column});
   }));
 }
@@ -63,7 +63,7 @@ TEST(Projection, LetsANarrowOutputBeRoundedButNotWrong) {
   const GemmProblem problem = with_storage({.dtype = DType::bf16, .shape = {9, 9, 4096}});
   const GemmInputs inputs = random_inputs(problem, Values::cancelling, 1);
   HostArray output = right_answer(problem, inputs);
-  ASSERT_FALSE(find_inexact_lines(problem, inputs, output.view(), 1).rows.empty());
+  ASSERT_FALSE(find_inexact_rows_and_columns(problem, inputs, output.view(), 1).rows.empty());
   EXPECT_EQ(check_output(problem, inputs, output.view(), 1).defect, std::nullopt);
   output.set(5, output[5] + 64);
   EXPECT_NE(check_output(problem, inputs, output.view(), 1).defect, std::nullopt);
@@ -72,7 +72,7 @@ TEST(Projection, LetsANarrowOutputBeRoundedButNotWrong) {
 TEST(MantissaProbe, CountsTheBitsThatSurviveHoweverLongTheSum) {
   const GemmProblem problem = with_storage({.shape = {30, 30, 20'000}});
   const GemmInputs inputs = random_inputs(problem, Values::one_product, 1);
-  const OutputVerdict whole =
+  const OutputCheckResult whole =
       check_output(problem, inputs, right_answer(problem, inputs).view(), 1);
   EXPECT_EQ(whole.defect, std::nullopt);
   EXPECT_EQ(whole.effective_bits, 24);
@@ -81,7 +81,8 @@ TEST(MantissaProbe, CountsTheBitsThatSurviveHoweverLongTheSum) {
   for (std::size_t byte = 0; byte < cut.a.bytes().size(); byte += sizeof(float)) {
     cut.a.bytes()[byte] = std::byte{0};
   }
-  const OutputVerdict lossy = check_output(problem, inputs, right_answer(problem, cut).view(), 1);
+  const OutputCheckResult lossy =
+      check_output(problem, inputs, right_answer(problem, cut).view(), 1);
   EXPECT_NE(lossy.defect, std::nullopt);
   EXPECT_EQ(lossy.effective_bits, 15);
 }
