@@ -6,7 +6,7 @@ namespace {
 
 class CtestLog : public EachVendor {
  protected:
-  /// A scenario in a word, which unlike a file means the same from any folder.
+  /// Passes the scenario inline, so that the replay command works from any folder.
   Output log_of(const std::string& faults, const std::string& flags) const {
     return run(fmt::format(
         R"(gpuvet sim '{{"format_version": 1, "vendor": "{}", "devices": [{{}}, {{}}], "faults": [{}]}}' )"
@@ -54,6 +54,7 @@ TEST_P(CtestLog, KeepsItsFindingsWhenTheWorkerDies) {
 TEST_P(CtestLog, ReplaysAFailureThatNeedsEarlierCalls) {
   const Output output = log_of(R"({"call": "gemm", "action": "wrong_element", "nth": 12})",
                                "--gtest_filter='gemm.exact/*_7x5x3'");
+  EXPECT_TRUE(contains(output.out, "15 passed, 1 failed"));
   EXPECT_EQ(replay_elsewhere(output), 1) << output.out;
 }
 
@@ -68,7 +69,7 @@ GPUVET_ON_EACH_VENDOR(CtestLog);
 
 using CtestAdvisories = ProgramTest;
 
-TEST_F(CtestAdvisories, OfOneCauseShareALine) {
+TEST_F(CtestAdvisories, AreGroupedByCause) {
   const Output output =
       run_with_fault("cublasSgemm_v2", "wrong_element",
                      "gpuvet-conformance --gtest_brief=1 --gtest_filter='gemm.exact/f32*_alpha0'");

@@ -4,7 +4,7 @@
 namespace gpuvet::test {
 namespace {
 
-/// CTest on a folder like the one that the package ships, and the worker as CTest runs it.
+/// Runs CTest in a folder like the package's share/gpuvet/tests.
 class UnderCtest : public ProgramTest {
  protected:
   UnderCtest() {
@@ -26,7 +26,7 @@ TEST_F(UnderCtest, AnAbsentVendorIsSkippedWithItsReason) {
                        "SKIPPED: cublas: unusable (no-device): the driver sees no GPU"));
 }
 
-TEST_F(UnderCtest, ARequiredOrNamedVendorIsNot) {
+TEST_F(UnderCtest, ARequiredOrNamedVendorFailsIfAbsent) {
   for (const std::string variable :
        {"GPUVET_REQUIRE=cuda", "GPUVET_TARGET=cublas", "GPUVET_REQUIRE=cuda GPUVET_TARGET=eigen"}) {
     EXPECT_TRUE(contains(without_gpu("env " + variable + " ctest -R cublas.device").out,
@@ -35,15 +35,16 @@ TEST_F(UnderCtest, ARequiredOrNamedVendorIsNot) {
   EXPECT_EQ(without_gpu("gpuvet-conformance --require cuda").code, 3);
 }
 
-TEST_F(UnderCtest, ADeadGpuIsRedAndAHealthyOneGreen) {
+TEST_F(UnderCtest, ADeadGpuFailsAndAHealthyOnePasses) {
   EXPECT_TRUE(contains(run("gpuvet sim dead-nvidia -- ctest -R cublas.device").out, "(Failed)"));
   const Output healthy = run(
       "GPUVET_REQUIRE=cuda gpuvet sim healthy-nvidia -- ctest -R 'cublas.device|loader.cublas$'");
   EXPECT_EQ(healthy.code, 0);
+  EXPECT_TRUE(contains(healthy.out, "0 tests failed out of 2"));
   EXPECT_FALSE(contains(healthy.out, "Skipped"));
 }
 
-TEST_F(UnderCtest, ABadVariableIsRedUnderAnyLabel) {
+TEST_F(UnderCtest, ABadVariableFailsUnderAnyLabel) {
   const Output output = run("GPUVET_REQUIRE=cude ctest -L conformance --output-on-failure");
   EXPECT_NE(output.code, 0);
   EXPECT_TRUE(contains(output.out, "unknown platform 'cude'"));
@@ -68,7 +69,7 @@ TEST_F(UnderCtest, EachGpuHasItsOwnTestsAndItsOwnFaults) {
   EXPECT_TRUE(contains(output.out, "conformance.cublas.gemm.gpu5 (Failed)"));
 }
 
-TEST_F(UnderCtest, ALostGpuIsRed) {
+TEST_F(UnderCtest, ALostGpuFails) {
   const Output output =
       run("GPUVET_REQUIRE=cuda:8 gpuvet sim healthy-nvidia-x8 -- env "
           "CUDA_VISIBLE_DEVICES=0,1,2,3,4,5,6 ctest -R cublas.device --output-on-failure");
@@ -155,7 +156,9 @@ TEST_F(UnderCtest, TheGateRunsAloneAndOnlyWithBaselines) {
       "GPUVET_THRESHOLD=100000 ctest --test-dir .. -L perf --output-on-failure";
   EXPECT_TRUE(contains(run(gate).out, "UNAVAILABLE: store has no baseline"));
   run("gpuvet baseline save job/gpuvet-out --baselines job/store");
-  EXPECT_EQ(run(gate).code, 0);
+  const Output gated = run(gate);
+  EXPECT_EQ(gated.code, 0);
+  EXPECT_TRUE(contains(gated.out, "0 tests failed out of 1"));
 }
 
 }  // namespace

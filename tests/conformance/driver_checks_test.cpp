@@ -35,19 +35,18 @@ TEST_F(DriverChecks, AKernelThatDoesNothingFailsEachCheckOfData) {
 }
 
 TEST_F(DriverChecks, ABadAddressFails) {
-  EXPECT_EQ(run_with_fault("cuLaunchKernel", "fail", "gpuvet conform --case driver.runs_a_kernel",
-                           R"("status": 700)")
-                .code,
-            1);
+  const Output output = run_with_fault(
+      "cuLaunchKernel", "fail", "gpuvet conform --case driver.runs_a_kernel", R"("status": 700)");
+  EXPECT_EQ(output.code, 1);
+  EXPECT_TRUE(contains(output.out, "FAILED memory in driver.runs_a_kernel"));
 }
 
 TEST_F(DriverChecks, APlainLaunchThatIsRefusedFails) {
   for (const char* call : {"cuLaunchKernel", "hipModuleLaunchKernel"}) {
-    EXPECT_EQ(
-        run_with_fault(call, "fail", "gpuvet conform --case driver.runs_a_kernel", R"("status": 1)")
-            .code,
-        1)
-        << call;
+    const Output output = run_with_fault(call, "fail", "gpuvet conform --case driver.runs_a_kernel",
+                                         R"("status": 1)");
+    EXPECT_EQ(output.code, 1) << call;
+    EXPECT_TRUE(contains(output.out, "FAILED contract in driver.runs_a_kernel"));
   }
 }
 
@@ -62,7 +61,7 @@ TEST_F(DriverChecks, ACompilerThatIsInstalledAndBrokenFails) {
   }
 }
 
-TEST_F(DriverChecks, ARunThatIsGivenUpOnNeverPasses) {
+TEST_F(DriverChecks, AnAbandonedRunNeverPasses) {
   // Each of these cases is only advisory, and leaves the device dead.
   const Output output = run_on(
       "nvidia",
@@ -73,12 +72,11 @@ TEST_F(DriverChecks, ARunThatIsGivenUpOnNeverPasses) {
 }
 
 TEST_F(DriverChecks, RepeatedInt8CallsArePromised) {
-  EXPECT_EQ(
-      run_on("nvidia",
-             R"("faults": [{"call": "gemm", "action": "do_nothing", "when": {"repeats": 500}}])",
-             "gpuvet conform --case state.repeats/int8")
-          .code,
-      1);
+  const Output output = run_on(
+      "nvidia", R"("faults": [{"call": "gemm", "action": "do_nothing", "when": {"repeats": 500}}])",
+      "gpuvet conform --case state.repeats/int8");
+  EXPECT_EQ(output.code, 1);
+  EXPECT_TRUE(contains(output.out, "FAILED wrong-result in state.repeats/int8"));
 }
 
 TEST_F(DriverChecks, WithoutACompilerOnlyThoseThatNeedAKernelAreSkipped) {

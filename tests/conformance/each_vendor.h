@@ -24,17 +24,18 @@ class EachVendor : public ProgramTest, public testing::WithParamInterface<Vendor
     return run_on(GetParam().name, fmt::format(R"("faults": [{}])", faults), command);
   }
   Output conform(const std::string& faults, const std::string& flags) const {
+    fs::remove(path("r.json"));  // cases() must not read an earlier run's result.
     return run_with(faults, fmt::format("gpuvet conform --out r.json --target {} {}",
                                         GetParam().target, flags));
   }
-  /// The worker as CTest runs it.
+  /// Runs the worker directly, as CTest does.
   Output worker(const std::string& faults, const std::string& flags) const {
     return run_with(faults, fmt::format("gpuvet-conformance --gtest_brief=1 --target {} {}",
                                         GetParam().target, flags));
   }
   std::vector<CaseResult> cases() const { return result_in("r.json").runs.at(0).cases; }
 
-  /// A fault of each GEMM for which the fields of `when` hold.
+  /// A fault that affects every GEMM that matches the JSON fields in `when`.
   static std::string fault(const std::string& action, const std::string& when) {
     return fmt::format(R"({{"call": "gemm", "action": "{}", "when": {{{}}}}})", action, when);
   }

@@ -10,9 +10,10 @@ namespace {
 
 class Findings : public ProgramTest {
  protected:
-  /// On the simulated CPU BLAS. `fault` has a fault's fields besides its call.
+  /// Runs on the simulated CPU BLAS. `fault` holds a fault's JSON fields other than "call".
   Output conform(const std::string& fault, const std::string& flags,
                  const std::string& program = "gpuvet conform --out r.json") const {
+    fs::remove(path("r.json"));  // findings() must not read an earlier run's result.
     return run_on("cpu",
                   fault.empty() ? "" : fmt::format(R"("faults": [{{"call": "gemm", {}}}])", fault),
                   fmt::format("{} --target blas@{}/lib/gpuvet/sim/libgpuvet_sim_blas.so {}",
@@ -21,10 +22,11 @@ class Findings : public ProgramTest {
 
   std::vector<Finding> findings() const { return findings_of(result_in("r.json").runs.at(0)); }
 
-  /// The exit code of the command that the output offers.
+  /// Runs the first replay command in `output`, and returns its exit code. Throws if there is none.
   int replay(const Output& output) const {
-    const auto start = output.out.find("replay: ") + 8;
-    return run(output.out.substr(start, output.out.find('\n', start) - start)).code;
+    constexpr std::string_view label = "replay: ";
+    const std::string rest = output.out.substr(output.out.find(label));
+    return run(std::string(first_line(rest).substr(label.size()))).code;
   }
 
   void write_waiver(const std::string& cases) const {
@@ -49,7 +51,7 @@ TEST_F(Findings, ManyCasesShrinkToOneFindingThatReplays) {
 }
 
 TEST_F(Findings, EachHasItsClassAndACommandThatFailsAgain) {
-  for (const auto& [fault, filter, finding, words] :
+  for (const auto& [fault, filter, finding, text] :
        {std::tuple{R"("action": "read_after", "on": "b", "size": 1)", "memory.after_the_end/f32",
                    "memory", "past the end of the buffer of B"},
         {R"("action": "read_before", "on": "a", "size": 1)", "memory.before_the_start/f32",
@@ -66,7 +68,7 @@ TEST_F(Findings, EachHasItsClassAndACommandThatFailsAgain) {
          "--tier quick --filter"}}) {
     const Output output = conform(fault, fmt::format("--filter {}", filter));
     EXPECT_EQ(findings().at(0).example.finding, finding) << fault;
-    EXPECT_TRUE(contains(output.out, words));
+    EXPECT_TRUE(contains(output.out, text));
     EXPECT_EQ(replay(output), 1) << output.out;
   }
 }
@@ -85,7 +87,7 @@ TEST_F(Findings, OneWrongElementOfALargeProductIsLocated) {
   EXPECT_TRUE(contains(output.out, "shrunk from f32_col_NN_1500x1400x9_beta1"));
 }
 
-TEST_F(Findings, AWaivedOneIsKnownAndNeverPassed) {
+TEST_F(Findings, AWaivedFailureIsKnownAndNeverPassed) {
   write_waiver("shapes.dense/*");
   const std::string flags = "--filter 'shapes.dense/f64:arguments.*' --waivers w.json";
   const Output output = conform(row_17_, flags + " --fail-fast");

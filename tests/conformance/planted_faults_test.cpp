@@ -7,7 +7,7 @@ namespace {
 
 class PlantedFault : public ProgramTest {
  protected:
-  /// The cases that match `filter` must fail, and say so.
+  /// Expects the cases that match `filter` to fail with `message`.
   void expect_caught(const std::string& call, const std::string& action, const std::string& filter,
                      const std::string& message) {
     const Output output = run_with_fault(call, action, "gpuvet conform --filter '" + filter + "'");

@@ -19,7 +19,7 @@ TEST_P(Refusals, ARequiredTypeFailsEachOfItsCasesAsOneFinding) {
   EXPECT_EQ(findings[0].example.finding, finding_class::contract);
 }
 
-TEST_P(Refusals, AnOrdinaryProblemMustBeTakenThoughTheAlignedOneIs) {
+TEST_P(Refusals, RefusingAnOrdinaryProblemFailsEvenIfTheAlignedOneRuns) {
   EXPECT_EQ(conform(refusal(R"("type": "f16", "n": 32)"), "--case models.decode/f16").code, 1);
   EXPECT_EQ(cases().at(0).finding, finding_class::contract);
 }
@@ -55,7 +55,7 @@ TEST_P(Refusals, EachCaseSaysItsTypeAndTheUsersProblem) {
   EXPECT_EQ(cases().back().finding, finding_class::crash);
 }
 
-TEST_P(Refusals, AUsersProblemThatDoesNotRunIsNeitherGreenNorSkipped) {
+TEST_P(Refusals, AUsersProblemThatDoesNotRunIsIncomplete) {
   write_file_atomically(path("s.csv"), "m,n,k,dtype,ldc\n2,2,2,f16,16777232\n8,8,8,f32,8\n");
   const std::string flags = "--suite custom --shapes s.csv";
   EXPECT_EQ(worker("", flags).code, 0);

@@ -11,7 +11,7 @@ class WaivedCases : public EachVendor {
         {{"target": "{}", "cases": "*", "reason": "ours", {}}}]}})",
                                                       target, fields));
   }
-  /// Gives the outcome and the class.
+  /// Returns the case's outcome and finding class, such as "known crash".
   std::string far_apart_with(const std::string& faults) const {
     conform(faults, "--case operands.far_apart/f32 --waivers w.json");
     EXPECT_EQ(cases().size(), 1);
@@ -33,7 +33,7 @@ TEST_P(WaivedCases, TheSameFailureInAnotherProblemFails) {
   EXPECT_EQ(far_apart_with(fault("wrong_element", early_) + wrong_later_), "failed wrong-result");
 }
 
-TEST_P(WaivedCases, TheCaseGoesOnHoweverTheWorkerEnded) {
+TEST_P(WaivedCases, TheCaseResumesHoweverTheWorkerEnded) {
   for (const auto& [action, finding] :
        {std::pair{"crash", "crash"}, {"exit", "crash"}, {"poison_context", "memory"}}) {
     const std::string first =
@@ -68,7 +68,7 @@ TEST_P(WaivedCases, ProblemsThatKeepCrashingAreLeftOutAndCounted) {
   EXPECT_EQ(worker(crash + wrong_later_, flags).code, 1);
 }
 
-TEST_P(WaivedCases, TheStateSuiteGoesOnToo) {
+TEST_P(WaivedCases, TheStateSuiteContinuesAfterAKnownFailure) {
   write_waiver(R"("finding": "wrong-result", "problems": "*_7x5x3")");
   const std::string known = fault("wrong_element", R"("k": 3)");
   const std::string flags = "--case state.new_contents/f32 --waivers w.json";

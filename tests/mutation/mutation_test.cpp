@@ -1,6 +1,17 @@
-// Plants each fault of mutants.json, and expects conformance to find it. The libraries that a fault
-// lists take turns; with GPUVET_EVERY_MUTANT=1, each of them gets it. To save time, the case in
-// `found_by` runs first, alone; the whole tier runs if that does not find the fault.
+// Plants each fault in mutants.json, and expects conformance to report it in one of the mutant's
+// `classes`. Each fault runs on one of its `libraries`, or on all with GPUVET_EVERY_MUTANT=1. To
+// save time, the case in `found_by` runs first; the whole tier runs only if that misses the fault.
+//
+// The classes follow from what the fault does:
+//   wrong-result  it leaves a wrong value in C
+//   memory        it writes outside C, modifies A or B, or touches memory outside a buffer
+//   contract      it refuses a valid call, accepts an invalid one, or breaks a documented promise
+//   crash         it kills the process
+// A fault has several classes only if its effect depends on where a bad address lands.
+// `classes_on_cpu` overrides them for the CPU BLAS, where a bad address is a segmentation fault and
+// a refused call has no status, so it only leaves C unwritten.
+
+#include <set>
 
 #include <fmt/format.h>
 
@@ -25,6 +36,7 @@ struct Mutant {
   bool needs_gigabytes;
   std::string found_by;
   bool is_advisory;  // This library does not promise what the fault breaks.
+  std::set<std::string> classes;
 
   friend std::ostream& operator<<(std::ostream& out, const Mutant& mutant) {
     return out << mutant.faults;
@@ -40,10 +52,11 @@ std::vector<Mutant> mutants() {
     for (std::size_t i = 0; i < libraries.size(); ++i) {
       if (every_mutant || i == turn % libraries.size()) {
         const bool is_advisory = entry.value("advisory_on", "") == libraries[i].get<std::string>();
+        const bool has_cpu_classes = libraries[i] == "blas" && entry.contains("classes_on_cpu");
         all.push_back({entry.at("name"), libraries[i], to_line(entry.at("faults")),
                        entry.at("needs_gigabytes"),
-                       every_mutant && !is_advisory ? "" : entry.value("found_by", ""),
-                       is_advisory});
+                       every_mutant && !is_advisory ? "" : entry.value("found_by", ""), is_advisory,
+                       entry.at(has_cpu_classes ? "classes_on_cpu" : "classes")});
       }
     }
     ++turn;
@@ -59,6 +72,7 @@ TEST_P(Mutation, IsCaught) {
                             : mutant.library.ends_with("lt") ? "--filter '*/e?m*'"  // Those in FP8.
                                                              : "";
   const auto conform = [&](const std::string& flags) {
+    fs::remove(path("r.json"));
     return run_on(
         mutant.library == "blas"           ? "cpu"
         : mutant.library.starts_with("cu") ? "nvidia"
@@ -75,7 +89,8 @@ TEST_P(Mutation, IsCaught) {
                                             : "--filter " + mutant.found_by);
   }
   if (mutant.is_advisory) {
-    EXPECT_NE(output.code, 1);
+    // The exit code is 4 if every case was advisory, since then nothing passed.
+    EXPECT_TRUE(output.code == 0 || output.code == 4) << output.out;
     EXPECT_GT(count(result_in("r.json").runs.at(0).cases, Outcome::advisory), 0) << output.out;
     return;
   }
@@ -85,6 +100,11 @@ TEST_P(Mutation, IsCaught) {
   ASSERT_EQ(output.code, 1) << output.out;
   const std::vector<Finding> findings = findings_of(result_in("r.json").runs.at(0));
   ASSERT_FALSE(findings.empty());
+  for (const Finding& finding : findings) {
+    EXPECT_TRUE(mutant.classes.contains(finding.example.finding))
+        << "expected " << testing::PrintToString(mutant.classes) << " in:\n"
+        << output.out;
+  }
   RecordProperty("finding", headline(findings.front()));
   RecordProperty("found_by", findings.front().example.id);
 }
@@ -95,9 +115,9 @@ INSTANTIATE_TEST_SUITE_P(, Mutation, testing::ValuesIn(mutants()), [](const auto
   return name;
 });
 
-class Liberties : public ProgramTest, public testing::WithParamInterface<const char*> {};
+class AllowedBehavior : public ProgramTest, public testing::WithParamInterface<const char*> {};
 
-TEST_P(Liberties, RaiseNoAlarm) {
+TEST_P(AllowedBehavior, RaisesNoAlarm) {
   const std::string vendor = GetParam();
   // The model sizes are slow to simulate, and one type of each width stands for the others.
   const Output output = run(
@@ -105,13 +125,16 @@ TEST_P(Liberties, RaiseNoAlarm) {
                   "\"*-models.*/?f32:models.*16f32:models.*/f16:models.*/f64:models.*/e5m2*\" {}'",
                   vendor, vendor == "cpu" ? cpu_target : ""));
   EXPECT_EQ(output.code, 0) << output.out;
-  for (const gpuvet::Run& run : result_in("r.json").runs) {
+  const std::vector<gpuvet::Run> runs = result_in("r.json").runs;
+  ASSERT_FALSE(runs.empty());
+  for (const gpuvet::Run& run : runs) {
+    EXPECT_GT(count(run.cases, Outcome::passed), 0) << output.out;
     EXPECT_EQ(count(run.cases, Outcome::advisory), 0) << output.out;
   }
   EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
 }
 
-INSTANTIATE_TEST_SUITE_P(, Liberties, testing::Values("nvidia", "amd", "cpu"),
+INSTANTIATE_TEST_SUITE_P(, AllowedBehavior, testing::Values("nvidia", "amd", "cpu"),
                          [](const auto& test) { return test.param; });
 
 }  // namespace

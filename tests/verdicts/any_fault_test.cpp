@@ -10,31 +10,32 @@ namespace gpuvet::test {
 namespace {
 
 /// Read before main() clears gpuvet's variables.
-const std::int64_t trials =
+const std::int64_t fault_runs =
     parse_integer(value_of(current_environment(), "GPUVET_FAULT_TRIALS")).value_or(9);
 
-struct AskedFor {
+struct RequestedGemm {
   const char* dtype;
   const char* simulated_type;
   const char* transpose_a;
-  int m;  // Its own, so that a fault can single it out.
+  int m;  // Unique, so that a fault can select this problem.
 };
 
-constexpr std::array work{AskedFor{"f32", "f32", "n", 24}, AskedFor{"f64", "f64", "t", 17},
-                          AskedFor{"bf16", "bf16", "t", 32}, AskedFor{"f16", "f16", "n", 48},
-                          AskedFor{"int8", "i8", "t", 64}};
+constexpr std::array work{
+    RequestedGemm{"f32", "f32", "n", 24}, RequestedGemm{"f64", "f64", "t", 17},
+    RequestedGemm{"bf16", "bf16", "t", 32}, RequestedGemm{"f16", "f16", "n", 48},
+    RequestedGemm{"int8", "i8", "t", 64}};
 
 class AnyFault : public OnEachVendor {
  protected:
   AnyFault() {
     std::string shapes = "m,n,k,dtype,transa\n";
-    for (const AskedFor& problem : work) {
+    for (const RequestedGemm& problem : work) {
       shapes += fmt::format("{},16,32,{},{}\n", problem.m, problem.dtype, problem.transpose_a);
     }
     write_file_atomically(path("shapes.csv"), shapes);
   }
 
-  Output vet(const std::string& fields, const std::string& flags) const {
+  Output run_gpuvet(const std::string& fields, const std::string& flags) const {
     return on(R"("speed_noise_percent": 1, )" + fields,
               "gpuvet run --shapes shapes.csv --filter custom --budget 0 " + flags);
   }
@@ -44,9 +45,9 @@ class AnyFault : public OnEachVendor {
     return options.begin()[random_() % options.size()];
   }
 
-  /// Where the fault strikes: on one device or both, and on all the work, a type, or one problem.
-  std::string aim() {
-    const AskedFor& problem = work[random_() % work.size()];
+  /// Restricts a fault at random: to one device or both, and to all GEMMs, one type or one problem.
+  std::string random_scope() {
+    const RequestedGemm& problem = work[random_() % work.size()];
     const auto device = one_of<std::string>({"", R"(, "device": 0)", R"(, "device": 1)"});
     return device + one_of<std::string>(
                         {"", fmt::format(R"(, "when": {{"type": "{}"}})", problem.simulated_type),
@@ -59,7 +60,7 @@ class AnyFault : public OnEachVendor {
         {"{}", "{}", R"({"throttle_reasons": 64})", R"({"other_processes": 1})"});
     const std::string size = fmt::format(R"(, "size": {})", one_of({27, 30, 50, 100, 900}));
     return fmt::format(R"("devices": [{{"readings": {0}}}, {{"readings": {0}}}], {1})", readings,
-                       gemm_fault("slow_down", size + aim()));
+                       gemm_fault("slow_down", size + random_scope()));
   }
 
   std::string defect() {
@@ -76,7 +77,7 @@ class AnyFault : public OnEachVendor {
                                                      {"do_nothing", ""},
                                                      {"poison_context", ""},
                                                      {"skip_line", R"(, "on": "k", "size": 5)"}});
-    return fmt::format("{}, {}", two_devices_, gemm_fault(action, more + aim()));
+    return fmt::format("{}, {}", two_devices_, gemm_fault(action, more + random_scope()));
   }
 
   const std::string two_devices_ = R"("devices": [{}, {}])";
@@ -84,21 +85,21 @@ class AnyFault : public OnEachVendor {
 };
 
 TEST_P(AnyFault, IsNoPassAndHealthyStacksAre) {
-  ASSERT_EQ(vet(two_devices_, "").code, 0);
+  ASSERT_GT(fault_runs, 0);
+  ASSERT_EQ(run_gpuvet(two_devices_, "").code, 0);
   ASSERT_EQ(run("gpuvet baseline save gpuvet-out --baselines store").code, 0);
-  for (const std::string liberties :
-       {"", R"("truncating_sums", "split_k", "flushed_subnormals")"}) {
-    const Output healthy =
-        vet(fmt::format(R"({}, "liberties": [{}])", two_devices_, liberties), "--baselines store");
+  for (const std::string allowed : {"", R"("truncating_sums", "split_k", "flushed_subnormals")"}) {
+    const Output healthy = run_gpuvet(
+        fmt::format(R"({}, "liberties": [{}])", two_devices_, allowed), "--baselines store");
     EXPECT_EQ(healthy.code, 0) << healthy.out << healthy.err;
   }
 
-  for (int trial = 0; trial < trials; ++trial) {
+  for (int index = 0; index < fault_runs; ++index) {
     // A wrong or refused product must show with no baseline too.
-    const std::string fields = trial % 3 == 0 ? slowdown() : defect();
-    const Output output = vet(fields, trial % 3 == 2 ? "" : "--baselines store");
+    const std::string fields = index % 3 == 0 ? slowdown() : defect();
+    const Output output = run_gpuvet(fields, index % 3 == 2 ? "" : "--baselines store");
     EXPECT_TRUE(output.code == 1 || output.code == 3 || output.code == 4)
-        << "trial " << trial << " exits " << output.code << " with " << fields << '\n'
+        << "run " << index << " exits " << output.code << " with " << fields << '\n'
         << first_line(output.out) << output.err;
     EXPECT_FALSE(contains(output.out, "PASS"));
   }

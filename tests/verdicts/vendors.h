@@ -27,7 +27,7 @@ class OnEachVendor : public ProgramTest, public testing::WithParamInterface<Simu
     return run_on(GetParam().name, fields, command);
   }
 
-  /// A scenario's field. `more` are further fields of the fault, each after a comma.
+  /// Returns a scenario's "faults" field. `more` holds further fields, each preceded by a comma.
   static std::string gemm_fault(const std::string& action, const std::string& more = "") {
     return fmt::format(R"("faults": [{{"call": "gemm", "action": "{}"{}}}])", action, more);
   }
