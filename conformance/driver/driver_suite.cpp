@@ -32,8 +32,9 @@ using driver = DriverFixture;
 
 TEST_F(driver, runs_a_kernel) {
   expect([&] {
-    module();  // A compiler that is newer than the driver may make an image that does not load.
-               // Every GPU program makes the remaining calls, so an error in them fails the case.
+    // Loading may fail if the compiler is newer than the driver, which is only advisory. Every GPU
+    // program makes the remaining calls, so an error in them fails the case.
+    module();
     expect_no_error([&] { expect_copy_on(device()); });
   });
 }
