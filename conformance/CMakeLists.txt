@@ -32,7 +32,7 @@ gpuvet_add_program(gpuvet-conformance
   harness/standalone_output.cpp
   main.cpp)
 target_link_libraries(gpuvet-conformance
-                      PRIVATE gpuvet_gemm_test_case gpuvet_worker gpuvet_results GTest::gtest)
+                      PRIVATE gpuvet_gemm_test_case gpuvet_worker GTest::gtest)
 # The cases spend their time in libraries, and GoogleTest's macros are slow to optimise.
 target_compile_options(gpuvet-conformance PRIVATE $<$<CONFIG:Release>:-O1>)
 
