@@ -1,6 +1,6 @@
 #pragma once
 
-// Groups the timings that can fairly be compared. docs/vendors.md states the rules.
+// Groups the timings that can fairly be compared. docs/reference/reports.md states the rules.
 
 #include "model/result/metrics.h"
 #include "model/result/timing.h"
