@@ -2,13 +2,16 @@
 
 // Writes and reads any struct that has a `fields(io, value)`, so that each field is named once.
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/enum_names.h"
 #include "core/json/json_text.h"
@@ -75,29 +78,51 @@ class FieldReader {
 
   template <class T>
   void operator()(const char* name, T& value) {
-    const std::string path = path_.empty() ? name : fmt::format("{}.{}", path_, name);
-    const auto field = object_.find(name);
-    if (field == object_.end()) {
-      throw UsageError(fmt::format("{} is missing", path));
+    const Json* const field = find(name);
+    if (field == nullptr) {
+      throw UsageError(fmt::format("{} is missing", path_of(name)));
     }
-    read_json_value(*field, path, value);
+    read_json_value(*field, path_of(name), value);
   }
   template <class T>
   void optional(const char* name, T& value) {
-    if (object_.contains(name)) {
+    if (find(name) != nullptr) {
       (*this)(name, value);
     }
   }
   template <class T>
   void optional(const char* name, std::optional<T>& value) {
-    if (object_.contains(name)) {
+    if (find(name) != nullptr) {
       (*this)(name, value.emplace());
+    }
+  }
+
+  /// Returns the field's JSON, or null if it is absent. Either way, `name` becomes a known field.
+  const Json* find(const char* name) {
+    known_.emplace_back(name);
+    const auto field = object_.find(name);
+    return field == object_.end() ? nullptr : &*field;
+  }
+
+  std::string path_of(const char* name) const {
+    return path_.empty() ? name : fmt::format("{}.{}", path_, name);
+  }
+
+  /// Throws UsageError if the object has a field that no call has asked for.
+  void refuse_unknown_fields() const {
+    for (const auto& field : object_.items()) {
+      if (std::ranges::count(known_, field.key()) == 0) {
+        const std::set<std::string_view> names(known_.begin(), known_.end());
+        throw UsageError(fmt::format("unknown field '{}'; choose from: {}",
+                                     path_of(field.key().c_str()), fmt::join(names, ", ")));
+      }
     }
   }
 
  private:
   const Json& object_;
   std::string path_;
+  std::vector<std::string_view> known_;
 };
 
 template <class T>
