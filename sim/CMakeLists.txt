@@ -1,58 +1,41 @@
 set(library_folder lib/gpuvet/sim)
 set(scenario_folder share/gpuvet/scenarios)
 
+# Most of the simulator spends no time worth measuring, and compiles twice as fast at -O0.
 gpuvet_add_library(gpuvet_sim_scenario scenario)
 target_link_libraries(gpuvet_sim_scenario PUBLIC gpuvet_core PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(gpuvet_sim_scenario PRIVATE -O0)
 
 gpuvet_add_library(gpuvet_sim_image image)
 target_link_libraries(gpuvet_sim_image PUBLIC gpuvet_core)
+target_compile_options(gpuvet_sim_image PRIVATE -O0)
 
-add_library(gpuvet_sim_gemm STATIC
-  gemm/defects.cpp
-  gemm/job.cpp
-  gemm/matrix_unit.cpp
-  gemm/multiply.cpp
-  gemm/schedule_defects.cpp
-  gemm/setup_defects.cpp
-  gemm/stray_defects.cpp
-  gemm/unit_kernel.cpp)
-# Apart, because the facades read scalars with it and need nothing else.
+# The arithmetic is vectorised, but without fused multiply-adds, so that every machine gets the same bits.
+set(arithmetic_options -O3 -ffp-contract=off)
+
+# A library of its own, because the facades need these conversions and nothing else of gemm/.
 add_library(gpuvet_sim_element STATIC gemm/element.cpp)
 target_include_directories(gpuvet_sim_element PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_options(gpuvet_sim_element PRIVATE ${arithmetic_options})
+
+gpuvet_add_library(gpuvet_sim_gemm gemm/compute gemm/defects)
 target_link_libraries(gpuvet_sim_gemm PUBLIC gpuvet_sim_element gpuvet_sim_scenario)
-# Vectorised, but without fused multiply-adds, so that every machine gets the same bits.
-set_source_files_properties(gemm/element.cpp gemm/multiply.cpp gemm/unit_kernel.cpp
-                            PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=off")
+target_compile_options(gpuvet_sim_gemm PRIVATE ${arithmetic_options})
 
 gpuvet_add_library(gpuvet_sim_kernels kernels)
 target_link_libraries(gpuvet_sim_kernels PUBLIC gpuvet_core)
-# The kernels read floats as vectors of them.
-target_compile_options(gpuvet_sim_kernels PRIVATE -O3 -ffp-contract=off -fno-strict-aliasing)
+# The kernels read floats through pointers to float4.
+target_compile_options(gpuvet_sim_kernels PRIVATE ${arithmetic_options} -fno-strict-aliasing)
 
-add_library(gpuvet_sim_launcher STATIC
-  launcher/catalog.cpp
-  launcher/library_image.cpp
-  launcher/library_set.cpp
-  launcher/reports.cpp
-  launcher/request.cpp
-  launcher/stage.cpp
-  launcher/summary.cpp
-  launcher/words.cpp)
-target_link_libraries(gpuvet_sim_launcher PUBLIC gpuvet_sim_scenario PRIVATE nlohmann_json::nlohmann_json)
-
-gpuvet_add_program(gpuvet-sim launcher/main.cpp)
-target_link_libraries(gpuvet-sim PRIVATE gpuvet_sim_launcher)
-
-gpuvet_add_program(gpuvet-exercise
-  exercise/exercise.cpp
-  exercise/faults.cpp
-  exercise/formats.cpp
-  exercise/linker_log.cpp
-  exercise/main.cpp
-  exercise/rehearsal.cpp
-  exercise/trial.cpp)
-target_link_libraries(gpuvet-exercise PRIVATE
-  gpuvet_sim_launcher nlohmann_json::nlohmann_json Threads::Threads)
+# One library for both programs, so that CLI11 and the JSON library are compiled once.
+gpuvet_add_library(gpuvet_sim_commands launcher exercise)
+target_link_libraries(gpuvet_sim_commands PUBLIC gpuvet_sim_scenario
+                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_compile_options(gpuvet_sim_commands PRIVATE -O0)
+foreach(program sim exercise)
+  gpuvet_add_program(gpuvet-${program} programs/${program}.cpp)
+  target_link_libraries(gpuvet-${program} PRIVATE gpuvet_sim_commands)
+endforeach()
 add_dependencies(gpuvet-exercise gpuvet-sim)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.json)
@@ -86,54 +69,29 @@ endfunction()
 add_sim_library(libgpuvet_unrelated.so "{ global: gpuvet_unrelated; local: *; };"
   facades/unrelated.cpp)
 
-foreach(witness crash_witness linker_witness)
-  add_sim_library(libgpuvet_${witness}.so "{ global: la_*; local: *; };" exercise/${witness}.cpp)
-  # They are loaded into programs that have no sanitizer's runtime.
-  target_compile_options(libgpuvet_${witness}.so PRIVATE -fno-sanitize=all)
-  target_link_options(libgpuvet_${witness}.so PRIVATE -fno-sanitize=all LINKER:--as-needed)
-  target_link_libraries(libgpuvet_${witness}.so PRIVATE ${CMAKE_DL_LIBS})
+foreach(hook crash_hook audit_hook)
+  add_sim_library(libgpuvet_${hook}.so "{ global: la_*; local: *; };" hooks/${hook}.cpp)
+  # The hooks are loaded into programs that have no sanitizer runtime.
+  target_compile_options(libgpuvet_${hook}.so PRIVATE -fno-sanitize=all)
+  target_link_options(libgpuvet_${hook}.so PRIVATE -fno-sanitize=all LINKER:--as-needed)
+  target_link_libraries(libgpuvet_${hook}.so PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
 
 set(engine libgpuvet_sim_engine.so)
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
 add_sim_library(${engine} "{ global: extern \"C++\" { gpuvet::sim::engine::*; }; local: *; };"
-  engine/api/blas_api.cpp
-  engine/blas_modes.cpp
-  engine/api/compiler_api.cpp
-  engine/api/context_api.cpp
-  engine/contexts.cpp
-  engine/api/device_api.cpp
-  engine/dispatch.cpp
-  engine/api/gemm_api.cpp
-  engine/gemm_history.cpp
-  engine/gemm_plan.cpp
-  engine/gemm_work.cpp
-  engine/api/green_api.cpp
-  engine/api/host_gemm_api.cpp
-  engine/api/launch_api.cpp
-  engine/api/library_api.cpp
-  engine/api/lt_api.cpp
-  engine/machine.cpp
-  engine/memory.cpp
-  engine/api/memory_api.cpp
-  engine/api/module_api.cpp
-  engine/api/nvml_api.cpp
-  engine/api/occupancy_api.cpp
-  engine/own_kernels.cpp
-  engine/process.cpp
-  engine/api/registration_api.cpp
-  engine/api/stream_api.cpp
-  engine/system.cpp
-  engine/visibility.cpp
-  engine/work_queue.cpp)
+  ${engine_sources})
+# The engine does the bookkeeping of every call, so it keeps the optimisations that are cheap to compile.
+target_compile_options(${engine} PRIVATE -Og)
 target_link_libraries(${engine} PRIVATE
   gpuvet_sim_gemm gpuvet_sim_image gpuvet_sim_kernels ${CMAKE_DL_LIBS})
-# It opens NVRTC's builtins, and must not find them merely because they lie beside it.
+# The engine opens NVRTC's builtins, and must not find them just because they are in its folder.
 set_target_properties(${engine} PROPERTIES INSTALL_RPATH "")
-# Like a real driver's, its state outlasts dlclose.
+# As with a real driver, the engine's state survives dlclose.
 target_link_options(${engine} PRIVATE LINKER:-z,nodelete)
 
 # add_api(<name> <source in facades/>...): entry points, compiled once for all releases.
-# Those in facades/names/ that the sources lack become stubs.
+# Each function in facades/names/<name>.txt that the sources lack returns "not supported".
 function(add_api api)
   list(TRANSFORM ARGN PREPEND facades/)
   add_library(gpuvet_sim_${api} OBJECT ${ARGN})
@@ -149,16 +107,16 @@ function(add_api api)
   endif()
   target_include_directories(gpuvet_sim_${api} PRIVATE "${PROJECT_SOURCE_DIR}")
   # Callers declare these functions with types of their own, which this check would reject.
-  target_compile_options(gpuvet_sim_${api} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+  target_compile_options(gpuvet_sim_${api} PRIVATE -O0 $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endfunction()
 
-foreach(source nvidia/cudart nvidia/cublasLt nvidia/nvrtc amd/hiprtc amd/hipblaslt amd/amd_smi cpu_blas)
+foreach(source nvidia/cudart nvidia/cublasLt nvidia/nvrtc amd/hiprtc amd/hipblaslt amd/amd_smi cpu_blas facade)
   cmake_path(GET source FILENAME api)
   add_api(${api} ${source}.cpp)
 endforeach()
 add_api(cublas nvidia/cublas.cpp nvidia/cublas_gemm.cpp)
 add_api(rocblas amd/rocblas.cpp amd/rocblas_gemm.cpp)
-add_api(amdhip64 amd/amdhip64.cpp amd/hip_module.cpp amd/hip_stream.cpp)
+add_api(amdhip64 amd/amdhip64.cpp amd/hip_module.cpp)
 add_api(cuda nvidia/cuda_context.cpp nvidia/cuda_device.cpp nvidia/cuda_errors.cpp nvidia/cuda_lookup.cpp nvidia/cuda_memory.cpp
              nvidia/cuda_module.cpp nvidia/cuda_stream.cpp nvidia/cuda_traps.cpp)
 add_api(nvidia-ml nvidia/nvml.cpp nvidia/nvml_identity.cpp nvidia/nvml_processes.cpp)
@@ -173,36 +131,36 @@ function(add_facade api version release prefix)
   endif()
   set(symbol_version "")
   if(api MATCHES "^(cudart|cublas|cublasLt|nvrtc)$")
-    set(symbol_version ${soname}) # A program linked against NVIDIA's library asks for this.
+    set(symbol_version ${soname}) # A program linked against NVIDIA's library needs this version.
   endif()
-  set(lacked "")
+  set(hidden "")
   if(arg_LACKS)
-    set(lacked "${arg_LACKS}; ")
+    set(hidden "${arg_LACKS}; ")
   endif()
   set(exports
-    "${symbol_version} { global: ${prefix}*; __${prefix}[A-Z]*; gpuvet_simulated; local: ${lacked}*; };")
+    "${symbol_version} { global: ${prefix}*; __${prefix}[A-Z]*; gpuvet_simulated; local: ${hidden}*; };")
   if(api STREQUAL amdhip64)
-    # A program linked against AMD's library asks for these, and takes unversioned functions for them.
-    set(exports "hip_4.2 { local: ${lacked}_Z*; };")
+    # A program linked against AMD's library needs these version nodes, but accepts unversioned functions.
+    set(exports "hip_4.2 { local: ${hidden}_Z*; };")
     foreach(node 4.3 4.4 4.5 5.0 5.1 5.2 5.3 5.5 5.6 6.0 6.1 6.2 6.4 6.5 7.1 7.2)
       string(APPEND exports " hip_${node} {};")
     endforeach()
   endif()
   add_sim_library(${file} "${exports}" facades/release.cpp)
   target_compile_definitions(${file} PRIVATE
-    GPUVET_SIM_RELEASE=${release} GPUVET_SIM_SONAME=${version} GPUVET_SIM_STEM="lib${api}")
-  target_link_libraries(${file} PRIVATE ${engine} gpuvet_sim_element ${CMAKE_DL_LIBS})
+    GPUVET_SIM_RELEASE=${release} GPUVET_SIM_SONAME=${version} GPUVET_SIM_STEM="lib${api}"
+    GPUVET_SIM_STUB=$<IF:$<BOOL:${arg_STUB}>,true,false>)
+  target_link_libraries(${file} PRIVATE ${engine} gpuvet_sim_facade gpuvet_sim_element ${CMAKE_DL_LIBS})
   if(TARGET gpuvet_sim_${api})
     target_link_libraries(${file} PRIVATE gpuvet_sim_${api})
   endif()
   if(arg_STUB)
-    target_compile_definitions(${file} PRIVATE GPUVET_SIM_STUB
-      $<$<STREQUAL:${api},nvidia-ml>:GPUVET_SIM_BANNER>)
+    target_compile_definitions(${file} PRIVATE $<$<STREQUAL:${api},nvidia-ml>:GPUVET_SIM_BANNER>)
     set_target_properties(${file} PROPERTIES NO_SONAME ON)
     target_link_options(${file} PRIVATE LINKER:-soname,${soname})
   endif()
   if(arg_NEEDS)
-    # It calls nothing there, but the real one cannot be loaded without it.
+    # The facade calls nothing in this dependency, but the real library cannot be loaded without it.
     target_link_libraries(${file} PRIVATE
       -Wl,--push-state,--no-as-needed ${arg_NEEDS} -Wl,--pop-state)
   endif()
@@ -211,8 +169,8 @@ endfunction()
 add_sim_library(libgpuvet_sim_blas.so
   "{ global: cblas_*; sgemm_; dgemm_; xerbla_; gpuvet_simulated; local: *; };" facades/release.cpp)
 target_compile_definitions(libgpuvet_sim_blas.so PRIVATE
-  GPUVET_SIM_RELEASE=0 GPUVET_SIM_SONAME=0 GPUVET_SIM_STEM="libgpuvet_sim_blas")
-target_link_libraries(libgpuvet_sim_blas.so PRIVATE ${engine} gpuvet_sim_cpu_blas)
+  GPUVET_SIM_RELEASE=0 GPUVET_SIM_SONAME=0 GPUVET_SIM_STEM="libgpuvet_sim_blas" GPUVET_SIM_STUB=false)
+target_link_libraries(libgpuvet_sim_blas.so PRIVATE ${engine} gpuvet_sim_facade gpuvet_sim_cpu_blas)
 
 # The driver belongs to no toolkit release.
 add_facade(cuda 1 0 cu)
@@ -237,7 +195,7 @@ add_facade(nvrtc-builtins 13.0 13 nvrtc)
 add_facade(amdhip64 5 5 hip LACKS hipGetDevicePropertiesR0600)
 add_facade(amdhip64 6 6 hip)
 add_facade(amdhip64 7 7 hip)
-# Before ROCm 7 the runtime holds the compiler too.
+# Before ROCm 7, libamdhip64 also exports hipRTC.
 target_link_libraries(libamdhip64.so.5 PRIVATE gpuvet_sim_hiprtc)
 target_link_libraries(libamdhip64.so.6 PRIVATE gpuvet_sim_hiprtc)
 foreach(release 5 6 7)

@@ -4,31 +4,31 @@
 #include "sim/engine/lt_call.h"
 #include "sim/engine/types.h"
 
-// All that the engine exports. Each function may be called from any thread, and first plays the
-// scenario's faults for the call, so an entry point must call exactly one of them.
+// The engine's exported functions. Each is thread-safe and first applies the scenario's faults for
+// the call, so a facade's entry point must call exactly one of them.
 #pragma GCC visibility push(default)
 namespace gpuvet::sim::engine {
 
 // library_api.cpp
 
-/// For a library's constructor. Reads its release from its file's name, and plays its faults.
-void open_library(const char* stem, DriverCopy& copy) noexcept;
+/// Called by a library's constructor. Reads its release from its file name and applies load faults.
+void open_library(const char* stem, LibraryState& state) noexcept;
 
 // device_api.cpp
 
-/// For an entry point that needs no driver and no state.
+/// Applies only the faults, for an entry point that needs no driver and no state.
 Outcome enter(const Call& call) noexcept;
-/// For an entry point that it is always a mistake to call.
+/// Reports misuse, for an entry point that no correct program calls.
 Outcome trap(const Call& call, const char* reason) noexcept;
-/// For an entry point that exists only so that programs can be loaded.
+/// Returns not_supported, for an entry point that exists only so that programs can be loaded.
 Outcome unsimulated(const Call& call) noexcept;
-Outcome start_driver(const Call& call, unsigned flags) noexcept;
+Outcome init_driver(const Call& call, unsigned flags) noexcept;
 Outcome loading_mode(const Call& call, int* mode) noexcept;
 Outcome cuda_driver_version(const Call& call, int* version) noexcept;
 Outcome count_devices(const Call& call, int* count) noexcept;
 Outcome select_device(const Call& call, int ordinal) noexcept;
-Outcome describe_device(const Call& call, int ordinal, DeviceFacts& facts) noexcept;
-/// The current device's sticky error, if it has one.
+Outcome describe_device(const Call& call, int ordinal, DeviceInfo& info) noexcept;
+/// Returns the current device's sticky error, if it has one.
 Outcome check_context(const Call& call) noexcept;
 
 // context_api.cpp
@@ -36,7 +36,7 @@ Outcome check_context(const Call& call) noexcept;
 Outcome retain_primary(const Call& call, ContextHandle* context, int ordinal) noexcept;
 Outcome release_primary(const Call& call, int ordinal) noexcept;
 Outcome primary_state(const Call& call, int ordinal, unsigned* flags, int* active) noexcept;
-/// The current device, if none is named.
+/// Resets the current device if `ordinal` is absent.
 Outcome reset_device(const Call& call, std::optional<int> ordinal = {}) noexcept;
 Outcome create_context(const Call& call, ContextHandle* context, int ordinal) noexcept;
 Outcome destroy_context(const Call& call, ContextHandle context) noexcept;
@@ -44,9 +44,9 @@ Outcome push_context(const Call& call, ContextHandle context) noexcept;
 Outcome pop_context(const Call& call, ContextHandle* context) noexcept;
 Outcome set_context(const Call& call, ContextHandle context) noexcept;
 Outcome get_context(const Call& call, ContextHandle* context) noexcept;
-/// In these two, a null context is the current one.
+/// In the next two functions, a null `context` means the current context.
 Outcome context_ordinal(const Call& call, int* ordinal, ContextHandle context = {}) noexcept;
-Outcome wait_for_context(const Call& call, ContextHandle context = {}) noexcept;
+Outcome synchronize_context(const Call& call, ContextHandle context = {}) noexcept;
 Outcome get_limit(const Call& call, std::size_t* value, int limit) noexcept;
 Outcome set_limit(const Call& call, int limit, std::size_t value) noexcept;
 
@@ -69,14 +69,14 @@ Outcome create_green_stream(const Call& call, StreamHandle* stream, GreenHandle 
 
 // memory_api.cpp
 
-Outcome measure_memory(const Call& call, std::size_t* free, std::size_t* total) noexcept;
+Outcome memory_info(const Call& call, std::size_t* free, std::size_t* total) noexcept;
 Outcome allocate_device(const Call& call, void** pointer, std::size_t bytes) noexcept;
 Outcome allocate_pinned(const Call& call, void** pointer, std::size_t bytes,
                         unsigned unknown_flags) noexcept;
 Outcome free_device(const Call& call, void* pointer) noexcept;
 Outcome free_pinned(const Call& call, void* pointer) noexcept;
 Outcome copy(const Call& call, void* destination, const void* source, std::size_t bytes,
-             Direction direction, StreamHandle stream, Copying copying = Copying::queued) noexcept;
+             Direction direction, StreamHandle stream, CopyMode mode = CopyMode::queued) noexcept;
 Outcome fill(const Call& call, void* destination, int value, std::size_t bytes,
              StreamHandle stream) noexcept;
 
@@ -90,28 +90,28 @@ Outcome map_host(const Call& call, void** mapped, void* pointer, unsigned flags)
 
 Outcome create_stream(const Call& call, StreamHandle* stream, unsigned flags) noexcept;
 Outcome destroy_stream(const Call& call, StreamHandle stream) noexcept;
-Outcome wait_for_stream(const Call& call, StreamHandle stream) noexcept;
+Outcome synchronize_stream(const Call& call, StreamHandle stream) noexcept;
 Outcome launch_host_function(const Call& call, StreamHandle stream, void (*function)(void*),
                              void* data) noexcept;
 Outcome query_stream(const Call& call, StreamHandle stream) noexcept;
 Outcome create_event(const Call& call, EventHandle* event, unsigned flags = 0) noexcept;
 Outcome destroy_event(const Call& call, EventHandle event) noexcept;
 Outcome record_event(const Call& call, EventHandle event, StreamHandle stream) noexcept;
-Outcome wait_for_event(const Call& call, EventHandle event) noexcept;
+Outcome synchronize_event(const Call& call, EventHandle event) noexcept;
 Outcome query_event(const Call& call, EventHandle event) noexcept;
-Outcome time_between(const Call& call, float* milliseconds, EventHandle start,
+Outcome elapsed_time(const Call& call, float* milliseconds, EventHandle start,
                      EventHandle end) noexcept;
 
 // module_api.cpp and launch_api.cpp
 
-/// Says in `log` why it refuses an image.
+/// Writes the reason to `log` if the image is rejected.
 Outcome load_module(const Call& call, ModuleHandle* module, const void* image,
                     TextBuffer log = {}) noexcept;
 Outcome unload_module(const Call& call, ModuleHandle module) noexcept;
-Outcome find_kernel(const Call& call, FunctionHandle* function, ModuleHandle module,
-                    const char* name) noexcept;
-Outcome find_global(const Call& call, void** pointer, std::size_t* bytes, ModuleHandle module,
-                    const char* name) noexcept;
+Outcome get_function(const Call& call, FunctionHandle* function, ModuleHandle module,
+                     const char* name) noexcept;
+Outcome get_global(const Call& call, void** pointer, std::size_t* bytes, ModuleHandle module,
+                   const char* name) noexcept;
 Outcome get_function_attribute(const Call& call, int* value, int attribute,
                                FunctionHandle function) noexcept;
 Outcome set_function_attribute(const Call& call, FunctionHandle function, int attribute,
@@ -120,8 +120,8 @@ Outcome launch_kernel(const Call& call, FunctionHandle function, const Launch& l
 
 // occupancy_api.cpp
 
-Outcome resident_blocks(const Call& call, int* blocks, FunctionHandle function, int threads,
-                        std::size_t dynamic_bytes) noexcept;
+Outcome max_active_blocks(const Call& call, int* blocks, FunctionHandle function, int threads,
+                          std::size_t dynamic_bytes) noexcept;
 
 // compiler_api.cpp
 
@@ -130,22 +130,22 @@ Outcome create_program(const Call& call, ProgramHandle* program, const char* sou
 Outcome destroy_program(const Call& call, ProgramHandle* program) noexcept;
 Outcome compile_program(const Call& call, ProgramHandle handle, int option_count,
                         const char* const* options) noexcept;
-/// Answers in one of `size` and `contents`. The other is null.
+/// Writes either `size` or `contents`. The other must be null.
 Outcome read_program(const Call& call, ProgramHandle handle, ProgramPart part, std::size_t* size,
                      char* contents) noexcept;
 
 // nvml_api.cpp, which serves AMD SMI too
 
-Outcome start_nvml(const Call& call, unsigned flags) noexcept;
-Outcome stop_nvml(const Call& call) noexcept;
-Outcome describe_system(const Call& call, SystemFacts& facts) noexcept;
+Outcome init_nvml(const Call& call, unsigned flags) noexcept;
+Outcome shutdown_nvml(const Call& call) noexcept;
+Outcome describe_system(const Call& call, SystemInfo& info) noexcept;
 Outcome nvml_device_at(const Call& call, unsigned index, NvmlHandle* handle) noexcept;
 Outcome nvml_device_named(const Call& call, const char* name, NvmlHandle* handle) noexcept;
 Outcome nvml_device_on_bus(const Call& call, const char* bus_id, NvmlHandle* handle) noexcept;
-Outcome read_sensors(const Call& call, NvmlHandle handle, SensorFacts& facts) noexcept;
+Outcome read_sensors(const Call& call, NvmlHandle handle, SensorInfo& info) noexcept;
 
-// blas_api.cpp and gemm_api.cpp. Here invalid_handle is about the BLAS handle, and invalid_value
-// about its stream or mode.
+// blas_api.cpp and gemm_api.cpp. invalid_handle means a bad BLAS handle, and invalid_value a bad
+// stream or mode.
 
 Outcome create_blas(const Call& call, BlasHandle* handle) noexcept;
 Outcome destroy_blas(const Call& call, BlasHandle handle) noexcept;
@@ -153,7 +153,7 @@ Outcome set_blas_mode(const Call& call, BlasHandle handle, BlasMode mode, int va
 Outcome get_blas_mode(const Call& call, BlasHandle handle, BlasMode mode, int* value) noexcept;
 Outcome set_blas_stream(const Call& call, BlasHandle handle, StreamHandle stream) noexcept;
 Outcome gemm(const Call& call, BlasHandle handle, const GemmCall& arguments,
-             GemmRules rules) noexcept;
+             GemmValidator validate) noexcept;
 
 // lt_api.cpp
 
@@ -162,14 +162,14 @@ Outcome create_descriptor(const Call& call, DescriptorHandle* handle,
 Outcome destroy_descriptor(const Call& call, DescriptorHandle handle, DescriptorKind kind) noexcept;
 Outcome set_descriptor(const Call& call, DescriptorHandle handle, DescriptorKind kind,
                        DescriptorField field, const void* value, std::size_t bytes) noexcept;
-Outcome suggest_algorithms(const Call& call, BlasHandle handle, const LtProblem& problem,
-                           DescriptorHandle preference, LtSuggestions& suggestions) noexcept;
+Outcome get_heuristic(const Call& call, BlasHandle handle, const LtProblem& problem,
+                      DescriptorHandle preference, LtHeuristic& heuristic) noexcept;
 Outcome lt_gemm(const Call& call, BlasHandle handle, const LtProblem& problem,
                 const LtArguments& arguments) noexcept;
 
 // host_gemm_api.cpp
 
-/// Runs at once, on the caller's memory. Returns whether to complain of bad arguments.
+/// Runs synchronously on host memory. Returns true if the caller should call xerbla.
 bool host_gemm(const char* name, const GemmCall& arguments, bool is_valid) noexcept;
 
 }  // namespace gpuvet::sim::engine

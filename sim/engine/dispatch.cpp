@@ -11,7 +11,7 @@
 namespace gpuvet::sim {
 namespace {
 
-/// Notes the use of a GPU that NVML knows by another index than CUDA does.
+/// Reports the use of a GPU whose NVML index differs from its CUDA ordinal.
 void note_renumbering(const Call& call, const CallTraits& traits, Machine& machine) {
   const bool uses_a_device = traits.ordinal || traits.needs == Need::context;
   if (call.vendor != Vendor::nvidia || !uses_a_device) {
@@ -25,24 +25,25 @@ void note_renumbering(const Call& call, const CallTraits& traits, Machine& machi
 }
 
 Outcome attempt(const Call& call, const CallTraits& traits, const CallBody& body,
-                const Strikes& strikes) {
+                const ActiveFaults& faults) {
   Process& process = Process::instance();
   const std::lock_guard lock(process.mutex());
   Machine& machine = process.machine(call.vendor);
   try {
     if (traits.needs >= Need::driver) {
-      require(!traits.may_come_first || call.copy == nullptr || call.copy->starts > 0,
-              Status::not_initialized);
+      require(
+          !traits.allowed_before_init || call.library == nullptr || call.library->init_count > 0,
+          Status::not_initialized);
       machine.require_driver(call);
     }
     if (traits.needs == Need::context) {
       machine.require_context(call);
     }
-    body(machine, strikes);
+    body(machine, faults);
     note_renumbering(call, traits, machine);
     return {};
-  } catch (const Refusal& refusal) {
-    return refusal.outcome();
+  } catch (const ApiError& error) {
+    return error.outcome();
   } catch (const Misuse& misuse) {
     process.report_misuse(call, misuse.what());
     return {misuse.status()};
@@ -60,11 +61,11 @@ int device_named(Machine& machine, const CallTraits& traits) {
     return traits.context == ContextHandle::null ? machine.current_device()
                                                  : machine.device_of(traits.context);
   } catch (const Misuse&) {
-    return -1;  // The call itself reports it.
+    return -1;  // The body reports the misuse.
   }
 }
 
-Strikes advance_script(const Call& call, const CallTraits& traits) {
+ActiveFaults advance_script(const Call& call, const CallTraits& traits) {
   Process& process = Process::instance();
   const std::lock_guard lock(process.mutex());
   Machine& machine = process.machine(call.vendor);
@@ -76,46 +77,56 @@ Strikes advance_script(const Call& call, const CallTraits& traits) {
 Outcome traced(const Call& call, Outcome outcome) {
   if (!outcome.ok()) {
     const std::lock_guard lock(Process::instance().mutex());
-    Process::instance().trace_refusal(call, outcome);
+    Process::instance().trace_error(call, outcome);
   }
   return outcome;
 }
 
+void print_chatter(const char* call) {
+  std::printf("simulated chatter from %s\n", call);
+  std::fflush(stdout);
+}
+
 }  // namespace
 
-void disturb_process(const char* call, const Strikes& strikes) {
-  if (strikes.has(Action::chatter)) {
-    std::printf("simulated chatter from %s\n", call);
-    std::fflush(stdout);
+void chatter_if_allowed(const Scenario& scenario, const char* call) {
+  if (scenario.allows(AllowedBehavior::chatter)) {
+    print_chatter(call);
   }
-  if (strikes.has(Action::crash)) {
+}
+
+void apply_process_faults(const char* call, const ActiveFaults& faults) {
+  if (faults.has(Action::chatter)) {
+    print_chatter(call);
+  }
+  if (faults.has(Action::crash)) {
     crash();
   }
-  if (strikes.has(Action::hang)) {
+  if (faults.has(Action::hang)) {
     hang();
   }
-  if (const Fault* const fault = strikes.find(Action::exit)) {
+  if (const Fault* const fault = faults.find(Action::exit)) {
     std::exit(fault->status);
   }
 }
 
 Outcome dispatch(const Call& call, const CallTraits& traits, const CallBody& body) noexcept {
-  if (call.copy != nullptr && call.copy->is_stub) {
+  if (call.library != nullptr && call.library->is_stub) {
     return {Status::stub_library};
   }
   try {
-    if (Process::instance().is_forked() && !Process::instance().try_to_outgrow_parent()) {
+    if (Process::instance().is_forked() && !Process::instance().adopt_after_fork()) {
       note_misuse(call, "called in a child that was forked after the driver had started");
       return {Status::not_initialized};
     }
-    const Strikes strikes = advance_script(call, traits);
-    disturb_process(call.name, strikes);
-    const Fault* const failure = strikes.find(Action::fail);
+    const ActiveFaults faults = advance_script(call, traits);
+    apply_process_faults(call.name, faults);
+    const Fault* const failure = faults.find(Action::fail);
     if (failure == nullptr) {
-      return traced(call, attempt(call, traits, body, strikes));
+      return traced(call, attempt(call, traits, body, faults));
     }
-    if (traits.always_acts) {
-      attempt(call, traits, body, strikes);
+    if (traits.runs_despite_failure) {
+      attempt(call, traits, body, faults);
     }
     return traced(call, {.status = static_cast<Status>(failure->status), .verbatim = true});
   } catch (const std::bad_alloc&) {
@@ -126,12 +137,12 @@ Outcome dispatch(const Call& call, const CallTraits& traits, const CallBody& bod
   }
 }
 
-void note_fact(std::string_view tag, std::string_view fact) {
-  Process::instance().note(tag, fact);
+void report_once(std::string_view tag, std::string_view text) {
+  Process::instance().note(tag, text);
 }
 
-void note_misuse(const Call& call, std::string_view mistake) {
-  Process::instance().report_misuse(call, mistake);
+void note_misuse(const Call& call, std::string_view message) {
+  Process::instance().report_misuse(call, message);
 }
 
 }  // namespace gpuvet::sim

@@ -3,48 +3,67 @@
 #include <functional>
 #include <optional>
 
-#include "sim/engine/machine.h"
+#include "sim/engine/state/machine.h"
 
 namespace gpuvet::sim {
 
-/// Each includes the one before it.
+/// What must be initialised before a call. Each level includes the previous one.
 enum class Need { nothing, driver, context };
 
 struct CallTraits {
   Need needs = Need::context;
-  /// A release or a wait takes effect even when it is scripted to fail. The caller has done all
-  /// that it can, and must not be blamed for a leak or for unfinished work afterwards.
-  bool always_acts = false;
-  /// Correct programs make this call to learn whether the library has started, so before the start
-  /// it is refused without being misuse.
-  bool may_come_first = false;
-  // The ways in which a call may name another device than the current one, for a fault to match.
+  /// True for a release or a wait, which takes effect even when a fault makes it return an error.
+  /// Otherwise a correct caller would be blamed for a leak or for unfinished work.
+  bool runs_despite_failure = false;
+  /// True if correct programs make this call to test for initialisation. It then fails without
+  /// counting as misuse.
+  bool allowed_before_init = false;
+  // Set one of these three if the call names a device, so that a fault's `device` can match it.
   std::optional<int> ordinal;
   ContextHandle context = ContextHandle::null;
   std::function<int(const Scenario&)> device;
-  /// For a GEMM: what a fault's conditions are about. Called once, under the lock.
-  std::function<const GemmFacts*(Machine&)> gemm;
+  /// Describes a GEMM for the faults' conditions. Called once, under the lock.
+  std::function<const GemmInfo*(Machine&)> gemm;
 };
 
-using CallBody = std::function<void(Machine&, const Strikes&)>;
+/// Refers to a callable that takes a Machine& and, optionally, the call's ActiveFaults.
+/// Unlike std::function, it instantiates only one small function for each entry point.
+class CallBody {
+ public:
+  template <class Body>
+  CallBody(const Body& body) : body_(&body), invoke_(invoke<Body>) {}
+  void operator()(Machine& machine, const ActiveFaults& faults) const {
+    invoke_(body_, machine, faults);
+  }
 
-/// Plays the call's faults, runs `body` under the lock, and turns what it throws into an outcome.
+ private:
+  template <class Body>
+  static void invoke(const void* body, Machine& machine, const ActiveFaults& faults) {
+    if constexpr (std::is_invocable_v<Body, Machine&>) {
+      (*static_cast<const Body*>(body))(machine);
+    } else {
+      (*static_cast<const Body*>(body))(machine, faults);
+    }
+  }
+
+  const void* body_;
+  void (*invoke_)(const void*, Machine&, const ActiveFaults&);
+};
+
+/// Applies the call's faults, runs `body` under the lock, and converts exceptions to an Outcome.
 Outcome dispatch(const Call& call, const CallTraits& traits, const CallBody& body) noexcept;
 
-/// The same, for a body that no fault alters.
-template <class Body>
-Outcome dispatch_plain(const Call& call, const CallTraits& traits, const Body& body) noexcept {
-  return dispatch(call, traits, [&](Machine& machine, const Strikes&) { body(machine); });
-}
+/// Applies chatter, crash, hang and exit. The caller must not hold the lock, because other threads
+/// continue during a hang, and exit handlers may call the libraries.
+void apply_process_faults(const char* call, const ActiveFaults& faults);
 
-/// Plays the faults that act on the whole process. The caller must not hold the lock: other threads
-/// go on during a hang, and exit handlers call back in.
-void disturb_process(const char* call, const Strikes& strikes);
+/// Prints a line on stdout if the scenario allows `chatter`.
+void chatter_if_allowed(const Scenario& scenario, const char* call);
 
-/// Tells the launcher, once, a fact of one of root_layout's tags. The caller holds the lock.
-void note_fact(std::string_view tag, std::string_view fact);
+/// Writes a root_layout tag and text to the report, once per process. The caller holds the lock.
+void report_once(std::string_view tag, std::string_view text);
 
-/// For a mistake that does not make the call fail.
-void note_misuse(const Call& call, std::string_view mistake);
+/// Reports misuse that does not make the call fail.
+void note_misuse(const Call& call, std::string_view message);
 
 }  // namespace gpuvet::sim

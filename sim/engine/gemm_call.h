@@ -5,10 +5,20 @@
 
 #include "sim/gemm/element.h"
 
-// A GEMM on its way from a facade to the engine. Like types.h, it is plain data.
+// The GEMM arguments that a facade passes to the engine. As in types.h, they are plain data.
 namespace gpuvet::sim {
 
 enum class Operation { none, transpose, conjugate, invalid };
+
+/// CblasNoTrans, which rocBLAS and hipBLASLt use too. cuBLAS starts at 0.
+inline constexpr int cblas_no_transpose = 111;
+
+/// Every library numbers N, T and C consecutively, starting at `no_transpose`.
+constexpr Operation operation_from(int value, int no_transpose) {
+  return value >= no_transpose && value <= no_transpose + 2
+             ? static_cast<Operation>(value - no_transpose)
+             : Operation::invalid;
+}
 
 struct GemmOperand {
   const void* address = nullptr;
@@ -16,19 +26,19 @@ struct GemmOperand {
   int ld = 0;
   std::int64_t stride = 0;
   Operation operation = Operation::none;
-  int addend = 0;  // MKL adds it to each 8-bit value.
+  int addend = 0;  // MKL's integer GEMM adds this to each element.
 
   bool is_transposed() const { return operation != Operation::none; }
   bool operator==(const GemmOperand&) const = default;
 };
 
-/// What the call itself says about the precision of f32 inputs.
-enum class Shortcut { as_the_handle_says, none, tf32, bf16 };
+/// The precision that a call requests for f32 inputs.
+enum class InputPrecision { from_handle, full, tf32, bf16 };
 
 /// How MKL's integer GEMM spreads its offsets over C.
 enum class OffsetsFor { all, each_row, each_column };
 
-/// A column-major GEMM as the caller gave it, right or wrong.
+/// A column-major GEMM with the caller's arguments, not yet validated.
 struct GemmCall {
   Element scalar = Element::f32;  // The type of alpha and beta.
   int m = 0;
@@ -41,7 +51,7 @@ struct GemmCall {
   GemmOperand b;
   GemmOperand c;
   std::optional<GemmOperand> d;  // The output, if the entry point names one besides C.
-  Shortcut shortcut = Shortcut::as_the_handle_says;
+  InputPrecision precision = InputPrecision::from_handle;
   int algorithm = -1;
   bool was_row_major = false;
   const std::int32_t* offsets = nullptr;
@@ -56,7 +66,7 @@ struct GemmCall {
            output().element == outputs && scalar == scalars;
   }
 
-  /// Of alpha or beta. It is 0 for a null one, or one of a type that is not simulated.
+  /// Reads alpha or beta. Returns 0 for a null pointer or a type that is not simulated.
   double value_of(const void* pointer) const {
     double value = 0;
     if (pointer != nullptr && scalar != Element::other) {
@@ -66,19 +76,19 @@ struct GemmCall {
   }
 };
 
-/// The element that a typed entry point takes.
+/// The Element for float or double.
 template <class T>
 inline constexpr Element element_of = sizeof(T) == sizeof(float) ? Element::f32 : Element::f64;
 
-/// What a vendor's own rules make of a GEMM's arguments.
-struct Verdict {
+/// The result of a vendor's checks of GEMM arguments, with that vendor's status code.
+struct ArgumentCheck {
   int status = 0;
   bool has_work = false;
 };
 
-using GemmRules = Verdict (*)(const GemmCall&) noexcept;
+using GemmValidator = ArgumentCheck (*)(const GemmCall&) noexcept;
 
-/// The settings of a handle.
+/// The modes that can be set on a BLAS handle.
 enum class BlasMode { math, atomics };
 
 }  // namespace gpuvet::sim

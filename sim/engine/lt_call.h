@@ -1,6 +1,6 @@
 #pragma once
 
-// What passes between the engine and the facades of cuBLASLt and hipBLASLt. It is plain data.
+// The plain data that the cuBLASLt and hipBLASLt facades pass to the engine.
 
 #include "sim/engine/gemm_call.h"
 #include "sim/engine/types.h"
@@ -11,14 +11,14 @@ enum class DescriptorHandle : std::uintptr_t { null };
 
 enum class DescriptorKind { operation, layout, preference };
 
-/// Each field that can be set has the type that the vendors' headers give its attribute.
+/// Each settable field has the type of its attribute in the vendors' headers.
 struct Descriptor {
   DescriptorKind kind = DescriptorKind::operation;
-  Element element = Element::other;  // Of a layout's matrix, or of an operation's scalars.
+  Element element = Element::other;  // A layout's element type, or an operation's scalar type.
 
-  Element sums = Element::other;
-  Shortcut shortcut = Shortcut::none;
-  std::int32_t transpose_a = 0;  // These two are in the vendor's numbers.
+  Element compute_type = Element::other;
+  InputPrecision precision = InputPrecision::full;
+  std::int32_t transpose_a = 0;  // Both transposes use the vendor's enum values.
   std::int32_t transpose_b = 0;
   void* scale_a = nullptr;
   void* scale_b = nullptr;
@@ -38,7 +38,7 @@ struct Descriptor {
   std::uint32_t alignment_d = 256;
 };
 
-/// Where an attribute lies in a Descriptor. One that is not simulated has no bytes.
+/// The position of an attribute in a Descriptor. `bytes` is 0 if it is not simulated.
 struct DescriptorField {
   std::size_t offset = 0;
   std::size_t bytes = 0;
@@ -52,19 +52,19 @@ struct LtProblem {
   DescriptorHandle d;
 };
 
-/// The start of the vendor's opaque structure.
+/// Stored in the first bytes of the vendor's opaque algorithm structure.
 struct LtAlgorithm {
-  static constexpr std::uint32_t seal_of_heuristic = 0x5157'a190;
+  static constexpr std::uint32_t heuristic_magic = 0x5157'a190;
 
   std::int32_t id = 0;
-  std::uint32_t seal = 0;
+  std::uint32_t magic = 0;
   std::uint32_t alignment = 1;
-  bool narrow_sums = false;
+  bool narrow_reduction = false;
 };
 
 inline constexpr int lt_algorithm_count = 3;
 
-struct LtSuggestions {
+struct LtHeuristic {
   int count = 0;
   std::array<LtAlgorithm, lt_algorithm_count> algorithms{};
   std::array<std::size_t, lt_algorithm_count> workspace_bytes{};

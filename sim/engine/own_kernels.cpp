@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
-#include "kernels/copy_words.h"
 
 namespace gpuvet::sim::engine {
 namespace {
@@ -19,7 +18,7 @@ Allocation& allocation_at(Machine& machine, Work& work, const char* role, const 
   return *allocation;
 }
 
-/// The kernel of kernels/copy_words.h.
+/// Runs the driver checks' kernel: gpuvet_copy_words(from, to, count, shared memory index).
 Work copy_words(Machine& machine, const Stream& stream, const Launch& launch) {
   const auto argument = [&]<class T>(T value, std::size_t position) {
     std::memcpy(&value, launch.parameters[position], sizeof value);
@@ -28,31 +27,31 @@ Work copy_words(Machine& machine, const Stream& stream, const Launch& launch) {
   const std::int64_t bytes = argument(0, 2) * std::int64_t{sizeof(int)};
   if (const int through = argument(0, 3);
       through != 0 && (through + 1) * sizeof(int) > launch.shared_bytes) {
-    throw Misuse(Status::invalid_value, "the kernel would pass the end of its shared memory");
+    throw Misuse(Status::invalid_value, "the kernel would overrun its shared memory");
   }
   Work work{.stream = stream};
-  const auto reach = [&](const char* role, std::size_t position) {
+  const auto buffer = [&](const char* role, std::size_t position) {
     const void* const pointer = argument(static_cast<void*>(nullptr), position);
     return allocation_at(machine, work, role, pointer)
         .access(role, stream.device, pointer, 0, bytes);
   };
-  work.run = [from = reach("the kernel's source", 0), to = reach("the kernel's destination", 1),
+  work.run = [from = buffer("the kernel's source", 0), to = buffer("the kernel's destination", 1),
               bytes] { std::memmove(to, from, bytes); };
   return work;
 }
 
-/// Row by row, since little of a range with a huge pitch is ever used.
+/// Touches the range row by row, because a range with a huge pitch is mostly unused.
 void* resolve(Allocation& allocation, const char* role, int device, const void* pointer,
-              const host::Reach& reach) {
-  const std::int64_t to_last_slab = (reach.slabs - 1) * reach.slab_pitch;
-  const std::int64_t slab_bytes = (reach.rows - 1) * reach.row_pitch + reach.row_bytes;
+              const host::AccessedRange& range) {
+  const std::int64_t to_last_slab = (range.slabs - 1) * range.slab_pitch;
+  const std::int64_t slab_bytes = (range.rows - 1) * range.row_pitch + range.row_bytes;
   std::byte* const start =
-      allocation.check(role, device, pointer, reach.first + std::min<std::int64_t>(to_last_slab, 0),
-                       reach.first + std::max<std::int64_t>(to_last_slab, 0) + slab_bytes);
-  for (std::int64_t slab = 0; slab < reach.slabs; ++slab) {
-    for (std::int64_t row = 0; row < reach.rows; ++row) {
-      allocation.touch(start + reach.first + slab * reach.slab_pitch + row * reach.row_pitch,
-                       reach.row_bytes);
+      allocation.check(role, device, pointer, range.first + std::min<std::int64_t>(to_last_slab, 0),
+                       range.first + std::max<std::int64_t>(to_last_slab, 0) + slab_bytes);
+  for (std::int64_t slab = 0; slab < range.slabs; ++slab) {
+    for (std::int64_t row = 0; row < range.rows; ++row) {
+      allocation.touch(start + range.first + slab * range.slab_pitch + row * range.row_pitch,
+                       range.row_bytes);
     }
   }
   return start;
@@ -62,27 +61,27 @@ Work run_on_host(Machine& machine, const Stream& stream, const host::HostKernel&
                  const Launch& launch) {
   const auto threads = static_cast<int>(launch.block[0]);
   if (launch.grid[1] * launch.grid[2] * launch.block[1] * launch.block[2] != 1 ||
-      (kernel.team_threads != 0 && threads != kernel.team_threads)) {
+      (kernel.required_threads != 0 && threads != kernel.required_threads)) {
     throw Misuse(Status::invalid_value, "the kernel was not written for a launch of that shape");
   }
   Work work{.stream = stream};
   try {
-    host::HostWork prepared =
-        kernel.prepare({launch.grid[0], threads, launch.shared_bytes, launch.parameters,
-                        [&](const char* role, const void* pointer, const host::Reach& reach) {
-                          return resolve(allocation_at(machine, work, role, pointer), role,
-                                         stream.device, pointer, reach);
-                        }});
+    host::HostWork prepared = kernel.prepare(
+        {launch.grid[0], threads, launch.shared_bytes, launch.parameters,
+         [&](const char* role, const void* pointer, const host::AccessedRange& range) {
+           return resolve(allocation_at(machine, work, role, pointer), role, stream.device, pointer,
+                          range);
+         }});
     work.seconds = prepared.flops / machine.flops_per_second;
     work.run = std::move(prepared.run);
-  } catch (const std::invalid_argument& mistake) {
-    throw Misuse(Status::invalid_value, mistake.what());
+  } catch (const std::invalid_argument& message) {
+    throw Misuse(Status::invalid_value, message.what());
   }
   return work;
 }
 
-/// AMD's compiler gets a cap as a number of waves, and may use all the registers that they leave.
-/// Only in a file of 256 is that more than one of our caps.
+/// AMD's compiler takes a register cap as a number of waves, and may use all the registers that
+/// this leaves. That exceeds gpuvet's cap only where the register file has 256 entries.
 int registers_on_amd(const std::string& name, const host::HostKernel& kernel,
                      const std::string& architecture) {
   constexpr int small_file = 256;
@@ -98,7 +97,7 @@ int registers_on_amd(const std::string& name, const host::HostKernel& kernel,
 
 Work work_of_launch(Machine& machine, const Stream& stream, const Function& kernel,
                     const Launch& launch) {
-  if (launch.parameters != nullptr && kernel.name == kernels::copy_words_name) {
+  if (launch.parameters != nullptr && kernel.name == "gpuvet_copy_words") {
     return copy_words(machine, stream, launch);
   }
   if (launch.parameters != nullptr && kernel.own) {

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "sim/engine/machine.h"
+#include "sim/engine/state/machine.h"
 #include "sim/image/module_image.h"
 
 namespace gpuvet::sim::engine {
 
-/// Only gpuvet's own kernels do anything. Throws Misuse for a launch that would go astray.
+/// Only gpuvet's own kernels are executed. Throws Misuse for bad arguments or a bad launch shape.
 Work work_of_launch(Machine& machine, const Stream& stream, const Function& kernel,
                     const Launch& launch);
 
-/// If the program's source is one of those kernels: gives its symbol, and writes the log that the
-/// vendor's compiler would.
+/// If the program is one of gpuvet's own kernels, returns its symbol and writes the log that the
+/// vendor's compiler would write.
 std::optional<KernelSymbol> compile_own_kernel(Vendor vendor, const std::string& architecture,
                                                Program& program);
 

@@ -8,7 +8,6 @@
 
 #include "core/os/environment.h"
 #include "core/os/files.h"
-#include "sim/engine/status_names.h"
 #include "sim/scenario/root_layout.h"
 
 namespace gpuvet::sim {
@@ -24,17 +23,17 @@ Scenario scenario_for(Vendor vendor, const std::optional<Scenario>& staged) {
   if (!staged) {
     return healthy_scenario(vendor);
   }
-  if (vendor == Vendor::cpu) {  // Every machine has one.
+  if (vendor == Vendor::cpu) {  // Every scenario has the CPU BLAS.
     return {.vendor = vendor,
             .gpu_present = false,
             .faults = staged->faults,
-            .liberties = staged->liberties};
+            .allowed_behaviors = staged->allowed_behaviors};
   }
-  // The other vendor has no driver and no devices on that machine.
+  // The other vendor's libraries see no driver and no devices.
   return staged->vendor == vendor ? *staged : Scenario{.vendor = vendor, .gpu_present = false};
 }
 
-// Not atexit, whose handlers run before the destructors of statics that were made earlier.
+// An atexit handler would run before the destructors of statics that were constructed earlier.
 [[gnu::destructor]] void count_leaks_at_exit() {
   if (Process* const process = started; process != nullptr && !process->is_forked()) {
     process->report_leaks();
@@ -66,34 +65,35 @@ Process::Process(const std::string& root, const std::optional<Scenario>& staged)
 }
 
 void Process::start_report(const fs::path& folder) {
-  // The time sorts the reports, and tells apart two processes that had one id.
+  // The timestamp orders the reports and separates two processes that had the same id.
   const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-  report_path_ = folder / fmt::format("{:020}-{}", now, process_id());
-  report(root_layout::process_tag, fmt::format("{} (process {})", program_name(), process_id()));
+  report_path_ = folder / fmt::format("{:020}-{}", now, own_process_id());
+  report(root_layout::process_tag,
+         fmt::format("{} (process {})", program_name(), own_process_id()));
 }
 
-bool Process::try_to_outgrow_parent() {
-  // Before the lock, which a thread of the parent may have held.
+bool Process::adopt_after_fork() {
+  // Checked before locking, because a thread of the parent may have held the lock during the fork.
   if (std::ranges::any_of(machines_, &Machine::has_started)) {
     return false;
   }
   const std::lock_guard lock(mutex_);
   if (is_forked()) {
     for (Machine& machine : machines_) {
-      machine.nvml_starts = 0;  // The parent's to shut down.
+      machine.nvml_init_count = 0;  // The parent shuts down its own initialisations.
     }
     notes_.clear();
     traced_calls_.clear();
     if (!report_path_.empty()) {
       start_report(fs::path(report_path_).parent_path());
     }
-    id_ = process_id();
+    id_ = own_process_id();
   }
   return true;
 }
 
-void Process::report_misuse(const Call& call, std::string_view mistake) const {
-  report(root_layout::misuse_tag, fmt::format("{}: {}", call.name, mistake));
+void Process::report_misuse(const Call& call, std::string_view message) const {
+  report(root_layout::misuse_tag, fmt::format("{}: {}", call.name, message));
 }
 
 void Process::report_leaks() {
@@ -108,10 +108,10 @@ void Process::report_leaks() {
   }
 }
 
-void Process::note(std::string_view tag, std::string_view fact) {
+void Process::note(std::string_view tag, std::string_view text) {
   const bool has_reader = !report_path_.empty() || tag == root_layout::unsimulated_tag;
-  if (has_reader && notes_.insert(fmt::format("{} {}", tag, fact)).second) {
-    report(tag, fact);
+  if (has_reader && notes_.insert(fmt::format("{} {}", tag, text)).second) {
+    report(tag, text);
   }
 }
 
@@ -121,16 +121,16 @@ void Process::trace_call(const Call& call) {
   }
 }
 
-void Process::trace_refusal(const Call& call, Outcome outcome) {
+void Process::trace_error(const Call& call, Outcome outcome) {
   if (traces_ && traced_calls_[call.name] <= root_layout::max_traced_repeats) {
-    report(root_layout::refusal_tag,
+    report(root_layout::error_tag,
            outcome.verbatim
                ? fmt::format("{} fails with {}, as scripted", call.name, outcome.code())
-               : fmt::format("{} fails: {}", call.name, name_of(outcome.status)));
+               : fmt::format("{} fails: {}", call.name, status_name(outcome.status)));
   }
 }
 
-// The file is opened for each line, since the program may close descriptors that it does not know.
+// Opens the file for each line, because the program may close descriptors that it did not open.
 void Process::report(std::string_view tag, std::string_view text) const {
   const std::string line = fmt::format("{} {}\n", tag, text);
   if (std::FILE* const file = std::fopen(report_path_.c_str(), "ae")) {

@@ -10,15 +10,16 @@
 #include <string_view>
 
 #include "core/os/files.h"
-#include "sim/engine/machine.h"
+#include "core/os/host.h"
+#include "sim/engine/state/machine.h"
 
 namespace gpuvet::sim {
 
-/// Nothing if the program runs without a launcher. Throws if the file is damaged.
+/// Returns nullopt if the program runs without the launcher. Throws if the file is damaged.
 std::optional<Scenario> read_staged_scenario();
 
-/// The simulator's state in this process, made at the first call. It is never destroyed, so that a
-/// program's static destructors can still release what they own; leaks are counted after those.
+/// The simulator's state in this process, created at the first call. It is never destroyed, so that
+/// a program's static destructors can still free resources. Leaks are counted after they run.
 class Process : Immovable {
  public:
   /// Throws if the staged scenario cannot be read.
@@ -28,22 +29,22 @@ class Process : Immovable {
   std::mutex& mutex() { return mutex_; }
   Machine& machine(Vendor vendor) { return machines_[static_cast<std::size_t>(vendor)]; }
 
-  /// Whether this is a copy that fork made, and that still holds its parent's state.
-  bool is_forked() const { return id_ != process_id(); }
-  /// Makes a forked copy a process of its own, unless a GPU's driver had started: NVML and the
-  /// CPU BLAS survive a fork, and CUDA and HIP do not.
-  bool try_to_outgrow_parent();
+  /// True in a forked child that still holds its parent's state.
+  bool is_forked() const { return id_ != own_process_id(); }
+  /// Gives a forked child a report of its own. Returns false if a GPU driver was initialised: NVML
+  /// and the CPU BLAS survive a fork, but CUDA and HIP do not.
+  bool adopt_after_fork();
 
-  /// Written at once, so that it survives a crash.
-  void report_misuse(const Call& call, std::string_view mistake) const;
+  /// Writes immediately, so that the line survives a crash.
+  void report_misuse(const Call& call, std::string_view message) const;
   void report_leaks();
 
-  // The caller of these holds the lock.
+  // The next three functions require the lock.
 
-  /// Tells the launcher a fact, unless it has been told already.
-  void note(std::string_view tag, std::string_view fact);
+  /// Writes a line to the report, unless this process has written it already.
+  void note(std::string_view tag, std::string_view text);
   void trace_call(const Call& call);
-  void trace_refusal(const Call& call, Outcome outcome);
+  void trace_error(const Call& call, Outcome outcome);
 
  private:
   Process(const std::string& root, const std::optional<Scenario>& staged);
@@ -51,7 +52,7 @@ class Process : Immovable {
   void start_report(const fs::path& folder);
   void report(std::string_view tag, std::string_view text) const;
 
-  std::atomic<int> id_ = process_id();
+  std::atomic<int> id_ = own_process_id();
   std::string report_path_;  // Empty when no launcher is there to read it.
   bool traces_ = false;
   std::map<std::string, std::int64_t> traced_calls_;

@@ -14,7 +14,7 @@ namespace gpuvet::sim {
 namespace {
 
 constexpr int mapping_flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-/// A range this large is likely to be used here and there, and each huge page would cost 2 MiB.
+/// A range this large is probably used sparsely, and each huge page would cost 2 MiB.
 constexpr std::size_t sparse_bytes = std::size_t{256} << 20;
 
 std::size_t with_guard(std::size_t bytes) {
@@ -48,10 +48,6 @@ void AddressRange::open() {
 void AddressRange::close() {
   ::mprotect(data_, bytes_, PROT_NONE);
   ::madvise(data_, bytes_, MADV_DONTNEED);
-}
-
-int process_id() {
-  return ::getpid();
 }
 
 std::string program_name() {

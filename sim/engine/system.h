@@ -8,16 +8,16 @@
 // The OS calls that only the engine needs.
 namespace gpuvet::sim {
 
-/// Addresses that fault when touched, until some are opened. They take memory only once written.
+/// Reserved addresses that fault until open() is called, and take memory only when written.
 class AddressRange : Immovable {
  public:
-  /// An extra page follows, which is never opened. Throws std::bad_alloc.
+  /// Reserves a guard page after the range too. Throws std::bad_alloc.
   explicit AddressRange(std::size_t bytes);
   ~AddressRange();
 
-  /// Throws std::bad_alloc.
+  /// Makes the range readable and writable. Throws std::bad_alloc.
   void open();
-  /// Gives the memory back but keeps the addresses.
+  /// Releases the memory but keeps the addresses reserved.
   void close();
 
   std::byte* data() const { return data_; }
@@ -27,17 +27,15 @@ class AddressRange : Immovable {
   std::size_t bytes_;
 };
 
-int process_id();
 std::string program_name();
 
-/// Whether the dynamic linker finds a simulated library of that name, or has one already. A real
-/// one in the system's folders is not on the simulated machine. The engine has no run path, so the
-/// search does not look beside any of the simulated libraries.
+/// Returns true if dlopen finds a simulated library of that name. A real library does not count.
+/// The engine has no run path, so dlopen does not search the simulated libraries' own folder.
 bool open_simulated(const char* soname);
 
-/// Dies of a segmentation fault, past any handler and without a core file.
+/// Kills the process with SIGSEGV, bypassing any handler and writing no core file.
 [[noreturn]] void crash();
-/// The same, of SIGABRT.
+/// Like crash(), with SIGABRT.
 [[noreturn]] void abort_process();
 [[noreturn]] void hang();
 

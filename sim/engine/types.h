@@ -5,22 +5,23 @@
 #include <cstdint>
 #include <optional>
 
-#include "sim/scenario/figures.h"
+#include "sim/engine/status.h"
+#include "sim/scenario/device_limits.h"
 #include "sim/scenario/vendor.h"
 
-// What passes between the facades and the engine. It is all plain data, because each library may
-// have a C++ runtime of its own.
+// The types that facades pass to the engine. They are plain data, because each library may have its
+// own C++ runtime.
 namespace gpuvet::sim {
 
-/// One loaded file of libcuda or NVML. A process may hold several, and each starts by itself.
-struct DriverCopy {
+/// One loaded copy of libcuda, NVML or AMD SMI. Each copy in a process is initialised separately.
+struct LibraryState {
   bool is_stub = false;
-  std::array<char, 48> release{};  // From its file's name; empty if that has none.
-  int starts = 0;
-  bool has_stopped = false;
+  std::array<char, 48> release{};  // From the file name; empty if the name has no release.
+  int init_count = 0;
+  bool was_shut_down = false;
 };
 
-/// The libraries over the runtime count as the runtime.
+/// Libraries built on the runtime, such as cuBLAS, count as `runtime`.
 enum class Api { runtime, driver, nvml };
 
 /// The entry point that a program called.
@@ -29,52 +30,18 @@ struct Call {
   Vendor vendor;
   int release;  // The CUDA or ROCm major version of the library that exports it.
   Api api = Api::runtime;
-  DriverCopy* copy = nullptr;  // Null for the runtime.
-};
-
-/// CUDA's driver and the two runtimes agree on the numbers of those of these that they have.
-enum class Status {
-  success = 0,
-  invalid_value = 1,
-  out_of_memory = 2,
-  not_initialized = 3,
-  invalid_configuration = 9,
-  invalid_device_pointer = 17,
-  invalid_direction = 21,
-  stub_library = 34,
-  insufficient_driver = 35,
-  no_device = 100,
-  invalid_device = 101,
-  invalid_image = 200,
-  invalid_context = 201,
-  no_binary_for_gpu = 209,
-  unsupported_limit = 215,
-  invalid_ptx = 218,
-  unsupported_ptx_version = 222,
-  invalid_handle = 400,
-  not_found = 500,
-  not_ready = 600,
-  illegal_address = 700,
-  context_destroyed = 709,
-  already_registered = 712,
-  not_registered = 713,
-  not_permitted = 800,
-  not_supported = 801,
-  driver_mismatch = 803,
-  invalid_resource_type = 914,
-  invalid_resource_configuration = 915,
-  unknown = 999,
+  LibraryState* library = nullptr;  // Null for the runtime.
 };
 
 struct Outcome {
   Status status = Status::success;
-  bool verbatim = false;  // The number is already the called library's own: do not translate it.
+  bool verbatim = false;  // True if `status` is already the called library's own code.
 
   bool ok() const { return status == Status::success; }
   int code() const { return static_cast<int>(status); }
 };
 
-// Pointers to the caller. They point at nothing, and no value is ever issued twice.
+// Handles look like pointers to the caller. They point at nothing, and are never reused.
 enum class StreamHandle : std::uintptr_t { null };
 enum class EventHandle : std::uintptr_t { null };
 enum class BlasHandle : std::uintptr_t { null };
@@ -89,14 +56,14 @@ enum class NvmlHandle : std::uintptr_t { null };
 /// cudaMemcpyKind and hipMemcpyKind.
 enum class Direction { host_to_host, host_to_device, device_to_host, device_to_device, inferred };
 
-/// Whether a copy is done when its call returns.
-enum class Copying { queued, synchronous };
+/// Whether a copy has finished when its call returns.
+enum class CopyMode { queued, synchronous };
 
-struct DeviceFacts {
+struct DeviceInfo {
   const char* name = "";
   const char* architecture = "";
   Uuid uuid{};
-  Uuid instance_uuid{};  // That of the MIG instance, if the device is one.
+  Uuid instance_uuid{};  // The MIG instance's UUID, or else the same as `uuid`.
   std::size_t memory_bytes = 0;
   int major = 0;
   int minor = 0;
@@ -105,36 +72,36 @@ struct DeviceFacts {
   Limits limits;
 };
 
-struct SystemFacts {
+struct SystemInfo {
   const char* kernel_driver = "";
   unsigned device_count = 0;
 };
 
-/// What NVML or AMD SMI knows of a GPU or of a MIG instance.
-struct SensorFacts {
+/// What NVML or AMD SMI reports about a GPU or a MIG instance.
+struct SensorInfo {
   const char* name = "";
   std::array<char, 48> uuid{};
   bool is_instance = false;
   bool has_instance = false;
-  std::optional<unsigned> own_process;  // Its id, if it has a context on the device.
+  std::optional<unsigned> own_process;  // This process's id, if it has a context on the device.
   std::uint64_t usable_bytes = 0;
   std::uint64_t used_bytes = 0;
   Readings readings;
   int pci_bus = 0;
-  unsigned index = 0;  // NVML's.
+  unsigned index = 0;  // The NVML index.
   int major = 0;
   int minor = 0;
-  bool counts_throttling = false;  // As an MI300 does, in the place of saying why it is throttled.
+  bool counts_throttling = false;  // An MI300 reports throttling as counters, not as status bits.
   const char* compute_partition = "";
   const char* memory_partition = "";
 };
 
-/// CUdevResource. What lies between the type and the count is the driver's own.
+/// CUdevResource. The bytes between `type` and `multiprocessors` are private to the driver.
 struct SmResource {
   int type = 0;
   int device = 0;
-  unsigned seal = 0;
-  unsigned split = 0;  // Which call made it; 0 if it is no part of a split.
+  unsigned magic = 0;
+  unsigned split = 0;  // Identifies the split that made this resource; 0 for none.
   unsigned part = 0;
   std::array<char, 76> unused{};
   unsigned multiprocessors = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/enum_names.h"
-#include "sim/exercise/rehearsal.h"
+#include "sim/exercise/healthy_run.h"
 
 namespace gpuvet::sim {
 
@@ -20,42 +20,42 @@ constexpr EnumNames<Finding::Kind, 4> names_of(Finding::Kind /*tag*/) {
   return {{{crash, "crash"}, {hang, "hang"}, {misuse, "misuse"}, {leak, "leak"}}};
 }
 
-struct TrialResult {
-  Trial trial;
+struct RunResult {
+  FaultRun run;
   std::string replay;              // A shell command.
-  std::optional<int> exit_status;  // As a shell gives it. Nothing after a hang.
-  std::vector<Finding> findings;   // Without those that the healthy stack shows already.
-  std::string output;              // The end of it.
+  std::optional<int> exit_status;  // As a shell reports it; absent after a hang.
+  std::vector<Finding> findings;   // Excludes those already found on the healthy stack.
+  std::string output;              // The tail of stdout and stderr.
 
   bool failed() const;
 };
 
 struct StackResult {
   std::string scenario;
-  Words libraries;
-  Words calls;
-  Words unsimulated_calls;
+  Strings libraries;
+  Strings calls;
+  Strings unsimulated_calls;
   std::size_t symbols_left_out = 0;
-  std::vector<TrialResult> trials;  // The healthy one comes first.
+  std::vector<RunResult> runs;  // The healthy run comes first.
 };
 
-struct Exercise {
-  Words program;
+struct ExerciseReport {
+  Strings program;
   std::vector<StackResult> stacks;
-  Words gaps;  // Each says why the program was not exercised, or only in part.
+  Strings gaps;  // The reasons why the program was not fully exercised.
 
-  /// A finding wins over a gap, since the finding may be its cause.
+  /// A finding takes precedence over a gap, because the finding may have caused the gap.
   ExitCode exit_code() const;
 };
 
 struct ExerciseSettings {
-  Words program;
-  Words scenarios;
-  std::optional<Seconds> deadline;
+  Strings program;
+  Strings scenarios;
+  std::optional<Seconds> timeout;
   int jobs = 1;
 };
 
-/// Throws as run_trials does.
-Exercise exercise(const ExerciseSettings& settings);
+/// Throws the same errors as execute_runs.
+ExerciseReport exercise(const ExerciseSettings& settings);
 
 }  // namespace gpuvet::sim

@@ -11,8 +11,8 @@ namespace {
 
 constexpr int json_version = 1;
 
-std::string headline(const TrialResult& result, const Finding& finding) {
-  return fmt::format("{} {}: {}", name_of(finding.kind), result.trial.situation, finding.detail);
+std::string headline(const RunResult& result, const Finding& finding) {
+  return fmt::format("{} {}: {}", name_of(finding.kind), result.run.situation, finding.detail);
 }
 
 std::string describe_use(const StackResult& stack) {
@@ -21,26 +21,26 @@ std::string describe_use(const StackResult& stack) {
                   stack.libraries.empty() ? "the libraries" : join(stack.libraries, ", "),
                   count_of(stack.calls.size(), "function"));
   if (!stack.unsimulated_calls.empty()) {
-    text +=
-        fmt::format("  not simulated, and so refused: {}\n", join(stack.unsimulated_calls, ", "));
+    text += fmt::format("  not simulated, so they returned an error: {}\n",
+                        join(stack.unsimulated_calls, ", "));
   }
   if (stack.symbols_left_out != 0) {
-    text += fmt::format("  never removed: {} that it looks up and does not call\n",
+    text += fmt::format("  not tested as missing: {} that it looks up but never calls\n",
                         count_of(stack.symbols_left_out, "function"));
   }
   return text;
 }
 
-/// What the text lists, gathered over the stacks.
+/// The totals and lists of the text report, over all stacks.
 struct Listing {
-  std::size_t trials = 0;
-  std::size_t failed_trials = 0;
+  std::size_t runs = 0;
+  std::size_t failed_runs = 0;
   std::string failures;
-  Words leaks;  // A thing leaks on many paths, and one of them is enough to start from.
+  Strings leaks;  // Each leak is listed once, although many runs may show it.
   std::string advisories;
 
-  void add(const TrialResult& result) {
-    ++trials;
+  void add(const RunResult& result) {
+    ++runs;
     for (const Finding& finding : result.findings) {
       if (!finding.is_advisory()) {
         failures += headline(result, finding) + '\n';
@@ -50,7 +50,7 @@ struct Listing {
       }
     }
     if (result.failed()) {
-      ++failed_trials;
+      ++failed_runs;
       failures += fmt::format("  {}\n", result.replay);
     }
   }
@@ -60,15 +60,15 @@ std::string paragraph(const std::string& lines) {
   return lines.empty() ? "" : lines + '\n';
 }
 
-Json trial_json(const TrialResult& result) {
+Json run_json(const RunResult& result) {
   Json findings = Json::array();
   for (const Finding& finding : result.findings) {
     findings.push_back({{"kind", name_of(finding.kind)},
                         {"advisory", finding.is_advisory()},
                         {"detail", finding.detail}});
   }
-  Json json{{"id", result.trial.id},
-            {"situation", result.trial.situation},
+  Json json{{"id", result.run.id},
+            {"situation", result.run.situation},
             {"exit_status", result.exit_status ? Json(*result.exit_status) : Json()},
             {"findings", findings},
             {"replay", result.replay}};
@@ -78,8 +78,8 @@ Json trial_json(const TrialResult& result) {
   return json;
 }
 
-junit::TestCase trial_case(const TrialResult& result) {
-  junit::TestCase test{result.trial.id};
+junit::TestCase run_case(const RunResult& result) {
+  junit::TestCase test{result.run.id};
   if (result.failed()) {
     test.status = junit::Status::failed;
   } else if (!result.findings.empty()) {
@@ -95,35 +95,35 @@ junit::TestCase trial_case(const TrialResult& result) {
 
 }  // namespace
 
-std::string as_text(const Exercise& exercise) {
+std::string as_text(const ExerciseReport& exercise) {
   std::string uses;
   Listing listing;
   for (const StackResult& stack : exercise.stacks) {
     uses += describe_use(stack);
-    std::ranges::for_each(stack.trials, [&](const TrialResult& result) { listing.add(result); });
+    std::ranges::for_each(stack.runs, [&](const RunResult& result) { listing.add(result); });
   }
   const std::string gaps = exercise.gaps.empty() ? "" : join(exercise.gaps, "\n") + '\n';
-  const std::string runs = count_of(listing.trials, "simulated run");
+  const std::string runs = count_of(listing.runs, "simulated run");
   const std::string verdict =
-      listing.failed_trials != 0 ? fmt::format("findings in {} of {}", listing.failed_trials, runs)
-      : exercise.stacks.empty()  ? "nothing was exercised"
-      : !gaps.empty()            ? fmt::format("exercised only in part: no finding in {}", runs)
-                                 : fmt::format("no finding in {}", runs);
+      listing.failed_runs != 0  ? fmt::format("findings in {} of {}", listing.failed_runs, runs)
+      : exercise.stacks.empty() ? "nothing was exercised"
+      : !gaps.empty()           ? fmt::format("exercised only in part: no finding in {}", runs)
+                                : fmt::format("no finding in {}", runs);
   return printable(paragraph(uses) + paragraph(listing.failures) + paragraph(listing.advisories) +
                    paragraph(gaps) + verdict + '\n');
 }
 
-std::string as_json(const Exercise& exercise) {
+std::string as_json(const ExerciseReport& exercise) {
   Json stacks = Json::array();
   for (const StackResult& stack : exercise.stacks) {
-    Json trials = Json::array();
-    std::ranges::transform(stack.trials, std::back_inserter(trials), trial_json);
+    Json runs = Json::array();
+    std::ranges::transform(stack.runs, std::back_inserter(runs), run_json);
     stacks.push_back({{"scenario", stack.scenario},
                       {"libraries", stack.libraries},
                       {"calls", stack.calls},
                       {"not_simulated", stack.unsimulated_calls},
                       {"symbols_left_out", stack.symbols_left_out},
-                      {"trials", trials}});
+                      {"trials", runs}});
   }
   return to_document({{"format_version", json_version},
                       {"simulated", true},
@@ -133,13 +133,13 @@ std::string as_json(const Exercise& exercise) {
                       {"stacks", stacks}});
 }
 
-std::string as_junit(const Exercise& exercise) {
+std::string as_junit(const ExerciseReport& exercise) {
   const auto status = exercise.gaps.empty() ? junit::Status::passed : junit::Status::failed;
   std::vector<junit::TestSuite> suites{
       {"gpuvet exercise", {{"exercised", status, join(exercise.gaps, "\n")}}}};
   for (const StackResult& stack : exercise.stacks) {
     suites.push_back({stack.scenario + " (simulated)"});
-    std::ranges::transform(stack.trials, std::back_inserter(suites.back().cases), trial_case);
+    std::ranges::transform(stack.runs, std::back_inserter(suites.back().cases), run_case);
   }
   return junit::to_xml(suites);
 }

@@ -4,8 +4,8 @@
 
 namespace gpuvet::sim {
 
-std::string as_text(const Exercise& exercise);
-std::string as_json(const Exercise& exercise);
-std::string as_junit(const Exercise& exercise);
+std::string as_text(const ExerciseReport& exercise);
+std::string as_json(const ExerciseReport& exercise);
+std::string as_junit(const ExerciseReport& exercise);
 
 }  // namespace gpuvet::sim

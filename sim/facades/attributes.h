@@ -6,8 +6,8 @@
 
 namespace gpuvet::sim {
 
-/// By the numbers that CUdevice_attribute and cudaDeviceAttr share.
-inline std::optional<int> cuda_attribute(const DeviceFacts& device, int attribute) {
+/// `attribute` is a CUdevice_attribute or a cudaDeviceAttr, which have the same values.
+inline std::optional<int> cuda_attribute(const DeviceInfo& device, int attribute) {
   const Limits& limits = device.limits;
   switch (attribute) {
     case 1: return limits.threads_per_block;
@@ -40,7 +40,7 @@ inline std::optional<int> cuda_attribute(const DeviceFacts& device, int attribut
     case 19:            // Maps host memory.
     case 31:            // Concurrent kernels.
     case 41:            // Unified addressing.
-    case 91:            // Takes the host's pointer to registered memory.
+    case 91:            // Can use the host pointer for registered memory.
     case 99: return 1;  // Registers host memory.
     case 17:            // Watchdog.
     case 20:            // Compute mode.
@@ -54,13 +54,13 @@ inline std::optional<int> cuda_attribute(const DeviceFacts& device, int attribut
 }
 
 /// On RDNA, HIP counts pairs of compute units.
-inline int counted_multiprocessors(Vendor vendor, const DeviceFacts& device) {
+inline int counted_multiprocessors(Vendor vendor, const DeviceInfo& device) {
   const int count = device.limits.multiprocessors;
   return vendor == Vendor::amd && device.major >= 10 ? (count + 1) / 2 : count;
 }
 
-/// The figures that HIP works out in a way of its own, or did not give before ROCm 6.
-inline std::optional<int> odd_hip_attribute(const DeviceFacts& device, int attribute) {
+/// The attributes that HIP derives from others, or did not report before ROCm 6.
+inline std::optional<int> derived_hip_attribute(const DeviceInfo& device, int attribute) {
   const Limits& limits = device.limits;
   const int counted = counted_multiprocessors(Vendor::amd, device);
   const auto from_6 = [](int value) {
@@ -76,8 +76,8 @@ inline std::optional<int> odd_hip_attribute(const DeviceFacts& device, int attri
   }
 }
 
-/// By the numbers of hipDeviceAttribute_t.
-inline std::optional<int> hip_attribute(const DeviceFacts& device, int attribute) {
+/// `attribute` is a hipDeviceAttribute_t.
+inline std::optional<int> hip_attribute(const DeviceInfo& device, int attribute) {
   const Limits& limits = device.limits;
   switch (attribute) {
     case 5: return limits.clock_khz;
@@ -112,19 +112,19 @@ inline std::optional<int> hip_attribute(const DeviceFacts& device, int attribute
     case 24:            // Managed memory.
     case 68:            // PCI device.
     case 69: return 0;  // PCI domain.
-    default: return odd_hip_attribute(device, attribute);
+    default: return derived_hip_attribute(device, attribute);
   }
 }
 
-/// An attribute that is not simulated is refused, as by a library from before its time.
+/// Returns invalid_value for an attribute that is not simulated, as an older library would.
 inline Outcome write_attribute(const Call& call, int* value, int attribute, int device) {
-  DeviceFacts facts;
-  if (const Outcome outcome = engine::describe_device(call, device, facts); !outcome.ok()) {
+  DeviceInfo info;
+  if (const Outcome outcome = engine::describe_device(call, device, info); !outcome.ok()) {
     return outcome;
   }
-  const auto known = call.vendor == Vendor::nvidia ? cuda_attribute(facts, attribute)
-                                                   : hip_attribute(facts, attribute);
-  return known ? answer({}, value, *known) : Outcome{Status::invalid_value};
+  const auto known = call.vendor == Vendor::nvidia ? cuda_attribute(info, attribute)
+                                                   : hip_attribute(info, attribute);
+  return known ? set_output({}, value, *known) : Outcome{Status::invalid_value};
 }
 
 }  // namespace gpuvet::sim

@@ -2,9 +2,23 @@
 
 #include "sim/facades/facade.h"
 
+#define GPUVET_SIM_COMPILER_STATUSES(prefix)                               \
+  StatusNames({{0, prefix "_SUCCESS"},                                     \
+               {1, prefix "_ERROR_OUT_OF_MEMORY"},                         \
+               {2, prefix "_ERROR_PROGRAM_CREATION_FAILURE"},              \
+               {3, prefix "_ERROR_INVALID_INPUT"},                         \
+               {4, prefix "_ERROR_INVALID_PROGRAM"},                       \
+               {5, prefix "_ERROR_INVALID_OPTION"},                        \
+               {6, prefix "_ERROR_COMPILATION"},                           \
+               {7, prefix "_ERROR_BUILTIN_OPERATION_FAILURE"},             \
+               {8, prefix "_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION"}, \
+               {9, prefix "_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION"},   \
+               {10, prefix "_ERROR_NAME_EXPRESSION_NOT_VALID"},            \
+               {11, prefix "_ERROR_INTERNAL_ERROR"}})
+
 namespace gpuvet::sim {
 
-/// NVRTC and hipRTC give their statuses the same numbers.
+/// NVRTC and hipRTC use the same status codes.
 inline int compiler_status(Outcome outcome) {
   if (outcome.verbatim) {
     return outcome.code();
@@ -20,8 +34,8 @@ inline int compiler_status(Outcome outcome) {
 
 inline int write_compiler_version(const Call& call, int* major, int* minor,
                                   std::pair<int, int> version) {
-  const Outcome outcome = answer(engine::enter(call), major, version.first);
-  return compiler_status(answer(outcome, minor, version.second));
+  const Outcome outcome = set_output(engine::enter(call), major, version.first);
+  return compiler_status(set_output(outcome, minor, version.second));
 }
 
 }  // namespace gpuvet::sim

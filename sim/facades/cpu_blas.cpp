@@ -4,7 +4,8 @@
 
 #include "sim/facades/facade.h"
 
-// Weak, so that no compiler binds the calls below to these and past a program's own.
+// Weak, so that the compiler cannot bind the calls below directly and bypass a program's own
+// handler.
 GPUVET_SIM_EXPORT [[gnu::weak]] void xerbla_(const char* name, const int* position,
                                              std::size_t length) {
   std::printf(" ** On entry to %.*s parameter number %d had an illegal value\n",
@@ -22,10 +23,10 @@ namespace {
 enum CblasLayout { row_major = 101, column_major = 102 };
 enum CblasOffset { row_offset = 171, column_offset = 172, fixed_offset = 173 };
 
-/// Where each argument that is checked stands in an entry point's list.
+/// The 1-based position of each checked argument in an entry point's parameter list.
 struct Positions {
-  int op_a;  // That of B follows it.
-  int m;     // And n and k follow this.
+  int op_a;  // op_b is the next argument.
+  int m;     // n and k are the next two arguments.
   int lda;
   int ldb;
   int ldc;
@@ -38,8 +39,7 @@ constexpr Positions batch_positions{2, 4, 9, 12, 16, 18};
 constexpr Positions integer_positions{2, 5, 10, 13, 17};
 
 Operation decode_cblas(int operation) {
-  return operation >= 111 && operation <= 113 ? static_cast<Operation>(operation - 111)
-                                              : Operation::invalid;
+  return operation_from(operation, cblas_no_transpose);
 }
 
 Operation decode_letter(char letter) {
@@ -54,7 +54,7 @@ Operation decode_letter(char letter) {
   }
 }
 
-/// 0 if there is none. The call is still in the caller's layout.
+/// Returns 0 if all arguments are valid. `call` must still be in the caller's layout.
 int first_bad_position(const GemmCall& call, const Positions& at) {
   const auto too_short = [&](const GemmOperand& operand, int rows, int columns) {
     return operand.ld < std::max(1, operand.is_transposed() == call.was_row_major ? rows : columns);
@@ -89,7 +89,7 @@ void cblas_gemm(const char* name, int layout, const Positions& positions, GemmCa
   } else if (const int common = first_bad_position(call, positions); common != 0) {
     bad = bad == 0 ? common : std::min(bad, common);
   }
-  if (call.was_row_major) {  // The transpose of C is the product of the transposes, in reverse.
+  if (call.was_row_major) {  // Compute C' = B' A' in column-major layout.
     std::swap(call.m, call.n);
     std::swap(call.a, call.b);
   }
@@ -100,96 +100,53 @@ void cblas_gemm(const char* name, int layout, const Positions& positions, GemmCa
 
 }  // namespace
 
-GPUVET_SIM_EXPORT void sgemm_(const char* op_a, const char* op_b, const int* m, const int* n,
-                              const int* k, const float* alpha, const float* a, const int* lda,
-                              const float* b, const int* ldb, const float* beta, float* c,
-                              const int* ldc) {
-  const GemmOperand left{a, element_of<float>, *lda, 0, decode_letter(*op_a)};
-  const GemmOperand right{b, element_of<float>, *ldb, 0, decode_letter(*op_b)};
-  const GemmOperand output{c, element_of<float>, *ldc};
-  fortran_gemm(__func__, "SGEMM ",
-               {output.element, *m, *n, *k, 1, alpha, beta, left, right, output});
-}
+#define GPUVET_SIM_FORTRAN_GEMM(name, routine, T)                                                \
+  GPUVET_SIM_EXPORT void name(const char* op_a, const char* op_b, const int* m, const int* n,    \
+                              const int* k, const T* alpha, const T* a, const int* lda,          \
+                              const T* b, const int* ldb, const T* beta, T* c, const int* ldc) { \
+    const GemmOperand left{a, element_of<T>, *lda, 0, decode_letter(*op_a)};                     \
+    const GemmOperand right{b, element_of<T>, *ldb, 0, decode_letter(*op_b)};                    \
+    const GemmOperand output{c, element_of<T>, *ldc};                                            \
+    fortran_gemm(#name, routine,                                                                 \
+                 {element_of<T>, *m, *n, *k, 1, alpha, beta, left, right, output});              \
+  }
 
-GPUVET_SIM_EXPORT void dgemm_(const char* op_a, const char* op_b, const int* m, const int* n,
-                              const int* k, const double* alpha, const double* a, const int* lda,
-                              const double* b, const int* ldb, const double* beta, double* c,
-                              const int* ldc) {
-  const GemmOperand left{a, element_of<double>, *lda, 0, decode_letter(*op_a)};
-  const GemmOperand right{b, element_of<double>, *ldb, 0, decode_letter(*op_b)};
-  const GemmOperand output{c, element_of<double>, *ldc};
-  fortran_gemm(__func__, "DGEMM ",
-               {output.element, *m, *n, *k, 1, alpha, beta, left, right, output});
-}
+GPUVET_SIM_FORTRAN_GEMM(sgemm_, "SGEMM ", float)
+GPUVET_SIM_FORTRAN_GEMM(dgemm_, "DGEMM ", double)
 
-GPUVET_SIM_EXPORT void cblas_sgemm(int layout, int op_a, int op_b, int m, int n, int k, float alpha,
-                                   const float* a, int lda, const float* b, int ldb, float beta,
-                                   float* c, int ldc) {
-  const GemmOperand left{a, Element::f32, lda, 0, decode_cblas(op_a)};
-  const GemmOperand right{b, Element::f32, ldb, 0, decode_cblas(op_b)};
-  const GemmOperand output{c, element_of<float>, ldc};
-  cblas_gemm(__func__, layout, plain_positions,
-             {output.element, m, n, k, 1, &alpha, &beta, left, right, output});
-}
+// A and B hold elements of type `input`. C, alpha and beta are of type T.
+#define GPUVET_SIM_CBLAS_GEMM(name, input, T)                                               \
+  GPUVET_SIM_EXPORT void name(int layout, int op_a, int op_b, int m, int n, int k, T alpha, \
+                              const void* a, int lda, const void* b, int ldb, T beta, T* c, \
+                              int ldc) {                                                    \
+    const GemmOperand left{a, input, lda, 0, decode_cblas(op_a)};                           \
+    const GemmOperand right{b, input, ldb, 0, decode_cblas(op_b)};                          \
+    const GemmOperand output{c, element_of<T>, ldc};                                        \
+    cblas_gemm(#name, layout, plain_positions,                                              \
+               {element_of<T>, m, n, k, 1, &alpha, &beta, left, right, output});            \
+  }
 
-GPUVET_SIM_EXPORT void cblas_dgemm(int layout, int op_a, int op_b, int m, int n, int k,
-                                   double alpha, const double* a, int lda, const double* b, int ldb,
-                                   double beta, double* c, int ldc) {
-  const GemmOperand left{a, Element::f64, lda, 0, decode_cblas(op_a)};
-  const GemmOperand right{b, Element::f64, ldb, 0, decode_cblas(op_b)};
-  const GemmOperand output{c, element_of<double>, ldc};
-  cblas_gemm(__func__, layout, plain_positions,
-             {output.element, m, n, k, 1, &alpha, &beta, left, right, output});
-}
+GPUVET_SIM_CBLAS_GEMM(cblas_sgemm, Element::f32, float)
+GPUVET_SIM_CBLAS_GEMM(cblas_dgemm, Element::f64, double)
+GPUVET_SIM_CBLAS_GEMM(cblas_gemm_f16f16f32, Element::f16, float)
+GPUVET_SIM_CBLAS_GEMM(cblas_gemm_bf16bf16f32, Element::bf16, float)
 
-GPUVET_SIM_EXPORT void cblas_sgemm_batch_strided(int layout, int op_a, int op_b, int m, int n,
-                                                 int k, float alpha, const float* a, int lda,
-                                                 int stride_a, const float* b, int ldb,
-                                                 int stride_b, float beta, float* c, int ldc,
-                                                 int stride_c, int batch) {
-  const GemmOperand left{a, Element::f32, lda, stride_a, decode_cblas(op_a)};
-  const GemmOperand right{b, Element::f32, ldb, stride_b, decode_cblas(op_b)};
-  const GemmOperand output{c, Element::f32, ldc, stride_c};
-  cblas_gemm(__func__, layout, batch_positions,
-             {output.element, m, n, k, batch, &alpha, &beta, left, right, output});
-}
+#define GPUVET_SIM_CBLAS_BATCHED_GEMM(name, T)                                                \
+  GPUVET_SIM_EXPORT void name(int layout, int op_a, int op_b, int m, int n, int k, T alpha,   \
+                              const T* a, int lda, int stride_a, const T* b, int ldb,         \
+                              int stride_b, T beta, T* c, int ldc, int stride_c, int batch) { \
+    const GemmOperand left{a, element_of<T>, lda, stride_a, decode_cblas(op_a)};              \
+    const GemmOperand right{b, element_of<T>, ldb, stride_b, decode_cblas(op_b)};             \
+    const GemmOperand output{c, element_of<T>, ldc, stride_c};                                \
+    cblas_gemm(#name, layout, batch_positions,                                                \
+               {element_of<T>, m, n, k, batch, &alpha, &beta, left, right, output});          \
+  }
 
-GPUVET_SIM_EXPORT void cblas_dgemm_batch_strided(int layout, int op_a, int op_b, int m, int n,
-                                                 int k, double alpha, const double* a, int lda,
-                                                 int stride_a, const double* b, int ldb,
-                                                 int stride_b, double beta, double* c, int ldc,
-                                                 int stride_c, int batch) {
-  const GemmOperand left{a, Element::f64, lda, stride_a, decode_cblas(op_a)};
-  const GemmOperand right{b, Element::f64, ldb, stride_b, decode_cblas(op_b)};
-  const GemmOperand output{c, Element::f64, ldc, stride_c};
-  cblas_gemm(__func__, layout, batch_positions,
-             {output.element, m, n, k, batch, &alpha, &beta, left, right, output});
-}
+GPUVET_SIM_CBLAS_BATCHED_GEMM(cblas_sgemm_batch_strided, float)
+GPUVET_SIM_CBLAS_BATCHED_GEMM(cblas_dgemm_batch_strided, double)
 
-GPUVET_SIM_EXPORT void cblas_gemm_f16f16f32(int layout, int op_a, int op_b, int m, int n, int k,
-                                            float alpha, const std::uint16_t* a, int lda,
-                                            const std::uint16_t* b, int ldb, float beta, float* c,
-                                            int ldc) {
-  const GemmOperand left{a, Element::f16, lda, 0, decode_cblas(op_a)};
-  const GemmOperand right{b, Element::f16, ldb, 0, decode_cblas(op_b)};
-  const GemmOperand output{c, element_of<float>, ldc};
-  cblas_gemm(__func__, layout, plain_positions,
-             {output.element, m, n, k, 1, &alpha, &beta, left, right, output});
-}
-
-GPUVET_SIM_EXPORT void cblas_gemm_bf16bf16f32(int layout, int op_a, int op_b, int m, int n, int k,
-                                              float alpha, const std::uint16_t* a, int lda,
-                                              const std::uint16_t* b, int ldb, float beta, float* c,
-                                              int ldc) {
-  const GemmOperand left{a, Element::bf16, lda, 0, decode_cblas(op_a)};
-  const GemmOperand right{b, Element::bf16, ldb, 0, decode_cblas(op_b)};
-  const GemmOperand output{c, element_of<float>, ldc};
-  cblas_gemm(__func__, layout, plain_positions,
-             {output.element, m, n, k, 1, &alpha, &beta, left, right, output});
-}
-
-// C = alpha (op(A) + a_addend) (op(B) + b_addend) + beta C + offsets. In row-major layout it is A
-// that is unsigned, and B signed.
+// C = alpha (op(A) + a_addend) (op(B) + b_addend) + beta C + offsets. A is signed and B unsigned in
+// column-major layout, and the reverse in row-major layout.
 GPUVET_SIM_EXPORT void cblas_gemm_s8u8s32(int layout, int op_a, int op_b, int offset_kind, int m,
                                           int n, int k, float alpha, const void* a, int lda,
                                           std::int8_t a_addend, const void* b, int ldb,
@@ -203,7 +160,7 @@ GPUVET_SIM_EXPORT void cblas_gemm_s8u8s32(int layout, int op_a, int op_b, int of
   GemmCall call{Element::f32, m, n, k, 1, &alpha, &beta, left, right, {c, Element::i32, ldc}};
   call.offsets = offsets;
   if (offset_kind != fixed_offset) {
-    // A row of offsets has one for each column.
+    // CblasRowOffset is a row vector, with one offset for each column.
     call.offsets_for =
         (offset_kind == row_offset) == by_rows ? OffsetsFor::each_row : OffsetsFor::each_column;
   }

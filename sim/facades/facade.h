@@ -9,6 +9,9 @@
 
 namespace gpuvet::sim {
 
+/// The state of this loaded file. Only libcuda, NVML and AMD SMI use it.
+extern LibraryState library_state;
+
 inline Call nvidia_call(const char* name) {
   return {name, Vendor::nvidia, library_release};
 }
@@ -18,14 +21,14 @@ inline Call amd_call(const char* name) {
 }
 
 inline Call driver_call(const char* name) {
-  return {name, Vendor::nvidia, library_release, Api::driver, &library_copy};
+  return {name, Vendor::nvidia, library_release, Api::driver, &library_state};
 }
 
-inline constexpr const char* old_abi_mistake = "this name has the old ABI; bind the _v2 name";
+inline constexpr const char* old_abi_message = "this name has the old ABI; bind the _v2 name";
 
-/// Stores an answer for the caller, unless the call has already failed.
+/// Stores `value` in the caller's output parameter, unless the call has already failed.
 template <class T>
-Outcome answer(Outcome outcome, T* destination, const std::type_identity_t<T>& value) {
+Outcome set_output(Outcome outcome, T* destination, const std::type_identity_t<T>& value) {
   if (!outcome.ok()) {
     return outcome;
   }
@@ -36,16 +39,15 @@ Outcome answer(Outcome outcome, T* destination, const std::type_identity_t<T>& v
   return outcome;
 }
 
-inline Outcome copy_now(const Call& call, void* destination, const void* source, std::size_t bytes,
-                        Direction direction) {
+inline Outcome copy_sync(const Call& call, void* destination, const void* source, std::size_t bytes,
+                         Direction direction) {
   return engine::copy(call, destination, source, bytes, direction, StreamHandle::null,
-                      Copying::synchronous);
+                      CopyMode::synchronous);
 }
 
 using StatusNames = std::initializer_list<std::pair<int, const char*>>;
 
-/// For the entry points that name a status. They have none to return, so a scripted failure
-/// makes them give `unknown`.
+/// Looks up a status name. Such entry points return no status, so a `fail` fault gives `unknown`.
 inline const char* name_status(const Call& call, int status, StatusNames names,
                                const char* unknown) {
   if (engine::enter(call).ok()) {

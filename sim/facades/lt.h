@@ -1,12 +1,12 @@
 #pragma once
 
-// The entry points that cuBLASLt and hipBLASLt share but for their numbers.
+// Helpers for the cuBLASLt and hipBLASLt facades.
 
 #include <cstring>
 
 #include "sim/facades/facade.h"
 
-/// An attribute's number, with the member of Descriptor that it sets.
+/// Pairs an attribute's enum value with the member of Descriptor that it sets.
 #define GPUVET_SIM_ATTRIBUTE(number, member)                   \
   {                                                            \
     number, {                                                  \
@@ -27,7 +27,7 @@ inline DescriptorField field_of(int attribute, Attributes attributes) {
   return {};
 }
 
-/// cudaDataType, whose numbers hipDataType shares.
+/// Decodes a cudaDataType or a hipDataType, which have the same values.
 inline Element decode_data_type(int type) {
   switch (type) {
     case 0: return Element::f32;
@@ -74,18 +74,17 @@ struct HeuristicResult {
 template <class Result>
 Outcome run_heuristic(const Call& call, BlasHandle handle, const LtProblem& problem,
                       DescriptorHandle preference, int wanted, Result* results, int* found) {
-  LtSuggestions suggestions;
-  const Outcome outcome =
-      engine::suggest_algorithms(call, handle, problem, preference, suggestions);
+  LtHeuristic heuristic;
+  const Outcome outcome = engine::get_heuristic(call, handle, problem, preference, heuristic);
   if (outcome.ok() && (wanted < 1 || results == nullptr)) {
     return {Status::invalid_value};
   }
-  const int count = std::min(wanted, suggestions.count);
+  const int count = std::min(wanted, heuristic.count);
   for (int i = 0; i < count; ++i) {
-    results[i] = {.workspace_bytes = suggestions.workspace_bytes[i]};
-    std::memcpy(results[i].algorithm.data(), &suggestions.algorithms[i], sizeof(LtAlgorithm));
+    results[i] = {.workspace_bytes = heuristic.workspace_bytes[i]};
+    std::memcpy(results[i].algorithm.data(), &heuristic.algorithms[i], sizeof(LtAlgorithm));
   }
-  return answer(outcome, found, count);
+  return set_output(outcome, found, count);
 }
 
 }  // namespace gpuvet::sim

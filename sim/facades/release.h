@@ -1,22 +1,19 @@
 #pragma once
 
-#include "sim/engine/types.h"
+// The constants that tell one library file from another. This header includes nothing, because
+// release.cpp is compiled once for each of about 40 files.
 
 /// Marks one of a vendor's entry points.
 #define GPUVET_SIM_EXPORT extern "C" [[gnu::visibility("default")]]
 
 namespace gpuvet::sim {
 
-/// The CUDA or ROCm major version that this library belongs to.
-extern const int library_release;
+extern const int library_release;       // The CUDA or ROCm major version.
+extern const int library_soname;        // The first number after ".so." in the soname.
+extern const char* const library_stem;  // Such as "libcuda".
+extern const bool library_is_stub;
 
-/// The first number after ".so." in its name.
-extern const int library_soname;
-
-/// This loaded file. Only libcuda and NVML make use of it.
-extern DriverCopy library_copy;
-
-/// What the stub of NVML prints. Null in any other file, which must not hold its words.
+/// What the NVML stub prints. Null elsewhere, because loaders search a file for this text.
 extern const char* const stub_banner;
 
 }  // namespace gpuvet::sim

@@ -2,18 +2,19 @@
 
 namespace gpuvet::sim {
 
-/// Notes the call for the launcher, and gives this library's status for "not supported".
-int refuse_unsimulated(const char* name);
+/// Reports the call to the launcher, and returns this library's "not supported" status.
+int fail_unsimulated(const char* name);
 
 }  // namespace gpuvet::sim
 
-/// Weak, so that a function that is simulated takes its place.
+/// Weak, so that a simulated function of the same name overrides it.
 #define GPUVET_SIM_UNSIMULATED(name)                                \
   extern "C" [[gnu::visibility("default"), gnu::weak]] int name() { \
-    return gpuvet::sim::refuse_unsimulated(#name);                  \
+    return gpuvet::sim::fail_unsimulated(#name);                    \
   }
 
-/// What a compiler's own start-up and launch code calls. Only the launch itself is refused.
+/// A no-op for compiler-generated registration and launch set-up calls. Only the launch itself
+/// fails.
 #define GPUVET_SIM_IGNORED(name)                          \
   extern "C" [[gnu::visibility("default")]] long name() { \
     return 0;                                             \

@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint32_t half_exponent_shift = (127 - 15) << 10;
 
 template <class T>
-T shortened(T value, int bits, bool truncates) {
+T with_mantissa_bits(T value, int bits, bool truncates) {
   using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
   const int dropped = std::numeric_limits<T>::digits - 1 - bits;
   if (dropped <= 0 || std::isnan(value)) {
@@ -25,7 +25,7 @@ T shortened(T value, int bits, bool truncates) {
   return std::bit_cast<T>((pattern + nudge) & ~low);
 }
 
-/// How a type is stored, and the conversions to and from that.
+/// Each format gives its storage type and the conversions to and from it.
 template <class Number>
 struct Native {
   using Stored = Number;
@@ -59,7 +59,7 @@ struct Half {
     if (magnitude < 0x1p-14F) {
       rest = static_cast<std::uint32_t>(std::rint(magnitude * 0x1p24F));
     } else if (magnitude < 0x1p16F) {
-      const auto pattern = std::bit_cast<std::uint32_t>(shortened(magnitude, 10, false));
+      const auto pattern = std::bit_cast<std::uint32_t>(with_mantissa_bits(magnitude, 10, false));
       rest = (pattern >> 13) - half_exponent_shift;
     }
     return static_cast<Stored>(std::signbit(value) ? rest | 0x8000 : rest);
@@ -72,19 +72,19 @@ struct BrainFloat {
   template <class T>
   static Stored encode(T value) {
     const auto pattern =
-        std::bit_cast<std::uint32_t>(shortened(static_cast<float>(value), 7, false));
+        std::bit_cast<std::uint32_t>(with_mantissa_bits(static_cast<float>(value), 7, false));
     return static_cast<Stored>(std::isnan(value) ? 0x7fc0 : pattern >> 16);
   }
 };
 
-/// Only a fault writes these, so encoding may be slow, and settles a tie either way.
+/// Only defects write FP8, so encoding is a slow search that may round a tie either way.
 template <Element element>
 struct Float8 {
   using Stored = std::uint8_t;
   static constexpr bool is_fnuz = element >= Element::e4m3_fnuz;
   static constexpr bool is_wide = element == Element::e5m2 || element == Element::e5m2_fnuz;
 
-  // The bits of a half, moved into place, are the value but for the exponent's bias.
+  // Shifts the bits into an f16, decodes that, and corrects for the different exponent bias.
   static float decode(Stored stored) {
     const unsigned rest = stored & 0x7fU;
     if (is_fnuz ? stored == 0x80 : !is_wide && rest == 0x7f) {
@@ -164,7 +164,7 @@ void store(Element element, std::span<const T> values, std::byte* bytes) {
 }
 
 template <class T>
-void pass_through(Element element, std::span<T> values) {
+void round_trip(Element element, std::span<T> values) {
   with_format(element, [=]<class Format>(Format) {
     for (T& value : values) {
       value = static_cast<T>(Format::decode(Format::encode(value)));
@@ -173,9 +173,9 @@ void pass_through(Element element, std::span<T> values) {
 }
 
 template <class T>
-void shorten(int bits, bool truncates, std::span<T> values) {
+void round_mantissa(int bits, bool truncates, std::span<T> values) {
   for (T& value : values) {
-    value = shortened(value, bits, truncates);
+    value = with_mantissa_bits(value, bits, truncates);
   }
 }
 
@@ -190,8 +190,8 @@ void flush_subnormals(Element element, std::span<T> values) {
 #define GPUVET_SIM_INSTANTIATE(T)                               \
   template void load(Element, const std::byte*, std::span<T>);  \
   template void store(Element, std::span<const T>, std::byte*); \
-  template void pass_through(Element, std::span<T>);            \
-  template void shorten(int, bool, std::span<T>);               \
+  template void round_trip(Element, std::span<T>);              \
+  template void round_mantissa(int, bool, std::span<T>);        \
   template void flush_subnormals(Element, std::span<T>);
 GPUVET_SIM_INSTANTIATE(float)
 GPUVET_SIM_INSTANTIATE(double)

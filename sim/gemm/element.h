@@ -23,7 +23,7 @@ constexpr int size_of(Element element) {
   }
 }
 
-/// Precondition: it is a floating-point type.
+/// Precondition: `element` is a floating-point type.
 double smallest_normal(Element element);
 
 // T is float or double. The bytes may have any alignment.
@@ -35,15 +35,15 @@ void load(Element element, const std::byte* bytes, std::span<T> values);
 template <class T>
 void store(Element element, std::span<const T> values, std::byte* bytes);
 
-/// As if stored and loaded again.
+/// Rounds the values as if they were stored as `element` and loaded again.
 template <class T>
-void pass_through(Element element, std::span<T> values);
+void round_trip(Element element, std::span<T> values);
 
-/// Keeps `bits` bits after the leading one.
+/// Rounds or truncates each mantissa to `bits` bits after the leading one.
 template <class T>
-void shorten(int bits, bool truncates, std::span<T> values);
+void round_mantissa(int bits, bool truncates, std::span<T> values);
 
-/// Zeroes what `element` would hold as a subnormal number.
+/// Zeroes the values that would be subnormal as `element`.
 template <class T>
 void flush_subnormals(Element element, std::span<T> values);
 

@@ -20,7 +20,7 @@ constexpr std::array<Processor, 31> processors{
      {"gfx1102", 0x47}, {"gfx1103", 0x44}, {"gfx1150", 0x43}, {"gfx1151", 0x4a}, {"gfx1200", 0x48},
      {"gfx1201", 0x4e}}};
 
-/// Each feature has two bits. The values 0 and 1 leave it open.
+/// Each feature has two bits in e_flags. The values 0 and 1 mean that any setting works.
 struct Feature {
   std::string_view name;
   std::uint32_t mask;
@@ -87,7 +87,7 @@ bool runs_on(const ModuleImage& image, std::string_view device) {
   if (image.architecture.ends_with('a')) {
     return built_for == present;
   }
-  // Only plain PTX carries over to a later major version.
+  // Only PTX without a suffix runs on a later major version.
   const bool portable = image.format == ImageFormat::ptx && !image.architecture.ends_with('f');
   return built_for <= present && (portable || built_for / 10 == present / 10);
 }
@@ -95,7 +95,8 @@ bool runs_on(const ModuleImage& image, std::string_view device) {
 int newest_ptx_version(int cuda_version) {
   const int major = cuda_version / 1000;
   const int minor = cuda_version % 1000 / 10;
-  return 10 * (major - 4) + (major == 12 && minor >= 6 ? minor - 1 : minor);  // 12.6 brought none.
+  // 12.6 has no new PTX.
+  return 10 * (major - 4) + (major == 12 && minor >= 6 ? minor - 1 : minor);
 }
 
 }  // namespace gpuvet::sim

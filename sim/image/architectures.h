@@ -9,17 +9,17 @@
 
 namespace gpuvet::sim {
 
-/// 90 for "sm_90" and "sm_90a". 0 for what is not such a name.
+/// Returns 90 for "sm_90" and "sm_90a", or 0 if the name is not of that form.
 int sm_number(std::string_view architecture);
 
-/// A code object's e_flags for a name such as "gfx942:xnack-"; nothing for an unknown one.
+/// Returns a code object's e_flags for a name such as "gfx942:xnack-", or nullopt if it is unknown.
 std::optional<std::uint32_t> amdgpu_flags(std::string_view architecture);
 std::string amdgpu_architecture(std::uint32_t flags);
 
-/// Whether a device of that architecture can run the image.
+/// True if a device of that architecture can run the image.
 bool runs_on(const ModuleImage& image, std::string_view device);
 
-/// The newest PTX that a CUDA version, such as 12090, knows: 88 for 8.8.
+/// Returns the newest PTX version that a CUDA version supports: 88, meaning 8.8, for 12090.
 int newest_ptx_version(int cuda_version);
 
 }  // namespace gpuvet::sim

@@ -48,7 +48,7 @@ class ElfFile {
     return std::string(strings.substr(offset, strings.find('\0', offset) - offset));
   }
 
-  /// Empty for a symbol that starts as zeros.
+  /// Returns an empty view for a zero-initialised symbol.
   std::string_view value(const Elf64_Sym& symbol) const {
     const Elf64_Shdr home = section(symbol.st_shndx);
     return home.sh_type == SHT_NOBITS
@@ -62,7 +62,7 @@ class ElfFile {
   std::string_view sections_;
 };
 
-/// Version 8 of the cubin ABI moved the number up by a byte.
+/// Version 8 of the cubin ABI moved the SM number to the second byte of e_flags.
 std::string cubin_architecture(const Elf64_Ehdr& header) {
   const int shift = header.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0;
   return "sm_" + std::to_string(header.e_flags >> shift & 0xff);
@@ -122,7 +122,7 @@ std::uint64_t reserved_in_cubin(std::string_view architecture) {
 }
 
 std::size_t elf_length(const char* start) {
-  const std::string_view claimed(start, max_elf_bytes);  // Only what the headers name is read.
+  const std::string_view claimed(start, max_elf_bytes);  // Only ranges named by headers are read.
   const ElfFile file(claimed);
   std::size_t length = file.header().e_shoff + file.header().e_shnum * sizeof(Elf64_Shdr);
   for (std::size_t i = 0; i < file.header().e_shnum; ++i) {

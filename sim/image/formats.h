@@ -12,9 +12,10 @@ inline constexpr std::uint16_t amdgpu_machine = 224;
 inline constexpr std::string_view shared_section_prefix = ".nv.shared.";
 inline constexpr unsigned char cuda_entry_flag = 0x10;  // In a symbol's st_other.
 inline constexpr std::string_view descriptor_suffix = ".kd";
-inline constexpr std::size_t descriptor_bytes = 64;  // It starts with the static shared size.
+/// A descriptor starts with the static LDS size.
+inline constexpr std::size_t descriptor_bytes = 64;
 
-/// From sm_90 on, a cubin counts the driver's own shared memory into each kernel's.
+/// From sm_90 on, a kernel's shared memory size in a cubin includes the driver's reserved bytes.
 std::uint64_t reserved_in_cubin(std::string_view architecture);
 
 ModuleImage read_ptx(std::string_view text);

@@ -37,7 +37,7 @@ std::string bytes_of(const Record& record) {
   return {reinterpret_cast<const char*>(&record), sizeof record};
 }
 
-/// Gives each symbol a section of its own, and all names one table.
+/// Writes an ELF file with one section for each symbol and a single string table.
 class ElfBuilder {
  public:
   std::uint16_t add_section(const std::string& name, std::uint32_t type, std::uint64_t size,

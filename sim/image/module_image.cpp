@@ -9,7 +9,7 @@ namespace gpuvet::sim {
 
 std::string_view image_at(const void* start) {
   const auto* const text = static_cast<const char*>(start);
-  // One byte at a time, since short garbage may end before a header would.
+  // strncmp stops at the first difference, so it never reads past the end of a short invalid image.
   const bool is_elf = std::strncmp(text, "\177ELF\2\1\1", 7) == 0;
   return {text, is_elf ? elf_length(text) : std::strlen(text)};
 }

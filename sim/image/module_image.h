@@ -12,7 +12,7 @@ enum class ImageFormat { unknown, ptx, cubin, code_object };
 
 struct KernelSymbol {
   std::string name;
-  std::uint64_t shared_bytes = 0;  // Static.
+  std::uint64_t shared_bytes = 0;  // Static shared memory.
 
   bool operator==(const KernelSymbol&) const = default;
 };
@@ -20,12 +20,12 @@ struct KernelSymbol {
 struct GlobalSymbol {
   std::string name;
   std::uint64_t bytes = 0;
-  std::string initial;  // Its first bytes. Zeros follow.
+  std::string initial;  // The first bytes of the initial value; the rest are zero.
 
   bool operator==(const GlobalSymbol&) const = default;
 };
 
-/// All that the simulator knows of a module: what it declares, and none of its code.
+/// A module's declarations. The simulator does not read its code.
 struct ModuleImage {
   ImageFormat format = ImageFormat::unknown;
   std::string architecture;  // Such as "sm_90a" or "gfx942:xnack-".
@@ -36,24 +36,25 @@ struct ModuleImage {
 
 inline constexpr std::uint64_t max_variable_bytes = std::uint64_t{1} << 40;
 
-/// The message is fit for a compiler's log.
+/// The message is suitable for a compiler log.
 class BadImage : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-/// The loaders' calls take no length, so the image must say where it ends. Throws BadImage.
+/// Finds the end of an image from its contents, because module loads take no length. Throws
+/// BadImage.
 std::string_view image_at(const void* start);
 
 ImageFormat format_of(std::string_view bytes);
 
-/// Throws BadImage, and nothing else, whatever the bytes are.
+/// Accepts any bytes, and throws only BadImage.
 ModuleImage read_image(std::string_view bytes);
 
-/// What `read_image` reads back. Precondition: the format and the architecture are known ones.
+/// The inverse of `read_image`. Precondition: the format and the architecture are known.
 std::string write_image(const ModuleImage& image);
 
-/// The stand-in for a compiler: it finds the kernels and variables that CUDA or HIP source
-/// declares. Throws BadImage.
+/// Stands in for a compiler: finds the kernels and variables that CUDA or HIP source declares.
+/// Throws BadImage.
 ModuleImage scan_source(std::string_view source);
 
 }  // namespace gpuvet::sim

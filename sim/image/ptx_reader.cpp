@@ -9,7 +9,7 @@
 namespace gpuvet::sim {
 namespace {
 
-/// Reads the declarations. Of the instructions it checks only that their braces match.
+/// Reads the declarations. In function bodies it checks only that the braces match.
 class PtxReader {
  public:
   explicit PtxReader(std::string_view text) : tokens_(text) {}
@@ -79,7 +79,7 @@ class PtxReader {
     return std::string(name);
   }
 
-  /// The static shared memory that the body uses; nothing if the statement has no body.
+  /// Returns the static shared memory that the body uses, or nullopt if the statement has no body.
   std::optional<std::uint64_t> read_body() {
     while (!tokens_.accept("{")) {
       if (tokens_.take() == ";") {
@@ -104,7 +104,7 @@ class PtxReader {
     return shared_bytes;
   }
 
-  /// The sizes of one scalar and of one element, which may be a vector.
+  /// Returns the sizes of one scalar and of one element, which may be a vector.
   std::pair<std::uint64_t, std::uint64_t> read_type() {
     std::uint64_t bits = 0;
     std::uint64_t lanes = 1;
@@ -144,7 +144,7 @@ class PtxReader {
     return variables;
   }
 
-  /// What is not a literal, such as an address, becomes 0.
+  /// Values that are not literals, such as addresses, become 0.
   std::string read_values(std::uint64_t scalar_bytes) {
     std::string memory;
     int depth = 0;
@@ -155,7 +155,7 @@ class PtxReader {
       const bool negative = tokens_.accept("-");
       std::string word(tokens_.take());
       if (word.starts_with("0f") || word.starts_with("0d")) {
-        word[1] = 'x';  // The bits of a floating-point number.
+        word[1] = 'x';  // PTX writes a float as its hexadecimal bits.
       }
       const std::uint64_t bits = parse_literal(word).value_or(0);
       append_bits(memory, negative ? -bits : bits, scalar_bytes);

@@ -48,7 +48,7 @@ std::uint64_t take_value(Tokens& tokens, const ScalarType& type) {
   tokens.reject("an initial value must be a plain number");
 }
 
-/// Nothing for a function, or for a variable of a type that the scanner does not know.
+/// Returns nullopt for a function, or for a variable of an unknown type.
 std::optional<GlobalSymbol> take_variable(Tokens& tokens) {
   const ScalarType type = take_type(tokens);
   if (type.bytes == 0 || !is_identifier(tokens.peek())) {
@@ -133,10 +133,10 @@ class SourceScanner {
     }
   }
 
-  // Only these kernels keep their names: the others' are mangled.
+  // Only extern "C" kernels are recorded, because other kernels' names are mangled.
   void step_after_extern() {
     if (!tokens_.accept("\"C\"")) {
-      tokens_.accept("__shared__");  // Dynamic, so it has no size.
+      tokens_.accept("__shared__");  // Dynamic shared memory has no static size.
     } else if (tokens_.accept("{")) {
       c_block_depth_ = depth_++;
     } else if (tokens_.accept("__global__")) {
@@ -167,7 +167,7 @@ class SourceScanner {
   Tokens tokens_;
   ModuleImage image_;
   int depth_ = 0;
-  std::optional<int> kernel_depth_;  // Outside the body that is being read, if one is.
+  std::optional<int> kernel_depth_;  // The brace depth outside the current kernel's body.
   std::optional<int> c_block_depth_;
 };
 

@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view word_characters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.";
 
-/// Just past the next `mark`, or the end.
+/// Returns the position just past the next `mark`, or the end of the text.
 std::size_t past(std::string_view text, std::string_view mark, std::size_t from) {
   const std::size_t found = text.find(mark, from);
   return found == std::string_view::npos ? text.size() : found + mark.size();

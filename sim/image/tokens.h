@@ -7,21 +7,21 @@
 
 namespace gpuvet::sim {
 
-/// Reads PTX or C++ as words, quoted strings and single marks, without the comments.
+/// Splits PTX or C++ into words, quoted strings and punctuation, skipping comments.
 class Tokens {
  public:
   explicit Tokens(std::string_view text);
 
-  /// Empty at the end.
+  /// Returns an empty view at the end of the text.
   std::string_view peek() const { return next_; }
   /// Throws BadImage at the end.
   std::string_view take();
   /// Takes the next token only if it is this one.
   bool accept(std::string_view token);
   void expect(std::string_view token);
-  /// Takes the tokens up to and including the mark that closes one that was just taken.
+  /// Takes the tokens up to and including the `close` that matches an `open` just taken.
   void skip_group(std::string_view open, std::string_view close);
-  /// Takes the next token and all others on its line, and returns them as they were written.
+  /// Takes the rest of the line, starting at the next token, and returns its original text.
   std::string_view take_line();
 
   /// Takes any "[N]" that follow, and returns `element_bytes` times each N.
@@ -40,10 +40,10 @@ class Tokens {
 
 bool is_identifier(std::string_view token);
 
-/// A decimal or hexadecimal literal, with or without a suffix such as "u".
+/// Parses a decimal or hexadecimal literal, with or without a suffix such as "u".
 std::optional<std::uint64_t> parse_literal(std::string_view token);
 
-/// Appends the low `bytes` of `bits`, as a device stores them.
+/// Appends the low `bytes` bytes of `bits`, in little-endian order.
 void append_bits(std::string& memory, std::uint64_t bits, std::uint64_t bytes);
 
 }  // namespace gpuvet::sim

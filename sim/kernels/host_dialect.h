@@ -1,7 +1,7 @@
 #pragma once
 
-// The words of kernels/device/dialect.cu, for running a kernel as a member of a C++ class.
-// A thread of a team is a coroutine, and a barrier is where it gives way to the next.
+// The macros of kernels/device/dialect.cu, redefined to run a kernel as a member of a C++ class.
+// Each thread of a block is a coroutine that yields to the next thread at a barrier.
 
 #include <bit>
 #include <coroutine>

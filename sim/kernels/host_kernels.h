@@ -9,8 +9,8 @@
 
 namespace gpuvet::sim::host {
 
-/// Rows of adjacent bytes that a kernel uses, counted from a pointer that it was given.
-struct Reach {
+/// The rows of contiguous bytes that a kernel accesses, relative to a pointer argument.
+struct AccessedRange {
   std::int64_t first = 0;
   std::int64_t row_bytes = 0;
   std::int64_t rows = 1;
@@ -24,8 +24,8 @@ struct HostLaunch {
   int threads = 0;
   unsigned shared_bytes = 0;
   void** parameters = nullptr;
-  /// Gives the host's address for a device's, or throws if the kernel may not go there.
-  std::function<void*(const char* role, const void* pointer, const Reach&)> resolve;
+  /// Maps a device address to its backing memory. Throws if the kernel may not access the range.
+  std::function<void*(const char* role, const void* pointer, const AccessedRange&)> resolve;
 };
 
 struct HostWork {
@@ -34,10 +34,11 @@ struct HostWork {
 };
 
 struct HostKernel {
-  int registers = 32;  // A likely figure: nothing here allocates any.
+  int registers = 32;  // A plausible count; no registers are really allocated.
   int shared_bytes = 0;
-  int team_threads = 0;  // The only size of block that it takes; 0 for any.
-  /// Copies the arguments. Throws what `resolve` does, or std::invalid_argument.
+  int required_threads = 0;  // The only block size that the kernel accepts; 0 for any.
+  /// Copies the arguments and returns the work. Throws what `resolve` throws, or
+  /// std::invalid_argument.
   std::function<HostWork(const HostLaunch&)> prepare;
 };
 

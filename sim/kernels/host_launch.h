@@ -1,6 +1,6 @@
 #pragma once
 
-// What the kernels' host versions share: reading arguments, and running a grid.
+// Helpers for the host versions of the kernels: reading arguments and running a grid.
 
 #include <cstring>
 #include <tuple>
@@ -11,7 +11,7 @@
 
 namespace gpuvet::sim::host {
 
-/// As a driver does, it goes by the kernel's own parameters.
+/// Reads the arguments by the kernel's parameter types, as a driver does.
 template <class Result, class... Parameters>
 std::tuple<Parameters...> read_arguments(Result (* /*kernel*/)(Parameters...),
                                          const HostLaunch& launch) {
@@ -27,13 +27,13 @@ std::tuple<Parameters...> read_arguments(Result (* /*kernel*/)(Parameters...),
 }
 
 template <class T>
-void resolve(const HostLaunch& launch, const char* role, T*& pointer, const Reach& reach) {
-  pointer = static_cast<T*>(launch.resolve(role, const_cast<std::remove_cv_t<T>*>(pointer), reach));
+void resolve(const HostLaunch& launch, const char* role, T*& pointer, const AccessedRange& range) {
+  pointer = static_cast<T*>(launch.resolve(role, const_cast<std::remove_cv_t<T>*>(pointer), range));
 }
 
-/// Each pass takes every thread to its next barrier, the last thread first, so that a kernel that
-/// counts on their order goes wrong.
-inline void run_team(std::vector<TeamThread>& team) {
+/// Each pass runs every thread to its next barrier. Threads run in reverse order, to expose a
+/// kernel that depends on their order.
+inline void run_block(std::vector<TeamThread>& team) {
   while (!team.front().handle.done()) {
     for (position.thread = position.threads - 1; position.thread >= 0; --position.thread) {
       team[position.thread].handle.resume();
@@ -61,7 +61,7 @@ std::function<void()> grid_of(Result (*kernel)(Parameters...), std::tuple<Parame
         }
       }
       if (!team.empty()) {
-        run_team(team);
+        run_block(team);
       }
     }
   };

@@ -17,8 +17,8 @@ struct Compare {
 };
 // NOLINTEND(bugprone-suspicious-include, readability-identifier-naming)
 
-/// Both kernels begin with the data, an element's width, a copy's elements and the copies' step.
-/// Gives the elements of all the copies.
+/// Both kernels' first arguments are the data, the element size, the elements per copy, and the
+/// stride between copies. Returns the total number of elements.
 double resolve_copies(const HostLaunch& launch, auto& arguments) {
   const Index width = std::get<1>(arguments);
   const Index elements = std::get<2>(arguments);

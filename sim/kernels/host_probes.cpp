@@ -29,7 +29,7 @@ struct Chase {
 };
 // NOLINTEND(bugprone-suspicious-include, readability-identifier-naming)
 
-/// One element for each thread of the launch.
+/// Resolves an array with one element for each thread of the launch.
 template <class T>
 void resolve_each(const HostLaunch& launch, const char* role, T*& pointer) {
   resolve(launch, role, pointer, {.row_bytes = launch.blocks * launch.threads * Index{sizeof(T)}});
@@ -62,7 +62,7 @@ HostWork prepare_chase(const HostLaunch& launch) {
   auto arguments = read_arguments(Chase<Held>::run, launch);
   auto& [links, last_link, ends, steps, shared_words] = arguments;
   if (shared_words * Index{sizeof(unsigned)} > launch.shared_bytes) {
-    throw std::invalid_argument("the kernel would pass the end of its shared memory");
+    throw std::invalid_argument("the kernel would overrun its shared memory");
   }
   resolve(launch, "the kernel's links", links,
           {.row_bytes = std::max(last_link + Index{1}, Index{Held + 1}) * Index{sizeof(unsigned)}});

@@ -13,11 +13,11 @@ struct ScenarioFile {
   Scenario scenario;
 };
 
-/// A word that starts with '{' is the scenario itself. One with a '/' or ending in ".json" is a
-/// path. Any other names a scenario that gpuvet ships. Throws UsageError.
+/// An argument that starts with '{' is JSON text. One that contains '/' or ends in ".json" is a
+/// path. Any other is the name of a shipped scenario. Throws UsageError.
 ScenarioFile open_scenario(const std::string& name_or_path);
 
-/// The name and description of each scenario that gpuvet ships, a line each.
+/// Returns one line for each shipped scenario, with its name and description.
 std::string list_scenarios();
 
 }  // namespace gpuvet::sim

@@ -22,7 +22,7 @@ Record record_at(std::string_view bytes, std::size_t offset) {
   return record;
 }
 
-/// Where in the file the name of each exported function lies. Throws std::out_of_range.
+/// Returns the file offset of each exported function's name. Throws std::out_of_range.
 std::map<std::string, std::size_t> find_exports(std::string_view bytes) {
   const auto header = record_at<Elf64_Ehdr>(bytes, 0);
   const auto section = [&](std::size_t index) {
@@ -52,7 +52,7 @@ LibraryImage::LibraryImage(const fs::path& path) {
   } catch (const std::exception&) {
     name_offsets_.clear();
   }
-  // Taking the marker out of reach keeps any scenario from passing for a real stack.
+  // Dropping the marker from the map stops a scenario from removing it and passing as a real stack.
   if (name_offsets_.erase("gpuvet_simulated") == 0) {
     throw Error(ExitCode::unavailable,
                 path.string() + " is missing or damaged; build or unpack gpuvet again");
@@ -65,15 +65,15 @@ void LibraryImage::remove(const std::string& name) {
   }
 }
 
-void LibraryImage::spoil(Breakage breakage) {
-  if (breakage == Breakage::unrelated) {
+void LibraryImage::corrupt(Corruption corruption) {
+  if (corruption == Corruption::unrelated) {
     for (const auto& [name, offset] : name_offsets_) {
       bytes_[offset] = '_';
     }
-  } else if (breakage == Breakage::foreign && bytes_.starts_with(ELFMAG)) {
+  } else if (corruption == Corruption::foreign && bytes_.starts_with(ELFMAG)) {
     bytes_[EI_CLASS] = ELFCLASS32;
   } else {
-    bytes_ = breakage == Breakage::text ? std::string(200, '#') + '\n' : "";
+    bytes_ = corruption == Corruption::text ? std::string(200, '#') + '\n' : "";
   }
   name_offsets_.clear();
 }

@@ -8,18 +8,18 @@
 
 namespace gpuvet::sim {
 
-/// One of the simulated libraries, read into memory so that a changed copy can be written.
+/// A simulated library, read into memory so that a modified copy can be written.
 class LibraryImage {
  public:
   /// Throws Error if the file is missing or damaged.
   explicit LibraryImage(const fs::path& path);
 
-  /// Whether it has this one of the vendor's entry points.
+  /// True if the library exports this vendor function.
   bool exports(const std::string& name) const { return name_offsets_.contains(name); }
-  /// Spoils the name, if it is there, so that neither the dynamic linker nor a reader finds it.
+  /// Alters the symbol's name, if present, so that neither dlsym nor an ELF reader finds it.
   void remove(const std::string& name);
-  /// Leaves a file that the dynamic linker refuses, or that has none of the vendor's functions.
-  void spoil(Breakage breakage);
+  /// Makes the file unloadable, or removes all of the vendor's functions from it.
+  void corrupt(Corruption corruption);
 
   const std::string& bytes() const { return bytes_; }
 

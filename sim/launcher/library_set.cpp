@@ -16,8 +16,8 @@ namespace {
 constexpr const char* engine_file = "libgpuvet_sim_engine.so";
 constexpr const char* blas_stem = "libgpuvet_sim_blas";
 
-/// The CUDA version that brought each of the driver's newer functions.
-constexpr auto introductions =
+/// The CUDA version that introduced each of the driver's newer functions.
+constexpr auto function_versions =
     std::to_array<std::pair<const char*, int>>({{"cuGetProcAddress", 11'030},
                                                 {"cuCtxCreate_v3", 11'040},
                                                 {"cuDeviceGetUuid_v2", 11'040},
@@ -42,7 +42,7 @@ fs::path shipped_libraries() {
 }
 
 struct Library {
-  std::string stem;  // Such as "libcublas": a scenario names it the same way in every release.
+  std::string stem;  // Such as "libcublas". Scenarios use this name in every release.
   std::string soname;
   bool is_driver;
   LibraryImage image;
@@ -94,7 +94,7 @@ std::string stack_name(const Scenario& scenario) {
                      scenario.release);
 }
 
-/// The libraries themselves say which names exist, so no list of them can go stale.
+/// Checks the scenario's names against the libraries' real exports, so no list can go stale.
 void check_names(const ScenarioFile& file, const std::vector<Library>& libraries) {
   const Scenario& scenario = file.scenario;
   std::vector<std::string> stems(libraries.size());
@@ -138,32 +138,33 @@ void stage_driver(const Scenario& scenario, Library& library, const fs::path& fo
     if (scenario.cuda_driver_version == 0) {
       return;
     }
-    for (const auto& [function, version] : introductions) {
+    for (const auto& [function, version] : function_versions) {
       if (version > scenario.cuda_driver_version) {
         library.image.remove(function);
       }
     }
   }
-  // The default is `kernel_driver`, which may be any text.
+  // `user_driver` defaults to `kernel_driver`, which may be any text.
   if (!is_driver_release(scenario.user_driver)) {
-    put(folder / library.soname, library.image.bytes());
+    write_staged_file(folder / library.soname, library.image.bytes());
     return;
   }
   const std::string file = library.stem + ".so." + scenario.user_driver;
-  put(folder / file, library.image.bytes());
+  write_staged_file(folder / file, library.image.bytes());
   fs::create_symlink(file, folder / library.soname);
 }
 
 void stage_tensile_files(const Scenario& scenario, const fs::path& folder) {
   fs::create_directories(folder);
   for (const std::string& architecture : scenario.kernel_architectures) {
-    put(folder / fmt::format("TensileLibrary_lazy_{}.dat", architecture), "simulated\n");
+    write_staged_file(folder / fmt::format("TensileLibrary_lazy_{}.dat", architecture),
+                      "simulated\n");
   }
 }
 
 }  // namespace
 
-// Copies, not links, so that a loader that resolves a path still sees only this machine's files.
+// Writes copies, so that a loader that resolves symlinks still sees only the simulated machine.
 void stage_libraries(const ScenarioFile& file, const fs::path& folder, const fs::path& links) {
   const Scenario& scenario = file.scenario;
   std::vector<Library> libraries = libraries_of(scenario);
@@ -180,13 +181,13 @@ void stage_libraries(const ScenarioFile& file, const fs::path& folder, const fs:
     }
     for (const BrokenLibrary& broken : scenario.broken_libraries) {
       if (broken.library == library.stem) {
-        library.image.spoil(broken.as);
+        library.image.corrupt(broken.as);
       }
     }
     if (library.is_driver) {
       stage_driver(scenario, library, folder);
     } else {
-      put(folder / library.soname, library.image.bytes());
+      write_staged_file(folder / library.soname, library.image.bytes());
     }
     if (fs::exists(folder / library.soname)) {
       fs::create_symlink(folder / library.soname, links / (library.stem + ".so"));

@@ -16,8 +16,8 @@ inline bool has_gpu_nodes(const fs::path& device_folder) {
   });
 }
 
-/// Where there are real GPUs, these variables are about them and would hide the simulated ones.
-inline void forget_real_visibility(Environment& environment, const fs::path& device_folder) {
+/// On a host with real GPUs, these variables select among them and would hide the simulated ones.
+inline void unset_real_visibility(Environment& environment, const fs::path& device_folder) {
   if (has_gpu_nodes(device_folder)) {
     environment.erase("CUDA_VISIBLE_DEVICES");
     environment.erase("HIP_VISIBLE_DEVICES");

@@ -13,15 +13,17 @@ namespace {
 
 using TaggedLines = std::map<std::string, std::vector<std::string>>;
 
-/// Judged here and not at the process's exit, which Go programs, for one, do not announce.
+/// Detects a CUDA ordinal used as an NVML index. The engine cannot check this at exit, because some
+/// programs, such as Go's, run no exit handlers.
 void add_mixed_indices(TaggedLines& lines, std::vector<std::string>& misuses) {
   const auto has = [&](const char* tag, const std::string& text) {
     return std::ranges::count(lines[tag], text) != 0;
   };
   for (const std::string& pair : lines[root_layout::renumbered_tag]) {
     const std::vector<std::string> numbers = split(pair, ' ');
-    if (has(root_layout::indexed_tag, numbers.front()) && !lines[root_layout::sensed_tag].empty() &&
-        !has(root_layout::sensed_tag, numbers.back())) {
+    if (has(root_layout::indexed_tag, numbers.front()) &&
+        !lines[root_layout::queried_tag].empty() &&
+        !has(root_layout::queried_tag, numbers.back())) {
       misuses.push_back(
           fmt::format("nvmlDeviceGetHandleByIndex_v2: NVML's device {0} is another GPU "
                       "than CUDA's device {0}; match them by UUID or PCI bus id",
@@ -38,7 +40,7 @@ ProcessReport parse_report(std::string_view contents) {
     const std::string text(trim(std::string_view(line).substr(tag.size())));
     if (tag == root_layout::process_tag) {
       report.process = text;
-    } else if (tag == root_layout::call_tag || tag == root_layout::refusal_tag) {
+    } else if (tag == root_layout::call_tag || tag == root_layout::error_tag) {
       report.trace.push_back({tag == root_layout::call_tag, text});
     } else {
       lines[tag].push_back(text);

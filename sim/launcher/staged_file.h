@@ -8,8 +8,8 @@
 
 namespace gpuvet::sim {
 
-/// Not write_file_atomically: waiting for the disk would be most of a short run.
-inline void put(const fs::path& path, std::string_view contents) {
+/// Avoids write_file_atomically, because waiting for the disk would dominate a short run.
+inline void write_staged_file(const fs::path& path, std::string_view contents) {
   fs::create_directories(path.parent_path());
   std::FILE* const file = std::fopen(path.c_str(), "wbe");
   const bool written =

@@ -23,7 +23,7 @@ std::string with_repeats(const std::string& text, std::size_t times) {
   return fmt::format("  {}{}\n", text, times > 1 ? fmt::format(" ({} times)", times) : "");
 }
 
-/// Each once, in order of first appearance.
+/// Lists each distinct text once, with its count, in order of first appearance.
 std::string list_once(std::string_view kind, const std::string& process,
                       const std::vector<std::string>& texts) {
   std::map<std::string, std::size_t> repeats;
@@ -57,7 +57,7 @@ std::string count_processes(std::size_t count) {
   return fmt::format("{} {}", count, count == 1 ? "process" : "processes");
 }
 
-/// Never "0 leaks" unless every process was counted.
+/// Says "0 leaks" only if every process was counted.
 std::string describe_leaks(const Totals& totals) {
   std::string counted = count_of(totals.leaks, "leak");
   if (totals.uncounted == 0) {
@@ -70,7 +70,7 @@ std::string describe_leaks(const Totals& totals) {
 
 }  // namespace
 
-std::string summarise(const std::vector<ProcessReport>& reports) {
+std::string summarize(const std::vector<ProcessReport>& reports) {
   Totals totals;
   for (const ProcessReport& report : reports) {
     add_report(totals, report);

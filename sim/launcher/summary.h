@@ -4,11 +4,11 @@
 
 namespace gpuvet::sim {
 
-/// One line that totals the reports, then a line for each leak, misuse, call that is not simulated,
-/// or process that could not be counted.
-std::string summarise(const std::vector<ProcessReport>& reports);
+/// Returns a line of totals, then a line for each leak, misuse, unsimulated call and process whose
+/// leaks were not counted.
+std::string summarize(const std::vector<ProcessReport>& reports);
 
-/// Each process's trace, with a run of one call on one line.
+/// Returns each process's trace, with consecutive repeats of a call on one line.
 std::string list_calls(const std::vector<ProcessReport>& reports);
 
 }  // namespace gpuvet::sim

@@ -7,23 +7,23 @@
 
 namespace gpuvet::sim {
 
-/// What a fault's `on` names: an operand or a dimension.
-enum class Part { a, b, c, m, n, k, batch };
+/// The value of a fault's `on`: an operand or a dimension.
+enum class GemmPart { a, b, c, m, n, k, batch };
 
-constexpr EnumNames<Part, 7> names_of(Part /*tag*/) {
-  return {{{Part::a, "a"},
-           {Part::b, "b"},
-           {Part::c, "c"},
-           {Part::m, "m"},
-           {Part::n, "n"},
-           {Part::k, "k"},
-           {Part::batch, "batch"}}};
+constexpr EnumNames<GemmPart, 7> names_of(GemmPart /*tag*/) {
+  return {{{GemmPart::a, "a"},
+           {GemmPart::b, "b"},
+           {GemmPart::c, "c"},
+           {GemmPart::m, "m"},
+           {GemmPart::n, "n"},
+           {GemmPart::k, "k"},
+           {GemmPart::batch, "batch"}}};
 }
 
-enum class Takes { nothing, input, operand, dimension };
+enum class TargetKind { nothing, input, operand, dimension };
 
-// Each action, what its `on` takes, and its largest `size`, which is 0 if it has none.
-// All from slow_down on are only for GEMM calls. docs/simulation.md describes them.
+// X(action, kind of `on`, largest `size` or 0 if it takes none). The actions from slow_down onwards
+// apply only to GEMM calls. docs/simulation.md describes them.
 #define GPUVET_SIM_ACTIONS(X)             \
   X(fail, nothing, 0)                     \
   X(crash, nothing, 0)                    \
@@ -86,30 +86,31 @@ enum class Takes { nothing, input, operand, dimension };
   X(swap_elements, nothing, 0)
 
 enum class Action {
-#define GPUVET_SIM_ENUMERATOR(name, takes, max_size) name,
+#define GPUVET_SIM_ENUMERATOR(name, target, max_size) name,
   GPUVET_SIM_ACTIONS(GPUVET_SIM_ENUMERATOR)
 #undef GPUVET_SIM_ENUMERATOR
 };
 
-struct ActionForm {
+struct ActionInfo {
   Action action;
   std::string_view name;
-  Takes on;
+  TargetKind on;
   std::int64_t max_size;
 };
 
-/// In the order of the enumerators.
-inline constexpr std::array action_forms{
-#define GPUVET_SIM_FORM(name, takes, max_size) \
-  ActionForm{Action::name, #name, Takes::takes, max_size},
-    GPUVET_SIM_ACTIONS(GPUVET_SIM_FORM)
-#undef GPUVET_SIM_FORM
+/// Indexed by Action.
+inline constexpr std::array action_table{
+#define GPUVET_SIM_INFO(name, target, max_size) \
+  ActionInfo{Action::name, #name, TargetKind::target, max_size},
+    GPUVET_SIM_ACTIONS(GPUVET_SIM_INFO)
+#undef GPUVET_SIM_INFO
 };
 
-constexpr EnumNames<Action, action_forms.size()> names_of(Action /*tag*/) {
-  EnumNames<Action, action_forms.size()> names;
-  std::ranges::transform(action_forms, names.begin(),
-                         [](const ActionForm& form) { return std::pair(form.action, form.name); });
+constexpr EnumNames<Action, action_table.size()> names_of(Action /*tag*/) {
+  EnumNames<Action, action_table.size()> names;
+  std::ranges::transform(action_table, names.begin(), [](const ActionInfo& entry) {
+    return std::pair(entry.action, entry.name);
+  });
   return names;
 }
 

@@ -4,133 +4,125 @@
 #include <array>
 
 #include "core/text/text.h"
+#include "sim/scenario/field_readers.h"
 
 namespace gpuvet::sim {
 namespace {
 
 constexpr std::size_t max_choices = 16;
+constexpr double max_magnitude = 1e300;
 
-struct WordFact {
+struct TextProperty {
   const char* name;
-  std::string_view GemmFacts::* member;
-  std::array<std::string_view, 7> words;
+  std::string_view GemmInfo::* member;
+  const char* choices;
 };
 
-constexpr std::array<WordFact, 4> word_facts{
-    {{"type", &GemmFacts::type, {"f16", "bf16", "tf32", "f32", "f64", "i8", "fp8"}},
-     {"op_a", &GemmFacts::op_a, {"n", "t", "c"}},
-     {"op_b", &GemmFacts::op_b, {"n", "t", "c"}},
-     {"layout", &GemmFacts::layout, {"column", "row"}}}};
+constexpr std::array<TextProperty, 4> text_properties{
+    {{"type", &GemmInfo::type, "f16 bf16 tf32 f32 f64 i8 fp8"},
+     {"op_a", &GemmInfo::op_a, "n t c"},
+     {"op_b", &GemmInfo::op_b, "n t c"},
+     {"layout", &GemmInfo::layout, "column row"}}};
 
-constexpr std::array<std::pair<const char*, double GemmFacts::*>, 25> number_facts{
-    {{"m", &GemmFacts::m},
-     {"n", &GemmFacts::n},
-     {"k", &GemmFacts::k},
-     {"batch", &GemmFacts::batch},
-     {"outputs", &GemmFacts::outputs},
-     {"products", &GemmFacts::products},
-     {"alpha", &GemmFacts::alpha},
-     {"beta", &GemmFacts::beta},
-     {"lda", &GemmFacts::lda},
-     {"ldb", &GemmFacts::ldb},
-     {"ldc", &GemmFacts::ldc},
-     {"stride_a", &GemmFacts::stride_a},
-     {"stride_b", &GemmFacts::stride_b},
-     {"stride_c", &GemmFacts::stride_c},
-     {"address_a", &GemmFacts::address_a},
-     {"address_b", &GemmFacts::address_b},
-     {"address_c", &GemmFacts::address_c},
-     {"math_mode", &GemmFacts::math_mode},
-     {"algorithm", &GemmFacts::algorithm},
-     {"calls", &GemmFacts::calls},
-     {"tf32_calls", &GemmFacts::tf32_calls},
-     {"repeats", &GemmFacts::repeats},
-     {"handles", &GemmFacts::handles},
-     {"other_thread", &GemmFacts::other_thread},
-     {"in_flight", &GemmFacts::in_flight}}};
+constexpr std::array<std::pair<const char*, double GemmInfo::*>, 25> number_properties{
+    {{"m", &GemmInfo::m},
+     {"n", &GemmInfo::n},
+     {"k", &GemmInfo::k},
+     {"batch", &GemmInfo::batch},
+     {"outputs", &GemmInfo::outputs},
+     {"products", &GemmInfo::products},
+     {"alpha", &GemmInfo::alpha},
+     {"beta", &GemmInfo::beta},
+     {"lda", &GemmInfo::lda},
+     {"ldb", &GemmInfo::ldb},
+     {"ldc", &GemmInfo::ldc},
+     {"stride_a", &GemmInfo::stride_a},
+     {"stride_b", &GemmInfo::stride_b},
+     {"stride_c", &GemmInfo::stride_c},
+     {"address_a", &GemmInfo::address_a},
+     {"address_b", &GemmInfo::address_b},
+     {"address_c", &GemmInfo::address_c},
+     {"math_mode", &GemmInfo::math_mode},
+     {"algorithm", &GemmInfo::algorithm},
+     {"calls", &GemmInfo::calls},
+     {"tf32_calls", &GemmInfo::tf32_calls},
+     {"repeats", &GemmInfo::repeats},
+     {"handles", &GemmInfo::handles},
+     {"other_thread", &GemmInfo::other_thread},
+     {"in_flight", &GemmInfo::in_flight}}};
 
-std::vector<JsonField> one_or_more(const JsonField& field) {
-  if (!field.is_list()) {
-    return {field};
+/// Reads a single value or a non-empty list. Returns an empty list if the field is absent.
+template <class T>
+std::vector<T> read_one_or_more(FieldReader& io, const char* name) {
+  std::vector<T> values;
+  if (const Json* const field = io.find(name); field != nullptr && field->is_array()) {
+    require_json(!field->empty(), io.path_of(name), "a value or a list that is not empty");
+    read_list(io, name, values, max_choices);
+  } else if (field != nullptr) {
+    io(name, values.emplace_back());
   }
-  std::vector<JsonField> entries = field.elements(max_choices);
-  if (entries.empty()) {
-    field.reject("must not be empty");
-  }
-  return entries;
+  return values;
 }
 
-Condition read_word_condition(const JsonField& field, const WordFact& fact) {
-  const auto end = std::ranges::find(fact.words, "");
-  Condition condition{.word = fact.member};
-  for (const JsonField& entry : one_or_more(field)) {
-    const auto word = std::find(fact.words.begin(), end, entry.text(max_choices));
-    if (word == end) {
-      entry.reject("must be one of: " + join({fact.words.begin(), end}, ", "));
-    }
-    condition.one_of.push_back(*word);
+Condition read_text_condition(FieldReader& io, const TextProperty& property) {
+  const std::vector<std::string> choices = split(property.choices, ' ');
+  Condition condition{.text = property.member,
+                      .one_of = read_one_or_more<std::string>(io, property.name)};
+  for (const std::string& value : condition.one_of) {
+    require_json(std::ranges::count(choices, value) != 0, io.path_of(property.name),
+                 "one of: " + join(choices, ", "));
   }
   return condition;
 }
 
-Condition read_number_condition(const JsonField& field, double GemmFacts::* member) {
-  const auto value_of = [](const JsonField& entry) { return entry.number(-1e300, 1e300); };
-  if (!field.is_object()) {
-    return {.number = member, .min = value_of(field), .max = value_of(field)};
-  }
-  field.allow_only({"min", "max", "not", "multiple_of", "not_multiple_of", "remainder"});
+Condition read_number_condition(FieldReader& when, const char* name, double GemmInfo::* member) {
   Condition condition{.number = member};
-  if (const auto min = field.find("min")) {
-    condition.min = value_of(*min);
+  const Json& field = *when.find(name);
+  if (!field.is_object()) {
+    read_number(when, name, condition.min, -max_magnitude, max_magnitude);
+    condition.max = condition.min;
+    return condition;
   }
-  if (const auto max = field.find("max")) {
-    condition.max = max->number(condition.min, HUGE_VAL);
+  FieldReader io(field, when.path_of(name));
+  read_number(io, "min", condition.min, -max_magnitude, max_magnitude);
+  read_number(io, "max", condition.max, condition.min, HUGE_VAL);
+  condition.none_of = read_one_or_more<double>(io, "not");
+  read_integer(io, "not_multiple_of", condition.not_multiple_of, 1, INT32_MAX);
+  read_integer(io, "multiple_of", condition.multiple_of, 1, INT32_MAX);
+  if (io.find("remainder") != nullptr) {
+    require_field(io, "multiple_of");
+    read_integer(io, "remainder", condition.remainder, 0,
+                 static_cast<std::uint64_t>(condition.multiple_of) - 1);
   }
-  if (const auto values = field.find("not")) {
-    for (const JsonField& entry : one_or_more(*values)) {
-      condition.none_of.push_back(value_of(entry));
-    }
-  }
-  if (const auto divisor = field.find("not_multiple_of")) {
-    condition.not_multiple_of = static_cast<double>(divisor->integer(1, INT32_MAX));
-  }
-  if (field.find("multiple_of") || field.find("remainder")) {
-    const std::int64_t divisor = field.require("multiple_of").integer(1, INT32_MAX);
-    const auto remainder = field.find("remainder");
-    condition.multiple_of = static_cast<double>(divisor);
-    condition.remainder = static_cast<double>(remainder ? remainder->integer(0, divisor - 1) : 0);
-  }
+  io.refuse_unknown_fields();
   return condition;
 }
 
 }  // namespace
 
-bool Condition::holds(const GemmFacts& facts) const {
-  if (word != nullptr) {
-    return std::ranges::count(one_of, facts.*word) != 0;
+bool Condition::matches(const GemmInfo& info) const {
+  if (text != nullptr) {
+    return std::ranges::count(one_of, info.*text) != 0;
   }
-  const double value = facts.*number;
+  const double value = info.*number;
   return value >= min && value <= max && std::ranges::count(none_of, value) == 0 &&
          (multiple_of == 0 || std::fmod(value, multiple_of) == remainder) &&
          (not_multiple_of == 0 || std::fmod(value, not_multiple_of) != 0);
 }
 
-std::vector<Condition> read_conditions(const JsonField& when) {
-  std::vector<std::string_view> names;
+std::vector<Condition> read_conditions(FieldReader& io) {
   std::vector<Condition> conditions;
-  for (const WordFact& fact : word_facts) {
-    names.emplace_back(fact.name);
-    if (const auto field = when.find(fact.name)) {
-      conditions.push_back(read_word_condition(*field, fact));
+  for (const TextProperty& property : text_properties) {
+    if (io.find(property.name) != nullptr) {
+      conditions.push_back(read_text_condition(io, property));
     }
   }
-  for (const auto& [name, member] : number_facts) {
-    names.emplace_back(name);
-    if (const auto field = when.find(name)) {
-      conditions.push_back(read_number_condition(*field, member));
+  for (const auto& [name, member] : number_properties) {
+    if (io.find(name) != nullptr) {
+      conditions.push_back(read_number_condition(io, name, member));
     }
   }
-  when.allow_only(names);
+  io.refuse_unknown_fields();
   return conditions;
 }
 

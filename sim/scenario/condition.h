@@ -1,16 +1,14 @@
 #pragma once
 
 #include <cmath>
-#include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "sim/scenario/json_field.h"
-
 namespace gpuvet::sim {
 
-/// What a fault's `when` can ask about a GEMM. Each member is a field of it.
-struct GemmFacts {
+/// The properties of a GEMM call that a fault's `when` can test, under the same names.
+struct GemmInfo {
   std::string_view type;
   std::string_view op_a;
   std::string_view op_b;
@@ -42,23 +40,20 @@ struct GemmFacts {
   double in_flight = 0;
 };
 
-/// One field of a `when`. It is about either a word or a number.
+/// One field of a fault's `when`. Exactly one of `text` and `number` is set.
 struct Condition {
-  std::string_view GemmFacts::* word = nullptr;
-  std::vector<std::string_view> one_of;
+  std::string_view GemmInfo::* text = nullptr;
+  std::vector<std::string> one_of;
 
-  double GemmFacts::* number = nullptr;
+  double GemmInfo::* number = nullptr;
   double min = -HUGE_VAL;
   double max = HUGE_VAL;
   std::vector<double> none_of;
-  double multiple_of = 0;  // These three are 0 if they were not given.
-  double not_multiple_of = 0;
+  double multiple_of = 0;      // 0 if not given.
+  double not_multiple_of = 0;  // 0 if not given.
   double remainder = 0;
 
-  bool holds(const GemmFacts& facts) const;
+  bool matches(const GemmInfo& info) const;
 };
-
-/// Throws UsageError.
-std::vector<Condition> read_conditions(const JsonField& when);
 
 }  // namespace gpuvet::sim

@@ -1,82 +1,76 @@
-#include "sim/scenario/fault.h"
-
-#include <fmt/format.h>
+#include "sim/scenario/field_readers.h"
 
 namespace gpuvet::sim {
 namespace {
 
-bool names_a_gemm(const std::string& call) {
-  return call.find("gemm") != std::string::npos || call.find("Gemm") != std::string::npos;
-}
-
-Part read_part(const JsonField& field, Takes takes) {
-  const auto part = field.choice<Part>("operand or dimension");
-  if (takes == Takes::input && part > Part::b) {
-    field.reject("must be a or b");
-  }
-  if (takes == Takes::operand && part > Part::c) {
-    field.reject("must be a, b or c");
-  }
-  if (takes == Takes::dimension && part < Part::m) {
-    field.reject("must be m, n, k or batch");
-  }
+GemmPart read_target(FieldReader& io, TargetKind kind) {
+  GemmPart part{};
+  io("on", part);
+  const std::string path = io.path_of("on");
+  require_json(kind != TargetKind::input || part <= GemmPart::b, path, "a or b");
+  require_json(kind != TargetKind::operand || part <= GemmPart::c, path, "a, b or c");
+  require_json(kind != TargetKind::dimension || part >= GemmPart::m, path, "m, n, k or batch");
   return part;
 }
 
-void read_parameters(const JsonField& field, Fault& fault) {
-  const ActionForm& form = action_forms[static_cast<std::size_t>(fault.action)];
-  if (fault.action == Action::fail) {
-    fault.status = static_cast<int>(field.require("status").integer(1, INT32_MAX));
-  } else if (fault.action == Action::exit) {
-    fault.status = static_cast<int>(field.require("status").integer(0, 255));
-  } else if (const auto status = field.find("status")) {
-    status->reject("is only for the actions fail and exit");
+/// Reads the fields that the fault's action requires, and forbids those of other actions.
+void read_parameters(FieldReader& io, Fault& fault) {
+  const ActionInfo& action = action_table[static_cast<std::size_t>(fault.action)];
+  const std::string unused = fmt::format("is not for the action {}", action.name);
+  if (const bool exits = fault.action == Action::exit; exits || fault.action == Action::fail) {
+    require_field(io, "status");
+    read_integer(io, "status", fault.status, exits ? 0 : 1, exits ? 255 : INT32_MAX);
+  } else {
+    forbid_field(io, "status", "is only for the actions fail and exit");
   }
-  if (form.on != Takes::nothing) {
-    fault.on = read_part(field.require("on"), form.on);
-  } else if (const auto on = field.find("on")) {
-    on->reject(fmt::format("is not for the action {}", form.name));
+  if (action.on != TargetKind::nothing) {
+    fault.on = read_target(io, action.on);
+  } else {
+    forbid_field(io, "on", unused);
   }
-  if (form.max_size != 0) {
-    fault.size = field.require("size").integer(1, form.max_size);
-  } else if (const auto size = field.find("size")) {
-    size->reject(fmt::format("is not for the action {}", form.name));
+  if (action.max_size != 0) {
+    require_field(io, "size");
+    read_integer(io, "size", fault.size, 1, action.max_size);
+  } else {
+    forbid_field(io, "size", unused);
   }
 }
 
 }  // namespace
 
-Fault read_fault(const JsonField& field, std::size_t device_count) {
-  field.allow_only({"call", "action", "status", "nth", "device", "on", "size", "when"});
-  Fault fault{.call = field.require("call").text(JsonField::max_word_bytes),
-              .action = field.require("action").choice<Action>("action")};
-  const bool drops_launch =
-      fault.action == Action::do_nothing && fault.call.ends_with("LaunchKernel");
-  if (fault.action >= Action::slow_down && !names_a_gemm(fault.call) && !drops_launch) {
-    field.require("action").reject(
-        fmt::format("{} is for GEMM calls, and {} is not one", name_of(fault.action), fault.call));
-  }
-  if (fault.call.starts_with(load_prefix) &&
-      (fault.action == Action::fail || field.find("device"))) {
-    field.reject("a library that is being opened has no status to fail with, and no device");
-  }
-  read_parameters(field, fault);
-  if (const auto nth = field.find("nth")) {
-    fault.nth = nth->integer(1, INT32_MAX);
-  }
-  if (const auto device = field.find("device")) {
-    if (device_count == 0) {
-      device->reject("the scenario has no devices");
+Fault read_fault(FieldReader& io, std::size_t device_count) {
+  Fault fault;
+  require_field(io, "call");
+  read_text(io, "call", fault.call);
+  io("action", fault.action);
+
+  if (fault.call.find("gemm") == std::string::npos &&
+      fault.call.find("Gemm") == std::string::npos) {
+    const std::string reason = fmt::format("is for GEMM calls, and {} is not one", fault.call);
+    const bool drops_launch =
+        fault.action == Action::do_nothing && fault.call.ends_with("LaunchKernel");
+    if (fault.action >= Action::slow_down && !drops_launch) {
+      reject_field(io, "action", fmt::format("{} {}", name_of(fault.action), reason));
     }
-    fault.device =
-        static_cast<int>(device->integer(0, static_cast<std::int64_t>(device_count) - 1));
+    forbid_field(io, "when", reason);
   }
-  if (const auto when = field.find("when")) {
-    if (!names_a_gemm(fault.call)) {
-      when->reject(fmt::format("is for GEMM calls, and {} is not one", fault.call));
-    }
-    fault.when = read_conditions(*when);
+  if (fault.call.starts_with(load_prefix)) {
+    require_json(fault.action != Action::fail, io.path_of("action"),
+                 "another action than fail, because loading a library returns no status");
+    forbid_field(io, "device", "is not allowed, because loading a library uses no device");
   }
+  if (device_count == 0) {
+    forbid_field(io, "device", "is not allowed, because the scenario has no devices");
+  }
+
+  read_parameters(io, fault);
+  read_integer(io, "nth", fault.nth, 1, INT32_MAX);
+  read_integer(io, "device", fault.device, 0, device_count - 1);
+  if (const Json* const when = io.find("when")) {
+    FieldReader conditions(*when, io.path_of("when"));
+    fault.when = read_conditions(conditions);
+  }
+  io.refuse_unknown_fields();
   return fault;
 }
 

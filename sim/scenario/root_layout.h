@@ -1,11 +1,12 @@
 #pragma once
 
-/// Where the launcher and the libraries meet, relative to the simulated machine's root.
+/// The files that the launcher and the libraries share, relative to the simulated machine's root.
 namespace gpuvet::sim::root_layout {
 
 inline constexpr const char* libraries = "usr/lib";
 inline constexpr const char* scenario = "etc/gpuvet-sim/scenario.json";
-inline constexpr const char* trace_switch = "etc/gpuvet-sim/trace";  // On if the file exists.
+/// Tracing is on if this file exists.
+inline constexpr const char* trace_switch = "etc/gpuvet-sim/trace";
 
 /// A file for each process that calls the libraries. Each line is a tag, a space and text.
 inline constexpr const char* reports = "run/gpuvet-sim";
@@ -14,14 +15,14 @@ inline constexpr const char* misuse_tag = "misuse";
 inline constexpr const char* leak_tag = "leak";
 inline constexpr const char* counted_tag = "counted";  // Follows the last leak.
 inline constexpr const char* unsimulated_tag = "unsimulated";
-inline constexpr const char* call_tag = "call";  // These two only in a trace.
-inline constexpr const char* refusal_tag = "refusal";
-// From these the launcher tells whether NVML was asked about another GPU than the one in use.
+inline constexpr const char* call_tag = "call";  // Calls and errors appear only in a trace.
+inline constexpr const char* error_tag = "error";
+// The launcher uses these three to detect NVML queries about a GPU other than the one in use.
 inline constexpr const char* renumbered_tag = "renumbered";  // A CUDA ordinal, and its device.
 inline constexpr const char* indexed_tag = "indexed";        // An index that NVML was given.
-inline constexpr const char* sensed_tag = "sensed";          // A device that NVML was asked about.
+inline constexpr const char* queried_tag = "queried";        // A device that NVML was asked about.
 
-/// A program that spins on a call must not fill the disk.
+/// Limits the trace, so that a program that spins on a call cannot fill the disk.
 inline constexpr int max_traced_repeats = 10'000;
 
 }  // namespace gpuvet::sim::root_layout

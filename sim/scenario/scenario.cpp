@@ -2,98 +2,95 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
-#include <fmt/format.h>
-
-#include "sim/scenario/device_spec.h"
+#include "core/text/text.h"
+#include "sim/scenario/device_defaults.h"
 #include "sim/scenario/driver_release.h"
-#include "sim/scenario/json_field.h"
+#include "sim/scenario/field_readers.h"
 
 namespace gpuvet::sim {
 namespace {
 
 constexpr int format_version = 1;
 constexpr std::size_t max_devices = 64;
-constexpr std::size_t max_entries = 1000;
-constexpr std::size_t max_word_bytes = JsonField::max_word_bytes;
 
-int read_int(const JsonField& field, int lowest, int highest) {
-  return static_cast<int>(field.integer(lowest, highest));
-}
-
-std::vector<JsonField> entries_of(const JsonField& object, const std::string& key) {
-  const auto list = object.find(key);
-  return list ? list->elements(max_entries) : std::vector<JsonField>();
-}
-
-void refuse_gpu_fields(const JsonField& root) {
-  for (const char* key : {"release", "kernel_driver", "devices", "gpu_present", "speed_gflops",
-                          "speed_noise_percent", "unlisted_gpus"}) {
-    if (const auto field = root.find(key)) {
-      field->reject("is not for the vendor cpu");
+/// parse_json keeps the last value of a repeated key, which would hide a mistake in a scenario.
+void refuse_repeated_keys(std::string_view text) {
+  std::vector<std::set<std::string>> keys;  // One set for each open object.
+  const auto check = [&](int /*depth*/, Json::parse_event_t event, const Json& value) {
+    if (event == Json::parse_event_t::object_start) {
+      keys.emplace_back();
+    } else if (event == Json::parse_event_t::object_end) {
+      keys.pop_back();
+    } else if (event == Json::parse_event_t::key &&
+               !keys.back().insert(value.get<std::string>()).second) {
+      throw UsageError(fmt::format("the field '{}' is given twice", value.get<std::string>()));
     }
+    return true;
+  };
+  std::ignore = Json::parse(text, check, false);
+}
+
+void read_names(FieldReader& io, const char* name, std::vector<std::string>& names,
+                std::size_t max_entries = max_list_entries,
+                std::size_t max_bytes = max_name_bytes) {
+  read_list(io, name, names, max_entries);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    check_text(names[i], fmt::format("{}[{}]", name, i), max_bytes);
   }
 }
 
-void read_software(const JsonField& root, Scenario& scenario) {
+void refuse_fields_of_other_vendors(FieldReader& io, Vendor vendor) {
+  if (vendor == Vendor::cpu) {
+    for (const char* name : {"release", "kernel_driver", "devices", "gpu_present", "speed_gflops",
+                             "speed_noise_percent", "unlisted_gpus"}) {
+      forbid_field(io, name, "is not for the vendor cpu");
+    }
+  }
+  restrict_to_vendor(io, Vendor::nvidia, vendor,
+                     {"user_driver", "stub_driver", "cuda_driver_version", "nvml_order"});
+  restrict_to_vendor(io, Vendor::amd, vendor, {"amd_smi_soname", "kernel_architectures"});
+}
+
+void read_software(FieldReader& io, Scenario& scenario) {
   const bool nvidia = scenario.vendor == Vendor::nvidia;
-  if (const auto release = root.find("release")) {
-    scenario.release = nvidia ? read_int(*release, 11, 13) : read_int(*release, 5, 7);
-  }
-  if (const auto version = root.find("kernel_driver")) {
-    scenario.kernel_driver = version->text(max_word_bytes);
-  }
+  read_integer(io, "release", scenario.release, nvidia ? 11 : 5, nvidia ? 13 : 7);
+  read_text(io, "kernel_driver", scenario.kernel_driver);
   scenario.user_driver = scenario.kernel_driver;
-  if (const auto version = find_for(Vendor::nvidia, scenario.vendor, root, "user_driver")) {
-    scenario.user_driver = version->text(max_word_bytes);
-    if (!is_driver_release(scenario.user_driver)) {
-      version->reject("must be a release such as 580.95.05");
-    }
+  if (io.find("user_driver") != nullptr) {
+    io("user_driver", scenario.user_driver);
+    require_json(is_driver_release(scenario.user_driver), "user_driver",
+                 "a release such as 580.95.05");
   }
-  if (const auto stub = find_for(Vendor::nvidia, scenario.vendor, root, "stub_driver")) {
-    scenario.stub_driver = stub->boolean();
-  }
-  if (const auto version = find_for(Vendor::nvidia, scenario.vendor, root, "cuda_driver_version")) {
-    scenario.cuda_driver_version = read_int(*version, 0, 99'990);
-  }
-  if (const auto soname = find_for(Vendor::amd, scenario.vendor, root, "amd_smi_soname")) {
-    scenario.amd_smi_soname = read_int(*soname, 23, 26);
-  }
-  for (const JsonField& entry : entries_of(root, "missing_symbols")) {
-    scenario.missing_symbols.push_back(entry.text(max_word_bytes));
-  }
-  for (const JsonField& entry : entries_of(root, "missing_libraries")) {
-    scenario.missing_libraries.push_back(entry.text(max_word_bytes));
-  }
-  for (const JsonField& entry : entries_of(root, "broken_libraries")) {
-    entry.allow_only({"library", "as"});
-    scenario.broken_libraries.push_back({entry.require("library").text(max_word_bytes),
-                                         entry.require("as").choice<Breakage>("breakage")});
+  io.optional("stub_driver", scenario.stub_driver);
+  read_integer(io, "cuda_driver_version", scenario.cuda_driver_version, 0, 99'990);
+  read_integer(io, "amd_smi_soname", scenario.amd_smi_soname, 23, 26);
+  read_names(io, "missing_symbols", scenario.missing_symbols);
+  read_names(io, "missing_libraries", scenario.missing_libraries);
+  for (FieldReader& entry : read_objects(io, "broken_libraries")) {
+    BrokenLibrary& broken = scenario.broken_libraries.emplace_back();
+    require_field(entry, "library");
+    read_text(entry, "library", broken.library);
+    entry("as", broken.as);
+    entry.refuse_unknown_fields();
   }
 }
 
-void read_hardware(const JsonField& root, Scenario& scenario) {
-  if (const auto devices = root.find("devices")) {
+void read_hardware(FieldReader& io, Scenario& scenario) {
+  if (io.find("devices") != nullptr) {
     scenario.devices.clear();
-    for (const JsonField& entry : devices->elements(max_devices)) {
-      scenario.devices.push_back(read_device(entry, scenario.vendor, scenario.devices.size()));
-    }
   }
-  if (const auto present = root.find("gpu_present")) {
-    scenario.gpu_present = present->boolean();
+  for (FieldReader& entry : read_objects(io, "devices", max_devices)) {
+    scenario.devices.push_back(read_device(entry, scenario.vendor, scenario.devices.size()));
   }
-  if (const auto count = root.find("unlisted_gpus")) {
-    scenario.unlisted_gpus = read_int(*count, 0, max_devices);
-  }
-  if (const auto speed = root.find("speed_gflops")) {
-    scenario.speed_gflops = speed->number(0.001, 1e7);
-  }
-  if (const auto noise = root.find("speed_noise_percent")) {
-    scenario.speed_noise_percent = noise->number(0, 100);
-  }
+  io.optional("gpu_present", scenario.gpu_present);
+  read_integer(io, "unlisted_gpus", scenario.unlisted_gpus, 0, max_devices);
+  read_number(io, "speed_gflops", scenario.speed_gflops, 0.001, 1e7);
+  read_number(io, "speed_noise_percent", scenario.speed_noise_percent, 0, 100);
 }
 
-/// What follows from the devices unless the scenario says otherwise.
+/// Sets the defaults that depend on the list of devices.
 void derive_from_devices(Scenario& scenario) {
   scenario.nvml_order.resize(scenario.devices.size());
   std::iota(scenario.nvml_order.begin(), scenario.nvml_order.end(), 0);
@@ -103,23 +100,49 @@ void derive_from_devices(Scenario& scenario) {
   }
 }
 
-void read_device_lists(const JsonField& root, Scenario& scenario) {
-  if (const auto list = find_for(Vendor::nvidia, scenario.vendor, root, "nvml_order")) {
-    std::vector<int> order;
-    for (const JsonField& entry : list->elements(max_devices)) {
-      order.push_back(read_int(entry, 0, max_devices - 1));
-    }
-    if (!std::ranges::is_permutation(order, scenario.nvml_order)) {
-      list->reject("must hold the index of each device once");
-    }
-    scenario.nvml_order = order;
+void read_device_lists(FieldReader& io, Scenario& scenario) {
+  derive_from_devices(scenario);
+  const std::vector<int> indices = scenario.nvml_order;
+  read_list(io, "nvml_order", scenario.nvml_order, max_devices);
+  if (!std::ranges::is_permutation(indices, scenario.nvml_order)) {
+    reject_field(io, "nvml_order", "must hold the index of each device once");
   }
-  if (const auto list = find_for(Vendor::amd, scenario.vendor, root, "kernel_architectures")) {
-    scenario.kernel_architectures.clear();
-    for (const JsonField& entry : list->elements(max_devices)) {
-      scenario.kernel_architectures.push_back(read_amd_architecture(entry));
-    }
+  std::vector<std::string>& names = scenario.kernel_architectures;
+  read_names(io, "kernel_architectures", names, max_devices, 255);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    DeviceSpec device;
+    require_json(set_architecture(device, scenario.vendor, names[i]),
+                 fmt::format("kernel_architectures[{}]", i), "a name such as gfx942");
+    names[i] = without_features(names[i]);
   }
+}
+
+Scenario read_scenario(const Json& json) {
+  FieldReader io(json, "");
+  // The version comes first, so that a newer file is refused for it and not for its new fields.
+  int version = 0;
+  require_field(io, "format_version");
+  read_integer(io, "format_version", version, 1, INT32_MAX);
+  if (version > format_version) {
+    reject_field(io, "format_version",
+                 fmt::format("{} is newer than this gpuvet reads (up to {}); upgrade gpuvet",
+                             version, format_version));
+  }
+  Vendor vendor{};
+  io("vendor", vendor);
+  refuse_fields_of_other_vendors(io, vendor);
+
+  Scenario scenario = healthy_scenario(vendor);
+  read_text(io, "description", scenario.description, 1000);
+  read_software(io, scenario);
+  read_hardware(io, scenario);
+  read_device_lists(io, scenario);
+  for (FieldReader& entry : read_objects(io, "faults")) {
+    scenario.faults.push_back(read_fault(entry, scenario.devices.size()));
+  }
+  read_list(io, "liberties", scenario.allowed_behaviors);
+  io.refuse_unknown_fields();
+  return scenario;
 }
 
 }  // namespace
@@ -142,39 +165,13 @@ Scenario healthy_scenario(Vendor vendor) {
 }
 
 Scenario parse_scenario(std::string_view text, std::string_view file) {
-  const JsonField root = JsonField::parse(text, file);
-  // First, so that a newer file is refused for its version and not for its new fields.
-  const JsonField version = root.require("format_version");
-  if (const int found = read_int(version, 1, INT32_MAX); found > format_version) {
-    version.reject(fmt::format("{} is newer than this gpuvet reads (up to {}); upgrade gpuvet",
-                               found, format_version));
+  try {
+    const Json json = parse_json(text);
+    refuse_repeated_keys(text);
+    return read_scenario(json);
+  } catch (const UsageError& error) {
+    throw UsageError(printable(fmt::format("{}: {}", file, error.what())));
   }
-  root.allow_only({"format_version",    "description",          "vendor",
-                   "release",           "kernel_driver",        "user_driver",
-                   "stub_driver",       "cuda_driver_version",  "devices",
-                   "nvml_order",        "kernel_architectures", "gpu_present",
-                   "speed_gflops",      "speed_noise_percent",  "missing_symbols",
-                   "missing_libraries", "broken_libraries",     "faults",
-                   "liberties",         "amd_smi_soname",       "unlisted_gpus"});
-
-  Scenario scenario = healthy_scenario(root.require("vendor").choice<Vendor>("vendor"));
-  if (const auto description = root.find("description")) {
-    scenario.description = description->text(1000);
-  }
-  if (scenario.vendor == Vendor::cpu) {
-    refuse_gpu_fields(root);
-  }
-  read_software(root, scenario);
-  read_hardware(root, scenario);
-  derive_from_devices(scenario);
-  read_device_lists(root, scenario);
-  for (const JsonField& entry : entries_of(root, "faults")) {
-    scenario.faults.push_back(read_fault(entry, scenario.devices.size()));
-  }
-  for (const JsonField& entry : entries_of(root, "liberties")) {
-    scenario.liberties.push_back(entry.choice<Liberty>("liberty"));
-  }
-  return scenario;
 }
 
 }  // namespace gpuvet::sim

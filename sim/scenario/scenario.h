@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "core/enum_names.h"
+#include "sim/scenario/device_limits.h"
 #include "sim/scenario/fault.h"
-#include "sim/scenario/figures.h"
 #include "sim/scenario/vendor.h"
 
 namespace gpuvet::sim {
@@ -19,8 +19,8 @@ constexpr EnumNames<Vendor, 3> names_of(Vendor /*tag*/) {
   return {{{Vendor::nvidia, "nvidia"}, {Vendor::amd, "amd"}, {Vendor::cpu, "cpu"}}};
 }
 
-/// What a correct library may do.
-enum class Liberty {
+/// Behaviour that a correct library may show. A scenario lists these under `liberties`.
+enum class AllowedBehavior {
   truncating_sums,
   split_k,
   atomics,
@@ -30,50 +30,50 @@ enum class Liberty {
   exact_tf32,
 };
 
-constexpr EnumNames<Liberty, 7> names_of(Liberty /*tag*/) {
-  return {{{Liberty::truncating_sums, "truncating_sums"},
-           {Liberty::split_k, "split_k"},
-           {Liberty::atomics, "atomics"},
-           {Liberty::flushed_subnormals, "flushed_subnormals"},
-           {Liberty::few_int8_layouts, "few_int8_layouts"},
-           {Liberty::chatter, "chatter"},
-           {Liberty::exact_tf32, "exact_tf32"}}};
+constexpr EnumNames<AllowedBehavior, 7> names_of(AllowedBehavior /*tag*/) {
+  return {{{AllowedBehavior::truncating_sums, "truncating_sums"},
+           {AllowedBehavior::split_k, "split_k"},
+           {AllowedBehavior::atomics, "atomics"},
+           {AllowedBehavior::flushed_subnormals, "flushed_subnormals"},
+           {AllowedBehavior::few_int8_layouts, "few_int8_layouts"},
+           {AllowedBehavior::chatter, "chatter"},
+           {AllowedBehavior::exact_tf32, "exact_tf32"}}};
 }
 
-/// What may lie where a library should.
-enum class Breakage { empty, text, foreign, unrelated };
+/// The kinds of bad file that can replace a library.
+enum class Corruption { empty, text, foreign, unrelated };
 
-constexpr EnumNames<Breakage, 4> names_of(Breakage /*tag*/) {
-  return {{{Breakage::empty, "empty"},
-           {Breakage::text, "text"},
-           {Breakage::foreign, "foreign"},
-           {Breakage::unrelated, "unrelated"}}};
+constexpr EnumNames<Corruption, 4> names_of(Corruption /*tag*/) {
+  return {{{Corruption::empty, "empty"},
+           {Corruption::text, "text"},
+           {Corruption::foreign, "foreign"},
+           {Corruption::unrelated, "unrelated"}}};
 }
 
 struct BrokenLibrary {
   std::string library;
-  Breakage as = Breakage::empty;
+  Corruption as = Corruption::empty;
 };
 
 struct DeviceSpec {
   std::string name;
   std::uint64_t memory_bytes = 0;
   std::string architecture;
-  int major = 0;  // These two follow from the architecture.
+  int major = 0;  // `major` and `minor` are derived from the architecture.
   int minor = 0;
   Uuid uuid{};
   std::optional<Uuid> mig_uuid;
   bool integrated = false;
   Limits limits;
   Readings readings;
-  std::string compute_partition = "SPX";  // Only an MI300 or later has these two.
+  std::string compute_partition = "SPX";  // Only an MI300 or later has partitions.
   std::string memory_partition = "NPS1";
 };
 
-/// "GPU-" or "MIG-" and the UUID, as the vendor's tools write it.
+/// Returns the prefix, "GPU-" or "MIG-", and the UUID, formatted as the vendor's tools do.
 std::string uuid_name(std::string_view prefix, const Uuid& uuid, Vendor vendor);
 
-/// "gfx942" for "gfx942:sramecc+:xnack-".
+/// Returns "gfx942" for "gfx942:sramecc+:xnack-".
 inline std::string without_features(const std::string& architecture) {
   return architecture.substr(0, architecture.find(':'));
 }
@@ -91,21 +91,22 @@ struct Scenario {
   std::vector<int> nvml_order;
   std::vector<std::string> kernel_architectures;  // Without features.
   bool gpu_present = true;
-  int unlisted_gpus =
-      0;  // Further GPUs, like the first, that have nodes and that no library lists.
+  int unlisted_gpus = 0;  // Copies of the first GPU that have a device node but are not enumerated.
   double speed_gflops = 0;
   double speed_noise_percent = 0;
   std::vector<std::string> missing_symbols;
   std::vector<std::string> missing_libraries;
   std::vector<BrokenLibrary> broken_libraries;
   std::vector<Fault> faults;
-  std::vector<Liberty> liberties;
+  std::vector<AllowedBehavior> allowed_behaviors;
   std::optional<int> amd_smi_soname;
 
-  bool takes(Liberty liberty) const { return std::ranges::count(liberties, liberty) != 0; }
+  bool allows(AllowedBehavior behavior) const {
+    return std::ranges::count(allowed_behaviors, behavior) != 0;
+  }
 };
 
-/// What a libcuda that is loaded supports, even on a machine that was meant to have none.
+/// The CUDA version that a loaded libcuda reports, even if the scenario has no driver.
 inline int libcuda_version(const Scenario& scenario) {
   return scenario.cuda_driver_version != 0 ? scenario.cuda_driver_version : 13'000;
 }
@@ -115,7 +116,7 @@ inline constexpr std::size_t max_scenario_bytes = 1 << 20;
 /// Throws UsageError, naming `file` and the field.
 Scenario parse_scenario(std::string_view text, std::string_view file);
 
-/// One device (none for cpu) and no faults: what a scenario gives when it names only its vendor.
+/// Returns the scenario of a file that names only its vendor: one GPU (none for cpu) and no faults.
 Scenario healthy_scenario(Vendor vendor);
 
 }  // namespace gpuvet::sim

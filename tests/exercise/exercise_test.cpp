@@ -12,30 +12,30 @@ class Exercising : public ProgramTest {
     }
   }
 
-  /// Each finding, as "ID KIND". The whole report is left in `report`.
+  /// Returns each finding as "ID KIND", and stores the whole report in `report`.
   std::vector<std::string> findings_of(const std::string& words, int code) {
     const Output output = run("gpuvet exercise --jobs 2 --json " + words);
     EXPECT_EQ(output.code, code) << output.err;
     report = parse_json(output.out);
     std::vector<std::string> findings;
     for (const Json& stack : report["stacks"]) {
-      for (const Json& trial : stack["trials"]) {
-        for (const Json& finding : trial["findings"]) {
-          findings.push_back(trial.value("id", "") + ' ' + finding.value("kind", ""));
+      for (const Json& fault_run : stack["trials"]) {
+        for (const Json& finding : fault_run["findings"]) {
+          findings.push_back(fault_run.value("id", "") + ' ' + finding.value("kind", ""));
         }
       }
     }
     return findings;
   }
 
-  Json trial(const std::string& id) const {
+  Json fault_run(const std::string& id) const {
     const Json& trials = report["stacks"][0]["trials"];
     const auto found = std::find_if(trials.begin(), trials.end(),
                                     [&](const Json& one) { return one["id"] == id; });
     return found == trials.end() ? Json::object() : *found;
   }
 
-  Output replay(const std::string& id) const { return run(trial(id).value("replay", "false")); }
+  Output replay(const std::string& id) const { return run(fault_run(id).value("replay", "false")); }
 
   Json report;
 };
@@ -46,26 +46,26 @@ TEST_F(Exercising, FindsNothingInACarefulLoader) {
   EXPECT_EQ(findings_of("-- ./loader", 0), Names{});
   ASSERT_EQ(report["stacks"].size(), 1);
   EXPECT_EQ(report["stacks"][0]["libraries"], Json({"libcuda", "libnvidia-ml"}));
-  // Each fault must really strike.
+  // Each fault must make the loader fail.
   for (const char* const id :
        {"machine.no-gpu", "machine.no-device", "driver.none", "driver.stub", "driver.mismatch",
         "file.libcuda.empty", "file.libcuda.text", "file.libcuda.unrelated", "missing.cuInit",
         "missing.cuGetErrorName", "failing.cuInit", "failing.cuMemAlloc_v2.last"}) {
     if (id != std::string("driver.none") || !fs::exists("/dev/nvidiactl")) {
-      EXPECT_EQ(trial(id)["exit_status"], 1) << id;
+      EXPECT_EQ(fault_run(id)["exit_status"], 1) << id;
     }
   }
   for (const char* const id : {"healthy", "machine.many-devices", "machine.mig",
                                "machine.reordered", "driver.cuda10", "missing.nvmlShutdown"}) {
-    EXPECT_EQ(trial(id)["exit_status"], 0) << id;
+    EXPECT_EQ(fault_run(id)["exit_status"], 0) << id;
   }
 }
 
 TEST_F(Exercising, FindsACallOfANullPointer) {
   const Names findings = findings_of("-- ./loader null-call", 1);
   EXPECT_EQ(std::ranges::count(findings, "missing.cuMemFree_v2 crash"), 1);
-  EXPECT_EQ(std::ranges::count(findings, "missing.cuGetErrorName crash"), 0);  // Never called.
-  EXPECT_EQ(trial("missing.cuInit")["replay"],
+  EXPECT_EQ(fault_run("missing.cuGetErrorName")["exit_status"], 0);  // Never called.
+  EXPECT_EQ(fault_run("missing.cuInit")["replay"],
             "gpuvet sim healthy-nvidia --without cuInit -- ./loader null-call");
   EXPECT_EQ(replay("missing.cuInit").code, 139);
 }
@@ -98,8 +98,9 @@ TEST_F(Exercising, FindsAHangAndLeavesNoProcess) {
   const Names findings =
       findings_of("--timeout 3 -- sh -c './loader retries & echo $! >>ids; wait $!'", 1);
   EXPECT_EQ(findings, (Names{"driver.stub hang", "failing.cuDriverGetVersion hang"}));
-  EXPECT_TRUE(
-      contains(trial("failing.cuDriverGetVersion").dump(), "its last call was cuDriverGetVersion"));
+  EXPECT_TRUE(contains(fault_run("failing.cuDriverGetVersion").dump(),
+                       "its last call was cuDriverGetVersion"));
+  EXPECT_FALSE(text_of("ids").empty());
   EXPECT_EQ(run("for id in $(cat ids); do grep -as retries /proc/$id/cmdline; done").out, "");
 }
 
@@ -116,14 +117,15 @@ TEST_F(Exercising, SeesACrashThatAWrapperHides) {
 
 TEST_F(Exercising, SeesACrashThatARuntimeCatches) {
   findings_of("-- sh -c './loader || { echo panic: runtime error: nil; exit 2; }'", 1);
-  EXPECT_TRUE(contains(trial("missing.cuInit").dump(), "sh printed: panic: runtime error: nil"));
+  EXPECT_TRUE(
+      contains(fault_run("missing.cuInit").dump(), "sh printed: panic: runtime error: nil"));
 }
 
 TEST_F(Exercising, FindsWhatAnOlderRocmLacks) {
   EXPECT_EQ(findings_of("--vendor amd -- ./hip_loader", 0), Names{});
   const Names findings = findings_of("--vendor amd -- ./hip_loader trusting", 1);
   EXPECT_EQ(std::ranges::count(findings, "driver.rocm5 crash"), 1);
-  EXPECT_EQ(std::ranges::count(findings, "driver.rocm6 crash"), 0);
+  EXPECT_EQ(fault_run("driver.rocm6")["exit_status"], 0);
 }
 
 TEST_F(Exercising, AProgramThatUsesNoLibraryNeverPasses) {
@@ -138,19 +140,19 @@ TEST_F(Exercising, AProgramThatUsesNoLibraryNeverPasses) {
   }
 }
 
-TEST_F(Exercising, NorDoesOneThatFailsWhenAllIsWell) {
+TEST_F(Exercising, AProgramThatFailsOnTheHealthyStackNeverPasses) {
   const Output output = run("gpuvet exercise --jobs 2 -- ./loader calls cuGraphLaunch");
   EXPECT_EQ(output.code, 3);
-  EXPECT_TRUE(contains(output.out, "It called what is not simulated: cuGraphLaunch."));
+  EXPECT_TRUE(contains(output.out, "It called functions that are not simulated: cuGraphLaunch."));
   EXPECT_TRUE(contains(output.out, "exercised only in part"));
 }
 
-TEST_F(Exercising, NorOneThatGoesOnWithoutItsRealRuntime) {
+TEST_F(Exercising, AProgramWithARealCudaRuntimeNeverPasses) {
   findings_of("-- sh -c './loader calls cuGetExportTable; true'", 3);
   EXPECT_TRUE(contains(report["gaps"].dump(), "link with -cudart shared"));
 }
 
-TEST_F(Exercising, NorOneThatRemembersItsFirstRun) {
+TEST_F(Exercising, AProgramThatCachesItsFirstRunNeverPasses) {
   findings_of("--scenario healthy-nvidia -- sh -c 'test -e seen || { ./loader; touch seen; }'", 3);
   EXPECT_TRUE(contains(report["gaps"].dump(), "later runs never called cuCtxSetCurrent, "));
 }
@@ -162,10 +164,10 @@ TEST_F(Exercising, FindsACrashWithAnotherToolkit) {
 
 TEST_F(Exercising, SeesAStackOverflowThatAWrapperHides) {
   findings_of(R"(-- sh -c './loader; ulimit -s 256; bash -c "f() { f; }; f"; true')", 1);
-  EXPECT_TRUE(contains(trial("healthy").dump(), "bash was killed by signal 11"));
+  EXPECT_TRUE(contains(fault_run("healthy").dump(), "bash was killed by signal 11"));
 }
 
-TEST_F(Exercising, ACrashWhenAllIsWellIsTheOnlyFinding) {
+TEST_F(Exercising, ACrashOnTheHealthyStackIsTheOnlyFinding) {
   EXPECT_EQ(findings_of("-- sh -c './loader; kill -SEGV $$'", 1), Names{"healthy crash"});
   EXPECT_EQ(report["stacks"][0]["trials"].size(), 1);
 }
@@ -183,7 +185,9 @@ TEST_F(Exercising, AnInterruptLeavesNothingBehind) {
   const Output output =
       run(R"(mkdir tmp; TMPDIR=$PWD/tmp gpuvet exercise -- sh -c 'sleep 99 & echo $! >id; wait' &
                                until [ -s id ]; do sleep 0.05; done; kill $!; wait $!; echo $?
-                               ls tmp; sleep 0.2; grep -as sleep /proc/$(cat id)/cmdline)");
+                               ls tmp
+             for try in $(seq 600); do grep -qas sleep /proc/$(cat id)/cmdline || break; sleep 0.05; done
+             grep -as sleep /proc/$(cat id)/cmdline)");
   EXPECT_EQ(output.out, "3\n");
 }
 
@@ -193,6 +197,14 @@ TEST_F(Exercising, WritesNothingToTheProgramsOwnDescriptors) {
   EXPECT_EQ(text_of("own"), "x");
 }
 
+TEST_F(Exercising, HelpGroupsTheFlagsAndGivesAnExample) {
+  const Output output = run("gpuvet exercise --help");
+  EXPECT_EQ(output.code, 0);
+  for (const char* text : {"\nOutput:\n  --json ", "\n  --vendor nvidia|amd ", "\nExample:\n"}) {
+    EXPECT_TRUE(contains(output.out, text));
+  }
+}
+
 TEST_F(Exercising, RefusesBadUsage) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "no program given"},
@@ -200,6 +212,8 @@ TEST_F(Exercising, RefusesBadUsage) {
       {"--vendor intel -- true", "give nvidia or amd"},
       {"--timeout nan -- true", "bad --timeout"},
       {"--jobs 0 -- true", "bad --jobs"},
+      {"--job 1 -- true", "unknown option '--job'"},
+      {"--vendor amd --scenario healthy-amd -- true", "not both"},
       {"--scenario healthy-cpu -- true", "no GPU libraries"},
       {"--scenario sick -- true", "unknown scenario"},
       {"--junit /proc/j.xml -- true", "/proc"},

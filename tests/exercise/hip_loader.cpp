@@ -1,4 +1,4 @@
-// Counts AMD devices. With any argument, it trusts every release to have the newest functions.
+// Counts AMD devices. With any argument, it has a bug: it assumes that the newest functions exist.
 
 #include <array>
 #include <cstdio>

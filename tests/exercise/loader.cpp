@@ -1,5 +1,5 @@
-// A loader of 20 functions, such as an inference server has. It is careful, but for the one flaw
-// that its argument names.
+// Loads 20 CUDA and NVML functions, as an inference server might. It handles every error, except
+// for the bug that its argument names.
 
 #include <array>
 #include <cstdio>
@@ -12,10 +12,10 @@
 
 namespace {
 
-const char* flaw = "";
+const char* bug = "";
 
-bool has_flaw(const char* name) {
-  return std::strcmp(flaw, name) == 0;
+bool has_bug(const char* name) {
+  return std::strcmp(bug, name) == 0;
 }
 
 /// Binds all its functions at once, or none.
@@ -24,10 +24,10 @@ class Library {
   Library(const char* file, std::initializer_list<const char*> names)
       : handle_(dlopen(file, RTLD_NOW)) {
     for (const char* const name : names) {
-      if (handle_ != nullptr && dlsym(handle_, name) == nullptr && !has_flaw("null-call")) {
+      if (handle_ != nullptr && dlsym(handle_, name) == nullptr && !has_bug("null-call")) {
         dlclose(handle_);
         handle_ = nullptr;
-        if (has_flaw("closes-cleared")) {
+        if (has_bug("closes-cleared")) {
           dlclose(handle_);
         }
       }
@@ -57,10 +57,10 @@ bool copy_some(const Library& cuda) {
     return false;
   }
   const bool has_both = cuda.call("cuMemAlloc_v2", &second, sizeof value);
-  if (!has_both && has_flaw("leak")) {
+  if (!has_both && has_bug("leak")) {
     return false;
   }
-  if (!has_both && has_flaw("double-free")) {
+  if (!has_both && has_bug("double-free")) {
     cuda.call("cuMemFree_v2", first);
   }
   const bool copied = has_both && cuda.call("cuMemcpyHtoD_v2", second, &value, sizeof value) &&
@@ -82,7 +82,7 @@ bool use_device(const Library& cuda, int device) {
   const bool works = cuda.call("cuCtxSetCurrent", context) &&
                      cuda.call("cuMemGetInfo_v2", &free, &total) && copy_some(cuda);
   cuda.call("cuDevicePrimaryCtxRelease_v2", device);
-  if (!works && has_flaw("after-release")) {
+  if (!works && has_bug("after-release")) {
     cuda.call("cuMemGetInfo_v2", &free, &total);
   }
   std::printf("%s: %zu of %zu bytes free\n", name.data(), free, total);
@@ -97,7 +97,7 @@ void show_temperature(const Library& cuda, const Library& nvml, int device) {
   void* handle = nullptr;
   unsigned celsius = 0;
   const bool found =
-      has_flaw("cuda-index")
+      has_bug("cuda-index")
           ? nvml.call("nvmlDeviceGetHandleByIndex_v2", device, &handle)
           : cuda.call("cuDeviceGetPCIBusId", bus_id.data(), 16, device) &&
                 nvml.call("nvmlDeviceGetHandleByPciBusId_v2", bus_id.data(), &handle);
@@ -110,10 +110,10 @@ void show_temperature(const Library& cuda, const Library& nvml, int device) {
 bool use_devices(const Library& cuda, const Library& nvml) {
   int version = 0;
   int count = 0;
-  while (!cuda.call("cuDriverGetVersion", &version) && has_flaw("retries")) {
+  while (!cuda.call("cuDriverGetVersion", &version) && has_bug("retries")) {
     usleep(100'000);
   }
-  if ((!cuda.call("cuInit", 0U) && !has_flaw("ignores-init")) ||
+  if ((!cuda.call("cuInit", 0U) && !has_bug("ignores-init")) ||
       !cuda.call("cuDeviceGetCount", &count)) {
     return false;
   }
@@ -130,7 +130,7 @@ bool use_devices(const Library& cuda, const Library& nvml) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  flaw = argc > 1 ? argv[1] : "";
+  bug = argc > 1 ? argv[1] : "";
   const Library cuda(
       "libcuda.so.1",
       {"cuInit", "cuDriverGetVersion", "cuGetErrorName", "cuDeviceGetCount", "cuDeviceGet",
@@ -144,10 +144,10 @@ int main(int argc, char** argv) {
     std::fputs("no CUDA <\xff>\n", stderr);
     return 1;
   }
-  if (has_flaw("calls")) {  // The function that the next argument names.
+  if (has_bug("calls")) {  // Calls the function named by the next argument.
     return Library("libcuda.so.1", {argv[2]}).is_open() && cuda.call(argv[2]) ? 0 : 1;
   }
-  if (has_flaw("one-runtime")) {
+  if (has_bug("one-runtime")) {
     const Library runtime("libcudart.so", {"cudaRuntimeGetVersion"});
     int version = 0;
     if (runtime.is_open() && runtime.call("cudaRuntimeGetVersion", &version) && version < 13'000) {

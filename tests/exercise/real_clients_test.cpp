@@ -1,5 +1,5 @@
-// Clients that others wrote, and programs built against the vendors' own headers and libraries, are
-// evidence of the simulator's ABI that owes nothing to gpuvet's declarations.
+// Third-party clients, and programs built against the vendors' own headers and libraries, test the
+// simulator's ABI independently of gpuvet's declarations.
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@ constexpr const char* cuda_12 = "stacks/conda-12/targets/x86_64-linux";
 
 class RealClients : public WithRealStacks {
  protected:
-  /// What the command prints. It must succeed, and neither leak nor misuse.
+  /// Returns the command's stdout. The command must succeed, with no leak or misuse.
   std::string output_on(const std::string& scenario, const std::string& command) const {
     const Output output = run(fmt::format("gpuvet sim {} -- {}", scenario, command));
     EXPECT_EQ(output.code, 0) << output.out << output.err;

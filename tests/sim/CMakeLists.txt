@@ -1,38 +1,12 @@
-add_library(sim_test_support OBJECT parity_test.cpp simulation.cpp)
+add_library(sim_test_support OBJECT parity_test.cpp support/simulation.cpp)
 target_link_libraries(sim_test_support PUBLIC gpuvet_sim_image gpuvet_sim_scenario GTest::gtest)
 target_compile_definitions(sim_test_support PUBLIC
   GPUVET_SIM_LAUNCHER="$<TARGET_FILE:gpuvet-sim>"
   GPUVET_SIM_LIBRARIES="$<TARGET_FILE_DIR:libgpuvet_unrelated.so>"
   GPUVET_SIM_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
-add_executable(sim_test
-  blas_test.cpp
-  compiler_test.cpp
-  context_test.cpp
-  cpu_blas_test.cpp
-  defects_test.cpp
-  device_test.cpp
-  driver_test.cpp
-  fault_test.cpp
-  foreign_clients_test.cpp
-  gemm_kernel_test.cpp
-  green_test.cpp
-  host_memory_test.cpp
-  image_test.cpp
-  launcher_test.cpp
-  liberties_test.cpp
-  lt_fp8_test.cpp
-  matrix_unit_test.cpp
-  mixed_gemm_test.cpp
-  module_test.cpp
-  nvml_test.cpp
-  property_test.cpp
-  recorded_vectors_test.cpp
-  runtime_test.cpp
-  scenario_test.cpp
-  simulated_stacks.cpp
-  staging_test.cpp
-  visibility_test.cpp)
+file(GLOB sim_tests CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(sim_test simulated_stacks.cpp ${sim_tests})
 target_link_libraries(sim_test PRIVATE
   sim_test_support gpuvet_sim_gemm nlohmann_json::nlohmann_json rapidcheck)
 add_dependencies(sim_test gpuvet-sim)

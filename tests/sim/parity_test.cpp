@@ -4,8 +4,8 @@
 #include <array>
 
 #include "sim/image/module_image.h"
-#include "tests/sim/compilation.h"
-#include "tests/sim/stacks.h"
+#include "tests/sim/support/compilation.h"
+#include "tests/sim/support/stacks.h"
 
 namespace gpuvet::sim {
 namespace {
@@ -41,7 +41,7 @@ TEST(Parity, TheNvmlStubPrintsABanner) {
     EXPECT_EQ(call("libnvidia-ml.so.1", "nvmlDeviceGetCount_v2", &count), 1);
     EXPECT_EQ(count, untouched);
   });
-  EXPECT_TRUE(run.says("stub library"));
+  EXPECT_TRUE(run.contains("stub library"));
 }
 
 TEST(Parity, CublasLtInsistsOnTheSizeOfEachAttribute) {

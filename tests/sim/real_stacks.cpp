@@ -3,7 +3,7 @@
 
 #include "core/text/text.h"
 #include "sim/launcher/real_gpus.h"
-#include "tests/sim/stacks.h"
+#include "tests/sim/support/stacks.h"
 
 namespace gpuvet::sim {
 namespace {
@@ -14,7 +14,7 @@ fs::path stacks_folder() {
   return value_of(current_environment(), stacks_variable);
 }
 
-/// Fails the test if it is missing, since the system's own libraries might otherwise stand in.
+/// Fails the test if `path` is missing, because the system's libraries might be used instead.
 fs::path installed(const std::string& path) {
   const fs::path whole = fs::absolute(stacks_folder() / path);
   EXPECT_TRUE(fs::exists(whole)) << whole << " is missing";
@@ -31,7 +31,8 @@ fs::path driver_folder(Driver driver, const fs::path& scratch) {
       }
       break;
     case Driver::none:
-      // The dynamic linker stops at an empty file, so this hides a driver of the system's.
+      // The dynamic linker stops at an empty file, so this hides any driver installed on the
+      // system.
       std::ofstream(scratch / "libcuda.so.1").close();
       break;
   }
@@ -76,7 +77,7 @@ int main(int argc, char** argv) {
     std::puts("SKIPPED: these tests are about a machine without a GPU, and this one has one");
     return skipped;
   }
-  gpuvet::sim::forget_outside_settings();
+  gpuvet::sim::unset_host_variables();
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }

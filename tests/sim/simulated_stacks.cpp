@@ -1,4 +1,4 @@
-#include "tests/sim/stacks.h"
+#include "tests/sim/support/stacks.h"
 
 namespace gpuvet::sim {
 
@@ -23,7 +23,7 @@ Transcript run_on(const Stack& stack, const std::function<void()>& body) {
 }  // namespace gpuvet::sim
 
 int main(int argc, char** argv) {
-  gpuvet::sim::forget_outside_settings();
+  gpuvet::sim::unset_host_variables();
   ::setenv("RC_PARAMS", "seed=1 max_success=300", 0);
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();

@@ -1,13 +1,13 @@
 #include "sim/engine/api.h"
-#include "sim/engine/blas_modes.h"
 #include "sim/engine/dispatch.h"
+#include "sim/engine/gemm/blas_modes.h"
 
 namespace gpuvet::sim::engine {
 
 Outcome create_blas(const Call& call, BlasHandle* handle) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+  return dispatch(call, {}, [&](Machine& machine) {
     require(handle != nullptr, Status::invalid_handle);
-    require(!machine.queues[machine.current_device()].is_poisoned(), Status::not_initialized);
+    require(!machine.queues[machine.current_device()].has_sticky_error(), Status::not_initialized);
     *handle = machine.blas_contexts.add(
         {.device = machine.current_device(),
          .context = machine.thread().context,
@@ -17,17 +17,18 @@ Outcome create_blas(const Call& call, BlasHandle* handle) noexcept {
 }
 
 Outcome destroy_blas(const Call& call, BlasHandle handle) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing, .always_acts = true}, [&](Machine& machine) {
-    const BlasContext context = machine.blas_contexts.remove(handle);
-    // cuBLAS promises to synchronise the device here. rocBLAS does not.
-    if (call.vendor == Vendor::nvidia) {
-      machine.queues[context.device].finish_all();
-    }
-  });
+  return dispatch(call, {.needs = Need::nothing, .runs_despite_failure = true},
+                  [&](Machine& machine) {
+                    const BlasContext context = machine.blas_contexts.remove(handle);
+                    // cuBLAS promises to synchronise the device here. rocBLAS does not.
+                    if (call.vendor == Vendor::nvidia) {
+                      machine.queues[context.device].finish_all();
+                    }
+                  });
 }
 
 Outcome set_blas_stream(const Call& call, BlasHandle handle, StreamHandle stream) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::nothing}, [&](Machine& machine) {
     BlasContext& context = machine.blas_contexts.at(handle);
     const Stream target = machine.find_stream(stream, Status::invalid_value);
     if (target.handle != StreamHandle::null && target.device != context.device) {
@@ -38,14 +39,14 @@ Outcome set_blas_stream(const Call& call, BlasHandle handle, StreamHandle stream
 }
 
 Outcome set_blas_mode(const Call& call, BlasHandle handle, BlasMode mode, int value) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::nothing}, [&](Machine& machine) {
     BlasContext& context = machine.blas_contexts.at(handle);
     set_mode(call, machine.scenario.devices[context.device], context, mode, value);
   });
 }
 
 Outcome get_blas_mode(const Call& call, BlasHandle handle, BlasMode mode, int* value) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::nothing}, [&](Machine& machine) {
     BlasContext& context = machine.blas_contexts.at(handle);
     require(value != nullptr, Status::invalid_value);
     *value = context.mode(mode);

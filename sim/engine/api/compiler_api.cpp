@@ -12,7 +12,7 @@
 namespace gpuvet::sim::engine {
 namespace {
 
-/// NVRTC and hipRTC give these the same numbers.
+/// NVRTC and hipRTC use the same numbers for these statuses.
 enum CompileFailure { invalid_option = 5, compilation_failed = 6, builtins_missing = 7 };
 
 struct NvrtcRelease {
@@ -36,10 +36,10 @@ constexpr std::array<NvrtcRelease, 3> nvrtc_releases{{
 [[noreturn]] void fail_compilation(Program& program, CompileFailure status,
                                    const std::string& reason) {
   program.log = fmt::format("{}: error: {}\n", program.name, reason);
-  throw Refusal({.status = static_cast<Status>(status), .verbatim = true});
+  throw ApiError({.status = static_cast<Status>(status), .verbatim = true});
 }
 
-/// The last one counts. Every other option is taken on trust.
+/// Returns the last architecture option. Other options are not checked.
 std::optional<std::string> architecture_option(Vendor vendor, Program& program,
                                                std::span<const char* const> options) {
   std::optional<std::string> architecture;
@@ -47,7 +47,7 @@ std::optional<std::string> architecture_option(Vendor vendor, Program& program,
     const std::string option = options[i];
     const std::string name = option.substr(0, option.find('='));
     const bool nvidia = vendor == Vendor::nvidia;
-    if (name == (nvidia ? "--offload-arch" : "-arch")) {  // Each is the other vendor's spelling.
+    if (name == (nvidia ? "--offload-arch" : "-arch")) {  // The other vendor's spelling.
       fail_compilation(program, nvidia ? invalid_option : compilation_failed,
                        "unknown option " + option);
     }
@@ -116,7 +116,7 @@ void compile_hip(Machine& machine, Program& program, std::optional<std::string> 
 
 Outcome create_program(const Call& call, ProgramHandle* program, const char* source,
                        const char* name, int header_count) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::nothing}, [&](Machine& machine) {
     require(program != nullptr, Status::invalid_handle);
     require(source != nullptr && header_count >= 0, Status::invalid_value);
     *program = machine.programs.add({source, name != nullptr ? name : "default_program"});
@@ -124,16 +124,17 @@ Outcome create_program(const Call& call, ProgramHandle* program, const char* sou
 }
 
 Outcome destroy_program(const Call& call, ProgramHandle* program) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing, .always_acts = true}, [&](Machine& machine) {
-    const bool nvidia = call.vendor == Vendor::nvidia;
-    require(program != nullptr, nvidia ? Status::invalid_handle : Status::invalid_value);
-    if (nvidia || *program != ProgramHandle::null) {
-      machine.programs.remove(*program);
-    }
-    if (nvidia) {
-      *program = ProgramHandle::null;
-    }
-  });
+  return dispatch(
+      call, {.needs = Need::nothing, .runs_despite_failure = true}, [&](Machine& machine) {
+        const bool nvidia = call.vendor == Vendor::nvidia;
+        require(program != nullptr, nvidia ? Status::invalid_handle : Status::invalid_value);
+        if (nvidia || *program != ProgramHandle::null) {
+          machine.programs.remove(*program);
+        }
+        if (nvidia) {
+          *program = ProgramHandle::null;
+        }
+      });
 }
 
 Outcome compile_program(const Call& call, ProgramHandle handle, int option_count,
@@ -142,13 +143,13 @@ Outcome compile_program(const Call& call, ProgramHandle handle, int option_count
       call.vendor == Vendor::nvidia ? &nvrtc_releases[call.release - 11] : nullptr;
   // Outside the lock, because the library's constructor may be scripted to hang or exit.
   const bool has_builtins = nvrtc != nullptr && open_simulated(nvrtc->builtins);
-  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::nothing}, [&](Machine& machine) {
     Program& program = machine.programs.at(handle);
     require(option_count == 0 || (option_count > 0 && options != nullptr), Status::invalid_value);
-    const std::span<const char* const> words(options, option_count);
-    require(std::ranges::count(words, nullptr) == 0, Status::invalid_value);
+    const std::span<const char* const> option_list(options, option_count);
+    require(std::ranges::count(option_list, nullptr) == 0, Status::invalid_value);
     program = {program.source, program.name};
-    const auto architecture = architecture_option(call.vendor, program, words);
+    const auto architecture = architecture_option(call.vendor, program, option_list);
     if (nvrtc != nullptr) {
       compile_cuda(program, *nvrtc, architecture.value_or(nvrtc->default_architecture),
                    has_builtins);
@@ -160,13 +161,13 @@ Outcome compile_program(const Call& call, ProgramHandle handle, int option_count
 
 Outcome read_program(const Call& call, ProgramHandle handle, ProgramPart part, std::size_t* size,
                      char* contents) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::nothing}, [&](Machine& machine) {
     const Program& program = machine.programs.at(handle);
     require(size != nullptr || contents != nullptr, Status::invalid_value);
     std::string bytes = program.binary;
     if (part != ProgramPart::binary) {
       bytes = part == ProgramPart::log ? program.log : program.ptx;
-      // hipRTC neither counts nor writes the zero that ends its log.
+      // hipRTC neither counts nor writes the log's terminating zero.
       bytes.append(call.vendor == Vendor::nvidia ? 1 : 0, '\0');
     }
     if (size != nullptr) {

@@ -3,17 +3,17 @@
 #include <span>
 
 #include "sim/engine/api.h"
-#include "sim/engine/contexts.h"
 #include "sim/engine/dispatch.h"
+#include "sim/engine/state/contexts.h"
 
 namespace gpuvet::sim::engine {
 namespace {
 
 constexpr int sm_type = 1;
-constexpr unsigned resource_seal = 0x534d'5253;
+constexpr unsigned resource_magic = 0x534d'5253;
 constexpr unsigned ignore_coscheduling = 1;
 constexpr unsigned split_flags = 3;
-constexpr unsigned required_flag = 1;  // For the context, a default stream; else non-blocking.
+constexpr unsigned required_flag = 1;  // CU_GREEN_CTX_DEFAULT_STREAM, or CU_STREAM_NON_BLOCKING.
 
 struct Granularity {
   unsigned minimum;
@@ -30,7 +30,7 @@ Granularity granularity_of(const DeviceSpec& device, unsigned flags) {
 SmResource make_resource(const Machine& machine, int device, unsigned multiprocessors) {
   SmResource resource{.type = multiprocessors == 0 ? 0 : sm_type,
                       .device = device,
-                      .seal = resource_seal,
+                      .magic = resource_magic,
                       .multiprocessors = multiprocessors};
   if (libcuda_version(machine.scenario) >= 13'000) {  // Older drivers lack these fields.
     const Granularity granularity = granularity_of(machine.scenario.devices[device], 0);
@@ -42,14 +42,14 @@ SmResource make_resource(const Machine& machine, int device, unsigned multiproce
 
 void check_resource(const Machine& machine, const SmResource& resource) {
   require(resource.type == sm_type, Status::invalid_resource_type);
-  if (resource.seal != resource_seal || resource.device < 0 ||
+  if (resource.magic != resource_magic || resource.device < 0 ||
       resource.device >= std::ssize(machine.queues)) {
     throw Misuse(Status::invalid_value, "the resource did not come from the driver");
   }
 }
 
-void answer_resource(const Machine& machine, const Partition& partition, SmResource* resource,
-                     int type) {
+void write_resource(const Machine& machine, const Partition& partition, SmResource* resource,
+                    int type) {
   require(resource != nullptr, Status::invalid_value);
   require(type == sm_type, Status::invalid_resource_type);
   *resource = make_resource(machine, partition.device, partition.multiprocessors);
@@ -63,27 +63,27 @@ GreenContext& find_green(Machine& machine, GreenHandle green) {
 }  // namespace
 
 Outcome device_resource(const Call& call, int ordinal, SmResource* resource, int type) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver, .ordinal = ordinal}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver, .ordinal = ordinal}, [&](Machine& machine) {
     const int device = machine.device_at(ordinal);
     const unsigned count = machine.scenario.devices[device].limits.multiprocessors;
-    answer_resource(machine, {device, count}, resource, type);
+    write_resource(machine, {device, count}, resource, type);
   });
 }
 
 Outcome green_resource(const Call& call, GreenHandle green, SmResource* resource,
                        int type) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver}, [&](Machine& machine) {
     const GreenContext& context = find_green(machine, green);
-    answer_resource(machine, {context.device, context.multiprocessors}, resource, type);
+    write_resource(machine, {context.device, context.multiprocessors}, resource, type);
   });
 }
 
 Outcome split_resource(const Call& call, SmResource* groups, unsigned* count,
                        const SmResource* input, SmResource* remainder, unsigned flags,
                        unsigned at_least) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver}, [&](Machine& machine) {
     require(count != nullptr && input != nullptr && flags <= split_flags, Status::invalid_value);
-    const SmResource whole = *input;  // An output may be the same structure.
+    const SmResource whole = *input;  // Copied, because an output may alias the input.
     check_resource(machine, whole);
     require(whole.split == 0, Status::invalid_resource_configuration);
     require(at_least <= whole.multiprocessors, Status::invalid_value);
@@ -114,7 +114,7 @@ Outcome split_resource(const Call& call, SmResource* groups, unsigned* count,
 
 Outcome describe_partition(const Call& call, PartitionHandle* partition,
                            const SmResource* resources, unsigned count) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver}, [&](Machine& machine) {
     require(partition != nullptr && resources != nullptr && count != 0, Status::invalid_value);
     Partition sum{.device = resources->device};
     std::set<unsigned> parts;
@@ -130,7 +130,7 @@ Outcome describe_partition(const Call& call, PartitionHandle* partition,
 
 Outcome create_green(const Call& call, GreenHandle* green, PartitionHandle partition, int ordinal,
                      unsigned flags) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver, .ordinal = ordinal}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver, .ordinal = ordinal}, [&](Machine& machine) {
     const int device = machine.device_at(ordinal);
     require(green != nullptr && partition != PartitionHandle::null && flags == required_flag,
             Status::invalid_value);
@@ -143,19 +143,20 @@ Outcome create_green(const Call& call, GreenHandle* green, PartitionHandle parti
 }
 
 Outcome destroy_green(const Call& call, GreenHandle green) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver, .always_acts = true}, [&](Machine& machine) {
-    const GreenContext context = find_green(machine, green);
-    machine.green_contexts.remove(green);
-    for (const std::string& left : end_streams(machine, context.context)) {
-      note_misuse(call, "the context still has a " + left);
-    }
-    --machine.primaries[context.device].other_contexts;
-    end_if_unused(machine, context.device);
-  });
+  return dispatch(
+      call, {.needs = Need::driver, .runs_despite_failure = true}, [&](Machine& machine) {
+        const GreenContext context = find_green(machine, green);
+        machine.green_contexts.remove(green);
+        for (const std::string& left : destroy_context_objects(machine, context.context)) {
+          note_misuse(call, "the context still has a " + left);
+        }
+        --machine.primaries[context.device].other_contexts;
+        destroy_if_unused(machine, context.device);
+      });
 }
 
 Outcome context_of_green(const Call& call, ContextHandle* context, GreenHandle green) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver}, [&](Machine& machine) {
     require(context != nullptr, Status::invalid_value);
     *context = find_green(machine, green).context;
   });
@@ -163,9 +164,9 @@ Outcome context_of_green(const Call& call, ContextHandle* context, GreenHandle g
 
 Outcome create_green_stream(const Call& call, StreamHandle* stream, GreenHandle green,
                             unsigned flags) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver}, [&](Machine& machine) {
     const GreenContext& context = find_green(machine, green);
-    machine.healthy_queue(context.device);
+    machine.checked_queue(context.device);
     require(stream != nullptr && flags == required_flag, Status::invalid_value);
     *stream = machine.add_stream(
         {.device = context.device, .blocking = false, .context = context.context});

@@ -3,44 +3,44 @@
 
 #include "sim/engine/api.h"
 #include "sim/engine/dispatch.h"
-#include "sim/engine/gemm_plan.h"
+#include "sim/engine/gemm/gemm_plan.h"
 #include "sim/engine/process.h"
-#include "sim/gemm/defects.h"
+#include "sim/gemm/defects/defects.h"
 
 namespace gpuvet::sim::engine {
 namespace {
 
 std::atomic<int> host_gemms_running = 0;
 
-/// The standard lets a library return before it looks at any matrix.
-bool leaves_c_alone(const GemmJob& job) {
+/// The BLAS standard allows a quick return, without reading any matrix, if C would not change.
+bool is_quick_return(const GemmJob& job) {
   return job.a.data == nullptr && job.beta == 1 && job.offsets.values == nullptr;
 }
 
-/// Only the bookkeeping holds the lock, so that threads really do run side by side.
+/// Holds the lock only for the bookkeeping, so that threads multiply concurrently.
 bool run_on_host(const char* name, const GemmCall& arguments, bool is_valid, int others) {
   Process& process = Process::instance();
   Machine& machine = process.machine(Vendor::cpu);
   std::unique_lock lock(process.mutex());
-  GemmFacts facts = machine.gemm_history.record(arguments, false);
-  facts.in_flight = others;
-  const Strikes strikes = machine.script.advance(name, -1, &facts);
+  GemmInfo info = machine.gemm_history.record(arguments, false);
+  info.in_flight = others;
+  const ActiveFaults faults = machine.script.advance(name, -1, &info);
   lock.unlock();
 
-  disturb_process(name, strikes);
+  apply_process_faults(name, faults);
   chatter_if_allowed(machine.scenario, name);
   if (!is_valid) {
-    return !strikes.has(Action::accept_bad_arguments);
+    return !faults.has(Action::accept_bad_arguments);
   }
-  if (arguments.is_empty() || strikes.has(Action::fail)) {
+  if (arguments.is_empty() || faults.has(Action::fail)) {
     return false;
   }
-  if (strikes.has(Action::poison_context)) {
+  if (faults.has(Action::poison_context)) {
     crash();
   }
-  if (const GemmJob job = plan_job(arguments, machine.scenario, {}, strikes, facts);
-      !leaves_c_alone(job)) {
-    multiply_with(job, strikes.faults());
+  if (const GemmJob job = plan_job(arguments, machine.scenario, {}, faults, info);
+      !is_quick_return(job)) {
+    multiply_with_faults(job, faults.all());
   }
   return false;
 }
@@ -49,9 +49,9 @@ bool run_on_host(const char* name, const GemmCall& arguments, bool is_valid, int
 
 bool host_gemm(const char* name, const GemmCall& arguments, bool is_valid) noexcept {
   try {
-    const bool complains = run_on_host(name, arguments, is_valid, host_gemms_running++);
+    const bool report_error = run_on_host(name, arguments, is_valid, host_gemms_running++);
     --host_gemms_running;
-    return complains;
+    return report_error;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "sim: %s: %s\n", name, error.what());
     abort_process();  // A BLAS has no status to return.

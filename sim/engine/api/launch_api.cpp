@@ -24,8 +24,8 @@ enum FunctionAttribute {
 int attribute_of(const Function& function, const DeviceSpec& device, int attribute) {
   switch (attribute) {
     case max_threads:
-      return function.own && function.own->team_threads > 0 ? function.own->team_threads
-                                                            : device.limits.threads_per_block;
+      return function.own && function.own->required_threads > 0 ? function.own->required_threads
+                                                                : device.limits.threads_per_block;
     case static_shared: return function.static_shared_bytes;
     case constant_bytes:
     case local_bytes:
@@ -35,13 +35,13 @@ int attribute_of(const Function& function, const DeviceSpec& device, int attribu
     case binary_architecture: return 10 * device.major + device.minor;
     case max_dynamic_shared: return function.max_dynamic_shared_bytes;
     case carveout: return function.carveout_percent;
-    default: throw Refusal({Status::invalid_value});
+    default: throw ApiError({Status::invalid_value});
   }
 }
 
 void check_shape(const Call& call, const Launch& launch, const Limits& limits) {
   const bool hip = call.vendor == Vendor::amd;
-  // HIP swapped these two statuses in 7.
+  // ROCm 7 swapped these two statuses.
   const Status if_empty =
       hip && call.release < 7 ? Status::invalid_configuration : Status::invalid_value;
   const Status if_oversized =
@@ -62,7 +62,7 @@ void check_shape(const Call& call, const Launch& launch, const Limits& limits) {
   require(threads <= limits.threads_per_block, if_oversized);
 }
 
-/// `extra` holds 1, a buffer, 2, its size's address, and an end mark that differs by vendor.
+/// `extra` holds the tag 1, a buffer, the tag 2, the address of its size, and the vendor's end tag.
 void check_arguments(const Call& call, const Launch& launch) {
   if (launch.extra == nullptr) {
     return;
@@ -84,7 +84,7 @@ void check_arguments(const Call& call, const Launch& launch) {
 
 Outcome get_function_attribute(const Call& call, int* value, int attribute,
                                FunctionHandle function) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+  return dispatch(call, {}, [&](Machine& machine) {
     require(value != nullptr, Status::invalid_value);
     const Function& kernel = machine.functions.at(function);
     *value = attribute_of(kernel, machine.scenario.devices[kernel.device], attribute);
@@ -93,7 +93,7 @@ Outcome get_function_attribute(const Call& call, int* value, int attribute,
 
 Outcome set_function_attribute(const Call& call, FunctionHandle function, int attribute,
                                int value) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+  return dispatch(call, {}, [&](Machine& machine) {
     Function& kernel = machine.functions.at(function);
     if (attribute == carveout) {
       require(value >= -1 && value <= 100, Status::invalid_value);
@@ -110,19 +110,19 @@ Outcome set_function_attribute(const Call& call, FunctionHandle function, int at
 }
 
 Outcome launch_kernel(const Call& call, FunctionHandle function, const Launch& launch) noexcept {
-  return dispatch(call, {}, [&](Machine& machine, const Strikes& strikes) {
+  return dispatch(call, {}, [&](Machine& machine, const ActiveFaults& faults) {
     const Function& kernel = machine.functions.at(function);
     const Stream target = machine.find_stream(launch.stream);
     if (target.device != kernel.device) {
       throw Misuse(Status::invalid_handle, "the function and the stream are on different devices");
     }
-    WorkQueue& queue = machine.healthy_queue(target.device);
+    WorkQueue& queue = machine.checked_queue(target.device);
     check_shape(call, launch, machine.scenario.devices[kernel.device].limits);
     require(std::cmp_less_equal(launch.shared_bytes, kernel.max_dynamic_shared_bytes),
             Status::invalid_value);
     check_arguments(call, launch);
     Work work = work_of_launch(machine, target, kernel, launch);
-    if (strikes.has(Action::do_nothing)) {
+    if (faults.has(Action::do_nothing)) {
       work.run = [] {};
     }
     queue.submit(std::move(work));

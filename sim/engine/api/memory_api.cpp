@@ -10,20 +10,20 @@ namespace {
 
 constexpr double bytes_per_second = 1e10;
 
-/// One end of a copy.
-struct Place {
+/// The source or the destination of a copy.
+struct CopyEnd {
   Allocation* allocation;  // Null for pageable memory.
   std::byte* contents;
 
   bool on_device() const { return allocation != nullptr && allocation->device(); }
-  /// Mapped host memory passes for either side.
-  bool can_be(bool device) const {
+  /// Mapped host memory counts as both host and device memory.
+  bool counts_as(bool device) const {
     return on_device() == device || (allocation != nullptr && allocation->is_mapped());
   }
 };
 
-Place locate(Machine& machine, const std::string& role, const void* pointer, std::size_t bytes,
-             int device) {
+CopyEnd locate(Machine& machine, const std::string& role, const void* pointer, std::size_t bytes,
+               int device) {
   require(pointer != nullptr, Status::invalid_value);
   Allocation* const allocation = machine.memory.find(pointer);
   if (allocation == nullptr) {
@@ -33,12 +33,13 @@ Place locate(Machine& machine, const std::string& role, const void* pointer, std
   return {allocation, allocation->access(role, device, pointer, 0, end)};
 }
 
-void check_copy(const Place& to, const Place& from, std::size_t bytes, Direction direction) {
+void check_copy(const CopyEnd& to, const CopyEnd& from, std::size_t bytes, Direction direction) {
   const bool from_device = direction >= Direction::device_to_host;
   const bool to_device =
       direction == Direction::host_to_device || direction == Direction::device_to_device;
-  if (direction != Direction::inferred && !(from.can_be(from_device) && to.can_be(to_device))) {
-    const auto side = [](const Place& place) { return place.on_device() ? "device" : "host"; };
+  if (direction != Direction::inferred &&
+      !(from.counts_as(from_device) && to.counts_as(to_device))) {
+    const auto side = [](const CopyEnd& place) { return place.on_device() ? "device" : "host"; };
     throw Misuse(Status::invalid_value, std::string("the direction is wrong: the pointers are ") +
                                             side(from) + " to " + side(to));
   }
@@ -77,11 +78,11 @@ void release(const Call& call, Machine& machine, void* pointer, bool on_device) 
     }
   }
   machine.memory.free(*allocation);
-  machine.healthy_queue(device);
+  machine.checked_queue(device);
 }
 
 Outcome free_memory(const Call& call, void* pointer, bool on_device) {
-  return dispatch_plain(call, {.always_acts = true}, [&](Machine& machine) {
+  return dispatch(call, {.runs_despite_failure = true}, [&](Machine& machine) {
     if (pointer != nullptr) {
       release(call, machine, pointer, on_device);
     }
@@ -90,10 +91,10 @@ Outcome free_memory(const Call& call, void* pointer, bool on_device) {
 
 }  // namespace
 
-Outcome measure_memory(const Call& call, std::size_t* free, std::size_t* total) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+Outcome memory_info(const Call& call, std::size_t* free, std::size_t* total) noexcept {
+  return dispatch(call, {}, [&](Machine& machine) {
     const int device = machine.current_device();
-    machine.healthy_queue(device);
+    machine.checked_queue(device);
     require(free != nullptr && total != nullptr, Status::invalid_value);
     *free = machine.free_bytes(device);
     *total = machine.scenario.devices[device].memory_bytes;
@@ -101,10 +102,10 @@ Outcome measure_memory(const Call& call, std::size_t* free, std::size_t* total) 
 }
 
 Outcome allocate_device(const Call& call, void** pointer, std::size_t bytes) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+  return dispatch(call, {}, [&](Machine& machine) {
     const int device = machine.current_device();
-    machine.healthy_queue(device);
-    // The runtimes answer a request for nothing with a null pointer. The driver refuses it.
+    machine.checked_queue(device);
+    // For 0 bytes, the runtimes return a null pointer and the driver API returns an error.
     require(pointer != nullptr && (bytes != 0 || call.api == Api::runtime), Status::invalid_value);
     require(bytes <= machine.free_bytes(device), Status::out_of_memory);
     *pointer = bytes == 0 ? nullptr : machine.memory.allocate(bytes, device);
@@ -113,8 +114,8 @@ Outcome allocate_device(const Call& call, void** pointer, std::size_t bytes) noe
 
 Outcome allocate_pinned(const Call& call, void** pointer, std::size_t bytes,
                         unsigned unknown_flags) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
-    machine.healthy_queue(machine.current_device());
+  return dispatch(call, {}, [&](Machine& machine) {
+    machine.checked_queue(machine.current_device());
     require(pointer != nullptr && unknown_flags == 0, Status::invalid_value);
     require(bytes <= available_memory_bytes(), Status::out_of_memory);
     *pointer = bytes == 0 ? nullptr : machine.memory.allocate(bytes, std::nullopt);
@@ -130,42 +131,42 @@ Outcome free_pinned(const Call& call, void* pointer) noexcept {
 }
 
 Outcome copy(const Call& call, void* destination, const void* source, std::size_t bytes,
-             Direction direction, StreamHandle stream, Copying copying) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+             Direction direction, StreamHandle stream, CopyMode mode) noexcept {
+  return dispatch(call, {}, [&](Machine& machine) {
     require(direction >= Direction::host_to_host && direction <= Direction::inferred,
             Status::invalid_direction);
     const Stream target = machine.find_stream(stream);
-    WorkQueue& queue = machine.healthy_queue(target.device);
+    WorkQueue& queue = machine.checked_queue(target.device);
     if (bytes == 0) {
       return;
     }
-    const Place to = locate(machine, "the destination", destination, bytes, target.device);
-    const Place from = locate(machine, "the source", source, bytes, target.device);
+    const CopyEnd to = locate(machine, "the destination", destination, bytes, target.device);
+    const CopyEnd from = locate(machine, "the source", source, bytes, target.device);
     check_copy(to, from, bytes, direction);
     const auto ticket =
         queue.submit({target, seconds_to_move(bytes), {to.allocation, from.allocation}, [=] {
                         std::memmove(to.contents, from.contents, bytes);
                       }});
-    // HIP promises that a copy with pageable memory is synchronous. CUDA says only that it might
-    // be, and promises it for a copy within the host.
+    // HIP promises that a copy to or from pageable memory is synchronous. CUDA promises that only
+    // for a host-to-host copy.
     const bool pageable = to.allocation == nullptr || from.allocation == nullptr;
-    if (copying == Copying::synchronous ||
+    if (mode == CopyMode::synchronous ||
         (call.vendor == Vendor::amd ? pageable : !to.on_device() && !from.on_device())) {
       queue.finish(ticket);
-      machine.healthy_queue(target.device);
+      machine.checked_queue(target.device);
     }
   });
 }
 
 Outcome fill(const Call& call, void* destination, int value, std::size_t bytes,
              StreamHandle stream) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+  return dispatch(call, {}, [&](Machine& machine) {
     const Stream target = machine.find_stream(stream);
-    WorkQueue& queue = machine.healthy_queue(target.device);
+    WorkQueue& queue = machine.checked_queue(target.device);
     if (bytes == 0) {
       return;
     }
-    const Place to = locate(machine, "the destination", destination, bytes, target.device);
+    const CopyEnd to = locate(machine, "the destination", destination, bytes, target.device);
     if (to.allocation == nullptr) {
       throw Misuse(Status::invalid_value, "the destination is not device memory");
     }

@@ -11,11 +11,11 @@
 namespace gpuvet::sim::engine {
 namespace {
 
-[[noreturn]] void refuse_image(Status status, const std::string& reason, const TextBuffer& log) {
+[[noreturn]] void reject_image(Status status, const std::string& reason, const TextBuffer& log) {
   if (log.data != nullptr) {
     std::snprintf(log.data, log.size, "error: %s", reason.c_str());
   }
-  throw Refusal({status});
+  throw ApiError({status});
 }
 
 ModuleImage read_for(Vendor vendor, const void* start, const TextBuffer& log) {
@@ -30,7 +30,7 @@ ModuleImage read_for(Vendor vendor, const void* start, const TextBuffer& log) {
     status = format == ImageFormat::ptx ? Status::invalid_ptx : status;
     return read_image(bytes);
   } catch (const BadImage& error) {
-    refuse_image(status, error.what(), log);
+    reject_image(status, error.what(), log);
   }
 }
 
@@ -39,20 +39,20 @@ void check_fit(const Machine& machine, int device, const ModuleImage& image,
   const DeviceSpec& spec = machine.scenario.devices[device];
   const bool ptx = image.format == ImageFormat::ptx;
   if (ptx && image.ptx_version > newest_ptx_version(libcuda_version(machine.scenario))) {
-    refuse_image(Status::unsupported_ptx_version,
+    reject_image(Status::unsupported_ptx_version,
                  fmt::format("PTX {}.{} is newer than the driver", image.ptx_version / 10,
                              image.ptx_version % 10),
                  log);
   }
   if (!runs_on(image, spec.architecture)) {
-    refuse_image(ptx ? Status::invalid_ptx : Status::no_binary_for_gpu,
+    reject_image(ptx ? Status::invalid_ptx : Status::no_binary_for_gpu,
                  fmt::format("the image is for {}, and the device is {}", image.architecture,
                              spec.architecture),
                  log);
   }
   for (const KernelSymbol& kernel : image.kernels) {
     if (std::cmp_greater(kernel.shared_bytes, spec.limits.shared_bytes_per_block)) {
-      refuse_image(ptx ? Status::invalid_ptx : Status::invalid_image,
+      reject_image(ptx ? Status::invalid_ptx : Status::invalid_image,
                    kernel.name + " has too much static shared memory", log);
     }
   }
@@ -99,9 +99,9 @@ Value find_symbol(const std::map<std::string, Value>& symbols, const char* name)
 
 Outcome load_module(const Call& call, ModuleHandle* module, const void* image,
                     TextBuffer log) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+  return dispatch(call, {}, [&](Machine& machine) {
     const int device = machine.current_device();
-    machine.healthy_queue(device);
+    machine.checked_queue(device);
     require(module != nullptr && image != nullptr, Status::invalid_value);
     const ModuleImage contents = read_for(call.vendor, image, log);
     check_fit(machine, device, contents, log);
@@ -110,7 +110,7 @@ Outcome load_module(const Call& call, ModuleHandle* module, const void* image,
 }
 
 Outcome unload_module(const Call& call, ModuleHandle module) noexcept {
-  return dispatch_plain(call, {.always_acts = true}, [&](Machine& machine) {
+  return dispatch(call, {.runs_despite_failure = true}, [&](Machine& machine) {
     const Module unloaded = machine.modules.remove(module);
     WorkQueue& queue = machine.queues[unloaded.device];
     for (const auto& [name, global] : unloaded.globals) {
@@ -120,22 +120,22 @@ Outcome unload_module(const Call& call, ModuleHandle module) noexcept {
       }
     }
     machine.unload(unloaded);
-    machine.healthy_queue(unloaded.device);
+    machine.checked_queue(unloaded.device);
   });
 }
 
-Outcome find_kernel(const Call& call, FunctionHandle* function, ModuleHandle module,
-                    const char* name) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+Outcome get_function(const Call& call, FunctionHandle* function, ModuleHandle module,
+                     const char* name) noexcept {
+  return dispatch(call, {}, [&](Machine& machine) {
     require(function != nullptr, Status::invalid_value);
     *function = find_symbol(machine.modules.at(module).functions, name);
   });
 }
 
-Outcome find_global(const Call& call, void** pointer, std::size_t* bytes, ModuleHandle module,
-                    const char* name) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
-    // CUDA lets a caller leave out either answer. HIP has not always.
+Outcome get_global(const Call& call, void** pointer, std::size_t* bytes, ModuleHandle module,
+                   const char* name) noexcept {
+  return dispatch(call, {}, [&](Machine& machine) {
+    // CUDA allows either output to be null. Some HIP releases do not.
     require(call.vendor == Vendor::nvidia ? pointer != nullptr || bytes != nullptr
                                           : pointer != nullptr && bytes != nullptr,
             Status::invalid_value);

@@ -10,17 +10,17 @@
 namespace gpuvet::sim::engine {
 namespace {
 
-constexpr unsigned known_start_flags = 3;
+constexpr unsigned known_init_flags = 3;
 
-// A handle is no object's address. It holds the device, and whether it is of its MIG instance.
+// A handle is not an address. It encodes the device index and whether it means the MIG instance.
 constexpr std::uintptr_t first_nvml_handle = 0x5200'0000'0000'0000;
 
 NvmlHandle nvml_handle(std::uintptr_t device, bool is_instance) {
   return static_cast<NvmlHandle>(first_nvml_handle + 2 * device + (is_instance ? 1 : 0));
 }
 
-/// Out of range for what is not a handle.
-int device_behind(NvmlHandle handle) {
+/// Returns an out-of-range index for an invalid handle.
+int device_of_handle(NvmlHandle handle) {
   const std::uintptr_t number = (static_cast<std::uintptr_t>(handle) - first_nvml_handle) / 2;
   return static_cast<int>(std::min<std::uintptr_t>(number, INT32_MAX));
 }
@@ -47,8 +47,8 @@ NvmlHandle handle_at(const Scenario& scenario, unsigned index) {
                                             : NvmlHandle::null;
 }
 
-/// From "[domain:]bus:device[.function]". All GPUs are device 0 of domain 0; any other gives 0.
-int bus_in(const char* bus_id) {
+/// Parses "[domain:]bus:device[.function]". Returns 0 unless the domain and the device are 0.
+int parse_pci_bus(const char* bus_id) {
   const std::vector<std::string> parts = split(bus_id != nullptr ? bus_id : "", ':');
   const auto number = [&](std::size_t from_end) {
     return from_end < parts.size()
@@ -61,53 +61,57 @@ int bus_in(const char* bus_id) {
 
 }  // namespace
 
-Outcome start_nvml(const Call& call, unsigned flags) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine& machine) {
-    require(flags <= known_start_flags, Status::invalid_value);
+Outcome init_nvml(const Call& call, unsigned flags) noexcept {
+  return dispatch(call, {.needs = Need::nothing}, [&](Machine& machine) {
+    require(flags <= known_init_flags, Status::invalid_value);
     require(machine.scenario.gpu_present, Status::no_device);
-    const std::string_view release = call.copy->release.data();
+    const std::string_view release = call.library->release.data();
     require(
         call.vendor == Vendor::amd || release.empty() || release == machine.scenario.kernel_driver,
         Status::driver_mismatch);
-    ++call.copy->starts;
-    ++machine.nvml_starts;
+    ++call.library->init_count;
+    ++machine.nvml_init_count;
   });
 }
 
-Outcome stop_nvml(const Call& call) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing, .always_acts = true}, [&](Machine& machine) {
-    // Cleaning up after a start that failed is harmless. Doing so twice is not.
-    require(call.copy->starts > 0 || call.copy->has_stopped, Status::not_initialized);
-    machine.require_driver(call);
-    call.copy->has_stopped = true;
-    --call.copy->starts;
-    machine.nvml_starts = std::max(machine.nvml_starts - 1, 0);  // A child may end its parent's.
-  });
+Outcome shutdown_nvml(const Call& call) noexcept {
+  return dispatch(call, {.needs = Need::nothing, .runs_despite_failure = true},
+                  [&](Machine& machine) {
+                    // A shutdown after a failed initialisation is only an error. A second shutdown
+                    // is misuse.
+                    require(call.library->init_count > 0 || call.library->was_shut_down,
+                            Status::not_initialized);
+                    machine.require_driver(call);
+                    call.library->was_shut_down = true;
+                    --call.library->init_count;
+                    // Clamped, because a forked child may shut down its parent's initialisation.
+                    machine.nvml_init_count = std::max(machine.nvml_init_count - 1, 0);
+                  });
 }
 
-Outcome describe_system(const Call& call, SystemFacts& facts) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver}, [&](Machine& machine) {
-    facts = {machine.scenario.kernel_driver.c_str(), static_cast<unsigned>(machine.queues.size())};
+Outcome describe_system(const Call& call, SystemInfo& info) noexcept {
+  return dispatch(call, {.needs = Need::driver}, [&](Machine& machine) {
+    info = {machine.scenario.kernel_driver.c_str(), static_cast<unsigned>(machine.queues.size())};
   });
 }
 
 Outcome nvml_device_at(const Call& call, unsigned index, NvmlHandle* handle) noexcept {
   const auto named = [&](const Scenario& scenario) {
-    return device_behind(handle_at(scenario, index));
+    return device_of_handle(handle_at(scenario, index));
   };
-  return dispatch_plain(call, {.needs = Need::driver, .device = named}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver, .device = named}, [&](Machine& machine) {
     const NvmlHandle found = handle_at(machine.scenario, index);
     require(handle != nullptr && found != NvmlHandle::null, Status::invalid_value);
     *handle = found;
-    note_fact(root_layout::indexed_tag, std::to_string(index));
+    report_once(root_layout::indexed_tag, std::to_string(index));
   });
 }
 
 Outcome nvml_device_named(const Call& call, const char* name, NvmlHandle* handle) noexcept {
   const auto named = [&](const Scenario& scenario) {
-    return device_behind(handle_named(scenario, name));
+    return device_of_handle(handle_named(scenario, name));
   };
-  return dispatch_plain(call, {.needs = Need::driver, .device = named}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver, .device = named}, [&](Machine& machine) {
     require(name != nullptr && handle != nullptr, Status::invalid_value);
     const NvmlHandle found = handle_named(machine.scenario, name);
     require(found != NvmlHandle::null, Status::not_found);
@@ -116,19 +120,19 @@ Outcome nvml_device_named(const Call& call, const char* name, NvmlHandle* handle
 }
 
 Outcome nvml_device_on_bus(const Call& call, const char* bus_id, NvmlHandle* handle) noexcept {
-  const int device = bus_in(bus_id) - 1;
+  const int device = parse_pci_bus(bus_id) - 1;
   const auto named = [&](const Scenario&) { return device; };
-  return dispatch_plain(call, {.needs = Need::driver, .device = named}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver, .device = named}, [&](Machine& machine) {
     require(bus_id != nullptr && handle != nullptr, Status::invalid_value);
     require(device >= 0 && device < std::ssize(machine.queues), Status::not_found);
     *handle = nvml_handle(device, false);
   });
 }
 
-Outcome read_sensors(const Call& call, NvmlHandle handle, SensorFacts& facts) noexcept {
-  const int index = device_behind(handle);
+Outcome read_sensors(const Call& call, NvmlHandle handle, SensorInfo& info) noexcept {
+  const int index = device_of_handle(handle);
   const auto named = [&](const Scenario&) { return index; };
-  return dispatch_plain(call, {.needs = Need::driver, .device = named}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver, .device = named}, [&](Machine& machine) {
     require(handle != NvmlHandle::null, Status::invalid_value);
     const bool is_instance = handle == nvml_handle(index, true);
     if (index >= std::ssize(machine.queues) ||
@@ -137,24 +141,24 @@ Outcome read_sensors(const Call& call, NvmlHandle handle, SensorFacts& facts) no
     }
     const DeviceSpec& device = machine.scenario.devices[index];
     const std::vector<int>& order = machine.scenario.nvml_order;
-    note_fact(root_layout::sensed_tag, std::to_string(index));
-    facts = {.name = device.name.c_str(),
-             .is_instance = is_instance,
-             .has_instance = !is_instance && device.mig_uuid,
-             .own_process = machine.primaries[index].is_alive()
-                                ? std::optional<unsigned>(own_process_id())
-                                : std::nullopt,
-             .usable_bytes = device.memory_bytes,
-             .used_bytes = machine.memory.used_bytes(index),
-             .readings = device.readings,
-             .pci_bus = 1 + index,
-             .index = static_cast<unsigned>(std::ranges::find(order, index) - order.begin()),
-             .major = device.major,
-             .minor = device.minor,
-             .counts_throttling = device.major == 9 && device.minor >= 4,
-             .compute_partition = device.compute_partition.c_str(),
-             .memory_partition = device.memory_partition.c_str()};
-    nvml_name(device, is_instance).copy(facts.uuid.data(), facts.uuid.size() - 1);
+    report_once(root_layout::queried_tag, std::to_string(index));
+    info = {.name = device.name.c_str(),
+            .is_instance = is_instance,
+            .has_instance = !is_instance && device.mig_uuid,
+            .own_process = machine.primaries[index].is_alive()
+                               ? std::optional<unsigned>(own_process_id())
+                               : std::nullopt,
+            .usable_bytes = device.memory_bytes,
+            .used_bytes = machine.memory.used_bytes(index),
+            .readings = device.readings,
+            .pci_bus = 1 + index,
+            .index = static_cast<unsigned>(std::ranges::find(order, index) - order.begin()),
+            .major = device.major,
+            .minor = device.minor,
+            .counts_throttling = device.major == 9 && device.minor >= 4,
+            .compute_partition = device.compute_partition.c_str(),
+            .memory_partition = device.memory_partition.c_str()};
+    nvml_name(device, is_instance).copy(info.uuid.data(), info.uuid.size() - 1);
   });
 }
 

@@ -1,4 +1,4 @@
-// From the device's own limits, and apart from gpuvet's model, so that each checks the other.
+// Occupancy from the device's limits. It shares no code with kernels/, so each checks the other.
 
 #include <algorithm>
 
@@ -21,7 +21,7 @@ std::int64_t nvidia_blocks(const DeviceSpec& device, std::int64_t warps, int reg
                    held > 0 ? limits.shared_bytes_per_multiprocessor / held : INT32_MAX});
 }
 
-/// As HIP's runtime counts: at most 8 waves on a SIMD before RDNA, and one compute unit's memory.
+/// Follows HIP's runtime: at most 8 waves per SIMD before RDNA, and one compute unit's LDS.
 std::int64_t amd_blocks(const DeviceSpec& device, std::int64_t waves, int registers,
                         std::int64_t bytes) {
   const bool is_rdna = device.major >= 10;
@@ -35,9 +35,9 @@ std::int64_t amd_blocks(const DeviceSpec& device, std::int64_t waves, int regist
 
 }  // namespace
 
-Outcome resident_blocks(const Call& call, int* blocks, FunctionHandle function, int threads,
-                        std::size_t dynamic_bytes) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+Outcome max_active_blocks(const Call& call, int* blocks, FunctionHandle function, int threads,
+                          std::size_t dynamic_bytes) noexcept {
+  return dispatch(call, {}, [&](Machine& machine) {
     const Function& kernel = machine.functions.at(function);
     require(blocks != nullptr && threads > 0, Status::invalid_value);
     const DeviceSpec& device = machine.scenario.devices[kernel.device];

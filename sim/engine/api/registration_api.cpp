@@ -9,21 +9,21 @@ constexpr unsigned registration_flags = 0xf;  // Portable, mapped, I/O memory an
 }  // namespace
 
 Outcome register_host(const Call& call, void* pointer, std::size_t bytes, unsigned flags) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
-    machine.healthy_queue(machine.current_device());
+  return dispatch(call, {}, [&](Machine& machine) {
+    machine.checked_queue(machine.current_device());
     require(pointer != nullptr && bytes != 0 && flags <= registration_flags &&
                 bytes <= UINTPTR_MAX - reinterpret_cast<std::uintptr_t>(pointer),
             Status::invalid_value);
     if (const Allocation* const taken = machine.memory.find_overlap(pointer, bytes)) {
-      throw Refusal({taken->kind() == Allocation::Kind::registered ? Status::already_registered
-                                                                   : Status::invalid_value});
+      throw ApiError({taken->kind() == Allocation::Kind::registered ? Status::already_registered
+                                                                    : Status::invalid_value});
     }
     machine.memory.add_registration(pointer, bytes);
   });
 }
 
 Outcome unregister_host(const Call& call, void* pointer) noexcept {
-  return dispatch_plain(call, {.always_acts = true}, [&](Machine& machine) {
+  return dispatch(call, {.runs_despite_failure = true}, [&](Machine& machine) {
     require(pointer != nullptr, Status::invalid_value);
     Allocation* const allocation = machine.memory.find(pointer);
     if (allocation == nullptr || allocation->address() != pointer ||
@@ -32,19 +32,19 @@ Outcome unregister_host(const Call& call, void* pointer) noexcept {
     }
     for (WorkQueue& queue : machine.queues) {
       if (queue.uses(*allocation)) {
-        if (call.vendor == Vendor::nvidia) {  // As when freeing, only HIP waits.
+        if (call.vendor == Vendor::nvidia) {  // As in a free, HIP waits and CUDA does not.
           note_misuse(call, allocation->describe() + " unregistered while queued work uses it");
         }
         queue.finish_all();
       }
     }
     machine.memory.free(*allocation);
-    machine.healthy_queue(machine.current_device());
+    machine.checked_queue(machine.current_device());
   });
 }
 
 Outcome map_host(const Call& call, void** mapped, void* pointer, unsigned flags) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+  return dispatch(call, {}, [&](Machine& machine) {
     Allocation* const allocation = machine.memory.find(pointer);
     require(mapped != nullptr && flags == 0 && allocation != nullptr && !allocation->device(),
             Status::invalid_value);

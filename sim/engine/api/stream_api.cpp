@@ -9,7 +9,7 @@ constexpr unsigned no_timing_flag = 2;
 constexpr unsigned interprocess_flag = 4;
 constexpr unsigned event_flags = 7;
 
-/// A stream or an event knows its context. Only the default stream depends on the current one.
+/// A created stream belongs to a context. Only the default stream needs a current context.
 Need need_for(StreamHandle stream) {
   return is_default(stream) ? Need::context : Need::driver;
 }
@@ -17,9 +17,9 @@ Need need_for(StreamHandle stream) {
 }  // namespace
 
 Outcome create_stream(const Call& call, StreamHandle* stream, unsigned flags) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+  return dispatch(call, {}, [&](Machine& machine) {
     const int device = machine.current_device();
-    machine.healthy_queue(device);
+    machine.checked_queue(device);
     require(stream != nullptr && flags <= non_blocking_flag, Status::invalid_value);
     *stream = machine.add_stream({.device = device,
                                   .blocking = flags != non_blocking_flag,
@@ -29,41 +29,41 @@ Outcome create_stream(const Call& call, StreamHandle* stream, unsigned flags) no
 
 // Neither vendor promises to wait here, so the stream's work stays queued.
 Outcome destroy_stream(const Call& call, StreamHandle stream) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver, .always_acts = true}, [&](Machine& machine) {
-    machine.healthy_queue(machine.streams.remove(stream).device);
-  });
+  return dispatch(
+      call, {.needs = Need::driver, .runs_despite_failure = true},
+      [&](Machine& machine) { machine.checked_queue(machine.streams.remove(stream).device); });
 }
 
-Outcome wait_for_stream(const Call& call, StreamHandle stream) noexcept {
-  return dispatch_plain(call, {.needs = need_for(stream), .always_acts = true},
-                        [&](Machine& machine) {
-                          const Stream target = machine.find_stream(stream);
-                          machine.queues[target.device].finish(target);
-                          machine.healthy_queue(target.device);
-                        });
+Outcome synchronize_stream(const Call& call, StreamHandle stream) noexcept {
+  return dispatch(call, {.needs = need_for(stream), .runs_despite_failure = true},
+                  [&](Machine& machine) {
+                    const Stream target = machine.find_stream(stream);
+                    machine.queues[target.device].finish(target);
+                    machine.checked_queue(target.device);
+                  });
 }
 
 Outcome launch_host_function(const Call& call, StreamHandle stream, void (*function)(void*),
                              void* data) noexcept {
-  return dispatch_plain(call, {.needs = need_for(stream)}, [&](Machine& machine) {
+  return dispatch(call, {.needs = need_for(stream)}, [&](Machine& machine) {
     require(function != nullptr, Status::invalid_value);
     const Stream target = machine.find_stream(stream);
-    machine.healthy_queue(target.device)
+    machine.checked_queue(target.device)
         .submit({.stream = target, .run = [=] { function(data); }, .is_host_function = true});
   });
 }
 
 Outcome query_stream(const Call& call, StreamHandle stream) noexcept {
-  return dispatch_plain(call, {.needs = need_for(stream)}, [&](Machine& machine) {
+  return dispatch(call, {.needs = need_for(stream)}, [&](Machine& machine) {
     const Stream target = machine.find_stream(stream);
-    require(machine.healthy_queue(target.device).poll(target), Status::not_ready);
-    machine.healthy_queue(target.device);
+    require(machine.checked_queue(target.device).poll(target), Status::not_ready);
+    machine.checked_queue(target.device);
   });
 }
 
 Outcome create_event(const Call& call, EventHandle* event, unsigned flags) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
-    machine.healthy_queue(machine.current_device());
+  return dispatch(call, {}, [&](Machine& machine) {
+    machine.checked_queue(machine.current_device());
     const bool keeps_time = (flags & no_timing_flag) == 0;
     require(event != nullptr && flags <= event_flags && (flags < interprocess_flag || !keeps_time),
             Status::invalid_value);
@@ -72,19 +72,19 @@ Outcome create_event(const Call& call, EventHandle* event, unsigned flags) noexc
 }
 
 Outcome destroy_event(const Call& call, EventHandle event) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver, .always_acts = true}, [&](Machine& machine) {
-    machine.healthy_queue(machine.events.remove(event).device);
-  });
+  return dispatch(
+      call, {.needs = Need::driver, .runs_despite_failure = true},
+      [&](Machine& machine) { machine.checked_queue(machine.events.remove(event).device); });
 }
 
 Outcome record_event(const Call& call, EventHandle event, StreamHandle stream) noexcept {
-  return dispatch_plain(call, {.needs = need_for(stream)}, [&](Machine& machine) {
+  return dispatch(call, {.needs = need_for(stream)}, [&](Machine& machine) {
     Event& marker = machine.events.at(event);
     const Stream target = machine.find_stream(stream);
     if (marker.device != target.device) {
       throw Misuse(Status::invalid_handle, "the event and the stream are on different devices");
     }
-    WorkQueue& queue = machine.healthy_queue(target.device);
+    WorkQueue& queue = machine.checked_queue(target.device);
     const auto recording = std::make_shared<Event::Recording>();
     recording->ticket = queue.submit(
         {.stream = target, .run = [recording, &queue] { recording->time = queue.clock(); }});
@@ -92,35 +92,36 @@ Outcome record_event(const Call& call, EventHandle event, StreamHandle stream) n
   });
 }
 
-Outcome wait_for_event(const Call& call, EventHandle event) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver, .always_acts = true}, [&](Machine& machine) {
-    const Event& marker = machine.events.at(event);
-    if (marker.recording) {
-      machine.queues[marker.device].finish(marker.recording->ticket);
-    }
-    machine.healthy_queue(marker.device);
-  });
+Outcome synchronize_event(const Call& call, EventHandle event) noexcept {
+  return dispatch(call, {.needs = Need::driver, .runs_despite_failure = true},
+                  [&](Machine& machine) {
+                    const Event& marker = machine.events.at(event);
+                    if (marker.recording) {
+                      machine.queues[marker.device].finish(marker.recording->ticket);
+                    }
+                    machine.checked_queue(marker.device);
+                  });
 }
 
 Outcome query_event(const Call& call, EventHandle event) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver}, [&](Machine& machine) {
     const Event& marker = machine.events.at(event);
-    WorkQueue& queue = machine.healthy_queue(marker.device);
+    WorkQueue& queue = machine.checked_queue(marker.device);
     require(!marker.recording || queue.poll(marker.recording->ticket), Status::not_ready);
-    machine.healthy_queue(marker.device);
+    machine.checked_queue(marker.device);
   });
 }
 
-Outcome time_between(const Call& call, float* milliseconds, EventHandle start,
+Outcome elapsed_time(const Call& call, float* milliseconds, EventHandle start,
                      EventHandle end) noexcept {
-  return dispatch_plain(call, {.needs = Need::driver}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::driver}, [&](Machine& machine) {
     require(milliseconds != nullptr, Status::invalid_value);
     const Event& first = machine.events.at(start);
     const Event& last = machine.events.at(end);
     if (first.device != last.device) {
       throw Misuse(Status::invalid_handle, "the events are on different devices");
     }
-    machine.healthy_queue(first.device);
+    machine.checked_queue(first.device);
     require(first.recording && last.recording && first.keeps_time && last.keeps_time,
             Status::invalid_handle);
     require(first.recording->time && last.recording->time, Status::not_ready);

@@ -17,7 +17,7 @@ enum SmiStatus {
 };
 
 Call smi_call(const char* name) {
-  return {name, Vendor::amd, library_release, Api::nvml, &library_copy};
+  return {name, Vendor::amd, library_release, Api::nvml, &library_state};
 }
 
 int translate(Outcome outcome) {
@@ -28,11 +28,11 @@ int translate(Outcome outcome) {
                                                      : invalid;
 }
 
-/// `fill` gives the status.
-int sense(const char* name, NvmlHandle gpu, const void* answer, const auto& fill) {
-  SensorFacts facts;
-  const int status = translate(engine::read_sensors(smi_call(name), gpu, facts));
-  return status != success ? status : answer == nullptr ? invalid : fill(facts);
+/// Reads the sensors and returns the status from `fill`, unless the read fails or `out` is null.
+int with_sensors(const char* name, NvmlHandle gpu, const void* out, const auto& fill) {
+  SensorInfo info;
+  const int status = translate(engine::read_sensors(smi_call(name), gpu, info));
+  return status != success ? status : out == nullptr ? invalid : fill(info);
 }
 
 template <class Field>
@@ -43,44 +43,44 @@ int put(void* structure, std::size_t offset, std::int64_t value) {
 }
 
 /// Only an MI300 or later can be partitioned.
-int write_partition(const char* name, NvmlHandle gpu, const char* SensorFacts::* mode, char* text,
+int write_partition(const char* name, NvmlHandle gpu, const char* SensorInfo::* mode, char* text,
                     std::uint32_t size) {
-  return sense(name, gpu, size > 0 ? text : nullptr, [&](const SensorFacts& facts) {
-    if (facts.major != 9 || facts.minor < 4) {
+  return with_sensors(name, gpu, size > 0 ? text : nullptr, [&](const SensorInfo& info) {
+    if (info.major != 9 || info.minor < 4) {
       return not_supported;
     }
-    const std::string_view whole = facts.*mode;
+    const std::string_view whole = info.*mode;
     text[whole.copy(text, size - 1)] = '\0';
     return whole.size() < size ? success : insufficient_size;
   });
 }
 
-/// The scenario's reasons are NVML's bits.
+/// A scenario's `throttle_reasons` uses NVML's bits.
 constexpr std::int64_t for_power = 0x4;
 constexpr std::int64_t for_slowdown = 0x88;
 constexpr std::int64_t for_heat = 0x60;
 
 }  // namespace
 
-// The starts are not counted: one shutdown undoes them all.
+// Initialisations are not counted: one shutdown undoes them all.
 GPUVET_SIM_EXPORT int amdsmi_init(std::uint64_t /*processors*/) {
-  return translate(library_copy.starts > 0 ? engine::enter(smi_call(__func__))
-                                           : engine::start_nvml(smi_call(__func__), 0));
+  return translate(library_state.init_count > 0 ? engine::enter(smi_call(__func__))
+                                                : engine::init_nvml(smi_call(__func__), 0));
 }
 
 GPUVET_SIM_EXPORT int amdsmi_shut_down() {
-  return translate(library_copy.starts > 0 ? engine::stop_nvml(smi_call(__func__))
-                                           : engine::enter(smi_call(__func__)));
+  return translate(library_state.init_count > 0 ? engine::shutdown_nvml(smi_call(__func__))
+                                                : engine::enter(smi_call(__func__)));
 }
 
-// A socket's handle is its GPU's index, from 1.
+// A socket handle is its GPU's index plus 1.
 GPUVET_SIM_EXPORT int amdsmi_get_socket_handles(std::uint32_t* count, std::uintptr_t* sockets) {
-  SystemFacts facts;
-  const int status = translate(engine::describe_system(smi_call(__func__), facts));
+  SystemInfo info;
+  const int status = translate(engine::describe_system(smi_call(__func__), info));
   if (status != success || count == nullptr) {
     return status != success ? status : invalid;
   }
-  *count = sockets == nullptr ? facts.device_count : std::min(*count, facts.device_count);
+  *count = sockets == nullptr ? info.device_count : std::min(*count, info.device_count);
   for (std::uint32_t i = 0; sockets != nullptr && i < *count; ++i) {
     sockets[i] = i + 1;
   }
@@ -95,103 +95,103 @@ GPUVET_SIM_EXPORT int amdsmi_get_processor_handles(std::uintptr_t socket, std::u
   if (outcome.ok() && count != nullptr && *count > 0 && processors != nullptr) {
     *processors = gpu;
   }
-  return translate(answer(outcome, count, 1));
+  return translate(set_output(outcome, count, 1));
 }
 
 GPUVET_SIM_EXPORT int amdsmi_get_gpu_bdf_id(NvmlHandle gpu, std::uint64_t* id) {
-  return sense(__func__, gpu, id, [&](const SensorFacts& facts) {
-    return put<std::uint64_t>(id, 0, facts.pci_bus << 8);
+  return with_sensors(__func__, gpu, id, [&](const SensorInfo& info) {
+    return put<std::uint64_t>(id, 0, info.pci_bus << 8);
   });
 }
 
-GPUVET_SIM_EXPORT int amdsmi_get_gpu_asic_info(NvmlHandle gpu, char* info) {
-  return sense(__func__, gpu, info, [&](const SensorFacts& facts) {
-    std::memset(info, 0, library_release < 7 ? 448 : 896);
-    std::string_view(facts.name).copy(info, 63);
+GPUVET_SIM_EXPORT int amdsmi_get_gpu_asic_info(NvmlHandle gpu, char* out) {
+  return with_sensors(__func__, gpu, out, [&](const SensorInfo& info) {
+    std::memset(out, 0, library_release < 7 ? 448 : 896);
+    std::string_view(info.name).copy(out, 63);
     return success;
   });
 }
 
 GPUVET_SIM_EXPORT int amdsmi_get_gpu_memory_total(NvmlHandle gpu, int kind, std::uint64_t* bytes) {
-  return sense(__func__, gpu, bytes, [&](const SensorFacts& facts) {
-    *bytes = facts.usable_bytes;
+  return with_sensors(__func__, gpu, bytes, [&](const SensorInfo& info) {
+    *bytes = info.usable_bytes;
     return kind == 0 ? success : not_supported;
   });
 }
 
 GPUVET_SIM_EXPORT int amdsmi_get_gpu_memory_usage(NvmlHandle gpu, int kind, std::uint64_t* bytes) {
-  return sense(__func__, gpu, bytes, [&](const SensorFacts& facts) {
-    *bytes = facts.used_bytes;
+  return with_sensors(__func__, gpu, bytes, [&](const SensorInfo& info) {
+    *bytes = info.used_bytes;
     return kind == 0 ? success : not_supported;
   });
 }
 
-GPUVET_SIM_EXPORT int amdsmi_get_clock_info(NvmlHandle gpu, int clock, void* info) {
-  return sense(__func__, gpu, info, [&](const SensorFacts& facts) -> int {
-    const Readings& now = facts.readings;
+GPUVET_SIM_EXPORT int amdsmi_get_clock_info(NvmlHandle gpu, int clock, void* out) {
+  return with_sensors(__func__, gpu, out, [&](const SensorInfo& info) -> int {
+    const Readings& now = info.readings;
     if (clock != 0 && clock != 4) {
       return not_supported;
     }
-    std::memset(info, 0, 32);
-    put<std::uint32_t>(info, 0, clock == 0 ? now.sm_clock_mhz : now.memory_clock_mhz);
-    return put<std::uint32_t>(info, 8,
-                              clock == 0 ? now.max_sm_clock_mhz : now.max_memory_clock_mhz);
+    std::memset(out, 0, 32);
+    put<std::uint32_t>(out, 0, clock == 0 ? now.sm_clock_mhz : now.memory_clock_mhz);
+    return put<std::uint32_t>(out, 8, clock == 0 ? now.max_sm_clock_mhz : now.max_memory_clock_mhz);
   });
 }
 
 // An MI300 has a sensor at the hot spot, and none at the edge.
 GPUVET_SIM_EXPORT int amdsmi_get_temp_metric(NvmlHandle gpu, int sensor, int metric,
                                              std::int64_t* celsius) {
-  return sense(__func__, gpu, celsius, [&](const SensorFacts& facts) -> int {
-    const bool has_sensor = sensor == 1 || (sensor == 0 && !facts.counts_throttling);
+  return with_sensors(__func__, gpu, celsius, [&](const SensorInfo& info) -> int {
+    const bool has_sensor = sensor == 1 || (sensor == 0 && !info.counts_throttling);
     return has_sensor && metric == 0
-               ? put<std::int64_t>(celsius, 0, facts.readings.temperature_celsius)
+               ? put<std::int64_t>(celsius, 0, info.readings.temperature_celsius)
                : not_supported;
   });
 }
 
-// An MI300 gives its present power, and other GPUs an average. From ROCm 6.4 they follow a field
-// of 64 bits, which ROCm 7 sets to whichever the GPU has.
-GPUVET_SIM_EXPORT int amdsmi_get_power_info(NvmlHandle gpu, void* info) {
-  return sense(__func__, gpu, info, [&](const SensorFacts& facts) {
-    const std::int64_t watts = facts.readings.power_milliwatts / 1000;
+// An MI300 reports its current power, and other GPUs an average. From ROCm 6.4 both fields follow a
+// 64-bit field, which ROCm 7 sets to whichever value the GPU has.
+GPUVET_SIM_EXPORT int amdsmi_get_power_info(NvmlHandle gpu, void* out) {
+  return with_sensors(__func__, gpu, out, [&](const SensorInfo& info) {
+    const std::int64_t watts = info.readings.power_milliwatts / 1000;
     const std::size_t first = library_soname < 25 ? 0 : 8;
-    std::memset(info, 0, library_soname < 25 ? 68 : library_soname == 25 ? 40 : 192);
-    put<std::uint64_t>(info, 0, library_soname > 25 ? watts : 0);
-    put<std::uint32_t>(info, first, facts.counts_throttling ? watts : UINT16_MAX);
-    return put<std::uint32_t>(info, first + 4, facts.counts_throttling ? UINT16_MAX : watts);
+    std::memset(out, 0, library_soname < 25 ? 68 : library_soname == 25 ? 40 : 192);
+    put<std::uint64_t>(out, 0, library_soname > 25 ? watts : 0);
+    put<std::uint32_t>(out, first, info.counts_throttling ? watts : UINT16_MAX);
+    return put<std::uint32_t>(out, first + 4, info.counts_throttling ? UINT16_MAX : watts);
   });
 }
 
 GPUVET_SIM_EXPORT int amdsmi_get_power_cap_info(NvmlHandle gpu, std::uint32_t /*sensor*/,
-                                                void* info) {
-  return sense(__func__, gpu, info, [&](const SensorFacts& facts) {
-    std::memset(info, 0, 64);
-    const std::int64_t milliwatts = facts.readings.power_limit_milliwatts;
-    return put<std::uint64_t>(info, 0, library_soname < 24 ? milliwatts / 1000 : 1000 * milliwatts);
+                                                void* out) {
+  return with_sensors(__func__, gpu, out, [&](const SensorInfo& info) {
+    std::memset(out, 0, 64);
+    const std::int64_t milliwatts = info.readings.power_limit_milliwatts;
+    return put<std::uint64_t>(out, 0, library_soname < 24 ? milliwatts / 1000 : 1000 * milliwatts);
   });
 }
 
 GPUVET_SIM_EXPORT int amdsmi_get_gpu_compute_partition(NvmlHandle gpu, char* mode,
                                                        std::uint32_t size) {
-  return write_partition(__func__, gpu, &SensorFacts::compute_partition, mode, size);
+  return write_partition(__func__, gpu, &SensorInfo::compute_partition, mode, size);
 }
 
 GPUVET_SIM_EXPORT int amdsmi_get_gpu_memory_partition(NvmlHandle gpu, char* mode,
                                                       std::uint32_t size) {
-  return write_partition(__func__, gpu, &SensorFacts::memory_partition, mode, size);
+  return write_partition(__func__, gpu, &SensorInfo::memory_partition, mode, size);
 }
 
-// Only the fields about throttling. All the others read as absent.
+// Fills only the throttling fields. All other fields read as absent.
 GPUVET_SIM_EXPORT int amdsmi_get_gpu_metrics_info(NvmlHandle gpu, void* metrics) {
   static std::atomic<std::int64_t> ticks = 0;
-  return sense(__func__, gpu, metrics, [&](const SensorFacts& facts) {
+  return with_sensors(__func__, gpu, metrics, [&](const SensorInfo& info) {
     const auto is = [&](std::int64_t reasons) -> std::int64_t {
-      return (facts.readings.throttle_reasons & reasons) != 0 ? 1 : 0;
+      return (info.readings.throttle_reasons & reasons) != 0 ? 1 : 0;
     };
     std::memset(metrics, 0xff, library_release < 7 ? 1832 : 4544);
-    if (!facts.counts_throttling) {
-      constexpr std::int64_t hotspot = std::int64_t{1} << 36;  // As RDNA 3 has it, even when idle.
+    if (!info.counts_throttling) {
+      // RDNA 3 sets this bit even when idle.
+      constexpr std::int64_t hotspot = std::int64_t{1} << 36;
       return put<std::uint64_t>(metrics, 112,
                                 hotspot | is(for_power) | is(for_heat | for_slowdown) << 32);
     }

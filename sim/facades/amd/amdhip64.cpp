@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "sim/facades/amd/hip_status.h"
 #include "sim/facades/attributes.h"
 #include "sim/facades/properties.h"
@@ -34,16 +36,17 @@ const StatusNames error_names = {{0, "hipSuccess"},
                                  {801, "hipErrorNotSupported"},
                                  {999, "hipErrorUnknown"}};
 
-/// Both version calls give HIP's own, never the kernel driver's.
+/// The driver and runtime version calls both return HIP's version, not the kernel driver's.
 int write_hip_version(const char* name, int* version) {
   constexpr std::array versions{50'731'921, 60'342'134, 70'051'831};
-  return finish(answer(engine::enter(amd_call(name)), version, versions[library_release - 5]));
+  return to_status(
+      set_output(engine::enter(amd_call(name)), version, versions[library_release - 5]));
 }
 
 }  // namespace
 
 GPUVET_SIM_EXPORT int hipInit(unsigned flags) {
-  return finish(engine::start_driver(amd_call(__func__), flags));
+  return to_status(engine::init_driver(amd_call(__func__), flags));
 }
 
 GPUVET_SIM_EXPORT int hipRuntimeGetVersion(int* version) {
@@ -73,7 +76,7 @@ GPUVET_SIM_EXPORT int hipGetLastError() {
   return context.ok() ? error : context.code();
 }
 
-// This name keeps the layout of ROCm 5 in every release.
+// This entry point keeps the ROCm 5 layout in every release.
 GPUVET_SIM_EXPORT int hipGetDeviceProperties(void* properties, int device) {
   constexpr PropertiesLayout layout{.size = 792,
                                     .uuid = 0,
@@ -86,120 +89,70 @@ GPUVET_SIM_EXPORT int hipGetDeviceProperties(void* properties, int device) {
                                     .l2_bytes = 340,
                                     .multiprocessor_threads = 344,
                                     .architecture = 396};
-  return finish(write_properties(amd_call(__func__), properties, device, layout));
+  return to_status(write_properties(amd_call(__func__), properties, device, layout));
 }
 
 // ROCm 5 does not export this.
 GPUVET_SIM_EXPORT int hipGetDevicePropertiesR0600(void* properties, int device) {
   constexpr PropertiesLayout layout{.size = 1472, .architecture = 1160};
-  return finish(write_properties(amd_call(__func__), properties, device, layout));
+  return to_status(write_properties(amd_call(__func__), properties, device, layout));
 }
 
 GPUVET_SIM_EXPORT int hipDeviceGetName(char* name, int size, int device) {
-  return finish(write_name(amd_call(__func__), name, size, device));
-}
-
-GPUVET_SIM_EXPORT int hipDeviceGetAttribute(int* value, int attribute, int device) {
-  return finish(write_attribute(amd_call(__func__), value, attribute, device));
+  return to_status(write_device_text(amd_call(__func__), DeviceText::name, name, size, device));
 }
 
 GPUVET_SIM_EXPORT int hipDeviceTotalMem(std::size_t* bytes, int device) {
-  DeviceFacts facts;
-  const Outcome outcome = engine::describe_device(amd_call(__func__), device, facts);
-  return finish(answer(outcome, bytes, facts.memory_bytes));
+  return to_status(
+      write_device_field(amd_call(__func__), device, &DeviceInfo::memory_bytes, bytes));
 }
 
 GPUVET_SIM_EXPORT int hipDeviceGetUuid(Uuid* uuid, int device) {
-  DeviceFacts facts;
-  const Outcome outcome = engine::describe_device(amd_call(__func__), device, facts);
-  return finish(answer(outcome, uuid, facts.uuid));
+  return to_status(write_device_field(amd_call(__func__), device, &DeviceInfo::uuid, uuid));
 }
 
 GPUVET_SIM_EXPORT int hipGetDeviceCount(int* count) {
-  return remember(engine::count_devices(amd_call(__func__), count));
-}
-
-GPUVET_SIM_EXPORT int hipSetDevice(int device) {
-  return finish(engine::select_device(amd_call(__func__), device));
-}
-
-GPUVET_SIM_EXPORT int hipGetDevice(int* device) {
-  return finish(engine::context_ordinal(amd_call(__func__), device));
-}
-
-GPUVET_SIM_EXPORT int hipDeviceGetPCIBusId(char* text, int size, int device) {
-  return finish(write_bus_id(amd_call(__func__), text, size, device));
-}
-
-GPUVET_SIM_EXPORT int hipDeviceSynchronize() {
-  return finish(engine::wait_for_context(amd_call(__func__)));
-}
-
-GPUVET_SIM_EXPORT int hipDeviceReset() {
-  return finish(engine::reset_device(amd_call(__func__)));
-}
-
-GPUVET_SIM_EXPORT int hipMallocHost(void** pointer, std::size_t bytes) {
-  return finish(engine::allocate_pinned(amd_call(__func__), pointer, bytes, 0));
-}
-
-GPUVET_SIM_EXPORT int hipMemcpy(void* destination, const void* source, std::size_t bytes,
-                                Direction direction) {
-  return finish(copy_now(amd_call(__func__), destination, source, bytes, direction));
-}
-
-GPUVET_SIM_EXPORT int hipMemset(void* destination, int value, std::size_t bytes) {
-  return finish(engine::fill(amd_call(__func__), destination, value, bytes, StreamHandle::null));
+  return set_last_error(engine::count_devices(amd_call(__func__), count));
 }
 
 GPUVET_SIM_EXPORT int hipDeviceGetLimit(std::size_t* value, int limit) {
-  return finish(engine::get_limit(amd_call(__func__), value, limit));
+  return to_status(engine::get_limit(amd_call(__func__), value, limit));
 }
 
 GPUVET_SIM_EXPORT int hipDeviceSetLimit(int limit, std::size_t value) {
-  return finish(engine::set_limit(amd_call(__func__), limit, value));
-}
-
-GPUVET_SIM_EXPORT int hipMemGetInfo(std::size_t* free, std::size_t* total) {
-  return finish(engine::measure_memory(amd_call(__func__), free, total));
-}
-
-GPUVET_SIM_EXPORT int hipMalloc(void** pointer, std::size_t bytes) {
-  return finish(engine::allocate_device(amd_call(__func__), pointer, bytes));
-}
-
-GPUVET_SIM_EXPORT int hipFree(void* pointer) {
-  return finish(engine::free_device(amd_call(__func__), pointer));
+  return to_status(engine::set_limit(amd_call(__func__), limit, value));
 }
 
 GPUVET_SIM_EXPORT int hipHostMalloc(void** pointer, std::size_t bytes, unsigned flags) {
-  return finish(engine::allocate_pinned(amd_call(__func__), pointer, bytes, flags & ~pinned_flags));
+  return to_status(
+      engine::allocate_pinned(amd_call(__func__), pointer, bytes, flags & ~pinned_flags));
 }
 
 GPUVET_SIM_EXPORT int hipHostFree(void* pointer) {
-  return finish(engine::free_pinned(amd_call(__func__), pointer));
+  return to_status(engine::free_pinned(amd_call(__func__), pointer));
 }
 
 GPUVET_SIM_EXPORT int hipHostRegister(void* pointer, std::size_t bytes, unsigned flags) {
-  return finish(engine::register_host(amd_call(__func__), pointer, bytes, flags));
+  return to_status(engine::register_host(amd_call(__func__), pointer, bytes, flags));
 }
 
 GPUVET_SIM_EXPORT int hipHostUnregister(void* pointer) {
-  return finish(engine::unregister_host(amd_call(__func__), pointer));
+  return to_status(engine::unregister_host(amd_call(__func__), pointer));
 }
 
 GPUVET_SIM_EXPORT int hipHostGetDevicePointer(void** mapped, void* pointer, unsigned flags) {
-  return finish(engine::map_host(amd_call(__func__), mapped, pointer, flags));
+  return to_status(engine::map_host(amd_call(__func__), mapped, pointer, flags));
 }
 
-GPUVET_SIM_EXPORT int hipMemcpyAsync(void* destination, const void* source, std::size_t bytes,
-                                     Direction direction, StreamHandle stream) {
-  return finish(engine::copy(amd_call(__func__), destination, source, bytes, direction, stream));
+GPUVET_SIM_EXPORT int hipEventCreateWithFlags(EventHandle* event, unsigned flags) {
+  // At most one release-scope flag is allowed. ROCm 5 follows 5.2, which lacks DisableSystemFence.
+  const unsigned scope = flags & (library_release < 6 ? 0xc000'0000 : 0xe000'0000);
+  return to_status(engine::create_event(amd_call(__func__), event,
+                                        std::has_single_bit(scope) ? flags & ~scope : flags));
 }
 
-GPUVET_SIM_EXPORT int hipMemsetAsync(void* destination, int value, std::size_t bytes,
-                                     StreamHandle stream) {
-  return finish(engine::fill(amd_call(__func__), destination, value, bytes, stream));
-}
+#define GPUVET_SIM_API(name) hip##name
+#define GPUVET_SIM_CALL amd_call(__func__)
+#include "sim/facades/shared/runtime.inc"
 
 }  // namespace gpuvet::sim

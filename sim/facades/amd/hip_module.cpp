@@ -4,31 +4,31 @@
 namespace gpuvet::sim {
 
 GPUVET_SIM_EXPORT int hipModuleLoadData(ModuleHandle* module, const void* image) {
-  return finish(engine::load_module(amd_call(__func__), module, image));
+  return to_status(engine::load_module(amd_call(__func__), module, image));
 }
 
 GPUVET_SIM_EXPORT int hipModuleUnload(ModuleHandle module) {
-  return finish(engine::unload_module(amd_call(__func__), module));
+  return to_status(engine::unload_module(amd_call(__func__), module));
 }
 
 GPUVET_SIM_EXPORT int hipModuleGetFunction(FunctionHandle* function, ModuleHandle module,
                                            const char* name) {
-  return finish(engine::find_kernel(amd_call(__func__), function, module, name));
+  return to_status(engine::get_function(amd_call(__func__), function, module, name));
 }
 
 GPUVET_SIM_EXPORT int hipModuleGetGlobal(void** pointer, std::size_t* bytes, ModuleHandle module,
                                          const char* name) {
-  return finish(engine::find_global(amd_call(__func__), pointer, bytes, module, name));
+  return to_status(engine::get_global(amd_call(__func__), pointer, bytes, module, name));
 }
 
 GPUVET_SIM_EXPORT int hipFuncGetAttribute(int* value, int attribute, FunctionHandle function) {
-  return finish(engine::get_function_attribute(amd_call(__func__), value, attribute, function));
+  return to_status(engine::get_function_attribute(amd_call(__func__), value, attribute, function));
 }
 
 GPUVET_SIM_EXPORT int hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
     int* blocks, FunctionHandle function, int threads, std::size_t dynamic_bytes) {
-  return finish(
-      engine::resident_blocks(amd_call(__func__), blocks, function, threads, dynamic_bytes));
+  return to_status(
+      engine::max_active_blocks(amd_call(__func__), blocks, function, threads, dynamic_bytes));
 }
 
 GPUVET_SIM_EXPORT int hipModuleLaunchKernel(FunctionHandle function, unsigned grid_x,
@@ -36,17 +36,17 @@ GPUVET_SIM_EXPORT int hipModuleLaunchKernel(FunctionHandle function, unsigned gr
                                             unsigned block_y, unsigned block_z,
                                             unsigned shared_bytes, StreamHandle stream,
                                             void** parameters, void** extra) {
-  return finish(engine::launch_kernel(amd_call(__func__), function,
-                                      {{grid_x, grid_y, grid_z},
-                                       {block_x, block_y, block_z},
-                                       shared_bytes,
-                                       stream,
-                                       parameters,
-                                       extra}));
+  return to_status(engine::launch_kernel(amd_call(__func__), function,
+                                         {{grid_x, grid_y, grid_z},
+                                          {block_x, block_y, block_z},
+                                          shared_bytes,
+                                          stream,
+                                          parameters,
+                                          extra}));
 }
 
-int refuse_unsimulated(const char* name) {
-  return finish(engine::unsimulated(amd_call(name)));
+int fail_unsimulated(const char* name) {
+  return to_status(engine::unsimulated(amd_call(name)));
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are the compiler's

@@ -21,37 +21,18 @@ int translate(Outcome outcome) {
 
 }  // namespace
 
-GPUVET_SIM_EXPORT int hipblasLtCreate(BlasHandle* handle) {
-  return translate(engine::create_blas(amd_call(__func__), handle));
-}
-
-GPUVET_SIM_EXPORT int hipblasLtDestroy(BlasHandle handle) {
-  return translate(engine::destroy_blas(amd_call(__func__), handle));
-}
-
 GPUVET_SIM_EXPORT int hipblasLtMatmulDescCreate(DescriptorHandle* handle, int compute,
                                                 int scalars) {
-  const Descriptor operation{.element = decode_data_type(scalars),
-                             .sums = compute == 2 || compute == 6 ? Element::f32
-                                     : compute == 7               ? Element::f64
-                                     : compute == 9               ? Element::i32
-                                                                  : Element::other,
-                             .shortcut = compute == 6 ? Shortcut::tf32 : Shortcut::none,
-                             .transpose_a = 111,
-                             .transpose_b = 111};
+  const Descriptor operation{
+      .element = decode_data_type(scalars),
+      .compute_type = compute == 2 || compute == 6 ? Element::f32
+                      : compute == 7               ? Element::f64
+                      : compute == 9               ? Element::i32
+                                                   : Element::other,
+      .precision = compute == 6 ? InputPrecision::tf32 : InputPrecision::full,
+      .transpose_a = cblas_no_transpose,
+      .transpose_b = cblas_no_transpose};
   return translate(engine::create_descriptor(amd_call(__func__), handle, operation));
-}
-
-GPUVET_SIM_EXPORT int hipblasLtMatrixLayoutCreate(DescriptorHandle* handle, int type,
-                                                  std::uint64_t rows, std::uint64_t columns,
-                                                  std::int64_t ld) {
-  return translate(engine::create_descriptor(amd_call(__func__), handle,
-                                             describe_layout(type, rows, columns, ld)));
-}
-
-GPUVET_SIM_EXPORT int hipblasLtMatmulPreferenceCreate(DescriptorHandle* handle) {
-  return translate(
-      engine::create_descriptor(amd_call(__func__), handle, {DescriptorKind::preference}));
 }
 
 GPUVET_SIM_EXPORT int hipblasLtMatmulDescSetAttribute(DescriptorHandle handle, int attribute,
@@ -63,11 +44,6 @@ GPUVET_SIM_EXPORT int hipblasLtMatmulDescSetAttribute(DescriptorHandle handle, i
                                           field, value, bytes));
 }
 
-GPUVET_SIM_EXPORT int hipblasLtMatmulDescDestroy(DescriptorHandle handle) {
-  return translate(
-      engine::destroy_descriptor(amd_call(__func__), handle, DescriptorKind::operation));
-}
-
 GPUVET_SIM_EXPORT int hipblasLtMatrixLayoutSetAttribute(DescriptorHandle handle, int attribute,
                                                         const void* value, std::size_t bytes) {
   const DescriptorField field =
@@ -76,20 +52,11 @@ GPUVET_SIM_EXPORT int hipblasLtMatrixLayoutSetAttribute(DescriptorHandle handle,
                                           value, bytes));
 }
 
-GPUVET_SIM_EXPORT int hipblasLtMatrixLayoutDestroy(DescriptorHandle handle) {
-  return translate(engine::destroy_descriptor(amd_call(__func__), handle, DescriptorKind::layout));
-}
-
 GPUVET_SIM_EXPORT int hipblasLtMatmulPreferenceSetAttribute(DescriptorHandle handle, int attribute,
                                                             const void* value, std::size_t bytes) {
   const DescriptorField field = field_of(attribute, {GPUVET_SIM_ATTRIBUTE(1, workspace_limit)});
   return translate(engine::set_descriptor(amd_call(__func__), handle, DescriptorKind::preference,
                                           field, value, bytes));
-}
-
-GPUVET_SIM_EXPORT int hipblasLtMatmulPreferenceDestroy(DescriptorHandle handle) {
-  return translate(
-      engine::destroy_descriptor(amd_call(__func__), handle, DescriptorKind::preference));
 }
 
 GPUVET_SIM_EXPORT int hipblasLtMatmulAlgoGetHeuristic(BlasHandle handle, DescriptorHandle operation,
@@ -101,16 +68,8 @@ GPUVET_SIM_EXPORT int hipblasLtMatmulAlgoGetHeuristic(BlasHandle handle, Descrip
                                  wanted, results, found));
 }
 
-GPUVET_SIM_EXPORT int hipblasLtMatmul(BlasHandle handle, DescriptorHandle operation,
-                                      const void* alpha, const void* a, DescriptorHandle layout_a,
-                                      const void* b, DescriptorHandle layout_b, const void* beta,
-                                      const void* c, DescriptorHandle layout_c, void* d,
-                                      DescriptorHandle layout_d, const void* algorithm,
-                                      void* workspace, std::size_t workspace_bytes,
-                                      StreamHandle stream) {
-  return translate(engine::lt_gemm(
-      amd_call(__func__), handle, {operation, layout_a, layout_b, layout_c, layout_d},
-      {alpha, beta, a, b, c, d, read_algorithm(algorithm), workspace, workspace_bytes, stream}));
-}
+#define GPUVET_SIM_API(name) hipblasLt##name
+#define GPUVET_SIM_CALL amd_call(__func__)
+#include "sim/facades/shared/lt.inc"
 
 }  // namespace gpuvet::sim::hipblaslt

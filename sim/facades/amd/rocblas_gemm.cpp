@@ -1,11 +1,11 @@
 #include "sim/facades/amd/rocblas_status.h"
+#include "sim/facades/typed_gemm.h"
 
 namespace gpuvet::sim::rocblas {
 namespace {
 
 Operation decode_operation(int operation) {
-  return operation >= 111 && operation <= 113 ? static_cast<Operation>(operation - 111)
-                                              : Operation::invalid;
+  return operation_from(operation, cblas_no_transpose);
 }
 
 Element decode_type(int type) {
@@ -21,7 +21,7 @@ Element decode_type(int type) {
 }
 
 /// A pointer is needed only if the result depends on it.
-Verdict judge_pointers(const GemmCall& call) {
+ArgumentCheck check_pointers(const GemmCall& call) {
   if (call.beta == nullptr || (call.k != 0 && call.alpha == nullptr)) {
     return {invalid_pointer};
   }
@@ -44,8 +44,8 @@ bool has_kernel(const GemmCall& call) {
          call.has_types(bf16, f32, f32) || call.has_types(i8, i32, i32);
 }
 
-/// The _ex calls always write D, and look at the types only after the pointers.
-Verdict judge_mixed(const GemmCall& call) {
+/// The _ex calls always write D, and check the types only after the pointers.
+ArgumentCheck check_ex_arguments(const GemmCall& call) {
   const GemmOperand& d = call.output();
   const bool lacks_factor = call.a.address == nullptr || call.b.address == nullptr;
   if (call.beta == nullptr || (call.k != 0 && call.alpha == nullptr) || d.address == nullptr ||
@@ -70,7 +70,7 @@ Verdict judge_mixed(const GemmCall& call) {
   return {.has_work = true};
 }
 
-Verdict judge(const GemmCall& call) noexcept {
+ArgumentCheck check_arguments(const GemmCall& call) noexcept {
   if (call.a.operation == Operation::invalid || call.b.operation == Operation::invalid) {
     return {invalid_value};
   }
@@ -81,57 +81,17 @@ Verdict judge(const GemmCall& call) noexcept {
   if (call.is_empty()) {
     return {success};
   }
-  return call.d ? judge_mixed(call) : judge_pointers(call);
+  return call.d ? check_ex_arguments(call) : check_pointers(call);
 }
 
-template <class T>
-int typed_gemm(const char* name, BlasHandle handle, int op_a, int op_b, int m, int n, int k,
-               const T* alpha, const T* a, int lda, std::int64_t stride_a, const T* b, int ldb,
-               std::int64_t stride_b, const T* beta, T* c, int ldc, std::int64_t stride_c,
-               int batch) {
-  constexpr Element type = element_of<T>;
-  const GemmOperand left{a, type, lda, stride_a, decode_operation(op_a)};
-  const GemmOperand right{b, type, ldb, stride_b, decode_operation(op_b)};
-  const GemmOperand output{c, type, ldc, stride_c};
-  return translate(engine::gemm(amd_call(name), handle,
-                                {type, m, n, k, batch, alpha, beta, left, right, output}, judge));
+int run_gemm(const char* name, BlasHandle handle, const GemmCall& call) {
+  return translate(engine::gemm(amd_call(name), handle, call, check_arguments));
 }
 
 }  // namespace
 
-GPUVET_SIM_EXPORT int rocblas_sgemm(BlasHandle handle, int op_a, int op_b, int m, int n, int k,
-                                    const float* alpha, const float* a, int lda, const float* b,
-                                    int ldb, const float* beta, float* c, int ldc) {
-  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c,
-                    ldc, 0, 1);
-}
-
-GPUVET_SIM_EXPORT int rocblas_dgemm(BlasHandle handle, int op_a, int op_b, int m, int n, int k,
-                                    const double* alpha, const double* a, int lda, const double* b,
-                                    int ldb, const double* beta, double* c, int ldc) {
-  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c,
-                    ldc, 0, 1);
-}
-
-GPUVET_SIM_EXPORT int rocblas_sgemm_strided_batched(BlasHandle handle, int op_a, int op_b, int m,
-                                                    int n, int k, const float* alpha,
-                                                    const float* a, int lda, std::int64_t stride_a,
-                                                    const float* b, int ldb, std::int64_t stride_b,
-                                                    const float* beta, float* c, int ldc,
-                                                    std::int64_t stride_c, int batch) {
-  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, stride_a, b, ldb,
-                    stride_b, beta, c, ldc, stride_c, batch);
-}
-
-GPUVET_SIM_EXPORT int rocblas_dgemm_strided_batched(BlasHandle handle, int op_a, int op_b, int m,
-                                                    int n, int k, const double* alpha,
-                                                    const double* a, int lda, std::int64_t stride_a,
-                                                    const double* b, int ldb, std::int64_t stride_b,
-                                                    const double* beta, double* c, int ldc,
-                                                    std::int64_t stride_c, int batch) {
-  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, stride_a, b, ldb,
-                    stride_b, beta, c, ldc, stride_c, batch);
-}
+GPUVET_SIM_TYPED_GEMMS(float, rocblas_sgemm, rocblas_sgemm_strided_batched)
+GPUVET_SIM_TYPED_GEMMS(double, rocblas_dgemm, rocblas_dgemm_strided_batched)
 
 GPUVET_SIM_EXPORT int rocblas_gemm_ex(BlasHandle handle, int op_a, int op_b, int m, int n, int k,
                                       const void* alpha, const void* a, int a_type, int lda,
@@ -145,7 +105,7 @@ GPUVET_SIM_EXPORT int rocblas_gemm_ex(BlasHandle handle, int op_a, int op_b, int
   const GemmOperand output{d, decode_type(d_type), ldd};
   const GemmCall call{
       decode_type(compute_type), m, n, k, 1, alpha, beta, left, right, addend, output};
-  return translate(engine::gemm(amd_call(__func__), handle, call, judge));
+  return run_gemm(__func__, handle, call);
 }
 
 GPUVET_SIM_EXPORT int rocblas_gemm_strided_batched_ex(
@@ -160,7 +120,7 @@ GPUVET_SIM_EXPORT int rocblas_gemm_strided_batched_ex(
   const GemmOperand output{d, decode_type(d_type), ldd, stride_d};
   const GemmCall call{
       decode_type(compute_type), m, n, k, batch, alpha, beta, left, right, addend, output};
-  return translate(engine::gemm(amd_call(__func__), handle, call, judge));
+  return run_gemm(__func__, handle, call);
 }
 
 }  // namespace gpuvet::sim::rocblas

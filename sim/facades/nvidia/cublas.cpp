@@ -1,5 +1,4 @@
 #include "sim/facades/nvidia/cublas_status.h"
-#include "sim/facades/nvidia/cublas_version.h"
 
 namespace gpuvet::sim::cublas {
 namespace {
@@ -47,7 +46,8 @@ GPUVET_SIM_EXPORT int cublasGetAtomicsMode(BlasHandle handle, int* mode) {
   return translate(engine::get_blas_mode(nvidia_call(__func__), handle, BlasMode::atomics, mode));
 }
 
-// These return an error for a caller who took them for _v2. The real GEMMs return nothing.
+// The legacy names return an error, for a caller that mistook them for _v2. The real GEMMs are
+// void.
 GPUVET_SIM_EXPORT int cublasSgemm() {
   return trap_legacy(__func__);
 }

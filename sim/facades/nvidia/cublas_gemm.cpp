@@ -3,6 +3,7 @@
 
 #include "sim/facades/lt.h"
 #include "sim/facades/nvidia/cublas_status.h"
+#include "sim/facades/typed_gemm.h"
 
 namespace gpuvet::sim::cublas {
 namespace {
@@ -10,28 +11,30 @@ namespace {
 constexpr int first_tensor_algorithm = 99;
 
 Operation decode_operation(int operation) {
-  return operation >= 0 && operation <= 2 ? static_cast<Operation>(operation) : Operation::invalid;
+  return operation_from(operation, 0);
 }
 
 struct ComputeType {
   int number;
   Element scalar;
-  Shortcut shortcut = Shortcut::as_the_handle_says;
+  InputPrecision precision = InputPrecision::from_handle;
 };
 
-constexpr auto compute_types = std::to_array<ComputeType>({{64, Element::f16},
-                                                           {65, Element::f16, Shortcut::none},
-                                                           {68, Element::f32},
-                                                           {69, Element::f32, Shortcut::none},
-                                                           {70, Element::f64},
-                                                           {71, Element::f64, Shortcut::none},
-                                                           {72, Element::i32},
-                                                           {73, Element::i32, Shortcut::none},
-                                                           {74, Element::f32, Shortcut::tf32},
-                                                           {75, Element::f32, Shortcut::bf16},
-                                                           {77, Element::f32, Shortcut::tf32}});
+constexpr auto compute_types =
+    std::to_array<ComputeType>({{64, Element::f16},
+                                {65, Element::f16, InputPrecision::full},
+                                {68, Element::f32},
+                                {69, Element::f32, InputPrecision::full},
+                                {70, Element::f64},
+                                {71, Element::f64, InputPrecision::full},
+                                {72, Element::i32},
+                                {73, Element::i32, InputPrecision::full},
+                                {74, Element::f32, InputPrecision::tf32},
+                                {75, Element::f32, InputPrecision::bf16},
+                                {77, Element::f32, InputPrecision::tf32}});
 
-/// The first bad parameter, numbered as in the BLAS standard with the batch count last; or 0.
+/// Returns the first bad parameter's BLAS position, with the batch count as 14, or 0 if none is
+/// bad.
 int first_bad_parameter(const GemmCall& call) {
   const auto too_short = [](int ld, int rows) { return ld < 1 || ld < rows; };
   const std::initializer_list<std::pair<int, bool>> checks{
@@ -59,7 +62,7 @@ bool has_kernel(const GemmCall& call) {
   if (call.has_types(f32, f32, f32)) {
     return true;
   }
-  if (call.shortcut > Shortcut::none) {
+  if (call.precision > InputPrecision::full) {
     return false;
   }
   if (call.has_types(i8, i32, i32) || call.has_types(i8, f32, f32)) {
@@ -78,10 +81,10 @@ bool is_algorithm(int number) {
   return (number >= -1 && number <= 23) || (number >= first_tensor_algorithm && number <= 115);
 }
 
-// cuBLAS lists no error for a null matrix, so the device is left to fault on one.
-Verdict judge(const GemmCall& call) noexcept {
+// cuBLAS documents no error for a null matrix, so one causes a device fault instead.
+ArgumentCheck check_arguments(const GemmCall& call) noexcept {
   if (const int parameter = first_bad_parameter(call)) {
-    // The real library also prints this on stdout, where it can spoil a program's output.
+    // The real library also prints this on stdout, where it can corrupt a program's output.
     std::printf(" ** On entry to %cGEMM  parameter number %d had an illegal value\n",
                 call.scalar == Element::f64 ? 'D' : 'S', parameter);
     return {invalid_value};
@@ -92,20 +95,11 @@ Verdict judge(const GemmCall& call) noexcept {
   if (call.is_empty()) {
     return {success};
   }
-  return has_kernel(call) ? Verdict{.has_work = true} : Verdict{not_supported};
+  return has_kernel(call) ? ArgumentCheck{.has_work = true} : ArgumentCheck{not_supported};
 }
 
-template <class T>
-int typed_gemm(const char* name, BlasHandle handle, int op_a, int op_b, int m, int n, int k,
-               const T* alpha, const T* a, int lda, std::int64_t stride_a, const T* b, int ldb,
-               std::int64_t stride_b, const T* beta, T* c, int ldc, std::int64_t stride_c,
-               int batch) {
-  constexpr Element type = element_of<T>;
-  const GemmOperand left{a, type, lda, stride_a, decode_operation(op_a)};
-  const GemmOperand right{b, type, ldb, stride_b, decode_operation(op_b)};
-  const GemmOperand output{c, type, ldc, stride_c};
-  return translate(engine::gemm(nvidia_call(name), handle,
-                                {type, m, n, k, batch, alpha, beta, left, right, output}, judge));
+int run_gemm(const char* name, BlasHandle handle, const GemmCall& call) {
+  return translate(engine::gemm(nvidia_call(name), handle, call, check_arguments));
 }
 
 int mixed_gemm(const char* name, BlasHandle handle, int compute_type, int algorithm,
@@ -113,50 +107,21 @@ int mixed_gemm(const char* name, BlasHandle handle, int compute_type, int algori
   const auto* const compute = std::ranges::find(compute_types, compute_type, &ComputeType::number);
   if (compute != compute_types.end()) {
     call.scalar = compute->scalar;
-    call.shortcut = compute->shortcut;
+    call.precision = compute->precision;
   }
   // These algorithms permit half precision on f32 data, which keeps as many bits as TF32.
   if (algorithm >= first_tensor_algorithm && call.a.element == Element::f32 &&
-      call.shortcut == Shortcut::as_the_handle_says) {
-    call.shortcut = Shortcut::tf32;
+      call.precision == InputPrecision::from_handle) {
+    call.precision = InputPrecision::tf32;
   }
   call.algorithm = algorithm;
-  return translate(engine::gemm(nvidia_call(name), handle, call, judge));
+  return run_gemm(name, handle, call);
 }
 
 }  // namespace
 
-GPUVET_SIM_EXPORT int cublasSgemm_v2(BlasHandle handle, int op_a, int op_b, int m, int n, int k,
-                                     const float* alpha, const float* a, int lda, const float* b,
-                                     int ldb, const float* beta, float* c, int ldc) {
-  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c,
-                    ldc, 0, 1);
-}
-
-GPUVET_SIM_EXPORT int cublasDgemm_v2(BlasHandle handle, int op_a, int op_b, int m, int n, int k,
-                                     const double* alpha, const double* a, int lda, const double* b,
-                                     int ldb, const double* beta, double* c, int ldc) {
-  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c,
-                    ldc, 0, 1);
-}
-
-GPUVET_SIM_EXPORT int cublasSgemmStridedBatched(BlasHandle handle, int op_a, int op_b, int m, int n,
-                                                int k, const float* alpha, const float* a, int lda,
-                                                long long stride_a, const float* b, int ldb,
-                                                long long stride_b, const float* beta, float* c,
-                                                int ldc, long long stride_c, int batch) {
-  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, stride_a, b, ldb,
-                    stride_b, beta, c, ldc, stride_c, batch);
-}
-
-GPUVET_SIM_EXPORT int cublasDgemmStridedBatched(BlasHandle handle, int op_a, int op_b, int m, int n,
-                                                int k, const double* alpha, const double* a,
-                                                int lda, long long stride_a, const double* b,
-                                                int ldb, long long stride_b, const double* beta,
-                                                double* c, int ldc, long long stride_c, int batch) {
-  return typed_gemm(__func__, handle, op_a, op_b, m, n, k, alpha, a, lda, stride_a, b, ldb,
-                    stride_b, beta, c, ldc, stride_c, batch);
-}
+GPUVET_SIM_TYPED_GEMMS(float, cublasSgemm_v2, cublasSgemmStridedBatched)
+GPUVET_SIM_TYPED_GEMMS(double, cublasDgemm_v2, cublasDgemmStridedBatched)
 
 GPUVET_SIM_EXPORT int cublasGemmEx(BlasHandle handle, int op_a, int op_b, int m, int n, int k,
                                    const void* alpha, const void* a, int a_type, int lda,

@@ -42,4 +42,19 @@ inline int translate(Outcome outcome) {
   }
 }
 
+/// Returns the major version, minor version and patch level, which cuBLAS and cuBLASLt share.
+inline std::array<int, 3> cublas_version() {
+  constexpr std::array<std::array<int, 3>, 3> versions{{{11, 11, 3}, {12, 9, 1}, {13, 1, 0}}};
+  return versions[library_release - 11];
+}
+
+inline int write_cublas_property(const char* name, unsigned property, int* value) {
+  if (const Outcome outcome = engine::enter(nvidia_call(name)); !outcome.ok()) {
+    return outcome.verbatim ? outcome.code() : not_initialized;
+  }
+  return property < cublas_version().size()
+             ? translate(set_output({}, value, cublas_version()[property]))
+             : invalid_value;
+}
+
 }  // namespace gpuvet::sim::cublas

@@ -57,7 +57,7 @@ GPUVET_SIM_EXPORT int cuCtxGetDevice(int* device) {
 }
 
 GPUVET_SIM_EXPORT int cuCtxSynchronize() {
-  return engine::wait_for_context(driver_call(__func__)).code();
+  return engine::synchronize_context(driver_call(__func__)).code();
 }
 
 GPUVET_SIM_EXPORT int cuCtxGetDevice_v2(int* device, ContextHandle context) {
@@ -65,7 +65,7 @@ GPUVET_SIM_EXPORT int cuCtxGetDevice_v2(int* device, ContextHandle context) {
 }
 
 GPUVET_SIM_EXPORT int cuCtxSynchronize_v2(ContextHandle context) {
-  return engine::wait_for_context(driver_call(__func__), context).code();
+  return engine::synchronize_context(driver_call(__func__), context).code();
 }
 
 GPUVET_SIM_EXPORT int cuCtxGetLimit(std::size_t* value, int limit) {

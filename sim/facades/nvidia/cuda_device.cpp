@@ -5,7 +5,7 @@
 namespace gpuvet::sim {
 
 GPUVET_SIM_EXPORT int cuInit(unsigned flags) {
-  return engine::start_driver(driver_call(__func__), flags).code();
+  return engine::init_driver(driver_call(__func__), flags).code();
 }
 
 GPUVET_SIM_EXPORT int cuDriverGetVersion(int* version) {
@@ -17,31 +17,25 @@ GPUVET_SIM_EXPORT int cuDeviceGetCount(int* count) {
 }
 
 GPUVET_SIM_EXPORT int cuDeviceGet(int* handle, int device) {
-  DeviceFacts facts;
-  const Outcome outcome = engine::describe_device(driver_call(__func__), device, facts);
-  return answer(outcome, handle, device).code();
+  DeviceInfo info;
+  const Outcome outcome = engine::describe_device(driver_call(__func__), device, info);
+  return set_output(outcome, handle, device).code();
 }
 
 GPUVET_SIM_EXPORT int cuDeviceGetName(char* name, int size, int device) {
-  return write_name(driver_call(__func__), name, size, device).code();
+  return write_device_text(driver_call(__func__), DeviceText::name, name, size, device).code();
 }
 
 GPUVET_SIM_EXPORT int cuDeviceGetUuid(Uuid* uuid, int device) {
-  DeviceFacts facts;
-  const Outcome outcome = engine::describe_device(driver_call(__func__), device, facts);
-  return answer(outcome, uuid, facts.uuid).code();
+  return write_device_field(driver_call(__func__), device, &DeviceInfo::uuid, uuid).code();
 }
 
 GPUVET_SIM_EXPORT int cuDeviceGetUuid_v2(Uuid* uuid, int device) {
-  DeviceFacts facts;
-  const Outcome outcome = engine::describe_device(driver_call(__func__), device, facts);
-  return answer(outcome, uuid, facts.instance_uuid).code();
+  return write_device_field(driver_call(__func__), device, &DeviceInfo::instance_uuid, uuid).code();
 }
 
 GPUVET_SIM_EXPORT int cuDeviceTotalMem_v2(std::size_t* bytes, int device) {
-  DeviceFacts facts;
-  const Outcome outcome = engine::describe_device(driver_call(__func__), device, facts);
-  return answer(outcome, bytes, facts.memory_bytes).code();
+  return write_device_field(driver_call(__func__), device, &DeviceInfo::memory_bytes, bytes).code();
 }
 
 GPUVET_SIM_EXPORT int cuDeviceGetAttribute(int* value, int attribute, int device) {
@@ -49,13 +43,13 @@ GPUVET_SIM_EXPORT int cuDeviceGetAttribute(int* value, int attribute, int device
 }
 
 GPUVET_SIM_EXPORT int cuDeviceGetPCIBusId(char* text, int size, int device) {
-  return write_bus_id(driver_call(__func__), text, size, device).code();
+  return write_device_text(driver_call(__func__), DeviceText::bus_id, text, size, device).code();
 }
 
 GPUVET_SIM_EXPORT int cuDeviceComputeCapability(int* major, int* minor, int device) {
-  DeviceFacts facts;
-  const Outcome outcome = engine::describe_device(driver_call(__func__), device, facts);
-  return answer(answer(outcome, major, facts.major), minor, facts.minor).code();
+  DeviceInfo info;
+  const Outcome outcome = engine::describe_device(driver_call(__func__), device, info);
+  return set_output(set_output(outcome, major, info.major), minor, info.minor).code();
 }
 
 }  // namespace gpuvet::sim

@@ -6,7 +6,7 @@ namespace {
 struct DriverError {
   int code;
   const char* name;
-  const char* meaning;
+  const char* message;
 };
 
 const std::initializer_list<DriverError> driver_errors = {
@@ -50,7 +50,7 @@ const std::initializer_list<DriverError> driver_errors = {
     {999, "CUDA_ERROR_UNKNOWN", "the cause is not known"}};
 
 int explain(const char* call, int code, const char** text, const char* DriverError::* part) {
-  const Outcome outcome = answer(engine::enter(driver_call(call)), text, nullptr);
+  const Outcome outcome = set_output(engine::enter(driver_call(call)), text, nullptr);
   if (!outcome.ok()) {
     return outcome.code();
   }
@@ -70,7 +70,7 @@ GPUVET_SIM_EXPORT int cuGetErrorName(int error, const char** name) {
 }
 
 GPUVET_SIM_EXPORT int cuGetErrorString(int error, const char** text) {
-  return explain(__func__, error, text, &DriverError::meaning);
+  return explain(__func__, error, text, &DriverError::message);
 }
 
 }  // namespace gpuvet::sim

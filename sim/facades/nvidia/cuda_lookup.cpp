@@ -11,11 +11,11 @@ namespace {
 
 struct Revision {
   std::string_view function;
-  int since;  // The CUDA version from which the function's name means this one.
+  int since;  // The first CUDA version in which the base name resolves to this suffix.
   const char* suffix;
 };
 
-/// Of the simulated functions, oldest first. The versions are those of cudaTypedefs.h.
+/// The revisions of the simulated functions, oldest first. The versions come from cudaTypedefs.h.
 constexpr auto revisions = std::to_array<Revision>({
     {"cuCtxCreate", 3'020, "_v2"},
     {"cuCtxCreate", 11'040, "_v3"},
@@ -52,10 +52,10 @@ constexpr auto revisions = std::to_array<Revision>({
 
 constexpr std::uint64_t known_lookup_flags = 3;
 
-/// Through the dynamic linker, so that a function that the scenario removed is missing here too.
+/// Uses dlsym, so that a function that the scenario removed is missing here too.
 void* own_function(const std::string& name) {
   Dl_info self{};
-  ::dladdr(&library_copy, &self);
+  ::dladdr(&library_state, &self);
   void* const library = ::dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   if (library == nullptr) {
     return nullptr;
@@ -69,7 +69,7 @@ Outcome look_up(const char* call, const char* name, void** function, int version
                 std::uint64_t flags) {
   int supported = 0;
   const Outcome outcome =
-      answer(engine::cuda_driver_version(driver_call(call), &supported), function, nullptr);
+      set_output(engine::cuda_driver_version(driver_call(call), &supported), function, nullptr);
   if (!outcome.ok()) {
     return outcome;
   }
@@ -77,7 +77,7 @@ Outcome look_up(const char* call, const char* name, void** function, int version
     return {Status::invalid_value};
   }
   if (std::string_view(name).find('_') != std::string_view::npos) {
-    return {};  // Only base names are known.
+    return {};  // Names with a suffix are never found.
   }
   const char* suffix = "";
   for (const Revision& revision : revisions) {
@@ -91,7 +91,7 @@ Outcome look_up(const char* call, const char* name, void** function, int version
 
 }  // namespace
 
-int refuse_unsimulated(const char* name) {
+int fail_unsimulated(const char* name) {
   return engine::unsimulated(driver_call(name)).code();
 }
 
@@ -101,7 +101,7 @@ GPUVET_SIM_EXPORT int cuGetProcAddress(const char* name, void** function, int ve
   return (outcome.ok() && *function == nullptr ? Outcome{Status::not_found} : outcome).code();
 }
 
-// This one succeeds for a function that there is not.
+// Unlike the first version, this one returns success for an unknown function.
 GPUVET_SIM_EXPORT int cuGetProcAddress_v2(const char* name, void** function, int version,
                                           std::uint64_t flags, int* is_missing) {
   const Outcome outcome = look_up(__func__, name, function, version, flags);

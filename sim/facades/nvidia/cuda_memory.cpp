@@ -1,6 +1,6 @@
 #include "sim/facades/facade.h"
 
-// A CUdeviceptr is a 64-bit number, which is passed and stored as a pointer is.
+// A CUdeviceptr is a 64-bit integer, which has the same ABI as a pointer.
 
 namespace gpuvet::sim {
 namespace {
@@ -10,7 +10,7 @@ constexpr unsigned host_alloc_flags = 0x7;  // Portable, mapped and write-combin
 }  // namespace
 
 GPUVET_SIM_EXPORT int cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
-  return engine::measure_memory(driver_call(__func__), free, total).code();
+  return engine::memory_info(driver_call(__func__), free, total).code();
 }
 
 GPUVET_SIM_EXPORT int cuMemAlloc_v2(void** pointer, std::size_t bytes) {
@@ -69,17 +69,17 @@ GPUVET_SIM_EXPORT int cuMemsetD8Async(void* destination, unsigned char value, st
 }
 
 GPUVET_SIM_EXPORT int cuMemcpyHtoD_v2(void* destination, const void* source, std::size_t bytes) {
-  return copy_now(driver_call(__func__), destination, source, bytes, Direction::host_to_device)
+  return copy_sync(driver_call(__func__), destination, source, bytes, Direction::host_to_device)
       .code();
 }
 
 GPUVET_SIM_EXPORT int cuMemcpyDtoH_v2(void* destination, const void* source, std::size_t bytes) {
-  return copy_now(driver_call(__func__), destination, source, bytes, Direction::device_to_host)
+  return copy_sync(driver_call(__func__), destination, source, bytes, Direction::device_to_host)
       .code();
 }
 
 GPUVET_SIM_EXPORT int cuMemcpyDtoD_v2(void* destination, const void* source, std::size_t bytes) {
-  return copy_now(driver_call(__func__), destination, source, bytes, Direction::device_to_device)
+  return copy_sync(driver_call(__func__), destination, source, bytes, Direction::device_to_device)
       .code();
 }
 

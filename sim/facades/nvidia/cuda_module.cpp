@@ -5,11 +5,11 @@
 namespace gpuvet::sim {
 namespace {
 
-// In CUjit_option, each is followed by the option for its size.
+// CUjit_option values. The option for each log's size is the next value.
 constexpr int info_log_option = 3;
 constexpr int error_log_option = 5;
 
-/// A log among the options of cuModuleLoadDataEx.
+/// A log buffer passed in the options of cuModuleLoadDataEx.
 class JitLog {
  public:
   JitLog(int option, unsigned count, const int* options, void** values) {
@@ -21,7 +21,7 @@ class JitLog {
         buffer_.size = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(values[i]));
       }
     }
-    if (library_copy.is_stub || buffer_.data == nullptr || buffer_.size == 0) {
+    if (library_state.is_stub || buffer_.data == nullptr || buffer_.size == 0) {
       buffer_ = {};
     } else {
       buffer_.data[0] = '\0';
@@ -30,7 +30,8 @@ class JitLog {
 
   TextBuffer buffer() const { return buffer_; }
 
-  /// The size is a number in the place of a pointer, and comes back as the length of the text.
+  /// The size option holds an integer cast to a pointer. The driver replaces it with the text
+  /// length.
   void report_length() const {
     if (buffer_.data != nullptr) {
       const std::uintptr_t length = std::strlen(buffer_.data);
@@ -58,7 +59,7 @@ GPUVET_SIM_EXPORT int cuModuleLoadDataEx(ModuleHandle* module, const void* image
   const JitLog info(info_log_option, count, options, values);
   const JitLog errors(error_log_option, count, options, values);
   const bool has_options = count == 0 || (options != nullptr && values != nullptr);
-  // Without its options the call is as invalid as without an image.
+  // Null option arrays give the same error as a null image.
   const Outcome outcome = engine::load_module(driver_call(__func__), module,
                                               has_options ? image : nullptr, errors.buffer());
   info.report_length();
@@ -72,12 +73,12 @@ GPUVET_SIM_EXPORT int cuModuleUnload(ModuleHandle module) {
 
 GPUVET_SIM_EXPORT int cuModuleGetFunction(FunctionHandle* function, ModuleHandle module,
                                           const char* name) {
-  return engine::find_kernel(driver_call(__func__), function, module, name).code();
+  return engine::get_function(driver_call(__func__), function, module, name).code();
 }
 
 GPUVET_SIM_EXPORT int cuModuleGetGlobal_v2(void** pointer, std::size_t* bytes, ModuleHandle module,
                                            const char* name) {
-  return engine::find_global(driver_call(__func__), pointer, bytes, module, name).code();
+  return engine::get_global(driver_call(__func__), pointer, bytes, module, name).code();
 }
 
 GPUVET_SIM_EXPORT int cuFuncGetAttribute(int* value, int attribute, FunctionHandle function) {
@@ -92,7 +93,7 @@ GPUVET_SIM_EXPORT int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks,
                                                                   FunctionHandle function,
                                                                   int threads,
                                                                   std::size_t dynamic_bytes) {
-  return engine::resident_blocks(driver_call(__func__), blocks, function, threads, dynamic_bytes)
+  return engine::max_active_blocks(driver_call(__func__), blocks, function, threads, dynamic_bytes)
       .code();
 }
 

@@ -11,7 +11,7 @@ GPUVET_SIM_EXPORT int cuStreamDestroy_v2(StreamHandle stream) {
 }
 
 GPUVET_SIM_EXPORT int cuStreamSynchronize(StreamHandle stream) {
-  return engine::wait_for_stream(driver_call(__func__), stream).code();
+  return engine::synchronize_stream(driver_call(__func__), stream).code();
 }
 
 GPUVET_SIM_EXPORT int cuLaunchHostFunc(StreamHandle stream, void (*function)(void*), void* data) {
@@ -35,7 +35,7 @@ GPUVET_SIM_EXPORT int cuEventRecord(EventHandle event, StreamHandle stream) {
 }
 
 GPUVET_SIM_EXPORT int cuEventSynchronize(EventHandle event) {
-  return engine::wait_for_event(driver_call(__func__), event).code();
+  return engine::synchronize_event(driver_call(__func__), event).code();
 }
 
 GPUVET_SIM_EXPORT int cuEventQuery(EventHandle event) {
@@ -43,12 +43,12 @@ GPUVET_SIM_EXPORT int cuEventQuery(EventHandle event) {
 }
 
 GPUVET_SIM_EXPORT int cuEventElapsedTime(float* milliseconds, EventHandle start, EventHandle end) {
-  return engine::time_between(driver_call(__func__), milliseconds, start, end).code();
+  return engine::elapsed_time(driver_call(__func__), milliseconds, start, end).code();
 }
 
 GPUVET_SIM_EXPORT int cuEventElapsedTime_v2(float* milliseconds, EventHandle start,
                                             EventHandle end) {
-  return engine::time_between(driver_call(__func__), milliseconds, start, end).code();
+  return engine::elapsed_time(driver_call(__func__), milliseconds, start, end).code();
 }
 
 }  // namespace gpuvet::sim

@@ -1,9 +1,9 @@
 #include "sim/facades/facade.h"
 
-// These names resolve in the real driver, but cuda.h renames every call of them.
+// The real driver exports these old names, but cuda.h maps every call to the _v2 name.
 #define GPUVET_SIM_OLD_ABI(name)                                     \
   GPUVET_SIM_EXPORT int name() {                                     \
-    return engine::trap(driver_call(#name), old_abi_mistake).code(); \
+    return engine::trap(driver_call(#name), old_abi_message).code(); \
   }
 
 namespace gpuvet::sim {

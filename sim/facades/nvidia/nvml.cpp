@@ -9,7 +9,7 @@ namespace {
 
 constexpr int wrong_structure_version = 25;
 
-const StatusNames nvml_meanings = {{0, "Success"},
+const StatusNames nvml_messages = {{0, "Success"},
                                    {1, "Uninitialized"},
                                    {2, "Invalid Argument"},
                                    {3, "Not Supported"},
@@ -65,26 +65,26 @@ int start(const char* name, unsigned flags) {
     std::puts(stub_banner);
     return driver_not_loaded;
   }
-  return nvml_status(engine::start_nvml(nvml_call(name), flags));
+  return nvml_status(engine::init_nvml(nvml_call(name), flags));
 }
 
-/// `reading` is null if the caller named a clock or a sensor that there is not.
+/// `reading` is null if the caller named an unknown clock or sensor.
 template <class Number>
 int write_reading(const char* name, NvmlHandle device, std::int64_t Readings::* reading,
                   Number* value) {
-  SensorFacts facts;
-  if (const Outcome outcome = engine::read_sensors(nvml_call(name), device, facts); !outcome.ok()) {
+  SensorInfo info;
+  if (const Outcome outcome = engine::read_sensors(nvml_call(name), device, info); !outcome.ok()) {
     return nvml_status(outcome);
   }
   if (reading == nullptr) {
     return nvml_status({Status::invalid_value});
   }
-  // The sensors belong to the whole GPU.
-  const Outcome outcome{facts.is_instance ? Status::not_supported : Status::success};
-  return nvml_status(answer(outcome, value, static_cast<Number>(facts.readings.*reading)));
+  // A MIG instance has no sensors of its own.
+  const Outcome outcome{info.is_instance ? Status::not_supported : Status::success};
+  return nvml_status(set_output(outcome, value, static_cast<Number>(info.readings.*reading)));
 }
 
-/// The graphics, SM and video clocks are one here.
+/// The graphics, SM and video clocks all have the same simulated value.
 std::int64_t Readings::* pick_clock(unsigned type, std::int64_t Readings::* core,
                                     std::int64_t Readings::* memory) {
   const std::array clocks{core, core, memory, core};
@@ -92,13 +92,13 @@ std::int64_t Readings::* pick_clock(unsigned type, std::int64_t Readings::* core
 }
 
 Outcome read_memory(const char* name, NvmlHandle device, MemoryV2& memory) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(name), device, facts);
-  const std::uint64_t reserved = facts.readings.reserved_bytes;
-  memory = {memory_v2_version, facts.usable_bytes + reserved, reserved,
-            facts.usable_bytes - facts.used_bytes, facts.used_bytes};
+  SensorInfo info;
+  const Outcome outcome = engine::read_sensors(nvml_call(name), device, info);
+  const std::uint64_t reserved = info.readings.reserved_bytes;
+  memory = {memory_v2_version, info.usable_bytes + reserved, reserved,
+            info.usable_bytes - info.used_bytes, info.used_bytes};
   // Only a privileged user may read the memory of a GPU that is split into instances.
-  return outcome.ok() && facts.has_instance ? Outcome{Status::not_permitted} : outcome;
+  return outcome.ok() && info.has_instance ? Outcome{Status::not_permitted} : outcome;
 }
 
 }  // namespace
@@ -116,19 +116,19 @@ GPUVET_SIM_EXPORT int nvmlInitWithFlags(unsigned flags) {
 }
 
 GPUVET_SIM_EXPORT int nvmlShutdown() {
-  return nvml_status(engine::stop_nvml(nvml_call(__func__)));
+  return nvml_status(engine::shutdown_nvml(nvml_call(__func__)));
 }
 
 GPUVET_SIM_EXPORT const char* nvmlErrorString(int status) {
   return stub_banner != nullptr
              ? stub_banner
-             : name_status(nvml_call(__func__), status, nvml_meanings, "Unknown Error");
+             : name_status(nvml_call(__func__), status, nvml_messages, "Unknown Error");
 }
 
 GPUVET_SIM_EXPORT int nvmlSystemGetDriverVersion(char* version, unsigned size) {
-  SystemFacts facts;
-  const Outcome outcome = engine::describe_system(nvml_call(__func__), facts);
-  return write_text(outcome, version, size, facts.kernel_driver);
+  SystemInfo info;
+  const Outcome outcome = engine::describe_system(nvml_call(__func__), info);
+  return write_text(outcome, version, size, info.kernel_driver);
 }
 
 GPUVET_SIM_EXPORT int nvmlSystemGetCudaDriverVersion(int* version) {
@@ -139,12 +139,12 @@ GPUVET_SIM_EXPORT int nvmlSystemGetCudaDriverVersion_v2(int* version) {
   return nvml_status(engine::cuda_driver_version(nvml_call(__func__), version));
 }
 
-// This version counts the driver's reserve as used.
+// The first version counts the driver's reserved memory as used.
 GPUVET_SIM_EXPORT int nvmlDeviceGetMemoryInfo(NvmlHandle device, MemoryV1* memory) {
   MemoryV2 whole{};
   const Outcome outcome = read_memory(__func__, device, whole);
   return nvml_status(
-      answer(outcome, memory, {whole.total, whole.free, whole.used + whole.reserved}));
+      set_output(outcome, memory, {whole.total, whole.free, whole.used + whole.reserved}));
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetMemoryInfo_v2(NvmlHandle device, MemoryV2* memory) {
@@ -153,7 +153,7 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetMemoryInfo_v2(NvmlHandle device, MemoryV2* me
   if (outcome.ok() && memory != nullptr && memory->version != memory_v2_version) {
     return wrong_structure_version;
   }
-  return nvml_status(answer(outcome, memory, whole));
+  return nvml_status(set_output(outcome, memory, whole));
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetClockInfo(NvmlHandle device, unsigned type, unsigned* value) {
@@ -190,24 +190,24 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetPowerUsage(NvmlHandle device, unsigned* value
   return write_reading(__func__, device, &Readings::power_milliwatts, value);
 }
 
-// Only the GPU's average and instant power, which are one here. Each field has its own status.
+// Supports only average and instant power, which are equal here. Each field has its own status.
 GPUVET_SIM_EXPORT int nvmlDeviceGetFieldValues(NvmlHandle device, int count, FieldValue* fields) {
   constexpr unsigned average_power = 185;
   constexpr unsigned instant_power = 186;
   constexpr int unsigned_int = 1;
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
+  SensorInfo info;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, info);
   if (!outcome.ok() || fields == nullptr || count <= 0) {
     return nvml_status(outcome.ok() ? Outcome{Status::invalid_value} : outcome);
   }
   for (FieldValue& field : std::span(fields, count)) {
-    const bool is_known = !facts.is_instance && field.scope == 0 &&
+    const bool is_known = !info.is_instance && field.scope == 0 &&
                           (field.id == average_power ||
-                           (field.id == instant_power && facts.readings.instant_power != 0));
+                           (field.id == instant_power && info.readings.instant_power != 0));
     field.status = nvml_status({is_known ? Status::success : Status::not_supported});
     field.type = unsigned_int;
-    field.rest_of_union = UINT32_MAX;  // What nvml.h leaves undefined must not look usable.
-    field.value = is_known ? static_cast<unsigned>(facts.readings.power_milliwatts) : UINT32_MAX;
+    field.rest_of_union = UINT32_MAX;  // nvml.h leaves these bytes undefined.
+    field.value = is_known ? static_cast<unsigned>(info.readings.power_milliwatts) : UINT32_MAX;
   }
   return 0;
 }
@@ -220,14 +220,14 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetPowerManagementLimit(NvmlHandle device, unsig
   return write_reading(__func__, device, &Readings::power_limit_milliwatts, value);
 }
 
-// The percentages of the cores and the memory. Work runs only inside a call, so both are idle.
-// nvml.h says that a GPU in MIG mode has no utilisation rates.
+// GPU and memory utilisation are both 0, because simulated work runs only inside a call. nvml.h
+// says that a GPU in MIG mode has no utilisation rates.
 GPUVET_SIM_EXPORT int nvmlDeviceGetUtilizationRates(NvmlHandle device,
                                                     std::array<unsigned, 2>* rates) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
-  const bool is_mig = outcome.ok() && (facts.is_instance || facts.has_instance);
-  return nvml_status(answer(is_mig ? Outcome{Status::not_supported} : outcome, rates, {}));
+  SensorInfo info;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, info);
+  const bool is_mig = outcome.ok() && (info.is_instance || info.has_instance);
+  return nvml_status(set_output(is_mig ? Outcome{Status::not_supported} : outcome, rates, {}));
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetCurrentClocksEventReasons(NvmlHandle device,
@@ -249,7 +249,7 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetEccMode(NvmlHandle device, int* current, int*
   return status;
 }
 
-int refuse_unsimulated(const char* name) {
+int fail_unsimulated(const char* name) {
   return nvml_status(engine::unsimulated(nvml_call(name)));
 }
 

@@ -5,7 +5,7 @@
 namespace gpuvet::sim {
 namespace {
 
-/// The start of nvmlPciInfo_t. Callers of the functions before _v3 have no room for the rest.
+/// The first fields of nvmlPciInfo_t, which are all that the functions before _v3 write.
 struct LegacyPciInfo {
   std::array<char, 16> short_bus_id{};
   unsigned domain = 0;
@@ -21,25 +21,25 @@ struct PciInfo : LegacyPciInfo {
 };
 
 int count_devices(const char* name, unsigned* count) {
-  SystemFacts facts;
-  const Outcome outcome = engine::describe_system(nvml_call(name), facts);
-  return nvml_status(answer(outcome, count, facts.device_count));
+  SystemInfo info;
+  const Outcome outcome = engine::describe_system(nvml_call(name), info);
+  return nvml_status(set_output(outcome, count, info.device_count));
 }
 
-template <class Info>
-int write_pci_info(const char* name, NvmlHandle device, Info* info) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(name), device, facts);
+template <class Layout>
+int write_pci_info(const char* name, NvmlHandle device, Layout* out) {
+  SensorInfo info;
+  const Outcome outcome = engine::read_sensors(nvml_call(name), device, info);
   PciInfo pci;
-  pci.bus = facts.pci_bus & 0xffU;
+  pci.bus = info.pci_bus & 0xffU;
   std::snprintf(pci.short_bus_id.data(), pci.short_bus_id.size(), "0000:%02X:00.0", pci.bus);
   std::snprintf(pci.bus_id.data(), pci.bus_id.size(), "00000000:%02X:00.0", pci.bus);
-  return nvml_status(answer(outcome, info, pci));
+  return nvml_status(set_output(outcome, out, pci));
 }
 
 }  // namespace
 
-// The real unversioned functions leave out GPUs that the user may not access. Here there are none.
+// The real unversioned functions omit inaccessible GPUs. Every simulated GPU is accessible.
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetCount(unsigned* count) {
   return count_devices(__func__, count);
@@ -62,15 +62,15 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetHandleByUUID(const char* uuid, NvmlHandle* de
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetName(NvmlHandle device, char* text, unsigned size) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
-  return write_text(outcome, text, size, facts.name);
+  SensorInfo info;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, info);
+  return write_text(outcome, text, size, info.name);
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetUUID(NvmlHandle device, char* text, unsigned size) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
-  return write_text(outcome, text, size, facts.uuid.data());
+  SensorInfo info;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, info);
+  return write_text(outcome, text, size, info.uuid.data());
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetHandleByPciBusId(const char* bus_id, NvmlHandle* device) {
@@ -82,28 +82,28 @@ GPUVET_SIM_EXPORT int nvmlDeviceGetHandleByPciBusId_v2(const char* bus_id, NvmlH
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetIndex(NvmlHandle device, unsigned* index) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
-  return nvml_status(answer(outcome, index, facts.index));
+  SensorInfo info;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, info);
+  return nvml_status(set_output(outcome, index, info.index));
 }
 
 GPUVET_SIM_EXPORT int nvmlDeviceGetCudaComputeCapability(NvmlHandle device, int* major,
                                                          int* minor) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, facts);
-  return nvml_status(answer(answer(outcome, major, facts.major), minor, facts.minor));
+  SensorInfo info;
+  const Outcome outcome = engine::read_sensors(nvml_call(__func__), device, info);
+  return nvml_status(set_output(set_output(outcome, major, info.major), minor, info.minor));
 }
 
-GPUVET_SIM_EXPORT int nvmlDeviceGetPciInfo(NvmlHandle device, LegacyPciInfo* info) {
-  return write_pci_info(__func__, device, info);
+GPUVET_SIM_EXPORT int nvmlDeviceGetPciInfo(NvmlHandle device, LegacyPciInfo* out) {
+  return write_pci_info(__func__, device, out);
 }
 
-GPUVET_SIM_EXPORT int nvmlDeviceGetPciInfo_v2(NvmlHandle device, LegacyPciInfo* info) {
-  return write_pci_info(__func__, device, info);
+GPUVET_SIM_EXPORT int nvmlDeviceGetPciInfo_v2(NvmlHandle device, LegacyPciInfo* out) {
+  return write_pci_info(__func__, device, out);
 }
 
-GPUVET_SIM_EXPORT int nvmlDeviceGetPciInfo_v3(NvmlHandle device, PciInfo* info) {
-  return write_pci_info(__func__, device, info);
+GPUVET_SIM_EXPORT int nvmlDeviceGetPciInfo_v3(NvmlHandle device, PciInfo* out) {
+  return write_pci_info(__func__, device, out);
 }
 
 }  // namespace gpuvet::sim

@@ -21,28 +21,28 @@ struct ProcessInfo {
 
 template <class Info>
 int list_compute_processes(const char* name, NvmlHandle device, unsigned* count, Info* processes) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(name), device, facts);
+  SensorInfo info;
+  const Outcome outcome = engine::read_sensors(nvml_call(name), device, info);
   if (!outcome.ok() || count == nullptr || (*count > 0 && processes == nullptr)) {
     return nvml_status(outcome.ok() ? Outcome{Status::invalid_value} : outcome);
   }
-  const auto others = static_cast<unsigned>(facts.readings.other_processes);
-  const unsigned all = others + (facts.own_process ? 1 : 0);
+  const auto others = static_cast<unsigned>(info.readings.other_processes);
+  const unsigned all = others + (info.own_process ? 1 : 0);
   if (std::exchange(*count, all) < all) {
     return insufficient_size;
   }
   constexpr unsigned above_any_real_id = 1 << 23;
   for (unsigned i = 0; i < all; ++i) {
     processes[i] = i < others ? Info{above_any_real_id + i, 0}
-                              : Info{facts.own_process.value_or(0), facts.used_bytes};
+                              : Info{info.own_process.value_or(0), info.used_bytes};
   }
   return 0;
 }
 
 int count_graphics_processes(const char* name, NvmlHandle device, unsigned* count) {
-  SensorFacts facts;
-  const Outcome outcome = engine::read_sensors(nvml_call(name), device, facts);
-  return nvml_status(answer(outcome, count, 0));
+  SensorInfo info;
+  const Outcome outcome = engine::read_sensors(nvml_call(name), device, info);
+  return nvml_status(set_output(outcome, count, 0));
 }
 
 }  // namespace

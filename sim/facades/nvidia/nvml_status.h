@@ -10,7 +10,7 @@ inline constexpr int insufficient_size = 7;
 inline constexpr int driver_not_loaded = 9;
 
 inline Call nvml_call(const char* name) {
-  return {name, Vendor::nvidia, library_release, Api::nvml, &library_copy};
+  return {name, Vendor::nvidia, library_release, Api::nvml, &library_state};
 }
 
 inline int nvml_status(Outcome outcome) {
@@ -19,7 +19,7 @@ inline int nvml_status(Outcome outcome) {
   }
   switch (outcome.status) {
     case Status::success: return 0;
-    case Status::stub_library:  // It never starts.
+    case Status::stub_library:  // The stub never initialises.
     case Status::not_initialized: return 1;
     case Status::invalid_value: return 2;
     case Status::not_supported: return 3;

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "sim/engine/types.h"
+
+namespace gpuvet::sim {
+
+/// Ends a call with an error status that a correct program may encounter or provoke on purpose.
+class ApiError : public std::exception {
+ public:
+  explicit ApiError(Outcome outcome) : outcome_(outcome) {}
+  Outcome outcome() const { return outcome_; }
+
+ private:
+  Outcome outcome_;
+};
+
+/// Ends a call with an error status, and is reported as a bug in the calling program.
+class Misuse : public std::runtime_error {
+ public:
+  Misuse(Status status, const std::string& message) : runtime_error(message), status_(status) {}
+  Status status() const { return status_; }
+
+ private:
+  Status status_;
+};
+
+inline void require(bool condition, Status otherwise) {
+  if (!condition) {
+    throw ApiError({otherwise});
+  }
+}
+
+}  // namespace gpuvet::sim

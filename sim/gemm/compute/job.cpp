@@ -1,0 +1,52 @@
+#include "sim/gemm/compute/job.h"
+
+namespace gpuvet::sim {
+
+std::int64_t& GemmJob::extent(GemmPart part) {
+  switch (part) {
+    case GemmPart::m: return m;
+    case GemmPart::n: return n;
+    case GemmPart::k: return k;
+    default: return batch;
+  }
+}
+
+GemmJob GemmJob::subproblem(GemmPart part, std::int64_t first, std::int64_t count) const {
+  GemmJob piece = *this;
+  piece.extent(part) = count;
+  const auto advance = [&](Matrix& matrix, GemmPart rows, GemmPart columns) {
+    if (matrix.transposed) {
+      std::swap(rows, columns);
+    }
+    matrix.origin.batch += part == GemmPart::batch ? first : 0;
+    matrix.origin.row += part == rows ? first : 0;
+    matrix.origin.column += part == columns ? first : 0;
+  };
+  advance(piece.a, GemmPart::m, GemmPart::k);
+  advance(piece.b, GemmPart::k, GemmPart::n);
+  advance(piece.c, GemmPart::m, GemmPart::n);
+  advance(piece.d, GemmPart::m, GemmPart::n);
+  if (part == GemmPart::k && first != 0) {
+    // Later parts of k accumulate onto the output of the earlier ones.
+    piece.c = d;
+    piece.beta = 1;
+    piece.offsets = {};
+  }
+  return piece;
+}
+
+const Matrix& GemmJob::operand(GemmPart part) const {
+  switch (part) {
+    case GemmPart::a: return a;
+    case GemmPart::b: return b;
+    default: return d;
+  }
+}
+
+Coord GemmJob::shape(GemmPart part) const {
+  const std::int64_t rows = part == GemmPart::b ? k : m;
+  const std::int64_t columns = part == GemmPart::a ? k : n;
+  return operand(part).transposed ? Coord{batch, columns, rows} : Coord{batch, rows, columns};
+}
+
+}  // namespace gpuvet::sim
