@@ -106,8 +106,10 @@ function(add_api api)
     target_sources(gpuvet_sim_${api} PRIVATE "${source}")
   endif()
   target_include_directories(gpuvet_sim_${api} PRIVATE "${PROJECT_SOURCE_DIR}")
+  # No facade throws. Without -fno-exceptions, -O0 would make each one depend on the C++ runtime.
+  target_compile_options(gpuvet_sim_${api} PRIVATE -O0 -fno-exceptions)
   # Callers declare these functions with types of their own, which this check would reject.
-  target_compile_options(gpuvet_sim_${api} PRIVATE -O0 $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+  target_compile_options(gpuvet_sim_${api} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endfunction()
 
 foreach(source nvidia/cudart nvidia/cublasLt nvidia/nvrtc amd/hiprtc amd/hipblaslt amd/amd_smi cpu_blas facade)

@@ -144,7 +144,7 @@ Outcome nvml_device_named(const Call& call, const char* name, NvmlHandle* handle
 Outcome nvml_device_on_bus(const Call& call, const char* bus_id, NvmlHandle* handle) noexcept;
 Outcome read_sensors(const Call& call, NvmlHandle handle, SensorInfo& info) noexcept;
 
-// blas_api.cpp and gemm_api.cpp. invalid_handle means a bad BLAS handle, and invalid_value a bad
+// blas_api.cpp. invalid_handle means a bad BLAS handle, and invalid_value a bad
 // stream or mode.
 
 Outcome create_blas(const Call& call, BlasHandle* handle) noexcept;

@@ -49,16 +49,17 @@ CommandSyntax exercise_syntax(ExerciseOptions& options) {
   ExerciseSettings& settings = options.settings;
   const FlagGroup stack{
       "Simulated stack (give one at most)",
-      {{"--vendor", "nvidia|amd", "Use only this vendor's stack (each that the program uses)",
+      {{"--vendor", "nvidia|amd",
+        "Use only this vendor's stack (default: each that the program uses)",
         [&](Value value) { options.vendor = parse_vendor(value); }},
        {"--scenario", "SCENARIO",
-        "Start from this healthy stack (the release that suits the program)",
+        "Start from this healthy stack (default: the best release for the program)",
         [&](Value value) { settings.scenarios = {value}; }}}};
   const FlagGroup runs{"Runs",
                        {{"--timeout", "SECONDS",
-                         "Count a run as hung after this (10 times the healthy run, at least 5)",
+                         "Time limit per run (default: 10 times the healthy run, at least 5)",
                          [&](Value value) { settings.timeout = parse_timeout(value); }},
-                        {"--jobs", "N", "Run up to N copies of the program at once (1)",
+                        {"--jobs", "N", "Run up to N copies of the program at once (default: 1)",
                          [&](Value value) { settings.jobs = parse_jobs(value); }}}};
   const FlagGroup output{
       "Output",

@@ -16,6 +16,16 @@
                {10, prefix "_ERROR_NAME_EXPRESSION_NOT_VALID"},            \
                {11, prefix "_ERROR_INTERNAL_ERROR"}})
 
+// Defines the two entry points that return the size and the contents of one part of a program.
+#define GPUVET_SIM_PROGRAM_PART(get_size, get, part)                                             \
+  GPUVET_SIM_EXPORT int get_size(ProgramHandle program, std::size_t* size) {                     \
+    return compiler_status(engine::read_program(GPUVET_SIM_CALL, program, part, size, nullptr)); \
+  }                                                                                              \
+  GPUVET_SIM_EXPORT int get(ProgramHandle program, char* contents) {                             \
+    return compiler_status(                                                                      \
+        engine::read_program(GPUVET_SIM_CALL, program, part, nullptr, contents));                \
+  }
+
 namespace gpuvet::sim {
 
 /// NVRTC and hipRTC use the same status codes.

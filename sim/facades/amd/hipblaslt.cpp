@@ -3,6 +3,14 @@
 namespace gpuvet::sim::hipblaslt {
 namespace {
 
+const Attributes operation_attributes = {
+    GPUVET_SIM_ATTRIBUTE(0, transpose_a), GPUVET_SIM_ATTRIBUTE(1, transpose_b),
+    GPUVET_SIM_ATTRIBUTE(5, scale_a), GPUVET_SIM_ATTRIBUTE(6, scale_b)};
+const Attributes layout_attributes = {GPUVET_SIM_ATTRIBUTE(0, batch),
+                                      GPUVET_SIM_ATTRIBUTE(1, stride)};
+const Attributes preference_attributes = {GPUVET_SIM_ATTRIBUTE(1, workspace_limit)};
+constexpr std::size_t algorithm_bytes = 24;  // The size of hipblasLtMatmulAlgo_t.
+
 int translate(Outcome outcome) {
   if (outcome.verbatim) {
     return outcome.code();
@@ -33,39 +41,6 @@ GPUVET_SIM_EXPORT int hipblasLtMatmulDescCreate(DescriptorHandle* handle, int co
       .transpose_a = cblas_no_transpose,
       .transpose_b = cblas_no_transpose};
   return translate(engine::create_descriptor(amd_call(__func__), handle, operation));
-}
-
-GPUVET_SIM_EXPORT int hipblasLtMatmulDescSetAttribute(DescriptorHandle handle, int attribute,
-                                                      const void* value, std::size_t bytes) {
-  const DescriptorField field = field_of(
-      attribute, {GPUVET_SIM_ATTRIBUTE(0, transpose_a), GPUVET_SIM_ATTRIBUTE(1, transpose_b),
-                  GPUVET_SIM_ATTRIBUTE(5, scale_a), GPUVET_SIM_ATTRIBUTE(6, scale_b)});
-  return translate(engine::set_descriptor(amd_call(__func__), handle, DescriptorKind::operation,
-                                          field, value, bytes));
-}
-
-GPUVET_SIM_EXPORT int hipblasLtMatrixLayoutSetAttribute(DescriptorHandle handle, int attribute,
-                                                        const void* value, std::size_t bytes) {
-  const DescriptorField field =
-      field_of(attribute, {GPUVET_SIM_ATTRIBUTE(0, batch), GPUVET_SIM_ATTRIBUTE(1, stride)});
-  return translate(engine::set_descriptor(amd_call(__func__), handle, DescriptorKind::layout, field,
-                                          value, bytes));
-}
-
-GPUVET_SIM_EXPORT int hipblasLtMatmulPreferenceSetAttribute(DescriptorHandle handle, int attribute,
-                                                            const void* value, std::size_t bytes) {
-  const DescriptorField field = field_of(attribute, {GPUVET_SIM_ATTRIBUTE(1, workspace_limit)});
-  return translate(engine::set_descriptor(amd_call(__func__), handle, DescriptorKind::preference,
-                                          field, value, bytes));
-}
-
-GPUVET_SIM_EXPORT int hipblasLtMatmulAlgoGetHeuristic(BlasHandle handle, DescriptorHandle operation,
-                                                      DescriptorHandle a, DescriptorHandle b,
-                                                      DescriptorHandle c, DescriptorHandle d,
-                                                      DescriptorHandle preference, int wanted,
-                                                      HeuristicResult<24>* results, int* found) {
-  return translate(run_heuristic(amd_call(__func__), handle, {operation, a, b, c, d}, preference,
-                                 wanted, results, found));
 }
 
 #define GPUVET_SIM_API(name) hipblasLt##name

@@ -2,6 +2,21 @@
 #include "sim/facades/nvidia/cublas_status.h"
 
 namespace gpuvet::sim::cublas {
+namespace {
+
+const Attributes operation_attributes = {
+    GPUVET_SIM_ATTRIBUTE(3, transpose_a), GPUVET_SIM_ATTRIBUTE(4, transpose_b),
+    GPUVET_SIM_ATTRIBUTE(17, scale_a), GPUVET_SIM_ATTRIBUTE(18, scale_b),
+    GPUVET_SIM_ATTRIBUTE(25, fast_accumulation)};
+const Attributes layout_attributes = {GPUVET_SIM_ATTRIBUTE(5, batch),
+                                      GPUVET_SIM_ATTRIBUTE(6, stride)};
+const Attributes preference_attributes = {
+    GPUVET_SIM_ATTRIBUTE(1, workspace_limit), GPUVET_SIM_ATTRIBUTE(3, reductions),
+    GPUVET_SIM_ATTRIBUTE(5, alignment_a),     GPUVET_SIM_ATTRIBUTE(6, alignment_b),
+    GPUVET_SIM_ATTRIBUTE(7, alignment_c),     GPUVET_SIM_ATTRIBUTE(8, alignment_d)};
+constexpr std::size_t algorithm_bytes = 64;  // The size of cublasLtMatmulAlgo_t.
+
+}  // namespace
 
 GPUVET_SIM_EXPORT int cublasLtGetProperty(unsigned property, int* value) {
   return write_cublas_property(__func__, property, value);
@@ -26,43 +41,6 @@ GPUVET_SIM_EXPORT int cublasLtMatmulDescCreate(DescriptorHandle* handle, int com
                                                      : Element::other,
       .precision = compute == 77 ? InputPrecision::tf32 : InputPrecision::from_handle};
   return translate(engine::create_descriptor(nvidia_call(__func__), handle, operation));
-}
-
-GPUVET_SIM_EXPORT int cublasLtMatmulDescSetAttribute(DescriptorHandle handle, int attribute,
-                                                     const void* value, std::size_t bytes) {
-  const DescriptorField field = field_of(
-      attribute, {GPUVET_SIM_ATTRIBUTE(3, transpose_a), GPUVET_SIM_ATTRIBUTE(4, transpose_b),
-                  GPUVET_SIM_ATTRIBUTE(17, scale_a), GPUVET_SIM_ATTRIBUTE(18, scale_b),
-                  GPUVET_SIM_ATTRIBUTE(25, fast_accumulation)});
-  return translate(engine::set_descriptor(nvidia_call(__func__), handle, DescriptorKind::operation,
-                                          field, value, bytes));
-}
-
-GPUVET_SIM_EXPORT int cublasLtMatrixLayoutSetAttribute(DescriptorHandle handle, int attribute,
-                                                       const void* value, std::size_t bytes) {
-  const DescriptorField field =
-      field_of(attribute, {GPUVET_SIM_ATTRIBUTE(5, batch), GPUVET_SIM_ATTRIBUTE(6, stride)});
-  return translate(engine::set_descriptor(nvidia_call(__func__), handle, DescriptorKind::layout,
-                                          field, value, bytes));
-}
-
-GPUVET_SIM_EXPORT int cublasLtMatmulPreferenceSetAttribute(DescriptorHandle handle, int attribute,
-                                                           const void* value, std::size_t bytes) {
-  const DescriptorField field = field_of(
-      attribute, {GPUVET_SIM_ATTRIBUTE(1, workspace_limit), GPUVET_SIM_ATTRIBUTE(3, reductions),
-                  GPUVET_SIM_ATTRIBUTE(5, alignment_a), GPUVET_SIM_ATTRIBUTE(6, alignment_b),
-                  GPUVET_SIM_ATTRIBUTE(7, alignment_c), GPUVET_SIM_ATTRIBUTE(8, alignment_d)});
-  return translate(engine::set_descriptor(nvidia_call(__func__), handle, DescriptorKind::preference,
-                                          field, value, bytes));
-}
-
-GPUVET_SIM_EXPORT int cublasLtMatmulAlgoGetHeuristic(BlasHandle handle, DescriptorHandle operation,
-                                                     DescriptorHandle a, DescriptorHandle b,
-                                                     DescriptorHandle c, DescriptorHandle d,
-                                                     DescriptorHandle preference, int wanted,
-                                                     HeuristicResult<64>* results, int* found) {
-  return translate(run_heuristic(nvidia_call(__func__), handle, {operation, a, b, c, d}, preference,
-                                 wanted, results, found));
 }
 
 // Attribute 0 is the algorithm's id. The tile and all other attributes are 0.

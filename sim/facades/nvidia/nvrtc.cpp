@@ -13,28 +13,11 @@ GPUVET_SIM_EXPORT const char* nvrtcGetErrorString(int status) {
                      "NVRTC_ERROR unknown");
 }
 
-GPUVET_SIM_EXPORT int nvrtcGetPTXSize(ProgramHandle program, std::size_t* size) {
-  return compiler_status(
-      engine::read_program(nvidia_call(__func__), program, ProgramPart::ptx, size, nullptr));
-}
-
-GPUVET_SIM_EXPORT int nvrtcGetPTX(ProgramHandle program, char* contents) {
-  return compiler_status(
-      engine::read_program(nvidia_call(__func__), program, ProgramPart::ptx, nullptr, contents));
-}
-
-GPUVET_SIM_EXPORT int nvrtcGetCUBINSize(ProgramHandle program, std::size_t* size) {
-  return compiler_status(
-      engine::read_program(nvidia_call(__func__), program, ProgramPart::binary, size, nullptr));
-}
-
-GPUVET_SIM_EXPORT int nvrtcGetCUBIN(ProgramHandle program, char* contents) {
-  return compiler_status(
-      engine::read_program(nvidia_call(__func__), program, ProgramPart::binary, nullptr, contents));
-}
-
 #define GPUVET_SIM_API(name) nvrtc##name
 #define GPUVET_SIM_CALL nvidia_call(__func__)
+GPUVET_SIM_PROGRAM_PART(nvrtcGetProgramLogSize, nvrtcGetProgramLog, ProgramPart::log)
+GPUVET_SIM_PROGRAM_PART(nvrtcGetPTXSize, nvrtcGetPTX, ProgramPart::ptx)
+GPUVET_SIM_PROGRAM_PART(nvrtcGetCUBINSize, nvrtcGetCUBIN, ProgramPart::binary)
 #include "sim/facades/shared/compiler.inc"
 
 }  // namespace gpuvet::sim

@@ -18,15 +18,5 @@ GPUVET_SIM_EXPORT int GPUVET_SIM_API(CompileProgram)(ProgramHandle program, int 
   return compiler_status(engine::compile_program(GPUVET_SIM_CALL, program, count, options));
 }
 
-GPUVET_SIM_EXPORT int GPUVET_SIM_API(GetProgramLogSize)(ProgramHandle program, std::size_t* size) {
-  return compiler_status(
-      engine::read_program(GPUVET_SIM_CALL, program, ProgramPart::log, size, nullptr));
-}
-
-GPUVET_SIM_EXPORT int GPUVET_SIM_API(GetProgramLog)(ProgramHandle program, char* contents) {
-  return compiler_status(
-      engine::read_program(GPUVET_SIM_CALL, program, ProgramPart::log, nullptr, contents));
-}
-
 #undef GPUVET_SIM_API
 #undef GPUVET_SIM_CALL

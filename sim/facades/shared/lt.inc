@@ -1,5 +1,5 @@
-// The entry points that differ between cuBLASLt and hipBLASLt only in their prefix. They return
-// the including library's `translate`.
+// The entry points that cuBLASLt and hipBLASLt share. They use the including library's `translate`,
+// its three tables of attributes, and its `algorithm_bytes`.
 // The including file defines GPUVET_SIM_API, which adds the prefix, and GPUVET_SIM_CALL.
 
 GPUVET_SIM_EXPORT int GPUVET_SIM_API(Create)(BlasHandle* handle) {
@@ -32,6 +32,35 @@ GPUVET_SIM_EXPORT int GPUVET_SIM_API(MatrixLayoutDestroy)(DescriptorHandle handl
 
 GPUVET_SIM_EXPORT int GPUVET_SIM_API(MatmulPreferenceDestroy)(DescriptorHandle handle) {
   return translate(engine::destroy_descriptor(GPUVET_SIM_CALL, handle, DescriptorKind::preference));
+}
+
+GPUVET_SIM_EXPORT int GPUVET_SIM_API(MatmulDescSetAttribute)(DescriptorHandle handle, int attribute,
+                                                             const void* value, std::size_t bytes) {
+  return translate(engine::set_descriptor(GPUVET_SIM_CALL, handle, DescriptorKind::operation,
+                                          field_of(attribute, operation_attributes), value, bytes));
+}
+
+GPUVET_SIM_EXPORT int GPUVET_SIM_API(MatrixLayoutSetAttribute)(DescriptorHandle handle,
+                                                               int attribute, const void* value,
+                                                               std::size_t bytes) {
+  return translate(engine::set_descriptor(GPUVET_SIM_CALL, handle, DescriptorKind::layout,
+                                          field_of(attribute, layout_attributes), value, bytes));
+}
+
+GPUVET_SIM_EXPORT int GPUVET_SIM_API(MatmulPreferenceSetAttribute)(DescriptorHandle handle,
+                                                                   int attribute, const void* value,
+                                                                   std::size_t bytes) {
+  return translate(engine::set_descriptor(GPUVET_SIM_CALL, handle, DescriptorKind::preference,
+                                          field_of(attribute, preference_attributes), value,
+                                          bytes));
+}
+
+GPUVET_SIM_EXPORT int GPUVET_SIM_API(MatmulAlgoGetHeuristic)(
+    BlasHandle handle, DescriptorHandle operation, DescriptorHandle a, DescriptorHandle b,
+    DescriptorHandle c, DescriptorHandle d, DescriptorHandle preference, int wanted,
+    HeuristicResult<algorithm_bytes>* results, int* found) {
+  return translate(run_heuristic(GPUVET_SIM_CALL, handle, {operation, a, b, c, d}, preference,
+                                 wanted, results, found));
 }
 
 GPUVET_SIM_EXPORT int GPUVET_SIM_API(Matmul)(

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "core/rounding.h"
 #include "sim/gemm/compute/job.h"
 #include "sim/gemm/compute/unit_kernel.h"
 
@@ -11,10 +12,6 @@ namespace gpuvet::sim {
 namespace {
 
 constexpr std::int64_t block_size = 256;  // The block size along m, n and k.
-
-constexpr std::int64_t padded(std::int64_t count, std::int64_t unit) {
-  return (count + unit - 1) / unit * unit;
-}
 
 struct Range {
   std::int64_t first;
@@ -72,8 +69,8 @@ class BlockKernel {
     batch_index_ = batch_index;
     rows_ = rows;
     columns_ = columns;
-    ld_ = padded(rows.count, tile_rows<T>);
-    accumulators_.assign(ld_ * padded(columns.count, tile_columns), 0);
+    ld_ = round_up(rows.count, tile_rows<T>);
+    accumulators_.assign(ld_ * round_up(columns.count, tile_columns), 0);
     if (k_ > job_.accumulation.slice) {
       add_slices();
     } else {
@@ -89,7 +86,7 @@ class BlockKernel {
   template <std::int64_t Width>
   void pack(const Matrix& matrix, bool stored_along_k, Range across, Range depth,
             std::vector<T>& panels) {
-    panels.assign(padded(across.count, Width) * depth.count, 0);
+    panels.assign(round_up(across.count, Width) * depth.count, 0);
     const Range rows = stored_along_k ? depth : across;
     const Range columns = stored_along_k ? across : depth;
     for (std::int64_t column = 0; column < columns.count; ++column) {
@@ -149,7 +146,7 @@ class BlockKernel {
         round_mantissa<T>(*accumulation.mantissa_bits, true, accumulators);
       }
     };
-    const std::int64_t slices = padded(k_, accumulation.slice) / accumulation.slice;
+    const std::int64_t slices = divide_up(k_, accumulation.slice);
     for (std::int64_t turn = 0; turn < slices; ++turn) {
       const std::int64_t first = (accumulation.first_slice + turn) % slices * accumulation.slice;
       partials_.assign(accumulators_.size(), 0);
