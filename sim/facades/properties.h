@@ -2,7 +2,6 @@
 
 #include <cstdio>
 #include <cstring>
-#include <string_view>
 
 #include "sim/facades/attributes.h"
 
@@ -44,7 +43,7 @@ inline Outcome write_properties(const Call& call, void* properties, int device,
   const auto block = [&](int axis) { return max_block_size(call.vendor, limits, axis); };
   const auto grid = [&](int axis) { return max_grid_size(call.vendor, axis); };
   std::memset(bytes, 0, layout.size);
-  std::string_view(info.name).copy(bytes, 255);
+  std::snprintf(bytes, 256, "%s", info.name);
   put(layout.total_memory, info.memory_bytes,
       static_cast<std::size_t>(limits.shared_bytes_per_block), limits.registers_per_block,
       limits.warp_size);
@@ -60,7 +59,7 @@ inline Outcome write_properties(const Call& call, void* properties, int device,
     put(layout.uuid, info.uuid);
   }
   if (layout.architecture != 0) {
-    std::string_view(info.architecture).copy(bytes + layout.architecture, 255);
+    std::snprintf(bytes + layout.architecture, 256, "%s", info.architecture);
   }
   return {};
 }

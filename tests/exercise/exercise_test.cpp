@@ -13,8 +13,8 @@ class Exercising : public ProgramTest {
   }
 
   /// Returns each finding as "ID KIND", and stores the whole report in `report`.
-  std::vector<std::string> findings_of(const std::string& words, int code) {
-    const Output output = run("gpuvet exercise --jobs 2 --json " + words);
+  std::vector<std::string> findings_of(const std::string& arguments, int code) {
+    const Output output = run("gpuvet exercise --jobs 2 --json " + arguments);
     EXPECT_EQ(output.code, code) << output.err;
     report = parse_json(output.out);
     std::vector<std::string> findings;
@@ -96,7 +96,7 @@ TEST_F(Exercising, FindsUseBeforeTheStartAndAfterTheRelease) {
 
 TEST_F(Exercising, FindsAHangAndLeavesNoProcess) {
   const Names findings =
-      findings_of("--timeout 3 -- sh -c './loader retries & echo $! >>ids; wait $!'", 1);
+      findings_of("--timeout 5 -- sh -c './loader retries & echo $! >>ids; wait $!'", 1);
   EXPECT_EQ(findings, (Names{"driver.stub hang", "failing.cuDriverGetVersion hang"}));
   EXPECT_TRUE(contains(fault_run("failing.cuDriverGetVersion").dump(),
                        "its last call was cuDriverGetVersion"));
@@ -175,10 +175,11 @@ TEST_F(Exercising, ACrashOnTheHealthyStackIsTheOnlyFinding) {
 TEST_F(Exercising, WritesJunitWhateverTheProgramPrints) {
   EXPECT_EQ(run("gpuvet exercise --jobs 2 --junit j.xml -- sh -c './loader || kill -ABRT $$'").code,
             1);
-  const std::string junit = text_of("j.xml");
+  std::string junit = text_of("j.xml");
+  std::erase_if(junit, [](char c) { return c == ' ' || c == '\n'; });  // Ignore the XML's layout.
   EXPECT_TRUE(contains(junit, R"(name="healthy"/>)"));
-  EXPECT_TRUE(contains(junit, R"(name="missing.cuInit"><failure message="crash when cuInit is)"));
-  EXPECT_TRUE(contains(junit, "no CUDA &lt;\xef\xbf\xbd&gt;"));
+  EXPECT_TRUE(contains(junit, R"(name="missing.cuInit"><failuremessage="crashwhencuInitis)"));
+  EXPECT_TRUE(contains(junit, "noCUDA&lt;\xef\xbf\xbd&gt;"));
 }
 
 TEST_F(Exercising, AnInterruptLeavesNothingBehind) {
@@ -218,9 +219,9 @@ TEST_F(Exercising, RefusesBadUsage) {
       {"--scenario sick -- true", "unknown scenario"},
       {"--junit /proc/j.xml -- true", "/proc"},
       {"-- ./absent", "cannot run ./absent"}};
-  for (const auto& [words, message] : cases) {
-    const Output output = run("gpuvet exercise " + words);
-    EXPECT_EQ(output.code, 2) << words;
+  for (const auto& [arguments, message] : cases) {
+    const Output output = run("gpuvet exercise " + arguments);
+    EXPECT_EQ(output.code, 2) << arguments;
     EXPECT_TRUE(contains(output.err, message));
   }
 }

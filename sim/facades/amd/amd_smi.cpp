@@ -1,6 +1,7 @@
 #include <atomic>
+#include <cstdio>
 #include <cstring>
-#include <string_view>
+#include <utility>
 
 #include "sim/facades/facade.h"
 
@@ -49,9 +50,8 @@ int write_partition(const char* name, NvmlHandle gpu, const char* SensorInfo::* 
     if (info.major != 9 || info.minor < 4) {
       return not_supported;
     }
-    const std::string_view whole = info.*mode;
-    text[whole.copy(text, size - 1)] = '\0';
-    return whole.size() < size ? success : insufficient_size;
+    const int length = std::snprintf(text, size, "%s", info.*mode);
+    return std::cmp_less(length, size) ? success : insufficient_size;
   });
 }
 
@@ -107,7 +107,7 @@ GPUVET_SIM_EXPORT int amdsmi_get_gpu_bdf_id(NvmlHandle gpu, std::uint64_t* id) {
 GPUVET_SIM_EXPORT int amdsmi_get_gpu_asic_info(NvmlHandle gpu, char* out) {
   return with_sensors(__func__, gpu, out, [&](const SensorInfo& info) {
     std::memset(out, 0, library_release < 7 ? 448 : 896);
-    std::string_view(info.name).copy(out, 63);
+    std::snprintf(out, 64, "%s", info.name);
     return success;
   });
 }
