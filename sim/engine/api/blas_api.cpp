@@ -1,13 +1,14 @@
 #include "sim/engine/api.h"
-#include "sim/engine/blas_modes.h"
 #include "sim/engine/dispatch.h"
+#include "sim/engine/gemm/blas_modes.h"
+#include "sim/engine/gemm/gemm_work.h"
 
 namespace gpuvet::sim::engine {
 
 Outcome create_blas(const Call& call, BlasHandle* handle) noexcept {
-  return dispatch_plain(call, {}, [&](Machine& machine) {
+  return dispatch(call, {}, [&](Machine& machine) {
     require(handle != nullptr, Status::invalid_handle);
-    require(!machine.queues[machine.current_device()].is_poisoned(), Status::not_initialized);
+    require(!machine.queues[machine.current_device()].has_sticky_error(), Status::not_initialized);
     *handle = machine.blas_contexts.add(
         {.device = machine.current_device(),
          .context = machine.thread().context,
@@ -17,17 +18,18 @@ Outcome create_blas(const Call& call, BlasHandle* handle) noexcept {
 }
 
 Outcome destroy_blas(const Call& call, BlasHandle handle) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing, .always_acts = true}, [&](Machine& machine) {
-    const BlasContext context = machine.blas_contexts.remove(handle);
-    // cuBLAS promises to synchronise the device here. rocBLAS does not.
-    if (call.vendor == Vendor::nvidia) {
-      machine.queues[context.device].finish_all();
-    }
-  });
+  return dispatch(call, {.needs = Need::nothing, .runs_despite_failure = true},
+                  [&](Machine& machine) {
+                    const BlasContext context = machine.blas_contexts.remove(handle);
+                    // cuBLAS promises to synchronise the device here. rocBLAS does not.
+                    if (call.vendor == Vendor::nvidia) {
+                      machine.queues[context.device].finish_all();
+                    }
+                  });
 }
 
 Outcome set_blas_stream(const Call& call, BlasHandle handle, StreamHandle stream) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::nothing}, [&](Machine& machine) {
     BlasContext& context = machine.blas_contexts.at(handle);
     const Stream target = machine.find_stream(stream, Status::invalid_value);
     if (target.handle != StreamHandle::null && target.device != context.device) {
@@ -38,17 +40,49 @@ Outcome set_blas_stream(const Call& call, BlasHandle handle, StreamHandle stream
 }
 
 Outcome set_blas_mode(const Call& call, BlasHandle handle, BlasMode mode, int value) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::nothing}, [&](Machine& machine) {
     BlasContext& context = machine.blas_contexts.at(handle);
     set_mode(call, machine.scenario.devices[context.device], context, mode, value);
   });
 }
 
 Outcome get_blas_mode(const Call& call, BlasHandle handle, BlasMode mode, int* value) noexcept {
-  return dispatch_plain(call, {.needs = Need::nothing}, [&](Machine& machine) {
+  return dispatch(call, {.needs = Need::nothing}, [&](Machine& machine) {
     BlasContext& context = machine.blas_contexts.at(handle);
     require(value != nullptr, Status::invalid_value);
     *value = context.mode(mode);
+  });
+}
+
+Outcome gemm(const Call& call, BlasHandle handle, const GemmCall& arguments,
+             GemmValidator validate) noexcept {
+  GemmInfo info;
+  const auto describe = [&](Machine& machine) {
+    info = record_gemm(machine, handle, arguments);
+    return &info;
+  };
+  const CallTraits traits{.needs = Need::nothing, .gemm = describe};
+  return dispatch(call, traits, [&](Machine& machine, const ActiveFaults& faults) {
+    const Scenario& scenario = machine.scenario;
+    const BlasContext& context = current_context(machine, handle);
+    chatter_if_allowed(scenario, call.name);
+    const ArgumentCheck check = validate(arguments);
+    if (check.status != 0 && !faults.has(Action::accept_bad_arguments)) {
+      throw ApiError({.status = static_cast<Status>(check.status), .verbatim = true});
+    }
+    if (!check.has_work) {
+      return;
+    }
+    if (arguments.a.element == Element::i8 && scenario.allows(AllowedBehavior::few_int8_layouts)) {
+      require(suits_int8_kernels(arguments), Status::not_supported);
+    }
+    if (call.vendor == Vendor::amd) {
+      require_kernels(scenario, context.device);
+    }
+    const Permissions permissions =
+        permissions_of(call.vendor, scenario.devices[context.device], context, arguments);
+    submit_gemm(call, machine, context, plan_job(arguments, scenario, permissions, faults, info),
+                faults);
   });
 }
 
