@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# What the scripts in this folder share. It leaves them in the checkout's root.
+# Shared by the scripts in this folder. Sourcing it changes to the checkout's root.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 cache=${GPUVET_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gpuvet}
@@ -26,7 +26,7 @@ is_debian_12() {
   grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
 }
 
-# Installs those that are missing. On another system it only names them.
+# Installs the packages that are missing. On a system other than Debian 12, only lists them.
 need_packages() {
   if ! is_debian_12; then
     say "This is not Debian 12, so nothing is installed. If a step fails, install the equivalents of:"
@@ -48,7 +48,7 @@ need_packages() {
   fi
   say "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq ||
-    say "Some package lists could not be updated; trying with those at hand"
+    say "Some package lists could not be updated; continuing with the existing ones"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
@@ -57,7 +57,7 @@ need_packages() {
 configure() {
   local preset=$1 options=(--log-level=WARNING)
   shift
-  # Only with the compiler that the code is kept clean for: a newer one must not stop a user's build.
+  # Warnings are errors only on Debian 12: a newer compiler's warnings must not stop a user's build.
   if is_debian_12; then
     options+=(-DGPUVET_WERROR=ON)
   fi

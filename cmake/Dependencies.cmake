@@ -1,5 +1,5 @@
 find_package(benchmark REQUIRED)
-find_package(Boost CONFIG REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(fmt REQUIRED)

@@ -13,7 +13,7 @@ namespace gpuvet {
 template <class Enum, std::size_t Count>
 using EnumNames = std::array<std::pair<Enum, std::string_view>, Count>;
 
-/// An enum whose spellings in flags and files are listed once, by a `names_of` beside it.
+/// An enum with a `names_of` overload, which lists its names in flags and files.
 template <class Enum>
 concept NamedEnum = requires(Enum value) { names_of(value); };
 
@@ -27,7 +27,8 @@ constexpr std::string_view name_of(Enum value) {
   return "?";
 }
 
-/// `what` names the value in the UsageError, which lists the spellings.
+/// Throws UsageError that lists the valid names. `what` says what is being parsed, such as
+/// "layout".
 template <NamedEnum Enum>
 Enum parse_enum(std::string_view text, std::string_view what) {
   std::string known;

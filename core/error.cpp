@@ -15,7 +15,7 @@ int run_main(std::string_view program, const std::function<ExitCode()>& body) no
   } catch (const Error& error) {
     return report(error, error.code());
   } catch (const std::exception& error) {
-    // Out of memory, processes or descriptors: the job was not done, which is not a finding.
+    // Out of memory, processes or descriptors: the job could not run, which is not a finding.
     return report(error, ExitCode::unavailable);
   }
 }

@@ -13,7 +13,7 @@ enum class ExitCode {
   usage = 2,
   unavailable = 3,
   incomplete = 4,
-  skipped = 77,  // Only from a worker that CTest runs.
+  skipped = 77,  // Used only by a worker that CTest runs.
 };
 
 /// An error that ends the program with a message and a particular exit code.
@@ -26,7 +26,7 @@ class Error : public std::runtime_error {
   ExitCode code_;
 };
 
-/// A bad flag, variable or file: something that the user can mend.
+/// A bad flag, variable or file: something that the user can fix.
 class UsageError : public Error {
  public:
   explicit UsageError(const std::string& message) : Error(ExitCode::usage, message) {}

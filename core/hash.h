@@ -7,7 +7,7 @@
 
 namespace gpuvet {
 
-/// XXH3: the same on every machine and in every release, so seeds derived from it replay.
+/// XXH3. It is the same on every machine and in every release, so derived seeds are reproducible.
 std::uint64_t hash(std::span<const std::byte> bytes, std::uint64_t seed = 0);
 
 inline std::uint64_t hash(std::string_view text, std::uint64_t seed = 0) {

@@ -2,7 +2,7 @@
 
 namespace gpuvet {
 
-/// Base of a class that owns a resource, or that others point into.
+/// A base class that prevents copying and moving.
 class Immovable {
  public:
   Immovable(const Immovable&) = delete;

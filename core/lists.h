@@ -5,6 +5,7 @@
 
 namespace gpuvet {
 
+/// Appends `item` unless it is already present.
 template <class T>
 void append_new(std::vector<T>& items, const T& item) {
   if (std::ranges::find(items, item) == items.end()) {

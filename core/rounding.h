@@ -4,7 +4,7 @@
 
 namespace gpuvet {
 
-/// Precondition, for both: `value` is not negative, and `step` is positive.
+/// Precondition for both functions: `value` is not negative, and `step` is positive.
 constexpr std::int64_t divide_up(std::int64_t value, std::int64_t step) {
   return (value + step - 1) / step;
 }

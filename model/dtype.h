@@ -6,12 +6,12 @@
 
 namespace gpuvet {
 
-/// How one element is stored. The first two of 8-bit floats are OCP's, and the last two gfx942's.
+/// The storage format of one element. e4m3 and e5m2 are the OCP formats; gfx942 uses the FNUZ ones.
 enum class Number { f32, f64, f16, bf16, i8, u8, i32, e4m3, e5m2, e4m3_fnuz, e5m2_fnuz };
 
 struct NumberFormat {
   std::size_t bytes;
-  int precision_bits;      // The implicit leading bit included; an integer's sign not.
+  int precision_bits;      // Includes a float's implicit bit, but not an integer's sign.
   double smallest_normal;  // 0 for an integer.
 
   bool is_integer() const { return smallest_normal == 0; }
@@ -20,7 +20,8 @@ struct NumberFormat {
 
 NumberFormat format_of(Number number);
 
-/// The types of one GEMM. Where a name has two, the second is C's. With FP8 inputs C is bf16.
+/// The combination of types in a GEMM. In a name such as f16_f32, the second type is the output's.
+/// With FP8 inputs, the output is bf16.
 enum class DType {
   f32,
   f64,
@@ -51,20 +52,20 @@ constexpr EnumNames<DType, 12> names_of(DType /*tag*/) {
            {DType::e5m2_fnuz, "e5m2fnuz"}}};
 }
 
-/// Of A and B, but see right_input_of. Their elements always have the same size.
+/// The format of A, and of B except as right_input_of() says. Both always have the same size.
 Number input_of(DType dtype);
-/// Of the right operand of the column-major form. Only that one is ever E5M2, since cuBLASLt has no
-/// product of two.
+/// The format of the right operand in column-major form. Only this operand can be E5M2, because
+/// cuBLASLt cannot multiply two E5M2 matrices.
 Number right_input_of(DType dtype);
-/// Of C.
+/// The format of C.
 Number output_of(DType dtype);
-/// Of the sums, and of alpha and beta: f32, f64 or i32.
+/// The format of the accumulator, alpha and beta: f32, f64 or i32.
 Number accumulator_of(DType dtype);
 
-/// The bits of A's and B's elements that take part, which for TF32 are fewer than are stored.
+/// The precision, in bits, at which inputs are multiplied. For TF32 it is less than is stored.
 int used_input_bits(DType dtype);
 
-/// The two that every BLAS has.
+/// True for f32 and f64, which every BLAS supports.
 inline bool is_classic(DType dtype) {
   return dtype == DType::f32 || dtype == DType::f64;
 }
@@ -73,7 +74,7 @@ inline bool is_fp8(DType dtype) {
   return format_of(input_of(dtype)).is_fp8();
 }
 
-/// alpha or beta as the library gets it.
+/// Rounds alpha, beta or a scale to the type in which the library receives it.
 double round_scalar(DType dtype, double value);
 
 /// Memory filled with this byte reads as NaN in every floating-point format but FNUZ.

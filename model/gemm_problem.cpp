@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/rounding.h"
 #include "core/text/text.h"
 
 namespace gpuvet {
@@ -14,17 +15,14 @@ bool rows_adjacent(Layout layout, Transpose transpose) {
   return (layout == Layout::column_major) != is_transposed(transpose);
 }
 
-// cuBLAS wants non-zero strides, even between empty matrices.
+// cuBLAS requires non-zero strides, even between empty matrices.
 std::int64_t tight_stride(const MatrixView& view) {
   return view.storage.ld * std::max<std::int64_t>(view.lines(), 1);
 }
 
 Storage padded_storage(MatrixView view, std::int64_t padding, std::int64_t multiple) {
-  const auto padded = [&](std::int64_t length) {
-    return (length + padding + multiple - 1) / multiple * multiple;
-  };
-  view.storage.ld = padded(view.minimum_ld());
-  return {.ld = view.storage.ld, .batch_stride = padded(tight_stride(view))};
+  view.storage.ld = round_up(view.minimum_ld() + padding, multiple);
+  return {.ld = view.storage.ld, .batch_stride = round_up(tight_stride(view) + padding, multiple)};
 }
 
 void require_range(std::string_view name, std::int64_t value, std::int64_t low, std::int64_t high) {
@@ -37,10 +35,10 @@ void require_range(std::string_view name, std::int64_t value, std::int64_t low, 
 void validate_storage(std::string_view operand, const MatrixView& view) {
   require_range(fmt::format("ld{}", operand), view.storage.ld, view.minimum_ld(), max_dimension);
   // Keeps every index within 64 bits.
-  const std::int64_t widest = INT64_MAX / 2 / std::max<std::int64_t>(view.batch, 1);
+  const std::int64_t max_stride = INT64_MAX / 2 / std::max<std::int64_t>(view.batch, 1);
   if (view.batch > 1) {
     require_range(fmt::format("the batch stride of {}", operand), view.storage.batch_stride, 0,
-                  widest);
+                  max_stride);
   }
 }
 

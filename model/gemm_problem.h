@@ -10,7 +10,8 @@
 namespace gpuvet {
 
 enum class Layout { column_major, row_major };
-/// For real numbers the conjugate is the transpose. Only Fortran's interface has lower case.
+/// For real types, `conjugate` means the same as `yes`. The lower_ values are the lower-case
+/// letters that only the Fortran interface accepts.
 enum class Transpose { no, yes, conjugate, lower_no, lower_yes, lower_conjugate };
 
 constexpr EnumNames<Layout, 2> names_of(Layout /*tag*/) {
@@ -50,7 +51,7 @@ inline constexpr std::int64_t max_dimension = INT32_MAX;
 Shape parse_shape(std::string_view text);
 std::string to_string(const Shape& shape);
 
-/// How one operand lies in its buffer, in elements.
+/// An operand's layout in its buffer. All values count elements.
 struct Storage {
   std::int64_t ld = 1;
   std::int64_t batch_stride = 0;
@@ -59,47 +60,47 @@ struct Storage {
   bool operator==(const Storage&) const = default;
 };
 
-/// Where each element of op(A), op(B) or C lies, with layout and transpose already applied.
+/// Maps the elements of op(A), op(B) or C to buffer indices, with layout and transpose applied.
 struct MatrixView {
   std::int64_t rows = 0;
   std::int64_t columns = 0;
   std::int64_t batch = 1;
-  bool rows_adjacent = true;  // Whether the next row's element is the next in memory.
+  bool rows_adjacent = true;  // True if each column is contiguous in memory.
   Storage storage;
 
-  /// Elements that follow each other in memory, from this one on.
+  /// A contiguous range of elements, identified by its first element.
   struct Run {
-    std::int64_t member;
+    std::int64_t member;  // The batch index.
     std::int64_t row;
     std::int64_t column;
-    std::int64_t first;  // Its index.
+    std::int64_t first;  // The buffer index.
     std::int64_t length;
   };
   static constexpr std::int64_t longest_run = 512;
 
-  std::int64_t index(std::int64_t member, std::int64_t row, std::int64_t column) const {
-    return storage.offset + member * storage.batch_stride +
+  std::int64_t index(std::int64_t batch_index, std::int64_t row, std::int64_t column) const {
+    return storage.offset + batch_index * storage.batch_stride +
            (rows_adjacent ? row + column * storage.ld : row * storage.ld + column);
   }
-  /// A line is a row or a column, whichever lies together in memory.
+  /// The number and length of the contiguous vectors: columns if rows_adjacent, otherwise rows.
   std::int64_t lines() const { return rows_adjacent ? columns : rows; }
   std::int64_t line_length() const { return rows_adjacent ? rows : columns; }
 
-  /// Calls `visit` with runs that cover all the elements, member by member in memory order.
+  /// Calls `visit` with runs that cover every matrix of the batch, in memory order.
   void for_each_run(auto visit) const {
-    for (std::int64_t member = 0; member < batch; ++member) {
+    for (std::int64_t matrix = 0; matrix < batch; ++matrix) {
       for (std::int64_t line = 0; line < lines(); ++line) {
         for (std::int64_t start = 0; start < line_length(); start += longest_run) {
           const std::int64_t row = rows_adjacent ? start : line;
           const std::int64_t column = rows_adjacent ? line : start;
-          visit(Run{member, row, column, index(member, row, column),
+          visit(Run{matrix, row, column, index(matrix, row, column),
                     std::min(longest_run, line_length() - start)});
         }
       }
     }
   }
   /// Calls `visit` with the first index and the length of each stretch of padding in a buffer of
-  /// `elements`. Precondition: the members do not overlap.
+  /// `elements`. Precondition: the matrices of the batch do not overlap.
   void for_each_gap(std::int64_t elements, auto visit) const {
     std::int64_t next = 0;
     const auto skip_to = [&](std::int64_t first, std::int64_t length) {
@@ -117,7 +118,7 @@ struct MatrixView {
   std::int64_t extent() const;
 };
 
-/// C = alpha op(A) op(B) + beta C, for each member of a batch.
+/// C = alpha op(A) op(B) + beta C, for each matrix of a batch.
 struct GemmProblem {
   DType dtype = DType::f32;
   Layout layout = Layout::column_major;
@@ -131,13 +132,13 @@ struct GemmProblem {
   Storage a;
   Storage b;
   Storage c;
-  /// Use the library's second interface, where it has one: Fortran's, or the one for any type.
+  /// Use the library's other interface, if it has one: Fortran's, or a generic one such as GemmEx.
   bool alternate = false;
-  /// For FP8 alone: what each element of A, or of B, is multiplied by.
+  /// FP8 only: the scale factors of A and B.
   double scale_a = 1;
   double scale_b = 1;
 
-  /// What multiplies op(A) op(B): alpha and both scales, as the library gets them.
+  /// The product of alpha and both scales, each rounded as the library receives it.
   double factor() const;
   MatrixView view_a() const;
   MatrixView view_b() const;
@@ -147,23 +148,23 @@ struct GemmProblem {
   bool operator==(const GemmProblem&) const = default;
 };
 
-/// Sets the three storages, leaving `padding` unused elements after each line and batch member, and
-/// then as many more as make each distance a `multiple`.
+/// Sets each leading dimension and batch stride to its minimum plus `padding`, rounded up to a
+/// multiple of `multiple`.
 GemmProblem with_storage(GemmProblem problem, std::int64_t padding = 0, std::int64_t multiple = 1);
 
-/// Keeps the leading dimensions, and lets each batch member follow the one before.
+/// Sets the batch strides so that the matrices lie back to back. Keeps the leading dimensions.
 GemmProblem with_tight_strides(GemmProblem problem);
 
-/// The column-major problem on the same memory. For a row-major problem that is
+/// Returns the equivalent column-major problem. For a row-major problem that is
 /// C' = op(B)' op(A)', so the caller must swap its A and B too.
 GemmProblem as_column_major(GemmProblem problem);
 
 /// Throws std::invalid_argument, naming the field, for what BLAS forbids or leaves undefined.
 void validate(const GemmProblem& problem);
-/// The same for the shape and the batch alone.
+/// Like validate(), for the shape and the batch count only.
 void validate_sizes(const GemmProblem& problem);
 
-/// Such as "f32_col_NT_7x5x3" or "f64_row_NN_7x5x3_batch4". Stored results are matched by it.
+/// Returns a name such as "f64_row_NN_7x5x3_batch4". Never change it: baselines are matched by it.
 std::string to_string(const GemmProblem& problem);
 
 }  // namespace gpuvet

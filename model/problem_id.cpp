@@ -13,20 +13,13 @@ namespace {
 constexpr std::array<std::pair<char, Storage GemmProblem::*>, 3> operand_storages{
     {{'a', &GemmProblem::a}, {'b', &GemmProblem::b}, {'c', &GemmProblem::c}}};
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
-
-// GoogleTest's filters give '-' a meaning, and its ids '.'.
-std::string spell_scalar(double value) {
-  return replaced(replaced(fmt::format("{}", value), "-", "neg"), ".", "p");
+/// Avoids '-' and '.', which are special in GoogleTest's filters and test names.
+std::string format_id_scalar(double value) {
+  return replace_all(replace_all(fmt::format("{}", value), "-", "neg"), ".", "p");
 }
 
 double parse_scalar(const std::string& word) {
-  if (const auto value = parse_number(replaced(replaced(word, "neg", "-"), "p", "."))) {
+  if (const auto value = parse_number(replace_all(replace_all(word, "neg", "-"), "p", "."))) {
     return *value;
   }
   throw std::invalid_argument(fmt::format("'{}' is not a number such as 2 or neg0p5", word));
@@ -39,7 +32,7 @@ std::int64_t parse_count(const std::string& word) {
   throw std::invalid_argument(fmt::format("'{}' is not a whole number", word));
 }
 
-/// Removes the word that starts with `key`, and gives its rest.
+/// Removes the first word that starts with `key`, and returns the text after `key`.
 std::optional<std::string> take_word(std::vector<std::string>& words, const std::string& key) {
   const auto word = std::ranges::find_if(
       words, [&](const std::string& candidate) { return candidate.starts_with(key); });
@@ -97,21 +90,21 @@ GemmProblem parse_words(std::vector<std::string> words) {
 std::string problem_id(const GemmProblem& problem) {
   std::string text = to_string(problem);
   const GemmProblem tight = with_storage(problem);
-  const GemmProblem abutting = with_tight_strides(problem);
+  const GemmProblem contiguous = with_tight_strides(problem);
   for (const auto& [name, storage] : operand_storages) {
     if ((problem.*storage).ld != (tight.*storage).ld) {
       text += fmt::format("_ld{}{}", name, (problem.*storage).ld);
     }
   }
   for (const auto& [name, storage] : operand_storages) {
-    if (problem.batched && (problem.*storage).batch_stride != (abutting.*storage).batch_stride) {
+    if (problem.batched && (problem.*storage).batch_stride != (contiguous.*storage).batch_stride) {
       text += fmt::format("_stride{}{}", name, (problem.*storage).batch_stride);
     }
   }
-  text += problem.alpha == 1 ? "" : "_alpha" + spell_scalar(problem.alpha);
-  text += problem.beta == 0 ? "" : "_beta" + spell_scalar(problem.beta);
-  text += problem.scale_a == 1 ? "" : "_scalea" + spell_scalar(problem.scale_a);
-  text += problem.scale_b == 1 ? "" : "_scaleb" + spell_scalar(problem.scale_b);
+  text += problem.alpha == 1 ? "" : "_alpha" + format_id_scalar(problem.alpha);
+  text += problem.beta == 0 ? "" : "_beta" + format_id_scalar(problem.beta);
+  text += problem.scale_a == 1 ? "" : "_scalea" + format_id_scalar(problem.scale_a);
+  text += problem.scale_b == 1 ? "" : "_scaleb" + format_id_scalar(problem.scale_b);
   return text + (problem.alternate ? "_alt" : "");
 }
 

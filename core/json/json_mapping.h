@@ -1,6 +1,8 @@
 #pragma once
 
-// Writes and reads any struct that has a `fields(io, value)`, so that each field is named once.
+// Converts structs to and from JSON. One function lists a struct's fields for both directions:
+//
+//   void fields(auto& io, Point& point) { io("x", point.x); io.optional("label", point.label); }
 
 #include <cmath>
 #include <map>
@@ -25,7 +27,7 @@ concept JsonMap = std::is_same_v<T, std::map<std::string, typename T::mapped_typ
 template <class T>
 Json to_json_value(const T& value);
 
-/// Throws UsageError that names the value by `path`. Unknown fields are ignored.
+/// Throws UsageError that names the bad value, starting from `path`. Unknown fields are ignored.
 template <class T>
 void read_json_value(const Json& json, const std::string& path, T& value);
 
@@ -37,7 +39,7 @@ class FieldWriter {
   void operator()(const char* name, const T& value) {
     object_[name] = to_json_value(value);
   }
-  /// A field that is left out when it is empty.
+  /// Omits the field if it is empty, nullopt or false.
   template <class T>
   void optional(const char* name, const T& value) {
     if (!value.empty()) {
@@ -67,6 +69,12 @@ inline void require_json(bool condition, const std::string& path, std::string_vi
   }
 }
 
+/// Returns the list `name` of a top-level object. Throws UsageError if there is none.
+inline const Json& require_list(const Json& document, const std::string& name) {
+  require_json(document.contains(name) && document[name].is_array(), name, "a list");
+  return document[name];
+}
+
 class FieldReader {
  public:
   FieldReader(const Json& object, std::string path) : object_(object), path_(std::move(path)) {
@@ -75,27 +83,32 @@ class FieldReader {
 
   template <class T>
   void operator()(const char* name, T& value) {
-    const std::string path = path_.empty() ? name : fmt::format("{}.{}", path_, name);
-    const auto field = object_.find(name);
-    if (field == object_.end()) {
-      throw UsageError(fmt::format("{} is missing", path));
+    const Json* const field = find(name);
+    if (field == nullptr) {
+      throw UsageError(path_of(name) + " is missing");
     }
-    read_json_value(*field, path, value);
+    read_json_value(*field, path_of(name), value);
   }
   template <class T>
   void optional(const char* name, T& value) {
-    if (object_.contains(name)) {
-      (*this)(name, value);
+    if (const Json* const field = find(name)) {
+      read_json_value(*field, path_of(name), value);
     }
   }
   template <class T>
   void optional(const char* name, std::optional<T>& value) {
-    if (object_.contains(name)) {
+    if (find(name) != nullptr) {
       (*this)(name, value.emplace());
     }
   }
 
  private:
+  const Json* find(std::string_view name) const {
+    const auto field = object_.find(name);
+    return field == object_.end() ? nullptr : &*field;
+  }
+  std::string path_of(const char* name) const { return path_.empty() ? name : path_ + '.' + name; }
+
   const Json& object_;
   std::string path_;
 };
@@ -120,7 +133,7 @@ Json to_json_value(const T& value) {
         writer(name.c_str(), item);
       }
     } else {
-      fields(writer, const_cast<T&>(value));  // Shared with the reader; the writer changes nothing.
+      fields(writer, const_cast<T&>(value));  // FieldWriter does not modify the value.
     }
     return object;
   }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <nlohmann/json.hpp>
 
@@ -11,18 +13,30 @@ namespace gpuvet {
 using Json = nlohmann::ordered_json;
 
 inline constexpr std::size_t max_json_depth = 32;
-inline constexpr int max_json_fields = 1000;
+inline constexpr std::size_t max_json_fields = 1000;
 
-/// Without its byte order mark. From UTF-16, what is not ASCII is escaped as JSON does it.
-std::string decode_text(std::string_view bytes);
+struct JsonOptions {
+  /// By default, the last of two fields with the same name wins.
+  bool reject_duplicate_fields = false;
+  /// Reads NaN, Inf and Infinity, which are not standard JSON, as null.
+  bool allow_non_finite = false;
+  /// Lists with these names, at any depth, are checked for syntax only and read as empty.
+  std::vector<std::string_view> skipped_lists;
+  /// The top-level list with this name is read as empty. Each of its items is passed to `on_item`
+  /// and then freed, so a long list takes little memory.
+  std::string_view streamed_list;
+  std::function<void(const Json&)> on_item;
+  /// Strings and numbers with these names are left out of the streamed items, to save time.
+  std::vector<std::string_view> unused_item_fields;
+};
 
-/// Takes UTF-8, or UTF-16 with a byte order mark. Throws UsageError.
-Json parse_json(std::string_view text);
+/// Accepts the encodings that decode_text() does. Throws UsageError.
+Json parse_json(std::string_view bytes, const JsonOptions& options = {});
 
-/// Bytes that are not UTF-8, which a device's name may hold, become U+FFFD.
+/// Formats on one line. Invalid UTF-8, which a device name may contain, becomes U+FFFD.
 std::string to_line(const Json& json);
 
-/// Indented, but with each record of plain values on one line.
+/// Formats with indentation. An object or list that holds only scalars stays on one line.
 std::string to_document(const Json& json);
 
 }  // namespace gpuvet

@@ -19,17 +19,17 @@ struct ExitStatus {
   int code = 0;
   int signal = 0;  // Non-zero if a signal ended the process.
 
-  /// As a shell reports it: 128 plus the number for a signal.
+  /// The status as a shell reports it: the exit code, or 128 plus the signal number.
   int shell_code() const { return signal != 0 ? 128 + signal : code; }
   bool aborted() const;
-  /// By its own fault, and not by a signal from outside.
+  /// True if the process faulted or aborted, rather than being killed from outside.
   bool crashed() const;
-  /// Such as "exited with status 2" or "was killed by signal 11 (Segmentation fault)".
+  /// Returns text such as "exited with status 2" or "was killed by signal 11 (Segmentation fault)".
   std::string describe() const;
 };
 
-/// A supervised child that never outlives this object or this process. The two exchange lines on a
-/// channel of their own, apart from stdout and stderr, where libraries print what they like.
+/// A supervised child that never outlives this object or this process. Parent and child exchange
+/// lines on a dedicated channel, because libraries may print anything to stdout and stderr.
 class ChildProcess : Immovable {
  public:
   /// The channel's descriptor in the child.
@@ -37,25 +37,26 @@ class ChildProcess : Immovable {
 
   enum class Event { line, ended, timed_out };
 
-  /// Someone else's program gets no channel and no terminal, and dumps no core. What it starts is
-  /// killed with it.
+  /// A `foreign` (third-party) program gets no channel and no terminal, and dumps no core. Its own
+  /// children are killed with it.
   enum class Kind { ours, foreign };
 
   /// Throws Error if the program cannot be started.
   explicit ChildProcess(const Command& command, Kind kind = Kind::ours);
   ~ChildProcess();
 
-  /// Waits for the channel's next line. `ended` comes after the last one, once the child is gone.
+  /// Waits for the channel's next line. Returns `ended` once the child has exited and all lines are
+  /// read.
   Event wait(Seconds deadline);
 
-  /// A child that has gone misses it, and wait() then says how it went.
+  /// Does nothing if the child has exited; the next wait() reports that.
   void send_line(const std::string& line) const;
 
-  /// Stops all its threads, and lets them go on.
+  /// Suspend and resume all the child's threads.
   void pause();
   void resume();
 
-  /// False if the child survives SIGKILL, as one stuck inside a driver does; it is then left.
+  /// Returns false, and abandons the child, if it survives SIGKILL because it is stuck in a driver.
   bool kill();
 
   /// The line of the last `line` event.
@@ -82,15 +83,15 @@ class ChildProcess : Immovable {
   bool abandoned_ = false;
 };
 
-/// Runs a program on this process's own terminal and waits for it, passing interrupts on.
+/// Runs a program on this process's own terminal and waits for it, forwarding interrupts.
 /// Throws Error if it cannot be started.
 ExitStatus run_in_foreground(const Command& command);
 
-/// Becomes the program. Throws Error if it cannot be started.
+/// Replaces this process with the program. Throws Error if it cannot be started.
 [[noreturn]] void replace_process(const Command& command);
 
-/// Starts this program again in this process, by the path that started it, so that it keeps its
-/// name whatever the first argument is. Throws Error if it cannot be started.
+/// Re-executes this program by its original path, so that the process keeps its name whatever the
+/// first argument is. Throws Error if it cannot be started.
 [[noreturn]] void restart_process(const Command& command);
 
 }  // namespace gpuvet

@@ -2,9 +2,8 @@
 
 namespace gpuvet {
 
-/// Has `speak` called when a crash or an abort is about to end the process, which then ends as it
-/// would have. `speak` need not be safe in a signal handler: if it blocks, an alarm ends the
-/// process.
-void set_last_words(void (*speak)());
+/// Calls `handler` when the process crashes or aborts, then lets the signal end it as usual.
+/// `handler` need not be async-signal-safe: if it blocks, an alarm ends the process.
+void set_last_words(void (*handler)());
 
 }  // namespace gpuvet

@@ -17,7 +17,7 @@ class Descriptor {
   }
   ~Descriptor();
 
-  /// Takes over a descriptor that the parent left open, and keeps it from our own children.
+  /// Takes ownership of a descriptor inherited from the parent, and marks it close-on-exec.
   /// Throws std::system_error if it is not open.
   static Descriptor inherit(int number);
 
@@ -30,8 +30,8 @@ class Descriptor {
   /// Throws std::system_error.
   void write_all(std::string_view bytes) const;
 
-  /// Without its newline, and empty at the end. It takes a call for each byte. Throws
-  /// std::system_error.
+  /// Returns the next line without its newline, or "" at end of file. It is unbuffered, so it makes
+  /// one system call per byte. Throws std::system_error.
   std::string read_line() const;
 
  private:

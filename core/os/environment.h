@@ -9,10 +9,10 @@ using Environment = std::map<std::string, std::string>;
 
 Environment current_environment();
 
-/// Empty when the variable is not set.
+/// Returns "" if the variable is not set.
 std::string value_of(const Environment& environment, const std::string& name);
 
-/// Changes this process's own, or removes the variable if `value` is empty.
+/// Sets a variable in this process's environment, or removes it if `value` is empty.
 /// Precondition: there is no other thread yet.
 void set_variable(const std::string& name, const std::string& value);
 

@@ -7,39 +7,60 @@
 #include <string_view>
 #include <vector>
 
+#include "core/error.h"
 #include "core/immovable.h"
 
 namespace gpuvet {
 
 namespace fs = std::filesystem;
 
-/// Throws UsageError, with the path and the cause, also for a file longer than `max_bytes`.
+/// Throws UsageError, with the path and the cause, if the file is unreadable or over `max_bytes`.
 std::string read_file(const fs::path& path, std::size_t max_bytes);
 
-/// For small system files that may be absent.
+/// Returns parse(contents). If that throws UsageError, puts the path and `context` before its text.
+auto parse_file(const fs::path& path, std::size_t max_bytes, auto parse, const char* context = "") {
+  const std::string bytes = read_file(path, max_bytes);
+  try {
+    return parse(bytes);
+  } catch (const UsageError& error) {
+    throw UsageError(path.string() + context + ": " + error.what());
+  }
+}
+
+/// Reads a small system file. Returns nullopt if it is missing or unreadable.
 std::optional<std::string> try_read_file(const fs::path& path);
 
-/// Fewer bytes only at the end of the file. Precondition: a regular file.
-/// Throws std::system_error.
+/// Returns fewer than `count` bytes only at the end of the file.
+/// Precondition: a regular file. Throws std::system_error.
 std::string read_part(const fs::path& path, std::uint64_t offset, std::size_t count);
 
-/// Whether both paths lead to one file or folder.
+/// True if both paths refer to the same file or folder.
 bool is_same_file(const fs::path& first, const fs::path& second);
 
-/// Whether it is a file that this user may run.
+/// True for a regular file that this user may execute.
 bool is_program(const fs::path& path);
 
-/// With links resolved as far as they lead.
+/// True if this user can create files in `folder`, after creating it if it is missing.
+bool can_create_files_in(const fs::path& folder);
+
+/// Opens a file for reading and writing, and closes it again. Returns the error, if any.
+std::error_code try_open_read_write(const fs::path& path);
+
+/// Creates the folder if it is missing. Returns false if it is a link, belongs to another user, or
+/// is writable by others.
+bool make_private_folder(const fs::path& folder);
+
+/// Resolves symbolic links in the part of the path that exists.
 fs::path resolved(const fs::path& path);
 
-/// Whatever stops this, the file keeps its old contents or has all of the new ones.
+/// Even if this is interrupted, the file has either its old contents or all the new ones.
 /// Creates missing folders. Throws UsageError.
 void write_file_atomically(const fs::path& path, std::string_view contents);
 
 /// Throws what write_file_atomically would, so that a long run can fail before it starts.
 void check_writable(const fs::path& path);
 
-/// Sorted; empty if the folder is missing or unreadable.
+/// Returns a folder's entries in sorted order, or none if it is missing or unreadable.
 std::vector<fs::path> list_folder(const fs::path& folder);
 
 /// A private folder under $TMPDIR, removed with its contents.

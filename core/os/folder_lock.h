@@ -5,8 +5,8 @@
 
 namespace gpuvet {
 
-/// Lets processes take turns in a folder. It only saves them doing work twice, so it goes on
-/// without the lock where the file system has none, or once `patience` has run out.
+/// An advisory lock on a folder, to save processes from duplicating work. It is best effort: the
+/// constructor returns without the lock after `timeout`, or if the file system has no locks.
 class FolderLock {
  public:
   FolderLock(const fs::path& folder, Seconds timeout);

@@ -7,8 +7,8 @@
 
 namespace gpuvet {
 
-/// Memory between two guard zones that no access may touch. One that does is noted and allowed,
-/// in whichever thread, so that the process lives to tell of it. Untouched pages cost nothing.
+/// Memory between two protected guard zones. An access to a zone, from any thread, is recorded and
+/// then allowed, so that the process survives to report it. Untouched pages use no memory.
 class GuardedMemory : Immovable {
  public:
   /// The size of a guard zone, and a multiple of any page size.
@@ -20,8 +20,8 @@ class GuardedMemory : Immovable {
 
   std::byte* data() const { return data_; }
 
-  /// For the memory that starts at `data`: how far from there the first stray access since the last
-  /// call was. Nothing if there was none, or if that is not guarded memory.
+  /// Returns the offset from `data` of the first guard zone access since the last call. Returns
+  /// nullopt if there was none, or if `data` is not the start of a GuardedMemory.
   static std::optional<std::ptrdiff_t> take_trespass(const void* data);
 
  private:

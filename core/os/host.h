@@ -25,27 +25,38 @@ std::string gpuvet_version();
 fs::path install_prefix();
 
 int own_process_id();
+unsigned own_user_id();
 std::string host_name();
 std::string kernel_release();
 std::string cpu_model();
 double cpu_mhz();
 bool cpu_scaling_enabled();
-/// The CPUs that this process may run on.
+/// The number of CPUs that this process may run on.
 int usable_cpu_count();
-/// Their numbers, in order; empty if they cannot be read.
-std::vector<int> usable_cpus();
-/// Keeps the calling thread on that CPU, if the system allows it.
-void pin_thread_to(int cpu);
+/// The CPUs that a thread may run on, in order; empty on failure. Thread 0 is the calling thread.
+std::vector<int> usable_cpus(int thread_id = 0);
+/// Sets a thread's CPU affinity. Returns false if the system refuses.
+bool set_usable_cpus(const std::vector<int>& cpus, int thread_id = 0);
+
+struct RunningThread {
+  int id;
+  int cpu;
+};
+
+int calling_thread();
+/// This process's threads that are running or waiting for a CPU, with the calling thread first.
+std::vector<RunningThread> running_threads();
+
 std::uint64_t total_memory_bytes();
 std::uint64_t available_memory_bytes();
 
 /// CPU time of all this process's threads.
 Seconds process_cpu_time();
 
-/// ISO 8601 in UTC, to the microsecond, so that text order is time order.
+/// The current time in ISO 8601 and UTC, to the microsecond. These strings sort in time order.
 std::string utc_now();
 
-/// Such as 2026-01-31.
+/// Today's date in UTC, as YYYY-MM-DD.
 inline std::string utc_today() {
   return utc_now().substr(0, 10);
 }

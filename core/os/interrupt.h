@@ -11,7 +11,7 @@ void catch_interrupts();
 /// The name of the signal that was caught, such as "SIGTERM"; empty if none was.
 std::string_view caught_interrupt();
 
-/// The name of one of those three signals; empty for any other.
+/// The name of SIGINT, SIGTERM or SIGHUP; empty for any other signal.
 std::string_view interrupt_name(int signal);
 
 }  // namespace gpuvet

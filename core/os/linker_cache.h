@@ -7,8 +7,8 @@
 
 namespace gpuvet {
 
-/// The libraries in glibc's /etc/ld.so.cache, in the order in which it tries them, without the
-/// builds for particular CPUs. A damaged cache gives what can be read of it.
+/// Lists the libraries in glibc's /etc/ld.so.cache in search order, without the CPU-specific
+/// (hwcap) builds. For a damaged cache, returns the entries that can be read.
 std::vector<fs::path> parse_linker_cache(std::string_view bytes);
 
 }  // namespace gpuvet

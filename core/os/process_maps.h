@@ -9,15 +9,15 @@ namespace gpuvet {
 
 struct MappedFile {
   fs::path path;
-  bool deleted = false;  // Or replaced, as a driver upgrade does.
+  bool deleted = false;  // True if it was deleted or replaced after it was mapped.
 
   bool operator==(const MappedFile&) const = default;
 };
 
-/// Each file in the text of /proc/PID/maps, once. Lines that name no file are passed over.
+/// Lists each file in the text of /proc/PID/maps once. Lines that name no file are ignored.
 std::vector<MappedFile> parse_maps(std::string_view text);
 
-/// This process's. Empty if /proc is not mounted.
+/// Lists the files mapped into this process, or none if /proc is not mounted.
 std::vector<MappedFile> mapped_files();
 
 }  // namespace gpuvet

@@ -18,10 +18,10 @@ std::string run_for_output(const Command& command, Seconds deadline) {
   if (ended && child.status().shell_code() == 0) {
     return child.output();
   }
-  const std::string fate = ended ? child.status().describe()
-                                 : fmt::format("did not end within {:g} s", deadline.count());
+  const std::string outcome = ended ? child.status().describe()
+                                    : fmt::format("did not end within {:g} s", deadline.count());
   const std::string_view output = trim(child.output());
-  throw Error(ExitCode::unavailable, fmt::format("{} {}{}{}", command.arguments.front(), fate,
+  throw Error(ExitCode::unavailable, fmt::format("{} {}{}{}", command.arguments.front(), outcome,
                                                  output.empty() ? "" : ":\n", output));
 }
 

@@ -6,7 +6,7 @@
 
 namespace gpuvet {
 
-/// Runs a program to its end, and gives all that it printed. Throws Error, which quotes that, if it
+/// Runs a program and returns its stdout and stderr. Throws Error, quoting that output, if it
 /// cannot be started, fails, or is still running at the deadline.
 std::string run_for_output(const Command& command, Seconds deadline);
 

@@ -6,8 +6,7 @@
 
 namespace gpuvet {
 
-/// A library that stays loaded until the process ends: vendors' libraries cannot be unloaded
-/// safely.
+/// A library that stays loaded until the process ends, because many cannot be unloaded safely.
 class SharedLibrary {
  public:
   /// Carries the dynamic linker's own message.
@@ -17,7 +16,7 @@ class SharedLibrary {
 
   explicit SharedLibrary(const fs::path& path);
 
-  /// Looks in the library and in those that it depends on. Null if absent.
+  /// Searches the library and its dependencies. Returns null if the symbol is absent.
   void* symbol(const char* name) const;
 
   /// The file that is mapped, with links resolved.
@@ -30,7 +29,7 @@ class SharedLibrary {
 /// The file that is really mapped at `address`, with links resolved.
 fs::path mapped_file_of(const void* address);
 
-/// The mapped file of a library that something else has loaded; empty if nothing has.
+/// The file of an already loaded library; empty if it is not loaded.
 fs::path mapped_file_named(const char* soname);
 
 }  // namespace gpuvet

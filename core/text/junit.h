@@ -11,7 +11,7 @@ struct TestCase {
   std::string name;
   Status status = Status::passed;
   std::string message;  // Written only for a failure or a skip.
-  std::string label;    // Put before the message's first line in the summary, as in "known: ".
+  std::string label;    // A prefix for the one-line summary, such as "known: ".
 };
 
 struct TestSuite {
@@ -19,7 +19,7 @@ struct TestSuite {
   std::vector<TestCase> cases;
 };
 
-/// A JUnit XML document. Characters that XML cannot hold are replaced.
+/// Formats a JUnit XML document. Characters that XML cannot hold are replaced.
 std::string to_xml(const std::vector<TestSuite>& suites);
 
 }  // namespace gpuvet::junit

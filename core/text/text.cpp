@@ -9,49 +9,63 @@
 #include <cstring>
 #include <memory>
 
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/nowide/convert.hpp>
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
+#include <fmt/ranges.h>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/stringbuffer.h>
+
+#include "core/error.h"
 
 namespace gpuvet {
-namespace {
 
-/// Bytes that are not UTF-8 become U+FFFD.
-std::string valid_utf8(std::string_view text) {
-  using nlohmann::json;
-  return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace))
-      .get<std::string>();
+std::string decode_text(std::string_view bytes) {
+  rapidjson::MemoryStream stream(bytes.data(), bytes.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(stream);
+  if (input.GetType() == rapidjson::kUTF8) {
+    return std::string(bytes.substr(input.HasBOM() ? 3 : 0));
+  }
+  using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+  rapidjson::StringBuffer text;
+  while (input.Peek() != 0 || stream.Tell() < bytes.size()) {
+    if (!Transcoder::Transcode(input, text)) {
+      throw UsageError("it is not valid UTF-16 or UTF-32 text; save it as UTF-8");
+    }
+  }
+  return {text.GetString(), text.GetSize()};
 }
 
-/// The bytes of the first character if it is a control, or one of the two that XML forbids; else 0.
-/// Precondition: `text` is valid UTF-8 and not empty.
-std::size_t unprintable_bytes(std::string_view text) {
-  if (text.starts_with("\ufffe") || text.starts_with("\uffff")) {
-    return 3;
-  }
-  if (text >= "\u0080" && text < "\u00a0") {
-    return 2;
-  }
-  const auto first = static_cast<unsigned char>(text.front());
-  return std::iscntrl(first) != 0 && first != '\n' && first != '\t' ? 1 : 0;
+bool is_utf8(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; }) ||
+         boost::nowide::narrow(boost::nowide::widen(text.data(), text.size())) == text;
 }
 
-}  // namespace
+std::string printable(std::string_view text) {
+  const auto is_unprintable = [](wchar_t c) {
+    return (c < ' ' && c != '\n' && c != '\t') || (c >= 0x7f && c < 0xa0) || c == 0xfffe ||
+           c == 0xffff;
+  };
+  // widen() turns invalid UTF-8 into U+FFFD.
+  std::wstring characters = boost::nowide::widen(text.data(), text.size());
+  std::ranges::replace_if(characters, is_unprintable, L'?');
+  return boost::nowide::narrow(characters);
+}
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> fields;
-  for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
-    fields.emplace_back(text.substr(0, end));
-    text.remove_prefix(end + 1);
-  }
-  fields.emplace_back(text);
+  boost::split(fields, text, [=](char c) { return c == separator; });
   return fields;
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) {
-    text.append(&part == parts.data() ? "" : separator).append(part);
-  }
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  boost::replace_all(text, from, to);
   return text;
 }
 
@@ -65,17 +79,11 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string to_lower(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(),
-                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return lower;
+  return boost::to_lower_copy(std::string(text));
 }
 
 std::string to_upper(std::string_view text) {
-  std::string upper(text);
-  std::ranges::transform(upper, upper.begin(),
-                         [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
-  return upper;
+  return boost::to_upper_copy(std::string(text));
 }
 
 std::string_view first_line(std::string_view text) {
@@ -114,25 +122,14 @@ std::string format_bytes(double bytes) {
 }
 
 std::string shell_quote(std::string_view word) {
-  const auto plain = [](unsigned char c) {
+  const auto is_safe = [](unsigned char c) {
     return std::isalnum(c) != 0 ||
            std::string_view("_-+./@:,=").find(static_cast<char>(c)) != std::string_view::npos;
   };
-  if (!word.empty() && std::ranges::all_of(word, plain)) {
+  if (!word.empty() && std::ranges::all_of(word, is_safe)) {
     return std::string(word);
   }
-  return fmt::format("'{}'", join(split(word, '\''), R"('\'')"));
-}
-
-std::string printable(std::string_view text) {
-  const std::string valid = valid_utf8(text);
-  std::string clean;
-  for (std::string_view rest = valid; !rest.empty();) {
-    const std::size_t replaced = unprintable_bytes(rest);
-    clean += replaced == 0 ? rest.front() : '?';
-    rest.remove_prefix(std::max<std::size_t>(replaced, 1));
-  }
-  return clean;
+  return fmt::format("'{}'", replace_all(std::string(word), "'", R"('\'')"));
 }
 
 }  // namespace gpuvet

@@ -5,13 +5,13 @@
 
 namespace gpuvet {
 
-/// The first row is the heading, and all have the same length.
+/// Rows of equal length. The first row holds the column headings.
 using TextTable = std::vector<std::vector<std::string>>;
 
-/// Without the columns that have only a heading.
+/// Removes the columns that have only a heading.
 TextTable without_empty_columns(TextTable table);
 
-/// A line for each row. A column of numbers is set to the right.
+/// Formats one line per row. Columns that hold numbers are right-aligned.
 std::string align_columns(const TextTable& table);
 
 }  // namespace gpuvet

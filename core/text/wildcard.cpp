@@ -18,10 +18,7 @@ bool matches_any(const std::string& patterns, const std::string& name) {
 }  // namespace
 
 bool matches_pattern(const std::string& pattern, const std::string& name) {
-  std::string escaped;
-  for (const char c : pattern) {
-    escaped.append(c == '[' || c == '\\' ? "\\" : "").push_back(c);
-  }
+  const std::string escaped = replace_all(replace_all(pattern, R"(\)", R"(\\)"), "[", R"(\[)");
   return ::fnmatch(escaped.c_str(), name.c_str(), 0) == 0;
 }
 

@@ -4,11 +4,11 @@
 
 namespace gpuvet {
 
-/// '*' stands for any text and '?' for any character; nothing else is special.
+/// In `pattern`, '*' matches any text and '?' any character. No other character is special.
 bool matches_pattern(const std::string& pattern, const std::string& name);
 
-/// GoogleTest's filter language: patterns with '*' and '?', joined by ':', and after a '-' the
-/// patterns to leave out.
+/// `filter` has GoogleTest's syntax: patterns joined by ':', optionally followed by '-' and the
+/// patterns to exclude.
 bool matches_filter(const std::string& filter, const std::string& name);
 
 }  // namespace gpuvet

@@ -1,7 +1,7 @@
 #pragma once
 
-// The stored names of the fields. A stored result must open in every later release, so a field
-// may be added only as optional, and result.schema.json changes with it.
+// The JSON names of a result's fields. Every later release must read a stored result, so a new
+// field must be optional. Add it to results/result.schema.json too.
 
 #include "core/json/json_mapping.h"
 #include "model/result/result.h"
@@ -48,12 +48,12 @@ void fields(auto& io, DeviceStack& device_stack) {
   io("stack", device_stack.stack);
 }
 
-void fields(auto& io, Diagnostic& problem) {
-  io("code", problem.code);
-  io("cause", problem.cause);
-  io.optional("fix", problem.fix);
-  io.optional("details", problem.details);
-  io.optional("attempts", problem.attempts);
+void fields(auto& io, Diagnostic& diagnostic) {
+  io("code", diagnostic.code);
+  io("cause", diagnostic.cause);
+  io.optional("fix", diagnostic.fix);
+  io.optional("details", diagnostic.details);
+  io.optional("attempts", diagnostic.attempts);
 }
 
 void fields(auto& io, DeviceLimits& limits) {
@@ -178,7 +178,7 @@ void fields(auto& io, AlgorithmRecord& algorithm) {
   io("workspace_bytes", algorithm.workspace_bytes);
 }
 
-/// Without its samples, which are stored as Google Benchmark's rows.
+/// The samples are stored separately, as rows of the "benchmarks" list.
 void fields(auto& io, Measurement& measurement) {
   fields(io, measurement.check);
   io.optional("dtype", measurement.dtype);
@@ -274,7 +274,7 @@ void fields(auto& io, Conclusion& conclusion) {
   io.optional("causes", conclusion.causes);
 }
 
-/// The "gpuvet" object, so without the context.
+/// The fields of the "gpuvet" object. The context is stored beside it.
 void fields(auto& io, Result& result) {
   io("version", result.version);
   io("kernel", result.kernel);

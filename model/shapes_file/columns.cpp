@@ -11,8 +11,8 @@
 namespace gpuvet {
 namespace {
 
-/// Each column's usual name, and then its other names as plain words.
-constexpr auto work_column_names = std::to_array<std::string_view>({
+/// Each parameter's canonical column name, followed by its normalized aliases.
+constexpr auto parameter_column_names = std::to_array<std::string_view>({
     "m",
     "n",
     "k",
@@ -54,19 +54,19 @@ constexpr std::string_view descriptive_words =
     "count counts call calls num occurrences frequency share percent pct iters iterations "
     "time latency duration runtime elapsed s sec seconds ms msec milliseconds us usec microseconds "
     "\u00b5s \u03bcs ns flop flops gflop gflops tflop tflops tops gb gbps bytes bandwidth "
-    "throughput speedup "
-    "efficiency intensity total avg average mean median min max std stddev per of measured "
-    "baseline version";
+    "throughput speedup efficiency intensity total avg average mean median min max std stddev per "
+    "of measured baseline version";
 
-/// The words of "layerName", "Time (ms)" or "time_2", in lower case and without numbers.
-std::vector<std::string> words_of_column(std::string_view name) {
+/// Splits a name such as "layerName", "Time (ms)" or "time_2" into lower-case words, without
+/// digits.
+std::vector<std::string> split_column_name(std::string_view name) {
   std::string spaced;
   unsigned char previous = ' ';
   for (const unsigned char c : name) {
     if (std::isupper(c) != 0 && std::islower(previous) != 0) {
       spaced += ' ';
     }
-    // A letter that is not ASCII, such as a Greek beta, stays and makes its word unknown.
+    // Non-ASCII letters are kept, so that a Greek beta is an unknown column and not an empty name.
     spaced += std::isalpha(c) != 0 || c >= 0x80 ? static_cast<char>(c) : ' ';
     previous = c;
   }
@@ -77,19 +77,19 @@ std::vector<std::string> words_of_column(std::string_view name) {
 
 }  // namespace
 
-std::string plain_word(std::string_view text) {
+std::string normalize_word(std::string_view text) {
   std::string word = to_lower(text);
   std::erase_if(word, [](unsigned char c) { return std::isalnum(c) == 0; });
   return word;
 }
 
-std::optional<std::string> work_column(std::string_view name) {
+std::optional<std::string> parameter_column(std::string_view name) {
   static const std::map<std::string, std::string> columns = [] {
     std::map<std::string, std::string> by_word;
-    for (const std::string_view line : work_column_names) {
+    for (const std::string_view line : parameter_column_names) {
       const std::vector<std::string> names = split(line, ' ');
       for (const std::string& other : names) {
-        by_word.emplace(plain_word(other), names.front());
+        by_word.emplace(normalize_word(other), names.front());
       }
     }
     return by_word;
@@ -97,13 +97,13 @@ std::optional<std::string> work_column(std::string_view name) {
   if (to_lower(name) == "d_type") {  // In rocBLAS and hipBLASLt, D is the output.
     return "d_type";
   }
-  const auto column = columns.find(plain_word(name));
+  const auto column = columns.find(normalize_word(name));
   return column == columns.end() ? std::nullopt : std::optional(column->second);
 }
 
 bool is_descriptive_column(std::string_view name) {
   static const std::vector<std::string> known = split(descriptive_words, ' ');
-  const std::vector<std::string> words = words_of_column(name);
+  const std::vector<std::string> words = split_column_name(name);
   if (words.empty()) {
     return name == "#" || name == "%";
   }
@@ -113,8 +113,8 @@ bool is_descriptive_column(std::string_view name) {
   }
   const auto is_known = [](const std::string& word) { return std::ranges::count(known, word) > 0; };
   // A single letter may be a unit, as in "time (s)", but alone it may be a size.
-  return is_known(plain_word(name)) ? plain_word(name).size() > 1
-                                    : std::ranges::all_of(words, is_known);
+  return is_known(normalize_word(name)) ? normalize_word(name).size() > 1
+                                        : std::ranges::all_of(words, is_known);
 }
 
 }  // namespace gpuvet

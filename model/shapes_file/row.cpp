@@ -1,5 +1,7 @@
 #include "model/shapes_file/row.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/text/text.h"
@@ -13,13 +15,13 @@ bool is_one_of(const std::string& word, std::string_view words) {
   return std::ranges::count(split(words, ' '), word) > 0;
 }
 
-/// Such as "NT".
+/// True for a word such as "NT".
 bool is_transpose_pair(const std::string& word) {
   return word.size() == 2 && word.find_first_not_of("NTCntc") == std::string::npos;
 }
 
-Transpose transpose_named(const std::string& text, const char* column) {
-  const std::string word = plain_word(text);
+Transpose parse_transpose_cell(const std::string& text, const char* column) {
+  const std::string word = normalize_word(text);
   if (text == "0" ||
       is_one_of(word,
                 "n no false none notrans cblasnotrans cublasopn hipblasopn rocblasoperationnone")) {
@@ -36,8 +38,8 @@ Transpose transpose_named(const std::string& text, const char* column) {
   throw UsageError(fmt::format("unknown {} '{}'; choose from: N, T, C", column, text));
 }
 
-Layout layout_named(const std::string& text) {
-  const std::string word = plain_word(text);
+Layout parse_layout_cell(const std::string& text) {
+  const std::string word = normalize_word(text);
   return is_one_of(word, "col column colmajor columnmajor cblascolmajor") ? Layout::column_major
          : is_one_of(word, "row rowmajor cblasrowmajor")                  ? Layout::row_major
                                                          : parse_enum<Layout>(text, "layout");
@@ -49,7 +51,7 @@ class ShapeRow {
   explicit ShapeRow(const ShapeCells& cells) : cells_(cells) {}
 
   GemmProblem problem() const {
-    const Layout layout = layout_named(cell("layout", "col"));
+    const Layout layout = parse_layout_cell(cell("layout", "col"));
     GemmProblem problem{dtype_of_row(cells_, layout), layout,  transpose("transa", 0),
                         transpose("transb", 1),       shape(), count("batch", 1)};
     problem.batched = problem.batch > 1;
@@ -59,7 +61,7 @@ class ShapeRow {
     problem.c.ld = count("ldc", problem.c.ld);
     problem = with_tight_strides(problem);
     validate(problem);
-    require_plain_call(problem);
+    reject_unsupported_values(problem);
     return problem;
   }
 
@@ -87,32 +89,33 @@ class ShapeRow {
     const std::string text = cell("shape");
     const bool is_label =
         cells_.contains("m") && text.find_first_of("0123456789") == std::string::npos;
-    const Shape stated = text.empty() || is_label ? Shape{} : parse_shape(text);
-    const Shape shape{count("m", stated.m), count("n", stated.n), count("k", stated.k)};
-    if (stated != Shape{} && stated != shape) {
+    const Shape given = text.empty() || is_label ? Shape{} : parse_shape(text);
+    const Shape shape{count("m", given.m), count("n", given.n), count("k", given.k)};
+    if (given != Shape{} && given != shape) {
       throw UsageError(fmt::format("shape is {}, but m, n and k give {}", text, to_string(shape)));
     }
     return shape;
   }
 
-  /// From the operand's own column, or from its letter in a pair such as "TN".
+  /// Reads an operand's transpose from its own column, or from its letter in a pair such as "TN".
   Transpose transpose(const char* column, std::size_t letter) const {
     const std::string pair = cell("transposes", "NN");
     if (!is_transpose_pair(pair)) {
       throw UsageError(fmt::format("unknown transposes '{}'; give two letters, such as TN", pair));
     }
     const std::string in_pair = pair.substr(letter, 1);
-    const Transpose transpose = transpose_named(cell(column, in_pair), column);
-    if (cells_.contains("transposes") && transpose != transpose_named(in_pair, column)) {
+    const Transpose transpose = parse_transpose_cell(cell(column, in_pair), column);
+    if (cells_.contains("transposes") && transpose != parse_transpose_cell(in_pair, column)) {
       throw UsageError(
           fmt::format("{} is {}, but the transposes are {}", column, cell(column), pair));
     }
     return transpose;
   }
 
-  /// The cases and the timings choose their own scalars and strides, and have no epilogue.
-  void require_plain_call(const GemmProblem& problem) const {
-    const auto refuse = [&](const char* column, auto expected) {
+  /// Rejects values that would be ignored: gpuvet chooses the scalars and strides, and runs no
+  /// epilogue.
+  void reject_unsupported_values(const GemmProblem& problem) const {
+    const auto reject = [&](const char* column, auto expected) {
       throw UsageError(fmt::format(
           "{0} is '{1}', but a shapes file runs only {0} = {2}; remove the column to run the row "
           "that way",
@@ -123,20 +126,20 @@ class ShapeRow {
       const std::string text = cell(column, std::to_string(value));
       if (parse_number(text) != value && text != fmt::format("{},0", value) &&
           text != fmt::format("{},00", value)) {
-        refuse(column, value);
+        reject(column, value);
       }
     }
     for (const char* column : {"epilogue", "activation", "bias"}) {
       if (const std::string text = cell(column, "0");
           text != "0" && text != "-" &&
           !is_one_of(
-              plain_word(text),
+              normalize_word(text),
               "none no false default identity cublasltepiloguedefault hipblasltepiloguedefault")) {
-        refuse(column, "none");
+        reject(column, "none");
       }
     }
     if (count("ldd", problem.c.ld) != problem.c.ld) {
-      refuse("ldd", problem.c.ld);
+      reject("ldd", problem.c.ld);
     }
     for (const auto& [column, storage] : {std::pair{"stride_a", problem.a},
                                           {"stride_b", problem.b},
@@ -144,7 +147,7 @@ class ShapeRow {
                                           {"stride_d", problem.c}}) {
       if (problem.batched && cells_.contains(column) &&
           parse_cell_count(cell(column)) != storage.batch_stride) {
-        refuse(column, storage.batch_stride);
+        reject(column, storage.batch_stride);
       }
     }
   }
@@ -158,9 +161,9 @@ void add_shape_cell(ShapeCells& cells, const std::string& name, const std::strin
   if (value.empty()) {
     return;
   }
-  std::optional<std::string> column = work_column(name);
+  std::optional<std::string> column = parameter_column(name);
   if (is_transpose_pair(value) &&
-      (column == "layout" || is_one_of(plain_word(name), "op operation"))) {
+      (column == "layout" || is_one_of(normalize_word(name), "op operation"))) {
     column = "transposes";
   }
   if (column && !cells.emplace(*column, value).second) {
@@ -171,7 +174,7 @@ void add_shape_cell(ShapeCells& cells, const std::string& name, const std::strin
   }
   if (!column && !is_descriptive_column(name)) {
     throw UsageError(fmt::format(
-        "the column '{0}' is unknown, and might change the work. If it only describes the row, "
+        "the column '{0}' is unknown, and might change the GEMM. If it only describes the row, "
         "rename it 'note {0}'. Otherwise remove it, or use one of: m, n, k, shape, batch, dtype, "
         "output_type, compute_type, layout, transa, transb, lda, ldb, ldc",
         name));

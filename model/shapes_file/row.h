@@ -8,7 +8,7 @@ namespace gpuvet {
 /// UsageError if the column is unknown or repeated.
 void add_shape_cell(ShapeCells& cells, const std::string& name, const std::string& value);
 
-/// The valid GEMM that agrees with every cell. Throws if gpuvet cannot run one.
+/// Returns the GEMM that the cells describe. Throws if it is invalid or gpuvet cannot run it.
 GemmProblem problem_of_row(const ShapeCells& cells);
 
 }  // namespace gpuvet

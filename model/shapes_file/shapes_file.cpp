@@ -1,8 +1,6 @@
 #include "model/shapes_file/shapes_file.h"
 
 #include <algorithm>
-#include <set>
-#include <tuple>
 
 #include <fmt/format.h>
 
@@ -15,23 +13,6 @@
 
 namespace gpuvet {
 namespace {
-
-/// A parsed document keeps only the last of two fields with one name.
-void refuse_repeated_fields(const std::string& text) {
-  std::vector<std::set<std::string>> open_objects;
-  const auto watch = [&](int /*depth*/, Json::parse_event_t event, const Json& value) {
-    if (event == Json::parse_event_t::object_start) {
-      open_objects.emplace_back();
-    } else if (event == Json::parse_event_t::object_end) {
-      open_objects.pop_back();
-    } else if (event == Json::parse_event_t::key &&
-               !open_objects.back().insert(value.get<std::string>()).second) {
-      throw UsageError(fmt::format("{} is given twice in one object", to_line(value)));
-    }
-    return true;
-  };
-  std::ignore = Json::parse(text, watch);
-}
 
 std::string cell_of_json(const Json& value) {
   return value.is_string() ? std::string(trim(value.get<std::string>()))
@@ -48,24 +29,23 @@ std::vector<std::string> cells_of_json(const Json& list) {
 ShapeEntry entry_of_json(const Json& item, std::size_t number) {
   ShapeEntry entry{fmt::format("entry {}", number)};
   if (!item.is_object()) {
-    return unnamed_entry(entry.place, cells_of_json(item));
+    return unnamed_entry(entry.location, cells_of_json(item));
   }
   for (const auto& field : item.items()) {
-    const bool lists_sizes = field.value().is_array() && work_column(field.key()) == "shape";
+    const bool lists_sizes = field.value().is_array() && parameter_column(field.key()) == "shape";
     entry.cells.emplace_back(field.key(), lists_sizes ? join(cells_of_json(field.value()), "x")
                                                       : cell_of_json(field.value()));
   }
   return entry;
 }
 
-/// The entries, and in `shared` the fields beside "shapes", which hold for all of them.
-std::vector<ShapeEntry> entries_of_json(const std::string& text, ShapeCells& shared) {
-  Json list = parse_json(text);
-  refuse_repeated_fields(text);
+/// Returns the entries. The fields beside "shapes" apply to every entry, and go into `defaults`.
+std::vector<ShapeEntry> entries_of_json(const std::string& text, ShapeCells& defaults) {
+  Json list = parse_json(text, {.reject_duplicate_fields = true});
   if (list.contains("shapes")) {
     for (const auto& field : list.items()) {
       if (field.key() != "shapes") {
-        add_shape_cell(shared, field.key(), cell_of_json(field.value()));
+        add_shape_cell(defaults, field.key(), cell_of_json(field.value()));
       }
     }
     list = Json(list["shapes"]);
@@ -77,12 +57,12 @@ std::vector<ShapeEntry> entries_of_json(const std::string& text, ShapeCells& sha
   return entries;
 }
 
-GemmProblem problem_of_entry(const ShapeEntry& entry, const ShapeCells& shared) {
+GemmProblem problem_of_entry(const ShapeEntry& entry, const ShapeCells& defaults) {
   ShapeCells cells;
   for (const auto& [name, value] : entry.cells) {
     add_shape_cell(cells, name, value);
   }
-  cells.insert(shared.begin(), shared.end());
+  cells.insert(defaults.begin(), defaults.end());
   return problem_of_row(cells);
 }
 
@@ -91,9 +71,9 @@ GemmProblem problem_of_entry(const ShapeEntry& entry, const ShapeCells& shared) 
 std::vector<GemmProblem> parse_shapes_file(std::string_view bytes) {
   const std::string text = decode_text(bytes);
   const bool is_json = trim(text).starts_with('[') || trim(text).starts_with('{');
-  ShapeCells shared;
+  ShapeCells defaults;
   const std::vector<ShapeEntry> entries =
-      is_json ? entries_of_json(text, shared) : entries_of_table(text);
+      is_json ? entries_of_json(text, defaults) : entries_of_table(text);
   if (entries.empty()) {
     throw UsageError("it has no shape; give columns m, n and k, or lines such as 512x256x1024");
   }
@@ -103,9 +83,9 @@ std::vector<GemmProblem> parse_shapes_file(std::string_view bytes) {
   std::vector<GemmProblem> problems;
   for (const ShapeEntry& entry : entries) {
     try {
-      append_new(problems, problem_of_entry(entry, shared));
+      append_new(problems, problem_of_entry(entry, defaults));
     } catch (const std::exception& error) {
-      throw UsageError(fmt::format("{}: {}", entry.place, error.what()));
+      throw UsageError(fmt::format("{}: {}", entry.location, error.what()));
     }
   }
   return problems;
@@ -113,12 +93,7 @@ std::vector<GemmProblem> parse_shapes_file(std::string_view bytes) {
 
 std::vector<GemmProblem> read_shapes_file(const fs::path& path) {
   constexpr std::size_t max_bytes = 1 << 20;
-  const std::string bytes = read_file(path, max_bytes);
-  try {
-    return parse_shapes_file(bytes);
-  } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  return parse_file(path, max_bytes, parse_shapes_file);
 }
 
 }  // namespace gpuvet

@@ -1,6 +1,6 @@
 #pragma once
 
-// The user's own GEMMs, in CSV or JSON. docs/shapes-files.md describes the file.
+// Reads the user's own GEMMs from CSV or JSON. docs/shapes-files.md describes the file.
 
 #include <vector>
 
@@ -11,10 +11,10 @@ namespace gpuvet {
 
 inline constexpr std::size_t max_user_shapes = 1000;
 
-/// Distinct, valid, and at least one. Throws UsageError that names the line.
+/// Returns one or more valid problems, without duplicates. Throws UsageError that names the line.
 std::vector<GemmProblem> parse_shapes_file(std::string_view bytes);
 
-/// Throws UsageError that names the file too.
+/// Throws UsageError that names the file and the line.
 std::vector<GemmProblem> read_shapes_file(const fs::path& path);
 
 }  // namespace gpuvet

@@ -8,16 +8,16 @@
 
 namespace gpuvet {
 
-/// One shape as the file gives it.
+/// One shape, as written in the file.
 struct ShapeEntry {
-  std::string place;                                       // Such as "line 3".
-  std::vector<std::pair<std::string, std::string>> cells;  // Each has its column's name first.
+  std::string location;                                    // Such as "line 3".
+  std::vector<std::pair<std::string, std::string>> cells;  // Column name and value.
 };
 
-/// For cells without names: "MxNxK", or the three sizes.
-ShapeEntry unnamed_entry(std::string place, const std::vector<std::string>& cells);
+/// Makes an entry from cells that have no column names: "MxNxK", or three sizes.
+ShapeEntry unnamed_entry(std::string location, const std::vector<std::string>& cells);
 
-/// Throws UsageError for a line that may state work but is not a row of the table.
+/// Throws UsageError for a line that looks like a shape or a setting but is not a row of the table.
 std::vector<ShapeEntry> entries_of_table(const std::string& text);
 
 }  // namespace gpuvet

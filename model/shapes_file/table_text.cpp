@@ -1,63 +1,65 @@
 #include "model/shapes_file/table_text.h"
 
 #include <algorithm>
-#include <regex>
-#include <utility>
+#include <array>
 
+#include <boost/spirit/home/x3.hpp>
 #include <fmt/format.h>
 
 #include "core/error.h"
 #include "core/text/text.h"
 
 namespace gpuvet {
+namespace {
 
-bool is_comment(const TableRow& row) {
-  static const std::regex spreadsheet_error("#(N/A|[A-Z/0]+[!?])");
-  constexpr std::size_t longest_error = 16;
-  const std::string& cell = row.cells.front();
-  return cell.starts_with('#') &&
-         (cell.size() > longest_error || !std::regex_match(cell, spreadsheet_error));
+namespace x3 = boost::spirit::x3;
+
+constexpr auto any_digit = x3::char_('0', '9');
+
+bool matches_grammar(std::string_view text, const auto& grammar) {
+  return x3::parse(text.begin(), text.end(), grammar >> x3::eoi);
 }
 
+/// True for a number with thousands separators, such as 1,048,576.
+bool has_digit_groups(std::string_view text) {
+  constexpr std::array separators{",", ".", " ", "'", "_", "\xa0", "\u00a0", "\u202f"};
+  return std::ranges::any_of(separators, [&](const char* separator) {
+    return matches_grammar(text, x3::char_('1', '9') >> x3::repeat(0, 2)[any_digit] >>
+                                     +(x3::lit(separator) >> x3::repeat(3)[any_digit]));
+  });
+}
+
+}  // namespace
+
 std::vector<TableRow> split_table(std::string_view text, char separator) {
-  const std::string separators = separator == ' ' ? " \t\r" : std::string(1, separator);
+  // Unlike RFC 4180, this allows text after a closing quote, and quotes inside an unquoted cell.
+  const auto delimiter = x3::char_(separator) | x3::char_(separator == ' ' ? '\t' : separator);
+  const auto quoted = '"' >> *(~x3::char_('"') | ('"' >> x3::char_('"'))) >> '"';
+  const auto cell = x3::rule<struct Cell, std::string>() =
+      x3::omit[*(x3::char_(" \t") - delimiter)] >> (quoted | !x3::lit('"')) >>
+      *(~x3::char_('\n') - delimiter);
+  const auto record = cell % (!x3::lit('\n') >> delimiter) >> ('\n' | x3::eoi);
+
+  const std::string lines = replace_all(replace_all(std::string(text), "\r\n", "\n"), "\r", "\n");
   std::vector<TableRow> rows;
-  TableRow row{1};
   std::size_t line = 1;
-  std::string cell;
-  bool quoted = false;
-  const auto end_cell = [&] {
-    if (separator != ' ' || !cell.empty()) {
-      row.cells.emplace_back(trim(std::exchange(cell, "")));
+  for (auto position = lines.begin(); position != lines.end();) {
+    const auto start = position;
+    TableRow row{line};
+    if (!x3::parse(position, lines.end(), record, row.cells)) {
+      throw UsageError(fmt::format("line {}: a quotation mark is never closed", line));
     }
-  };
-  const auto end_row = [&] {
-    end_cell();
+    line += std::count(start, position, '\n');
+    for (std::string& value : row.cells) {
+      value = std::string(trim(value));
+    }
+    if (separator == ' ') {
+      std::erase(row.cells, "");
+    }
     if (!std::ranges::all_of(row.cells, &std::string::empty)) {
-      rows.push_back(row);
-    }
-    row = {line};
-  };
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    const bool ends_line = c == '\n' || (c == '\r' && !text.substr(i).starts_with("\r\n"));
-    line += ends_line ? 1 : 0;
-    if (quoted && text.substr(i).starts_with(R"("")")) {
-      cell += text[i++];
-    } else if (c == '"' && (quoted || trim(cell).empty())) {
-      quoted = !quoted;
-    } else if (!quoted && ends_line) {
-      end_row();
-    } else if (!quoted && separators.find(c) != std::string::npos) {
-      end_cell();
-    } else {
-      cell += c;
+      rows.push_back(std::move(row));
     }
   }
-  if (quoted) {  // It would swallow the rows that follow.
-    throw UsageError(fmt::format("line {}: a quotation mark is never closed", row.line));
-  }
-  end_row();
   return rows;
 }
 
@@ -74,28 +76,44 @@ std::vector<TableRow> find_table(std::string_view text,
   return best;
 }
 
+bool is_comment(const TableRow& row) {
+  const auto spreadsheet_error = '#' >> ("N/A" | (+x3::char_("A-Z/0") >> x3::char_("!?")));
+  const std::string& cell = row.cells.front();
+  return cell.starts_with('#') && !matches_grammar(cell, spreadsheet_error);
+}
+
+bool looks_like_size(std::string_view word) {
+  return matches_grammar(word, -x3::char_("([") >> -x3::char_("mnk") >> +any_digit >>
+                                   -('k' | ('.' >> +x3::lit('0'))) >> -x3::char_(")]"));
+}
+
+bool looks_like_shape(std::string_view word) {
+  const auto times = x3::char_("x*") | "\u00d7";
+  const auto product = any_digit >> times >> +any_digit >> (x3::eoi | times);
+  const auto name = x3::char_("mnk");
+  return matches_grammar(word, x3::seek[product] >> *x3::char_) ||
+         matches_grammar(word, name >> 'x' >> name >> 'x' >> name);
+}
+
 std::int64_t parse_cell_count(const std::string& cell) {
-  constexpr std::size_t longest = 30;
-  static const std::regex plain(R"(\+?(\d+)([.,]00?)?)");
-  static const std::regex grouped("[1-9]\\d{0,2}([,. '_]|\xa0|\u00a0|\u202f)\\d{3}(\\1\\d{3})*");
-  static const std::regex scientific(R"(\d(\.\d+)?[eE]\+?\d\d?)");
-  static const std::regex ambiguous(R"(\d+[,.]000)");
+  const auto point = x3::char_(".,");
+  if (matches_grammar(cell, +any_digit >> point >> "000")) {
+    throw UsageError(fmt::format("'{}' is ambiguous; write it with digits only", cell));
+  }
   std::string digits;
-  std::smatch match;
-  if (cell.size() <= longest && std::regex_match(cell, match, plain)) {
-    digits = match[1];
-  } else if (cell.size() <= longest && std::regex_match(cell, ambiguous)) {
-    throw UsageError(fmt::format("'{}' has two readings; write it in digits alone", cell));
-  } else if (cell.size() <= longest && std::regex_match(cell, grouped)) {
+  if (matches_grammar(cell, -x3::lit('+') >> +any_digit >> -(point >> '0' >> -x3::lit('0')))) {
+    digits = cell.substr(0, cell.find_first_of(".,")).substr(cell.starts_with('+') ? 1 : 0);
+  } else if (has_digit_groups(cell)) {
     std::ranges::copy_if(cell, std::back_inserter(digits),
                          [](unsigned char c) { return std::isdigit(c); });
-  } else if (cell.size() <= longest && std::regex_match(cell, scientific)) {
-    digits = fmt::format("{}", std::stod(cell));
+  } else if (matches_grammar(cell, any_digit >> -('.' >> +any_digit) >> x3::char_("eE") >>
+                                       -x3::lit('+') >> any_digit >> -any_digit)) {
+    digits = fmt::format("{}", parse_number(cell).value_or(0));
   }
   if (const std::optional<std::int64_t> count = parse_integer(digits)) {
     return *count;
   }
-  throw UsageError(fmt::format("'{}' is not a whole number", cell.substr(0, longest)));
+  throw UsageError(fmt::format("'{}' is not a whole number", cell.substr(0, 30)));
 }
 
 }  // namespace gpuvet

@@ -1,5 +1,6 @@
 #include "model/shapes_file/types.h"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -11,8 +12,8 @@
 namespace gpuvet {
 namespace {
 
-/// gpuvet's name, and then the other names as plain words, without a vendor's prefix.
-constexpr auto type_spellings = std::to_array<std::string_view>({
+/// gpuvet's name for each type, followed by its normalized aliases without their prefixes.
+constexpr auto type_aliases = std::to_array<std::string_view>({
     "f32 fp32 float32 float single 32f f32r cf32r",
     "f64 fp64 float64 double 64f f64r cf64r",
     "tf32 tfloat32 tensorfloat32 32ffasttf32 xf32 xf32r cxf32r",
@@ -49,8 +50,8 @@ std::string_view name_of_number(Number number) {
   return "int32";
 }
 
-/// gpuvet's name for a type, such as "bf16" for "torch.bfloat16".
-std::optional<std::string> usual_type_name(const std::string& name) {
+/// Returns gpuvet's name for a type, such as "bf16" for "torch.bfloat16".
+std::optional<std::string> canonical_type_name(const std::string& name) {
   std::string word = to_lower(name);
   if (word == "np.float" || word == "numpy.float") {  // Unlike torch.float, it has 64 bits.
     return "f64";
@@ -58,8 +59,8 @@ std::optional<std::string> usual_type_name(const std::string& name) {
   for (const std::string_view prefix : type_prefixes) {
     word.erase(0, word.starts_with(prefix) ? prefix.size() : 0);
   }
-  word = plain_word(word);
-  for (const std::string_view line : type_spellings) {
+  word = normalize_word(word);
+  for (const std::string_view line : type_aliases) {
     if (const std::vector<std::string> names = split(line, ' ');
         std::ranges::count(names, word) > 0) {
       return names.front();
@@ -68,8 +69,9 @@ std::optional<std::string> usual_type_name(const std::string& name) {
   return std::nullopt;
 }
 
-/// Whether `dtype` is what a type column says.
-bool agrees(DType dtype, Layout layout, const std::string& column, const std::string& name) {
+/// True if `dtype` is consistent with the type `name` in the column `column`.
+bool matches_type_column(DType dtype, Layout layout, const std::string& column,
+                         const std::string& name) {
   const bool is_swapped = layout == Layout::row_major;
   const auto is_input = [&](bool right) {
     return name == name_of_number(right ? right_input_of(dtype) : input_of(dtype)) ||
@@ -91,29 +93,30 @@ bool agrees(DType dtype, Layout layout, const std::string& column, const std::st
 }  // namespace
 
 bool is_type_name(const std::string& word) {
-  return word.find_first_of("0123456789") != std::string::npos && usual_type_name(word).has_value();
+  return word.find_first_of("0123456789") != std::string::npos &&
+         canonical_type_name(word).has_value();
 }
 
 DType dtype_of_row(const ShapeCells& cells, Layout layout) {
-  ShapeCells stated;
+  ShapeCells given;
   std::vector<std::string> as_written;
   for (const auto& [column, value] : cells) {
     if (column.ends_with("type")) {
-      stated.emplace(column, usual_type_name(value).value_or(value));
+      given.emplace(column, canonical_type_name(value).value_or(value));
       as_written.push_back(fmt::format("{} '{}'", column, value));
     }
   }
-  if (stated.contains("dtype")) {
-    parse_enum<DType>(stated["dtype"], "dtype");  // Its error lists the types.
-  } else if (!stated.contains("input_type") && !stated.contains("a_type") &&
-             !stated.contains("b_type")) {
-    stated["dtype"] = "f32";
+  if (given.contains("dtype")) {
+    parse_enum<DType>(given["dtype"], "dtype");  // Throws an error that lists the valid types.
+  } else if (!given.contains("input_type") && !given.contains("a_type") &&
+             !given.contains("b_type")) {
+    given["dtype"] = "f32";
     as_written.emplace_back("the default dtype f32");
   }
   // The list has each plain type before its variants, so f16 alone is not f16f32.
   for (const auto& entry : names_of(DType{})) {
-    if (std::ranges::all_of(stated, [&](const auto& cell) {
-          return agrees(entry.first, layout, cell.first, cell.second);
+    if (std::ranges::all_of(given, [&](const auto& cell) {
+          return matches_type_column(entry.first, layout, cell.first, cell.second);
         })) {
       return entry.first;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The types of a row in a shapes file, under the names that frameworks and vendors give them.
+// Reads the type columns of a shapes file, which may use frameworks' and vendors' type names.
 
 #include <map>
 #include <string>
@@ -9,13 +9,13 @@
 
 namespace gpuvet {
 
-/// One row's cells that are not empty, by their column's usual name.
+/// A row's non-empty cells, by canonical column name.
 using ShapeCells = std::map<std::string, std::string>;
 
 /// True for a name such as "bf16" or "torch.float32", but not for a common word such as "half".
 bool is_type_name(const std::string& word);
 
-/// The one type that agrees with all the type columns. Throws UsageError if there is none.
+/// Returns the GEMM type that matches all the type columns. Throws UsageError if there is none.
 DType dtype_of_row(const ShapeCells& cells, Layout layout);
 
 }  // namespace gpuvet

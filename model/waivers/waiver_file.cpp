@@ -1,7 +1,8 @@
-// Reads and writes the waiver files of model/waivers/waivers.h.
+// Reads and writes waiver files.
 
 #include <algorithm>
 #include <chrono>
+#include <ranges>
 
 #include "core/json/json_mapping.h"
 #include "core/lists.h"
@@ -37,7 +38,7 @@ namespace {
 constexpr int waiver_format_version = 1;
 constexpr std::size_t max_waiver_bytes = 1 << 20;
 
-/// Collects the names that `fields` gives.
+/// Collects a struct's JSON field names when passed to fields().
 struct FieldNames {
   void operator()(const char* name, const auto& /*value*/) { names.emplace_back(name); }
   void optional(const char* name, const auto& value) { (*this)(name, value); }
@@ -66,8 +67,10 @@ void require_known_fields(const Json& json, const std::string& path,
   }
 }
 
-void check_limits(const Json& json, const std::string& path, const SizeLimits& limits) {
-  require_known_fields(json, path, limit_names());
+void validate_limits(const Json& json, const std::string& path, const SizeLimits& limits) {
+  const auto sizes = limited_sizes({});
+  const auto names = std::views::keys(sizes);
+  require_known_fields(json, path, {names.begin(), names.end()});
   for (const auto& [name, range] : limits) {
     const std::string range_path = fmt::format("{}.{}", path, name);
     require_known_fields(json.at(name), range_path, {"min", "max"});
@@ -89,7 +92,7 @@ Waiver read_waiver(Json json, const std::string& path) {
   }
   read_json_value(json, path, waiver);
   if (json.contains("limits")) {
-    check_limits(json["limits"], path + ".limits", waiver.limits);
+    validate_limits(json["limits"], path + ".limits", waiver.limits);
   }
   waiver.target = to_lower(waiver.target);
   waiver.finding = to_lower(waiver.finding);
@@ -114,13 +117,7 @@ Waiver read_waiver(Json json, const std::string& path) {
 }
 
 std::vector<Waiver> read_waivers(const fs::path& file) {
-  const std::string text = read_file(file, max_waiver_bytes);
-  try {
-    return parse_waivers(text);
-  } catch (const UsageError& error) {
-    throw UsageError(
-        fmt::format("{} is not a usable waiver file: {}", file.string(), error.what()));
-  }
+  return parse_file(file, max_waiver_bytes, parse_waivers, " is not a usable waiver file");
 }
 
 }  // namespace
@@ -133,9 +130,8 @@ std::vector<Waiver> parse_waivers(std::string_view text) {
     throw UsageError(fmt::format("its format_version is {}, and this gpuvet reads only {}", version,
                                  waiver_format_version));
   }
-  require_json(json.contains("waivers") && json["waivers"].is_array(), "waivers", "a list");
   std::vector<Waiver> waivers;
-  for (const Json& entry : json["waivers"]) {
+  for (const Json& entry : require_list(json, "waivers")) {
     waivers.push_back(read_waiver(entry, fmt::format("waivers[{}]", waivers.size())));
   }
   return waivers;

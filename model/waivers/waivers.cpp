@@ -11,19 +11,19 @@
 namespace gpuvet {
 namespace {
 
-/// `blas@PATH` may be any library, which then says its own name.
+/// `blas@PATH` can load any BLAS, so waivers match it by the name that the library reports.
 constexpr std::string_view any_blas_target = "blas";
 
-bool fits(const std::string& pattern, const std::string& text) {
+bool matches_waiver_pattern(const std::string& pattern, const std::string& text) {
   return pattern.empty() ||
          std::ranges::any_of(split(to_lower(pattern), '|'), [&](const std::string& one) {
            return matches_pattern(std::string(trim(one)), to_lower(text));
          });
 }
 
-/// "12.4" as the last version includes 12.4.5.
+/// A to_version of "12.4" includes 12.4.5.
 bool covers_version(const Waiver& waiver, const std::string& version) {
-  if (!waiver.except_versions.empty() && fits(waiver.except_versions, version)) {
+  if (!waiver.except_versions.empty() && matches_waiver_pattern(waiver.except_versions, version)) {
     return false;
   }
   const std::string& last = waiver.to_version;
@@ -32,12 +32,12 @@ bool covers_version(const Waiver& waiver, const std::string& version) {
           (last.empty() || !version_less(last, version) || version.starts_with(last + '.')));
 }
 
-/// The library whose version and build the waiver is about; null if it is for another target.
+/// Returns the library that the waiver's version and build refer to, or null for another target.
 const LibraryInfo* waived_library(const Waiver& waiver, const std::string& target,
                                   const std::vector<LibraryInfo>& libraries) {
   for (const std::string& word : split(waiver.target, '|')) {
     const std::string_view name = trim(word);
-    // Where one library is only a front for another of its name, the later has the version.
+    // If a library forwards to another of the same name, the later one has the real version.
     const auto named =
         std::find_if(libraries.rbegin(), libraries.rend(),
                      [&](const LibraryInfo& one) { return to_lower(one.name) == name; });
@@ -51,25 +51,37 @@ const LibraryInfo* waived_library(const Waiver& waiver, const std::string& targe
   return nullptr;
 }
 
-bool concerns(const Waiver& waiver, const std::string& target, const DeviceStack& device_stack) {
+bool waiver_applies_to(const Waiver& waiver, const std::string& target,
+                       const DeviceStack& device_stack) {
   const LibraryInfo* const library = waived_library(waiver, target, device_stack.stack.libraries);
   const DeviceInfo& device = device_stack.device;
   return library != nullptr && !(waiver.shipped && device_stack.stack.simulated) &&
-         covers_version(waiver, library->version) && fits(waiver.build, library->build) &&
-         (fits(waiver.device, device.name) || fits(waiver.device, device.architecture) ||
-          fits(waiver.device, device.uuid));
+         covers_version(waiver, library->version) &&
+         matches_waiver_pattern(waiver.build, library->build) &&
+         (matches_waiver_pattern(waiver.device, device.name) ||
+          matches_waiver_pattern(waiver.device, device.architecture) ||
+          matches_waiver_pattern(waiver.device, device.uuid));
 }
 
 bool has_expired(const Waiver& waiver, const std::string& today) {
   return !waiver.expires.empty() && waiver.expires < today;
 }
 
-bool covers_problem(const Waiver& waiver, const std::optional<GemmProblem>& problem) {
-  return !waiver.names_problems() || (problem && is_within(*problem, waiver.limits) &&
-                                      fits(waiver.problems, problem_id(*problem)));
+bool is_within(const GemmProblem& problem, const SizeLimits& limits) {
+  const auto sizes = limited_sizes(problem);
+  return std::ranges::all_of(limits, [&](const auto& limit) {
+    const std::int64_t size = sizes.at(limit.first);
+    return size >= limit.second.min.value_or(size) && size <= limit.second.max.value_or(size);
+  });
 }
 
-std::optional<GemmProblem> spelled_problem(const CaseResult& result) {
+bool covers_problem(const Waiver& waiver, const std::optional<GemmProblem>& problem) {
+  return !waiver.names_problems() ||
+         (problem && is_within(*problem, waiver.limits) &&
+          matches_waiver_pattern(waiver.problems, problem_id(*problem)));
+}
+
+std::optional<GemmProblem> problem_of_case(const CaseResult& result) {
   const std::string& id =
       result.finding == finding_class::crash && !result.replay.empty() ? result.replay : result.id;
   if (id == result.id && !id.starts_with(gemm_prefix)) {
@@ -84,37 +96,58 @@ std::optional<GemmProblem> spelled_problem(const CaseResult& result) {
 
 }  // namespace
 
+std::map<std::string, std::int64_t> limited_sizes(const GemmProblem& problem) {
+  const GemmProblem p = as_column_major(problem);
+  const auto input_bytes = static_cast<std::int64_t>(format_of(input_of(p.dtype)).bytes);
+  const auto output_bytes = static_cast<std::int64_t>(format_of(output_of(p.dtype)).bytes);
+  const auto matrix_elements = [](const MatrixView& view) {
+    return view.lines() * view.storage.ld;
+  };
+  return {
+      {"m", p.shape.m},
+      {"n", p.shape.n},
+      {"k", p.shape.k},
+      {"batch", p.batch},
+      {"ld", std::max({p.a.ld, p.b.ld, p.c.ld})},
+      {"ld_bytes", std::max({p.a.ld * input_bytes, p.b.ld * input_bytes, p.c.ld * output_bytes})},
+      {"stride",
+       p.batch > 1 ? std::max({p.a.batch_stride, p.b.batch_stride, p.c.batch_stride}) : 0},
+      {"elements", std::max({matrix_elements(p.view_a()), matrix_elements(p.view_b()),
+                             matrix_elements(p.view_c())})}};
+}
+
 std::vector<Waiver> waivers_for(const std::vector<Waiver>& waivers, const std::string& target,
                                 const DeviceStack& device_stack, const std::string& today) {
-  std::vector<Waiver> in_force;
-  std::ranges::copy_if(waivers, std::back_inserter(in_force), [&](const Waiver& waiver) {
-    return concerns(waiver, target, device_stack) && !has_expired(waiver, today);
+  std::vector<Waiver> active;
+  std::ranges::copy_if(waivers, std::back_inserter(active), [&](const Waiver& waiver) {
+    return waiver_applies_to(waiver, target, device_stack) && !has_expired(waiver, today);
   });
-  return in_force;
+  return active;
 }
 
-const Waiver* find_waiver(const std::vector<Waiver>& in_force, const std::string& case_id,
+const Waiver* find_waiver(const std::vector<Waiver>& active, const std::string& case_id,
                           const std::string& finding, const std::optional<GemmProblem>& problem) {
-  const auto waiver = std::ranges::find_if(in_force, [&](const Waiver& one) {
-    return fits(one.finding, finding) && fits(one.cases, case_id) && covers_problem(one, problem);
+  const auto waiver = std::ranges::find_if(active, [&](const Waiver& one) {
+    return matches_waiver_pattern(one.finding, finding) &&
+           matches_waiver_pattern(one.cases, case_id) && covers_problem(one, problem);
   });
-  return waiver == in_force.end() ? nullptr : &*waiver;
+  return waiver == active.end() ? nullptr : &*waiver;
 }
 
-void waive(CaseResult& result, const std::vector<Waiver>& in_force,
+void waive(CaseResult& result, const std::vector<Waiver>& active,
            const std::optional<GemmProblem>& problem) {
   if (result.outcome != Outcome::failed) {
     return;
   }
-  if (const Waiver* const waiver = find_waiver(in_force, result.id, result.finding, problem)) {
+  if (const Waiver* const waiver = find_waiver(active, result.id, result.finding, problem)) {
     result.outcome = Outcome::known;
     result.waiver = waiver->reason + (waiver->source.empty() ? "" : " (" + waiver->source + ")");
   }
 }
 
-void waive(CaseResult& result, const std::vector<Waiver>& in_force) {
+void waive(CaseResult& result, const std::vector<Waiver>& active) {
   if (result.outcome == Outcome::failed) {
-    waive(result, in_force, spelled_problem(result));
+    waive(result, active, problem_of_case(result));
   }
 }
 
@@ -122,18 +155,20 @@ std::vector<std::string> review_waivers(const std::vector<Waiver>& waivers, cons
                                         const std::string& today, bool all_cases_ran) {
   std::vector<std::string> notices;
   for (const Waiver& waiver : waivers) {
-    const auto is_named = [&](const CaseResult& c) { return fits(waiver.cases, c.id); };
-    // A case shows only one of its failures, so any of them may hide the use of this waiver.
+    const auto is_named = [&](const CaseResult& c) {
+      return matches_waiver_pattern(waiver.cases, c.id);
+    };
+    // A case reports only one of its failures, so any failure may hide the one that is waived.
     const auto is_used = [&](const CaseResult& c) { return is_named(c) && has_failed(c); };
     const auto passes = [&](const CaseResult& c) {
       return is_named(c) && c.outcome == Outcome::passed;
     };
-    if (!concerns(waiver, run.target.name, run.device_stack)) {
+    if (!waiver_applies_to(waiver, run.target.name, run.device_stack)) {
       continue;
     }
     if (has_expired(waiver, today)) {
-      notices.push_back(
-          fmt::format("expired waiver: that of {} ended on {}", waiver.cases, waiver.expires));
+      notices.push_back(fmt::format("expired waiver: the waiver for {} ended on {}", waiver.cases,
+                                    waiver.expires));
     } else if (all_cases_ran && !waiver.shipped && std::ranges::none_of(run.cases, is_used) &&
                std::ranges::any_of(run.cases, passes)) {
       notices.push_back(

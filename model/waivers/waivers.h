@@ -1,34 +1,49 @@
 #pragma once
 
-// Failures that are known and accepted. docs/waivers.md describes the file.
+// A waiver marks a failure as known and accepted. docs/waivers.md describes the file.
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/os/files.h"
+#include "model/gemm_problem.h"
 #include "model/result/result.h"
-#include "model/waivers/waiver_limits.h"
 
 namespace gpuvet {
 
-/// What is empty is not narrowed.
+/// An inclusive range.
+struct SizeRange {
+  std::optional<std::int64_t> min;
+  std::optional<std::int64_t> max;
+};
+
+/// Limits on a problem's sizes, by the names that limited_sizes() uses.
+using SizeLimits = std::map<std::string, SizeRange>;
+
+/// Returns the sizes that a waiver can limit. They are those of the problem's column-major form,
+/// which is what a GPU library receives.
+std::map<std::string, std::int64_t> limited_sizes(const GemmProblem& problem);
+
+/// An empty field matches everything.
 struct Waiver {
   std::string target;  // Names, separated by '|'.
   std::string from_version;
   std::string to_version;
-  std::string except_versions;  // Patterns, like the next four.
+  std::string except_versions;  // This and the next four hold wildcard patterns, separated by '|'.
   std::string device;
   std::string build;
   std::string cases;
   std::string problems;
   SizeLimits limits;
-  std::string finding;  // Classes, separated by '|'.
+  std::string finding;  // Finding classes, separated by '|'.
   std::string reason;
   std::string source;
-  std::string expires;  // Its last day.
-  bool shipped = false;
+  std::string expires;   // The last day on which it applies.
+  bool shipped = false;  // True if it comes with gpuvet.
 
-  /// True if it covers only some of a case's problems.
+  /// True if the waiver covers only some of a case's problems.
   bool names_problems() const { return !problems.empty() || !limits.empty(); }
 };
 
@@ -50,30 +65,30 @@ struct WaiverChoice {
 /// Throws UsageError that names the field.
 std::vector<Waiver> parse_waivers(std::string_view text);
 
-/// One line that parse_waivers() reads back.
+/// Formats a one-line waiver file that holds just this waiver.
 std::string to_waiver_file(const Waiver& waiver);
 
-/// The user's, and then those that gpuvet ships. Throws UsageError that names the file.
+/// Returns the user's waivers, then gpuvet's own. Throws UsageError that names the file.
 std::vector<Waiver> load_waivers(const WaiverChoice& choice);
 
-/// Those that concern this stack and have not expired by `today`, which is written 2026-01-31.
+/// Returns the waivers that apply to this stack and have not expired. `today` is YYYY-MM-DD.
 std::vector<Waiver> waivers_for(const std::vector<Waiver>& waivers, const std::string& target,
                                 const DeviceStack& device_stack, const std::string& today);
 
-/// The first of `in_force` that covers a failure of this class; null if none does. A waiver that
-/// names problems does not cover a failure whose problem is unknown.
-const Waiver* find_waiver(const std::vector<Waiver>& in_force, const std::string& case_id,
+/// Returns the first active waiver that covers this failure, or null. A waiver that is limited to
+/// some problems does not cover a failure whose problem is unknown.
+const Waiver* find_waiver(const std::vector<Waiver>& active, const std::string& case_id,
                           const std::string& finding, const std::optional<GemmProblem>& problem);
 
-/// Makes a failure known if one of `in_force` covers it.
-void waive(CaseResult& result, const std::vector<Waiver>& in_force,
+/// Changes a failure to Outcome::known if an active waiver covers it.
+void waive(CaseResult& result, const std::vector<Waiver>& active,
            const std::optional<GemmProblem>& problem);
 
-/// The same for a result that spells its problem: a timed row in its id, and a crash in its replay.
-void waive(CaseResult& result, const std::vector<Waiver>& in_force);
+/// As above, taking the problem from a measurement's id, or from a crash's replay id.
+void waive(CaseResult& result, const std::vector<Waiver>& active);
 
-/// A line for each waiver of this run's stack that has expired and, if `all_cases_ran`, for each of
-/// the user's whose cases now pass.
+/// Returns a notice for each expired waiver of this run's stack. If `all_cases_ran`, also for each
+/// user waiver whose cases now pass or that matches no case.
 std::vector<std::string> review_waivers(const std::vector<Waiver>& waivers, const Run& run,
                                         const std::string& today, bool all_cases_ran);
 

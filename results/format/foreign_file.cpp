@@ -3,31 +3,11 @@
 #include <algorithm>
 
 #include "core/json/json_mapping.h"
-#include "results/format/result_file.h"
-#include "results/format/time_unit.h"
+#include "core/text/text.h"
+#include "results/format/benchmark_row.h"
 
 namespace gpuvet {
 namespace {
-
-/// Google Benchmark writes these bare, though JSON has no such words.
-std::string with_null_for_non_numbers(std::string_view text) {
-  constexpr std::array<std::string_view, 8> words{"-Infinity", "Infinity", "-NaN", "NaN",
-                                                  "-inf",      "inf",      "-nan", "nan"};
-  std::string mended;
-  bool in_string = false;
-  while (!text.empty()) {
-    const auto* const word =
-        in_string ? words.end()
-                  : std::ranges::find_if(words, [&](auto one) { return text.starts_with(one); });
-    const std::size_t length = word != words.end()            ? word->size()
-                               : in_string && text[0] == '\\' ? 2
-                                                              : 1;
-    in_string = in_string != (text[0] == '"');
-    mended += word != words.end() ? "null" : text.substr(0, length);
-    text.remove_prefix(std::min(length, text.size()));
-  }
-  return mended;
-}
 
 template <class T>
 T field_or(const Json& object, const std::string& path, const char* name, T fallback) {
@@ -45,8 +25,8 @@ struct ForeignRow {
   CaseResult check;
 };
 
-/// Before release 1.5, only the end of its name tells an aggregate.
-void split_old_name(ForeignRow& row) {
+/// Before Google Benchmark 1.5, an aggregate is marked only by a suffix on its name.
+void split_aggregate_suffix(ForeignRow& row) {
   for (const std::string suffix : {"_mean", "_median", "_stddev", "_cv", "_BigO", "_RMS"}) {
     if (row.benchmark.ends_with(suffix)) {
       row.aggregate = suffix.substr(1);
@@ -63,15 +43,15 @@ ForeignRow read_foreign_row(const Json& json, const std::string& path) {
   ForeignRow row{.check = {.outcome = Outcome::passed}};
   FieldReader(json, path)("name", row.benchmark);
   if (text("run_type") != "iteration") {
-    split_old_name(row);
+    split_aggregate_suffix(row);
   }
   if (text("run_type") == "aggregate") {
     row.benchmark = text("run_name", row.benchmark);
     row.aggregate = text("aggregate_name", row.aggregate.empty() ? "other" : row.aggregate);
   }
   row.repetitions = field_or(json, path, "repetitions", 0);
-  row.nanoseconds =
-      field_or(json, path, "real_time", 0.0) * nanoseconds_in(text("time_unit", "ns"), path);
+  row.nanoseconds = field_or(json, path, "real_time", 0.0) *
+                    nanoseconds_in(text("time_unit", "ns"), path + ".time_unit");
   if (field_or(json, path, "error_occurred", false)) {
     row.check = {.outcome = Outcome::failed, .message = text("error_message")};
   } else if (field_or(json, path, "skipped", false)) {
@@ -98,7 +78,7 @@ Measurement measurement_of(const std::vector<ForeignRow>& rows) {
   if (measurement.samples.empty() && is_usable_time(centre.nanoseconds)) {
     measurement.samples = {{.nanoseconds = centre.nanoseconds}};
     if (aggregates.contains("stddev") && centre.repetitions > 1) {
-      // That of a log-normal distribution with this mean and deviation.
+      // The variance of the logarithm, for a log-normal distribution with this mean and deviation.
       const double variance = std::log1p(
           std::pow(std::clamp(aggregates["stddev"].nanoseconds / centre.nanoseconds, 0.0, 1e3), 2));
       measurement.aggregate = {centre.repetitions, std::log(centre.nanoseconds) - variance / 2,
@@ -111,19 +91,31 @@ Measurement measurement_of(const std::vector<ForeignRow>& rows) {
   return measurement;
 }
 
-Result foreign_result_of(const Json& document) {
-  require_json(document.contains("benchmarks") && document["benchmarks"].is_array(), "benchmarks",
-               "a list");
+}  // namespace
+
+Json parse_benchmark_json(std::string_view bytes) {
+  std::string text = decode_text(bytes);
+  // Old releases write these in lower case, which RapidJSON does not accept.
+  for (const auto& [old_spelling, spelling] : {std::pair{R"(": inf)", R"(": Inf)"},
+                                               {R"(": -inf)", R"(": -Inf)"},
+                                               {R"(": nan)", R"(": NaN)"},
+                                               {R"(": -nan)", R"(": -NaN)"}}) {
+    text = replace_all(std::move(text), old_spelling, spelling);
+  }
+  return parse_json(text, {.allow_non_finite = true});
+}
+
+Result foreign_result_from_json(const Json& document) {
   std::vector<std::string> order;
   std::map<std::string, std::vector<ForeignRow>> benchmarks;
   Run run{.label = "Google Benchmark", .target = {"google-benchmark"}};
   std::size_t index = 0;
-  for (const Json& json : document["benchmarks"]) {
+  for (const Json& json : require_list(document, "benchmarks")) {
     const std::string path = fmt::format("benchmarks[{}]", index++);
     const ForeignRow row = read_foreign_row(json, path);
     run.device_stack.stack.simulated |=
         field_or<std::string>(json, path, "label", "").starts_with("simulated");
-    if (row.aggregate != "BigO" && row.aggregate != "RMS") {  // A fit over a family is no time.
+    if (row.aggregate != "BigO" && row.aggregate != "RMS") {  // Complexity fits are not times.
       if (!benchmarks.contains(row.benchmark)) {
         order.push_back(row.benchmark);
       }
@@ -149,18 +141,6 @@ Result foreign_result_of(const Json& document) {
           .simulated = run.device_stack.stack.simulated,
           .runs = {run},
           .is_foreign = true};
-}
-
-}  // namespace
-
-Result read_any_result(const fs::path& path) {
-  return read_result(path, [](std::string_view text) {
-    if (std::optional<Result> result = parse_usual_result(text)) {
-      return std::move(*result);
-    }
-    const Json document = parse_json(with_null_for_non_numbers(decode_text(text)));
-    return document.contains("gpuvet") ? parse_result(text) : foreign_result_of(document);
-  });
 }
 
 }  // namespace gpuvet

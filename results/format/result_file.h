@@ -11,24 +11,30 @@ namespace gpuvet {
 inline constexpr int result_format_version = 1;
 inline constexpr std::size_t max_result_bytes = 1 << 30;
 
-/// The result's name in a folder that `gpuvet run` wrote.
+/// The name of the result in a folder that `gpuvet run` wrote.
 inline constexpr const char* result_file_name = "result.json";
 
-/// One JSON document, which is valid Google Benchmark output too.
+/// How much of a result to read. Less saves time and memory when there are many files.
+enum class ResultDetail {
+  outline,  // No conformance cases, measurements or samples.
+  times,    // Each sample keeps only its round, time and flags.
+  full,
+};
+
+/// Formats a result as JSON, which is also valid Google Benchmark output.
 std::string serialise(const Result& result);
 
-/// Throws UsageError that names the field.
-Result parse_result(std::string_view text);
+void write_result(const fs::path& path, const Result& result);
 
-/// The same in less memory: a sample may have only its round, time and flags.
-Result skim_result(std::string_view text);
-
-/// parse_result for a result as gpuvet writes it; nothing for any other text.
-std::optional<Result> parse_usual_result(std::string_view text);
+/// Throws UsageError that names the bad field.
+Result parse_result(std::string_view bytes, ResultDetail detail = ResultDetail::full);
 
 /// `path` is a result, or a folder that `gpuvet run` wrote. Throws UsageError that names the file.
-Result read_result(const fs::path& path, Result (*parse)(std::string_view) = parse_result);
+Result read_result(const fs::path& path, ResultDetail detail = ResultDetail::full);
 
-void write_result(const fs::path& path, const Result& result);
+/// Like parse_result() and read_result(), but these also accept the JSON output of any other Google
+/// Benchmark program.
+Result parse_any_result(std::string_view bytes);
+Result read_any_result(const fs::path& path);
 
 }  // namespace gpuvet

@@ -30,15 +30,15 @@ std::vector<fs::path> json_files_below(const fs::path& folder) {
   return files;
 }
 
-void read_results_ahead(const std::vector<fs::path>& files, Result (*parse)(std::string_view),
-                        const std::function<void(std::future<Result>&)>& take) {
-  const auto most_ahead = static_cast<std::size_t>(std::min(2 * usable_cpu_count(), 4));
+void read_results_ahead(const std::vector<fs::path>& files, ResultDetail detail,
+                        const std::function<void(std::future<Result>&)>& on_result) {
+  const auto max_ahead = static_cast<std::size_t>(std::min(2 * usable_cpu_count(), 4));
   std::deque<std::future<Result>> ahead;
   for (auto file = files.begin(); file != files.end() || !ahead.empty(); ahead.pop_front()) {
-    for (; file != files.end() && ahead.size() < most_ahead; ++file) {
-      ahead.push_back(std::async(std::launch::async, read_result, *file, parse));
+    for (; file != files.end() && ahead.size() < max_ahead; ++file) {
+      ahead.push_back(std::async(std::launch::async, read_result, *file, detail));
     }
-    take(ahead.front());
+    on_result(ahead.front());
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reading many results.
+// Finds and reads the results in a folder.
 
 #include <functional>
 #include <future>
@@ -9,15 +9,15 @@
 
 namespace gpuvet {
 
-/// Throws UsageError for anything else.
+/// Throws UsageError if `path` is not a folder.
 void require_folder(const fs::path& path);
 
-/// Every .json file below the folder, but those that are hidden.
+/// Lists the .json files in a folder and its subfolders, skipping hidden files and folders.
 std::vector<fs::path> json_files_below(const fs::path& folder);
 
-/// Hands `take` each file's result in turn, whose get() throws what read_result does. Only a few
-/// files are read ahead, so that memory stays small.
-void read_results_ahead(const std::vector<fs::path>& files, Result (*parse)(std::string_view),
-                        const std::function<void(std::future<Result>&)>& take);
+/// Reads the files in parallel and calls `on_result` for each, in order. The future's get() throws
+/// what read_result() does. Only a few files are read ahead, to limit memory use.
+void read_results_ahead(const std::vector<fs::path>& files, ResultDetail detail,
+                        const std::function<void(std::future<Result>&)>& on_result);
 
 }  // namespace gpuvet

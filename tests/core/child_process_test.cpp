@@ -14,7 +14,7 @@ Command shell(const std::string& script) {
   return {{"sh", "-c", script}};
 }
 
-TEST(ChildProcess, KeepsTheChannelApartFromWhatIsPrinted) {
+TEST(ChildProcess, SeparatesTheChannelFromStdoutAndStderr) {
   ChildProcess child(shell("echo noise; echo one >&3; echo more >&2; echo two >&3; exit 4"));
   for (const char* line : {"one", "two"}) {
     ASSERT_EQ(child.wait(timeout), Event::line);
@@ -27,7 +27,11 @@ TEST(ChildProcess, KeepsTheChannelApartFromWhatIsPrinted) {
 
 TEST(ChildProcess, TimesOutEvenWhileTheChildKeepsPrinting) {
   ChildProcess child(Command{{"yes"}});
-  EXPECT_EQ(child.wait(Seconds(0.1)), Event::timed_out);
+  const Stopwatch watch;
+  do {
+    ASSERT_EQ(child.wait(Seconds(0.1)), Event::timed_out);
+  } while (child.output().size() < 1 << 20 && watch.elapsed() < timeout);
+  EXPECT_GE(child.output().size(), 1 << 20);
   EXPECT_LE(child.output().size(), 3 << 20);
   ASSERT_TRUE(child.kill());
   EXPECT_EQ(child.status().signal, SIGKILL);
@@ -55,17 +59,17 @@ TEST(ChildProcess, NamesAProgramThatCannotStart) {
   }
 }
 
-TEST(ChildProcess, APausedOneAnswersOnlyOnceItIsResumed) {
+TEST(ChildProcess, APausedChildAnswersOnlyAfterItIsResumed) {
   ChildProcess child({{"sh", "-c", R"(while read -r line <&3; do echo "got $line" >&3; done)"}});
   child.pause();
   child.send_line("one");
-  EXPECT_EQ(child.wait(Seconds(0.1)), ChildProcess::Event::timed_out);
+  EXPECT_EQ(child.wait(Seconds(0.1)), Event::timed_out);
   child.resume();
-  ASSERT_EQ(child.wait(Seconds(60)), ChildProcess::Event::line);
+  ASSERT_EQ(child.wait(timeout), Event::line);
   EXPECT_EQ(child.line(), "got one");
   child.kill();
   child.send_line("to nobody");
-  EXPECT_EQ(child.wait(Seconds(60)), ChildProcess::Event::ended);
+  EXPECT_EQ(child.wait(timeout), Event::ended);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ void limit_file_size(rlim_t bytes) {
   ::setrlimit(RLIMIT_CORE, &no_core);
 }
 
-TEST_F(Files, WritingCreatesFoldersAndLeavesNoDraft) {
+TEST_F(Files, WritingCreatesFoldersAndLeavesNoTemporaryFile) {
   write_file_atomically(path("a/b/file"), "old");
   write_file_atomically(path("a/b/file"), "new");
   check_writable(path("a/b/other"));

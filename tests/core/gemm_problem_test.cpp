@@ -40,24 +40,24 @@ TEST(GemmProblem, EndsItsExtentAtTheLastElement) {
 TEST(GemmProblem, RefusesWhatBlasLeavesUndefined) {
   const GemmProblem valid = with_storage({.shape = {7, 5, 3}, .batch = 2, .batched = true});
   EXPECT_NO_THROW(validate(valid));
-  for (const auto spoil : std::initializer_list<void (*)(GemmProblem&)>{
+  for (const auto corrupt : std::initializer_list<void (*)(GemmProblem&)>{
            [](GemmProblem& p) { --p.c.batch_stride; }, [](GemmProblem& p) { p.batch = -1; },
            [](GemmProblem& p) { p.batched = false; }, [](GemmProblem& p) { p.a.batch_stride = -1; },
            [](GemmProblem& p) { p.b.batch_stride = INT64_MAX; },
            [](GemmProblem& p) { p.a.ld = max_dimension + 1; }}) {
     GemmProblem problem = valid;
-    spoil(problem);
+    corrupt(problem);
     EXPECT_THROW(validate(problem), std::invalid_argument);
   }
 }
 
-TEST(GemmProblem, KeepsTheNameThatBaselinesKnowItBy) {
+TEST(GemmProblem, KeepsTheNameUsedInBaselines) {
   EXPECT_EQ(to_string(GemmProblem{
                 DType::f64, Layout::row_major, Transpose::no, Transpose::yes, {7, 5, 3}, 4, true}),
             "f64_row_NT_7x5x3_batch4");
 }
 
-TEST(ProblemSpelling, GoesThereAndBack) {
+TEST(ProblemId, RoundTrips) {
   for (const char* word :
        {"f32_col_NN_0x5x3",
         "bf16f32_row_cT_7x5x3_batch2_lda9_ldc6_strideb0_stridec99_alphaneg0p5_beta1eneg12_alt"}) {

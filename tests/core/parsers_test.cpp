@@ -16,19 +16,19 @@ std::string library_bytes() {
   return read_file(build_folder() / "lib/gpuvet/sim/librocblas.so.5", 1 << 26);
 }
 
-std::size_t below(std::size_t end) {
+std::size_t random_below(std::size_t end) {
   return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, end));
 }
 
-/// Within the first `reach` bytes.
+/// Changes a few of the first `reach` bytes.
 std::string with_random_damage(std::string bytes, std::size_t reach) {
-  for (std::size_t changes = 1 + below(8); changes > 0; --changes) {
-    bytes[below(reach)] = static_cast<char>(below(256));
+  for (std::size_t changes = 1 + random_below(8); changes > 0; --changes) {
+    bytes[random_below(reach)] = static_cast<char>(random_below(256));
   }
   return bytes;
 }
 
-TEST(ElfFile, GivesALibrarysNames) {
+TEST(ElfFile, ReadsTheSonameAndDependencies) {
   const ElfFile file = parse_elf(library_bytes()).value();
   EXPECT_EQ(file.kind, ElfFile::Kind::library);
   EXPECT_EQ(file.soname, "librocblas.so.5");
@@ -46,13 +46,13 @@ TEST(ElfFile, IsTruncatedExactlyWhenCutBeforeTheEndOfItsLastSegment) {
   EXPECT_EQ(cut_at(needed).kind, ElfFile::Kind::library);
   EXPECT_EQ(cut_at(needed - 1).bytes_needed, needed);
   EXPECT_TRUE(rc::check([&](bool in_headers) {
-    const std::size_t size = SELFMAG + below((in_headers ? 1024 : needed) - SELFMAG);
+    const std::size_t size = SELFMAG + random_below((in_headers ? 1024 : needed) - SELFMAG);
     RC_ASSERT(cut_at(size).kind == ElfFile::Kind::truncated);
     RC_ASSERT(cut_at(size).bytes_needed > size);
   }));
 }
 
-TEST(ElfFile, DamagedItIsNeverALibraryThatReachesPastItsEnd) {
+TEST(ElfFile, ADamagedFileIsNotALibraryIfItsSegmentsPassItsEnd) {
   const std::string bytes = library_bytes();
   EXPECT_TRUE(rc::check([&] {
     const auto file = parse_elf(with_random_damage(bytes, sizeof(Elf64_Ehdr) + 512));
@@ -62,22 +62,23 @@ TEST(ElfFile, DamagedItIsNeverALibraryThatReachesPastItsEnd) {
   }));
 }
 
-TEST(ProcessMaps, GivesBackEachFileThatTheKernelWouldPrint) {
+TEST(ProcessMaps, ParsesAnyPathThatTheKernelPrints) {
   EXPECT_TRUE(rc::check([] {
     std::vector<MappedFile> files;
     std::string text =
         "7ffd1000-7ffd2000 rw-p 00000000 00:00 0      [stack]\n"
         "7f000000-7f001000 rw-p 00000000 00:00 0 \n";
-    for (std::size_t lines = below(6); lines > 0; --lines) {
-      MappedFile file{"/", below(2) == 0};
+    for (std::size_t lines = random_below(6); lines > 0; --lines) {
+      MappedFile file{"/", random_below(2) == 0};
       std::string printed = "/";
-      for (std::size_t length = 1 + below(4); length > 0; --length) {
+      for (std::size_t length = 1 + random_below(4); length > 0; --length) {
         const std::string part = *rc::gen::element<std::string>("a", " ", "\n", ":", "é", "(x)");
         file.path += part;
         printed += part == "\n" ? "\\012" : part;
       }
-      text += fmt::format("7f10000-7f20000 r-xp 0001a000 fd:01 {}{:{}}{}{}\n", below(1 << 30), "",
-                          1 + below(20), printed, file.deleted ? " (deleted)" : "");
+      text +=
+          fmt::format("7f10000-7f20000 r-xp 0001a000 fd:01 {}{:{}}{}{}\n", random_below(1 << 30),
+                      "", 1 + random_below(20), printed, file.deleted ? " (deleted)" : "");
       append_new(files, file);
     }
     RC_ASSERT(parse_maps(text) == files);
@@ -102,7 +103,8 @@ TEST_F(LinkerCache, ListsWhatLdconfigLists) {
   }
   EXPECT_EQ(listed, listing.out);
   EXPECT_TRUE(rc::check([&] {
-    const std::string damaged = with_random_damage(bytes, 256).substr(0, below(bytes.size()));
+    const std::string damaged =
+        with_random_damage(bytes, 256).substr(0, random_below(bytes.size()));
     RC_ASSERT(std::ranges::all_of(parse_linker_cache(damaged), &fs::path::is_absolute));
   }));
 }

@@ -16,9 +16,26 @@ TEST_F(Text, AQuotedWordSurvivesTheShell) {
 
 TEST_F(Text, ControlCharactersCannotReachATerminal) {
   EXPECT_EQ(printable("a\x1b[2J\r\tb\n\xc3\xa9"), "a?[2J?\tb\n\xc3\xa9");
+  EXPECT_EQ(printable("\x7f\u009b\uffff\xff\U0001F600"), "???\ufffd\U0001F600");
 }
 
-TEST_F(Text, FiltersAreGoogleTests) {
+TEST_F(Text, EveryUnicodeEncodingDecodesToTheSameText) {
+  using namespace std::string_view_literals;
+  for (const std::string_view bytes :
+       {"a\u00e9\U0001F600"sv, "\ufeffa\u00e9\U0001F600"sv, "\xff\xfe\x61\0\xe9\0\x3d\xd8\0\xde"sv,
+        "\xfe\xff\0\x61\0\xe9\xd8\x3d\xde\0"sv}) {
+    EXPECT_EQ(decode_text(bytes), "a\u00e9\U0001F600");
+  }
+  EXPECT_TRUE(contains(usage_error_of([] { decode_text("\xff\xfe\x3d\xd8\x61\0"sv); }),
+                       "not valid UTF-16"));
+}
+
+TEST_F(Text, SplittingKeepsEmptyFields) {
+  EXPECT_EQ(split("", ','), std::vector<std::string>{""});
+  EXPECT_EQ(split(",a,,", ','), (std::vector<std::string>{"", "a", "", ""}));
+}
+
+TEST_F(Text, FiltersFollowGoogleTestSyntax) {
   EXPECT_TRUE(matches_filter("x:gemm.*", "gemm.exact/f32"));
   EXPECT_TRUE(matches_filter("-*f64*", "gemm.exact/f32"));
   EXPECT_FALSE(matches_filter("gemm.*-*f3?", "gemm.exact/f32"));

@@ -1,8 +1,8 @@
-# Every build compiles the targets; only ci/fuzz has the engine to link them with.
+# Every build compiles the targets; only ci/fuzz links them, with libFuzzer.
 add_custom_target(fuzzers)
-foreach(parser elf linker_cache maps module_image scenario)
+foreach(parser elf linker_cache maps module_image result scenario shapes_file waivers)
   add_library(fuzz_${parser}_target OBJECT ${parser}.cpp entry.cpp)
-  target_link_libraries(fuzz_${parser}_target PUBLIC gpuvet_sim_image gpuvet_sim_scenario)
+  target_link_libraries(fuzz_${parser}_target PUBLIC gpuvet_results gpuvet_sim_image gpuvet_sim_scenario)
   add_dependencies(unsanitized_tests fuzz_${parser}_target)
   if(GPUVET_FUZZ)
     add_executable(fuzz_${parser})

@@ -1,10 +1,9 @@
-#include "results/format/foreign_file.h"
-
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "results/compare/rounds.h"
+#include "results/format/result_file.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -22,7 +21,7 @@ class ForeignFile : public ProgramTest {
   }
 };
 
-TEST_F(ForeignFile, OldAggregatesAndFitsAreNoRepetitions) {
+TEST_F(ForeignFile, OldAggregatesAndFitsAreNotRepetitions) {
   const std::vector<Measurement> all = read(R"(
       {"name": "sort/8", "real_time": 2, "time_unit": "us"}, {"name": "sort/8", "real_time": 3000},
       {"name": "sort/8_mean", "real_time": 2500}, {"name": "sort/8_stddev", "real_time": 707},
@@ -45,9 +44,10 @@ TEST_F(ForeignFile, AggregatesAloneGiveTheSpread) {
   EXPECT_NEAR(std::sqrt(summary.variance()), 0.01, 1e-5);
 }
 
-TEST_F(ForeignFile, ErrorsSkipsAndBareWordsAreNoTimes) {
+TEST_F(ForeignFile, ErrorsSkipsAndNaNsAreNotTimes) {
   const std::vector<Measurement> all = read(R"(
-      {"name": "NaN \"inf\"", "run_type": "iteration", "real_time": 5, "rate": -Infinity},
+      {"name": "NaN \"inf\"", "run_type": "iteration", "real_time": 5, "rate": -Infinity,
+       "a": inf, "b": -inf, "c": nan, "d": -nan},
       {"name": "a_mean", "run_type": "iteration", "real_time": NaN},
       {"name": "b", "error_occurred": true, "error_message": "no device", "real_time": 0},
       {"name": "c", "skipped": true, "skip_message": "later", "real_time": 0})");

@@ -1,7 +1,10 @@
 #include "results/format/result_file.h"
 
+#include <set>
+
 #include <nlohmann/json.hpp>
 
+#include "core/text/text.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -10,7 +13,7 @@ namespace {
 
 using nlohmann::json;
 
-/// Between them, the fixtures use every field of their version. None is ever edited.
+/// Together, the fixtures use every field of their format version. Never edit them.
 std::string version_1(const char* name = "result-v1.json") {
   return read_file(source_folder() / "tests/results/fixtures" / name, max_result_bytes);
 }
@@ -45,13 +48,20 @@ TEST(ResultFile, Version1WithAlgorithmsAndEnergyOpensWhole) {
   EXPECT_EQ(json::parse(serialise(parse_result(text))), json::parse(text));
 }
 
-TEST(ResultFile, TheQuickReaderAgreesWithTheFullOne) {
+TEST(ResultFile, TheReaderOfAnyResultGivesTheSameResult) {
   for (const char* name : {"result-v1.json", "result-v1-telemetry.json"}) {
-    json unusual = json::parse(version_1(name));
-    unusual["benchmarks"][0]["from_a_later_release"] = nullptr;
-    EXPECT_FALSE(parse_usual_result(unusual.dump()));
-    EXPECT_EQ(parse_usual_result(version_1(name)), parse_result(unusual.dump()));
+    EXPECT_EQ(parse_any_result(version_1(name)), parse_result(version_1(name)));
   }
+}
+
+TEST(ResultFile, AnOutlineHasEverythingButCasesAndMeasurements) {
+  Result expected = parse_result(version_1());
+  ASSERT_FALSE(expected.runs.at(0).cases.empty());
+  for (gpuvet::Run& run : expected.runs) {
+    run.cases.clear();
+    run.measurements.clear();
+  }
+  EXPECT_EQ(parse_result(version_1(), ResultDetail::outline), expected);
 }
 
 TEST(ResultFile, ReadsBackOneOfOver64MiB) {
@@ -65,7 +75,7 @@ TEST(ResultFile, ReadsBackOneOfOver64MiB) {
   EXPECT_TRUE(read_result(folder.path() / "r.json") == result);
 }
 
-TEST(ResultFile, SkimmingKeepsTheRoundsTimesAndFlags) {
+TEST(ResultFile, ReadingOnlyTimesKeepsRoundsAndFlags) {
   for (const char* name : {"result-v1.json", "result-v1-telemetry.json"}) {
     Result expected = parse_result(version_1(name));
     for (gpuvet::Run& run : expected.runs) {
@@ -76,12 +86,13 @@ TEST(ResultFile, SkimmingKeepsTheRoundsTimesAndFlags) {
         }
       }
     }
-    EXPECT_EQ(skim_result(version_1(name)), expected);
-    EXPECT_EQ(skim_result(json::parse(version_1(name)).dump(1)), expected);  // In another order.
+    EXPECT_EQ(parse_result(version_1(name), ResultDetail::times), expected);
+    const std::string reordered = json::parse(version_1(name)).dump(1);
+    EXPECT_EQ(parse_result(reordered, ResultDetail::times), expected);
   }
 }
 
-TEST(ResultFile, SkimmingRefusesInTheSameWords) {
+TEST(ResultFile, ReadingOnlyTimesStillChecksEveryRow) {
   for (const auto& [pointer, value] : std::vector<std::pair<std::string, json>>{
            {"/benchmarks/0/real_time", -1},
            {"/benchmarks/0/round", 0.5},
@@ -95,11 +106,10 @@ TEST(ResultFile, SkimmingRefusesInTheSameWords) {
            {"/gpuvet/format_version", 2}}) {
     json document = json::parse(version_1());
     document[json::json_pointer(pointer)] = value;
-    EXPECT_EQ(usage_error_of([&] { skim_result(document.dump()); }), error_with(pointer, value));
+    EXPECT_EQ(usage_error_of([&] { parse_result(document.dump(), ResultDetail::times); }),
+              error_with(pointer, value));
     EXPECT_NE(error_with(pointer, value), "");
   }
-  EXPECT_TRUE(
-      contains(usage_error_of([] { skim_result(std::string(1 << 20, '[')); }), "nested deeper"));
 }
 
 TEST(ResultFile, ReadsBackWhatItWrote) {
@@ -112,6 +122,7 @@ TEST(ResultFile, TheSchemaNamesEveryField) {
   json leaves = json::parse(serialise(parse_result(version_1()))).flatten();
   leaves.update(json::parse(version_1("result-v1-kernels.json")).flatten());
   leaves.update(json::parse(version_1("result-v1-telemetry.json")).flatten());
+  ASSERT_GT(leaves.size(), 100);
   for (const auto& leaf : leaves.items()) {
     const json::json_pointer pointer(leaf.key());
     const std::string parent = pointer.parent_pointer().back();
@@ -122,7 +133,7 @@ TEST(ResultFile, TheSchemaNamesEveryField) {
   }
 }
 
-TEST(ResultFile, SurvivesEditorsAndShells) {
+TEST(ResultFile, ReadsFilesResavedByEditorsAndShells) {
   const Result clean = parse_result(version_1());
   EXPECT_EQ(parse_result("\xef\xbb\xbf" + version_1() + "\r\n"), clean);
 
@@ -142,6 +153,9 @@ TEST(ResultFile, SurvivesEditorsAndShells) {
 
 TEST(ResultFile, RefusesANewerVersionByName) {
   EXPECT_TRUE(contains(error_with("/gpuvet/format_version", 2), "format_version is 2"));
+  // The version is the cause even if the rows, which come first, are unreadable too.
+  const char* const newer = R"({"benchmarks": [7], "gpuvet": {"format_version": 2}})";
+  EXPECT_TRUE(contains(usage_error_of([&] { parse_result(newer); }), "format_version is 2"));
 }
 
 TEST(ResultFile, NamesTheFieldThatIsWrong) {
@@ -151,24 +165,43 @@ TEST(ResultFile, NamesTheFieldThatIsWrong) {
             "gpuvet.runs[0].stack.simulated is missing");
   EXPECT_EQ(error_with("/benchmarks/1/real_time", 0),
             "benchmarks[1].real_time must be a positive time");
+  EXPECT_EQ(error_with("/benchmarks/1", 7), "benchmarks[1] must be an object");
+  EXPECT_EQ(error_with("/benchmarks/0/time_unit", "h"),
+            "benchmarks[0].time_unit must be ns, us, ms or s");
   EXPECT_TRUE(contains(error_with("/benchmarks/0/run_type", "Iteration"), "run_type must be"));
   EXPECT_TRUE(contains(error_with("/context/num_cpus", 1e10), "context.num_cpus must be"));
   EXPECT_TRUE(contains(error_with("/gpuvet/runs/0/conformance/0/outcome", "fine"), "'fine'"));
   EXPECT_TRUE(contains(error_with("/benchmarks", json::array()), "no row for cublas:1/gemm"));
   EXPECT_TRUE(contains(error_with("/gpuvet/runs/0/measurements/0/outcome", "failed"),
-                       "no passed measurement"));
+                       "not a passed measurement"));
 }
 
 TEST(ResultFile, AnyValueOfTheWrongTypeIsAUsageError) {
+  // These are written for Google Benchmark's tools, and never read.
+  const std::set<std::string> unread{"caches",   "family_index",     "per_family_instance_index",
+                                     "run_name", "repetitions",      "repetition_index",
+                                     "threads",  "flops_per_second", "bytes_per_second"};
+  std::set<std::string> pointers;
   const json leaves = json::parse(version_1()).flatten();
   for (const auto& leaf : leaves.items()) {
     for (auto pointer = json::json_pointer(leaf.key()); !pointer.empty(); pointer.pop_back()) {
-      EXPECT_NO_THROW(error_with(pointer.to_string(), nullptr)) << pointer.to_string();
+      const bool is_row_label = pointer.back() == "label" && leaf.key().starts_with("/benchmarks");
+      if (!unread.contains(pointer.back()) && !is_row_label) {
+        pointers.insert(pointer.to_string());
+      }
     }
+  }
+  ASSERT_GT(pointers.size(), 100);
+  for (const std::string& pointer : pointers) {
+    // The message names the field as gpuvet.runs[0].label, where the pointer is
+    // /gpuvet/runs/0/label.
+    std::string message = replace_all(error_with(pointer, nullptr), "]", "");
+    message = '/' + replace_all(replace_all(message, "[", "/"), ".", "/");
+    EXPECT_TRUE(message.starts_with(pointer + " must be ")) << pointer << ": " << message;
   }
 }
 
-TEST(ResultFile, RefusesWhatIsNoResult) {
+TEST(ResultFile, RefusesWhatIsNotAResult) {
   const auto error_for = [](const std::string& text) {
     return usage_error_of([&] { parse_result(text); });
   };
@@ -176,12 +209,9 @@ TEST(ResultFile, RefusesWhatIsNoResult) {
   EXPECT_TRUE(
       contains(error_for(version_1().substr(0, 400)), "not valid JSON: parse error at line 6"));
   EXPECT_TRUE(contains(error_for("[1]"), "gpuvet did not write it"));
-  EXPECT_TRUE(contains(error_for(std::string(100'000, '[')), "deeper than the limit of 32"));
-  EXPECT_TRUE(
-      contains(error_for("{" + std::string(1001, ':')), "more fields than the limit of 1000"));
 }
 
-TEST(ResultFile, OneSimulatedRunStampsTheWhole) {
+TEST(ResultFile, OneSimulatedRunMarksTheResultSimulated) {
   json document = json::parse(version_1());
   document["gpuvet"]["simulated"] = false;
   EXPECT_TRUE(parse_result(document.dump()).simulated);

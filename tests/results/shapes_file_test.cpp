@@ -9,7 +9,7 @@
 namespace gpuvet::test {
 namespace {
 
-std::string spelled(const std::string& file) {
+std::string ids_in(const std::string& file) {
   std::vector<std::string> words;
   std::ranges::transform(parse_shapes_file(file), std::back_inserter(words), problem_id);
   return join(words, " ");
@@ -23,15 +23,18 @@ TEST(ShapesFile, ReadsTheSameHoweverItWasSaved) {
         "| m | n | k |\n|---|---|---|\n| 4096 | 2 | 3 |\n| 5 | 6 | 7 |\n",
         "# mine\n4096x2x3\n5 X 6 X 7\n", "4096 2 3\r5 6 7\r",
         "op;m;n;k\na;4\u00a0096;2;3\nb;5.0E+00;6;7\nTotal;4101;8;10",
+        "name,m,n,k\n12\" tile,4096,2,3\n \"Big\" 8\" tile,5,6,7\n",
+        "name;m;n;k\ncaf\xe9;4\xa0"
+        "096;2;3\n\"\";5;6;7\n",  // Windows-1252.
         R"([{"M": 4096, "n": 2.0, "k": "3"}, [5, 6, 7]])",
         R"({"shapes": ["4096x2x3", {"shape": "5x6x7", "batch": null}]})"}) {
-    EXPECT_EQ(spelled(file), "f32_col_NN_4096x2x3 f32_col_NN_5x6x7") << file;
+    EXPECT_EQ(ids_in(file), "f32_col_NN_4096x2x3 f32_col_NN_5x6x7") << file;
   }
 }
 
-TEST(ShapesFile, TakesAWholeCall) {
+TEST(ShapesFile, ReadsEveryArgumentOfACall) {
   EXPECT_EQ(
-      spelled("m,n,k,Batch count,dtype,layout,trans_a,transB,ldc\n7,5,3,4,BF16,row major,t,0,9"),
+      ids_in("m,n,k,Batch count,dtype,layout,trans_a,transB,ldc\n7,5,3,4,BF16,row major,t,0,9"),
       "bf16_row_TN_7x5x3_batch4_ldc9");
 }
 
@@ -51,10 +54,10 @@ TEST(ShapesFile, HonoursEveryColumnThatChangesTheWork) {
            {"batch,stride_a,strideB,stride_c", "2,21,15,35", "f32_col_NN_7x5x3_batch2"},
            {"shape,Layer name,callCount,Time (ms),GFLOP/s,note split_k,misc", "7x5x3,up,4,0.1,9,2,",
             "f32_col_NN_7x5x3"}}) {
-    EXPECT_EQ(spelled(fmt::format("m,n,k,{}\n7,5,3,{}", columns, cells)), problem) << columns;
+    EXPECT_EQ(ids_in(fmt::format("m,n,k,{}\n7,5,3,{}", columns, cells)), problem) << columns;
   }
   EXPECT_EQ(
-      spelled(
+      ids_in(
           R"({"dtype": "f64", "name": "ours", "shapes": ["1x2x3", {"shape": [4, 5, 6], "type": "f16"}]})"),
       "f64_col_NN_1x2x3 f16_col_NN_4x5x6");
 }
@@ -73,7 +76,7 @@ TEST(ShapesFile, KnowsTheTypeNamesOfFrameworksAndVendors) {
                                                {"rocblas_datatype_f64_r", "f64"},
                                                {"tf.half", "f16"},
                                                {"TF32", "tf32"}}) {
-    EXPECT_EQ(spelled("m,n,k,dtype\n1,2,3," + name), dtype + "_col_NN_1x2x3") << name;
+    EXPECT_EQ(ids_in("m,n,k,dtype\n1,2,3," + name), dtype + "_col_NN_1x2x3") << name;
   }
 }
 
@@ -111,7 +114,7 @@ TEST(ShapesFile, RefusesAColumnThatItCannotHonour) {
   }
 }
 
-TEST(ShapesFile, SkipsNoLineThatMayStateWork) {
+TEST(ShapesFile, NeverSkipsALineThatLooksLikeData) {
   for (const std::string file :
        {"8x8x8 f64\n16x16x16", "8,8,8,f64\n1,2,3", "8,8\n1,2,3", "up 8 8 8\nm n k\n1 2 3",
         "m=8 n=8 k=8\n1x2x3", "8\u00d78\u00d78\n1x2x3", "f64_col_NN_8x8x8\n1x2x3",
@@ -125,13 +128,13 @@ TEST(ShapesFile, SkipsNoLineThatMayStateWork) {
         ",m,n,k\n0,1,2,3\n1,4,5,6", "name,m,n,k\n#1,1,2,3\n#old,7,8,9\ntotal,4,5,6",
         "```\nname,m,n,k,beta\na,1,2,3,0\nb,4,5,6,0\nTotal,5,7,9,0\n```",
         "# the sizes are m n k\n1 2 3\n4 5 6", "Mixtral 8x7B, first half of 2026\n1x2x3\n4x5x6"}) {
-    EXPECT_EQ(spelled(file), "f32_col_NN_1x2x3 f32_col_NN_4x5x6") << file;
+    EXPECT_EQ(ids_in(file), "f32_col_NN_1x2x3 f32_col_NN_4x5x6") << file;
   }
 }
 
 TEST(ShapesFile, RefusesWhatIsWrongOrAmbiguousByItsLine) {
   for (const auto& [file, message] :
-       {std::pair{"m;n;k\n\n1,000;2;3", "line 3: '1,000' has two readings"},
+       {std::pair{"m;n;k\n\n1,000;2;3", "line 3: '1,000' is ambiguous"},
         {"m,n,k\n1,2", "line 2: k is missing"},
         {"m,n,k\n4,096,2,3", "line 2: it has more cells"},
         {"m,n,k\n1,2,0", "line 2: k is 0"},
@@ -142,6 +145,7 @@ TEST(ShapesFile, RefusesWhatIsWrongOrAmbiguousByItsLine) {
         {"m,n,k,lda\n9,2,3,8", "line 2: lda is 8"},
         {"m,n,k,M\n1,2,3,4", "line 2: m is given twice"},
         {"m,n,k,note\n1,2,3,\"open\n4,5,6", "line 2: a quotation mark"},
+        {"m,n,k,note\r\n1,2,3,\"two\r\nlines\"\r\n4,5", "line 4: k is missing"},
         {"1x2x3\n4x5", "line 2: bad shape"},
         {"0x2x3\n4x5x6", "line 1: bad shape"},
         {"[[1, 2, 3], {}]", "entry 2: m is missing"},

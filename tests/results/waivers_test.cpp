@@ -9,14 +9,14 @@ namespace {
 
 class Waivers : public testing::Test {
  protected:
-  std::size_t in_force(const std::string& today = "2027-01-31") const {
+  std::size_t count_active(const std::string& today = "2027-01-31") const {
     return waivers_for(waivers_, run_.target.name, run_.device_stack, today).size();
   }
   CaseResult after_waiving(CaseResult result) const {
     waive(result, {waivers_[0]});
     return result;
   }
-  static std::string refusal_of(const std::string& fields) {
+  static std::string error_for(const std::string& fields) {
     return usage_error_of(
         [&] { parse_waivers(R"({"format_version": 1, "waivers": [{)" + fields + "}]}"); });
   }
@@ -44,32 +44,32 @@ TEST_F(Waivers, ApplyOnlyWithinTheirVersions) {
   for (const auto& [version, expected] :
        {std::pair{"12.0.9", 0}, {"12.1", 1}, {"12.4.5", 1}, {"12.5.0", 0}, {"12.40", 0}, {"", 0}}) {
     run_.device_stack.stack.libraries[0].version = version;
-    EXPECT_EQ(in_force(), expected) << version;
+    EXPECT_EQ(count_active(), expected) << version;
   }
 }
 
 TEST_F(Waivers, ApplyOnlyToTheirDeviceAndUntilTheyExpire) {
-  EXPECT_EQ(in_force("2027-02-01"), 0);
+  EXPECT_EQ(count_active("2027-02-01"), 0);
   run_.device_stack.device.name = "A100";
-  EXPECT_EQ(in_force(), 0);
+  EXPECT_EQ(count_active(), 0);
   run_.device_stack.device.architecture = "sm_80";
-  EXPECT_EQ(in_force(), 1);
+  EXPECT_EQ(count_active(), 1);
 }
 
 TEST_F(Waivers, FollowTheLibraryUnderAnotherTargetsName) {
   run_.target.name = "blas";
-  EXPECT_EQ(in_force(), 1);
+  EXPECT_EQ(count_active(), 1);
   run_.device_stack.stack.libraries[0].name = "Other";
-  EXPECT_EQ(in_force(), 0);
+  EXPECT_EQ(count_active(), 0);
 }
 
 TEST_F(Waivers, DoNotFollowALibraryThatAnotherTargetLoads) {
   run_.target.name = "cublaslt";
   run_.device_stack.stack.libraries.insert(run_.device_stack.stack.libraries.begin(),
                                            {"cuBLASLt", "12.4.5"});
-  EXPECT_EQ(in_force(), 0);
+  EXPECT_EQ(count_active(), 0);
   waivers_[0].target = "cublas | cublaslt";
-  EXPECT_EQ(in_force(), 1);
+  EXPECT_EQ(count_active(), 1);
 }
 
 TEST_F(Waivers, CoverOnlyTheProblemsThatTheyName) {
@@ -88,9 +88,10 @@ TEST_F(Waivers, CoverOnlyTheProblemsThatTheyName) {
   }
 }
 
-TEST(ShippedWaivers, CoverOnlyWhatTheirSourcesAdmit) {
+TEST(ShippedWaivers, CoverOnlyTheDocumentedDefects) {
   const std::vector<Waiver> shipped =
       parse_waivers(read_file(source_folder() / "results/waivers.json", 1 << 20));
+  ASSERT_FALSE(shipped.empty());
   for (const Waiver& waiver : shipped) {
     EXPECT_NE(waiver.finding, "") << waiver.reason;
   }
@@ -128,11 +129,11 @@ TEST(ShippedWaivers, CoverOnlyWhatTheirSourcesAdmit) {
   }
 }
 
-TEST_F(Waivers, ThoseThatAreShippedSpareSimulatedStacks) {
+TEST_F(Waivers, ShippedWaiversDoNotApplyToSimulatedStacks) {
   run_.device_stack.stack.simulated = true;
-  EXPECT_EQ(in_force(), 1);
+  EXPECT_EQ(count_active(), 1);
   waivers_[0].shipped = true;
-  EXPECT_EQ(in_force(), 0);
+  EXPECT_EQ(count_active(), 0);
 }
 
 TEST_F(Waivers, CoverOnlyFailuresOfTheirCasesAndClass) {
@@ -159,25 +160,25 @@ TEST_F(Waivers, AreReportedWhenStaleExpiredOrUnused) {
   EXPECT_EQ(notices("2028-01-01"), "expired waiver");
 }
 
-TEST_F(Waivers, ASlipIsRefusedByName) {
+TEST_F(Waivers, AnErrorNamesTheBadField) {
   const std::string needed = R"("target": "mkl", "cases": "*", "reason": "r")";
-  EXPECT_EQ(refusal_of(needed + R"(, "expires": null)"), "");
+  EXPECT_EQ(error_for(needed + R"(, "expires": null)"), "");
   EXPECT_TRUE(
-      contains(refusal_of(needed + R"(, "expiry": "2027-01-01")"), "unknown field 'expiry'"));
+      contains(error_for(needed + R"(, "expiry": "2027-01-01")"), "unknown field 'expiry'"));
   EXPECT_TRUE(
-      contains(refusal_of(needed + R"(, "expires": "01/02/2027")"), "waivers[0].expires must"));
+      contains(error_for(needed + R"(, "expires": "01/02/2027")"), "waivers[0].expires must"));
   EXPECT_TRUE(
-      contains(refusal_of(needed + R"(, "expires": "2027-02-30")"), "waivers[0].expires must"));
+      contains(error_for(needed + R"(, "expires": "2027-02-30")"), "waivers[0].expires must"));
   EXPECT_TRUE(
-      contains(refusal_of(needed + R"(, "to_version": "<3")"), "waivers[0].to_version must"));
-  EXPECT_TRUE(contains(refusal_of(needed + R"(, "finding": "leak")"), "waivers[0].finding must"));
+      contains(error_for(needed + R"(, "to_version": "<3")"), "waivers[0].to_version must"));
+  EXPECT_TRUE(contains(error_for(needed + R"(, "finding": "leak")"), "waivers[0].finding must"));
   for (const auto& [limits, message] : {std::pair{R"({"lda": {"min": 1}})", "unknown field 'lda'"},
                                         {R"({"n": {"min": 1, "most": 2}})", "unknown field 'most'"},
                                         {R"({"n": {}})", "limits.n must"},
                                         {R"({"n": {"min": 2, "max": 1}})", "limits.n must"}}) {
-    EXPECT_TRUE(contains(refusal_of(needed + R"(, "limits": )" + limits), message));
+    EXPECT_TRUE(contains(error_for(needed + R"(, "limits": )" + limits), message));
   }
-  EXPECT_TRUE(contains(refusal_of(R"("target": "mkl", "cases": "*")"), "reason is missing"));
+  EXPECT_TRUE(contains(error_for(R"("target": "mkl", "cases": "*")"), "reason is missing"));
   EXPECT_TRUE(
       contains(usage_error_of([] { parse_waivers(R"({"format_version": 2})"); }), "reads only 1"));
 }

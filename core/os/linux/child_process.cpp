@@ -32,17 +32,17 @@ struct Pipe {
   Descriptor write_end;
 };
 
-enum class Ways { one, two };
+enum class Direction { one_way, two_way };
 
-Pipe make_pipe(Ways ways = Ways::one) {
+Pipe make_pipe(Direction direction = Direction::one_way) {
   std::array<int, 2> ends{};
-  if ((ways == Ways::one
+  if ((direction == Direction::one_way
            ? ::pipe2(ends.data(), O_CLOEXEC)
            : ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())) != 0) {
     throw_errno("pipe");
   }
-  // Above the numbers that the child's ends are copied to, so that no copy overwrites another.
-  const auto raised = [](const Descriptor& end) {
+  // Move both ends above the descriptors that the child sets up, so that no dup2 overwrites one.
+  const auto renumber = [](const Descriptor& end) {
     Descriptor copy(::fcntl(end.number(), F_DUPFD_CLOEXEC, ChildProcess::channel_descriptor + 1));
     if (!copy.is_open()) {
       throw_errno("pipe");
@@ -51,10 +51,10 @@ Pipe make_pipe(Ways ways = Ways::one) {
   };
   const Descriptor read_end(ends[0]);
   const Descriptor write_end(ends[1]);
-  return {raised(read_end), raised(write_end)};
+  return {renumber(read_end), renumber(write_end)};
 }
 
-/// A command in the form that exec takes, made before a fork, after which nothing may allocate.
+/// A command converted to exec's arrays before fork, because the child must not allocate.
 class PreparedCommand : Immovable {
  public:
   explicit PreparedCommand(const Command& command)
@@ -70,7 +70,7 @@ class PreparedCommand : Immovable {
 
   /// Returns only on failure, with errno.
   int exec() {
-    char** const previous = std::exchange(environ, envp_.data());  // execvp searches our own PATH.
+    char** const previous = std::exchange(environ, envp_.data());  // execvp reads PATH from here.
     ::execvp(program_.c_str(), argv_.data());
     environ = previous;
     return errno;
@@ -125,14 +125,14 @@ pid_t spawn(const Command& command, const std::function<void()>& set_up) {
   return child;
 }
 
-ExitStatus decode(int wait_status) {
+ExitStatus decode_wait_status(int wait_status) {
   if (WIFSIGNALED(wait_status)) {
     return {.signal = WTERMSIG(wait_status)};
   }
   return {.code = WEXITSTATUS(wait_status)};
 }
 
-/// Closes the pipe when it has no more to give.
+/// Closes the pipe at end of file.
 void read_block(Descriptor& pipe, std::string& destination) {
   std::array<char, 1 << 16> block{};
   const ssize_t count = ::read(pipe.number(), block.data(), block.size());
@@ -145,7 +145,7 @@ void read_block(Descriptor& pipe, std::string& destination) {
 
 std::atomic<pid_t> foreground_child = 0;
 
-void pass_on(int signal) {
+void forward_signal(int signal) {
   ::kill(foreground_child, signal);
 }
 
@@ -166,9 +166,9 @@ std::string ExitStatus::describe() const {
 
 ChildProcess::ChildProcess(const Command& command, Kind kind)
     : leads_group_(kind == Kind::foreign) {
-  Pipe channel = make_pipe(Ways::two);
+  Pipe channel = make_pipe(Direction::two_way);
   Pipe output = make_pipe();
-  const Pipe input = make_pipe();  // Closed unwritten, so the child reads nothing.
+  const Pipe input = make_pipe();  // Never written, so the child's stdin is empty.
   id_ = spawn(command, [&] {
     ::dup2(input.read_end.number(), STDIN_FILENO);
     ::dup2(output.write_end.number(), STDOUT_FILENO);
@@ -192,7 +192,7 @@ ChildProcess::~ChildProcess() {
 ChildProcess::Event ChildProcess::wait(Seconds deadline) {
   const Stopwatch waited;
   while (!take_line()) {
-    // Not the end of the pipes: a grandchild may hold them open.
+    // Check the process, not end of file: a grandchild may hold the pipes open.
     const bool ended = has_ended();
     const bool closing = !channel_.is_open() && !output_pipe_.is_open();
     const bool read_some = read_available(ended ? 0 : closing ? 1 : poll_interval_ms);
@@ -271,7 +271,7 @@ bool ChildProcess::read_available(int timeout_ms) {
 bool ChildProcess::has_ended() {
   int wait_status = 0;
   if (!status_ && ::waitpid(id_, &wait_status, WNOHANG) == id_) {
-    status_ = decode(wait_status);
+    status_ = decode_wait_status(wait_status);
   }
   return status_.has_value();
 }
@@ -281,7 +281,7 @@ ExitStatus run_in_foreground(const Command& command) {
   constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP};
   std::array<void (*)(int), interrupts.size()> previous{};
   for (std::size_t i = 0; i < interrupts.size(); ++i) {
-    previous[i] = std::signal(interrupts[i], pass_on);
+    previous[i] = std::signal(interrupts[i], forward_signal);
   }
   int wait_status = 0;
   while (::waitpid(foreground_child, &wait_status, 0) < 0 && errno == EINTR) {
@@ -289,7 +289,7 @@ ExitStatus run_in_foreground(const Command& command) {
   for (std::size_t i = 0; i < interrupts.size(); ++i) {
     std::signal(interrupts[i], previous[i]);
   }
-  return decode(wait_status);
+  return decode_wait_status(wait_status);
 }
 
 void replace_process(const Command& command) {

@@ -8,27 +8,27 @@
 namespace gpuvet {
 namespace {
 
-constexpr unsigned seconds_to_speak = 5;
+constexpr unsigned crash_handler_timeout_seconds = 5;
 
-void (*last_words)() = nullptr;
-std::array<struct sigaction, NSIG> earlier_actions;
+void (*crash_callback)() = nullptr;
+std::array<struct sigaction, NSIG> previous_crash_actions;
 
-void speak_and_die(int signal) {
-  ::sigaction(signal, &earlier_actions[signal], nullptr);
-  ::alarm(seconds_to_speak);
-  last_words();
+void handle_crash(int signal) {
+  ::sigaction(signal, &previous_crash_actions[signal], nullptr);
+  ::alarm(crash_handler_timeout_seconds);
+  crash_callback();
   ::raise(signal);
 }
 
 }  // namespace
 
-// Not SIGFPE, which PoCL handles as part of its work.
-void set_last_words(void (*speak)()) {
-  last_words = speak;
+// SIGFPE is left alone, because some libraries handle it in normal operation.
+void set_last_words(void (*handler)()) {
+  crash_callback = handler;
   struct sigaction action{};
-  action.sa_handler = speak_and_die;
+  action.sa_handler = handle_crash;
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGABRT}) {
-    ::sigaction(signal, &action, &earlier_actions[signal]);
+    ::sigaction(signal, &action, &previous_crash_actions[signal]);
   }
 }
 

@@ -13,8 +13,8 @@ extern "C" const Elf64_Ehdr __ehdr_start;
 namespace gpuvet {
 namespace {
 
-constexpr std::size_t most_dynamic_entries = 1024;
-constexpr std::size_t longest_name = 1024;
+constexpr std::size_t max_dynamic_entries = 1024;
+constexpr std::size_t max_elf_name_length = 1024;
 
 template <class Record>
 std::vector<Record> read_records(const ReadBytes& read, std::uint64_t offset, std::size_t count) {
@@ -29,7 +29,7 @@ std::uint64_t saturating_sum(std::uint64_t a, std::uint64_t b) {
   return a + std::min(b, std::numeric_limits<std::uint64_t>::max() - a);
 }
 
-/// The fields up to the processor lie alike in 32- and 64-bit files.
+/// The fields up to e_machine have the same layout in 32-bit and 64-bit files.
 std::string describe_processor(const Elf64_Ehdr& header) {
   const bool swapped = header.e_ident[EI_DATA] != __ehdr_start.e_ident[EI_DATA];
   const int machine = swapped ? __builtin_bswap16(header.e_machine) : header.e_machine;
@@ -62,7 +62,7 @@ std::optional<std::uint64_t> offset_of(std::uint64_t address,
   return std::nullopt;
 }
 
-/// Fills in the names. Precondition: every loaded segment lies inside the file.
+/// Fills in `soname` and `needed`. Precondition: every loaded segment lies inside the file.
 ElfFile::Kind read_dynamic_section(const ReadBytes& read, const std::vector<Elf64_Phdr>& segments,
                                    ElfFile& file) {
   const auto dynamic = std::ranges::find(segments, Elf64_Word{PT_DYNAMIC}, &Elf64_Phdr::p_type);
@@ -71,7 +71,7 @@ ElfFile::Kind read_dynamic_section(const ReadBytes& read, const std::vector<Elf6
   }
   auto entries = read_records<Elf64_Dyn>(
       read, dynamic->p_offset,
-      std::min<std::uint64_t>(dynamic->p_filesz / sizeof(Elf64_Dyn), most_dynamic_entries));
+      std::min<std::uint64_t>(dynamic->p_filesz / sizeof(Elf64_Dyn), max_dynamic_entries));
   entries.erase(std::ranges::find(entries, DT_NULL, &Elf64_Dyn::d_tag), entries.end());
 
   const auto table = std::ranges::find(entries, DT_STRTAB, &Elf64_Dyn::d_tag);
@@ -81,7 +81,7 @@ ElfFile::Kind read_dynamic_section(const ReadBytes& read, const std::vector<Elf6
     return ElfFile::Kind::malformed;
   }
   const auto name_in = [&](const Elf64_Dyn& entry) {
-    const std::string bytes = read(saturating_sum(*strings, entry.d_un.d_val), longest_name);
+    const std::string bytes = read(saturating_sum(*strings, entry.d_un.d_val), max_elf_name_length);
     return bytes.substr(0, bytes.find('\0'));
   };
   ElfFile::Kind kind = ElfFile::Kind::library;
@@ -102,14 +102,14 @@ ElfFile::Kind read_segments(const ReadBytes& read, const Elf64_Ehdr& header,
   if (header.e_phentsize != sizeof(Elf64_Phdr)) {
     return ElfFile::Kind::malformed;
   }
-  const auto reach = [&](std::uint64_t offset, std::uint64_t count) {
+  const auto require_bytes = [&](std::uint64_t offset, std::uint64_t count) {
     file.bytes_needed = std::max(file.bytes_needed, saturating_sum(offset, count));
   };
-  reach(header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr));
+  require_bytes(header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr));
   const auto segments = read_records<Elf64_Phdr>(read, header.e_phoff, header.e_phnum);
   for (const Elf64_Phdr& segment : segments) {
     if (segment.p_type == PT_LOAD) {
-      reach(segment.p_offset, segment.p_filesz);
+      require_bytes(segment.p_offset, segment.p_filesz);
     }
   }
   return file.bytes_needed > file_bytes ? ElfFile::Kind::truncated

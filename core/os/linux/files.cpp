@@ -9,9 +9,9 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/error.h"
 #include "core/os/descriptor.h"
 #include "core/text/text.h"
 
@@ -28,9 +28,9 @@ Descriptor open_file(const fs::path& path, int flags) {
   return file;
 }
 
-/// Runs `action`, and words an OS error for the user.
+/// Runs `action`, and converts an OS error to a UsageError that names the path.
 template <class Action>
-auto explain_failure(std::string_view verb, const fs::path& path, Action action) {
+auto with_path_in_errors(std::string_view verb, const fs::path& path, Action action) {
   try {
     return action();
   } catch (const std::system_error& error) {
@@ -38,7 +38,7 @@ auto explain_failure(std::string_view verb, const fs::path& path, Action action)
   }
 }
 
-/// Holds back Ctrl-C and its kin, so that they leave no draft behind.
+/// Blocks SIGINT, SIGTERM and SIGHUP while it exists, so that they leave no temporary file behind.
 class DeferredInterrupts : Immovable {
  public:
   DeferredInterrupts() {
@@ -55,11 +55,12 @@ class DeferredInterrupts : Immovable {
   sigset_t previous_{};
 };
 
-/// A hidden file beside the destination, which either replaces it or is removed.
-class Draft : Immovable {
+/// A temporary file beside the destination. commit() renames it; otherwise it is removed.
+class PendingFile : Immovable {
  public:
   // Resolving links first replaces the file that a link names, not the link.
-  explicit Draft(const fs::path& path) : destination_(fs::weakly_canonical(fs::absolute(path))) {
+  explicit PendingFile(const fs::path& path)
+      : destination_(fs::weakly_canonical(fs::absolute(path))) {
     if (fs::is_directory(destination_) || !destination_.has_filename()) {
       throw std::system_error(std::make_error_code(std::errc::is_a_directory));
     }
@@ -67,7 +68,7 @@ class Draft : Immovable {
     path_ = destination_.parent_path() / fmt::format(".gpuvet-{:08x}.tmp", std::random_device{}());
     file_ = open_file(path_, O_WRONLY | O_CREAT | O_EXCL);
   }
-  ~Draft() { ::unlink(path_.c_str()); }
+  ~PendingFile() { ::unlink(path_.c_str()); }
 
   void commit(std::string_view contents) {
     file_.write_all(contents);
@@ -95,21 +96,21 @@ bool is_stream(const fs::path& path) {
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
-  return explain_failure("read", path, [&] {
-    const auto require_fit = [&](std::uintmax_t bytes) {
+  return with_path_in_errors("read", path, [&] {
+    const auto check_size = [&](std::uintmax_t bytes) {
       if (bytes > max_bytes) {
         throw UsageError(fmt::format("cannot read {}: it is over the limit of {}", path.string(),
                                      format_bytes(static_cast<double>(max_bytes))));
       }
     };
     const Descriptor file = open_file(path, O_RDONLY);
-    require_fit(fs::is_regular_file(path) ? fs::file_size(path) : 0);
+    check_size(fs::is_regular_file(path) ? fs::file_size(path) : 0);
 
     std::string contents;
     std::array<char, 1 << 16> block{};
     while (const ssize_t count = ::read(file.number(), block.data(), block.size())) {
       if (count > 0) {
-        require_fit(contents.append(block.data(), count).size());
+        check_size(contents.append(block.data(), count).size());
       } else if (errno != EINTR) {
         throw_errno("read");
       }
@@ -150,6 +151,27 @@ bool is_program(const fs::path& path) {
   return fs::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
 }
 
+bool can_create_files_in(const fs::path& folder) {
+  std::error_code ignored;
+  fs::path nearest = fs::absolute(folder, ignored);
+  while (nearest.has_relative_path() && !fs::exists(nearest, ignored)) {
+    nearest = nearest.parent_path();
+  }
+  return fs::is_directory(nearest, ignored) && ::access(nearest.c_str(), W_OK | X_OK) == 0;
+}
+
+std::error_code try_open_read_write(const fs::path& path) {
+  const Descriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC));
+  return {file.is_open() ? 0 : errno, std::generic_category()};
+}
+
+bool make_private_folder(const fs::path& folder) {
+  ::mkdir(folder.c_str(), S_IRWXU);
+  struct stat status{};
+  return ::lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
+         status.st_uid == ::geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
 fs::path resolved(const fs::path& path) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(path, error);
@@ -157,19 +179,19 @@ fs::path resolved(const fs::path& path) {
 }
 
 void write_file_atomically(const fs::path& path, std::string_view contents) {
-  explain_failure("write", path, [&] {
+  with_path_in_errors("write", path, [&] {
     if (is_stream(path)) {
       open_file(path, O_WRONLY).write_all(contents);
     } else {
-      Draft(path).commit(contents);
+      PendingFile(path).commit(contents);
     }
   });
 }
 
 void check_writable(const fs::path& path) {
-  explain_failure("write", path, [&] {
+  with_path_in_errors("write", path, [&] {
     if (!is_stream(path)) {
-      const Draft discarded(path);
+      const PendingFile discarded(path);
     }
   });
 }

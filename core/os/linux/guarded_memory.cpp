@@ -15,12 +15,12 @@ namespace {
 struct GuardedRegion {
   std::atomic<std::byte*> data;
   std::atomic<std::size_t> bytes;
-  std::atomic<std::byte*> trespass;
+  std::atomic<std::byte*> stray_access;
 };
 
 std::array<GuardedRegion, 128> guarded_regions;
 std::mutex guarded_regions_mutex;
-struct sigaction earlier_fault_action;
+struct sigaction previous_fault_action;
 
 void protect_guards(const GuardedRegion& region, int access) {
   std::byte* const data = region.data;
@@ -28,7 +28,7 @@ void protect_guards(const GuardedRegion& region, int access) {
   ::mprotect(data + region.bytes, GuardedMemory::granule, access);
 }
 
-void allow_trespass(int signal, siginfo_t* info, void* /*context*/) {
+void handle_guard_fault(int signal, siginfo_t* info, void* /*context*/) {
   auto* const address = static_cast<std::byte*>(info->si_addr);
   for (GuardedRegion& region : guarded_regions) {
     std::byte* const data = region.data;
@@ -36,24 +36,24 @@ void allow_trespass(int signal, siginfo_t* info, void* /*context*/) {
         address >= data - GuardedMemory::granule &&
         address < data + region.bytes + GuardedMemory::granule) {
       std::byte* none = nullptr;
-      region.trespass.compare_exchange_strong(none, address);
+      region.stray_access.compare_exchange_strong(none, address);
       protect_guards(region, PROT_READ | PROT_WRITE);
       return;
     }
   }
-  ::sigaction(signal, &earlier_fault_action, nullptr);
+  ::sigaction(signal, &previous_fault_action, nullptr);
   ::raise(signal);
 }
 
-/// Each time, since a library may have put a handler of its own there.
-void catch_trespasses() {
+/// Called for every allocation, because a library may have replaced the handler.
+void install_guard_handler() {
   struct sigaction action{};
-  action.sa_sigaction = allow_trespass;
+  action.sa_sigaction = handle_guard_fault;
   action.sa_flags = SA_SIGINFO;
-  struct sigaction earlier{};
-  ::sigaction(SIGSEGV, &action, &earlier);
-  if (earlier.sa_sigaction != allow_trespass) {
-    earlier_fault_action = earlier;
+  struct sigaction previous{};
+  ::sigaction(SIGSEGV, &action, &previous);
+  if (previous.sa_sigaction != handle_guard_fault) {
+    previous_fault_action = previous;
   }
 }
 
@@ -81,10 +81,10 @@ GuardedMemory::GuardedMemory(std::size_t bytes) : bytes_(bytes) {
   }
   data_ = static_cast<std::byte*>(start) + granule;
   region->bytes = bytes;
-  region->trespass = nullptr;
+  region->stray_access = nullptr;
   region->data = data_;
   protect_guards(*region, PROT_NONE);
-  catch_trespasses();
+  install_guard_handler();
 }
 
 GuardedMemory::~GuardedMemory() {
@@ -94,7 +94,8 @@ GuardedMemory::~GuardedMemory() {
 
 std::optional<std::ptrdiff_t> GuardedMemory::take_trespass(const void* data) {
   GuardedRegion* const region = region_at(data);
-  const std::byte* const address = region == nullptr ? nullptr : region->trespass.exchange(nullptr);
+  const std::byte* const address =
+      region == nullptr ? nullptr : region->stray_access.exchange(nullptr);
   if (address == nullptr) {
     return std::nullopt;
   }

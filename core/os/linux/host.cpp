@@ -6,7 +6,6 @@
 #include <ctime>
 
 #include <fmt/format.h>
-#include <sched.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -51,6 +50,10 @@ int own_process_id() {
   return ::getpid();
 }
 
+unsigned own_user_id() {
+  return ::geteuid();
+}
+
 std::string host_name() {
   return system_names().nodename;
 }
@@ -71,30 +74,6 @@ double cpu_mhz() {
 bool cpu_scaling_enabled() {
   const auto governor = try_read_file("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor");
   return governor && trim(*governor) != "performance";
-}
-
-int usable_cpu_count() {
-  const std::vector<int> cpus = usable_cpus();
-  return static_cast<int>(cpus.empty() ? ::sysconf(_SC_NPROCESSORS_ONLN) : std::ssize(cpus));
-}
-
-std::vector<int> usable_cpus() {
-  std::vector<int> cpus;
-  if (cpu_set_t set; ::sched_getaffinity(0, sizeof set, &set) == 0) {
-    for (int cpu = 0; std::ssize(cpus) < CPU_COUNT(&set); ++cpu) {
-      if (CPU_ISSET(cpu, &set)) {
-        cpus.push_back(cpu);
-      }
-    }
-  }
-  return cpus;
-}
-
-void pin_thread_to(int cpu) {
-  cpu_set_t set;
-  CPU_ZERO(&set);
-  CPU_SET(cpu, &set);
-  ::sched_setaffinity(0, sizeof set, &set);
 }
 
 std::uint64_t total_memory_bytes() {

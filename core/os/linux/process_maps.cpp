@@ -8,24 +8,13 @@
 namespace gpuvet {
 namespace {
 
-/// What follows the addresses, permissions, offset, device and inode. It may hold spaces.
+/// Skips the address, permission, offset, device and inode columns. The name may contain spaces.
 std::string_view name_column(std::string_view line) {
   for (int column = 0; column < 5; ++column) {
     line.remove_prefix(std::min(line.find(' '), line.size()));
     line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
   }
   return line;
-}
-
-/// The kernel escapes a newline, and nothing else.
-std::string unescaped(std::string_view name) {
-  constexpr std::string_view escape = "\\012";
-  std::string text;
-  for (auto at = name.find(escape); at != std::string_view::npos; at = name.find(escape)) {
-    text.append(name.substr(0, at)).push_back('\n');
-    name.remove_prefix(at + escape.size());
-  }
-  return text.append(name);
 }
 
 }  // namespace
@@ -38,7 +27,8 @@ std::vector<MappedFile> parse_maps(std::string_view text) {
     const bool deleted = name.ends_with(deleted_mark);
     name.remove_suffix(deleted ? deleted_mark.size() : 0);
     if (name.starts_with('/')) {
-      append_new(files, {unescaped(name), deleted});
+      // The kernel escapes newlines, and nothing else.
+      append_new(files, {replace_all(std::string(name), R"(\012)", "\n"), deleted});
     }
   }
   return files;
