@@ -1,7 +1,7 @@
 gpuvet_add_library(gpuvet_results compare fleet format store terminal verdict)
 target_link_libraries(gpuvet_results PUBLIC gpuvet_model
                                      PRIVATE Boost::headers nlohmann_json::nlohmann_json
-                                             RapidJSON::headers Threads::Threads)
+                                             Threads::Threads)
 
 foreach(file result.schema.json waivers.json)
   configure_file(${file} "${PROJECT_BINARY_DIR}/share/gpuvet/${file}" COPYONLY)

@@ -6,7 +6,6 @@
 
 #include "core/lists.h"
 #include "results/compare/pairing.h"
-#include "results/format/foreign_file.h"
 #include "results/format/result_file.h"
 
 namespace gpuvet {

@@ -137,7 +137,7 @@ Fleet examine(const fs::path& folder, fs::path roster, double threshold_percent)
     throw UsageError(fmt::format("{} holds no result", folder.string()));
   }
   Census census;
-  read_results_ahead(files, skim_result, [&](std::future<Result>& result) {
+  read_results_ahead(files, ResultDetail::times, [&](std::future<Result>& result) {
     try {
       census.add(result.get());
     } catch (const UsageError& error) {

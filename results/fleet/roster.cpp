@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
-#include "core/json/json_text.h"
 #include "core/text/text.h"
 #include "model/shapes_file/table_text.h"
 

@@ -130,7 +130,7 @@ std::vector<Result> read_for_report(const std::vector<fs::path>& paths) {
     }
   }
   std::vector<Result> results;
-  read_results_ahead(files, parse_result,
+  read_results_ahead(files, ResultDetail::full,
                      [&](std::future<Result>& result) { results.push_back(result.get()); });
   return results;
 }

@@ -13,7 +13,6 @@
 #include "results/compare/pairing.h"
 #include "results/compare/rounds.h"
 #include "results/format/result_file.h"
-#include "results/format/result_outline.h"
 #include "results/verdict/verdict.h"
 
 namespace gpuvet {
@@ -196,7 +195,7 @@ std::vector<fs::path> BaselineStore::files_newest_first(const fs::path& folder, 
 
 Baseline BaselineStore::read_outline(const fs::path& file) const {
   if (!outlines_.contains(file)) {
-    outlines_.emplace(file, read_result(file, parse_outline));
+    outlines_.emplace(file, read_result(file, ResultDetail::outline));
   }
   Baseline baseline{file, outlines_.at(file)};
   if (baseline.result.simulated != simulated_ || baseline.result.runs.size() != 1) {

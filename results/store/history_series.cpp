@@ -134,13 +134,14 @@ Archive read_archive(const fs::path& folder) {
   require_folder(folder);
   Archive archive;
   Builders builders;
-  read_results_ahead(json_files_below(folder), skim_result, [&](std::future<Result>& result) {
-    try {
-      add_runs(result.get(), series_title, builders);
-    } catch (const UsageError& error) {
-      archive.unread.emplace_back(error.what());
-    }
-  });
+  read_results_ahead(json_files_below(folder), ResultDetail::times,
+                     [&](std::future<Result>& result) {
+                       try {
+                         add_runs(result.get(), series_title, builders);
+                       } catch (const UsageError& error) {
+                         archive.unread.emplace_back(error.what());
+                       }
+                     });
   archive.series = finish_all(builders);
   return archive;
 }
