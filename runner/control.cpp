@@ -63,7 +63,7 @@ std::optional<double> time_handoff_nanoseconds_per_kib() {
   std::vector<double> times(handoffs);
   std::barrier turn(2);
   const auto take_turns = [&](int cpu, int parity) {
-    pin_thread_to(cpu);
+    set_usable_cpus({cpu});
     for (int handoff = 0; handoff < handoffs; ++handoff) {
       if (handoff % 2 == parity) {
         const Stopwatch watch;

@@ -2,19 +2,9 @@
 
 #include <vector>
 
-#include <sched.h>
+#include "core/os/host.h"
 
 namespace gpuvet::bench {
-
-struct RunningThread {
-  pid_t id;
-  int cpu;
-};
-
-pid_t calling_thread();
-
-/// Those of this process that have a CPU or wait for one, the caller first.
-std::vector<RunningThread> running_threads();
 
 /// Linux may start a library's threads on their parent's CPU, and take a second to part them. Until
 /// then each of their spinning barriers costs a time slice. This moves such threads to CPUs that

@@ -1,19 +1,17 @@
 #include "loaders/discovery/device_nodes.h"
 
 #include <algorithm>
-#include <cerrno>
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
-#include "core/os/descriptor.h"
+#include "core/os/files.h"
 #include "core/text/text.h"
 
 namespace gpuvet {
 
 bool is_usable_node(const fs::path& node) {
-  const Descriptor opened(::open(node.c_str(), O_RDWR | O_CLOEXEC));
-  return opened.is_open() || errno == EIO;
+  const std::error_code error = try_open_read_write(node);
+  return !error || error == std::errc::io_error;
 }
 
 bool has_any_variable(const LoadContext& context, std::initializer_list<const char*> variables) {

@@ -1,10 +1,9 @@
 #include "loaders/opencl/pocl_cache.h"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/os/files.h"
+#include "core/os/host.h"
 
 namespace gpuvet::opencl {
 namespace {
@@ -21,34 +20,18 @@ fs::path pocl_cache_folder(const Environment& environment) {
                            : "/tmp/pocl/kcache";
 }
 
-bool can_make_files_in(const fs::path& folder) {
-  std::error_code ignored;
-  fs::path nearest = fs::absolute(folder, ignored);
-  while (nearest.has_relative_path() && !fs::exists(nearest, ignored)) {
-    nearest = nearest.parent_path();
-  }
-  return fs::is_directory(nearest, ignored) && ::access(nearest.c_str(), W_OK | X_OK) == 0;
-}
-
-/// PoCL runs the code in its cache, so a folder that another user prepared will not do.
-bool make_private_folder(const fs::path& folder) {
-  ::mkdir(folder.c_str(), S_IRWXU);
-  struct stat status{};
-  return ::lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
-         status.st_uid == ::geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
-
 }  // namespace
 
 void give_pocl_a_cache(const Environment& environment) {
   if (!value_of(environment, pocl_cache_variable).empty() ||
-      can_make_files_in(pocl_cache_folder(environment))) {
+      can_create_files_in(pocl_cache_folder(environment))) {
     return;
   }
   // The name is fixed, so that each fresh worker does not compile every kernel again.
   std::error_code failure;
   const fs::path spare =
-      fs::temp_directory_path(failure) / fmt::format("gpuvet-pocl-{}", ::geteuid());
+      fs::temp_directory_path(failure) / fmt::format("gpuvet-pocl-{}", own_user_id());
+  // PoCL runs the code in its cache, so no other user may be able to write there.
   if (!failure && make_private_folder(spare)) {
     set_variable(pocl_cache_variable, spare);
   }
@@ -56,7 +39,7 @@ void give_pocl_a_cache(const Environment& environment) {
 
 std::string pocl_cache_note() {
   const fs::path folder = pocl_cache_folder(current_environment());
-  return can_make_files_in(folder)
+  return can_create_files_in(folder)
              ? ""
              : fmt::format("; PoCL shows none while it cannot write {}, which {} moves",
                            folder.string(), pocl_cache_variable);

@@ -21,13 +21,13 @@ class ThreadSpread : public testing::Test {
   }
 
   int spread_with_both_on(int cpu) const {
-    return bench::spread_threads({{bench::calling_thread(), cpu}, {spinner_id_, cpu}});
+    return bench::spread_threads({{calling_thread(), cpu}, {spinner_id_, cpu}});
   }
 
   std::atomic<pid_t> spinner_id_ = 0;
   std::jthread spinner_{[this](const std::stop_token& stop) {
     ::pthread_setname_np(::pthread_self(), "a) S 1 (b");
-    spinner_id_ = bench::calling_thread();
+    spinner_id_ = calling_thread();
     spinner_id_.notify_one();
     while (!stop.stop_requested()) {
     }
@@ -39,7 +39,7 @@ TEST_F(ThreadSpread, ACrowdedThreadMovesAndKeepsItsCpus) {
   EXPECT_EQ(spread_with_both_on(::sched_getcpu()), CPU_COUNT(&before) > 1 ? 1 : 0);
   const cpu_set_t after = spinner_cpus();
   EXPECT_TRUE(CPU_EQUAL(&before, &after));
-  EXPECT_EQ(bench::spread_threads({{bench::calling_thread(), 0}, {spinner_id_, 1}}), 0);
+  EXPECT_EQ(bench::spread_threads({{calling_thread(), 0}, {spinner_id_, 1}}), 0);
 }
 
 TEST_F(ThreadSpread, APinnedThreadIsSeenWhereItIsAndStays) {
@@ -47,9 +47,9 @@ TEST_F(ThreadSpread, APinnedThreadIsSeenWhereItIsAndStays) {
   cpu_set_t only{};
   CPU_SET(cpu, &only);
   ASSERT_EQ(::sched_setaffinity(spinner_id_, sizeof only, &only), 0);
-  const std::vector<bench::RunningThread> threads = bench::running_threads();
-  EXPECT_EQ(threads.at(0).id, bench::calling_thread());
-  const auto spinner = std::ranges::find(threads, spinner_id_.load(), &bench::RunningThread::id);
+  const std::vector<RunningThread> threads = running_threads();
+  EXPECT_EQ(threads.at(0).id, calling_thread());
+  const auto spinner = std::ranges::find(threads, spinner_id_.load(), &RunningThread::id);
   ASSERT_NE(spinner, threads.end());
   EXPECT_EQ(spinner->cpu, cpu);
   EXPECT_EQ(spread_with_both_on(cpu), 0);
