@@ -4,13 +4,16 @@
 //
 //   void fields(auto& io, Point& point) { io("x", point.x); io.optional("label", point.label); }
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/enum_names.h"
 #include "core/json/json_text.h"
@@ -79,6 +82,7 @@ class FieldReader {
  public:
   FieldReader(const Json& object, std::string path) : object_(object), path_(std::move(path)) {
     require_json(object.is_object(), path_, "an object");
+    known_.reserve(32);
   }
 
   template <class T>
@@ -102,15 +106,30 @@ class FieldReader {
     }
   }
 
- private:
-  const Json* find(std::string_view name) const {
-    const auto field = object_.find(name);
+  /// Returns the field's JSON, or null if it is absent. Either way, `name` becomes a known field.
+  const Json* find(const char* name) {
+    known_.emplace_back(name);
+    const auto field = object_.find(known_.back());
     return field == object_.end() ? nullptr : &*field;
   }
+
   std::string path_of(const char* name) const { return path_.empty() ? name : path_ + '.' + name; }
 
+  /// Throws UsageError if the object has a field that no call has asked for.
+  void refuse_unknown_fields() const {
+    for (const auto& field : object_.items()) {
+      if (std::ranges::count(known_, field.key()) == 0) {
+        const std::set<std::string_view> names(known_.begin(), known_.end());
+        throw UsageError(fmt::format("unknown field '{}'; choose from: {}",
+                                     path_of(field.key().c_str()), fmt::join(names, ", ")));
+      }
+    }
+  }
+
+ private:
   const Json& object_;
   std::string path_;
+  std::vector<std::string_view> known_;
 };
 
 template <class T>

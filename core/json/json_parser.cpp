@@ -84,7 +84,7 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
       } else if (!options_.reject_duplicate_fields) {
         earlier->second = std::move(value);
       } else {
-        throw UsageError(fmt::format("{} is given twice in one object", to_line(key)));
+        throw UsageError(fmt::format("the field '{}' is given twice", printable(key)));
       }
     }
     keys_.resize(keys_.size() - count);
