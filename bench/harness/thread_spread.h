@@ -2,19 +2,9 @@
 
 #include <vector>
 
-#include <sched.h>
+#include "core/os/host.h"
 
 namespace gpuvet::bench {
-
-struct RunningThread {
-  pid_t id;
-  int cpu;
-};
-
-pid_t calling_thread();
-
-/// This process's runnable threads, with the calling thread first.
-std::vector<RunningThread> running_threads();
 
 /// Moves threads that share a CPU to CPUs that this process leaves idle, and returns how many
 /// moved. Their affinity masks are restored afterwards. Linux may start a library's threads on one

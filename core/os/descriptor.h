@@ -29,8 +29,8 @@ class Descriptor {
   /// Throws std::system_error.
   void write_all(std::string_view bytes) const;
 
-  /// Without its newline, and empty at the end. It takes a call for each byte. Throws
-  /// std::system_error.
+  /// Returns the next line without its newline, or "" at end of file. It is unbuffered, so it makes
+  /// one system call per byte. Throws std::system_error.
   std::string read_line() const;
 
  private:

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
-#include "core/json/json_text.h"
 #include "core/text/text.h"
 #include "model/shapes_file/table_text.h"
 #include "results/fleet/fleet.h"

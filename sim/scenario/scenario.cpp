@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "core/text/text.h"
 #include "sim/scenario/device_defaults.h"
@@ -14,23 +13,6 @@ namespace {
 
 constexpr int format_version = 1;
 constexpr std::size_t max_devices = 64;
-
-/// parse_json keeps the last value of a repeated key, which would hide a mistake in a scenario.
-void refuse_repeated_keys(std::string_view text) {
-  std::vector<std::set<std::string>> keys;  // One set for each open object.
-  const auto check = [&](int /*depth*/, Json::parse_event_t event, const Json& value) {
-    if (event == Json::parse_event_t::object_start) {
-      keys.emplace_back();
-    } else if (event == Json::parse_event_t::object_end) {
-      keys.pop_back();
-    } else if (event == Json::parse_event_t::key &&
-               !keys.back().insert(value.get<std::string>()).second) {
-      throw UsageError(fmt::format("the field '{}' is given twice", value.get<std::string>()));
-    }
-    return true;
-  };
-  std::ignore = Json::parse(text, check, false);
-}
 
 void read_names(FieldReader& io, const char* name, std::vector<std::string>& names,
                 std::size_t max_entries = max_list_entries,
@@ -166,9 +148,7 @@ Scenario healthy_scenario(Vendor vendor) {
 
 Scenario parse_scenario(std::string_view text, std::string_view file) {
   try {
-    const Json json = parse_json(text);
-    refuse_repeated_keys(text);
-    return read_scenario(json);
+    return read_scenario(parse_json(text, {.reject_duplicate_fields = true}));
   } catch (const UsageError& error) {
     throw UsageError(printable(fmt::format("{}: {}", file, error.what())));
   }
