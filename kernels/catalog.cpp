@@ -8,6 +8,7 @@
 
 #include "device_sources.inc"
 #include "kernels/occupancy/model.h"
+#include "loaders/api/platform_descriptor.h"
 #include "reference/generator.h"
 
 namespace gpuvet::kernels {
@@ -32,8 +33,7 @@ KernelSpec assemble(std::string name, int threads, const Parameters& parameters,
 
 Processor gpu_processor(Platform platform, const std::string& architecture) {
   const std::string plain = without_features(architecture);
-  const bool is_before_rdna = plain.starts_with("gfx") && plain.size() == 6;
-  return {platform, plain, is_before_rdna ? 64 : 32};
+  return {platform, plain, descriptor_of(platform).kernels.wave_size(plain)};
 }
 
 Processor cpu_processor(int width, std::int64_t local_bytes) {
@@ -48,20 +48,21 @@ std::string Tile::name() const {
   return fmt::format("{}x{}x{}_{}x{}", m, n, k, thread_m, thread_n);
 }
 
-// On CDNA, a thread tile of 8 x 16 leaves one wave on each SIMD.
 Tuning default_tuning(const Processor& processor) {
-  return {tiles[processor.platform == Platform::cuda ? 0 : 1]};
+  const int columns = descriptor_of(processor.platform).kernels.thread_tile_columns;
+  return {*std::ranges::find(tiles, columns, &Tile::thread_n)};
 }
 
 std::vector<Tuning> capped_tunings(const Processor& processor) {
-  const Tile tile = default_tuning(processor).tile;
-  if (processor.platform == Platform::cuda) {
-    return {{tile, 168}, {tile, 128}};
+  const KernelSupport& support = descriptor_of(processor.platform).kernels;
+  std::vector<Tuning> tunings;
+  // Converting a cap to waves needs the architecture's register file size.
+  if (!support.caps_as_waves || find_architecture(processor.architecture)) {
+    for (const int cap : support.register_caps) {
+      tunings.push_back({default_tuning(processor).tile, cap});
+    }
   }
-  if (find_architecture(processor.architecture)) {
-    return {{tile, 128}, {tile, 96}};
-  }
-  return {};
+  return tunings;
 }
 
 KernelSpec tile_gemm(const Processor& processor, const Tuning& tuning, bool transpose_a,
@@ -76,7 +77,7 @@ KernelSpec tile_gemm(const Processor& processor, const Tuning& tuning, bool tran
   if (cap > 0) {
     name += fmt::format("_r{}", cap);
     parameters["REGISTER_CAP"] = cap;
-    if (processor.platform == Platform::rocm) {
+    if (descriptor_of(processor.platform).kernels.caps_as_waves) {
       parameters["WAVES_PER_SIMD"] =
           waves_with_registers(parse_architecture(processor.architecture), cap);
     }

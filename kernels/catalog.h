@@ -12,7 +12,7 @@ namespace gpuvet::kernels {
 
 /// What the choice of a kernel depends on.
 struct Processor {
-  Platform platform = Platform::cuda;
+  Platform platform{};
   std::string architecture;  // Without features; empty on OpenCL.
   int wave_size = 32;
   int vector_width = 0;  // Floats, where the kernels for a CPU are to run; else 0.

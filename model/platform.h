@@ -4,11 +4,12 @@
 
 #include "core/enum_names.h"
 
-// The registry of platforms. Each line gives a name and its PlatformTraits.
-#define GPUVET_PLATFORMS(PLATFORM)                 \
-  PLATFORM(cuda, .vendor_driver = "NVIDIA driver") \
-  PLATFORM(rocm, .vendor_driver = "HIP runtime")   \
-  PLATFORM(opencl)                                 \
+// The registry of platforms, in the order in which their targets are listed. Each line gives a name
+// and its PlatformTraits. The platform's descriptor is in loaders/NAME/platform.cpp.
+#define GPUVET_PLATFORMS(PLATFORM)                                        \
+  PLATFORM(cuda, .vendor_driver = "NVIDIA driver")                        \
+  PLATFORM(rocm, .vendor_driver = "HIP runtime", .lt_may_mismatch = true) \
+  PLATFORM(opencl, .driver_compiles_kernels = true)                       \
   PLATFORM(cpu)
 
 namespace gpuvet {
@@ -30,6 +31,10 @@ constexpr auto names_of(Platform /*tag*/) {
 struct PlatformTraits {
   /// The GPU vendor's user-mode driver, which `--PLATFORM-lib` pins. Empty if there is none.
   std::string_view vendor_driver;
+  /// True if a healthy machine may have an Lt library that is too old or is from another install.
+  bool lt_may_mismatch = false;
+  /// True if the driver builds gpuvet's kernels from source, so that no compiler is needed.
+  bool driver_compiles_kernels = false;
 
   constexpr bool has_vendor_driver() const { return !vendor_driver.empty(); }
 };

@@ -4,37 +4,21 @@
 
 #include "core/lists.h"
 #include "kernels/targets/targets.h"
-#include "loaders/blas/targets.h"
-#include "loaders/cuda/apis.h"
-#include "loaders/cuda/target.h"
 #include "loaders/custom/target.h"
-#include "loaders/eigen/target.h"
-#include "loaders/opencl/target.h"
-#include "loaders/rocm/apis.h"
-#include "loaders/rocm/target.h"
 
 namespace gpuvet {
 
 const std::vector<Target>& all_targets() {
-  static const std::vector<Target> targets{
-      cublas_target(),       //
-      cublaslt_target(),     //
-      tile_cuda_target(),    //
-      rocblas_target(),      //
-      hipblaslt_target(),    //
-      tile_hip_target(),     //
-      clblast_target(),      //
-      tile_opencl_target(),  //
-      openblas_target(),     //
-      blis_target(),         //
-      mkl_target(),          //
-      blas_target(),         //
-      eigen_target(),        //
-      custom_target("custom", eigen_target()),
-      custom_target("custom-cuda", tile_cuda_target()),
-      custom_target("custom-hip", tile_hip_target()),
-      custom_target("custom-opencl", tile_opencl_target()),
-  };
+  static const std::vector<Target> targets = [] {
+    std::vector<Target> list;
+    for (const auto& [platform, name] : names_of(Platform{})) {
+      append_all(list, descriptor_of(platform).targets);
+    }
+    append_all(list, tile_targets());
+    std::ranges::stable_sort(list, {}, &Target::platform);
+    append_all(list, custom_targets(list));
+    return list;
+  }();
   return targets;
 }
 
@@ -50,8 +34,10 @@ const Target& target_named(const std::string& name) {
 
 const std::vector<VendorApi>& all_apis() {
   static const std::vector<VendorApi> apis = [] {
-    std::vector<VendorApi> list = cuda_apis();
-    append_all(list, rocm_apis());
+    std::vector<VendorApi> list;
+    for (const auto& [platform, name] : names_of(Platform{})) {
+      append_all(list, descriptor_of(platform).apis);
+    }
     return list;
   }();
   return apis;

@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "loaders/api/target.h"
-#include "loaders/api/vendor_api.h"
+#include "loaders/api/platform_descriptor.h"
 
 namespace gpuvet {
 
+/// Each platform's library targets and tile-* target, in registry order; then the custom targets.
 const std::vector<Target>& all_targets();
 std::vector<std::string> target_names();
 

@@ -3,20 +3,20 @@
 #include <string>
 #include <vector>
 
-#include "loaders/api/compiler.h"
+#include "loaders/api/platform_descriptor.h"
 
 namespace gpuvet::kernels {
 
 struct BuildJob {
+  Platform platform;
   std::string text;
   std::string architecture;  // Such as "sm_90", "compute_90" (for PTX) or "gfx942".
   int register_cap = 0;      // For NVIDIA's compilers. AMD's takes it from the source.
   std::vector<fs::path> include_folders;
 
-  bool wants_ptx() const { return architecture.starts_with("compute_"); }
-
-  /// The flags that a vendor's two compilers share. They ask for a log that parse_usage reads.
-  std::vector<std::string> flags() const;
+  std::vector<std::string> flags() const {
+    return descriptor_of(platform).compilers.flags(register_cap);
+  }
 };
 
 struct BuilderInfo {
@@ -40,5 +40,9 @@ class Builder : Immovable {
  private:
   BuilderInfo info_;
 };
+
+/// True if this CUDA or ROCm release, such as "12.4", is known to support the architecture, so that
+/// a build failure is the compiler's fault. Also true if the release is unknown.
+bool must_build_for(const std::string& architecture, const std::string& release);
 
 }  // namespace gpuvet::kernels

@@ -1,10 +1,9 @@
-#include "kernels/compile/compiler_support.h"
-
 #include <algorithm>
 #include <array>
 #include <vector>
 
 #include "core/text/text.h"
+#include "kernels/compile/builder.h"
 
 namespace gpuvet::kernels {
 namespace {

@@ -5,27 +5,14 @@
 
 #include <fmt/format.h>
 
-#include "core/lists.h"
 #include "core/os/folder_lock.h"
 #include "core/text/text.h"
-#include "kernels/compile/compiler_support.h"
 #include "kernels/compile/usage.h"
 
 namespace gpuvet::kernels {
 namespace {
 
 constexpr Seconds lock_patience{15};
-
-/// Its own, and then an older one whose code it runs.
-std::vector<std::string> prebuilt_architectures(const std::string& architecture) {
-  std::vector<std::string> names{architecture};
-  if (architecture.starts_with("sm_")) {
-    append_new(names, architecture.substr(0, architecture.size() - 1) + '0');
-  } else if (architecture.starts_with("compute_")) {
-    append_new(names, std::string("compute_70"));
-  }
-  return names;
-}
 
 /// One kernel's way through the sources. Each step says whether the device has taken an image.
 class Search {
@@ -35,7 +22,7 @@ class Search {
       : toolchain_(toolchain),
         settings_(settings),
         name_(spec.name),
-        job_{spec.text, architecture, spec.register_cap},
+        job_{toolchain.platform(), spec.text, architecture, spec.register_cap},
         take_(take) {}
 
   Supplied run() {
@@ -58,6 +45,8 @@ class Search {
   }
 
  private:
+  const CompilerSpec& compilers() const { return descriptor_of(job_.platform).compilers; }
+
   /// Where there is no compiler to go by, any compiler's entry is valid.
   bool try_cache() {
     for (const BuilderKind kind : builder_kinds) {
@@ -69,11 +58,10 @@ class Search {
   }
 
   bool try_prebuilt() {
-    return std::ranges::any_of(
-        prebuilt_architectures(job_.architecture), [&](const std::string& architecture) {
-          return try_folder(settings_.prebuilt, {job_.text, architecture, job_.register_cap},
-                            kernel_origin::prebuilt);
-        });
+    BuildJob older = job_;
+    older.architecture = compilers().compatible_architecture(job_.architecture);
+    return try_folder(settings_.prebuilt, job_, kernel_origin::prebuilt) ||
+           try_folder(settings_.prebuilt, older, kernel_origin::prebuilt);
   }
 
   bool try_folder(const fs::path& folder, const BuildJob& job, const char* origin) {
@@ -175,14 +163,13 @@ class Search {
   }
 
   Diagnostic diagnose() const {
-    const bool is_hip = job_.architecture.starts_with("gfx");
     const std::string lack = "no compiler is usable: " + join(toolchain_.absences(), "; ");
     const std::string unbuilt = mishaps_.empty()
                                     ? "gpuvet's kernels are not built for " + job_.architecture
                                     : std::string(first_line(mishaps_.back()));
     Diagnostic problem{diagnostic_code::no_compiler,
                        settings_.compiling == Compiling::always ? lack : unbuilt + ", and " + lack,
-                       is_hip ? "install hipRTC or hipcc" : "install NVRTC or nvcc"};
+                       compilers().install_hint};
     if (has_built_) {
       problem = {diagnostic_code::no_kernels_for_arch,
                  fmt::format("no compiler gave an image of {} for {} that the driver takes", name_,

@@ -1,26 +1,13 @@
-#include "kernels/compile/offline_builder.h"
-
 #include <fmt/format.h>
 
 #include "core/lists.h"
 #include "core/os/program_output.h"
 #include "core/text/text.h"
 #include "kernels/compile/image_file.h"
-#include "loaders/cuda/specs.h"
-#include "loaders/rocm/specs.h"
+#include "kernels/compile/toolchain.h"
 
 namespace gpuvet::kernels {
 namespace {
-
-/// From "Cuda compilation tools, release 13.0, V13.0.88" or "HIP version: 6.3.42134-0"; else empty.
-std::string version_in_banner(std::string_view banner) {
-  for (const std::string_view label : {", V", "HIP version: "}) {
-    if (const std::size_t at = banner.find(label); at != banner.npos) {
-      return std::string(trim(first_line(banner.substr(at + label.size()))));
-    }
-  }
-  return "";
-}
 
 class OfflineBuilder final : public Builder {
  public:
@@ -29,20 +16,15 @@ class OfflineBuilder final : public Builder {
 
   // Both compilers hand their arguments to a shell, so no name of the user's is among them.
   Compiled build(const BuildJob& job) const override {
-    const bool is_hip = info().origin == "hipcc";
+    const CompilerSpec& spec = descriptor_of(job.platform).compilers;
     const TemporaryFolder folder;
-    const fs::path source = folder.path() / (is_hip ? "kernel.hip" : "kernel.cu");
+    const fs::path source = folder.path() / spec.source_name;
     const fs::path image = folder.path() / "kernel.image";
     write_file_atomically(source, job.text);
 
     Command command = compiler_;
     std::vector<std::string>& words = command.arguments;
-    if (is_hip) {
-      append_all(words,
-                 {"--offload-arch=" + job.architecture, "--genco", "--no-gpu-bundle-output"});
-    } else {
-      append_all(words, {"-arch=" + job.architecture, job.wants_ptx() ? "-ptx" : "-cubin"});
-    }
+    append_all(words, spec.output_flags(job.architecture));
     append_all(words, job.flags());
     for (const fs::path& include : job.include_folders) {
       const fs::path link = folder.path() / fmt::format("include{}", words.size());
@@ -63,30 +45,28 @@ class OfflineBuilder final : public Builder {
 
 std::unique_ptr<Builder> find_offline_builder(Platform platform, const LoadContext& context,
                                               Seconds deadline) {
-  const bool is_hip = platform == Platform::rocm;
-  const std::string name = is_hip ? "hipcc" : "nvcc";
-  const std::optional<Place> program =
-      find_program(name, is_hip ? rocm::rocm_roots() : cuda::toolkit_roots(), context);
+  const CompilerSpec& spec = descriptor_of(platform).compilers;
+  const std::string& name = spec.program;
+  const std::optional<Place> program = find_program(name, spec.roots, context);
   if (!program) {
     throw Error(ExitCode::unavailable,
                 fmt::format("{} was not found on PATH, under {} or in a standard install folder",
-                            name, is_hip ? "HIP_PATH" : "CUDA_PATH"));
+                            name, spec.roots.variables.back()));
   }
-  Command compiler{{program->path}, context.environment};
-  if (is_hip) {
-    compiler.environment["HIP_PLATFORM"] = "amd";  // Or it may hand the work to nvcc.
-  }
+  Command compiler{{program->path}, spec.environment};
+  compiler.environment.insert(context.environment.begin(), context.environment.end());
   std::string banner;
   try {
     banner = run_for_output({{program->path, "--version"}, compiler.environment}, deadline);
   } catch (const Error& error) {
     throw LoadError({diagnostic_code::compile_failed, error.what(), "reinstall " + name});
   }
-  const std::string version = version_in_banner(banner);
+  std::string version;
+  if (const std::size_t at = banner.find(spec.version_label); at != std::string::npos) {
+    version = trim(first_line(std::string_view(banner).substr(at + spec.version_label.size())));
+  }
   std::string identity = banner;
-  // Each adds flags to every compilation.
-  for (const char* variable :
-       {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "HIPCC_COMPILE_FLAGS_APPEND"}) {
+  for (const std::string& variable : spec.flag_variables) {
     identity += '\n' + value_of(context.environment, variable);
   }
   return std::make_unique<OfflineBuilder>(

@@ -3,9 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
-#include "kernels/compile/offline_builder.h"
-#include "loaders/cuda/toolkit.h"
-#include "loaders/rocm/libraries.h"
 
 namespace gpuvet::kernels {
 namespace {
@@ -28,8 +25,7 @@ class RunTimeBuilder final : public Builder {
 };
 
 /// The version leaves out NVRTC's patch level, so the file's name and size tell the releases apart.
-template <class Api>
-std::unique_ptr<Builder> as_builder(std::unique_ptr<VendorCompiler<Api>> compiler) {
+std::unique_ptr<Builder> as_builder(std::unique_ptr<Compiler> compiler) {
   const LibraryInfo& library = compiler->library().info;
   const fs::path file = library.path;
   std::error_code ignored;
@@ -54,12 +50,10 @@ std::optional<Diagnostic> as_failure(const std::runtime_error& error) {
 }  // namespace
 
 Toolchain::Toolchain(Platform platform, const LoadContext& context, int driver_version)
-    : Toolchain([=, &context](BuilderKind kind) {
-        if (kind == BuilderKind::offline) {
-          return find_offline_builder(platform, context);
-        }
-        return platform == Platform::cuda ? as_builder(cuda::load_nvrtc(context, driver_version))
-                                          : as_builder(rocm::load_hiprtc(context));
+    : Toolchain(platform, [=, &context](BuilderKind kind) {
+        return kind == BuilderKind::offline
+                   ? find_offline_builder(platform, context)
+                   : as_builder(descriptor_of(platform).compilers.load(context, driver_version));
       }) {}
 
 const Builder* Toolchain::builder(BuilderKind kind) {

@@ -12,11 +12,21 @@ enum class BuilderKind { run_time, offline };
 
 inline constexpr std::array builder_kinds{BuilderKind::run_time, BuilderKind::offline};
 
-/// With that cache, the driver would not compile PTX that it has seen, and NVRTC would not log what
-/// a kernel uses. Precondition: there is no other thread, and neither has started.
-inline void disable_cuda_cache() {
-  set_variable("CUDA_CACHE_DISABLE", "1");
+/// With the vendor's cache on, the driver would skip compiling PTX that it has seen, and NVRTC
+/// would not log resource usage. Call this before any thread, driver or compiler starts.
+inline void disable_vendor_cache(Platform platform) {
+  if (const std::string& name = descriptor_of(platform).compilers.cache_off_variable;
+      !name.empty()) {
+    set_variable(name, "1");
+  }
 }
+
+/// Shorter than a worker's deadline, so that a hang is blamed on the compiler.
+inline constexpr Seconds compiler_deadline{100};
+
+/// Finds nvcc or hipcc. Throws Error if it is missing, and LoadError if `--version` fails.
+std::unique_ptr<Builder> find_offline_builder(Platform platform, const LoadContext& context,
+                                              Seconds deadline = compiler_deadline);
 
 /// One vendor's compilers, each looked for when it is first wanted.
 class Toolchain {
@@ -25,11 +35,13 @@ class Toolchain {
   /// than `not-found`, means that one is installed and broken.
   using Finder = std::function<std::unique_ptr<Builder>(BuilderKind)>;
 
-  explicit Toolchain(Finder find) : find_(std::move(find)) {}
+  Toolchain(Platform platform, Finder find) : platform_(platform), find_(std::move(find)) {}
 
   /// Those of this machine. `driver_version` is as for cuda::load_nvrtc. The context must outlive
   /// it.
   Toolchain(Platform platform, const LoadContext& context, int driver_version = 0);
+
+  Platform platform() const { return platform_; }
 
   /// Null if there is none.
   const Builder* builder(BuilderKind kind);
@@ -41,6 +53,7 @@ class Toolchain {
   const std::optional<Diagnostic>& failure() const { return failure_; }
 
  private:
+  Platform platform_;
   Finder find_;
   std::map<BuilderKind, std::unique_ptr<Builder>> builders_;
   std::vector<std::string> absences_;

@@ -82,8 +82,8 @@ std::vector<Usage> parse_remarks(std::string_view log, bool has_one_register_fil
 }  // namespace
 
 std::vector<Usage> parse_usage(std::string_view log, const std::string& architecture) {
-  if (!architecture.starts_with("gfx")) {
-    return parse_ptxas(log);
+  if (std::vector<Usage> kernels = parse_ptxas(log); !kernels.empty()) {
+    return kernels;
   }
   const std::optional<Architecture> known = find_architecture(architecture);
   return parse_remarks(log, !known || known->registers_per_thread == 512);

@@ -19,25 +19,30 @@ Architecture nvidia(int capability, int warps, int blocks, int shared_kib) {
   const int reserved = is_ampere_or_later ? kib : 0;
   return {.name = fmt::format("sm_{}", capability),
           .platform = Platform::cuda,
+          .multiprocessor_name = "SM",
+          .waves_name = "warps",
           .waves_per_simd = warps / simds_per_multiprocessor,
           .blocks = blocks,
           // The header counts them from Hopper on.
           .barriers = capability < 90 ? 0
                       : blocks == 32  ? 64
                                       : blocks,
+          .has_named_barriers = true,
           .registers_per_lane = 512,
           .register_granule = 8,
           .registers_per_thread = 255,
           .shared_bytes = shared_kib * kib,
           .shared_bytes_per_block = shared_kib * kib - reserved,
           .shared_granule = is_ampere_or_later ? 128 : 256,
-          .reserved_shared_bytes = reserved};
+          .reserved_shared_bytes = reserved,
+          .compiler_reports_waves = false};
 }
 
 /// GCN and CDNA. With 512 registers, a thread's accumulation registers come from the same file.
 Architecture gfx9(const char* name, int waves_per_simd, int registers, int shared_kib = 64) {
   return {.name = name,
           .platform = Platform::rocm,
+          .multiprocessor_name = "CU",
           .wave_size = 64,
           .waves_per_simd = waves_per_simd,
           .blocks = simds_per_multiprocessor * waves_per_simd,
@@ -55,6 +60,7 @@ Architecture gfx9(const char* name, int waves_per_simd, int registers, int share
 Architecture rdna(const char* name, int waves_per_simd, int registers, int granule) {
   return {.name = name,
           .platform = Platform::rocm,
+          .multiprocessor_name = "WGP",
           .waves_per_simd = waves_per_simd,
           .blocks = simds_per_multiprocessor * waves_per_simd,
           .barriers = 32,

@@ -16,19 +16,23 @@ inline constexpr int max_threads_per_block = 1024;
 /// What one multiprocessor holds: an SM, a CDNA compute unit, or an RDNA work-group processor.
 struct Architecture {
   std::string name;
-  Platform platform = Platform::cuda;
+  Platform platform{};
+  std::string_view multiprocessor_name;  // The vendor's term: SM, CU or WGP.
+  std::string_view waves_name = "waves";
   int wave_size = 32;
   int waves_per_simd = 0;
   int blocks = 0;
   int barriers = 0;
-  int registers_per_lane = 0;  // Of one SIMD, shared among its waves.
+  bool has_named_barriers = false;  // If not, a block of several waves uses exactly one barrier.
+  int registers_per_lane = 0;       // Of one SIMD, shared among its waves.
   int register_granule = 0;
   int registers_per_thread = 0;
   bool shares_scalar_registers = false;
   int shared_bytes = 0;
   int shared_bytes_per_block = 0;  // With opt-in.
   int shared_granule = 0;
-  int reserved_shared_bytes = 0;  // For each block.
+  int reserved_shared_bytes = 0;       // For each block.
+  bool compiler_reports_waves = true;  // The compiler logs waves per SIMD.
 
   int waves() const { return simds_per_multiprocessor * waves_per_simd; }
 };

@@ -34,9 +34,8 @@ std::map<Limiter, std::int64_t> allowances(const Architecture& architecture,
     blocks[Limiter::shared_memory] =
         architecture.shared_bytes / round_up(bytes, architecture.shared_granule);
   }
-  // On AMD, a block takes one exactly if it has several waves.
   const std::int64_t barriers =
-      architecture.platform == Platform::cuda ? block.barriers : std::min(waves - 1, 1);
+      architecture.has_named_barriers ? block.barriers : std::min(waves - 1, 1);
   if (architecture.barriers > 0 && barriers > 0) {
     blocks[Limiter::barriers] = architecture.barriers / barriers;
   }

@@ -3,10 +3,39 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "kernels/compile/image_supply.h"
 #include "kernels/occupancy/model.h"
 #include "kernels/targets/own_gemm.h"
 
 namespace gpuvet::kernels {
+
+LoadedKernel load_kernel(CodeDevice& device, const KernelSpec& spec, const std::string& image) {
+  LoadedKernel loaded{device.load_module(image)};
+  loaded.kernel = loaded.module->kernel(spec.name);  // A lazy driver checks the image only now.
+  return loaded;
+}
+
+std::pair<LoadedKernel, std::string> load_compiled(ImageSupply& supply, CodeDevice& device,
+                                                   const KernelSpec& spec,
+                                                   const std::string& architecture,
+                                                   const RetryFilter& may_retry) {
+  LoadedKernel loaded;
+  const auto try_load = [&](const std::string& image) -> std::optional<std::string> {
+    try {
+      loaded = load_kernel(device, spec, image);
+      return std::nullopt;
+    } catch (const VendorError& error) {
+      device.forget_errors();
+      if (may_retry && !may_retry(error)) {
+        throw;
+      }
+      return error.what();
+    }
+  };
+  Supplied supplied = supply.supply(spec, architecture, try_load);
+  loaded.record = std::move(supplied.record);
+  return {std::move(loaded), std::move(supplied.image.image)};
+}
 
 KernelBackend& KernelBackend::of(Backend& backend) {
   auto* const own = dynamic_cast<KernelBackend*>(&backend);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/catalog.h"
-#include "loaders/api/target.h"
+#include "loaders/api/platform_descriptor.h"
 
 namespace gpuvet::kernels {
 
@@ -11,6 +11,21 @@ struct LoadedKernel {
   std::unique_ptr<Kernel> kernel;
   KernelRecord record;
 };
+
+class ImageSupply;
+
+/// Decides whether to try another image after the driver rejects one. If null, it always does.
+using RetryFilter = std::function<bool(const VendorError&)>;
+
+/// Loads the kernel from `image`, which on OpenCL is source text. Throws VendorError.
+LoadedKernel load_kernel(CodeDevice& device, const KernelSpec& spec, const std::string& image);
+
+/// Loads the first image that the driver accepts, and also returns that image. Throws LoadError, or
+/// the VendorError that `may_retry` rejects.
+std::pair<LoadedKernel, std::string> load_compiled(ImageSupply& supply, CodeDevice& device,
+                                                   const KernelSpec& spec,
+                                                   const std::string& architecture,
+                                                   const RetryFilter& may_retry = nullptr);
 
 /// A target that runs our own kernels. Its devices are CodeDevices.
 class KernelBackend : public Backend {
@@ -42,8 +57,8 @@ class KernelBackend : public Backend {
   static LibraryInfo describe_kernels(const Processor& processor);
 };
 
-inline Processor processor_of(const GemmContext& engine) {
-  return KernelBackend::of(engine.backend()).processor(engine.site().index);
+inline Processor processor_of(const DeviceContext& context) {
+  return KernelBackend::of(context.backend()).processor(context.site().index);
 }
 
 inline CodeDevice& code_device(const GemmSite& site) {

@@ -65,8 +65,7 @@ class TileOpenClBackend final : public KernelBackend {
 
   LoadedKernel load(const KernelSpec& spec, const GemmSite& site) override {
     context_.announce(LoadStep::initialise, "building " + spec.name);
-    LoadedKernel loaded{code_device(site).load_module(spec.text)};
-    loaded.kernel = loaded.module->kernel(spec.name);
+    LoadedKernel loaded = load_kernel(code_device(site), spec, spec.text);
     const KernelAttributes attributes = loaded.kernel->attributes();
     if (attributes.max_threads_per_block < spec.threads) {
       throw LoadError({diagnostic_code::no_kernels_for_arch,

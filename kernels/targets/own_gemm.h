@@ -19,7 +19,6 @@ class OwnGemm final : public Gemm {
 
   void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) override;
   GemmAbilities abilities() const override;
-  std::optional<ArgumentContract> argument_contract() const override { return std::nullopt; }
 
  private:
   /// `slot` remembers the answer, so that a timed call assembles no source.

@@ -4,8 +4,9 @@
 
 namespace gpuvet {
 
-Target tile_cuda_target();
-Target tile_hip_target();
+/// The targets that run gpuvet's own kernels: one for each platform that can.
+std::vector<Target> tile_targets();
+
 Target tile_opencl_target();
 
 }  // namespace gpuvet

@@ -67,7 +67,9 @@ ExitCode run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; see --help", error.what()));
   }
-  disable_cuda_cache();
+  for (const auto& [platform, name] : names_of(Platform{})) {
+    disable_vendor_cache(platform);
+  }
   const LoadContext context{.environment = current_environment(),
                             .drivers = words.interpret(current_environment())};
   return occupancy.parsed()

@@ -8,7 +8,6 @@
 #include "core/lists.h"
 #include "core/text/text.h"
 #include "kernels/compile/image_supply.h"
-#include "kernels/compile/offline_builder.h"
 #include "kernels/compile/usage.h"
 #include "kernels/tool/commands.h"
 #include "kernels/tool/occupancy_report.h"
@@ -73,10 +72,12 @@ void add_own_kernels(const LoadContext& context, OccupancyReport& report) {
   const Platform platform = report.architecture.platform;
   add_kernels_of(Toolchain(platform, context), context, report);
   if (report.launches.empty()) {  // As with the hipRTC of ROCm 5.2.
-    add_kernels_of(Toolchain([&](BuilderKind kind) {
-                     return kind == BuilderKind::offline ? find_offline_builder(platform, context)
-                                                         : nullptr;
-                   }),
+    add_kernels_of(Toolchain(platform,
+                             [&](BuilderKind kind) {
+                               return kind == BuilderKind::offline
+                                          ? find_offline_builder(platform, context)
+                                          : nullptr;
+                             }),
                    context, report);
   }
   if (report.launches.empty()) {
@@ -102,7 +103,8 @@ std::string program_of(const OccupancyRequest& request) {
 /// The offline compiler goes first: only it takes host code and the toolkit's headers.
 void add_users_kernels(const OccupancyRequest& request, const LoadContext& context,
                        OccupancyReport& report) {
-  BuildJob job{.text = program_of(request),
+  BuildJob job{.platform = report.architecture.platform,
+               .text = program_of(request),
                .architecture = without_features(to_lower(request.architecture)),
                .include_folders = {fs::absolute(request.file).parent_path()}};
   append_all(job.include_folders, request.include_folders);

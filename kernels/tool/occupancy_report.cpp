@@ -43,12 +43,8 @@ std::string figures_text(const OccupancyReport& report) {
       "{}: {} threads, {} registers per thread, {} bytes of shared memory\n"
       "  blocks per {}: {}\n  occupancy: {:.0f}%, {} of {} {}\n  limited by: {}\n",
       architecture.name, block.threads, block.registers, block.shared_bytes,
-      architecture.platform == Platform::cuda ? "SM"
-      : architecture.wave_size == 64          ? "CU"
-                                              : "WGP",
-      model.now.blocks, 100 * model.share, model.now.waves, architecture.waves(),
-      architecture.platform == Platform::cuda ? "warps" : "waves",
-      join(model.now.limited_by, ", "));
+      architecture.multiprocessor_name, model.now.blocks, 100 * model.share, model.now.waves,
+      architecture.waves(), architecture.waves_name, join(model.now.limited_by, ", "));
   const std::string goal = count_of(model.wanted_blocks, "block");
   if (model.cap) {
     text += fmt::format("  for {}: at most {} registers per thread\n", goal, *model.cap);
@@ -93,7 +89,7 @@ Json launch_json(const OccupancyReport& report, const Launch& launch) {
   write("occupancy", model.share);
   write("limited_by", model.now.limited_by);
   write.optional("refusal", model.refusal);
-  if (report.architecture.platform == Platform::rocm) {
+  if (report.architecture.compiler_reports_waves) {
     write("waves_per_simd", model.now.waves_per_simd);
     write.optional("compiler_waves_per_simd", launch.compilers_waves);
   }

@@ -27,7 +27,8 @@ void prebuild_for(const std::string& word, BuilderKind kind, const fs::path& fol
       is_ptx ? std::vector{main_gemm(processor)} : all_kernels(processor);
   const std::string& title = builder->info().title;
   for (const KernelSpec& spec : specs) {
-    const BuildJob job{spec.text, is_ptx ? word : architecture.name, spec.register_cap};
+    const BuildJob job{architecture.platform, spec.text, is_ptx ? word : architecture.name,
+                       spec.register_cap};
     Image image{.compiler = title};
     try {
       image = {builder->build(job), title};

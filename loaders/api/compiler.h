@@ -22,6 +22,8 @@ class Compiler : Immovable {
  public:
   virtual ~Compiler() = default;
 
+  virtual const Library& library() const = 0;
+
   /// For such as "sm_90" (a cubin), "compute_90" (PTX) or "gfx942". Throws Unsupported, or
   /// VendorError, which for a fault in the source or the options holds the compiler's log.
   virtual Compiled compile(const std::string& source, const std::string& architecture,
@@ -40,7 +42,7 @@ class VendorCompiler final : public Compiler {
     }
   }
 
-  const Bound<Api>& library() const { return library_; }
+  const Bound<Api>& library() const override { return library_; }
 
   Compiled compile(const std::string& source, const std::string& architecture,
                    std::vector<std::string> options) const override {

@@ -73,7 +73,7 @@ class Gemm : Immovable {
   virtual std::string unpromised(const GemmProblem& /*problem*/) const { return ""; }
 
   /// Nothing if the library does not check its arguments.
-  virtual std::optional<ArgumentContract> argument_contract() const = 0;
+  virtual std::optional<ArgumentContract> argument_contract() const { return std::nullopt; }
 };
 
 /// The library computed a TF32 problem in full f32, which both vendors allow it to.

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "loaders/api/target.h"
+#include "loaders/api/device_context.h"
 
 namespace gpuvet {
 

@@ -2,10 +2,28 @@
 
 #include <algorithm>
 
+#include "loaders/api/platform_descriptor.h"
+
 namespace gpuvet {
 
+const PlatformDescriptor& descriptor_of(Platform platform) {
+  static const auto descriptors = [] {
+#define GPUVET_DESCRIBE_PLATFORM(name, ...) name::describe_platform(),
+    std::array all{GPUVET_PLATFORMS(GPUVET_DESCRIBE_PLATFORM)};
+#undef GPUVET_DESCRIBE_PLATFORM
+    for (const auto& [owner, name] : names_of(Platform{})) {
+      PlatformDescriptor& descriptor = all.at(static_cast<std::size_t>(owner));
+      std::ranges::for_each(descriptor.targets, [id = owner](Target& one) { one.platform = id; });
+      std::ranges::for_each(descriptor.apis, [id = owner](VendorApi& one) { one.platform = id; });
+    }
+    return all;
+  }();
+  return descriptors.at(static_cast<std::size_t>(platform));
+}
+
 bool has_gpu_nodes(const Target& target, const LoadContext& context) {
-  return target.device_nodes.has_gpu != nullptr && target.device_nodes.has_gpu(context);
+  const auto has_gpu = descriptor_of(target.platform).device_nodes.has_gpu;
+  return has_gpu != nullptr && has_gpu(context);
 }
 
 std::vector<DeviceStack> describe_device_stacks(const Target& target, const Backend& backend,

@@ -48,10 +48,10 @@ class Examination : Immovable {
 /// cannot collide with another process on a GPU that admits only one.
 struct VendorApi {
   std::string name;
-  Platform platform = Platform::cuda;
   LibrarySpec spec;
   /// Throws LoadError or VendorError.
   std::function<void(const LoadContext&, Examination&)> examine;
+  Platform platform{};  // Set by descriptor_of().
 };
 
 }  // namespace gpuvet

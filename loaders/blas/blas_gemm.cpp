@@ -1,13 +1,35 @@
 #include "loaders/blas/blas_gemm.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "loaders/blas/blas_api.h"
-#include "loaders/blas/xerbla.h"
 #include "loaders/common/gemm_arguments.h"
+
+namespace {
+thread_local std::optional<int> refused_argument;
+}  // namespace
+
+// A BLAS reports a bad argument by calling XERBLA. The stock version may end the process, and the
+// standard lets a program replace it.
+extern "C" [[gnu::visibility("default")]] void xerbla_(const char* /*routine*/,
+                                                       const int* position) {
+  refused_argument = *position;
+}
+
+extern "C" [[gnu::visibility("default")]] void cblas_xerbla(int position, const char* /*routine*/,
+                                                            const char* /*format*/, ...) {
+  refused_argument = position;
+}
 
 namespace gpuvet::blas {
 namespace {
+
+void throw_if_xerbla_called() {
+  if (const auto position = std::exchange(refused_argument, std::nullopt)) {
+    throw VendorError(*position, "GEMM refused its argument " + std::to_string(*position));
+  }
+}
 
 /// Calls `call` with the arguments that start a CBLAS function, and those of each member.
 void for_each_member(const GemmProblem& p, const GemmOperands& operands, auto call) {

@@ -6,6 +6,7 @@
 //   constants  X(member, the vendor's name, value)
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -125,6 +126,14 @@ Answer ask(const Api& api, const Function<int(Answer*, Parameters...)>& function
   Answer answer{};
   checked(api, function, &answer, arguments...);
   return answer;
+}
+
+/// Calls a function that returns its result through its last argument. Returns nullopt if the
+/// function is absent or fails.
+template <class Value, class... Parameters>
+std::optional<Value> try_query(const Function<int(Parameters...)>& function, auto... arguments) {
+  Value value{};
+  return function && function(arguments..., &value) == 0 ? std::optional(value) : std::nullopt;
 }
 
 /// Takes over a handle. The table must outlive it.

@@ -9,9 +9,10 @@
 #include <string>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/os/environment.h"
-#include "model/device/stack.h"
+#include "model/device/api_report.h"
 
 namespace gpuvet {
 
@@ -22,13 +23,11 @@ inline std::string field_text(std::span<const char> field) {
 
 /// In the usual 8-4-4-4-12 form.
 inline std::string format_uuid(const std::array<unsigned char, 16>& bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string text;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    text.append(i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "");
-    text.append({digits[bytes[i] / 16], digits[bytes[i] % 16]});
-  }
-  return text;
+  const auto hex = [&](int at, int count) {
+    return fmt::join(std::span(bytes).subspan(at, count), "");
+  };
+  return fmt::format("{:02x}-{:02x}-{:02x}-{:02x}-{:02x}", hex(0, 4), hex(4, 2), hex(6, 2),
+                     hex(8, 2), hex(10, 6));
 }
 
 /// Such as "0000:c1:00". Without the function, in which the partitions of one GPU differ.
@@ -48,9 +47,17 @@ std::string pci_address_of(const Api& api, int device) {
   return format_pci_address(parts[0], parts[1], parts[2]);
 }
 
-/// Adds the PCI address and whether the GPU is integrated. A query that fails changes nothing.
+/// Converts a GPU's description, and adds its PCI address and whether it is integrated. A failed
+/// query leaves that field unknown.
 template <class Api>
-DeviceInfo with_placement(DeviceInfo info, const Api& api, int device) {
+DeviceInfo gpu_info(const ApiDevice& gpu, const Api& api, int device) {
+  DeviceInfo info{gpu.index,
+                  DeviceKind::gpu,
+                  gpu.name,
+                  gpu.uuid,
+                  gpu.architecture,
+                  static_cast<std::uint64_t>(gpu.memory_bytes.value_or(0)),
+                  gpu.limits.multiprocessors};
   if (const std::string address = pci_address_of(api, device); !address.empty()) {
     info.pci_address = address + ".0";  // A card's GPU is its first function.
   }

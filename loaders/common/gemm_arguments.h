@@ -86,4 +86,23 @@ int type_code_of(Number number) {
   }
 }
 
+/// Returns Api's constant for the accumulator type and math mode.
+template <class Api>
+int compute_type_of(DType dtype) {
+  switch (dtype) {
+    case DType::f64: return Api::compute_f64;
+    case DType::tf32: return Api::compute_tf32;
+    case DType::int8: return Api::compute_i32;
+    default: return Api::compute_f32;
+  }
+}
+
+/// The reason for Gemm::unpromised() if an int8 problem scales by anything but 0 or 1; else empty.
+inline std::string undocumented_int8_scalars(const GemmProblem& p) {
+  const auto is_bit = [](double scalar) { return scalar == 0 || scalar == 1; };
+  return p.dtype == DType::int8 && !(is_bit(p.alpha) && is_bit(p.beta))
+             ? "int8 with a scalar other than 0 or 1, which cuBLASLt rules out"
+             : "";
+}
+
 }  // namespace gpuvet

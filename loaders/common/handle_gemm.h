@@ -28,9 +28,24 @@ class HandleGemm : public Gemm {
     return math_mode_for(dtype) == 0 ? "default" : dtype == DType::tf32 ? "tf32" : "f32-sums";
   }
 
+  GemmAbilities abilities() const final {
+    GemmAbilities all = abilities_;
+    all.types.clear();
+    for (const auto& [dtype, name] : names_of(DType{})) {
+      if ((input_of(dtype) == accumulator_of(dtype) || (has_any_type() && !is_fp8(dtype))) &&
+          (math_mode_for(dtype) == 0 || api_.set_math_mode)) {
+        all.types.push_back(dtype);
+      }
+    }
+    return all;
+  }
+
  protected:
-  HandleGemm(const Api& api, Stream& stream)
-      : api_(api), handle_(own(api, ask(api, api.create_handle), api.destroy_handle)) {
+  /// `abilities.types` is ignored: the types follow from the functions that the library exports.
+  HandleGemm(const Api& api, Stream& stream, GemmAbilities abilities)
+      : api_(api),
+        abilities_(std::move(abilities)),
+        handle_(own(api, ask(api, api.create_handle), api.destroy_handle)) {
     checked(api_, api_.set_stream, handle(), stream.handle());
   }
 
@@ -38,32 +53,20 @@ class HandleGemm : public Gemm {
   void* handle() const { return handle_.get(); }
   bool has_any_type() const { return api_.gemm_any && api_.gemm_any_strided_batched; }
 
-  std::vector<DType> types() const {
-    std::vector<DType> types;
-    for (const auto& [dtype, name] : names_of(DType{})) {
-      if (input_of(dtype) == accumulator_of(dtype) || (has_any_type() && !is_fp8(dtype))) {
-        types.push_back(dtype);
-      }
-    }
-    std::erase_if(types,
-                  [&](DType dtype) { return math_mode_for(dtype) != 0 && !api_.set_math_mode; });
-    return types;
-  }
-
   /// Whether the library declines the problem with this status, rather than fails.
   virtual bool is_refusal(int status, const GemmProblem& problem) const {
     return !is_classic(problem.dtype) && Api::declines(status);
   }
 
   /// Throws Unsupported for a refusal, and VendorError for any other status but success.
-  void check_gemm(const Symbol& function, int status, const GemmProblem& problem) const {
+  void check_gemm(const char* function, int status, const GemmProblem& problem) const {
     if (status != 0 && is_refusal(status, problem)) {
-      throw Unsupported(SkipReason::declined, std::string(function.name) + " answers " +
+      throw Unsupported(SkipReason::declined, std::string(function) + " answers " +
                                                   api_.status_name(status) + " for " +
                                                   std::string(name_of(problem.dtype)));
     }
     if (status != 0) {
-      throw VendorError(function.name, status, api_.status_name(status));
+      throw VendorError(function, status, api_.status_name(status));
     }
   }
 
@@ -84,21 +87,17 @@ class HandleGemm : public Gemm {
     const GemmProblem& p = x.problem;
     const int op_a = operation_of<Api>(p.transpose_a);
     const int op_b = operation_of<Api>(p.transpose_b);
-    if (p.batched) {
-      check_gemm(batched,
-                 batched(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, x.lda,
-                         p.a.batch_stride, x.b, x.ldb, p.b.batch_stride, x.beta.address(), x.c,
-                         x.ldc, p.c.batch_stride, x.batch),
-                 p);
-    } else {
-      check_gemm(single,
-                 single(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, x.lda, x.b,
-                        x.ldb, x.beta.address(), x.c, x.ldc),
-                 p);
-    }
+    const int status = p.batched
+                           ? batched(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a,
+                                     x.lda, p.a.batch_stride, x.b, x.ldb, p.b.batch_stride,
+                                     x.beta.address(), x.c, x.ldc, p.c.batch_stride, x.batch)
+                           : single(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a,
+                                    x.lda, x.b, x.ldb, x.beta.address(), x.c, x.ldc);
+    check_gemm(p.batched ? batched.name : single.name, status, p);
   }
 
   const Api& api_;
+  GemmAbilities abilities_;
   Resource handle_;
   int math_mode_ = 0;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/api/target.h"
+#include "loaders/api/backend.h"
 
 namespace gpuvet {
 

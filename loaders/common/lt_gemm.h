@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "core/lists.h"
-#include "loaders/api/target.h"
+#include "loaders/api/backend.h"
 #include "loaders/common/api_table.h"
 #include "loaders/common/gemm_arguments.h"
 
@@ -13,7 +12,8 @@ namespace gpuvet {
 inline constexpr std::uint64_t lt_workspace_limit = 128 << 20;
 
 /// What cuBLASLt and hipBLASLt share. It keeps the descriptors and the algorithms of the latest
-/// problem, so that a timed loop makes one call of the library for each GEMM.
+/// problem, so that a timed loop makes one call of the library for each GEMM. It has no argument
+/// contract: layout sizes are unsigned, and neither manual says when they are checked.
 template <class Api>
 class LtGemm : public Gemm {
  public:
@@ -57,32 +57,31 @@ class LtGemm : public Gemm {
   void use_algorithm(const AlgorithmRecord& algorithm) final { plan_->chosen = algorithm.rank - 1; }
 
   std::string unpromised(const GemmProblem& p) const override {
-    const auto is_bit = [](double scalar) { return scalar == 0 || scalar == 1; };
-    if (p.dtype == DType::int8 && !(is_bit(p.alpha) && is_bit(p.beta))) {
-      return "int8 with a scalar other than 0 or 1, which cuBLASLt rules out";
+    if (std::string reason = undocumented_int8_scalars(p); !reason.empty()) {
+      return reason;
     }
     return p.alpha == 0 ? "alpha = 0, of which the Lt manuals say nothing" : "";
   }
 
-  /// A layout's sizes are unsigned, and neither manual says when they are checked.
-  std::optional<ArgumentContract> argument_contract() const final { return std::nullopt; }
+  GemmAbilities abilities() const final { return abilities_; }
 
  protected:
-  LtGemm(const Api& api, const GemmSite& site, const std::vector<DType>& fp8_types)
+  /// `abilities.types` lists only the FP8 types. Both libraries take all the others.
+  LtGemm(const Api& api, const GemmSite& site, GemmAbilities abilities)
       : api_(api),
         device_(site.device),
         stream_(site.stream),
+        abilities_(std::move(abilities)),
         handle_(own(api, ask(api, api.create_handle), api.destroy_handle)) {
     for (const auto& [dtype, name] : names_of(DType{})) {
       if (!is_fp8(dtype)) {
-        types_.push_back(dtype);
+        abilities_.types.push_back(dtype);
       }
     }
-    append_all(types_, fp8_types);
+    std::ranges::sort(abilities_.types);
   }
 
   const Api& api() const { return api_; }
-  const std::vector<DType>& types() const { return types_; }
 
   /// The library insists on the size of each attribute's own type.
   template <class Value>
@@ -149,10 +148,7 @@ class LtGemm : public Gemm {
   }
 
   Resource describe_operation(const GemmProblem& p) {
-    const int compute = p.dtype == DType::f64    ? Api::compute_f64
-                        : p.dtype == DType::tf32 ? Api::compute_tf32
-                        : p.dtype == DType::int8 ? Api::compute_i32
-                                                 : Api::compute_f32;
+    const int compute = compute_type_of<Api>(p.dtype);
     Resource operation =
         own(api_, ask(api_, api_.create_operation, compute, type_code(accumulator_of(p.dtype))),
             api_.destroy_operation);
@@ -236,7 +232,7 @@ class LtGemm : public Gemm {
   const Api& api_;
   Device& device_;
   Stream& stream_;
-  std::vector<DType> types_;
+  GemmAbilities abilities_;
   Resource handle_;
   std::map<float, Buffer> scales_;
   std::optional<Buffer> workspace_;

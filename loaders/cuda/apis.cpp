@@ -1,13 +1,10 @@
-#include "loaders/cuda/apis.h"
-
 #include "loaders/cuda/driver_problems.h"
 #include "loaders/cuda/nvml.h"
+#include "loaders/cuda/platform.h"
 #include "loaders/cuda/specs.h"
 #include "loaders/cuda/toolkit.h"
-#include "loaders/cuda/wheel_pairing.h"
 
-namespace gpuvet {
-namespace cuda {
+namespace gpuvet::cuda {
 namespace {
 
 /// A toolkit is worth showing even where the driver is missing or broken.
@@ -71,16 +68,14 @@ void examine_nvrtc(const LoadContext& context, Examination& examination) {
 }
 
 }  // namespace
-}  // namespace cuda
 
-std::vector<VendorApi> cuda_apis() {
-  using namespace cuda;
-  return {{"cuda", Platform::cuda, driver_spec(), examine_driver},
-          {"nvml", Platform::cuda, nvml_spec(), examine_nvml},
-          {"cudart", Platform::cuda, runtime_spec(), examine_runtime},
-          {"cublas", Platform::cuda, cublas_spec(), examine_cublas},
-          {"cublaslt", Platform::cuda, cublaslt_spec(), examine_blas<load_cublaslt>},
-          {"nvrtc", Platform::cuda, nvrtc_spec(), examine_nvrtc}};
+std::vector<VendorApi> vendor_apis() {
+  return {{"cuda", driver_spec(), examine_driver},
+          {"nvml", nvml_spec(), examine_nvml},
+          {"cudart", runtime_spec(), examine_runtime},
+          {"cublas", cublas_spec(), examine_cublas},
+          {"cublaslt", cublaslt_spec(), examine_blas<load_cublaslt>},
+          {"nvrtc", nvrtc_spec(), examine_nvrtc}};
 }
 
-}  // namespace gpuvet
+}  // namespace gpuvet::cuda

@@ -1,19 +1,9 @@
-#include "loaders/cuda/cublas_gemm.h"
-
 #include "loaders/common/handle_gemm.h"
 #include "loaders/common/required_types.h"
+#include "loaders/cuda/platform.h"
 
 namespace gpuvet::cuda {
 namespace {
-
-int compute_type_of(DType dtype) {
-  switch (dtype) {
-    case DType::f64: return CublasApi::compute_f64;
-    case DType::tf32: return CublasApi::compute_tf32;
-    case DType::int8: return CublasApi::compute_i32;
-    default: return CublasApi::compute_f32;
-  }
-}
 
 /// A breach of the manual's rule may fault instead of giving a status.
 void require_int8_alignment(const GemmProblem& problem) {
@@ -27,14 +17,10 @@ void require_int8_alignment(const GemmProblem& problem) {
 class CublasGemm final : public HandleGemm<CublasApi> {
  public:
   CublasGemm(const CublasApi& api, Stream& stream, std::vector<DType> required)
-      : HandleGemm(api, stream), required_(std::move(required)) {}
-
-  GemmAbilities abilities() const override {
-    return {.types = types(),
-            .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility",
-            .required_types = required_,
-            .takes_any_alignment = true};
-  }
+      : HandleGemm(api, stream,
+                   {.promise_of_same_bits = "the cuBLAS manual, Results Reproducibility",
+                    .required_types = std::move(required),
+                    .takes_any_alignment = true}) {}
 
   std::string unpromised(const GemmProblem& p) const override {
     if (p.batch > 1 && (p.a.batch_stride == 0 || p.b.batch_stride == 0)) {
@@ -45,10 +31,7 @@ class CublasGemm final : public HandleGemm<CublasApi> {
       return std::string(p.shape.k == 0 ? "k" : "alpha") +
              " = 0, of which the cuBLAS manual says nothing";
     }
-    const auto is_bit = [](double scalar) { return scalar == 0 || scalar == 1; };
-    return p.dtype == DType::int8 && !(is_bit(p.alpha) && is_bit(p.beta))
-               ? "int8 with a scalar other than 0 or 1, which cuBLASLt rules out"
-               : "";
+    return undocumented_int8_scalars(p);
   }
 
   std::optional<ArgumentContract> argument_contract() const override {
@@ -74,33 +57,28 @@ class CublasGemm final : public HandleGemm<CublasApi> {
     const int op_b = operation_of<CublasApi>(p.transpose_b);
     const int in = type_code_of<CublasApi>(input_of(p.dtype));
     const int out = type_code_of<CublasApi>(output_of(p.dtype));
-    const int compute = compute_type_of(p.dtype);
-    if (p.batched) {
-      const auto& gemm = api().gemm_any_strided_batched;
-      check_gemm(gemm,
-                 gemm(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda,
+    const int compute = compute_type_of<CublasApi>(p.dtype);
+    const auto& single = api().gemm_any;
+    const auto& batched = api().gemm_any_strided_batched;
+    const int status =
+        p.batched
+            ? batched(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda,
                       p.a.batch_stride, x.b, in, x.ldb, p.b.batch_stride, x.beta.address(), x.c,
-                      out, x.ldc, p.c.batch_stride, x.batch, compute, CublasApi::default_algorithm),
-                 p);
-    } else {
-      const auto& gemm = api().gemm_any;
-      check_gemm(
-          gemm,
-          gemm(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda, x.b, in,
-               x.ldb, x.beta.address(), x.c, out, x.ldc, compute, CublasApi::default_algorithm),
-          p);
-    }
+                      out, x.ldc, p.c.batch_stride, x.batch, compute, CublasApi::default_algorithm)
+            : single(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda, x.b,
+                     in, x.ldb, x.beta.address(), x.c, out, x.ldc, compute,
+                     CublasApi::default_algorithm);
+    check_gemm(p.batched ? batched.name : single.name, status, p);
   }
-
-  std::vector<DType> required_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gemm> create_cublas_gemm(const Bound<CublasApi>& library, Stream& stream,
-                                         const std::string& architecture) {
+std::unique_ptr<Gemm> make_gemm(const Bound<CublasApi>& library, const GemmSite& site,
+                                const std::string& architecture) {
   return std::make_unique<CublasGemm>(
-      library.api, stream, required_types(GemmLibrary::cublas, architecture, library.info.version));
+      library.api, site.stream,
+      required_types(GemmLibrary::cublas, architecture, library.info.version));
 }
 
 }  // namespace gpuvet::cuda

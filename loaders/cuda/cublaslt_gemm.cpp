@@ -1,11 +1,10 @@
-#include "loaders/cuda/cublaslt_gemm.h"
-
 #include <fmt/format.h>
 
 #include "core/text/text.h"
 #include "loaders/api/ordinary_problem.h"
 #include "loaders/common/lt_gemm.h"
 #include "loaders/common/required_types.h"
+#include "loaders/cuda/platform.h"
 
 namespace gpuvet::cuda {
 namespace {
@@ -30,16 +29,13 @@ void require_8_bit_alignment(const GemmProblem& p, std::uint32_t address_alignme
 
 class CublasLtGemm final : public LtGemm<CublasLtApi> {
  public:
-  CublasLtGemm(const CublasLtApi& lt, const GemmSite& site, const std::vector<DType>& fp8_types,
+  CublasLtGemm(const CublasLtApi& lt, const GemmSite& site, std::vector<DType> fp8_types,
                std::vector<DType> required)
-      : LtGemm(lt, site, fp8_types), required_(std::move(required)) {}
-
-  GemmAbilities abilities() const override {
-    return {.types = types(),
-            .needs_tn_in_8_bits = true,
-            .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility",
-            .required_types = required_};
-  }
+      : LtGemm(lt, site,
+               {.types = std::move(fp8_types),
+                .needs_tn_in_8_bits = true,
+                .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility",
+                .required_types = std::move(required)}) {}
 
   std::string unpromised(const GemmProblem& problem) const override {
     return problem.dtype == DType::int8 && !is_tn(problem)
@@ -90,14 +86,12 @@ class CublasLtGemm final : public LtGemm<CublasLtApi> {
                          CublasLtApi::wide_reduction);
     }
   }
-
-  std::vector<DType> required_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gemm> create_cublaslt_gemm(const Bound<CublasLtApi>& library, const GemmSite& site,
-                                           const std::string& architecture) {
+std::unique_ptr<Gemm> make_gemm(const Bound<CublasLtApi>& library, const GemmSite& site,
+                                const std::string& architecture) {
   // cuBLAS 11.11 is CUDA 11.8's.
   const bool has_fp8 =
       !version_less(architecture, "sm_89") && !version_less(library.info.version, "11.11");

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include "loaders/common/device_facts.h"
-#include "loaders/common/device_roster.h"
-#include "loaders/cuda/driver_device.h"
 #include "loaders/cuda/driver_problems.h"
 #include "loaders/cuda/specs.h"
 
@@ -132,12 +130,8 @@ ApiDevice Driver::describe_device(int index) const {
 }
 
 DeviceInfo Driver::device_info(int index) const {
-  return with_placement(as_device_info(describe_device(index)), api,
-                        ask(api, api.device_get, index));
-}
-
-std::unique_ptr<KernelDevice> Driver::open_device(int index) const {
-  return open_primary_context(api, ask(api, api.device_get, index));
+  const ApiDevice device = describe_device(index);
+  return gpu_info(device, api, ask(api, api.device_get, index));
 }
 
 }  // namespace gpuvet::cuda

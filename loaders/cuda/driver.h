@@ -12,6 +12,9 @@ namespace gpuvet::cuda {
 /// Such as "12.4", from 12040.
 std::string format_cuda_version(int version);
 
+/// `device` is a CUdevice.
+DeviceLimits limits_of(const DriverApi& api, int device);
+
 /// libcuda. Once it is loaded, NVIDIA's other libraries get this copy when they ask for one.
 class Driver : public Bound<DriverApi> {
  public:

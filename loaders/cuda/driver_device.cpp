@@ -1,7 +1,6 @@
-#include "loaders/cuda/driver_device.h"
-
 #include "loaders/common/device_facts.h"
 #include "loaders/common/module_device.h"
+#include "loaders/cuda/driver.h"
 
 namespace gpuvet::cuda {
 namespace {
@@ -140,8 +139,8 @@ DeviceLimits limits_of(const DriverApi& api, int device) {
   return limits;
 }
 
-std::unique_ptr<KernelDevice> open_primary_context(const DriverApi& api, int device) {
-  return std::make_unique<PrimaryContext>(api, device);
+std::unique_ptr<KernelDevice> Driver::open_device(int index) const {
+  return std::make_unique<PrimaryContext>(api, ask(api, api.device_get, index));
 }
 
 }  // namespace gpuvet::cuda

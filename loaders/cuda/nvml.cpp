@@ -36,12 +36,6 @@ Trial try_nvml(const SharedLibrary& file) {
   return api.init() == 0 && api.shutdown() == 0 ? Trial::works : Trial::real;
 }
 
-template <class Value, class... Parameters>
-std::optional<Value> reading(const Function<int(Parameters...)>& query, auto... arguments) {
-  Value value{};
-  return query && query(arguments..., &value) == 0 ? std::optional(value) : std::nullopt;
-}
-
 /// An old driver has the function but refuses the field, in the field's own status.
 std::optional<std::int64_t> instant_milliwatts(const NvmlApi& api, void* device) {
   NvmlField field{.id = NvmlApi::instant_power};
@@ -135,9 +129,9 @@ ApiDevice Nvml::describe_device(int index) const {
 
 DeviceReadings Nvml::read(void* device) const {
   DeviceReadings readings = read_sensors(device, quickest_power_sensor(device));
-  readings.max_clock_mhz = reading<unsigned>(api_.max_clock, device, NvmlApi::sm_clock);
-  readings.power_limit_milliwatts = reading<unsigned>(api_.power_limit, device);
-  if (const auto memory = reading<NvmlMemory>(api_.memory, device); memory && memory->total > 0) {
+  readings.max_clock_mhz = try_query<unsigned>(api_.max_clock, device, NvmlApi::sm_clock);
+  readings.power_limit_milliwatts = try_query<unsigned>(api_.power_limit, device);
+  if (const auto memory = try_query<NvmlMemory>(api_.memory, device); memory && memory->total > 0) {
     readings.memory_total_bytes = memory->total;
     readings.memory_used_bytes = memory->used;
     readings.memory_free_bytes = memory->free;
@@ -151,15 +145,16 @@ PowerSensor Nvml::quickest_power_sensor(void* device) const {
 
 DeviceReadings Nvml::read_sensors(void* device, PowerSensor sensor) const {
   DeviceReadings readings{
-      .clock_mhz = reading<unsigned>(api_.clock, device, NvmlApi::sm_clock),
-      .memory_clock_mhz = reading<unsigned>(api_.clock, device, NvmlApi::memory_clock),
-      .temperature_celsius = reading<unsigned>(api_.temperature, device, NvmlApi::die_sensor),
-      .power_milliwatts = sensor == PowerSensor::instant
-                              ? instant_milliwatts(api_, device)
-                              : std::optional<std::int64_t>(reading<unsigned>(api_.power, device))};
+      .clock_mhz = try_query<unsigned>(api_.clock, device, NvmlApi::sm_clock),
+      .memory_clock_mhz = try_query<unsigned>(api_.clock, device, NvmlApi::memory_clock),
+      .temperature_celsius = try_query<unsigned>(api_.temperature, device, NvmlApi::die_sensor),
+      .power_milliwatts =
+          sensor == PowerSensor::instant
+              ? instant_milliwatts(api_, device)
+              : std::optional<std::int64_t>(try_query<unsigned>(api_.power, device))};
   // CUDA 12.2 renamed it.
   const auto& reasons = api_.event_reasons ? api_.event_reasons : api_.throttle_reasons;
-  if (const auto bits = reading<NvmlCount>(reasons, device)) {
+  if (const auto bits = try_query<NvmlCount>(reasons, device)) {
     readings.throttle_reasons = name_throttle_reasons(*bits);
   }
   return readings;

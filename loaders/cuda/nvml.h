@@ -5,7 +5,7 @@
 #include "core/immovable.h"
 #include "loaders/api/monitor.h"
 #include "loaders/cuda/api/nvml_api.h"
-#include "loaders/discovery/library.h"
+#include "loaders/cuda/driver.h"
 #include "model/device/api_report.h"
 
 namespace gpuvet::cuda {
@@ -42,5 +42,9 @@ class Nvml : Immovable {
 
 /// Loads NVML, starts it, and describes every GPU. Throws LoadError or VendorError.
 std::vector<ApiDevice> monitored_gpus(const LoadContext& context);
+
+/// `index` is the driver's. Returns null if NVML is missing or broken, or does not list the device.
+std::unique_ptr<Monitor> open_nvml_monitor(const Driver& driver, int index,
+                                           const LoadContext& context);
 
 }  // namespace gpuvet::cuda

@@ -1,5 +1,3 @@
-#include "loaders/cuda/nvml_monitor.h"
-
 #include "loaders/cuda/nvml.h"
 
 namespace gpuvet::cuda {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "loaders/cuda/specs.h"
-#include "loaders/cuda/wheel_pairing.h"
 #include "loaders/discovery/library_file.h"
 
 namespace gpuvet::cuda {
@@ -121,9 +120,10 @@ Cublas load_cublas(const LoadContext& context, int driver_version,
   const std::vector<Copy> copies = locate_blas(
       cublas_spec(), context.pins_lt ? context.without_pin() : context, driver_version, runtime);
   const std::string lt_name = needed_name(copies.front().path, cublaslt_spec().stem);
+  const LibrarySpec lt_spec{"cuBLASLt", "libcublasLt",      toolkit_roots(),
+                            {{}},       "reinstall cuBLAS", lt_name};
   const std::optional<Library> lt =
-      lt_name.empty() ? std::nullopt
-                      : load_companion(cublas_companion_spec(lt_name), copies.front(), context);
+      lt_name.empty() ? std::nullopt : load_companion(lt_spec, copies.front(), context);
 
   Cublas cublas(load_library(cublas_spec(), copies, context));
   if (!lt_name.empty()) {
@@ -170,7 +170,9 @@ std::unique_ptr<VendorCompiler<NvrtcApi>> load_nvrtc(const LoadContext& context,
 
   // It opens this by name at the first compilation, and does not look beside itself.
   const std::string builtins = "libnvrtc-builtins.so." + compiler->library().info.version;
-  if (!load_companion(nvrtc_builtins_spec(builtins), library.found, context)) {
+  const LibrarySpec spec{
+      "NVRTC's builtins", "libnvrtc-builtins", toolkit_roots(), {{}}, "reinstall NVRTC", builtins};
+  if (!load_companion(spec, library.found, context)) {
     try {
       context.announce(LoadStep::open_library, "opening " + builtins);
       const SharedLibrary elsewhere(builtins);

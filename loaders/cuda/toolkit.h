@@ -38,4 +38,8 @@ Bound<CublasLtApi> load_cublaslt(const LoadContext& context, int driver_version,
 std::unique_ptr<VendorCompiler<NvrtcApi>> load_nvrtc(const LoadContext& context,
                                                      int driver_version);
 
+/// Returns a `mixed-install` diagnostic if `cublas` is from a wheel and a Python program that loads
+/// it would get another release's cuBLASLt. LD_LIBRARY_PATH overrides the wheel's RUNPATH.
+std::optional<Diagnostic> check_wheel_pairing(const fs::path& cublas, const LoadContext& context);
+
 }  // namespace gpuvet::cuda

@@ -1,8 +1,7 @@
-#include "loaders/cuda/wheel_pairing.h"
-
 #include <fmt/format.h>
 
 #include "loaders/cuda/specs.h"
+#include "loaders/cuda/toolkit.h"
 #include "loaders/discovery/library_file.h"
 
 namespace gpuvet::cuda {

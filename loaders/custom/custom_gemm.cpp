@@ -1,5 +1,7 @@
 #include "loaders/custom/custom_gemm.h"
 
+#include <map>
+
 namespace gpuvet::custom {
 namespace {
 
@@ -49,7 +51,6 @@ class CustomGemm final : public Gemm {
   }
 
   GemmAbilities abilities() const override { return {.types = types_in(info_.types)}; }
-  std::optional<ArgumentContract> argument_contract() const override { return std::nullopt; }
 
  private:
   static std::int32_t bit_of(DType dtype) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "loaders/api/target.h"
+#include "loaders/api/gemm.h"
+#include "loaders/common/api_table.h"
 #include "loaders/custom/gemm.h"
 
 namespace gpuvet::custom {

@@ -9,8 +9,10 @@ namespace gpuvet {
 namespace custom {
 namespace {
 
-/// By gpuvet_gemm_info::platform.
+/// Indexed by gpuvet_gemm_info::platform. The base target supplies the devices, and needs no GEMM
+/// library.
 constexpr std::array target_names{"custom", "custom-cuda", "custom-hip", "custom-opencl"};
+constexpr std::array base_names{"eigen", "tile-cuda", "tile-hip", "tile-opencl"};
 
 /// Throws LoadError unless the library says that it is one for this target.
 const gpuvet_gemm_info& checked_info(const Bound<CustomApi>& library, const std::string& target) {
@@ -65,7 +67,7 @@ class CustomBackend final : public Backend {
   std::unique_ptr<Monitor> open_monitor(int index) override {
     return carrier_->open_monitor(index);
   }
-  int cuda_version() const override { return carrier_->cuda_version(); }
+  int driver_version() const override { return carrier_->driver_version(); }
 
   std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
     return create_custom_gemm(library_.api, info_, site.stream);
@@ -78,28 +80,36 @@ class CustomBackend final : public Backend {
   const gpuvet_gemm_info& info_;
 };
 
-}  // namespace
-}  // namespace custom
-
 Target custom_target(const std::string& name, const Target& carrier) {
   const LibrarySpec spec{
       .name = "a GEMM for gpuvet",
       .stem = "libgpuvet_gemm",
-      .interfaces = {required_symbols<custom::CustomApi>()},
+      .interfaces = {required_symbols<CustomApi>()},
       .install_hint = fmt::format("build one with gpuvet/gemm.h, and name it as {}@PATH", name)};
   Target target{.name = name,
                 .platform = carrier.platform,
                 .only_when_named = true,
                 .libraries = carrier.libraries,
-                .device_nodes = carrier.device_nodes,
                 .variable_prefixes = {"OMP_"},
                 .load = [=](const LoadContext& context) {
                   pinned_copy(spec, context);  // A bad path matters more than a bad driver.
-                  return std::make_unique<custom::CustomBackend>(name, spec, carrier, context);
+                  return std::make_unique<CustomBackend>(name, spec, carrier, context);
                 }};
   target.libraries.push_back(spec);
   append_all(target.variable_prefixes, carrier.variable_prefixes);
   return target;
+}
+
+}  // namespace
+}  // namespace custom
+
+std::vector<Target> custom_targets(const std::vector<Target>& targets) {
+  std::vector<Target> all;
+  for (const std::string base : custom::base_names) {
+    all.push_back(custom::custom_target(custom::target_names.at(all.size()),
+                                        *std::ranges::find(targets, base, &Target::name)));
+  }
+  return all;
 }
 
 }  // namespace gpuvet

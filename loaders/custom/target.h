@@ -4,8 +4,7 @@
 
 namespace gpuvet {
 
-/// A user's own GEMM, behind gemm.h. It runs on the devices of `carrier`, a target whose own GEMM
-/// needs no library.
-Target custom_target(const std::string& name, const Target& carrier);
+/// The targets that run a user's GEMM through gemm.h. Each uses the devices of one of `targets`.
+std::vector<Target> custom_targets(const std::vector<Target>& targets);
 
 }  // namespace gpuvet

@@ -109,6 +109,16 @@ void restart_for_pins(const std::vector<LibrarySpec>& drivers, const LoadContext
   }
 }
 
+void check_pinned_file(const fs::path& pin, const Library& driver) {
+  if (std::error_code ignored;
+      fs::is_regular_file(pin, ignored) && !is_same_file(pin, driver.info.path)) {
+    throw LoadError(driver.blame(
+        {diagnostic_code::pin_failed,
+         fmt::format("{} was named, but its folder gives {}", pin.string(), driver.info.path),
+         "put each driver in a folder of its own"}));
+  }
+}
+
 PinnedDriver::PinnedDriver(const LibrarySpec& spec, const LoadContext& context)
     : spec_(spec), library_(load_pinned_driver(spec, context)) {
   prove();

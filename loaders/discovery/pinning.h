@@ -17,6 +17,9 @@ namespace gpuvet {
 void restart_for_pins(const std::vector<LibrarySpec>& drivers, const LoadContext& context,
                       const std::vector<std::string>& arguments);
 
+/// Throws LoadError if `pin` names a file and the loaded driver is a different one.
+void check_pinned_file(const fs::path& pin, const Library& driver);
+
 class PinnedDriver {
  public:
   /// Loads the driver and proves it. Precondition: the context pins it. Throws LoadError.

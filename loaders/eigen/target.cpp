@@ -59,8 +59,6 @@ class EigenGemm final : public Gemm {
       }
     });
   }
-
-  std::optional<ArgumentContract> argument_contract() const override { return std::nullopt; }
 };
 
 class EigenBackend final : public HostBackend {

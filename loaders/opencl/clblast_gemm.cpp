@@ -1,9 +1,8 @@
-#include "loaders/opencl/clblast_gemm.h"
-
 #include <algorithm>
 #include <atomic>
 
 #include "loaders/common/gemm_arguments.h"
+#include "loaders/opencl/opencl.h"
 
 namespace gpuvet::opencl {
 namespace {

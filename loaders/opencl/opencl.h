@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "loaders/api/gemm.h"
 #include "loaders/discovery/library.h"
+#include "loaders/opencl/clblast_api.h"
 #include "loaders/opencl/opencl_device.h"
 
 namespace gpuvet::opencl {
@@ -32,5 +34,7 @@ class OpenCl : public Bound<OpenClApi> {
   const LoadContext& context_;
   std::vector<DeviceId> devices_;
 };
+
+std::unique_ptr<Gemm> create_clblast_gemm(const ClblastApi& api, Stream& stream);
 
 }  // namespace gpuvet::opencl

@@ -1,12 +1,9 @@
-#include "loaders/rocm/apis.h"
-
 #include "loaders/rocm/hip.h"
-#include "loaders/rocm/libraries.h"
+#include "loaders/rocm/platform.h"
 #include "loaders/rocm/smi.h"
 #include "loaders/rocm/specs.h"
 
-namespace gpuvet {
-namespace rocm {
+namespace gpuvet::rocm {
 namespace {
 
 void examine_hip(const LoadContext& context, Examination& examination) {
@@ -49,15 +46,13 @@ void examine_hiprtc(const LoadContext& context, Examination& examination) {
 }
 
 }  // namespace
-}  // namespace rocm
 
-std::vector<VendorApi> rocm_apis() {
-  using namespace rocm;
-  return {{"hip", Platform::rocm, hip_spec(), examine_hip},
-          {"amdsmi", Platform::rocm, smi_spec(), examine_smi},
-          {"rocblas", Platform::rocm, rocblas_spec(), examine_rocblas},
-          {"hipblaslt", Platform::rocm, hipblaslt_spec(), examine_hipblaslt},
-          {"hiprtc", Platform::rocm, hiprtc_spec(), examine_hiprtc}};
+std::vector<VendorApi> vendor_apis() {
+  return {{"hip", hip_spec(), examine_hip},
+          {"amdsmi", smi_spec(), examine_smi},
+          {"rocblas", rocblas_spec(), examine_rocblas},
+          {"hipblaslt", hipblaslt_spec(), examine_hipblaslt},
+          {"hiprtc", hiprtc_spec(), examine_hiprtc}};
 }
 
-}  // namespace gpuvet
+}  // namespace gpuvet::rocm

@@ -4,7 +4,6 @@
 
 #include "core/text/text.h"
 #include "loaders/common/device_facts.h"
-#include "loaders/common/device_roster.h"
 #include "loaders/common/module_device.h"
 #include "loaders/discovery/library_file.h"
 #include "loaders/rocm/architectures.h"
@@ -133,7 +132,7 @@ ApiDevice Hip::describe_device(int index) const {
 }
 
 DeviceInfo Hip::device_info(int index) const {
-  DeviceInfo device = with_placement(as_device_info(describe_device(index)), api, index);
+  DeviceInfo device = gpu_info(describe_device(index), api, index);
   // Older releases of HIP leave the attribute at 0.
   device.integrated = device.integrated || is_apu(device.architecture);
   return device;

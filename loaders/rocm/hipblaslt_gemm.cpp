@@ -1,8 +1,7 @@
-#include "loaders/rocm/hipblaslt_gemm.h"
-
 #include "core/text/text.h"
 #include "loaders/common/lt_gemm.h"
 #include "loaders/common/required_types.h"
+#include "loaders/rocm/platform.h"
 
 namespace gpuvet::rocm {
 namespace {
@@ -21,13 +20,8 @@ std::vector<DType> fp8_types_of(const std::string& architecture, const std::stri
 
 class HipblasLtGemm final : public LtGemm<HipblasLtApi> {
  public:
-  HipblasLtGemm(const HipblasLtApi& lt, const GemmSite& site, const std::vector<DType>& fp8_types,
-                std::vector<DType> required)
-      : LtGemm(lt, site, fp8_types), required_(std::move(required)) {}
-
-  GemmAbilities abilities() const override {
-    return {.types = types(), .required_types = required_};
-  }
+  HipblasLtGemm(const HipblasLtApi& lt, const GemmSite& site, GemmAbilities abilities)
+      : LtGemm(lt, site, std::move(abilities)) {}
 
   std::string math_mode(DType dtype) const override {
     return dtype == DType::tf32 ? "tf32" : "default";
@@ -48,18 +42,17 @@ class HipblasLtGemm final : public LtGemm<HipblasLtApi> {
   std::string name_of_algorithm(const Suggestion& suggestion) const override {
     return "solution " + std::to_string(static_cast<std::int32_t>(suggestion.algorithm.front()));
   }
-
-  std::vector<DType> required_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gemm> create_hipblaslt_gemm(const HipblasLtApi& api, const GemmSite& site,
-                                            const std::string& architecture,
-                                            const std::string& hip_version) {
+std::unique_ptr<Gemm> make_gemm(const HipblasLtApi& api, const GemmSite& site,
+                                const std::string& architecture, const std::string& version) {
   return std::make_unique<HipblasLtGemm>(
-      api, site, fp8_types_of(architecture, hip_version),
-      required_types(GemmLibrary::hipblaslt, architecture, hip_version));
+      api, site,
+      GemmAbilities{
+          .types = fp8_types_of(architecture, version),
+          .required_types = required_types(GemmLibrary::hipblaslt, architecture, version)});
 }
 
 }  // namespace gpuvet::rocm

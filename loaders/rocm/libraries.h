@@ -22,4 +22,9 @@ std::optional<LibraryInfo> hipblaslt_under(const Library& rocblas);
 
 std::unique_ptr<VendorCompiler<HiprtcApi>> load_hiprtc(const LoadContext& context);
 
+/// Returns `no-kernels-for-arch` if the kernel folder of rocBLAS or hipBLASLt has no files for the
+/// architecture. On an Instinct GPU, a folder with no kernels at all is a `missing-dependency`.
+std::optional<Diagnostic> check_tensile_files(const Library& blas, const std::string& architecture,
+                                              const LoadContext& context);
+
 }  // namespace gpuvet::rocm

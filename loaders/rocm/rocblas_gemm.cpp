@@ -1,8 +1,7 @@
-#include "loaders/rocm/rocblas_gemm.h"
-
 #include "loaders/api/ordinary_problem.h"
 #include "loaders/common/handle_gemm.h"
 #include "loaders/common/required_types.h"
+#include "loaders/rocm/platform.h"
 
 namespace gpuvet::rocm {
 namespace {
@@ -10,16 +9,12 @@ namespace {
 class RocblasGemm final : public HandleGemm<RocblasApi> {
  public:
   RocblasGemm(const RocblasApi& rocblas, Stream& stream, std::vector<DType> required)
-      : HandleGemm(rocblas, stream), required_(std::move(required)) {
+      : HandleGemm(rocblas, stream,
+                   {.promise_of_same_bits = "the rocBLAS manual, Bitwise Reproducibility",
+                    .required_types = std::move(required),
+                    .takes_any_alignment = true}) {
     // The default changed in ROCm 7. One setting keeps releases comparable, and matches cuBLAS's.
     checked(api(), api().set_atomics_mode, handle(), RocblasApi::atomics_not_allowed);
-  }
-
-  GemmAbilities abilities() const override {
-    return {.types = types(),
-            .promise_of_same_bits = "the rocBLAS manual, Bitwise Reproducibility",
-            .required_types = required_,
-            .takes_any_alignment = true};
   }
 
   std::optional<ArgumentContract> argument_contract() const override {
@@ -57,33 +52,27 @@ class RocblasGemm final : public HandleGemm<RocblasApi> {
     const int in = type_code_of<RocblasApi>(input_of(p.dtype));
     const int out = type_code_of<RocblasApi>(output_of(p.dtype));
     const int compute = type_code_of<RocblasApi>(accumulator_of(p.dtype));
-    const auto check = [&](const Symbol& gemm, int status) {
-      check_gemm(gemm, status == RocblasApi::slow_but_done ? 0 : status, p);
-    };
-    if (p.batched) {
-      const auto& gemm = api().gemm_any_strided_batched;
-      check(gemm, gemm(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda,
-                       p.a.batch_stride, x.b, in, x.ldb, p.b.batch_stride, x.beta.address(), x.c,
-                       out, x.ldc, p.c.batch_stride, x.c, out, x.ldc, p.c.batch_stride, x.batch,
-                       compute, RocblasApi::standard_algorithm, 0, 0));
-    } else {
-      const auto& gemm = api().gemm_any;
-      check(gemm, gemm(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda, x.b,
-                       in, x.ldb, x.beta.address(), x.c, out, x.ldc, x.c, out, x.ldc, compute,
-                       RocblasApi::standard_algorithm, 0, 0));
-    }
+    const auto& single = api().gemm_any;
+    const auto& batched = api().gemm_any_strided_batched;
+    const int status =
+        p.batched ? batched(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda,
+                            p.a.batch_stride, x.b, in, x.ldb, p.b.batch_stride, x.beta.address(),
+                            x.c, out, x.ldc, p.c.batch_stride, x.c, out, x.ldc, p.c.batch_stride,
+                            x.batch, compute, RocblasApi::standard_algorithm, 0, 0)
+                  : single(handle(), op_a, op_b, x.m, x.n, x.k, x.alpha.address(), x.a, in, x.lda,
+                           x.b, in, x.ldb, x.beta.address(), x.c, out, x.ldc, x.c, out, x.ldc,
+                           compute, RocblasApi::standard_algorithm, 0, 0);
+    check_gemm(p.batched ? batched.name : single.name,
+               status == RocblasApi::slow_but_done ? 0 : status, p);
   }
-
-  std::vector<DType> required_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gemm> create_rocblas_gemm(const Bound<RocblasApi>& library, Stream& stream,
-                                          const std::string& architecture) {
-  return std::make_unique<RocblasGemm>(
-      library.api, stream,
-      required_types(GemmLibrary::rocblas, architecture, library.info.version));
+std::unique_ptr<Gemm> make_gemm(const RocblasApi& api, const GemmSite& site,
+                                const std::string& architecture, const std::string& version) {
+  return std::make_unique<RocblasGemm>(api, site.stream,
+                                       required_types(GemmLibrary::rocblas, architecture, version));
 }
 
 }  // namespace gpuvet::rocm

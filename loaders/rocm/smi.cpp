@@ -12,12 +12,6 @@ namespace {
 
 constexpr std::uint64_t absent_metric = UINT64_MAX;
 
-template <class Value, class... Parameters>
-std::optional<Value> sensed(const Function<int(Parameters...)>& query, auto... arguments) {
-  Value value{};
-  return query && query(arguments..., &value) == 0 ? std::optional(value) : std::nullopt;
-}
-
 /// The GPU's own table has 16 bits for these, and all ones where it has no sensor.
 std::optional<std::int64_t> if_sensed(std::uint32_t value) {
   return value > 0 && value < UINT16_MAX ? std::optional<std::int64_t>(value) : std::nullopt;
@@ -127,7 +121,7 @@ std::string Smi::pci_address(int index) const {
 }
 
 ApiDevice Smi::describe_device(int index) {
-  const auto asic = sensed<SmiAsic>(api_.asic, gpus_[index].handle);
+  const auto asic = try_query<SmiAsic>(api_.asic, gpus_[index].handle);
   return {.index = index,
           .name = asic ? field_text(asic->name) : "",
           .pci_address = pci_address(index),
@@ -135,7 +129,7 @@ ApiDevice Smi::describe_device(int index) {
 }
 
 std::optional<std::int64_t> Smi::power_milliwatts(int index, PowerSensor sensor) const {
-  const SmiPower power = sensed<SmiPower>(api_.power, gpus_[index].handle).value_or(SmiPower{});
+  const SmiPower power = try_query<SmiPower>(api_.power, gpus_[index].handle).value_or(SmiPower{});
   const std::optional<std::int64_t> watts =
       if_sensed(power.watts[power_index_ + (sensor == PowerSensor::instant ? 0 : 1)]);
   return watts ? std::optional<std::int64_t>(1000 * *watts) : std::nullopt;
@@ -151,17 +145,17 @@ DeviceReadings Smi::read_sensors(int index, PowerSensor sensor) {
   void* const gpu = gpus_[index].handle;
   DeviceReadings readings{.power_milliwatts = power_milliwatts(index, sensor),
                           .throttle_reasons = throttle_reasons(gpus_[index])};
-  if (const auto clock = sensed<SmiClock>(api_.clock, gpu, SmiApi::graphics_clock)) {
+  if (const auto clock = try_query<SmiClock>(api_.clock, gpu, SmiApi::graphics_clock)) {
     readings.clock_mhz = if_sensed(clock->mhz);
     readings.max_clock_mhz = if_sensed(clock->highest_mhz);
   }
-  if (const auto clock = sensed<SmiClock>(api_.clock, gpu, SmiApi::memory_clock)) {
+  if (const auto clock = try_query<SmiClock>(api_.clock, gpu, SmiApi::memory_clock)) {
     readings.memory_clock_mhz = if_sensed(clock->mhz);
   }
   for (const int place : {SmiApi::hotspot_sensor, SmiApi::edge_sensor}) {
     if (!readings.temperature_celsius) {
       readings.temperature_celsius =
-          sensed<std::int64_t>(api_.temperature, gpu, place, SmiApi::present_value);
+          try_query<std::int64_t>(api_.temperature, gpu, place, SmiApi::present_value);
     }
   }
   return readings;
@@ -170,14 +164,14 @@ DeviceReadings Smi::read_sensors(int index, PowerSensor sensor) {
 DeviceReadings Smi::read(int index) {
   void* const gpu = gpus_[index].handle;
   DeviceReadings readings = read_sensors(index, quickest_power_sensor(index));
-  const auto total = sensed<std::uint64_t>(api_.memory_total, gpu, SmiApi::video_memory);
-  const auto used = sensed<std::uint64_t>(api_.memory_used, gpu, SmiApi::video_memory);
+  const auto total = try_query<std::uint64_t>(api_.memory_total, gpu, SmiApi::video_memory);
+  const auto used = try_query<std::uint64_t>(api_.memory_used, gpu, SmiApi::video_memory);
   if (total > 0 && used && used <= total) {
     readings.memory_total_bytes = *total;
     readings.memory_used_bytes = *used;
     readings.memory_free_bytes = *total - *used;
   }
-  if (const auto cap = sensed<SmiPowerCap>(api_.power_cap, gpu, 0U);
+  if (const auto cap = try_query<SmiPowerCap>(api_.power_cap, gpu, 0U);
       cap && cap->limit > 0 && cap->limit != absent_metric) {
     // The unit changed within one soname, but no limit is under a watt or over a megawatt.
     readings.power_limit_milliwatts =

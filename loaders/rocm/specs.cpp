@@ -1,6 +1,7 @@
 #include "loaders/rocm/specs.h"
 
-#include "core/lists.h"
+#include <fmt/format.h>
+
 #include "loaders/rocm/api/hip_api.h"
 #include "loaders/rocm/api/hipblaslt_api.h"
 #include "loaders/rocm/api/hiprtc_api.h"
@@ -8,12 +9,18 @@
 #include "loaders/rocm/api/smi_api.h"
 
 namespace gpuvet::rocm {
+namespace {
 
-std::vector<std::string> launch_variables(std::vector<std::string> others) {
-  append_all(others, {"HSA_", "HIP_LAUNCH_", "HIP_FORCE_DEV_KERNARG", "AMD_SERIALIZE_",
-                      "AMD_DIRECT_DISPATCH", "AMD_OPT_FLUSH", "GPU_MAX_HW_QUEUES", "ROC_"});
-  return others;
+template <class Api>
+LibrarySpec rocm_library(const char* name, const char* stem, int first_release) {
+  return {name,
+          stem,
+          rocm_roots(),
+          {required_symbols<Api>()},
+          fmt::format("install {} from ROCm {} or later", name, first_release)};
 }
+
+}  // namespace
 
 InstallRoots rocm_roots() {
   return {.variables = {"ROCM_PATH", "HIP_PATH"},
@@ -31,35 +38,19 @@ LibrarySpec hip_spec() {
 }
 
 LibrarySpec hiprtc_spec() {
-  return {"hipRTC",
-          "libhiprtc",
-          rocm_roots(),
-          {required_symbols<HiprtcApi>()},
-          "install hipRTC from ROCm 5 or later"};
+  return rocm_library<HiprtcApi>("hipRTC", "libhiprtc", 5);
 }
 
 LibrarySpec rocblas_spec() {
-  return {"rocBLAS",
-          "librocblas",
-          rocm_roots(),
-          {required_symbols<RocblasApi>()},
-          "install rocBLAS from ROCm 5 or later"};
+  return rocm_library<RocblasApi>("rocBLAS", "librocblas", 5);
 }
 
 LibrarySpec hipblaslt_spec() {
-  return {"hipBLASLt",
-          "libhipblaslt",
-          rocm_roots(),
-          {required_symbols<HipblasLtApi>()},
-          "install hipBLASLt from ROCm 6 or later"};
+  return rocm_library<HipblasLtApi>("hipBLASLt", "libhipblaslt", 6);
 }
 
 LibrarySpec smi_spec() {
-  return {"AMD SMI",
-          "libamd_smi",
-          rocm_roots(),
-          {required_symbols<SmiApi>()},
-          "install AMD SMI from ROCm 6 or later"};
+  return rocm_library<SmiApi>("AMD SMI", "libamd_smi", 6);
 }
 
 }  // namespace gpuvet::rocm

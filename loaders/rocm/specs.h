@@ -9,9 +9,6 @@ namespace gpuvet::rocm {
 
 DeviceNodes device_nodes();
 
-/// The beginnings of the variables that change how any kernel is launched, after `others`.
-std::vector<std::string> launch_variables(std::vector<std::string> others = {});
-
 InstallRoots rocm_roots();
 
 LibrarySpec hip_spec();

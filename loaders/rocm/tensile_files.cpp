@@ -1,5 +1,3 @@
-#include "loaders/rocm/tensile_files.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -8,6 +6,7 @@
 #include "core/text/text.h"
 #include "loaders/discovery/library_file.h"
 #include "loaders/rocm/architectures.h"
+#include "loaders/rocm/libraries.h"
 
 namespace gpuvet::rocm {
 namespace {

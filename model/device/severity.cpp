@@ -12,17 +12,15 @@ bool has_code(const Diagnostic& problem, std::initializer_list<const char*> code
 /// Whether the install lacks the optional part that this target needs, as a healthy one may.
 bool lacks_optional_part(const Diagnostic& problem, const TargetDemand& demand) {
   using namespace diagnostic_code;
+  const PlatformTraits traits = traits_of(demand.platform);
   if (demand.role == TargetRole::lt) {
-    // A hipBLASLt can be another ROCm install's, or from before its interface settled.
     return has_code(problem, {not_found, no_kernels_for_arch}) ||
-           (demand.platform == Platform::rocm &&
-            has_code(problem, {mixed_install, version_mismatch}));
+           (traits.lt_may_mismatch && has_code(problem, {mixed_install, version_mismatch}));
   }
   if (demand.role == TargetRole::own_kernels) {
     // An OpenCL device may allow smaller work-groups than our kernels need.
-    return demand.platform == Platform::opencl
-               ? problem.code == no_kernels_for_arch
-               : problem.code == no_compiler && !demand.must_compile;
+    return traits.driver_compiles_kernels ? problem.code == no_kernels_for_arch
+                                          : problem.code == no_compiler && !demand.must_compile;
   }
   return false;
 }
@@ -57,7 +55,7 @@ Severity severity_of(const Diagnostic& problem, const TargetDemand& demand) {
   if (lacks_optional_part(problem, demand)) {
     return Severity::noted;
   }
-  const bool is_gpu_stack = demand.platform == Platform::cuda || demand.platform == Platform::rocm;
+  const bool is_gpu_stack = traits_of(demand.platform).has_vendor_driver();
   if (demand.platform_required || (is_gpu_stack && demand.found_device)) {
     return demand.role == TargetRole::blas || is_drivers_problem(problem) ? Severity::unavailable
                                                                           : Severity::failed;

@@ -35,7 +35,7 @@ class Supply : public testing::Test {
  protected:
   /// As a new process would.
   KernelRecord get(const std::string& architecture = "sm_86") {
-    Toolchain toolchain([&](BuilderKind kind) {
+    Toolchain toolchain(Platform::cuda, [&](BuilderKind kind) {
       const bool is_offline = kind == BuilderKind::offline;
       const std::string& release = is_offline ? nvcc_ : nvrtc_;
       if (release.empty()) {
@@ -63,7 +63,7 @@ class Supply : public testing::Test {
 
   void ship(const std::string& architecture) const {
     write_file_atomically(
-        settings_.prebuilt / image_name(spec_.name, {spec_.text, architecture}, {}),
+        settings_.prebuilt / image_name(spec_.name, {Platform::cuda, spec_.text, architecture}, {}),
         encode_image({{"shipped", ""}, "NVRTC 12.9"}));
   }
 

@@ -1,5 +1,4 @@
-#include "kernels/compile/offline_builder.h"
-
+#include "kernels/compile/toolchain.h"
 #include "loaders/rocm/agents.h"
 #include "tests/support/programs.h"
 
@@ -59,18 +58,20 @@ TEST_F(Programs, PathComesFirstThenTheVariableThenTheStandardRoots) {
 
 TEST_F(Programs, TheArchitectureIsSpelledOut) {
   add_nvcc("first", "1", "echo $1 $2 $4 >$6");
-  EXPECT_EQ(nvcc()->build({"", "sm_87", 64}).image, "-arch=sm_87 -cubin --maxrregcount=64\n");
+  EXPECT_EQ(nvcc()->build({Platform::cuda, "", "sm_87", 64}).image,
+            "-arch=sm_87 -cubin --maxrregcount=64\n");
 }
 
 TEST_F(Programs, AFailureShowsTheCompilersOwnWords) {
   add_nvcc("first", "1", "echo 'unsupported GNU version' >&2; exit 4");
-  EXPECT_TRUE(contains(error_of([&] { nvcc()->build({"", "sm_90"}); }),
+  EXPECT_TRUE(contains(error_of([&] { nvcc()->build({Platform::cuda, "", "sm_90"}); }),
                        "first/nvcc exited with status 4:\nunsupported GNU version"));
 }
 
 TEST_F(Programs, AHangMeetsTheDeadline) {
   add_nvcc("first", "1", "exec /bin/sleep 60");
-  EXPECT_TRUE(contains(error_of([&] { nvcc()->build({"", "sm_90"}); }), "did not end within 2 s"));
+  EXPECT_TRUE(contains(error_of([&] { nvcc()->build({Platform::cuda, "", "sm_90"}); }),
+                       "did not end within 2 s"));
 }
 
 TEST_F(Programs, HipInfoStandsInForABrokenRocminfo) {

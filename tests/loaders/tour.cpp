@@ -8,12 +8,11 @@
 #include <iostream>
 
 #include "kernels/copy_words.h"
-#include "loaders/cuda/nvml_monitor.h"
+#include "loaders/cuda/nvml.h"
 #include "loaders/cuda/toolkit.h"
 #include "loaders/rocm/hip.h"
 #include "loaders/rocm/libraries.h"
 #include "loaders/rocm/smi.h"
-#include "loaders/rocm/tensile_files.h"
 #include "worker/call_observer.h"
 
 namespace gpuvet::test {

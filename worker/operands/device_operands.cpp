@@ -47,8 +47,8 @@ class KernelOwner : Immovable {
 
 class DeviceOperands final : public Operands {
  public:
-  DeviceOperands(const GemmSite& site, std::unique_ptr<Device> owner, OperandKernel fill,
-                 OperandKernel compare)
+  DeviceOperands(const GemmSite& site, std::unique_ptr<Device> owner, kernels::LoadedKernel fill,
+                 kernels::LoadedKernel compare)
       : stream_(site.stream),
         owner_(site.device, std::move(owner)),
         fill_(std::move(fill)),
@@ -115,8 +115,8 @@ class DeviceOperands final : public Operands {
 
   Stream& stream_;
   KernelOwner owner_;
-  OperandKernel fill_;
-  OperandKernel compare_;
+  kernels::LoadedKernel fill_;
+  kernels::LoadedKernel compare_;
   int most_threads_;
   Buffer table_;
   Buffer report_;
@@ -125,7 +125,8 @@ class DeviceOperands final : public Operands {
 }  // namespace
 
 std::unique_ptr<Operands> device_operands(const GemmSite& site, std::unique_ptr<Device> owner,
-                                          OperandKernel fill, OperandKernel compare) {
+                                          kernels::LoadedKernel fill,
+                                          kernels::LoadedKernel compare) {
   return std::make_unique<DeviceOperands>(site, std::move(owner), std::move(fill),
                                           std::move(compare));
 }

@@ -6,7 +6,8 @@
 #include <memory>
 #include <string>
 
-#include "loaders/api/target.h"
+#include "kernels/targets/kernel_backend.h"
+#include "loaders/api/device_context.h"
 #include "reference/generator.h"
 #include "reference/mismatch.h"
 
@@ -40,15 +41,11 @@ class Operands : Immovable {
 /// Uses the host's threads: in place on a CPU library's buffers, and else through copies.
 std::unique_ptr<Operands> host_operands(const GemmSite& site);
 
-struct OperandKernel {
-  std::unique_ptr<Module> module;
-  std::unique_ptr<Kernel> kernel;
-};
-
 /// Uses kernels::fill_kernel() and kernels::compare_kernel(). `owner` is the device that loaded
 /// them, if that is not the site's own.
 std::unique_ptr<Operands> device_operands(const GemmSite& site, std::unique_ptr<Device> owner,
-                                          OperandKernel fill, OperandKernel compare);
+                                          kernels::LoadedKernel fill,
+                                          kernels::LoadedKernel compare);
 
 struct OpenedOperands {
   std::unique_ptr<Operands> operands;
@@ -56,7 +53,7 @@ struct OpenedOperands {
 };
 
 /// Uses the device if the kernels can be loaded on it, and else the host.
-OpenedOperands open_operands(const GemmContext& engine, Platform platform,
+OpenedOperands open_operands(const DeviceContext& device_context, Platform platform,
                              const std::string& architecture, const LoadContext& context);
 
 }  // namespace gpuvet

@@ -1,11 +1,8 @@
-#include "loaders/opencl/target.h"
-
+#include "loaders/api/platform_descriptor.h"
 #include "loaders/discovery/library_file.h"
-#include "loaders/opencl/clblast_gemm.h"
 #include "loaders/opencl/opencl.h"
 
-namespace gpuvet {
-namespace opencl {
+namespace gpuvet::opencl {
 namespace {
 
 LibrarySpec clblast_spec() {
@@ -46,16 +43,14 @@ class ClblastBackend final : public Backend {
 };
 
 }  // namespace
-}  // namespace opencl
 
-Target clblast_target() {
-  return {.name = "clblast",
-          .platform = Platform::opencl,
-          .libraries = {opencl::loader_spec(), opencl::clblast_spec()},
-          .variable_prefixes = {"CLBLAST_", "OCL_ICD_", "POCL_"},
-          .load = [](const LoadContext& context) {
-            return std::make_unique<opencl::ClblastBackend>(context);
-          }};
+PlatformDescriptor describe_platform() {
+  const Target clblast{
+      .name = "clblast",
+      .libraries = {loader_spec(), clblast_spec()},
+      .variable_prefixes = {"CLBLAST_", "OCL_ICD_", "POCL_"},
+      .load = [](const LoadContext& context) { return std::make_unique<ClblastBackend>(context); }};
+  return {.targets = {clblast}, .uses_vendor_drivers = true};
 }
 
-}  // namespace gpuvet
+}  // namespace gpuvet::opencl
