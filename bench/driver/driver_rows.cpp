@@ -27,10 +27,10 @@ std::vector<Row> kernel_rows(const GemmContext& engine, Operands& operands, cons
       awaited_row({{"launch_latency"}}, launch(Waiting::after_each)),
       copy_row("driver/copy", engine, operands, scale),
       fma_row("driver/fma", engine, scale)};
-  if (platform != Platform::opencl) {
+  if (descriptor_of(platform).loads_images()) {
     rows.push_back(load("load_module", Image::compiled));
   }
-  if (platform == Platform::cuda) {
+  if (descriptor_of(platform).kernels.ptx_too_new_status) {
     rows.push_back(load("load_ptx", Image::ptx));
   }
   return rows;
@@ -65,7 +65,7 @@ std::vector<Row> driver_rows(const GemmContext& engine, Operands& operands,
   rows.back().once_a_process = true;
   if (target.own_kernels) {
     append_all(rows, kernel_rows(engine, operands, scale, target.platform));
-  } else if (target.platform == Platform::cuda || target.platform == Platform::rocm) {
+  } else if (traits_of(target.platform).has_vendor_driver()) {
     rows.push_back(awaited_row({{"create_handle"}}, [&engine](std::uint64_t seed) {
       return make_handle_creation(engine, seed);
     }));

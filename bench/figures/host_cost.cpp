@@ -179,7 +179,9 @@ ExitCode measure_host_cost(const std::vector<std::string>& words) {
   ModelBackend backend(rates, device_stack.device.memory_bytes);
   const GemmContext engine(backend, 0);
   auto& stream = static_cast<ModelStream&>(engine.stream());
-  const auto kernel = [] { return OperandKernel{nullptr, std::make_unique<ModelKernel>()}; };
+  const auto kernel = [] {
+    return kernels::LoadedKernel{nullptr, std::make_unique<ModelKernel>()};
+  };
   const auto operands = device_operands(engine.site(), nullptr, kernel(), kernel());
 
   GemmChoice choice;

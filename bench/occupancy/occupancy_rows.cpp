@@ -65,7 +65,7 @@ std::vector<Row> tile_rows(const GemmContext& engine, Operands& operands, const 
   for (const kernels::Tuning& tuning : kernels::capped_tunings(processor)) {
     add(fmt::format("register_cap/{}", tuning.register_cap), tuning, 1);
   }
-  if (processor.platform == Platform::cuda) {
+  if (descriptor_of(processor.platform).kernels.has_partitions) {
     for (const unsigned parts : {2, 4, 8}) {
       add(fmt::format("green_context/1_of_{}", parts), kernels::default_tuning(processor), parts);
     }
@@ -79,7 +79,8 @@ std::vector<Row> occupancy_rows(const GemmContext& engine, Operands& operands,
                                 const DeviceStack& device_stack) {
   const Scale scale = scale_of(engine, device_stack);
   const kernels::Processor processor = kernels::processor_of(engine);
-  std::vector<Row> rows = chase_rows(engine, scale, processor.platform != Platform::opencl);
+  std::vector<Row> rows =
+      chase_rows(engine, scale, descriptor_of(processor.platform).loads_images());
   if (processor.vector_width == 0) {
     append_all(rows, tile_rows(engine, operands, scale, processor));
   }
