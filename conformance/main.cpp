@@ -40,8 +40,7 @@ std::vector<std::string> foreign_suites(const Target& target) {
 
 /// CTest lists every skipped test, so it gets none for a suite that cannot apply.
 bool has_ctest_test(const Target& target, const std::string& suite) {
-  const bool has_driver_api =
-      target.platform == Platform::cuda || target.platform == Platform::rocm;
+  const bool has_driver_api = descriptor_of(target.platform).loads_images();
   return std::ranges::count(foreign_suites(target), suite) == 0 &&
          (has_driver_api || suite != "driver");
 }

@@ -34,15 +34,15 @@ Defect compare_occupancy(const OccupancyRecord& launch, Platform platform) {
   }
   const std::int64_t predicted = *launch.predicted_blocks;
   const std::int64_t reported = *launch.reported_blocks;
-  if (reported == predicted ||
-      (platform == Platform::rocm && reported > 0 && reported < predicted)) {
+  if (reported == predicted || (descriptor_of(platform).kernels.underreports_occupancy &&
+                                reported > 0 && reported < predicted)) {
     return std::nullopt;
   }
   return fmt::format(
       "the driver fits {} blocks of {} threads, {} registers and {} bytes of shared memory on a "
       "multiprocessor, and the model of {} fits {}",
       reported, launch.threads, launch.registers.value_or(0), launch.shared_bytes,
-      platform == Platform::rocm ? "AMD's compiler" : "cuda_occupancy.h", predicted);
+      descriptor_of(platform).kernels.occupancy_reference, predicted);
 }
 
 /// Each block size that the kernel takes, with none, some and all of the shared memory.
