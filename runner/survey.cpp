@@ -208,8 +208,7 @@ class Survey {
     const auto& [target, platform, required, named, role] = candidate;
     // On OpenCL a first GEMM means many seconds of compiling.
     const ProbeExtras extras{
-        .trial_gemm = purpose_ == Purpose::report &&
-                      (platform == Platform::cuda || platform == Platform::rocm),
+        .trial_gemm = purpose_ == Purpose::report && traits_of(platform).has_vendor_driver(),
         .read_setup = request_.will_time};
     TargetProbe whole = prober_.probe_target(target, request_.device.text(), extras);
     const std::size_t needed = required_devices(request_.requirements, platform);

@@ -101,7 +101,7 @@ std::vector<DeviceStack> Worker::load() {
   } catch (const VendorError& error) {
     throw failed_start(error);
   }
-  if (target_.platform == Platform::opencl) {  // A GPU's OpenCL driver rests on the pinned one.
+  if (descriptor_of(target_.platform).uses_vendor_drivers) {
     for (DeviceStack& device_stack : visible) {
       std::ranges::transform(pins_, std::back_inserter(device_stack.stack.libraries),
                              &PinnedDriver::info);
@@ -128,11 +128,12 @@ std::vector<DeviceStack> Worker::load() {
 }
 
 void Worker::look_for_unlisted_gpus(const std::vector<DeviceStack>& visible) {
-  if (target_.device_nodes.find_unlisted == nullptr) {
+  const DeviceNodes& nodes = descriptor_of(target_.platform).device_nodes;
+  if (nodes.find_unlisted == nullptr) {
     return;
   }
   announce(LoadStep::initialise, "opening the GPUs' device nodes");
-  const std::vector<std::string> unlisted = target_.device_nodes.find_unlisted(context_, visible);
+  const std::vector<std::string> unlisted = nodes.find_unlisted(context_, visible);
   unlisted_problem_ = describe_unlisted(unlisted, visible);
   unlisted_gpus_.resize(unlisted.size());
   std::iota(unlisted_gpus_.begin(), unlisted_gpus_.end(), static_cast<int>(visible.size()));
