@@ -93,7 +93,7 @@ KernelSpec small_gemm() {
                   {source::gemm_common, source::small_gemm});
 }
 
-// AVX-512 has 32 vector registers, and the others are taken to have 16.
+// AVX-512 has 32 vector registers. Other CPUs are assumed to have 16.
 int vector_columns(const Processor& processor) {
   return processor.vector_width == 16 ? 12 : 6;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Our kernels, each with the parameters that it is built with.
+// gpuvet's kernels, each with its build parameters.
 
 #include <array>
 #include <string>
@@ -10,19 +10,19 @@
 
 namespace gpuvet::kernels {
 
-/// What the choice of a kernel depends on.
+/// The properties of a device that select a kernel variant.
 struct Processor {
   Platform platform{};
   std::string architecture;  // Without features; empty on OpenCL.
   int wave_size = 32;
-  int vector_width = 0;  // Floats, where the kernels for a CPU are to run; else 0.
-  int vector_depth = 0;  // Likewise: the products that their GEMM packs at a time.
+  int vector_width = 0;  // Floats per vector if the CPU kernels are to run; otherwise 0.
+  int vector_depth = 0;  // The k extent that the CPU GEMM packs at a time.
 };
 
-/// For such as "sm_90" or "gfx942:xnack-", whether or not the occupancy model knows it.
+/// Takes a name such as "sm_90" or "gfx942:xnack-", even one that the occupancy model lacks.
 Processor gpu_processor(Platform platform, const std::string& architecture);
 
-/// `width` is the device's own, which need not be one that OpenCL C has a vector for.
+/// `width` is the device's native width. It is rounded to an OpenCL C vector size.
 Processor cpu_processor(int width, std::int64_t local_bytes);
 
 inline constexpr int usual_threads = 256;
@@ -30,11 +30,11 @@ inline constexpr int usual_threads = 256;
 struct KernelSpec {
   std::string name;
   std::string text;  // The whole program.
-  int threads = 0;   // In a block: the only size that it takes, or its usual one.
+  int threads = 0;   // The required or default block size.
   int register_cap = 0;
 };
 
-/// A block's part of C, the products that it takes at a time, and a thread's part.
+/// A block computes m x n of C in steps of k. A thread computes thread_m x thread_n.
 struct Tile {
   int m, n, k, thread_m, thread_n;
 
@@ -53,8 +53,7 @@ struct Tuning {
 
 Tuning default_tuning(const Processor& processor);
 
-/// The default tile under each cap that the occupancy sweep tries. None on OpenCL, which has no
-/// caps.
+/// The default tile with each register cap that the occupancy sweep tries. Empty on OpenCL.
 std::vector<Tuning> capped_tunings(const Processor& processor);
 
 KernelSpec tile_gemm(const Processor& processor, const Tuning& tuning, bool transpose_a = false,
@@ -75,11 +74,11 @@ inline constexpr int fma_chains = 12;
 inline constexpr int fma_steps = 16;
 KernelSpec fma_probe(const Processor& processor);
 
-/// The words that a thread of each variant holds. All fit the registers of a block of 1024 on AMD.
+/// The words that each variant's thread keeps in registers. All fit a block of 1024 on AMD.
 inline constexpr std::array chase_held_words{8, 40, 72, 104};
 KernelSpec chase_probe(int held_words);
 
-/// The elements that each thread of the two operand kernels takes.
+/// The elements that each thread of the fill and compare kernels handles.
 inline constexpr int operand_elements_per_thread = 32;
 KernelSpec fill_kernel();
 KernelSpec compare_kernel();

@@ -1,13 +1,13 @@
 #pragma once
 
-// The kernel of the driver checks, in the language that NVRTC and hipRTC share.
+// The kernel that the driver checks use. Both NVRTC and hipRTC compile it.
 
 namespace gpuvet::kernels {
 
 inline constexpr const char* copy_words_name = "gpuvet_copy_words";
 
-/// One thread copies `count` words. If `through` is not 0, each goes by way of the word of dynamic
-/// shared memory that has that index.
+/// One thread copies `count` words. If `through` is not 0, each word passes through that index of
+/// dynamic shared memory.
 inline constexpr const char* copy_words_source = R"(
 __device__ int gpuvet_words[4] = {2, 3, 5, 7};
 

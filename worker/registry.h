@@ -19,7 +19,7 @@ const std::vector<VendorApi>& all_apis();
 /// Throws UsageError.
 const VendorApi& api_named(const std::string& name);
 
-/// The libraries that a flag can pin.
+/// The driver libraries that `--PLATFORM-lib` can pin.
 std::vector<LibrarySpec> driver_specs();
 
 }  // namespace gpuvet

@@ -14,7 +14,7 @@ struct SupportRange {
   const char* architectures;
 };
 
-// NVRTC gives cubins from 11.1. Where the first release is in doubt, a row names a later one.
+// NVRTC emits cubins from 11.1. Where the first release is uncertain, a row names a later one.
 constexpr auto support_ranges = std::to_array<SupportRange>({
     {"11.1", "12", "sm_35 sm_37"},
     {"11.1", "13", "sm_50 sm_52 sm_53 sm_60 sm_61 sm_62 sm_70 sm_72"},
@@ -33,7 +33,7 @@ constexpr auto support_ranges = std::to_array<SupportRange>({
 
 }  // namespace
 
-bool must_build_for(const std::string& architecture, const std::string& release) {
+bool compiler_supports(const std::string& architecture, const std::string& release) {
   std::string name = architecture.substr(0, architecture.find(':'));
   if (name.starts_with("compute_")) {
     name.replace(0, name.find('_'), "sm");

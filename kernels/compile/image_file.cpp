@@ -1,4 +1,4 @@
-// A line with the checksum of the rest, a line with the compiler, the log, a zero, and the image.
+// File format: a checksum line, a line that names the compiler, the log, a NUL, and the image.
 
 #include "kernels/compile/image_file.h"
 

@@ -15,15 +15,15 @@ struct Image : Compiled {
   std::string compiler;  // A builder's title.
 };
 
-/// Begins the name of every file made from that source, with those flags, for that architecture.
+/// The file name prefix for this source, these flags and this architecture.
 std::string image_stem(const std::string& kernel, const BuildJob& job);
 
-/// The whole name, which covers the compiler too.
+/// The full file name, which also identifies the compiler.
 std::string image_name(const std::string& kernel, const BuildJob& job, const BuilderInfo& builder);
 
 std::string encode_image(const Image& image);
 
-/// Nothing unless every byte is as it was written.
+/// Returns nullopt if the file is damaged.
 std::optional<Image> decode_image(std::string_view bytes);
 
 }  // namespace gpuvet::kernels

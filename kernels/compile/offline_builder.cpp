@@ -14,7 +14,7 @@ class OfflineBuilder final : public Builder {
   OfflineBuilder(BuilderInfo info, Command compiler, Seconds deadline)
       : Builder(std::move(info)), compiler_(std::move(compiler)), deadline_(deadline) {}
 
-  // Both compilers hand their arguments to a shell, so no name of the user's is among them.
+  // Both compilers pass their arguments to a shell, so the arguments contain no user-supplied path.
   Compiled build(const BuildJob& job) const override {
     const CompilerSpec& spec = descriptor_of(job.platform).compilers;
     const TemporaryFolder folder;
@@ -23,15 +23,15 @@ class OfflineBuilder final : public Builder {
     write_file_atomically(source, job.text);
 
     Command command = compiler_;
-    std::vector<std::string>& words = command.arguments;
-    append_all(words, spec.output_flags(job.architecture));
-    append_all(words, job.flags());
+    std::vector<std::string>& args = command.arguments;
+    append_all(args, spec.output_flags(job.architecture));
+    append_all(args, job.flags());
     for (const fs::path& include : job.include_folders) {
-      const fs::path link = folder.path() / fmt::format("include{}", words.size());
+      const fs::path link = folder.path() / fmt::format("include{}", args.size());
       fs::create_directory_symlink(fs::absolute(include), link);
-      words.push_back("-I" + link.string());
+      args.push_back("-I" + link.string());
     }
-    append_all(words, {"-o", image, source});
+    append_all(args, {"-o", image, source});
     std::string log = run_for_output(command, deadline_);
     return {read_file(image, max_image_bytes), std::move(log)};
   }
@@ -47,7 +47,7 @@ std::unique_ptr<Builder> find_offline_builder(Platform platform, const LoadConte
                                               Seconds deadline) {
   const CompilerSpec& spec = descriptor_of(platform).compilers;
   const std::string& name = spec.program;
-  const std::optional<Place> program = find_program(name, spec.roots, context);
+  const std::optional<Location> program = find_program(name, spec.roots, context);
   if (!program) {
     throw Error(ExitCode::unavailable,
                 fmt::format("{} was not found on PATH, under {} or in a standard install folder",

@@ -24,7 +24,7 @@ class RunTimeBuilder final : public Builder {
   std::unique_ptr<Compiler> compiler_;
 };
 
-/// The version leaves out NVRTC's patch level, so the file's name and size tell the releases apart.
+/// NVRTC's version omits the patch level, so the file's name and size complete its identity.
 std::unique_ptr<Builder> as_builder(std::unique_ptr<Compiler> compiler) {
   const LibraryInfo& library = compiler->library().info;
   const fs::path file = library.path;
@@ -62,7 +62,7 @@ const Builder* Toolchain::builder(BuilderKind kind) {
     try {
       entry->second = find_(kind);
     } catch (const std::runtime_error& error) {
-      absences_.emplace_back(error.what());
+      missing_.emplace_back(error.what());
       if (!failure_) {
         failure_ = as_failure(error);
       }

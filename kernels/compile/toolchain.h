@@ -28,35 +28,35 @@ inline constexpr Seconds compiler_deadline{100};
 std::unique_ptr<Builder> find_offline_builder(Platform platform, const LoadContext& context,
                                               Seconds deadline = compiler_deadline);
 
-/// One vendor's compilers, each looked for when it is first wanted.
+/// One vendor's compilers. Each is searched for on first use.
 class Toolchain {
  public:
-  /// Throws a std::runtime_error that says why there is none. A VendorError, or a LoadError other
-  /// than `not-found`, means that one is installed and broken.
+  /// Finds a compiler, or throws a std::runtime_error that says why not. A VendorError, or a
+  /// LoadError other than `not-found`, means that the compiler is installed but broken.
   using Finder = std::function<std::unique_ptr<Builder>(BuilderKind)>;
 
   Toolchain(Platform platform, Finder find) : platform_(platform), find_(std::move(find)) {}
 
-  /// Those of this machine. `driver_version` is as for cuda::load_nvrtc. The context must outlive
-  /// it.
+  /// Uses the installed compilers. `driver_version` is Backend::driver_version(). The context must
+  /// outlive the toolchain.
   Toolchain(Platform platform, const LoadContext& context, int driver_version = 0);
 
   Platform platform() const { return platform_; }
 
-  /// Null if there is none.
+  /// Returns null if that compiler is unavailable.
   const Builder* builder(BuilderKind kind);
 
-  /// Why each of those that were looked for is missing.
-  const std::vector<std::string>& absences() const { return absences_; }
+  /// Why each compiler that was searched for is unavailable.
+  const std::vector<std::string>& missing() const { return missing_; }
 
-  /// Why the first of them that is installed does not work.
+  /// The diagnostic of the first compiler that is installed but broken.
   const std::optional<Diagnostic>& failure() const { return failure_; }
 
  private:
   Platform platform_;
   Finder find_;
   std::map<BuilderKind, std::unique_ptr<Builder>> builders_;
-  std::vector<std::string> absences_;
+  std::vector<std::string> missing_;
   std::optional<Diagnostic> failure_;
 };
 

@@ -8,15 +8,15 @@
 
 namespace gpuvet::kernels {
 
-/// What a compiler says that one kernel uses.
+/// One kernel's resource usage, as its compiler reports it.
 struct Usage {
-  std::string name;  // As the linker knows it.
+  std::string name;  // The mangled name.
   std::int64_t registers = 0;
   std::int64_t scalar_registers = 0;
   std::int64_t shared_bytes = 0;  // Static.
-  std::int64_t spill_bytes = 0;   // Stored, for each thread.
+  std::int64_t spill_bytes = 0;   // Spill stores per thread.
   std::int64_t barriers = 1;
-  std::optional<std::int64_t> waves_per_simd;  // AMD's compiler's own figure.
+  std::optional<std::int64_t> waves_per_simd;  // As AMD's compiler reports it.
 
   bool operator==(const Usage&) const = default;
 };

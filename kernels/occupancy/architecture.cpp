@@ -23,7 +23,7 @@ Architecture nvidia(int capability, int warps, int blocks, int shared_kib) {
           .waves_name = "warps",
           .waves_per_simd = warps / simds_per_multiprocessor,
           .blocks = blocks,
-          // The header counts them from Hopper on.
+          // cuda_occupancy.h counts barriers from Hopper on.
           .barriers = capability < 90 ? 0
                       : blocks == 32  ? 64
                                       : blocks,
@@ -56,7 +56,7 @@ Architecture gfx9(const char* name, int waves_per_simd, int registers, int share
           .shared_granule = shared_kib * kib / 128};
 }
 
-/// As HIP uses it: waves of 32, and two compute units working as one.
+/// RDNA as HIP uses it: waves of 32, and two compute units working as one WGP.
 Architecture rdna(const char* name, int waves_per_simd, int registers, int granule) {
   return {.name = name,
           .platform = Platform::rocm,

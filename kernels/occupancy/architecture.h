@@ -9,11 +9,12 @@
 
 namespace gpuvet::kernels {
 
-/// Of either vendor. A multiprocessor has this many schedulers, each with its own registers.
+/// On both vendors' GPUs, a multiprocessor has this many schedulers, each with its own registers.
 inline constexpr int simds_per_multiprocessor = 4;
 inline constexpr int max_threads_per_block = 1024;
 
-/// What one multiprocessor holds: an SM, a CDNA compute unit, or an RDNA work-group processor.
+/// The resources of one multiprocessor: an SM, a CDNA compute unit, or an RDNA work-group
+/// processor.
 struct Architecture {
   std::string name;
   Platform platform{};
@@ -24,14 +25,14 @@ struct Architecture {
   int blocks = 0;
   int barriers = 0;
   bool has_named_barriers = false;  // If not, a block of several waves uses exactly one barrier.
-  int registers_per_lane = 0;       // Of one SIMD, shared among its waves.
+  int registers_per_lane = 0;       // Per SIMD, shared among its waves.
   int register_granule = 0;
   int registers_per_thread = 0;
   bool shares_scalar_registers = false;
   int shared_bytes = 0;
   int shared_bytes_per_block = 0;  // With opt-in.
   int shared_granule = 0;
-  int reserved_shared_bytes = 0;       // For each block.
+  int reserved_shared_bytes = 0;       // Per block.
   bool compiler_reports_waves = true;  // The compiler logs waves per SIMD.
 
   int waves() const { return simds_per_multiprocessor * waves_per_simd; }
@@ -39,13 +40,13 @@ struct Architecture {
 
 const std::vector<Architecture>& known_architectures();
 
-/// "gfx942" for "gfx942:sramecc+:xnack-". Code built for that runs whatever the features are.
+/// Returns "gfx942" for "gfx942:sramecc+:xnack-". Code built for that runs with any features.
 std::string without_features(std::string_view architecture);
 
-/// Takes such as "sm_90", "sm_90a" and "gfx942:xnack-".
+/// Accepts names such as "sm_90", "sm_90a" and "gfx942:xnack-".
 std::optional<Architecture> find_architecture(std::string_view name);
 
-/// The same for a user's word, in either case. Throws UsageError, which lists the known ones.
+/// Like find_architecture, ignoring letter case. Throws UsageError, which lists the known names.
 Architecture parse_architecture(std::string_view name);
 
 }  // namespace gpuvet::kernels

@@ -16,9 +16,9 @@ int waves_with_scalars(const Architecture& architecture, std::int64_t registers)
                                               : architecture.waves_per_simd;
 }
 
-/// How many blocks each resource alone would allow. One that allows any number is left out.
-std::map<Limiter, std::int64_t> allowances(const Architecture& architecture,
-                                           const Footprint& block) {
+/// The number of blocks that each resource alone would allow. Omits resources that set no limit.
+std::map<Limiter, std::int64_t> blocks_by_limiter(const Architecture& architecture,
+                                                  const BlockResources& block) {
   const int waves = waves_in_block(architecture, block);
   std::map<Limiter, std::int64_t> blocks{{Limiter::waves, architecture.waves() / waves},
                                          {Limiter::blocks, architecture.blocks}};
@@ -49,7 +49,7 @@ std::int64_t fewest(const std::map<Limiter, std::int64_t>& blocks) {
 
 }  // namespace
 
-int waves_in_block(const Architecture& architecture, const Footprint& block) {
+int waves_in_block(const Architecture& architecture, const BlockResources& block) {
   return static_cast<int>(divide_up(block.threads, architecture.wave_size));
 }
 
@@ -60,9 +60,10 @@ int waves_with_registers(const Architecture& architecture, std::int64_t register
                   architecture.waves_per_simd);
 }
 
-std::optional<std::string> broken_limit(const Architecture& architecture, const Footprint& block) {
-  const auto over = [&](std::int64_t asked, const char* what, int most) {
-    return fmt::format("{} {} are over {}'s limit of {}", asked, what, architecture.name, most);
+std::optional<std::string> exceeded_limit(const Architecture& architecture,
+                                          const BlockResources& block) {
+  const auto over = [&](std::int64_t asked, const char* what, int limit) {
+    return fmt::format("{} {} are over {}'s limit of {}", asked, what, architecture.name, limit);
   };
   if (block.threads < 1) {
     return "a block needs at least one thread";
@@ -77,20 +78,20 @@ std::optional<std::string> broken_limit(const Architecture& architecture, const 
     return over(block.shared_bytes, "bytes of shared memory per block",
                 architecture.shared_bytes_per_block);
   }
-  const int most_threads = waves_with_registers(architecture, block.registers) *
-                           simds_per_multiprocessor * architecture.wave_size;
-  if (block.threads > most_threads) {
+  const int max_threads = waves_with_registers(architecture, block.registers) *
+                          simds_per_multiprocessor * architecture.wave_size;
+  if (block.threads > max_threads) {
     return fmt::format("{} at {} registers per thread",
-                       over(block.threads, "threads per block", most_threads), block.registers);
+                       over(block.threads, "threads per block", max_threads), block.registers);
   }
   return std::nullopt;
 }
 
-Occupancy occupancy_of(const Architecture& architecture, const Footprint& block) {
-  if (broken_limit(architecture, block)) {
+Occupancy occupancy_of(const Architecture& architecture, const BlockResources& block) {
+  if (exceeded_limit(architecture, block)) {
     return {};
   }
-  std::map<Limiter, std::int64_t> blocks = allowances(architecture, block);
+  std::map<Limiter, std::int64_t> blocks = blocks_by_limiter(architecture, block);
   const int waves = waves_in_block(architecture, block);
   Occupancy occupancy{.blocks = static_cast<int>(fewest(blocks))};
   occupancy.waves = occupancy.blocks * waves;
@@ -108,7 +109,8 @@ Occupancy occupancy_of(const Architecture& architecture, const Footprint& block)
   return occupancy;
 }
 
-std::optional<int> register_cap(const Architecture& architecture, Footprint block, int blocks) {
+std::optional<int> register_cap(const Architecture& architecture, BlockResources block,
+                                int blocks) {
   for (int cap = architecture.registers_per_thread; cap > 0; --cap) {
     block.registers = cap;
     if (occupancy_of(architecture, block).blocks >= blocks) {

@@ -9,12 +9,12 @@
 
 namespace gpuvet::kernels {
 
-/// What one block needs. No figure is negative.
-struct Footprint {
+/// The resources that one block needs. No value is negative.
+struct BlockResources {
   std::int64_t threads = 1;
-  std::int64_t registers = 0;         // For each thread.
+  std::int64_t registers = 0;         // Per thread.
   std::int64_t shared_bytes = 0;      // Static and dynamic.
-  std::int64_t scalar_registers = 0;  // For each wave, on AMD.
+  std::int64_t scalar_registers = 0;  // Per wave, on AMD.
   std::int64_t barriers = 1;
 };
 
@@ -30,26 +30,27 @@ constexpr EnumNames<Limiter, 6> names_of(Limiter /*tag*/) {
 }
 
 struct Occupancy {
-  int blocks = 0;  // On one multiprocessor, like the next.
+  int blocks = 0;  // `blocks` and `waves` are per multiprocessor.
   int waves = 0;
-  /// The most on one SIMD, as AMD's compiler counts: registers are not rounded to whole blocks.
+  /// The maximum per SIMD as AMD's compiler counts it, without rounding down to whole blocks.
   int waves_per_simd = 0;
   std::vector<std::string> limited_by;  // Names of Limiters.
 };
 
-/// The limit that a launch breaks; nothing if it fits.
-std::optional<std::string> broken_limit(const Architecture& architecture, const Footprint& block);
+/// Describes the limit that the block exceeds; nullopt if it fits.
+std::optional<std::string> exceeded_limit(const Architecture& architecture,
+                                          const BlockResources& block);
 
-/// No blocks if a limit is broken.
-Occupancy occupancy_of(const Architecture& architecture, const Footprint& block);
+/// Returns zero blocks if the block exceeds a limit.
+Occupancy occupancy_of(const Architecture& architecture, const BlockResources& block);
 
-/// The most registers for each thread that let `blocks` be resident, whatever `block` has now.
-/// Nothing if another resource forbids that many. Precondition: `blocks` is positive.
-std::optional<int> register_cap(const Architecture& architecture, Footprint block, int blocks);
+/// The most registers per thread that let `blocks` be resident, ignoring `block.registers`. Returns
+/// nullopt if another resource prevents it. Precondition: `blocks` is positive.
+std::optional<int> register_cap(const Architecture& architecture, BlockResources block, int blocks);
 
-/// The waves of that many registers for each thread that one SIMD holds.
+/// The number of waves that fit on one SIMD at this many registers per thread.
 int waves_with_registers(const Architecture& architecture, std::int64_t registers);
 
-int waves_in_block(const Architecture& architecture, const Footprint& block);
+int waves_in_block(const Architecture& architecture, const BlockResources& block);
 
 }  // namespace gpuvet::kernels

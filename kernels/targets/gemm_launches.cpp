@@ -6,21 +6,21 @@ namespace gpuvet::kernels {
 namespace {
 
 /// HIP takes fewer than 2^32 threads in a launch.
-constexpr std::int64_t most_blocks_in_launch = 1 << 22;
+constexpr std::int64_t max_blocks_per_launch = 1 << 22;
 
-/// A's panels get half of the local memory, whose size PoCL takes from the L2 cache, up to this.
-constexpr std::int64_t most_packed_bytes = 512 << 10;
+/// A's panels use half of the local memory (on PoCL, the L2 cache size), up to this limit.
+constexpr std::int64_t max_packed_bytes = 512 << 10;
 
 /// Less work than this is not worth waking another core for.
-constexpr double least_flops_for_core = 2e6;
+constexpr double min_flops_per_core = 2e6;
 
 void launch_blocks(Kernel& kernel, Stream& stream, const GemmCall& call, std::int64_t blocks,
                    LaunchShape shape, auto... more) {
   const GemmProblem& p = call.problem;
-  // Without products neither A nor B is read, and even an infinite alpha must leave no trace.
+  // If k or alpha is 0, A and B are not read, and even an infinite alpha must have no effect.
   const bool has_products = p.alpha != 0 && p.shape.k > 0;
-  for (std::int64_t first = 0; first < blocks; first += most_blocks_in_launch) {
-    shape.grid[0] = static_cast<unsigned>(std::min(blocks - first, most_blocks_in_launch));
+  for (std::int64_t first = 0; first < blocks; first += max_blocks_per_launch) {
+    shape.grid[0] = static_cast<unsigned>(std::min(blocks - first, max_blocks_per_launch));
     kernel.launch(stream, shape, first, static_cast<int>(p.shape.m), static_cast<int>(p.shape.n),
                   has_products ? static_cast<int>(p.shape.k) : 0,
                   has_products ? static_cast<float>(p.alpha) : 0.0F, static_cast<float>(p.beta),  //
@@ -61,16 +61,15 @@ void launch_vectors(Kernel& kernel, Stream& stream, const GemmCall& call,
   const std::int64_t row_bytes = processor.vector_depth * std::int64_t{sizeof(float)};
   const std::int64_t b_bytes = panel_columns * (row_bytes + 64);
   const std::int64_t a_room =
-      std::min(limits.shared_bytes_per_block.value_or(0) / 2, most_packed_bytes);
-  const std::int64_t most_panels = std::max<std::int64_t>(a_room / (panel_rows * row_bytes), 1);
+      std::min(limits.shared_bytes_per_block.value_or(0) / 2, max_packed_bytes);
+  const std::int64_t max_panels = std::max<std::int64_t>(a_room / (panel_rows * row_bytes), 1);
 
   // Each core should get as many blocks as the others.
-  const auto worthwhile =
-      static_cast<std::int64_t>(std::min(p.flops() / least_flops_for_core, 1e6));
+  const auto worthwhile = static_cast<std::int64_t>(std::min(p.flops() / min_flops_per_core, 1e6));
   const std::int64_t cores = divide_up(
       std::clamp<std::int64_t>(worthwhile, 1, limits.multiprocessors.value_or(1)), p.batch);
   const std::int64_t panels = divide_up(p.shape.m, panel_rows);
-  std::int64_t down = divide_up(panels, most_panels);
+  std::int64_t down = divide_up(panels, max_panels);
   down = down < cores && cores > 2 ? down : std::min(round_up(down, cores), panels);
   const std::int64_t rows = divide_up(panels, down) * panel_rows;
   const std::int64_t columns = std::min(

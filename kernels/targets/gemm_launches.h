@@ -1,6 +1,6 @@
 #pragma once
 
-// How each GEMM kernel divides a problem. The problem is column-major and not empty.
+// Launch geometry for each GEMM kernel. The problem must be column-major and not empty.
 
 #include "kernels/catalog.h"
 #include "loaders/api/kernel_device.h"

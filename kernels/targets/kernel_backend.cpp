@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
-#include "kernels/compile/image_supply.h"
+#include "kernels/compile/image_provider.h"
 #include "kernels/occupancy/model.h"
 #include "kernels/targets/own_gemm.h"
 
@@ -15,7 +15,7 @@ LoadedKernel load_kernel(CodeDevice& device, const KernelSpec& spec, const std::
   return loaded;
 }
 
-std::pair<LoadedKernel, std::string> load_compiled(ImageSupply& supply, CodeDevice& device,
+std::pair<LoadedKernel, std::string> load_compiled(ImageProvider& provider, CodeDevice& device,
                                                    const KernelSpec& spec,
                                                    const std::string& architecture,
                                                    const RetryFilter& may_retry) {
@@ -32,9 +32,9 @@ std::pair<LoadedKernel, std::string> load_compiled(ImageSupply& supply, CodeDevi
       return error.what();
     }
   };
-  Supplied supplied = supply.supply(spec, architecture, try_load);
-  loaded.record = std::move(supplied.record);
-  return {std::move(loaded), std::move(supplied.image.image)};
+  ProvidedImage provided = provider.provide(spec, architecture, try_load);
+  loaded.record = std::move(provided.record);
+  return {std::move(loaded), std::move(provided.image.image)};
 }
 
 KernelBackend& KernelBackend::of(Backend& backend) {
@@ -45,7 +45,7 @@ KernelBackend& KernelBackend::of(Backend& backend) {
   return *own;
 }
 
-// A target that cannot have its main kernel is unusable, and should say so before any case.
+// Loads the main kernel now, so that a target that cannot is reported as unusable before any case.
 std::unique_ptr<Gemm> KernelBackend::create_gemm(const GemmSite& site) {
   auto gemm = std::make_unique<OwnGemm>(*this, site);
   gemm->adopt(load(main_gemm(processor(site.index)), site));

@@ -5,14 +5,14 @@
 
 namespace gpuvet::kernels {
 
-/// It must outlive the work that uses it.
+/// A kernel and its module. It must outlive the queued work that uses it.
 struct LoadedKernel {
   std::unique_ptr<Module> module;
   std::unique_ptr<Kernel> kernel;
   KernelRecord record;
 };
 
-class ImageSupply;
+class ImageProvider;
 
 /// Decides whether to try another image after the driver rejects one. If null, it always does.
 using RetryFilter = std::function<bool(const VendorError&)>;
@@ -22,29 +22,29 @@ LoadedKernel load_kernel(CodeDevice& device, const KernelSpec& spec, const std::
 
 /// Loads the first image that the driver accepts, and also returns that image. Throws LoadError, or
 /// the VendorError that `may_retry` rejects.
-std::pair<LoadedKernel, std::string> load_compiled(ImageSupply& supply, CodeDevice& device,
+std::pair<LoadedKernel, std::string> load_compiled(ImageProvider& provider, CodeDevice& device,
                                                    const KernelSpec& spec,
                                                    const std::string& architecture,
                                                    const RetryFilter& may_retry = nullptr);
 
-/// A target that runs our own kernels. Its devices are CodeDevices.
+/// The backend of a tile-* target, which runs gpuvet's own kernels. Its devices are CodeDevices.
 class KernelBackend : public Backend {
  public:
-  /// Throws Unsupported for any other backend.
+  /// Downcasts the backend. Throws NotApplicable if it is not a KernelBackend.
   static KernelBackend& of(Backend& backend);
 
   virtual Processor processor(int index) const = 0;
 
-  /// Any thread may call this. Throws LoadError or VendorError.
+  /// Loads a kernel. Thread-safe. Throws LoadError or VendorError.
   virtual LoadedKernel load(const KernelSpec& spec, const GemmSite& site) = 0;
 
-  /// The same, and the image that the driver took.
+  /// Like load(), and also returns the image that the driver accepted.
   virtual std::pair<LoadedKernel, std::string> load_image(const KernelSpec& /*spec*/,
                                                           const GemmSite& /*site*/) {
     throw NotApplicable("OpenCL builds from source");
   }
 
-  /// The same through PTX, which the driver compiles at each load. Also gives that PTX.
+  /// Like load_image(), through PTX, which the driver compiles at each load.
   virtual std::pair<LoadedKernel, std::string> load_ptx(const KernelSpec& /*spec*/,
                                                         const GemmSite& /*site*/) {
     throw NotApplicable("only NVIDIA's driver takes PTX");
@@ -53,7 +53,7 @@ class KernelBackend : public Backend {
   std::unique_ptr<Gemm> create_gemm(const GemmSite& site) final;
 
  protected:
-  /// What stands first in a stack, in the place of a target's own library.
+  /// The entry that takes the place of a GEMM library at the front of the stack.
   static LibraryInfo describe_kernels(const Processor& processor);
 };
 
@@ -65,14 +65,14 @@ inline CodeDevice& code_device(const GemmSite& site) {
   return dynamic_cast<CodeDevice&>(site.device);
 }
 
-/// For a kernel that is loaded in the middle of a case: the lack of a compiler is a reason to skip
-/// it (Unsupported), and any other problem fails it (VendorError).
+/// Converts a load failure during a case. A missing compiler skips the case (Unsupported); anything
+/// else fails it (VendorError).
 [[noreturn]] void rethrow_in_case(const LoadError& error);
 
-/// KernelBackend::load, for such a kernel. Throws Unsupported if it exceeds its register cap.
+/// Loads a kernel during a case. Throws Unsupported if it exceeds its register cap.
 LoadedKernel load_in_case(KernelBackend& backend, const KernelSpec& spec, const GemmSite& site);
 
-/// The model's figure for a launch, where it knows the device, beside the driver's.
+/// Returns a launch's occupancy according to the driver and, for a known device, the model.
 OccupancyRecord occupancy_on(const GemmSite& site, const Processor& processor, Kernel& kernel,
                              int threads, std::size_t dynamic_bytes = 0);
 

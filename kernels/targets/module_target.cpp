@@ -1,4 +1,4 @@
-#include "kernels/compile/image_supply.h"
+#include "kernels/compile/image_provider.h"
 #include "kernels/targets/kernel_backend.h"
 #include "kernels/targets/targets.h"
 #include "loaders/common/gpu_backend.h"
@@ -14,8 +14,8 @@ class ModuleBackend final : public KernelBackend {
       : platform_(platform),
         context_(pinned.without_pin()),
         driver_(descriptor_of(platform).kernels.load_driver(context_, pinned.pin)),
-        supply_(Toolchain(platform, context_, driver_->driver_version()),
-                supply_settings(context_)) {}
+        provider_(Toolchain(platform, context_, driver_->driver_version()),
+                  image_settings(context_)) {}
 
   std::vector<DeviceStack> device_stacks() const override {
     std::vector<DeviceStack> all = driver_->device_stacks();
@@ -72,7 +72,7 @@ class ModuleBackend final : public KernelBackend {
           [&](const VendorError& error) { return was_too_new = error.status() == too_new; });
     } catch (const LoadError& error) {
       if (was_too_new) {
-        throw NotApplicable("all the PTX at hand is newer than the driver");
+        throw NotApplicable("all available PTX is newer than the driver");
       }
       rethrow_in_case(error);
     }
@@ -83,7 +83,8 @@ class ModuleBackend final : public KernelBackend {
                                                 const KernelSpec& spec, const GemmSite& site,
                                                 const RetryFilter& may_retry) {
     context_.announce(LoadStep::initialise, "loading " + spec.name);
-    auto [loaded, image] = load_compiled(supply_, code_device(site), spec, architecture, may_retry);
+    auto [loaded, image] =
+        load_compiled(provider_, code_device(site), spec, architecture, may_retry);
     if (!loaded.record.registers) {  // The compiler's log had no resource usage.
       const KernelAttributes attributes = loaded.kernel->attributes();
       loaded.record.registers = attributes.registers;
@@ -96,7 +97,7 @@ class ModuleBackend final : public KernelBackend {
   Platform platform_;
   LoadContext context_;
   std::unique_ptr<GpuBackend> driver_;
-  ImageSupply supply_;
+  ImageProvider provider_;
 };
 
 }  // namespace

@@ -8,8 +8,8 @@ namespace gpuvet {
 namespace kernels {
 namespace {
 
-/// Shows the OpenCL loader only the pinned drivers. Every loader takes a folder, but not all a
-/// file.
+/// Restricts the OpenCL loader to the pinned drivers. Every loader accepts a folder, but not all
+/// accept a file.
 class PinnedIcds {
  public:
   explicit PinnedIcds(const fs::path& pin) {

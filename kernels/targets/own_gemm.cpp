@@ -5,8 +5,8 @@
 namespace gpuvet::kernels {
 namespace {
 
-/// Up to this, a matrix would fill a sixteenth of a tile or less.
-constexpr std::int64_t most_small_elements = 1024;
+/// A matrix of up to this size fills at most a sixteenth of a tile, so the small kernel runs it.
+constexpr std::int64_t max_small_elements = 1024;
 
 }  // namespace
 
@@ -52,7 +52,7 @@ void OwnGemm::enqueue_unchecked(const GemmProblem& problem, const GemmOperands& 
     if (!forced_ && processor_.vector_width > 0) {
       launch_vectors(kernel_in(vector_, [this] { return vector_gemm(processor_); }), site_.stream,
                      call, processor_, limits_);
-    } else if (!forced_ && p.shape.m * p.shape.n <= most_small_elements) {
+    } else if (!forced_ && p.shape.m * p.shape.n <= max_small_elements) {
       launch_small(kernel_in(small_, small_gemm), site_.stream, call, usual_threads);
     } else {
       launch_tiles(tile_kernel(is_transposed(p.transpose_a), is_transposed(p.transpose_b)),

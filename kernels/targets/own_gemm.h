@@ -9,10 +9,10 @@ namespace gpuvet::kernels {
 /// The GEMM of the tile-* targets. It loads each kernel when a problem first needs it.
 class OwnGemm final : public Gemm {
  public:
-  /// With a tuning, it uses that tile for every problem.
+  /// If `tuning` is given, every problem uses its tile.
   OwnGemm(KernelBackend& backend, const GemmSite& site, std::optional<Tuning> tuning = {});
 
-  /// Uses this, instead of loading the kernel of that name.
+  /// Supplies an already loaded kernel, to be used instead of loading one of the same name.
   void adopt(LoadedKernel kernel);
 
   Kernel& tile_kernel(bool transpose_a = false, bool transpose_b = false);
@@ -21,7 +21,7 @@ class OwnGemm final : public Gemm {
   GemmAbilities abilities() const override;
 
  private:
-  /// `slot` remembers the answer, so that a timed call assembles no source.
+  /// Caches the kernel in `slot`, so that a timed call builds no source text.
   Kernel& kernel_in(Kernel*& slot, const std::function<KernelSpec()>& spec);
 
   KernelBackend& backend_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What can be done with our kernels without a device. All of these throw Error.
+// The gpuvet-kernels commands, which need no device. All of these throw Error.
 
 #include <optional>
 #include <string>
@@ -23,7 +23,8 @@ struct OccupancyRequest {
   bool json = false;
 };
 
-/// For the figures, the user's file, or with neither, our own kernels.
+/// Reports occupancy for the given numbers, for the user's file or, with neither, for gpuvet's
+/// kernels.
 ExitCode report_occupancy(const OccupancyRequest& request, const LoadContext& context);
 
 /// Builds every kernel into `folder`, as the package ships them. For PTX, only the main GEMM.

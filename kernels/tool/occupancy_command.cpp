@@ -7,7 +7,7 @@
 #include "core/json/json_text.h"
 #include "core/lists.h"
 #include "core/text/text.h"
-#include "kernels/compile/image_supply.h"
+#include "kernels/compile/image_provider.h"
 #include "kernels/compile/usage.h"
 #include "kernels/tool/commands.h"
 #include "kernels/tool/occupancy_report.h"
@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t max_source_bytes = 16 << 20;
 
-/// Without its parameters, which would make a table too wide to read.
+/// Demangles a name and drops its parameters, which would make the table too wide.
 std::string readable_name(const std::string& symbol) {
   const std::unique_ptr<char, decltype(&std::free)> text(
       symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr)
@@ -41,17 +41,17 @@ void add_launches(const std::string& log, std::int64_t threads, std::int64_t dyn
   }
 }
 
-/// Adds none if the compiler does not say what they use.
+/// Adds no kernels if the compiler does not report resource usage.
 void add_kernels_of(Toolchain toolchain, const LoadContext& context, OccupancyReport& report) {
   const Architecture& architecture = report.architecture;
-  ImageSupply supply(std::move(toolchain), supply_settings(context));
+  ImageProvider provider(std::move(toolchain), image_settings(context));
   std::vector<std::string> compilers;
   std::vector<std::string> warnings;
   for (const KernelSpec& spec :
        all_kernels(gpu_processor(architecture.platform, architecture.name))) {
     try {
-      const auto [image, record] =
-          supply.supply(spec, architecture.name, [](const std::string&) { return std::nullopt; });
+      const auto [image, record] = provider.provide(
+          spec, architecture.name, [](const std::string&) { return std::nullopt; });
       add_launches(image.log, spec.threads, 0, report);
       append_new(compilers, image.compiler);
       if (report.launches.empty()) {
@@ -81,11 +81,13 @@ void add_own_kernels(const LoadContext& context, OccupancyReport& report) {
                    context, report);
   }
   if (report.launches.empty()) {
-    throw Error(ExitCode::unavailable, report.compiler + " does not say what a kernel uses");
+    throw Error(ExitCode::unavailable,
+                report.compiler + " does not report kernels' resource usage");
   }
 }
 
-/// The file's own text, after what the flags ask for. The compiler's messages name that file.
+/// Returns the file's text after the -D definitions. #line makes the compiler's messages name the
+/// file.
 std::string program_of(const OccupancyRequest& request) {
   std::string text =
       "#if defined(__HIP__) && !defined(__HIPCC_RTC__)\n#include <hip/hip_runtime.h>\n#endif\n";
@@ -101,8 +103,8 @@ std::string program_of(const OccupancyRequest& request) {
 }
 
 /// The offline compiler goes first: only it takes host code and the toolkit's headers.
-void add_users_kernels(const OccupancyRequest& request, const LoadContext& context,
-                       OccupancyReport& report) {
+void add_user_kernels(const OccupancyRequest& request, const LoadContext& context,
+                      OccupancyReport& report) {
   BuildJob job{.platform = report.architecture.platform,
                .text = program_of(request),
                .architecture = without_features(to_lower(request.architecture)),
@@ -123,7 +125,7 @@ void add_users_kernels(const OccupancyRequest& request, const LoadContext& conte
     }
   }
   if (report.compiler.empty() && failures.empty()) {
-    throw Error(ExitCode::unavailable, "there is no compiler: " + join(toolchain.absences(), "; "));
+    throw Error(ExitCode::unavailable, "there is no compiler: " + join(toolchain.missing(), "; "));
   }
   if (report.launches.empty()) {
     throw UsageError(
@@ -136,7 +138,7 @@ void add_users_kernels(const OccupancyRequest& request, const LoadContext& conte
 
 void check_request(const OccupancyRequest& request) {
   if (!request.file.empty() && request.registers) {
-    throw UsageError("--regs is for plain figures: a file's kernels have their own");
+    throw UsageError("--regs cannot be used with a file: the compiler reports its registers");
   }
   if (request.file.empty() && !(request.definitions.empty() && request.include_folders.empty())) {
     throw UsageError("-D and -I need a file to compile");
@@ -156,21 +158,22 @@ ExitCode report_occupancy(const OccupancyRequest& request, const LoadContext& co
   OccupancyReport report{.architecture = parse_architecture(request.architecture),
                          .wanted_percent = request.wanted_percent};
   if (request.threads) {
-    const Footprint block{*request.threads, request.registers.value_or(0),
-                          request.shared_bytes.value_or(0)};
-    if (const std::optional<std::string> limit = broken_limit(report.architecture, block)) {
+    const BlockResources block{*request.threads, request.registers.value_or(0),
+                               request.shared_bytes.value_or(0)};
+    if (const std::optional<std::string> limit = exceeded_limit(report.architecture, block)) {
       throw UsageError("the launch does not fit: " + *limit);
     }
     report.launches.assign(request.file.empty() ? 1 : 0, {.block = block});
   }
   if (!request.file.empty()) {
-    add_users_kernels(request, context, report);
+    add_user_kernels(request, context, report);
   } else if (!request.threads) {
     add_own_kernels(context, report);
   }
   std::cout << printable(request.json ? to_json(report) : to_text(report)) << std::flush;
   for (const Launch& launch : report.launches) {
-    if (const std::optional<std::string> limit = broken_limit(report.architecture, launch.block)) {
+    if (const std::optional<std::string> limit =
+            exceeded_limit(report.architecture, launch.block)) {
       throw UsageError(fmt::format("{} does not fit: {}", launch.kernel, *limit));
     }
   }

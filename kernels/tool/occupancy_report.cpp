@@ -10,10 +10,10 @@
 namespace gpuvet::kernels {
 namespace {
 
-/// What the model says of one launch.
-struct Assessment {
-  Assessment(const OccupancyReport& report, const Footprint& block)
-      : refusal(broken_limit(report.architecture, block)),
+/// The occupancy model's results for one launch.
+struct LaunchOccupancy {
+  LaunchOccupancy(const OccupancyReport& report, const BlockResources& block)
+      : refusal(exceeded_limit(report.architecture, block)),
         now(occupancy_of(report.architecture, block)),
         share(static_cast<double>(now.waves) / report.architecture.waves()) {
     if (refusal) {
@@ -35,10 +35,10 @@ struct Assessment {
   std::optional<int> cap;
 };
 
-std::string figures_text(const OccupancyReport& report) {
+std::string single_launch_text(const OccupancyReport& report) {
   const Architecture& architecture = report.architecture;
-  Footprint block = report.launches.front().block;
-  const Assessment model(report, block);
+  BlockResources block = report.launches.front().block;
+  const LaunchOccupancy model(report, block);
   std::string text = fmt::format(
       "{}: {} threads, {} registers per thread, {} bytes of shared memory\n"
       "  blocks per {}: {}\n  occupancy: {:.0f}%, {} of {} {}\n  limited by: {}\n",
@@ -59,8 +59,8 @@ std::string figures_text(const OccupancyReport& report) {
 std::string kernels_text(const OccupancyReport& report) {
   TextTable table{
       {"kernel", "threads", "regs", "shared", "spilt", "blocks", "occupancy", "cap", "limited by"}};
-  for (const auto& [kernel, block, spill_bytes, compilers_waves] : report.launches) {
-    const Assessment model(report, block);
+  for (const auto& [kernel, block, spill_bytes, compiler_waves] : report.launches) {
+    const LaunchOccupancy model(report, block);
     table.push_back({kernel, std::to_string(block.threads), std::to_string(block.registers),
                      std::to_string(block.shared_bytes), std::to_string(spill_bytes.value_or(0)),
                      std::to_string(model.now.blocks), fmt::format("{:.0f}%", 100 * model.share),
@@ -76,7 +76,7 @@ std::string kernels_text(const OccupancyReport& report) {
 }
 
 Json launch_json(const OccupancyReport& report, const Launch& launch) {
-  const Assessment model(report, launch.block);
+  const LaunchOccupancy model(report, launch.block);
   Json json = Json::object();
   FieldWriter write(json);
   write.optional("name", launch.kernel);
@@ -91,7 +91,7 @@ Json launch_json(const OccupancyReport& report, const Launch& launch) {
   write.optional("refusal", model.refusal);
   if (report.architecture.compiler_reports_waves) {
     write("waves_per_simd", model.now.waves_per_simd);
-    write.optional("compiler_waves_per_simd", launch.compilers_waves);
+    write.optional("compiler_waves_per_simd", launch.compiler_waves);
   }
   write("wanted_blocks", model.wanted_blocks);
   write.optional("register_cap", model.cap);
@@ -101,7 +101,7 @@ Json launch_json(const OccupancyReport& report, const Launch& launch) {
 }  // namespace
 
 std::string to_text(const OccupancyReport& report) {
-  return report.compiler.empty() ? figures_text(report) : kernels_text(report);
+  return report.compiler.empty() ? single_launch_text(report) : kernels_text(report);
 }
 
 std::string to_json(const OccupancyReport& report) {

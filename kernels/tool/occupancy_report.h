@@ -6,15 +6,15 @@
 namespace gpuvet::kernels {
 
 struct Launch {
-  std::string kernel;  // Empty for plain figures.
-  Footprint block;
+  std::string kernel;  // Empty if the user gave numbers rather than a kernel.
+  BlockResources block;
   std::optional<std::int64_t> spill_bytes;
-  std::optional<std::int64_t> compilers_waves;  // For each SIMD.
+  std::optional<std::int64_t> compiler_waves;  // Waves per SIMD, as the compiler reports them.
 };
 
 struct OccupancyReport {
   Architecture architecture;
-  std::string compiler;  // Empty for plain figures, which are one launch.
+  std::string compiler;  // Empty if the user gave numbers, which describe one launch.
   std::vector<Launch> launches;
   std::optional<std::int64_t> wanted_percent;
 };

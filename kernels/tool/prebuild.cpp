@@ -20,7 +20,7 @@ void prebuild_for(const std::string& word, BuilderKind kind, const fs::path& fol
   Toolchain toolchain(architecture.platform, context);
   const Builder* const builder = toolchain.builder(kind);
   if (builder == nullptr) {
-    throw Error(ExitCode::unavailable, toolchain.absences().front());
+    throw Error(ExitCode::unavailable, toolchain.missing().front());
   }
   const Processor processor = gpu_processor(architecture.platform, architecture.name);
   const std::vector<KernelSpec> specs =

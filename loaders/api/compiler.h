@@ -1,6 +1,6 @@
 #pragma once
 
-// NVRTC and hipRTC. Their tables give like functions the same member names.
+// The interface to NVRTC and hipRTC, whose API tables use the same member names.
 
 #include <stdexcept>
 #include <string>
@@ -24,8 +24,8 @@ class Compiler : Immovable {
 
   virtual const Library& library() const = 0;
 
-  /// For such as "sm_90" (a cubin), "compute_90" (PTX) or "gfx942". Throws Unsupported, or
-  /// VendorError, which for a fault in the source or the options holds the compiler's log.
+  /// Compiles for an architecture such as "sm_90" (a cubin), "compute_90" (PTX) or "gfx942". Throws
+  /// Unsupported, or VendorError with the compiler's log.
   virtual Compiled compile(const std::string& source, const std::string& architecture,
                            std::vector<std::string> options) const = 0;
 };
@@ -33,7 +33,7 @@ class Compiler : Immovable {
 template <class Api>
 class VendorCompiler final : public Compiler {
  public:
-  /// A version that the library has been given stands. Throws VendorError.
+  /// Keeps the version in `library.info` if one is set. Throws VendorError.
   explicit VendorCompiler(Library library) : library_(std::move(library)) {
     int minor = 0;
     const int major = ask(library_.api, library_.api.version, &minor);
@@ -48,8 +48,8 @@ class VendorCompiler final : public Compiler {
                    std::vector<std::string> options) const override {
     const Api& api = library_.api;
     options.push_back("--gpu-architecture=" + architecture);
-    std::vector<const char*> words;
-    std::ranges::transform(options, std::back_inserter(words), &std::string::c_str);
+    std::vector<const char*> arguments;
+    std::ranges::transform(options, std::back_inserter(arguments), &std::string::c_str);
 
     const Resource program(
         ask(api, api.create_program, source.c_str(), "kernel", 0, nullptr, nullptr),
@@ -66,7 +66,7 @@ class VendorCompiler final : public Compiler {
       return text;
     };
     const int status =
-        api.compile_program(program.get(), static_cast<int>(words.size()), words.data());
+        api.compile_program(program.get(), static_cast<int>(arguments.size()), arguments.data());
     const std::string log = field_text(fetch(api.log_size, api.log));
     if (status != 0) {
       const VendorError error(api.compile_program.name, status, api.status_name(status));

@@ -10,7 +10,7 @@
 namespace gpuvet {
 namespace {
 
-/// Whether there is anything to copy.
+/// Throws if the copy does not fit the buffer. Returns false if there is nothing to copy.
 bool check_copy(std::size_t bytes, const Buffer& buffer, std::size_t offset = 0) {
   if (offset > buffer.size() || bytes > buffer.size() - offset) {
     throw std::invalid_argument(
@@ -66,7 +66,7 @@ ScopedWait::~ScopedWait() {
   }
 }
 
-// An empty buffer still gets a byte: OpenCL refuses none, and cuBLAS promises nothing for null.
+// An empty buffer still gets one byte: OpenCL rejects size 0, and cuBLAS may reject null.
 Buffer Device::allocate(std::size_t bytes) {
   return {allocate_memory(std::max<std::size_t>(bytes, 1)), bytes};
 }

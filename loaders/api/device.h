@@ -34,7 +34,7 @@ class PinnedBuffer {
   std::size_t bytes_;
 };
 
-/// A point in a stream, stamped by the device's own clock.
+/// A point in a stream, timestamped by the device's clock.
 class Event : Immovable {
  public:
   virtual ~Event() = default;
@@ -56,11 +56,11 @@ class Stream : Immovable {
   virtual void record(Event& event) = 0;
   virtual void synchronize() = 0;
 
-  /// Keeps the work that follows from starting until unblock(), so that the device then finds it
-  /// all queued. It gives up after `patience`, since a library may itself wait for the stream.
-  /// False if the stream cannot be held. Precondition: it has got past any earlier hold.
+  /// Blocks later work from starting until unblock(), so that the device finds it all queued. The
+  /// block expires after `timeout`, because a library may itself wait for the stream. Returns false
+  /// if the stream cannot be blocked. Precondition: the stream has passed any earlier block.
   virtual bool block(Seconds /*timeout*/) { return false; }
-  /// False if the hold had given up.
+  /// Returns false if the block had already timed out.
   virtual bool unblock() { return false; }
 
   /// synchronize() for clean-up paths. False if it failed, which means that the context is dead.
@@ -82,8 +82,8 @@ class Stream : Immovable {
   std::size_t bytes_uploaded_ = 0;
 };
 
-/// Waits for a stream at the end of a scope, so that an exception cannot free memory in use.
-/// A failure counts as a failed release, unless an exception is already telling of one.
+/// Synchronises a stream at the end of a scope, so that an exception cannot free memory in use. A
+/// failure is recorded as a failed release, unless an exception is already in flight.
 class ScopedWait : Immovable {
  public:
   explicit ScopedWait(Stream& stream) : stream_(stream) {}
@@ -96,39 +96,40 @@ class ScopedWait : Immovable {
 struct MemoryLimits {
   std::size_t free_bytes = 0;
   std::size_t largest_buffer_bytes = 0;
-  bool untouched_is_free = false;  // A guarded buffer's pages cost nothing until they are used.
+  bool untouched_is_free = false;  // True if a guarded buffer's pages use no memory until touched.
 };
 
-/// An open device. It must outlive all that it creates. A thread uses one device at a time:
-/// the one that it opened last. Failures throw VendorError.
+/// An open device. It must outlive everything that it creates. A thread's current device is the one
+/// that it opened last. Failures throw VendorError.
 class Device : Immovable {
  public:
   virtual ~Device() = default;
 
   Buffer allocate(std::size_t bytes);
-  /// Zero for all work that follows on `stream`.
+  /// The buffer reads as zero for all later work on `stream`.
   Buffer allocate_zeroed(std::size_t bytes, Stream& stream);
-  /// Where the device is the host, a GuardedMemory. Precondition: whole granules of that.
+  /// On the host, allocates a GuardedMemory. Precondition: `bytes` is a multiple of its granule.
   virtual Buffer allocate_guarded(std::size_t bytes) { return allocate(bytes); }
   PinnedBuffer allocate_pinned(std::size_t bytes);
   virtual std::unique_ptr<Stream> create_stream() = 0;
   virtual std::unique_ptr<Event> create_event() = 0;
-  /// An event that disturbs the work around it less. Waiting for it need not make the device's
-  /// writes visible to the host: call Stream::synchronize() for that.
+  /// An event with less overhead. Waiting for it need not make the device's writes visible to the
+  /// host: call Stream::synchronize() for that.
   virtual std::unique_ptr<Event> create_timing_event() { return create_event(); }
   virtual MemoryLimits memory_limits() const = 0;
 
-  /// For another thread, or after another device was used on this one.
+  /// Call this on a new thread, or after the thread has used another device.
   virtual void make_current() {}
 
-  /// After a call that was meant to fail: a library may take the runtime's last error for its own.
+  /// Call this after an expected failure, or a library may report the runtime's last error as its
+  /// own.
   virtual void forget_errors() {}
 
   /// True for a CPU library: buffer handles are host addresses, and events read the host's clock.
   virtual bool is_host() const { return false; }
 
  private:
-  // Sizes are non-zero here. The pinned resource is the host address.
+  // `bytes` is never 0. A pinned resource holds the host address.
   virtual Resource allocate_memory(std::size_t bytes) = 0;
   virtual Resource allocate_pinned_memory(std::size_t bytes) = 0;
 };

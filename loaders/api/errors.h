@@ -11,12 +11,12 @@ namespace gpuvet {
 /// A target cannot be loaded, or has no usable device.
 class LoadError : public std::runtime_error {
  public:
-  explicit LoadError(Diagnostic problem)
-      : std::runtime_error(problem.cause), problem_(std::move(problem)) {}
-  const Diagnostic& problem() const { return problem_; }
+  explicit LoadError(Diagnostic diagnostic)
+      : std::runtime_error(diagnostic.cause), diagnostic_(std::move(diagnostic)) {}
+  const Diagnostic& problem() const { return diagnostic_; }
 
  private:
-  Diagnostic problem_;
+  Diagnostic diagnostic_;
 };
 
 /// A vendor's function reported failure.
@@ -33,7 +33,7 @@ class VendorError : public std::runtime_error {
   int status_;
 };
 
-/// The target did not run this. That is a reason to skip, unless the work is required.
+/// The target did not run the work. The case is skipped, unless the work is required.
 class Unsupported : public std::runtime_error {
  public:
   Unsupported(SkipReason reason, const std::string& message)
@@ -45,7 +45,7 @@ class Unsupported : public std::runtime_error {
   SkipReason reason_;
 };
 
-/// The target cannot do this, and never promised to.
+/// The target does not support the work, and is not required to.
 class NotApplicable : public Unsupported {
  public:
   explicit NotApplicable(const std::string& message)

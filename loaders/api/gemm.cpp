@@ -63,15 +63,15 @@ std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Strea
       dynamic_cast<const Tf32Fallback*>(&refusal) != nullptr) {
     return std::nullopt;
   }
-  const auto blame = [](const GemmProblem& refused, const Unsupported& answer) {
+  const auto explain_refusal = [](const GemmProblem& refused, const Unsupported& answer) {
     return fmt::format("this device must support {}, but the library refuses {}: {}",
                        name_of(refused.dtype), to_string(refused), answer.what());
   };
-  // The aligned problem is always tried here, so a caller may pass it to ask about the type alone.
+  // The aligned problem is always retried, so a caller can pass it to test the type alone.
   const GemmProblem aligned = aligned_problem(problem.dtype);
   if (!has_type || (problem != aligned && is_ordinary(problem, abilities.takes_any_alignment) &&
                     gemm.unpromised(problem).empty())) {
-    return blame(problem, refusal);
+    return explain_refusal(problem, refusal);
   }
   const auto matrix = [&] {
     return device.allocate_zeroed(aligned.view_c().extent() * sizeof(double), stream);
@@ -82,7 +82,7 @@ std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Strea
     gemm.enqueue(aligned, {matrices[0], matrices[1], matrices[2]});
   } catch (const Unsupported& answer) {
     if (answer.reason() == SkipReason::declined) {
-      return blame(aligned, answer);
+      return explain_refusal(aligned, answer);
     }
   }
   return std::nullopt;

@@ -17,27 +17,27 @@ struct GemmOperands {
   Buffer& c;
 };
 
-/// How a library promises to refuse a negative size or a leading dimension that is too small.
+/// How a library is documented to reject a negative size or a too-small leading dimension.
 struct ArgumentContract {
-  std::string source;         // Where the promise is written.
-  std::vector<int> statuses;  // Those that it may return; empty if any will do.
-  bool confirmed = false;     // Seen kept on a real device. Until then a breach is only advisory.
+  std::string source;         // The document that says so.
+  std::vector<int> statuses;  // The allowed statuses. Empty allows any error.
+  bool confirmed = false;  // True once seen on a real device. Until then a violation is advisory.
 };
 
 struct GemmAbilities {
   std::vector<DType> types{DType::f32, DType::f64};
-  /// It reads the right operand of int8's column-major form as unsigned.
+  /// True if the right int8 operand (in column-major form) is read as unsigned.
   bool unsigned_int8_right = false;
-  /// Its kernels for 8-bit inputs need TN, with lines of whole 16 bytes.
+  /// True if 8-bit inputs need the TN layout, with rows and columns in multiples of 16 bytes.
   bool needs_tn_in_8_bits = false;
-  /// Where it promises that one call on one stream always gives the same bits; empty if nowhere.
+  /// The document that guarantees bitwise reproducible results on one stream; empty if none does.
   std::string_view promise_of_same_bits;
   /// The types that this library must have on this architecture, whether or not `types` has them.
   std::vector<DType> required_types;
-  /// It takes sizes and leading dimensions of any alignment, except with 8-bit inputs.
+  /// True if sizes and leading dimensions need no alignment, except with 8-bit inputs.
   bool takes_any_alignment = false;
 
-  /// Throws Unsupported, which names all the types that it lacks.
+  /// Throws NotApplicable, naming all unsupported types, if `dtype` is one of them.
   void require(DType dtype) const;
 };
 
@@ -50,29 +50,29 @@ class Gemm : Immovable {
   /// that is too small; Unsupported; or VendorError.
   void enqueue(const GemmProblem& problem, const GemmOperands& operands);
 
-  /// Hands the problem to the library as it is: for timed loops, and to test its own checks.
-  /// Precondition: it has the type.
+  /// Passes the problem to the library unchecked: for timed loops, and to test the library's own
+  /// argument checks. Precondition: the library supports the type.
   virtual void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) = 0;
 
   virtual GemmAbilities abilities() const { return {.required_types = {DType::f32, DType::f64}}; }
 
-  /// The mode that the library is put in for the type.
+  /// The math mode that is set for the type.
   virtual std::string math_mode(DType /*dtype*/) const { return "default"; }
 
-  /// Up to `most` algorithms for the problem, the library's favourite first; none if it offers no
-  /// choice. Throws what enqueue does.
+  /// Returns up to `most` algorithms for the problem, best first, or none if the library offers no
+  /// choice. Throws as enqueue() does.
   virtual std::vector<AlgorithmRecord> list_algorithms(const GemmProblem& /*problem*/,
                                                        const GemmOperands& /*operands*/,
-                                                       int /*most*/) {
+                                                       int /*limit*/) {
     return {};
   }
-  /// One of those just listed, for as long as the calls are of that problem.
+  /// Selects one of the algorithms just listed. It applies until the problem changes.
   virtual void use_algorithm(const AlgorithmRecord& /*algorithm*/) {}
 
-  /// What the library does not promise about a problem that it takes; empty if it promises all.
+  /// Names what the library's documentation leaves undefined about the problem; empty if nothing.
   virtual std::string unpromised(const GemmProblem& /*problem*/) const { return ""; }
 
-  /// Nothing if the library does not check its arguments.
+  /// Returns nullopt if the library does not check its arguments.
   virtual std::optional<ArgumentContract> argument_contract() const { return std::nullopt; }
 };
 
@@ -84,12 +84,12 @@ class Tf32Fallback : public Unsupported {
                     "the library computes this problem in full f32, although TF32 was asked for") {}
 };
 
-/// One aligned product of the type, which every library that has the type takes.
+/// An aligned problem that every library that supports the type accepts.
 GemmProblem aligned_problem(DType dtype);
 
-/// Call this when `gemm` has thrown Unsupported for `problem`. Says why a healthy stack would not
-/// have refused it, or gives nothing if the refusal is allowed. It may run aligned_problem(), and
-/// so throw VendorError.
+/// Call this after `gemm` throws Unsupported for `problem`. Returns why a healthy stack would have
+/// accepted it, or nullopt if the refusal is allowed. May run aligned_problem(), and so throw
+/// VendorError.
 std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Stream& stream,
                                                const GemmProblem& problem,
                                                const Unsupported& refusal);

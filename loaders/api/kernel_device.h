@@ -14,7 +14,7 @@ namespace gpuvet {
 struct LaunchShape {
   std::array<unsigned, 3> grid{1, 1, 1};
   std::array<unsigned, 3> block{1, 1, 1};
-  unsigned shared_bytes = 0;  // Beyond the kernel's static ones.
+  unsigned shared_bytes = 0;  // Dynamic shared memory.
 };
 
 struct KernelArgument {
@@ -24,7 +24,7 @@ struct KernelArgument {
 
 struct KernelAttributes {
   int max_threads_per_block = 0;
-  int registers = 0;  // 0 on OpenCL, which does not say.
+  int registers = 0;  // 0 on OpenCL, which does not report it.
   int static_shared_bytes = 0;
   int local_bytes = 0;
 };
@@ -38,7 +38,7 @@ class Kernel : Immovable {
   /// CUDA refuses a launch with over 48 KiB of shared memory until this has allowed it.
   virtual void allow_shared_bytes(int dynamic_bytes) = 0;
 
-  /// How many such blocks fit a multiprocessor at once, if the driver can say.
+  /// The number of such blocks that fit on a multiprocessor, if the driver reports it.
   virtual std::optional<std::int64_t> resident_blocks(int threads,
                                                       std::size_t dynamic_bytes) const = 0;
 
@@ -67,35 +67,35 @@ class Module : Immovable {
   virtual Buffer global(const std::string& name) const = 0;
 };
 
-/// How small a partition may be: `finest` gives up thread-block clusters for smaller steps.
+/// The partition step size. `finest` gives up thread-block clusters to allow smaller steps.
 enum class Grain { clusters, finest };
 
-/// A device that runs code of our own.
+/// A device that can run gpuvet's own kernels.
 class CodeDevice : public Device {
  public:
-  /// Of a partition, the multiprocessors are those that it was granted.
+  /// For a partition, `multiprocessors` is the number that it was granted.
   virtual DeviceLimits limits() const = 0;
 
-  /// From a cubin, PTX or an AMD code object; on OpenCL, from source.
+  /// Loads a cubin, PTX or an AMD code object; on OpenCL, source text.
   virtual std::unique_ptr<Module> load_module(std::string image) = 0;
 };
 
-/// One with all of CUDA's driver API or HIP's. What it lacks throws Unsupported.
+/// A device with the full CUDA driver API or HIP API. A missing feature throws Unsupported.
 class KernelDevice : public CodeDevice {
  public:
-  /// For each thread. The driver may round a new limit up.
+  /// The stack size of each thread. The driver may round a new limit up.
   virtual std::size_t stack_bytes() const = 0;
   virtual void set_stack_bytes(std::size_t bytes) = 0;
 
-  /// Lets kernels reach the caller's memory, which must outlive the buffer.
+  /// Maps host memory for kernels to access. The memory must outlive the buffer.
   virtual Buffer map_host(std::span<std::byte> memory) = 0;
 
-  /// These do not wait. The stream or event is this device's.
+  /// Non-blocking queries. The stream or event must belong to this device.
   virtual bool is_idle(const Stream& stream) const = 0;
   virtual bool has_passed(const Event& event) const = 0;
 
-  /// Devices with at least `multiprocessors` each: `count` of them, or as many as fit. They come
-  /// from one split, since those of separate splits overlap. None of them is made current.
+  /// Splits the device into up to `count` partitions of at least `multiprocessors` each. Partitions
+  /// from separate calls overlap. None is made current.
   virtual std::vector<std::unique_ptr<KernelDevice>> partition(unsigned count,
                                                                unsigned multiprocessors,
                                                                Grain grain) = 0;

@@ -8,10 +8,10 @@
 
 namespace gpuvet {
 
-LinearLayer::LinearLayer(const GemmContext& engine, DType dtype, std::int64_t inputs,
+LinearLayer::LinearLayer(const GemmContext& context, DType dtype, std::int64_t inputs,
                          std::int64_t outputs)
-    : engine_(engine), dtype_(dtype), inputs_(inputs), outputs_(outputs) {
-  // With no inputs, the length of x would not tell the batch size.
+    : context_(context), dtype_(dtype), inputs_(inputs), outputs_(outputs) {
+  // With no inputs, the batch size could not be derived from the length of x.
   if (inputs < 1 || inputs > max_dimension || outputs < 0 || outputs > max_dimension) {
     throw std::invalid_argument(
         fmt::format("a layer cannot have {} inputs and {} outputs", inputs, outputs));
@@ -27,9 +27,9 @@ void LinearLayer::set_weights(std::span<const std::byte> weights, Layout layout)
   }
   const std::uint64_t contents = hash(weights);
   if (!weights_ || contents != weights_hash_) {
-    Buffer resident = engine_.device().allocate(weights.size());
-    engine_.stream().upload(weights, resident);
-    engine_.stream().synchronize();
+    Buffer resident = context_.device().allocate(weights.size());
+    context_.stream().upload(weights, resident);
+    context_.stream().synchronize();
     weights_ = std::move(resident);
     weights_hash_ = contents;
   }
@@ -43,7 +43,7 @@ std::vector<std::byte> LinearLayer::forward(std::span<const std::byte> x) {
   }
   if (x.size() % (inputs_ * element) != 0) {
     throw std::invalid_argument(
-        fmt::format("x has {} bytes, which is no whole number of vectors of {} elements of {}",
+        fmt::format("x has {} bytes, which is not a whole number of vectors of {} elements of {}",
                     x.size(), inputs_, name_of(dtype_)));
   }
   const auto batch = static_cast<std::int64_t>(x.size() / (inputs_ * element));
@@ -56,13 +56,13 @@ std::vector<std::byte> LinearLayer::forward(std::span<const std::byte> x) {
       with_storage({.dtype = dtype_,
                     .transpose_a = layout_ == Layout::row_major ? Transpose::yes : Transpose::no,
                     .shape = {outputs_, batch, inputs_}});
-  Buffer inputs = engine_.device().allocate(x.size());
-  Buffer outputs = engine_.device().allocate(y.size());
-  Stream& stream = engine_.stream();
+  Buffer inputs = context_.device().allocate(x.size());
+  Buffer outputs = context_.device().allocate(y.size());
+  Stream& stream = context_.stream();
   const ScopedWait wait(stream);
   stream.upload(x, inputs);
-  stream.fill(outputs, poison_byte);  // Else recycled memory could pass for an answer.
-  engine_.gemm().enqueue(problem, {*weights_, inputs, outputs});
+  stream.fill(outputs, poison_byte);  // Otherwise stale memory could look like a result.
+  context_.gemm().enqueue(problem, {*weights_, inputs, outputs});
   stream.download(outputs, y);
   stream.synchronize();
   return y;

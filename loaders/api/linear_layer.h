@@ -8,14 +8,14 @@
 
 namespace gpuvet {
 
-/// y = W x as an inference runtime computes it: W stays on the device while batches of x pass by.
-/// A wrong size throws std::invalid_argument and changes nothing.
+/// Computes y = W x as an inference runtime does: W stays on the device across batches of x. A
+/// wrong size throws std::invalid_argument and changes nothing.
 class LinearLayer {
  public:
   /// W is `outputs` x `inputs`.
-  LinearLayer(const GemmContext& engine, DType dtype, std::int64_t inputs, std::int64_t outputs);
+  LinearLayer(const GemmContext& context, DType dtype, std::int64_t inputs, std::int64_t outputs);
 
-  /// Uploads W unless the device already has these values. It goes by contents, not by address,
+  /// Uploads W unless the device already has these values. It compares contents, not addresses,
   /// because callers both rewrite weights in place and move them.
   void set_weights(std::span<const std::byte> weights, Layout layout);
 
@@ -23,7 +23,7 @@ class LinearLayer {
   std::vector<std::byte> forward(std::span<const std::byte> x);
 
  private:
-  const GemmContext& engine_;
+  const GemmContext& context_;
   DType dtype_;
   std::int64_t inputs_;
   std::int64_t outputs_;

@@ -16,20 +16,20 @@ enum class LoadStep { open_library, initialise };
 /// Everything outside a loader that decides what it loads.
 struct LoadContext {
   Environment environment;
-  /// Where the target's own library must come from: a file or a folder. Empty to search.
+  /// The file or folder that the target's own library must come from. Empty to search.
   fs::path pin;
   DriverSettings drivers;
-  /// Hears of each step before it starts, so that a supervisor can name the one that never ended.
+  /// Called before each step, so that a supervisor can name the step that crashed or hung.
   std::function<void(LoadStep, const std::string& what)> announce = [](LoadStep,
                                                                        const std::string&) {};
-  /// Hears a diagnosis that stands even if the process dies while adding to it.
+  /// Receives a diagnostic to report if the process dies while gathering more detail.
   std::function<void(const Diagnostic&)> set_crash_hint = [](const Diagnostic&) {};
-  /// Hears of each of our own kernels that a device takes, on whichever thread loads it.
+  /// Called for each of gpuvet's kernels that a device loads, on the loading thread.
   std::function<void(const KernelRecord&)> report_kernel = [](const KernelRecord&) {};
-  /// Whether the pin is of the vendor's Lt library, and not of its BLAS.
+  /// True if `pin` names the vendor's Lt library rather than its BLAS.
   bool pins_lt = false;
 
-  /// For loading a library that the pin is not of.
+  /// A copy for loading the libraries that `pin` does not apply to.
   LoadContext without_pin() const {
     LoadContext context = *this;
     context.pin.clear();
@@ -38,13 +38,13 @@ struct LoadContext {
 
   bool simulated() const { return !value_of(environment, sim_root_variable).empty(); }
 
-  /// A path on the machine as discovery sees it: under `gpuvet sim`, the scenario's and no other.
+  /// Maps an absolute path into the simulated root under `gpuvet sim`; otherwise returns it as is.
   fs::path on_machine(const fs::path& absolute) const {
     return simulated() ? value_of(environment, sim_root_variable) / absolute.relative_path()
                        : absolute;
   }
 
-  /// Whether a path that a variable names is on that machine.
+  /// True if the path is inside the root that on_machine() uses.
   bool can_see(const fs::path& path) const {
     return resolved(path).string().starts_with((resolved(on_machine("/")) / "").string());
   }

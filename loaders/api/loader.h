@@ -11,7 +11,7 @@ namespace gpuvet {
 /// Loads a target once, however many threads ask.
 class Loader : Immovable {
  public:
-  /// Both must outlive this.
+  /// Both arguments must outlive the loader.
   Loader(const Target& target, const LoadContext& context) : target_(target), context_(context) {}
 
   /// Every caller gets the same backend, or the same LoadError or VendorError.
@@ -30,8 +30,8 @@ class Loader : Immovable {
     return *backend_;
   }
 
-  /// May be repeated. The files stay mapped, since vendors' libraries cannot be unloaded safely.
-  /// Precondition: nothing that the backend made is left.
+  /// Destroys the backend; safe to repeat. The files stay mapped, because vendor libraries cannot
+  /// be unloaded safely. Precondition: nothing that the backend created still exists.
   void release() {
     const std::lock_guard lock(mutex_);
     backend_.reset();

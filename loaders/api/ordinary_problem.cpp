@@ -20,7 +20,7 @@ std::array<Operand, 3> operands_of(const GemmProblem& p) {
   return {{{p.view_a(), input}, {p.view_b(), input}, {p.view_c(), output}}};
 }
 
-/// It starts on a vector's boundary, spans under 2 GiB, and its batch members lie apart.
+/// True if the operand is vector-aligned, spans under 2 GiB, and its batch does not overlap.
 bool has_plain_storage(const Operand& operand) {
   const auto& [view, element_bytes] = operand;
   return view.storage.offset * element_bytes % vector_bytes == 0 &&
@@ -32,7 +32,7 @@ bool has_plain_storage(const Operand& operand) {
 /// with n over 65,536 (release notes, 5541380).
 bool suits_8_bit_kernels(const GemmProblem& p) {
   const auto [m, n, k] = p.shape;
-  return is_tn(p) && has_aligned_lines(p, vector_bytes) && (m | n | k) % vector_bytes == 0 &&
+  return is_tn(p) && has_aligned_storage(p, vector_bytes) && (m | n | k) % vector_bytes == 0 &&
          p.batch == 1 && (p.dtype != DType::int8 || as_column_major(p).shape.n <= 65'536);
 }
 
@@ -43,7 +43,7 @@ bool is_tn(const GemmProblem& problem) {
   return is_transposed(p.transpose_a) && !is_transposed(p.transpose_b);
 }
 
-bool has_aligned_lines(const GemmProblem& problem, std::int64_t bytes) {
+bool has_aligned_storage(const GemmProblem& problem, std::int64_t bytes) {
   return std::ranges::all_of(operands_of(problem), [&](const Operand& operand) {
     const auto& [view, element_bytes] = operand;
     const std::int64_t stride = view.batch > 1 ? view.storage.batch_stride : 0;
@@ -63,7 +63,7 @@ bool has_huge_ld(const GemmProblem& problem) {
 }
 
 bool is_ordinary(const GemmProblem& problem, bool library_takes_any_alignment) {
-  // It covers the largest vocabularies, and needs at most 16,384 blocks along an axis of the grid.
+  // Covers the largest LLM vocabularies, and needs at most 16,384 blocks along a grid axis.
   constexpr std::int64_t largest_size = 1 << 18;
   const auto [m, n, k] = problem.shape;
   // cuBLAS 13.5 refuses some products with one row or column (CUDA 13.3 release notes).
@@ -75,7 +75,7 @@ bool is_ordinary(const GemmProblem& problem, bool library_takes_any_alignment) {
   if (format_of(input_of(problem.dtype)).bytes == 1) {
     return suits_8_bit_kernels(problem);
   }
-  return library_takes_any_alignment || has_aligned_lines(problem, vector_bytes);
+  return library_takes_any_alignment || has_aligned_storage(problem, vector_bytes);
 }
 
 }  // namespace gpuvet

@@ -1,23 +1,22 @@
 #pragma once
 
-// The limits within which a library that has a type must take a problem.
+// The limits within which a library must accept a problem in a type that it supports.
 
 #include "model/gemm_problem.h"
 
 namespace gpuvet {
 
-/// Whether the column-major form has A transposed and B not.
+/// True if the column-major form has A transposed and B not.
 bool is_tn(const GemmProblem& problem);
 
-/// Whether each row or column that lies together in memory starts and ends at a multiple of `bytes`
-/// from the start of its buffer.
-bool has_aligned_lines(const GemmProblem& problem, std::int64_t bytes);
+/// True if every contiguous row or column starts and ends at a multiple of `bytes` in its buffer.
+bool has_aligned_storage(const GemmProblem& problem, std::int64_t bytes);
 
-/// Whether a leading dimension may be too large for Tensile, which makes the kernels of rocBLAS and
+/// True if a leading dimension may be too large for Tensile, the kernel generator of rocBLAS and
 /// hipBLASLt.
 bool has_huge_ld(const GemmProblem& problem);
 
-/// Whether the problem is clear of every limit that a vendor documents or admits to.
+/// True if the problem is within every limit that a vendor documents or lists as a known issue.
 bool is_ordinary(const GemmProblem& problem, bool library_takes_any_alignment);
 
 }  // namespace gpuvet

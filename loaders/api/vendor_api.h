@@ -8,7 +8,7 @@
 
 namespace gpuvet {
 
-/// A report in the making. What it has been told survives a crash in the next call.
+/// Builds an ApiReport and publishes it after each step, so that a crash loses nothing.
 class Examination : Immovable {
  public:
   explicit Examination(std::function<void(const ApiReport&)> publish)
@@ -44,8 +44,8 @@ class Examination : Immovable {
   std::function<void(const ApiReport&)> publish_;
 };
 
-/// One library of a GPU stack, as `gpuvet doctor` looks at it. Examining opens no device, so it
-/// cannot collide with another process on a GPU that admits only one.
+/// One library that `gpuvet doctor` reports on. Examining it opens no device, so it also works on a
+/// GPU in exclusive mode that another process is using.
 struct VendorApi {
   std::string name;
   LibrarySpec spec;

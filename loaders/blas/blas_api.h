@@ -20,7 +20,7 @@ using NarrowGemmType = void(int layout, int op_a, int op_b, int m, int n, int k,
                             const std::uint16_t* a, int lda, const std::uint16_t* b, int ldb,
                             float beta, float* c, int ldc);
 
-/// It adds an offset to each element of A, B and C.
+/// MKL's int8 GEMM, which adds an offset to each element of A, B and C.
 using Int8GemmType = void(int layout, int op_a, int op_b, int offset_kind, int m, int n, int k,
                           float alpha, const void* a, int lda, char offset_a, const void* b,
                           int ldb, char offset_b, float beta, std::int32_t* c, int ldc,

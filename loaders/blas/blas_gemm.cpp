@@ -31,18 +31,18 @@ void throw_if_xerbla_called() {
   }
 }
 
-/// Calls `call` with the arguments that start a CBLAS function, and those of each member.
-void for_each_member(const GemmProblem& p, const GemmOperands& operands, auto call) {
+/// Calls `call` once for each batch index, with the CBLAS layout, transposes and arguments.
+void for_each_in_batch(const GemmProblem& p, const GemmOperands& operands, auto call) {
   const int layout = p.layout == Layout::row_major ? CblasApi::row_major : CblasApi::column_major;
-  for (std::int64_t member = 0; member < p.batch; ++member) {
+  for (std::int64_t batch_index = 0; batch_index < p.batch; ++batch_index) {
     call(layout, operation_of<CblasApi>(p.transpose_a), operation_of<CblasApi>(p.transpose_b),
-         GemmArguments(p, operands, member));
+         GemmArguments(p, operands, batch_index));
   }
 }
 
 template <class Scalar>
 void call_cblas(const auto& gemm, const GemmProblem& p, const GemmOperands& operands) {
-  for_each_member(p, operands, [&](int layout, int op_a, int op_b, const GemmArguments& x) {
+  for_each_in_batch(p, operands, [&](int layout, int op_a, int op_b, const GemmArguments& x) {
     gemm(layout, op_a, op_b, x.m, x.n, x.k, static_cast<Scalar>(p.alpha), x.a, x.lda, x.b, x.ldb,
          static_cast<Scalar>(p.beta), x.c, x.ldc);
   });
@@ -67,8 +67,8 @@ void call_fortran(const auto& gemm, const GemmProblem& problem, const GemmOperan
   in_column_major(problem, operands, [&](const GemmProblem& p, const GemmOperands& o) {
     const char op_a = name_of(p.transpose_a).front();
     const char op_b = name_of(p.transpose_b).front();
-    for (std::int64_t member = 0; member < p.batch; ++member) {
-      GemmArguments x(p, o, member);
+    for (std::int64_t batch_index = 0; batch_index < p.batch; ++batch_index) {
+      GemmArguments x(p, o, batch_index);
       gemm(&op_a, &op_b, &x.m, &x.n, &x.k, x.alpha.address(), x.a, &x.lda, x.b, &x.ldb,
            x.beta.address(), x.c, &x.ldc, 1, 1);
     }
@@ -112,7 +112,7 @@ class BlasGemm final : public Gemm {
   }
 
  private:
-  /// A library that is bound to its own XERBLA refuses where we cannot see it.
+  /// False if the library binds to its own XERBLA, so that its argument errors are invisible to us.
   bool calls_our_xerbla() const {
     std::array<float, 4> scratch{};
     Buffer buffer({scratch.data(), [](void* /*not owned*/) {}}, sizeof scratch);
@@ -148,10 +148,11 @@ class BlasGemm final : public Gemm {
   }
 
   void call_int8(GemmProblem p, const GemmOperands& operands) const {
-    for (Transpose* transpose : {&p.transpose_a, &p.transpose_b}) {  // It has no conjugate.
+    for (Transpose* transpose :
+         {&p.transpose_a, &p.transpose_b}) {  // The int8 GEMM rejects conjugate.
       *transpose = is_transposed(*transpose) ? Transpose::yes : Transpose::no;
     }
-    for_each_member(p, operands, [&](int layout, int op_a, int op_b, const GemmArguments& x) {
+    for_each_in_batch(p, operands, [&](int layout, int op_a, int op_b, const GemmArguments& x) {
       const std::int32_t no_offset = 0;
       narrow_.int8(layout, op_a, op_b, NarrowApi::one_offset, x.m, x.n, x.k,
                    static_cast<float>(p.alpha), x.a, x.lda, 0, x.b, x.ldb, 0,

@@ -12,10 +12,10 @@ namespace gpuvet {
 namespace blas {
 namespace {
 
-/// NumPy's build of OpenBLAS has 64-bit integers, and says so in every name.
+/// NumPy's OpenBLAS uses 64-bit integers, and its symbols have a 64_ suffix.
 constexpr const char* numpy_marker = "scipy_openblas_get_config64_";
 
-/// What a library says of itself.
+/// What a BLAS reports about itself.
 struct Identity {
   const void* code = nullptr;  // An address in the library that does the work.
   std::string name;
@@ -72,8 +72,8 @@ Identity identify(const FlexiBlasApi& api) {
           "back end " + field_text(backend)};
 }
 
-/// For a library that does not say. The count is 2 in its low half and negative as a whole, so an
-/// LP64 library finds the second element and an ILP64 one returns at once, with no error.
+/// Detects ILP64 in a library that does not report it. `count` is 2 in its low half and negative as
+/// a whole, so an LP64 library finds the second element and an ILP64 one returns 0 with no error.
 bool reads_64_bit_integers(const SharedLibrary& library) {
   constexpr std::int64_t count = 2 - (std::int64_t{1} << 32);
   constexpr std::int64_t step = 1;
@@ -101,26 +101,28 @@ std::optional<Identity> identify(const SharedLibrary& library) {
   return std::nullopt;
 }
 
-/// The library, and the one behind it if it is only a front, as a distribution's libblas can be.
+/// Describes the library and, if it only forwards calls (as a system libblas may), the one behind
+/// it.
 std::vector<LibraryInfo> describe(const Library& library, const LoadContext& context) {
   context.announce(LoadStep::initialise, "asking the library for its version");
   const std::optional<Identity> identity = identify(library.file);
   if ((identity && identity->has_64_bit_integers) || library.file.symbol(numpy_marker) != nullptr ||
       reads_64_bit_integers(library.file)) {
-    throw LoadError(library.blame({diagnostic_code::wrong_integer_size,
-                                   fmt::format("{} takes 64-bit integers", library.info.path),
-                                   "use the usual build, with 32-bit integers (LP64)"}));
+    throw LoadError(
+        library.with_attempts({diagnostic_code::wrong_integer_size,
+                               fmt::format("{} takes 64-bit integers", library.info.path),
+                               "use the usual build, with 32-bit integers (LP64)"}));
   }
   if (!identity) {
     return {with_fingerprint(library.info)};
   }
-  LibraryInfo worker{identity->name, identity->version, mapped_file_of(identity->code),
-                     library.info.origin, identity->build};
-  if (worker.path == library.info.path) {
-    worker.attempts = library.info.attempts;
-    return {worker};
+  LibraryInfo implementation{identity->name, identity->version, mapped_file_of(identity->code),
+                             library.info.origin, identity->build};
+  if (implementation.path == library.info.path) {
+    implementation.attempts = library.info.attempts;
+    return {implementation};
   }
-  return {library.info, worker};
+  return {library.info, implementation};
 }
 
 class BlasBackend final : public HostBackend {
@@ -136,7 +138,7 @@ class BlasBackend final : public HostBackend {
   SharedLibrary library_;
 };
 
-/// `own_symbols` keep another vendor's library from being vetted under this one's name.
+/// Requiring `own_symbols` prevents another vendor's library from being tested under this name.
 Target make_target(std::string name, LibrarySpec spec, const std::vector<std::string>& own_symbols,
                    std::vector<std::string> variable_prefixes) {
   spec.interfaces = {required_symbols<CblasApi>(), required_symbols<FortranApi>()};

@@ -32,7 +32,7 @@ struct Function;
 
 template <class Result, class... Parameters>
 struct Function<Result(Parameters...)> : Symbol {
-  /// Precondition: bound, which for an optional function the caller must ask.
+  /// Precondition: the function is bound. The caller must check an optional one.
   Result operator()(Parameters... arguments) const {
     const auto function = reinterpret_cast<Result (*)(Parameters...)>(address);
     if (call_watcher == nullptr) [[likely]] {
@@ -66,7 +66,7 @@ struct Function<Result(Parameters...)> : Symbol {
   }
 #define GPUVET_CONSTANTS(table) table(GPUVET_CONSTANT_MEMBER)
 
-/// The names of the functions with this need that are not bound.
+/// Returns the names of the unbound functions that have this `need`.
 template <class Api>
 std::vector<std::string> absent_symbols(Api api, Need need) {
   std::vector<std::string> names;
@@ -108,7 +108,7 @@ void checked(const Api& api, const Function<int(Parameters...)>& function,
   }
 }
 
-/// The same for a destructor, which notes a failure and carries on.
+/// Like checked(), for destructors: records a failure instead of throwing.
 template <class Api, class... Parameters>
 void release(const Api& api, const Function<int(Parameters...)>& function,
              std::type_identity_t<Parameters>... arguments) noexcept {
@@ -119,7 +119,7 @@ void release(const Api& api, const Function<int(Parameters...)>& function,
   }
 }
 
-/// checked(), for a function that answers through its first argument.
+/// Like checked(), for a function that returns its result through its first argument.
 template <class Api, class Answer, class... Parameters>
 Answer ask(const Api& api, const Function<int(Answer*, Parameters...)>& function,
            std::type_identity_t<Parameters>... arguments) {
@@ -136,20 +136,20 @@ std::optional<Value> try_query(const Function<int(Parameters...)>& function, aut
   return function && function(arguments..., &value) == 0 ? std::optional(value) : std::nullopt;
 }
 
-/// Takes over a handle. The table must outlive it.
+/// Takes ownership of a handle. The table must outlive the result.
 template <class Api>
 Resource own(const Api& api, void* handle, const Function<int(void*)>& destroy) {
   return {handle, [&api, destroy](void* owned) { release(api, destroy, owned); }};
 }
 
-/// Precondition for calling an optional function: throws Unsupported if it is absent.
+/// Call this before an optional function. Throws NotApplicable if the function is absent.
 inline void require_function(const Symbol& function) {
   if (!function) {
     throw NotApplicable(std::string("the library has no ") + function.name);
   }
 }
 
-/// For the vendors' functions that return a C string, or null.
+/// Converts a vendor's C string, which may be null.
 inline std::string text_or_empty(const char* text) {
   return text == nullptr ? "" : text;
 }

@@ -10,7 +10,7 @@
 
 namespace gpuvet {
 
-/// An argument or a result, as far as it means anything outside the process.
+/// An argument or result in a form that can be logged. Addresses are not kept.
 struct CallValue {
   enum class Kind { number, output, null, other };
 
@@ -27,7 +27,7 @@ CallValue call_value(T value) {
     if (value == nullptr) {
       return {CallValue::Kind::null};
     }
-    // No table has a pointer to such a number on a device.
+    // Safe to read: no API table takes a device pointer to an integer.
     if constexpr (std::is_integral_v<Pointee> && !std::is_same_v<std::remove_cv_t<Pointee>, char>) {
       return {CallValue::Kind::output, static_cast<std::int64_t>(*value)};
     }
@@ -35,7 +35,7 @@ CallValue call_value(T value) {
   return {};
 }
 
-/// Hears of each call through an API table, on the thread that makes it.
+/// Observes each call made through an API table, on the calling thread.
 class CallWatcher : Immovable {
  public:
   virtual ~CallWatcher() = default;
@@ -48,7 +48,7 @@ class CallWatcher : Immovable {
 /// Null while calls are timed. Set only while no other thread makes calls.
 inline CallWatcher* call_watcher = nullptr;
 
-/// A destructor cannot throw, so its failed calls are kept for whoever judges the run.
+/// Destructors cannot throw, so their failed calls are recorded here for the worker to report.
 void note_failed_release(const std::string& message) noexcept;
 std::vector<std::string> take_failed_releases();
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Wording shared by the vendors' descriptions of their devices.
+// Helpers that describe a device in the same format for every vendor.
 
 #include <algorithm>
 #include <array>
@@ -21,7 +21,7 @@ inline std::string field_text(std::span<const char> field) {
   return {field.begin(), std::ranges::find(field, '\0')};
 }
 
-/// In the usual 8-4-4-4-12 form.
+/// Formats a UUID in the 8-4-4-4-12 form.
 inline std::string format_uuid(const std::array<unsigned char, 16>& bytes) {
   const auto hex = [&](int at, int count) {
     return fmt::join(std::span(bytes).subspan(at, count), "");
@@ -30,12 +30,12 @@ inline std::string format_uuid(const std::array<unsigned char, 16>& bytes) {
                      hex(8, 2), hex(10, 6));
 }
 
-/// Such as "0000:c1:00". Without the function, in which the partitions of one GPU differ.
+/// Such as "0000:c1:00". Omits the PCI function, which differs between partitions of one GPU.
 inline std::string format_pci_address(int domain, int bus, int device) {
   return fmt::format("{:04x}:{:02x}:{:02x}", domain, bus, device);
 }
 
-/// As format_pci_address gives it; empty if the driver does not say.
+/// Returns the address in format_pci_address's form; empty if the driver does not report it.
 template <class Api>
 std::string pci_address_of(const Api& api, int device) {
   std::array<int, 3> parts{Api::pci_domain, Api::pci_bus, Api::pci_device};

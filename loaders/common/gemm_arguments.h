@@ -6,9 +6,9 @@
 
 namespace gpuvet {
 
-/// A problem's arguments in the C types that libraries take, where handles are addresses.
+/// A problem's arguments as the C types that libraries take. Buffer handles must be addresses.
 struct GemmArguments {
-  GemmArguments(const GemmProblem& p, const GemmOperands& operands, std::int64_t member = 0)
+  GemmArguments(const GemmProblem& p, const GemmOperands& operands, std::int64_t batch_index = 0)
       : problem(p),
         m(static_cast<int>(p.shape.m)),
         n(static_cast<int>(p.shape.n)),
@@ -17,9 +17,9 @@ struct GemmArguments {
         lda(static_cast<int>(p.a.ld)),
         ldb(static_cast<int>(p.b.ld)),
         ldc(static_cast<int>(p.c.ld)),
-        a(address(operands.a, p.a, input_of(p.dtype), member)),
-        b(address(operands.b, p.b, input_of(p.dtype), member)),
-        c(address(operands.c, p.c, output_of(p.dtype), member)),
+        a(address(operands.a, p.a, input_of(p.dtype), batch_index)),
+        b(address(operands.b, p.b, input_of(p.dtype), batch_index)),
+        c(address(operands.c, p.c, output_of(p.dtype), batch_index)),
         alpha(p.dtype, p.alpha),
         beta(p.dtype, p.beta) {}
 
@@ -59,13 +59,13 @@ struct GemmArguments {
 
  private:
   static Address address(const Buffer& buffer, const Storage& storage, Number number,
-                         std::int64_t member) {
+                         std::int64_t batch_index) {
     return {static_cast<std::byte*>(buffer.handle()) +
-            (storage.offset + member * storage.batch_stride) * format_of(number).bytes};
+            (storage.offset + batch_index * storage.batch_stride) * format_of(number).bytes};
   }
 };
 
-/// Api's constant for a transpose, in either case.
+/// Returns Api's constant for a transpose of either letter case.
 template <class Api>
 int operation_of(Transpose transpose) {
   return upper_case(transpose) == Transpose::conjugate ? Api::conjugate
@@ -73,7 +73,7 @@ int operation_of(Transpose transpose) {
                                                        : Api::no_transpose;
 }
 
-/// Api's constant for an element's type.
+/// Returns Api's constant for an element type.
 template <class Api>
 int type_code_of(Number number) {
   switch (number) {

@@ -5,8 +5,8 @@
 
 namespace gpuvet {
 
-/// What cuBLAS and rocBLAS share. Their tables give like functions the same member names.
-/// One handle serves one stream, which both vendors ask for where results must repeat.
+/// The code that cuBLAS and rocBLAS share; their API tables use the same member names. Each stream
+/// has its own handle, as both vendors require for reproducible results.
 template <class Api>
 class HandleGemm : public Gemm {
  public:
@@ -53,7 +53,7 @@ class HandleGemm : public Gemm {
   void* handle() const { return handle_.get(); }
   bool has_any_type() const { return api_.gemm_any && api_.gemm_any_strided_batched; }
 
-  /// Whether the library declines the problem with this status, rather than fails.
+  /// True if the status means that the library declines the problem, rather than that it failed.
   virtual bool is_refusal(int status, const GemmProblem& problem) const {
     return !is_classic(problem.dtype) && Api::declines(status);
   }
@@ -71,7 +71,7 @@ class HandleGemm : public Gemm {
   }
 
  private:
-  /// 0 is the default.
+  /// Returns the library's math mode for the type; 0 is the default mode.
   virtual int math_mode_for(DType dtype) const = 0;
   virtual void set_math_mode(int mode) = 0;
   virtual void call_for_any_type(GemmArguments& arguments) = 0;

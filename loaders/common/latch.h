@@ -8,23 +8,23 @@
 
 namespace gpuvet {
 
-/// Where a driver's thread waits for ours, but not for ever.
+/// Blocks a driver's thread until open() is called or a timeout passes.
 class Latch {
  public:
   void close(Seconds timeout) {
     const std::lock_guard lock(mutex_);
-    patience_ = timeout;
+    timeout_ = timeout;
     is_open_ = false;
   }
 
-  /// Opens it itself if nobody does in time.
+  /// Waits until the latch is open. On timeout, opens it.
   void wait() {
     std::unique_lock lock(mutex_);
-    opened_.wait_for(lock, patience_, [this] { return is_open_; });
+    opened_.wait_for(lock, timeout_, [this] { return is_open_; });
     is_open_ = true;
   }
 
-  /// False if it was open already.
+  /// Returns false if the latch was already open.
   bool open() {
     const std::lock_guard lock(mutex_);
     opened_.notify_all();
@@ -34,7 +34,7 @@ class Latch {
  private:
   std::mutex mutex_;
   std::condition_variable opened_;
-  Seconds patience_{};
+  Seconds timeout_{};
   bool is_open_ = true;
 };
 

@@ -8,7 +8,7 @@
 
 namespace gpuvet {
 
-/// Both vendors may use this much, which is more than either recommends.
+/// The workspace limit for both vendors. It is more than either recommends.
 inline constexpr std::uint64_t lt_workspace_limit = 128 << 20;
 
 /// What cuBLASLt and hipBLASLt share. It keeps the descriptors and the algorithms of the latest
@@ -18,7 +18,7 @@ template <class Api>
 class LtGemm : public Gemm {
  public:
   using Suggestion = typename Api::Suggestion;
-  /// Of the addresses of A, B and C, in bytes.
+  /// The alignments of A, B and C, in bytes.
   using Alignments = std::array<std::uint32_t, 3>;
 
   void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) final {
@@ -42,9 +42,9 @@ class LtGemm : public Gemm {
   }
 
   std::vector<AlgorithmRecord> list_algorithms(const GemmProblem& problem,
-                                               const GemmOperands& operands, int most) final {
+                                               const GemmOperands& operands, int limit) final {
     in_column_major(problem, operands, [&](const GemmProblem& p, const GemmOperands& o) {
-      make_plan(GemmArguments(p, o), most);
+      make_plan(GemmArguments(p, o), limit);
     });
     std::vector<AlgorithmRecord> records;
     for (const Suggestion& suggestion : plan_->suggestions) {
@@ -83,7 +83,7 @@ class LtGemm : public Gemm {
 
   const Api& api() const { return api_; }
 
-  /// The library insists on the size of each attribute's own type.
+  /// Sets an attribute. The library requires the exact size of the attribute's type.
   template <class Value>
   void set(const Function<LtSetAttribute>& setter, const Resource& descriptor, int attribute,
            std::type_identity_t<Value> value) const {
@@ -104,11 +104,11 @@ class LtGemm : public Gemm {
 
   virtual int type_code(Number number) const = 0;
   virtual std::string name_of_algorithm(const Suggestion& suggestion) const = 0;
-  /// Keeps the heuristic from suggesting what would not suit. It may throw NotApplicable.
+  /// Adds the problem's constraints to the heuristic's preferences. May throw NotApplicable.
   virtual void restrict(const Resource& /*preference*/, const GemmProblem& /*problem*/,
                         const Alignments& /*alignments*/) const {}
 
-  /// All that the choice of an algorithm may depend on.
+  /// Everything that the choice of an algorithm may depend on.
   static Key key_of(const GemmArguments& x) {
     const auto alignment = [](GemmArguments::Address address) {
       const std::uintptr_t bits = reinterpret_cast<std::uintptr_t>(address.value) | 256;
@@ -130,7 +130,7 @@ class LtGemm : public Gemm {
     }
   }
 
-  void make_plan(const GemmArguments& x, int most) {
+  void make_plan(const GemmArguments& x, int limit) {
     const GemmProblem& p = x.problem;
     plan_.reset();
     if (p.flops() == 0) {
@@ -141,7 +141,7 @@ class LtGemm : public Gemm {
               {describe_matrix(p.view_a(), input_of(p.dtype)),
                describe_matrix(p.view_b(), right_input_of(p.dtype)),
                describe_matrix(p.view_c(), output_of(p.dtype))}};
-    plan.suggestions = suggest(plan, most);
+    plan.suggestions = suggest(plan, limit);
     reserve_workspace(
         std::ranges::max(plan.suggestions, {}, &Suggestion::workspace_bytes).workspace_bytes);
     plan_ = std::move(plan);
@@ -152,7 +152,7 @@ class LtGemm : public Gemm {
     Resource operation =
         own(api_, ask(api_, api_.create_operation, compute, type_code(accumulator_of(p.dtype))),
             api_.destroy_operation);
-    // Of real numbers the conjugate is the transpose, which alone has FP8 kernels.
+    // For real numbers, conjugate equals transpose, and only transpose has FP8 kernels.
     for (const auto& [attribute, transpose] :
          {std::pair{Api::transpose_of_a, p.transpose_a}, {Api::transpose_of_b, p.transpose_b}}) {
       set<std::int32_t>(api_.set_operation, operation, attribute,
@@ -177,22 +177,22 @@ class LtGemm : public Gemm {
     return layout;
   }
 
-  std::vector<Suggestion> suggest(const Plan& plan, int most) const {
+  std::vector<Suggestion> suggest(const Plan& plan, int limit) const {
     const Resource preference =
         own(api_, ask(api_, api_.create_preference), api_.destroy_preference);
     set<std::uint64_t>(api_.set_preference, preference, Api::workspace_limit, lt_workspace_limit);
     restrict(preference, plan.key.first, plan.key.second);
 
-    std::vector<Suggestion> suggestions(most);
+    std::vector<Suggestion> suggestions(limit);
     int found = 0;
     const auto& [a, b, c] = plan.layouts;
     const int status =
         api_.heuristic(handle_.get(), plan.operation.get(), a.get(), b.get(), c.get(), c.get(),
-                       preference.get(), most, suggestions.data(), &found);
-    // Both libraries also call a combination that they lack an invalid value.
+                       preference.get(), limit, suggestions.data(), &found);
+    // Both libraries also report an unsupported combination as an invalid value.
     const bool declined = Api::declines(status) || status == Api::invalid_value;
     check(api_.heuristic, declined ? 0 : status);
-    suggestions.resize(declined ? 0 : std::clamp(found, 0, most));
+    suggestions.resize(declined ? 0 : std::clamp(found, 0, limit));
     std::erase_if(suggestions, [](const Suggestion& one) { return one.status != 0; });
     if (suggestions.empty()) {
       throw Unsupported(SkipReason::declined,
@@ -209,7 +209,7 @@ class LtGemm : public Gemm {
     }
   }
 
-  /// A scale is read when the kernel runs, so each value has a place of its own.
+  /// A scale is read when the kernel runs, so each value gets its own device buffer.
   void* on_device(double scale) {
     const auto value = static_cast<float>(scale);
     if (!scales_.contains(value)) {
@@ -237,7 +237,7 @@ class LtGemm : public Gemm {
   std::map<float, Buffer> scales_;
   std::optional<Buffer> workspace_;
   std::optional<Plan> plan_;
-  std::optional<ScopedWait> final_wait_;  // Once it has memory that queued work may use.
+  std::optional<ScopedWait> final_wait_;  // Set once a buffer exists that queued work may use.
 };
 
 }  // namespace gpuvet

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the tables of cuBLASLt and hipBLASLt share. They give like functions the same member names.
+// Types shared by the API tables of cuBLASLt and hipBLASLt.
 
 #include <array>
 #include <cstddef>
@@ -8,7 +8,7 @@
 
 namespace gpuvet {
 
-/// What the heuristic says of one algorithm, which is opaque and of the vendor's own size.
+/// One heuristic result. The algorithm is opaque, and its size depends on the vendor.
 template <std::size_t AlgorithmWords>
 struct LtSuggestion {
   using Algorithm = std::array<std::uint64_t, AlgorithmWords>;

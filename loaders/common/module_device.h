@@ -9,7 +9,7 @@
 
 namespace gpuvet {
 
-/// Unknown if the driver does not answer, or answers 0 as some do for what they do not know.
+/// Returns nullopt if the query fails or gives 0, which some drivers use for "unknown".
 template <class Api>
 std::optional<std::int64_t> attribute_of(const Api& api, int attribute, int device) {
   int value = 0;
@@ -18,7 +18,7 @@ std::optional<std::int64_t> attribute_of(const Api& api, int attribute, int devi
              : std::nullopt;
 }
 
-/// The limits that both vendors report truly.
+/// The limits that both vendors report correctly.
 template <class Api>
 DeviceLimits common_limits(const Api& api, int device) {
   const auto limit = [&](int attribute) { return attribute_of(api, attribute, device); };
@@ -47,7 +47,7 @@ class VendorKernel final : public Kernel {
   }
 
   void allow_shared_bytes([[maybe_unused]] int dynamic_bytes) override {
-    if constexpr (requires { api_.set_function_attribute; }) {  // HIP allows all from the start.
+    if constexpr (requires { api_.set_function_attribute; }) {  // HIP needs no opt-in.
       checked(api_, api_.set_function_attribute, function_, Api::function_dynamic_shared_bytes,
               dynamic_bytes);
     }
@@ -80,7 +80,7 @@ class VendorKernel final : public Kernel {
 template <class Api>
 class VendorModule final : public Module {
  public:
-  /// `load` takes the image's address and gives the module's handle.
+  /// `load` takes the image's address and returns the module handle.
   VendorModule(const Api& api, std::string image, const auto& load)
       : api_(api),
         image_(std::move(image)),

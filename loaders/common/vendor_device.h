@@ -1,6 +1,6 @@
 #pragma once
 
-// Device over the CUDA runtime, the CUDA driver or HIP. Their tables give like functions the same
+// Implements Device on the CUDA runtime, the CUDA driver or HIP, whose API tables use the same
 // member names.
 
 #include "loaders/api/device.h"
@@ -68,7 +68,7 @@ class VendorStream final : public Stream {
     if (api_.launch_host_function(stream_, wait, &latch_) == 0) {
       return true;
     }
-    // It may be exported and not implemented. A dead context shows in the next call.
+    // The function may be exported but unimplemented. A dead context will fail the next call.
     if constexpr (RuntimeStyle<Api>) {
       api_.take_last_error();
     }
@@ -127,7 +127,7 @@ class VendorDevice : public Interface {
       try {
         return std::make_unique<VendorEvent<Api>>(api_, Api::event_for_timing);
       } catch (const VendorError& error) {
-        if (error.status() != Api::invalid_value) {  // Which is how HIP 5.2 refuses the flag.
+        if (error.status() != Api::invalid_value) {  // HIP 5.2 rejects the flag this way.
           throw;
         }
         forget_errors();

@@ -1,4 +1,4 @@
-#include "loaders/cuda/driver_problems.h"
+#include "loaders/cuda/driver_diagnostics.h"
 #include "loaders/cuda/nvml.h"
 #include "loaders/cuda/platform.h"
 #include "loaders/cuda/specs.h"
@@ -7,7 +7,7 @@
 namespace gpuvet::cuda {
 namespace {
 
-/// A toolkit is worth showing even where the driver is missing or broken.
+/// Returns 0 if the driver is missing or broken, so that the toolkit is still reported.
 int driver_version_if_any(const LoadContext& context) {
   LoadContext quiet = context;
   quiet.set_crash_hint = [](const Diagnostic&) {};
@@ -23,7 +23,7 @@ void examine_driver(const LoadContext& context, Examination& examination) {
   Driver driver(context);
   examination.found(driver);
   const int count = driver.start();
-  examination.found(driver);  // Which now knows its loading mode.
+  examination.found(driver);  // Now with its module loading mode.
   context.announce(LoadStep::initialise, "describing the devices");
   examination.found_devices(count, [&](int index) { return driver.describe_device(index); });
 }
@@ -48,17 +48,17 @@ void examine_runtime(const LoadContext& context, Examination& examination) {
 template <auto load>
 void examine_blas(const LoadContext& context, Examination& examination) {
   const int driver_version = driver_version_if_any(context);
-  const std::vector<Copy> runtimes = find_runtimes(context, driver_version);
+  const std::vector<LibraryCopy> runtimes = find_runtimes(context, driver_version);
   examination.found(load(context, driver_version,
-                         runtimes.empty() ? std::nullopt : std::optional<Place>(runtimes[0])));
+                         runtimes.empty() ? std::nullopt : std::optional<Location>(runtimes[0])));
 }
 
 /// PyTorch loads its wheel's cuBLAS, even where another copy wins the search.
 void examine_cublas(const LoadContext& context, Examination& examination) {
   examine_blas<load_cublas>(context, examination);
-  for (const Copy& copy : find_copies(cublas_spec(), context)) {
-    if (const std::optional<Diagnostic> problem = check_wheel_pairing(copy.path, context)) {
-      throw LoadError(*problem);
+  for (const LibraryCopy& copy : find_copies(cublas_spec(), context)) {
+    if (const std::optional<Diagnostic> diagnostic = check_wheel_pairing(copy.path, context)) {
+      throw LoadError(*diagnostic);
     }
   }
 }

@@ -2,7 +2,7 @@
 
 #include "core/text/text.h"
 #include "loaders/common/vendor_device.h"
-#include "loaders/cuda/driver_problems.h"
+#include "loaders/cuda/driver_diagnostics.h"
 #include "loaders/cuda/nvml.h"
 #include "loaders/cuda/platform.h"
 #include "loaders/cuda/specs.h"
@@ -108,11 +108,11 @@ class RuntimeBackend final : public CudaBackend {
         version_less(info.version, "13")) {
       return std::nullopt;
     }
-    return blas_->blame(
+    return blas_->with_attempts(
         {diagnostic_code::no_kernels_for_arch,
          fmt::format("{} {} has no kernels for {}, only for sm_75 and later", info.name,
                      info.version, device.architecture),
-         fmt::format("name a toolkit of CUDA 12: --target {}@FOLDER", to_lower(info.name))});
+         fmt::format("use a CUDA 12 toolkit: --target {}@FOLDER", to_lower(info.name))});
   }
 
  private:

@@ -5,11 +5,11 @@
 namespace gpuvet::cuda {
 namespace {
 
-/// A breach of the manual's rule may fault instead of giving a status.
+/// Breaking this rule of the manual may cause a memory fault rather than an error status.
 void require_int8_alignment(const GemmProblem& problem) {
   for (const Storage& storage : {problem.a, problem.b}) {
     if ((storage.offset | storage.ld | (problem.batched ? storage.batch_stride : 0)) % 4 != 0) {
-      throw NotApplicable("cuBLAS takes int8 only in lines that are aligned to 4 bytes");
+      throw NotApplicable("cuBLAS takes int8 only in rows or columns that are aligned to 4 bytes");
     }
   }
 }
@@ -39,10 +39,10 @@ class CublasGemm final : public HandleGemm<CublasApi> {
   }
 
  private:
-  // By default it may keep the partial sums of a split k in a narrow C's type.
+  // By default, cuBLAS may keep split-k partial sums in C's narrower type.
   int math_mode_for(DType dtype) const override {
     return dtype == DType::tf32                        ? CublasApi::tf32_math
-           : output_of(dtype) != accumulator_of(dtype) ? CublasApi::no_reduced_precision_sums
+           : output_of(dtype) != accumulator_of(dtype) ? CublasApi::no_reduced_precision_reduction
                                                        : 0;
   }
 

@@ -9,10 +9,10 @@
 namespace gpuvet::cuda {
 namespace {
 
-/// The manual's rules for 8-bit inputs, under cublasLtMatmul(). The heuristic should refuse a
-/// breach, but has let some through to wrong answers (pytorch/pytorch#107671).
+/// The cublasLtMatmul() rules for 8-bit inputs. The heuristic should reject a violation, but has
+/// let some through with wrong results (pytorch/pytorch#107671).
 void require_8_bit_alignment(const GemmProblem& p, std::uint32_t address_alignment) {
-  if (is_fp8(p.dtype) && (address_alignment < 16 || !has_aligned_lines(p, 16))) {
+  if (is_fp8(p.dtype) && (address_alignment < 16 || !has_aligned_storage(p, 16))) {
     throw NotApplicable("cuBLASLt takes FP8 only in rows or columns that are aligned to 16 bytes");
   }
   if (p.dtype != DType::int8) {
@@ -69,8 +69,8 @@ class CublasLtGemm final : public LtGemm<CublasLtApi> {
                        part(CublasLtApi::algorithm_splits));
   }
 
-  // Unless told, it takes every address to be aligned to 256 bytes, and may keep the partial sums
-  // of a split k in a narrow C's type.
+  // By default, cuBLASLt assumes 256-byte alignment, and may keep split-k partial sums in C's
+  // narrower type.
   void restrict(const Resource& preference, const GemmProblem& problem,
                 const Alignments& alignments) const override {
     const auto [a, b, c] = alignments;

@@ -26,8 +26,8 @@ std::vector<fs::path> numbered_nodes(const LoadContext& context) {
   return nodes;
 }
 
-/// WSL has one node for every vendor's GPUs. NVIDIA's Windows driver adds its library to `lib`, and
-/// a container gets the driver's own folder instead.
+/// WSL has one device node for all vendors. NVIDIA's Windows driver adds its library to `lib`; a
+/// container gets the driver's own folder instead.
 bool has_wsl_gpu(const LoadContext& context) {
   const auto has_cuda = [](const fs::path& driver) {
     std::error_code ignored;
@@ -45,7 +45,7 @@ bool has_nvidia_gpu(const LoadContext& context) {
   return is_jetson || !numbered_nodes(context).empty() || has_wsl_gpu(context);
 }
 
-/// Empty if the kernel module does not say.
+/// Returns the node's PCI address; empty if the kernel module does not report it.
 std::string pci_address_behind(const fs::path& node, const LoadContext& context) {
   constexpr std::string_view label = "Device Minor:";
   const std::string minor = node.filename().string().substr(node_prefix.size());
@@ -62,7 +62,7 @@ std::string pci_address_behind(const fs::path& node, const LoadContext& context)
 /// CUDA lists only some MIG instances, and no GPU that is in MIG mode without one.
 bool may_use_mig(const LoadContext& context) {
   LoadContext quiet = context;
-  quiet.set_crash_hint = [](const Diagnostic& /*problem*/) {};
+  quiet.set_crash_hint = [](const Diagnostic& /*diagnostic*/) {};
   try {
     const Bound<NvmlApi> library = load_nvml(quiet);
     return Nvml(library, quiet).has_gpu_in_mig_mode();
@@ -86,7 +86,7 @@ std::vector<std::string> find_unlisted_nvidia_gpus(const LoadContext& context,
   if (nodes.size() <= listed.size() || may_use_mig(context)) {
     return {};
   }
-  // The count decides, since a container may rename the nodes. The addresses only name the GPUs.
+  // Compare counts, because a container may rename the nodes. Addresses are only for the message.
   std::vector<std::string> unlisted;
   for (const fs::path& node : nodes) {
     const std::string address = pci_address_behind(node, context);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "loaders/common/device_facts.h"
-#include "loaders/cuda/driver_problems.h"
+#include "loaders/cuda/driver_diagnostics.h"
 #include "loaders/cuda/specs.h"
 
 namespace gpuvet::cuda {
@@ -13,7 +13,7 @@ constexpr int first_with_lazy_loading = 11'070;
 
 Diagnostic diagnose_driver(int status, const Driver& driver, const LoadContext& context) {
   switch (status) {
-    case DriverApi::stub_library: return stub_problem(driver);
+    case DriverApi::stub_library: return diagnose_stub(driver);
     case DriverApi::no_device:
       return {
           diagnostic_code::no_device,
@@ -24,19 +24,19 @@ Diagnostic diagnose_driver(int status, const Driver& driver, const LoadContext& 
               "on an NVSwitch machine, start the fabric manager (nvidia-fabricmanager), of the "
               "driver's own release"};
     case DriverApi::driver_mismatch:
-    case DriverApi::compat_not_supported: return mismatch_problem(driver, context);
+    case DriverApi::compat_not_supported: return diagnose_mismatch(driver, context);
     default:
       return {diagnostic_code::init_failed, "the driver failed to start",
               "look for NVRM lines in the kernel log, and try nvidia-smi"};
   }
 }
 
-Trial try_driver(const SharedLibrary& file) {
+InitResult try_driver(const SharedLibrary& file) {
   const auto api = bind<DriverApi>(file);
   const int status = api.init ? api.init(0) : DriverApi::stub_library;
-  return status == 0                         ? Trial::works
-         : status == DriverApi::stub_library ? Trial::useless
-                                             : Trial::real;
+  return status == 0                         ? InitResult::ok
+         : status == DriverApi::stub_library ? InitResult::unusable
+                                             : InitResult::failed;
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ Driver::Driver(const LoadContext& context)
   try {
     cuda_version_ = ask(api, api.version);
   } catch (const VendorError& error) {
-    refuse(error);
+    throw_diagnosis(error);
   }
   info.version = format_cuda_version(cuda_version_);
   if (const std::string release = release_of(info); !release.empty()) {
@@ -70,21 +70,22 @@ int Driver::start() {
     checked(api, api.init, 0);
     count = ask(api, api.device_count);
   } catch (const VendorError& error) {
-    refuse(error);
+    throw_diagnosis(error);
   }
   if (count <= 0) {
-    refuse_for_no_device(api.device_count);
+    throw_no_device(api.device_count);
   }
   confirm_module_loading();
   return count;
 }
 
-void Driver::refuse(const VendorError& call) const {
-  refuse_start(diagnose_driver(call.status(), *this, context_), call, *this, context_, try_driver);
+void Driver::throw_diagnosis(const VendorError& call) const {
+  throw_start_failure(diagnose_driver(call.status(), *this, context_), call, *this, context_,
+                      try_driver);
 }
 
-void Driver::refuse_for_no_device(const Symbol& count) const {
-  refuse({DriverApi::no_device, fmt::format("{} counted no devices", count.name)});
+void Driver::throw_no_device(const Symbol& count) const {
+  throw_diagnosis({DriverApi::no_device, fmt::format("{} counted no devices", count.name)});
 }
 
 void Driver::confirm_module_loading() {
@@ -99,12 +100,12 @@ void Driver::confirm_module_loading() {
         fmt::format("{}{} module loading", info.build.empty() ? "" : ", ", name_of(*mode));
   }
   if (const auto wanted = context_.drivers.module_loading; wanted && wanted != mode) {
-    throw LoadError(
-        blame({diagnostic_code::setting_ignored,
-               fmt::format("--module-loading {} was asked for, but the driver {}", name_of(*wanted),
-                           mode ? fmt::format("uses {} loading", name_of(*mode))
-                                : "does not say which mode it uses"),
-               "drop the flag; lazy loading needs a driver for CUDA 11.7 or later"}));
+    throw LoadError(with_attempts(
+        {diagnostic_code::setting_ignored,
+         fmt::format("--module-loading {} was asked for, but the driver {}", name_of(*wanted),
+                     mode ? fmt::format("uses {} loading", name_of(*mode))
+                          : "does not say which mode it uses"),
+         "drop the flag; lazy loading needs a driver for CUDA 11.7 or later"}));
   }
 }
 

@@ -15,23 +15,23 @@ std::string format_cuda_version(int version);
 /// `device` is a CUdevice.
 DeviceLimits limits_of(const DriverApi& api, int device);
 
-/// libcuda. Once it is loaded, NVIDIA's other libraries get this copy when they ask for one.
+/// libcuda. Once it is loaded, NVIDIA's other libraries bind to this copy.
 class Driver : public Bound<DriverApi> {
  public:
-  /// Loads it without starting it. Throws LoadError, as for the stub. The context must outlive it.
+  /// Loads the driver without starting it. Throws LoadError. The context must outlive the driver.
   explicit Driver(const LoadContext& context);
 
-  /// The newest CUDA that it supports, such as 12040.
+  /// The newest CUDA version that the driver supports, such as 12040.
   int cuda_version() const { return cuda_version_; }
 
-  /// Gives the number of visible devices, which is not 0. Throws LoadError or VendorError.
+  /// Starts the driver. Returns the device count, never 0. Throws LoadError or VendorError.
   int start();
 
-  /// Throws LoadError for a failed start, by this API or by the runtime, whose numbers agree.
-  [[noreturn]] void refuse(const VendorError& call) const;
-  [[noreturn]] void refuse_for_no_device(const Symbol& count) const;
+  /// Throws LoadError for a failed start of the driver or the runtime, whose statuses agree.
+  [[noreturn]] void throw_diagnosis(const VendorError& call) const;
+  [[noreturn]] void throw_no_device(const Symbol& count) const;
 
-  /// These three need start(). The device must not outlive this.
+  /// Call start() before these three. An open device must not outlive this object.
   ApiDevice describe_device(int index) const;
   DeviceInfo device_info(int index) const;
   std::unique_ptr<KernelDevice> open_device(int index) const;

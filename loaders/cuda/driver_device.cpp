@@ -22,7 +22,7 @@ class ContextDevice : public ModuleDevice<DriverApi> {
   void* context() const { return context_.get(); }
 
   /// A thread must not keep a released context as its current one.
-  void give_way_to(void* successor) const noexcept {
+  void switch_context_to(void* successor) const noexcept {
     void* current = context();
     release(api(), api().get_current, &current);
     if (current == context()) {
@@ -52,7 +52,7 @@ class GreenContext final : public ContextDevice {
  public:
   GreenContext(const DriverApi& api, int device, DeviceResource& share, void* primary)
       : GreenContext(api, device, create(api, device, share), primary) {}
-  ~GreenContext() override { give_way_to(primary_); }
+  ~GreenContext() override { switch_context_to(primary_); }
 
   DeviceLimits limits() const override {
     DeviceResource granted{};
@@ -96,7 +96,7 @@ class PrimaryContext final : public ContextDevice {
                        }}) {
     make_current();
   }
-  ~PrimaryContext() override { give_way_to(nullptr); }
+  ~PrimaryContext() override { switch_context_to(nullptr); }
 
   DeviceLimits limits() const override { return limits_of(api(), device()); }
 

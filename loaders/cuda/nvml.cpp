@@ -1,13 +1,14 @@
 #include "loaders/cuda/nvml.h"
 
 #include "loaders/common/device_facts.h"
-#include "loaders/cuda/driver_problems.h"
+#include "loaders/cuda/driver_diagnostics.h"
 #include "loaders/cuda/specs.h"
 
 namespace gpuvet::cuda {
 namespace {
 
-/// It answers as the real one does with no kernel module, but carries the warning that it prints.
+/// The stub returns the same status as real NVML with no kernel module, so look for its warning
+/// text.
 bool is_nvml_stub(const fs::path& file) {
   constexpr std::size_t searched_bytes = 1 << 20;
   return read_part(file, 0, searched_bytes).find("stub library") != std::string::npos;
@@ -15,28 +16,28 @@ bool is_nvml_stub(const fs::path& file) {
 
 Diagnostic diagnose_nvml(int status, const Library& nvml, const LoadContext& context) {
   if (status == NvmlApi::version_mismatch) {
-    return mismatch_problem(nvml, context);
+    return diagnose_mismatch(nvml, context);
   }
   if (status != NvmlApi::driver_not_loaded) {
     return {diagnostic_code::init_failed, "NVML failed to start",
             "look for NVRM lines in the kernel log, and try nvidia-smi"};
   }
   if (is_nvml_stub(nvml.info.path)) {
-    return stub_problem(nvml);
+    return diagnose_stub(nvml);
   }
   return {diagnostic_code::no_device, "the NVIDIA kernel module is not loaded",
           "run modprobe nvidia as root; in a container, start it with its GPUs passed in"};
 }
 
-Trial try_nvml(const SharedLibrary& file) {
+InitResult try_nvml(const SharedLibrary& file) {
   const auto api = bind<NvmlApi>(file);
   if (!api.init || !api.shutdown || is_nvml_stub(file.path())) {
-    return Trial::useless;
+    return InitResult::unusable;
   }
-  return api.init() == 0 && api.shutdown() == 0 ? Trial::works : Trial::real;
+  return api.init() == 0 && api.shutdown() == 0 ? InitResult::ok : InitResult::failed;
 }
 
-/// An old driver has the function but refuses the field, in the field's own status.
+/// An old driver has the function, but reports an error in the field's own status.
 std::optional<std::int64_t> instant_milliwatts(const NvmlApi& api, void* device) {
   NvmlField field{.id = NvmlApi::instant_power};
   if (!api.field_values || api.field_values(device, 1, &field) != 0 || field.status != 0) {
@@ -50,7 +51,7 @@ std::optional<std::int64_t> instant_milliwatts(const NvmlApi& api, void* device)
   return is_unsigned && milliwatts > 0 ? std::optional<std::int64_t>(milliwatts) : std::nullopt;
 }
 
-/// Without being idle and following the application's clocks, which slow nothing down.
+/// Omits the idle and application-clock reasons, which are not throttling.
 std::vector<std::string> name_throttle_reasons(NvmlCount bits) {
   std::vector<std::string> names;
   for (const auto& [bit, name] : {std::pair{NvmlApi::reason_power_cap, power_cap_reason},
@@ -88,8 +89,8 @@ Nvml::Nvml(const Bound<NvmlApi>& library, const LoadContext& context) : api_(lib
   try {
     checked(api_, api_.init);
   } catch (const VendorError& error) {
-    refuse_start(diagnose_nvml(error.status(), library, context), error, library, context,
-                 try_nvml);
+    throw_start_failure(diagnose_nvml(error.status(), library, context), error, library, context,
+                        try_nvml);
   }
 }
 
@@ -128,7 +129,7 @@ ApiDevice Nvml::describe_device(int index) const {
 }
 
 DeviceReadings Nvml::read(void* device) const {
-  DeviceReadings readings = read_sensors(device, quickest_power_sensor(device));
+  DeviceReadings readings = read_sensors(device, fastest_power_sensor(device));
   readings.max_clock_mhz = try_query<unsigned>(api_.max_clock, device, NvmlApi::sm_clock);
   readings.power_limit_milliwatts = try_query<unsigned>(api_.power_limit, device);
   if (const auto memory = try_query<NvmlMemory>(api_.memory, device); memory && memory->total > 0) {
@@ -139,7 +140,7 @@ DeviceReadings Nvml::read(void* device) const {
   return readings;
 }
 
-PowerSensor Nvml::quickest_power_sensor(void* device) const {
+PowerSensor Nvml::fastest_power_sensor(void* device) const {
   return instant_milliwatts(api_, device) ? PowerSensor::instant : PowerSensor::average;
 }
 
@@ -167,7 +168,7 @@ std::vector<ApiDevice> monitored_gpus(const LoadContext& context) {
   for (int i = 0, count = nvml.device_count(); i < count; ++i) {
     try {
       gpus.push_back(nvml.describe_device(i));
-    } catch (const VendorError& error) {  // It counts the GPUs that this user may not see.
+    } catch (const VendorError& error) {  // NVML also counts GPUs that this user cannot access.
       gpus.push_back({.index = i, .error = error.what()});
     }
   }

@@ -13,8 +13,8 @@ namespace gpuvet::cuda {
 /// Throws LoadError.
 Bound<NvmlApi> load_nvml(const LoadContext& context);
 
-/// NVML, started. It ignores CUDA_VISIBLE_DEVICES and numbers the GPUs in its own way, so only a
-/// UUID tells which of CUDA's devices one is.
+/// An NVML session. NVML ignores CUDA_VISIBLE_DEVICES and has its own device order, so match
+/// devices by UUID.
 class Nvml : Immovable {
  public:
   /// The library must outlive this. Throws LoadError.
@@ -24,17 +24,17 @@ class Nvml : Immovable {
   std::string driver_version() const;
   int device_count() const;
 
-  /// A GPU that does not answer is not counted.
+  /// Ignores any GPU whose query fails.
   bool has_gpu_in_mig_mode() const;
 
-  /// A reading that the device lacks, or that this user may not see, is unknown.
+  /// A reading that is unsupported or not permitted is nullopt.
   ApiDevice describe_device(int index) const;
 
   // Precondition of these three: the handle came from this library.
   DeviceReadings read(void* device) const;
-  /// Only what Monitor::read gives.
+  /// Reads only the values that Monitor::read() returns.
   DeviceReadings read_sensors(void* device, PowerSensor sensor) const;
-  PowerSensor quickest_power_sensor(void* device) const;
+  PowerSensor fastest_power_sensor(void* device) const;
 
  private:
   const NvmlApi& api_;

@@ -3,7 +3,7 @@
 namespace gpuvet::cuda {
 namespace {
 
-/// The driver calls an instance such as "NVIDIA A100-SXM4-40GB MIG 1g.5gb".
+/// The driver names a MIG instance like "NVIDIA A100-SXM4-40GB MIG 1g.5gb".
 std::string mig_profile_of(const ApiDevice& device) {
   constexpr std::string_view marker = " MIG ";
   const auto at = device.name.rfind(marker);
@@ -21,7 +21,7 @@ class NvmlMonitor final : public Monitor {
         instance_(handle_of(device.uuid)),
         gpu_(device.parent_uuid.empty() ? instance_ : handle_of(device.parent_uuid)),
         mig_profile_(mig_profile_of(device)),
-        power_sensor_(nvml_.quickest_power_sensor(gpu_)) {}
+        power_sensor_(nvml_.fastest_power_sensor(gpu_)) {}
 
   DeviceSetup setup() const override {
     int now = 0;
@@ -34,7 +34,7 @@ class NvmlMonitor final : public Monitor {
   DeviceReadings read() const override { return nvml_.read_sensors(gpu_, power_sensor_); }
   Seconds power_lag() const override { return lag_of(power_sensor_); }
 
-  // Only the count, since a container sees no process's id as NVML gives it.
+  // Only the count is usable: NVML's process ids do not match a container's.
   std::optional<std::int64_t> processes() const override {
     unsigned count = 0;
     const int status = api().processes ? api().processes(instance_, &count, nullptr) : -1;
@@ -66,7 +66,7 @@ std::unique_ptr<Monitor> open_nvml_monitor(const Driver& driver, int index,
                                            const LoadContext& context) {
   try {
     return std::make_unique<NvmlMonitor>(driver.describe_device(index), context);
-  } catch (const std::runtime_error&) {  // `gpuvet doctor` says why. Times are good without it.
+  } catch (const std::runtime_error&) {  // Timing works without it; `gpuvet doctor` says why.
     return nullptr;
   }
 }

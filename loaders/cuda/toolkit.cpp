@@ -11,25 +11,25 @@ namespace {
 constexpr const char* too_new = "newer than the driver supports";
 
 /// Within a major version, any toolkit runs on any driver.
-PlaceCheck object_to_newer_than(int driver_version) {
-  return [=](const Place& copy) {
+CompatibilityCheck check_not_newer(int driver_version) {
+  return [=](const Location& copy) {
     return driver_version > 0 && major_in_name(copy.path) > driver_version / 1000 ? too_new : "";
   };
 }
 
-Preferences runtime_preferences(const LoadContext& context, int driver_version) {
-  const PlaceCheck newer = object_to_newer_than(driver_version);
-  const std::optional<Place> cublas = pinned_copy(context.pins_lt ? cublaslt_spec() : cublas_spec(),
-                                                  context, {.objections = {newer}});
-  return {cublas, {newer, object_to_other_major_than(cublas), object_to_lacking(cublas_spec())}};
+SearchPreferences runtime_preferences(const LoadContext& context, int driver_version) {
+  const CompatibilityCheck newer = check_not_newer(driver_version);
+  const std::optional<Location> cublas =
+      pinned_copy(context.pins_lt ? cublaslt_spec() : cublas_spec(), context, {.checks = {newer}});
+  return {cublas, {newer, check_same_major(cublas), check_install_has(cublas_spec())}};
 }
 
 Diagnostic too_old_for(const LibraryInfo& library, int driver_version) {
   std::string fix = "upgrade the driver, or name an older toolkit: --target cublas@FOLDER";
   for (const Attempt& copy : library.attempts) {
-    if (copy.outcome == attempt_outcome::unused && !find_flaw(copy.path) &&
+    if (copy.outcome == attempt_outcome::unused && !check_library_file(copy.path) &&
         major_in_name(copy.path) == driver_version / 1000) {
-      fix += fmt::format("; {} would do", copy.path);
+      fix += fmt::format("; {} is compatible", copy.path);
       break;
     }
   }
@@ -55,28 +55,28 @@ std::string lt_version(const Bound<CublasLtApi>& lt) {
   return lt.api.get_property ? property_version(lt.api) : version_in_name(lt.info.path);
 }
 
-std::vector<Copy> locate_blas(const LibrarySpec& spec, const LoadContext& context,
-                              int driver_version, const std::optional<Place>& runtime) {
+std::vector<LibraryCopy> locate_blas(const LibrarySpec& spec, const LoadContext& context,
+                                     int driver_version, const std::optional<Location>& runtime) {
   return locate_target_library(
-      spec, context,
-      {runtime, {object_to_newer_than(driver_version), object_to_other_major_than(runtime)}});
+      spec, context, {runtime, {check_not_newer(driver_version), check_same_major(runtime)}});
 }
 
 void check_own_lt(const Library& cublas, const std::string& soname,
                   const std::optional<Library>& own_lt) {
   const fs::path mapped = mapped_file_named(soname.c_str());
   if (!mapped.empty() && !(own_lt && is_same_file(mapped, own_lt->info.path))) {
-    throw LoadError(cublas.blame(
+    throw LoadError(cublas.with_attempts(
         {diagnostic_code::mixed_install,
          fmt::format("{} runs on another install's {}", cublas.info.path, mapped.string()),
-         own_lt ? "unset LD_PRELOAD"
-                : fmt::format("reinstall cuBLAS, so that its own {} lies beside it", soname)}));
+         own_lt
+             ? "unset LD_PRELOAD"
+             : fmt::format("reinstall cuBLAS, so that its own {} is in the same folder", soname)}));
   }
 }
 
 }  // namespace
 
-std::vector<Copy> find_runtimes(const LoadContext& context, int driver_version) {
+std::vector<LibraryCopy> find_runtimes(const LoadContext& context, int driver_version) {
   return find_copies(runtime_spec(), context, runtime_preferences(context, driver_version));
 }
 
@@ -86,7 +86,7 @@ Bound<RuntimeApi> load_runtime(const LoadContext& context, int driver_version) {
       locate_library(runtime_spec(), context, runtime_preferences(context, driver_version)),
       context));
   context.announce(LoadStep::initialise, "asking for the version");
-  // CUDA 11 answers only once it has started.
+  // CUDA 11 reports its version only after it has started.
   if (int version = 0; runtime.api.runtime_version(&version) == 0) {
     runtime.info.version = format_cuda_version(version);
   } else {
@@ -102,22 +102,22 @@ int start_runtime(const Bound<RuntimeApi>& runtime, Driver& driver, const LoadCo
     count = ask(runtime.api, runtime.api.device_count);
   } catch (const VendorError& error) {
     if (error.status() != RuntimeApi::insufficient_driver) {
-      driver.refuse(error);
+      driver.throw_diagnosis(error);
     }
-    Diagnostic problem = too_old_for(runtime.info, driver.cuda_version());
-    problem.details = {"driver  " + driver.info.path, std::string("call    ") + error.what()};
-    throw LoadError(runtime.blame(problem));
+    Diagnostic diagnostic = too_old_for(runtime.info, driver.cuda_version());
+    diagnostic.details = {"driver  " + driver.info.path, std::string("call    ") + error.what()};
+    throw LoadError(runtime.with_attempts(diagnostic));
   }
   if (count <= 0) {
-    driver.refuse_for_no_device(runtime.api.device_count);
+    driver.throw_no_device(runtime.api.device_count);
   }
   driver.start();
   return count;
 }
 
 Cublas load_cublas(const LoadContext& context, int driver_version,
-                   const std::optional<Place>& runtime) {
-  const std::vector<Copy> copies = locate_blas(
+                   const std::optional<Location>& runtime) {
+  const std::vector<LibraryCopy> copies = locate_blas(
       cublas_spec(), context.pins_lt ? context.without_pin() : context, driver_version, runtime);
   const std::string lt_name = needed_name(copies.front().path, cublaslt_spec().stem);
   const LibrarySpec lt_spec{"cuBLASLt", "libcublasLt",      toolkit_roots(),
@@ -129,10 +129,10 @@ Cublas load_cublas(const LoadContext& context, int driver_version,
   if (!lt_name.empty()) {
     check_own_lt(cublas, lt_name, lt);
   }
-  // A pin asks for that install as a whole, whatever programs get.
-  if (const auto problem = check_wheel_pairing(cublas.info.path, context);
-      problem && cublas.found.source != Source::pin) {
-    throw LoadError(cublas.blame(*problem));
+  // A pin selects that whole install, whatever other programs would load.
+  if (const auto diagnostic = check_wheel_pairing(cublas.info.path, context);
+      diagnostic && cublas.found.source != SearchSource::pin) {
+    throw LoadError(cublas.with_attempts(*diagnostic));
   }
   context.announce(LoadStep::initialise, "asking for the version");
   cublas.info.version = property_version(cublas.api);
@@ -140,21 +140,21 @@ Cublas load_cublas(const LoadContext& context, int driver_version,
     cublas.lt = lt->info;
     cublas.lt->version = lt_version(Bound<CublasLtApi>(*lt));
   }
-  if (copies.front().objection == too_new) {
-    throw LoadError(cublas.blame(too_old_for(cublas.info, driver_version)));
+  if (copies.front().conflict == too_new) {
+    throw LoadError(cublas.with_attempts(too_old_for(cublas.info, driver_version)));
   }
   return cublas;
 }
 
 Bound<CublasLtApi> load_cublaslt(const LoadContext& context, int driver_version,
-                                 const std::optional<Place>& runtime) {
-  const std::vector<Copy> copies = locate_blas(
+                                 const std::optional<Location>& runtime) {
+  const std::vector<LibraryCopy> copies = locate_blas(
       cublaslt_spec(), context.pins_lt ? context : context.without_pin(), driver_version, runtime);
   Bound<CublasLtApi> lt(load_library(cublaslt_spec(), copies, context));
   context.announce(LoadStep::initialise, "asking for the version");
   lt.info.version = lt_version(lt);
-  if (copies.front().objection == too_new) {
-    throw LoadError(lt.blame(too_old_for(lt.info, driver_version)));
+  if (copies.front().conflict == too_new) {
+    throw LoadError(lt.with_attempts(too_old_for(lt.info, driver_version)));
   }
   return lt;
 }
@@ -163,12 +163,12 @@ std::unique_ptr<VendorCompiler<NvrtcApi>> load_nvrtc(const LoadContext& context,
                                                      int driver_version) {
   const Library library = load_library(
       nvrtc_spec(),
-      locate_library(nvrtc_spec(), context, {.objections = {object_to_newer_than(driver_version)}}),
+      locate_library(nvrtc_spec(), context, {.checks = {check_not_newer(driver_version)}}),
       context);
   context.announce(LoadStep::initialise, "asking for the version");
   auto compiler = std::make_unique<VendorCompiler<NvrtcApi>>(library);
 
-  // It opens this by name at the first compilation, and does not look beside itself.
+  // NVRTC opens this library by name at the first compilation, and does not search its own folder.
   const std::string builtins = "libnvrtc-builtins.so." + compiler->library().info.version;
   const LibrarySpec spec{
       "NVRTC's builtins", "libnvrtc-builtins", toolkit_roots(), {{}}, "reinstall NVRTC", builtins};
@@ -177,10 +177,10 @@ std::unique_ptr<VendorCompiler<NvrtcApi>> load_nvrtc(const LoadContext& context,
       context.announce(LoadStep::open_library, "opening " + builtins);
       const SharedLibrary elsewhere(builtins);
     } catch (const SharedLibrary::OpenError&) {
-      throw LoadError(library.blame(
+      throw LoadError(library.with_attempts(
           {diagnostic_code::missing_dependency,
            fmt::format("{} was not found, and {} needs it", builtins, library.info.path),
-           "reinstall NVRTC, so that this file lies beside it"}));
+           "reinstall NVRTC, so that this file is in the same folder"}));
     }
   }
   return compiler;

@@ -1,7 +1,8 @@
 #pragma once
 
-// The libraries of a CUDA toolkit, chosen to suit the driver and each other. `driver_version` is
-// Driver::cuda_version(), or 0 if there is no driver to suit. All of these throw LoadError.
+// Loads CUDA toolkit libraries that are compatible with the driver and with each other.
+// `driver_version` is Driver::cuda_version(), or 0 if there is no driver. All of these throw
+// LoadError.
 
 #include <memory>
 #include <optional>
@@ -14,12 +15,12 @@
 
 namespace gpuvet::cuda {
 
-/// Empty if there is none.
-std::vector<Copy> find_runtimes(const LoadContext& context, int driver_version);
+/// Returns the copies of the CUDA runtime, best first. May be empty.
+std::vector<LibraryCopy> find_runtimes(const LoadContext& context, int driver_version);
 
 Bound<RuntimeApi> load_runtime(const LoadContext& context, int driver_version);
 
-/// Starts the runtime and then the driver, and gives the number of devices, which is not 0.
+/// Starts the runtime and then the driver. Returns the device count, never 0.
 int start_runtime(const Bound<RuntimeApi>& runtime, Driver& driver, const LoadContext& context);
 
 struct Cublas : Bound<CublasApi> {
@@ -30,10 +31,10 @@ struct Cublas : Bound<CublasApi> {
 };
 
 Cublas load_cublas(const LoadContext& context, int driver_version,
-                   const std::optional<Place>& runtime);
+                   const std::optional<Location>& runtime);
 
 Bound<CublasLtApi> load_cublaslt(const LoadContext& context, int driver_version,
-                                 const std::optional<Place>& runtime);
+                                 const std::optional<Location>& runtime);
 
 std::unique_ptr<VendorCompiler<NvrtcApi>> load_nvrtc(const LoadContext& context,
                                                      int driver_version);

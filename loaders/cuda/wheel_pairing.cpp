@@ -10,12 +10,12 @@ std::optional<Diagnostic> check_wheel_pairing(const fs::path& cublas, const Load
   const fs::path folder = cublas.parent_path();
   const std::string soname = needed_name(cublas, cublaslt_spec().stem);
   if (folder.parent_path().parent_path().filename() != "nvidia" || soname.empty() ||
-      find_flaw(folder / soname)) {
+      check_library_file(folder / soname)) {
     return std::nullopt;
   }
-  for (const Place& place : search_folders(cublaslt_spec().stem, {}, context)) {
+  for (const Location& place : search_folders(cublaslt_spec().stem, {}, context)) {
     const fs::path other = place.path / soname;
-    if (place.source != Source::library_path || find_flaw(other)) {
+    if (place.source != SearchSource::library_path || check_library_file(other)) {
       continue;
     }
     // A wheel's file name has no release in it, but two releases never have the same size.

@@ -18,10 +18,10 @@ struct CustomApi {
   static std::string status_name(int /*status*/) { return ""; }
 };
 
-/// Those that the bits of gpuvet_gemm_info::types stand for.
+/// Converts gpuvet_gemm_info::types to a list.
 std::vector<DType> types_in(std::int32_t bits);
 
-/// The table and the description must outlive it.
+/// `api` and `info` must outlive the result.
 std::unique_ptr<Gemm> create_custom_gemm(const CustomApi& api, const gpuvet_gemm_info& info,
                                          Stream& stream);
 

@@ -14,10 +14,10 @@ namespace {
 constexpr std::array target_names{"custom", "custom-cuda", "custom-hip", "custom-opencl"};
 constexpr std::array base_names{"eigen", "tile-cuda", "tile-hip", "tile-opencl"};
 
-/// Throws LoadError unless the library says that it is one for this target.
+/// Throws LoadError unless the library describes itself correctly and is built for this target.
 const gpuvet_gemm_info& checked_info(const Bound<CustomApi>& library, const std::string& target) {
   const auto refuse = [&](const char* code, const std::string& cause, const std::string& fix) {
-    return LoadError(library.blame({code, library.info.path + ' ' + cause, fix}));
+    return LoadError(library.with_attempts({code, library.info.path + ' ' + cause, fix}));
   };
   const gpuvet_gemm_info* const info = library.api.describe();
   if (info != nullptr && info->interface_version > GPUVET_GEMM_INTERFACE) {
@@ -42,20 +42,20 @@ const gpuvet_gemm_info& checked_info(const Bound<CustomApi>& library, const std:
 
 class CustomBackend final : public Backend {
  public:
-  // The driver comes first, so that a library that is linked to it gets the one that was chosen.
-  CustomBackend(const std::string& name, const LibrarySpec& spec, const Target& carrier,
+  // The driver is loaded first, so that a library linked against it binds to the chosen copy.
+  CustomBackend(const std::string& name, const LibrarySpec& spec, const Target& base,
                 const LoadContext& context)
       : unpinned_(context.without_pin()),
-        carrier_(carrier.load(unpinned_)),
+        base_(base.load(unpinned_)),
         library_(load_target_library(spec, context)),
         info_(checked_info(library_, name)) {
     library_.info.name = info_.name;
     library_.info.version = text_or_empty(info_.version);
-    library_.info = with_fingerprint(library_.info);  // It changes far more often than its version.
+    library_.info = with_fingerprint(library_.info);  // It is often rebuilt with no new version.
   }
 
   std::vector<DeviceStack> device_stacks() const override {
-    std::vector<DeviceStack> device_stacks = carrier_->device_stacks();
+    std::vector<DeviceStack> device_stacks = base_->device_stacks();
     for (DeviceStack& device_stack : device_stacks) {
       device_stack.stack.libraries.front() = library_.info;
       device_stack.stack.simulated = device_stack.stack.simulated || library_.simulated();
@@ -63,11 +63,9 @@ class CustomBackend final : public Backend {
     return device_stacks;
   }
 
-  std::unique_ptr<Device> open_device(int index) override { return carrier_->open_device(index); }
-  std::unique_ptr<Monitor> open_monitor(int index) override {
-    return carrier_->open_monitor(index);
-  }
-  int driver_version() const override { return carrier_->driver_version(); }
+  std::unique_ptr<Device> open_device(int index) override { return base_->open_device(index); }
+  std::unique_ptr<Monitor> open_monitor(int index) override { return base_->open_monitor(index); }
+  int driver_version() const override { return base_->driver_version(); }
 
   std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
     return create_custom_gemm(library_.api, info_, site.stream);
@@ -75,28 +73,28 @@ class CustomBackend final : public Backend {
 
  private:
   LoadContext unpinned_;
-  std::unique_ptr<Backend> carrier_;
+  std::unique_ptr<Backend> base_;
   Bound<CustomApi> library_;
   const gpuvet_gemm_info& info_;
 };
 
-Target custom_target(const std::string& name, const Target& carrier) {
+Target custom_target(const std::string& name, const Target& base) {
   const LibrarySpec spec{
       .name = "a GEMM for gpuvet",
       .stem = "libgpuvet_gemm",
       .interfaces = {required_symbols<CustomApi>()},
       .install_hint = fmt::format("build one with gpuvet/gemm.h, and name it as {}@PATH", name)};
   Target target{.name = name,
-                .platform = carrier.platform,
+                .platform = base.platform,
                 .only_when_named = true,
-                .libraries = carrier.libraries,
+                .libraries = base.libraries,
                 .variable_prefixes = {"OMP_"},
                 .load = [=](const LoadContext& context) {
-                  pinned_copy(spec, context);  // A bad path matters more than a bad driver.
-                  return std::make_unique<CustomBackend>(name, spec, carrier, context);
+                  pinned_copy(spec, context);  // Report a bad path before a bad driver.
+                  return std::make_unique<CustomBackend>(name, spec, base, context);
                 }};
   target.libraries.push_back(spec);
-  append_all(target.variable_prefixes, carrier.variable_prefixes);
+  append_all(target.variable_prefixes, base.variable_prefixes);
   return target;
 }
 

@@ -23,17 +23,17 @@ bool has_any_variable(const LoadContext& context, std::initializer_list<const ch
 
 Diagnostic describe_unlisted(const std::vector<std::string>& unlisted,
                              const std::vector<DeviceStack>& listed) {
-  Diagnostic problem{
+  Diagnostic diagnostic{
       diagnostic_code::device_not_listed,
       fmt::format("the driver lists {}, but the kernel has {} more: {}",
                   count_of(listed.size(), "GPU"), unlisted.size(), join(unlisted, ", ")),
       "look for the missing GPU in the kernel log; to test only the others, list them "
       "in CUDA_VISIBLE_DEVICES or HIP_VISIBLE_DEVICES"};
   for (const auto& [device, stack] : listed) {
-    problem.details.push_back(fmt::format("listed  {}: {} {} {}", device.index, device.name,
-                                          device.uuid, device.pci_address));
+    diagnostic.details.push_back(fmt::format("listed  {}: {} {} {}", device.index, device.name,
+                                             device.uuid, device.pci_address));
   }
-  return problem;
+  return diagnostic;
 }
 
 }  // namespace gpuvet

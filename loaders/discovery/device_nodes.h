@@ -9,24 +9,24 @@
 
 namespace gpuvet {
 
-/// Both are null for a platform with no device nodes of its own.
+/// Both functions are null for a platform with no device nodes of its own.
 struct DeviceNodes {
-  /// Whether the machine has a GPU that makes the platform required.
+  /// True if the machine has a GPU that makes the platform required.
   bool (*has_gpu)(const LoadContext& context) = nullptr;
-  /// Describes each GPU that this process may use, and that the driver has left off its list. Empty
-  /// where anything could have hidden one on purpose.
+  /// Describes each accessible GPU that the driver does not list. Returns none if a setting could
+  /// have hidden one on purpose.
   std::vector<std::string> (*find_unlisted)(const LoadContext& context,
                                             const std::vector<DeviceStack>& listed) = nullptr;
 };
 
-/// Whether the node opens, or fails only because its GPU does not answer. A node that a cgroup or
-/// its mode denies does not, and nor does one with no GPU behind it.
+/// True if the node opens, or fails only because its GPU does not respond. False if a cgroup or the
+/// file mode denies access, or if it has no GPU.
 bool is_usable_node(const fs::path& node);
 
-/// Whether any of the variables is set, even to nothing.
+/// True if any of the variables is set, even to an empty value.
 bool has_any_variable(const LoadContext& context, std::initializer_list<const char*> variables);
 
-/// The `device-not-listed` problem for what find_unlisted gave.
+/// Builds the `device-not-listed` diagnostic from the result of find_unlisted.
 Diagnostic describe_unlisted(const std::vector<std::string>& unlisted,
                              const std::vector<DeviceStack>& listed);
 

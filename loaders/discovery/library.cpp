@@ -14,8 +14,8 @@ namespace {
 
 constexpr std::size_t symbols_in_summary = 3;
 
-/// Words the dynamic linker's refusal of a file that looked whole.
-Diagnostic diagnose_refusal(const fs::path& path, std::string_view message) {
+/// Explains why the dynamic linker rejected a file that looked intact.
+Diagnostic diagnose_open_error(const fs::path& path, std::string_view message) {
   // The message starts with the name of the file that it could not use.
   const std::string_view culprit = message.substr(0, message.find(": "));
   const auto says = [&](std::string_view words) {
@@ -26,9 +26,9 @@ Diagnostic diagnose_refusal(const fs::path& path, std::string_view message) {
             fmt::format("{} was not found, and {} needs it", culprit, path.string()),
             fmt::format("install {}, or add its folder to LD_LIBRARY_PATH", culprit)};
   }
-  // A conda package, say, whose newer C++ runtime cannot load once the system's is in the process.
+  // For example, a conda package whose newer C++ runtime cannot load after the system's.
   if (const fs::path own = path.parent_path() / fs::path(culprit).filename();
-      says("not found (required by") && !find_flaw(own) && !is_same_file(own, culprit)) {
+      says("not found (required by") && !check_library_file(own) && !is_same_file(own, culprit)) {
     return {diagnostic_code::missing_dependency, std::string(message),
             fmt::format("put {} first on LD_LIBRARY_PATH, so that it gets its own {}",
                         path.parent_path().string(), own.filename().string())};
@@ -57,30 +57,32 @@ std::optional<Diagnostic> check_symbols(const LibrarySpec& spec, const SharedLib
   std::vector<std::string> shown = lacking.front();
   const std::size_t hidden = shown.size() - std::min(shown.size(), symbols_in_summary);
   shown.resize(shown.size() - hidden);
-  Diagnostic problem{diagnostic_code::missing_symbol,
-                     fmt::format("{} lacks {}{}", path.string(), join(shown, ", "),
-                                 hidden > 0 ? fmt::format(" and {} more", hidden) : ""),
-                     fmt::format("it is too old, or is not {}: {}", spec.name, spec.install_hint)};
+  Diagnostic diagnostic{
+      diagnostic_code::missing_symbol,
+      fmt::format("{} lacks {}{}", path.string(), join(shown, ", "),
+                  hidden > 0 ? fmt::format(" and {} more", hidden) : ""),
+      fmt::format("it is too old, or is not {}: {}", spec.name, spec.install_hint)};
   for (const auto& names : lacking) {
-    problem.details.push_back(
-        fmt::format("{:8}{}", problem.details.empty() ? "lacks" : "or", join(names, ", ")));
+    diagnostic.details.push_back(
+        fmt::format("{:8}{}", diagnostic.details.empty() ? "lacks" : "or", join(names, ", ")));
   }
-  return problem;
+  return diagnostic;
 }
 
-SharedLibrary open_copy(const LibrarySpec& spec, const Copy& copy, const LoadContext& context) {
-  if (copy.flaw) {
-    throw LoadError(*copy.flaw);
+SharedLibrary open_copy(const LibrarySpec& spec, const LibraryCopy& copy,
+                        const LoadContext& context) {
+  if (copy.file_error) {
+    throw LoadError(*copy.file_error);
   }
   context.announce(LoadStep::open_library, fmt::format("opening {}", copy.path.string()));
   try {
     const SharedLibrary library(copy.path);
-    if (const std::optional<Diagnostic> problem = check_symbols(spec, library, copy.path)) {
-      throw LoadError(*problem);
+    if (const std::optional<Diagnostic> diagnostic = check_symbols(spec, library, copy.path)) {
+      throw LoadError(*diagnostic);
     }
     return library;
   } catch (const SharedLibrary::OpenError& error) {
-    throw LoadError(diagnose_refusal(copy.path, error.what()));
+    throw LoadError(diagnose_open_error(copy.path, error.what()));
   }
 }
 
@@ -96,39 +98,39 @@ LibraryInfo with_fingerprint(LibraryInfo library) {
   return library;
 }
 
-Library load_library(const LibrarySpec& spec, const std::vector<Copy>& copies,
+Library load_library(const LibrarySpec& spec, const std::vector<LibraryCopy>& copies,
                      const LoadContext& context) {
-  const Place& chosen = copies.front();
+  const Location& chosen = copies.front();
   try {
     const SharedLibrary file = open_copy(spec, copies.front(), context);
     LibraryInfo info{.name = spec.name,
                      .path = file.path(),
                      .origin = chosen.origin,
-                     .attempts = attempts_at(copies, "")};
+                     .attempts = attempts_for(copies, "")};
     info.attempts.front().path = info.path;
     return {file, chosen, info};
   } catch (const LoadError& error) {
-    Diagnostic problem = error.problem();
-    problem.attempts = attempts_at(copies, problem.code);
-    const auto whole =
-        std::find_if(copies.begin() + 1, copies.end(), [](const Copy& copy) { return !copy.flaw; });
+    Diagnostic diagnostic = error.problem();
+    diagnostic.attempts = attempts_for(copies, diagnostic.code);
+    const auto whole = std::find_if(copies.begin() + 1, copies.end(),
+                                    [](const LibraryCopy& copy) { return !copy.file_error; });
     if (whole != copies.end()) {
-      problem.fix += fmt::format("; it hides {}, which looks whole", whole->path.string());
+      diagnostic.fix += fmt::format("; it hides {}, which looks whole", whole->path.string());
     }
-    throw LoadError(problem);
+    throw LoadError(diagnostic);
   }
 }
 
 Library load_target_library(const LibrarySpec& spec, const LoadContext& context,
-                            const Preferences& preferences) {
+                            const SearchPreferences& preferences) {
   return load_library(spec, locate_target_library(spec, context, preferences), context);
 }
 
-std::optional<Library> load_companion(const LibrarySpec& spec, const Place& user,
+std::optional<Library> load_companion(const LibrarySpec& spec, const Location& user,
                                       const LoadContext& context) {
-  const std::vector<Copy> copies =
-      find_copies(spec, context, {.beside = Place{user.path, user.origin, Source::pin}});
-  if (copies.empty() || copies.front().source != Source::pin ||
+  const std::vector<LibraryCopy> copies =
+      find_copies(spec, context, {.beside = Location{user.path, user.origin, SearchSource::pin}});
+  if (copies.empty() || copies.front().source != SearchSource::pin ||
       !copies.front().path.filename().string().starts_with(spec.soname)) {
     return std::nullopt;
   }

@@ -13,15 +13,16 @@ namespace gpuvet {
 
 struct Library {
   SharedLibrary file;
-  Place found;
+  Location found;
   LibraryInfo info;
 
   bool simulated() const { return file.symbol("gpuvet_simulated") != nullptr; }
 
-  /// The problem, with the record of how this library came to be loaded.
-  Diagnostic blame(Diagnostic problem) const {
-    problem.attempts.insert(problem.attempts.begin(), info.attempts.begin(), info.attempts.end());
-    return problem;
+  /// Returns the diagnostic with this library's load attempts added.
+  Diagnostic with_attempts(Diagnostic diagnostic) const {
+    diagnostic.attempts.insert(diagnostic.attempts.begin(), info.attempts.begin(),
+                               info.attempts.end());
+    return diagnostic;
   }
 };
 
@@ -33,21 +34,21 @@ struct Bound : Library {
   Api api;
 };
 
-/// With a hash of the file for its build, so that one replaced in place reads as another stack.
+/// Sets `build` to a hash of the file, so that a library replaced in place counts as a new stack.
 LibraryInfo with_fingerprint(LibraryInfo library);
 
-/// Loads the first copy or throws LoadError. It never falls back to a later one, which would
-/// vet a library that the user's own programs do not get.
-Library load_library(const LibrarySpec& spec, const std::vector<Copy>& copies,
+/// Loads the first copy or throws LoadError. It never falls back to a later copy, because the
+/// user's own programs would not get that one.
+Library load_library(const LibrarySpec& spec, const std::vector<LibraryCopy>& copies,
                      const LoadContext& context);
 
 /// Loads a target's own library: the pinned one if there is a pin.
 Library load_target_library(const LibrarySpec& spec, const LoadContext& context,
-                            const Preferences& preferences = {});
+                            const SearchPreferences& preferences = {});
 
-/// Loads `spec.soname` from the install of the library that is about to ask for it by name, so
-/// that the linker does not give it another's. Nothing if that install has none.
-std::optional<Library> load_companion(const LibrarySpec& spec, const Place& user,
+/// Preloads `spec.soname` from the install of `user`, so that the linker does not bind `user` to
+/// another install's copy. Returns nullopt if that install has none.
+std::optional<Library> load_companion(const LibrarySpec& spec, const Location& user,
                                       const LoadContext& context);
 
 }  // namespace gpuvet

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which of a library's copies to load.
+// Finds all copies of a library and ranks them.
 
 #include <functional>
 #include <optional>
@@ -12,58 +12,59 @@
 namespace gpuvet {
 
 struct LibrarySpec {
-  std::string name;  // As its vendor writes it.
+  std::string name;  // The vendor's spelling.
   std::string stem;  // The file name before ".so".
   InstallRoots roots;
   /// The library must export every symbol of at least one of these.
   std::vector<std::vector<std::string>> interfaces;
   std::string install_hint;
-  /// Where programs ask for one name only, as they do for a driver. That name wins.
+  /// Set if programs load only one file name, as for a driver. That name is preferred.
   std::string soname;
   /// For a user-mode driver: the platform whose flag pins it.
   std::optional<Platform> driver_of;
-  /// What other builds call it. A wheel may add a dash and a hash to these.
+  /// Other stems that builds use. A wheel may append a dash and a hash.
   std::vector<std::string> other_stems;
 };
 
-struct Copy : Place {
-  std::optional<Diagnostic> flaw;
-  std::string objection;
+struct LibraryCopy : Location {
+  std::optional<Diagnostic> file_error;
+  std::string conflict;
 };
 
-/// Why a copy does not suit the rest of the stack; empty if it does.
-using PlaceCheck = std::function<std::string(const Place&)>;
+/// Returns why a copy is incompatible with the rest of the stack; empty if it is compatible.
+using CompatibilityCheck = std::function<std::string(const Location&)>;
 
-struct Preferences {
-  /// Another library of the stack. Its install is searched too, and counts as much as it does.
-  std::optional<Place> beside;
-  /// The gravest first. They choose among the copies from one source, and never overrule a setting.
-  std::vector<PlaceCheck> objections;
+struct SearchPreferences {
+  /// Another library of the stack. Its install is searched too, with the same priority.
+  std::optional<Location> beside;
+  /// Most important first. They rank copies from one source, and never override a user's setting.
+  std::vector<CompatibilityCheck> checks;
 };
 
-/// Every copy on the machine, of which the first is the one to load.
-std::vector<Copy> find_copies(const LibrarySpec& spec, const LoadContext& context,
-                              const Preferences& preferences = {});
+/// Returns every copy on the machine, best first.
+std::vector<LibraryCopy> find_copies(const LibrarySpec& spec, const LoadContext& context,
+                                     const SearchPreferences& preferences = {});
 
-/// The same, but never empty: throws LoadError.
-std::vector<Copy> locate_library(const LibrarySpec& spec, const LoadContext& context,
-                                 const Preferences& preferences = {});
+/// Like find_copies, but throws LoadError if there is none.
+std::vector<LibraryCopy> locate_library(const LibrarySpec& spec, const LoadContext& context,
+                                        const SearchPreferences& preferences = {});
 
-/// The same for a target's own library: only the pinned copies, if there is a pin.
-std::vector<Copy> locate_target_library(const LibrarySpec& spec, const LoadContext& context,
-                                        const Preferences& preferences = {});
+/// Like locate_library, but returns only the pinned copies if there is a pin.
+std::vector<LibraryCopy> locate_target_library(const LibrarySpec& spec, const LoadContext& context,
+                                               const SearchPreferences& preferences = {});
 
-/// The pinned copy of a target's own library; nothing if there is no pin. Throws LoadError.
-std::optional<Place> pinned_copy(const LibrarySpec& spec, const LoadContext& context,
-                                 const Preferences& preferences = {});
+/// Returns the pinned copy of a target's library, or nullopt if there is no pin. Throws LoadError.
+std::optional<Location> pinned_copy(const LibrarySpec& spec, const LoadContext& context,
+                                    const SearchPreferences& preferences = {});
 
-/// Against a library of another major version than `partner`, if there is one.
-PlaceCheck object_to_other_major_than(const std::optional<Place>& partner);
+/// Flags a library whose major version differs from that of `partner`, if there is one.
+CompatibilityCheck check_same_major(const std::optional<Location>& partner);
 
-/// Against a library whose install lacks `partner`, unless a setting chose it.
-PlaceCheck object_to_lacking(const LibrarySpec& partner);
+/// Flags a library whose install lacks `partner`, unless a user's setting selected it.
+CompatibilityCheck check_install_has(const LibrarySpec& partner);
 
-/// The record of trying the first copy. `refusal` is a problem code, or empty if it loaded.
-std::vector<Attempt> attempts_at(const std::vector<Copy>& copies, const std::string& refusal);
+/// Records an attempt to load the first copy. `refusal` is a diagnostic code, or empty on success.
+std::vector<Attempt> attempts_for(const std::vector<LibraryCopy>& copies,
+                                  const std::string& refusal);
 
 }  // namespace gpuvet

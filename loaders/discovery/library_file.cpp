@@ -51,7 +51,7 @@ Diagnostic dangling_link(const fs::path& link) {
                           : "run ldconfig as root, or point the link at the file that is there"};
 }
 
-std::optional<Diagnostic> flaw_of_contents(const fs::path& file) {
+std::optional<Diagnostic> check_contents(const fs::path& file) {
   const std::uintmax_t bytes = fs::file_size(file);
   if (bytes == 0) {
     return Diagnostic{diagnostic_code::empty_file, fmt::format("{} is empty", file.string()),
@@ -64,8 +64,8 @@ std::optional<Diagnostic> flaw_of_contents(const fs::path& file) {
   switch (elf->kind) {
     case ElfFile::Kind::truncated:
       return Diagnostic{diagnostic_code::truncated_file,
-                        fmt::format("{} is cut short: it needs {} bytes, and has {}", file.string(),
-                                    elf->bytes_needed, bytes),
+                        fmt::format("{} is truncated: it should have {} bytes, but has {}",
+                                    file.string(), elf->bytes_needed, bytes),
                         "check that the disk is not full, and reinstall the library"};
     case ElfFile::Kind::foreign:
       return Diagnostic{diagnostic_code::wrong_architecture,
@@ -81,7 +81,7 @@ std::optional<Diagnostic> flaw_of_contents(const fs::path& file) {
 
 }  // namespace
 
-std::optional<Diagnostic> find_flaw(const fs::path& file) {
+std::optional<Diagnostic> check_library_file(const fs::path& file) {
   try {
     std::error_code error;
     const fs::file_status status = fs::status(file, error);
@@ -89,19 +89,19 @@ std::optional<Diagnostic> find_flaw(const fs::path& file) {
       return dangling_link(file);
     }
     if (!error && !fs::is_regular_file(status)) {
-      // Docker makes a folder where the file that it should mount is missing.
+      // Docker creates a folder when the file that it should mount is missing.
       return not_a_library(file, fs::is_directory(status) ? "a folder" : "a device or a pipe");
     }
-    return flaw_of_contents(file);
+    return check_contents(file);
   } catch (const std::system_error& error) {
     return Diagnostic{diagnostic_code::unreadable_file,
                       fmt::format("{} cannot be read: {}", file.string(), error.code().message()),
-                      "give this user the right to read it"};
+                      "give this user read permission"};
   }
 }
 
 std::string needed_name(const fs::path& file, const std::string& stem) {
-  if (!find_flaw(file)) {
+  if (!check_library_file(file)) {
     const ElfFile elf = read_elf(file).value_or(ElfFile{});
     for (const std::string& name : elf.needed) {
       if (name.starts_with(stem + ".so")) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What can be told of a library without opening it, which for a damaged file can be fatal.
+// Inspects a library file without loading it, since loading a damaged file can crash.
 
 #include <optional>
 #include <string>
@@ -10,16 +10,16 @@
 
 namespace gpuvet {
 
-/// Nothing if it is a whole shared library for this machine.
-std::optional<Diagnostic> find_flaw(const fs::path& file);
+/// Returns nullopt if the file is an intact shared library for this machine.
+std::optional<Diagnostic> check_library_file(const fs::path& file);
 
-/// The name by which the file asks for `stem`.so, such as "libamdhip64.so.6"; empty if it does not.
+/// Returns the file's DT_NEEDED entry for `stem`, such as "libamdhip64.so.6"; empty if it has none.
 std::string needed_name(const fs::path& file, const std::string& stem);
 
-/// What follows ".so." in a file's name, such as "580.95.05"; empty if nothing does.
+/// Returns what follows ".so." in a file's name, such as "580.95.05"; empty if nothing does.
 std::string version_in_name(const fs::path& file);
 
-/// The first number of that.
+/// Returns the first number of version_in_name().
 std::optional<std::int64_t> major_in_name(const fs::path& file);
 
 }  // namespace gpuvet

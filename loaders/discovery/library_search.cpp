@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* site_packages = "lib/python*/site-packages";
 
-/// The one that is spelled without the '*' comes first, and then the newest.
+/// Lists entries that start with `prefix`: an exact match first, then the newest version first.
 std::vector<fs::path> entries_starting(const fs::path& folder, const std::string& prefix) {
   std::vector<fs::path> matches = list_folder(folder);
   std::erase_if(
@@ -24,8 +24,8 @@ std::vector<fs::path> entries_starting(const fs::path& folder, const std::string
   return matches;
 }
 
-/// The base's own name is never a pattern.
-std::vector<Place> expand(const Place& base, const fs::path& pattern) {
+/// Expands `pattern` under `base`. A '*' in `base` is literal.
+std::vector<Location> expand(const Location& base, const fs::path& pattern) {
   std::vector<fs::path> paths{base.path};
   for (const std::string part : pattern.relative_path()) {
     for (const fs::path& path : std::exchange(paths, {})) {
@@ -34,7 +34,7 @@ std::vector<Place> expand(const Place& base, const fs::path& pattern) {
                             : std::vector{path / part});
     }
   }
-  std::vector<Place> places;
+  std::vector<Location> places;
   places.reserve(paths.size());
   for (const fs::path& path : paths) {
     places.push_back({path, base.origin, base.source});
@@ -46,39 +46,39 @@ class FolderList {
  public:
   explicit FolderList(const InstallRoots& roots) : roots_(roots) {}
 
-  void add(const Place& folder) { folders_.push_back(folder); }
+  void add(const Location& folder) { folders_.push_back(folder); }
 
-  void add_root(const Place& root) {
+  void add_root(const Location& root) {
     for (const char* subfolder : {"lib64", "lib", "targets/*/lib", "core*/lib"}) {
       append_all(folders_, expand(root, subfolder));
     }
   }
 
-  void add_wheels(const Place& base, const fs::path& to_packages) {
+  void add_wheels(const Location& base, const fs::path& to_packages) {
     if (!roots_.wheel_folders.empty()) {
       append_all(folders_, expand(base, to_packages / roots_.wheel_folders));
     }
   }
 
   /// A Python install or a virtual environment.
-  void add_python_prefix(const Place& prefix) {
+  void add_python_prefix(const Location& prefix) {
     add_wheels(prefix, site_packages);
     if (roots_.in_python_prefix) {
       append_all(folders_, expand(prefix, "lib"));
     }
   }
 
-  std::vector<Place> take() { return std::move(folders_); }
+  std::vector<Location> take() { return std::move(folders_); }
 
  private:
   const InstallRoots& roots_;
-  std::vector<Place> folders_;
+  std::vector<Location> folders_;
 };
 
-/// The folders that a variable lists and that discovery may see.
-std::vector<Place> entries_of(const std::string& variable, Source source,
-                              const LoadContext& context) {
-  std::vector<Place> places;
+/// Returns the folders in a path-list variable, leaving out any outside a simulated root.
+std::vector<Location> entries_of(const std::string& variable, SearchSource source,
+                                 const LoadContext& context) {
+  std::vector<Location> places;
   int entry = 0;
   for (const std::string& folder : split(value_of(context.environment, variable), ':')) {
     ++entry;
@@ -90,7 +90,8 @@ std::vector<Place> entries_of(const std::string& variable, Source source,
   return places;
 }
 
-std::vector<Place> root_in(const std::string& variable, Source source, const LoadContext& context) {
+std::vector<Location> root_in(const std::string& variable, SearchSource source,
+                              const LoadContext& context) {
   const std::string root = value_of(context.environment, variable);
   if (root.empty() || !context.can_see(fs::absolute(root))) {
     return {};
@@ -98,7 +99,7 @@ std::vector<Place> root_in(const std::string& variable, Source source, const Loa
   return {{fs::absolute(root), variable, source}};
 }
 
-/// What the linker's cache says, and then the folders that it is built from, in case it is stale.
+/// Returns the folders in the linker's cache, then those in ld.so.conf in case the cache is stale.
 std::vector<fs::path> linker_folders(const std::string& stem, const LoadContext& context) {
   std::vector<fs::path> folders;
   for (const fs::path& library :
@@ -122,47 +123,49 @@ std::vector<fs::path> linker_folders(const std::string& stem, const LoadContext&
   return folders;
 }
 
-void add_users_installs(FolderList& list, const InstallRoots& roots, const LoadContext& context) {
+void add_user_installs(FolderList& list, const InstallRoots& roots, const LoadContext& context) {
   for (const std::string& variable : roots.variables) {
-    for (const Place& root : root_in(variable, Source::variable, context)) {
+    for (const Location& root : root_in(variable, SearchSource::variable, context)) {
       list.add_root(root);
     }
   }
-  for (const Place& packages : entries_of("PYTHONPATH", Source::active_environment, context)) {
+  for (const Location& packages :
+       entries_of("PYTHONPATH", SearchSource::active_environment, context)) {
     list.add_wheels(packages, "");
   }
-  for (const Place& prefix : root_in("VIRTUAL_ENV", Source::active_environment, context)) {
+  for (const Location& prefix : root_in("VIRTUAL_ENV", SearchSource::active_environment, context)) {
     list.add_python_prefix(prefix);
   }
-  for (const Place& prefix : root_in("CONDA_PREFIX", Source::active_environment, context)) {
+  for (const Location& prefix :
+       root_in("CONDA_PREFIX", SearchSource::active_environment, context)) {
     list.add_root(prefix);
     list.add_wheels(prefix, site_packages);
   }
 }
 
-Place standard_place(const LoadContext& context) {
+Location standard_location(const LoadContext& context) {
   return {context.on_machine("/"), "a standard install folder"};
 }
 
-void add_machines_installs(FolderList& list, const InstallRoots& roots,
-                           const LoadContext& context) {
-  const Place standard = standard_place(context);
+void add_system_installs(FolderList& list, const InstallRoots& roots, const LoadContext& context) {
+  const Location standard = standard_location(context);
   for (const std::string& pattern : roots.patterns) {
-    for (const Place& root : expand(standard, pattern)) {
+    for (const Location& root : expand(standard, pattern)) {
       list.add_root(root);
     }
   }
   for (const std::string& folder : roots.folders) {
-    std::ranges::for_each(expand(standard, folder), [&](const Place& place) { list.add(place); });
+    std::ranges::for_each(expand(standard, folder),
+                          [&](const Location& place) { list.add(place); });
   }
 
   const std::string origin = "a Python wheel";
-  for (const Place& programs : entries_of("PATH", Source::machine, context)) {
+  for (const Location& programs : entries_of("PATH", SearchSource::machine, context)) {
     if (std::error_code ignored; fs::exists(programs.path / "python3", ignored)) {
       list.add_python_prefix({(programs.path / "").parent_path().parent_path(), origin});
     }
   }
-  for (const Place& home : root_in("HOME", Source::machine, context)) {
+  for (const Location& home : root_in("HOME", SearchSource::machine, context)) {
     list.add_python_prefix({home.path / ".local", origin});
   }
   list.add_wheels({context.on_machine("/usr/local"), origin}, "lib/python*/dist-packages");
@@ -176,20 +179,20 @@ bool is_switched_off(const InstallRoots& roots, const LoadContext& context) {
 
 }  // namespace
 
-std::optional<Place> find_program(const std::string& name, const InstallRoots& roots,
-                                  const LoadContext& context) {
-  std::vector<Place> folders = entries_of("PATH", Source::variable, context);
+std::optional<Location> find_program(const std::string& name, const InstallRoots& roots,
+                                     const LoadContext& context) {
+  std::vector<Location> folders = entries_of("PATH", SearchSource::variable, context);
   if (!is_switched_off(roots, context)) {
     for (const std::string& variable : roots.variables) {
-      for (const Place& root : root_in(variable, Source::variable, context)) {
+      for (const Location& root : root_in(variable, SearchSource::variable, context)) {
         append_all(folders, expand(root, "bin"));
       }
     }
     for (const fs::path pattern : roots.patterns) {
-      append_all(folders, expand(standard_place(context), pattern / "bin"));
+      append_all(folders, expand(standard_location(context), pattern / "bin"));
     }
   }
-  for (Place& place : folders) {
+  for (Location& place : folders) {
     if (place.path /= name; is_program(place.path)) {
       return place;
     }
@@ -197,26 +200,27 @@ std::optional<Place> find_program(const std::string& name, const InstallRoots& r
   return std::nullopt;
 }
 
-std::vector<Place> search_folders(const std::string& stem, const InstallRoots& roots,
-                                  const LoadContext& context) {
+std::vector<Location> search_folders(const std::string& stem, const InstallRoots& roots,
+                                     const LoadContext& context) {
   const bool linker_only = is_switched_off(roots, context);
   FolderList list(roots);
-  for (const Place& folder : entries_of("LD_LIBRARY_PATH", Source::library_path, context)) {
+  for (const Location& folder :
+       entries_of("LD_LIBRARY_PATH", SearchSource::library_path, context)) {
     list.add(folder);
   }
   if (!linker_only) {
-    add_users_installs(list, roots, context);
+    add_user_installs(list, roots, context);
   }
   for (const fs::path& folder : linker_folders(stem, context)) {
     list.add({context.on_machine(folder), "the system's library folders"});
   }
   if (!linker_only) {
-    add_machines_installs(list, roots, context);
+    add_system_installs(list, roots, context);
   }
   return list.take();
 }
 
-std::vector<Place> folders_under(const Place& folder, const InstallRoots& roots) {
+std::vector<Location> folders_under(const Location& folder, const InstallRoots& roots) {
   FolderList list(roots);
   list.add(folder);
   list.add_root(folder);
@@ -225,10 +229,10 @@ std::vector<Place> folders_under(const Place& folder, const InstallRoots& roots)
   return list.take();
 }
 
-std::vector<Place> install_folders(const Place& library, const InstallRoots& roots) {
+std::vector<Location> install_folders(const Location& library, const InstallRoots& roots) {
   const std::string origin = fmt::format("the install of {}", library.path.filename().string());
   const fs::path wheel_folders = roots.wheel_folders;
-  std::vector<Place> folders;
+  std::vector<Location> folders;
   for (const fs::path& file : {library.path, resolved(library.path)}) {
     const fs::path folder = file.parent_path();
     folders.push_back({folder, origin, library.source});
@@ -236,8 +240,8 @@ std::vector<Place> install_folders(const Place& library, const InstallRoots& roo
     fs::path packages = folder;
     std::ranges::for_each(wheel_folders,
                           [&](const fs::path&) { packages = packages.parent_path(); });
-    const std::vector<Place> wheels = expand({packages, origin, library.source}, wheel_folders);
-    if (std::ranges::count(wheels, folder, &Place::path) > 0) {
+    const std::vector<Location> wheels = expand({packages, origin, library.source}, wheel_folders);
+    if (std::ranges::count(wheels, folder, &Location::path) > 0) {
       append_all(folders, wheels);
     }
   }

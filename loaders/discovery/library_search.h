@@ -13,35 +13,36 @@ namespace gpuvet {
 struct InstallRoots {
   std::vector<std::string> variables;  // Each names a root, as CUDA_HOME does.
   std::vector<std::string> patterns;   // Absolute roots.
-  std::vector<std::string> folders;    // Absolute, and holding the libraries themselves.
+  std::vector<std::string> folders;    // Absolute folders that contain the libraries directly.
   std::string wheel_folders;           // A pattern under Python's site-packages.
-  std::string off_switch;  // Set but empty, this variable leaves only what the linker searches.
+  std::string
+      off_switch;  // If this variable is set but empty, only the linker's folders are searched.
   bool in_python_prefix = false;  // Its wheel installs into the prefix's `lib`, as MKL's does.
 };
 
-/// Who chose a place. An earlier one wins.
-enum class Source { pin, library_path, variable, active_environment, machine };
+/// What selected a location, in order of priority.
+enum class SearchSource { pin, library_path, variable, active_environment, machine };
 
-/// A folder or a file, and why it was looked at.
-struct Place {
+/// A folder or file, and how the search reached it.
+struct Location {
   fs::path path;
   std::string origin;
-  Source source = Source::machine;
+  SearchSource source = SearchSource::machine;
 };
 
 /// The folders to search for `stem`.so, best first. Some may not exist.
-std::vector<Place> search_folders(const std::string& stem, const InstallRoots& roots,
-                                  const LoadContext& context);
+std::vector<Location> search_folders(const std::string& stem, const InstallRoots& roots,
+                                     const LoadContext& context);
 
-/// The first program of that name that can be run: on PATH, then under the roots.
-std::optional<Place> find_program(const std::string& name, const InstallRoots& roots,
-                                  const LoadContext& context);
+/// Finds an executable: first on PATH, then under the roots.
+std::optional<Location> find_program(const std::string& name, const InstallRoots& roots,
+                                     const LoadContext& context);
 
-/// The folders that may hold libraries under one that the user named: itself, those of a root, and
-/// those of wheels.
-std::vector<Place> folders_under(const Place& folder, const InstallRoots& roots);
+/// The folders to search under one that the user named: itself, its library subfolders and its
+/// wheels.
+std::vector<Location> folders_under(const Location& folder, const InstallRoots& roots);
 
 /// The folders of the install that a library belongs to. A wheel's several folders are one install.
-std::vector<Place> install_folders(const Place& library, const InstallRoots& roots);
+std::vector<Location> install_folders(const Location& library, const InstallRoots& roots);
 
 }  // namespace gpuvet

@@ -13,20 +13,20 @@ namespace {
 
 constexpr const char* library_path_variable = "LD_LIBRARY_PATH";
 
-/// Holds the id of the process that restarted, so that it means nothing to a child.
+/// Holds the restarted process's id, so that a child that inherits it ignores it.
 constexpr const char* restart_marker = "GPUVET_RESTARTED";
 
 LoadError pin_failure(std::string cause, std::string fix) {
   return LoadError({diagnostic_code::pin_failed, std::move(cause), std::move(fix)});
 }
 
-LoadError as_pin_failure(Diagnostic problem) {
-  problem.code = diagnostic_code::pin_failed;
-  return LoadError(problem);
+LoadError as_pin_failure(Diagnostic diagnostic) {
+  diagnostic.code = diagnostic_code::pin_failed;
+  return LoadError(diagnostic);
 }
 
-/// The first copy is in the pinned folder, and whole.
-std::vector<Copy> locate_pinned_driver(const LibrarySpec& spec, const LoadContext& context) {
+/// On return, the first copy is intact and is in the pinned folder.
+std::vector<LibraryCopy> locate_pinned_driver(const LibrarySpec& spec, const LoadContext& context) {
   const std::string folder = context.drivers.pin(*spec.driver_of);
   const std::string fix = fmt::format("after {}, name the folder that holds {}.so",
                                       pin_flag(*spec.driver_of), spec.stem);
@@ -36,15 +36,15 @@ std::vector<Copy> locate_pinned_driver(const LibrarySpec& spec, const LoadContex
                     fs::exists(folder, ignored) ? "is not a folder" : "does not exist"),
         fix);
   }
-  std::vector<Copy> copies = find_copies(spec, context);
-  const auto pinned = std::ranges::find(copies, Source::pin, &Copy::source);
+  std::vector<LibraryCopy> copies = find_copies(spec, context);
+  const auto pinned = std::ranges::find(copies, SearchSource::pin, &LibraryCopy::source);
   if (pinned == copies.end()) {
     throw pin_failure(fmt::format("{} holds no {}.so", folder, spec.stem), fix);
   }
-  if (pinned->flaw) {
-    Diagnostic problem = *pinned->flaw;
-    problem.attempts = attempts_at({*pinned}, problem.code);
-    throw as_pin_failure(problem);
+  if (pinned->file_error) {
+    Diagnostic diagnostic = *pinned->file_error;
+    diagnostic.attempts = attempts_for({*pinned}, diagnostic.code);
+    throw as_pin_failure(diagnostic);
   }
   return copies;
 }
@@ -112,10 +112,11 @@ void restart_for_pins(const std::vector<LibrarySpec>& drivers, const LoadContext
 void check_pinned_file(const fs::path& pin, const Library& driver) {
   if (std::error_code ignored;
       fs::is_regular_file(pin, ignored) && !is_same_file(pin, driver.info.path)) {
-    throw LoadError(driver.blame(
-        {diagnostic_code::pin_failed,
-         fmt::format("{} was named, but its folder gives {}", pin.string(), driver.info.path),
-         "put each driver in a folder of its own"}));
+    throw LoadError(
+        driver.with_attempts({diagnostic_code::pin_failed,
+                              fmt::format("{} was pinned, but {} was loaded from its folder",
+                                          pin.string(), driver.info.path),
+                              "put each driver in a folder of its own"}));
   }
 }
 
@@ -124,14 +125,14 @@ PinnedDriver::PinnedDriver(const LibrarySpec& spec, const LoadContext& context)
   prove();
 }
 
-// Files are compared by `stat` of their paths: in a container, the map's own device can differ.
+// Files are compared with stat(): in a container, the device number in the memory map can differ.
 void PinnedDriver::prove() const {
   const fs::path& pinned = library_.found.path;
   const auto fail = [&](const std::string& cause, const char* fix) {
-    throw LoadError(library_.blame({diagnostic_code::pin_failed, cause, fix}));
+    throw LoadError(library_.with_attempts({diagnostic_code::pin_failed, cause, fix}));
   };
-  const auto fail_for_rival = [&](const fs::path& rival) {
-    fail(fmt::format("{} is mapped as well as the pinned {}", rival.string(), library_.info.path),
+  const auto fail_for_other_copy = [&](const fs::path& other) {
+    fail(fmt::format("{} is mapped as well as the pinned {}", other.string(), library_.info.path),
          "unset LD_PRELOAD, and look for a library whose RPATH leads to the other copy");
   };
   bool mapped = false;
@@ -145,14 +146,14 @@ void PinnedDriver::prove() const {
            "run again once the driver's installation has finished");
     }
     if (!is_pinned) {
-      fail_for_rival(path);
+      fail_for_other_copy(path);
     }
     mapped = true;
   }
-  // A stand-in may have the driver's soname in a file of any name.
+  // A file of any name may have the driver's soname.
   const fs::path by_name = spec_.soname.empty() ? "" : mapped_file_named(spec_.soname.c_str());
   if (!by_name.empty() && !is_same_file(by_name, pinned)) {
-    fail_for_rival(by_name);
+    fail_for_other_copy(by_name);
   }
   if (!mapped) {
     fail(fmt::format("/proc/self/maps does not show {}", pinned.string()), "mount /proc");

@@ -1,7 +1,7 @@
 #pragma once
 
-// --cuda-lib and --rocm-lib. The linker reads LD_LIBRARY_PATH only when a process starts, and a
-// driver opens its helpers by name, so a pin takes a restart. Every failure here is `pin-failed`.
+// Implements `--PLATFORM-lib`. The linker reads LD_LIBRARY_PATH only at process start, and a driver
+// opens its helpers by name, so a pin needs a restart. Every failure here is `pin-failed`.
 
 #include <string>
 #include <vector>
@@ -11,9 +11,9 @@
 
 namespace gpuvet {
 
-/// Returns once the folders of the pinned ones of `drivers` lead LD_LIBRARY_PATH. If they do not,
-/// it starts the program again with `arguments`, at most once. Throws LoadError.
-/// Precondition: there is no other thread yet.
+/// Returns if the pinned drivers' folders are first on LD_LIBRARY_PATH. Otherwise restarts the
+/// program with `arguments`, at most once. Throws LoadError. Precondition: there is no other thread
+/// yet.
 void restart_for_pins(const std::vector<LibrarySpec>& drivers, const LoadContext& context,
                       const std::vector<std::string>& arguments);
 
@@ -22,7 +22,7 @@ void check_pinned_file(const fs::path& pin, const Library& driver);
 
 class PinnedDriver {
  public:
-  /// Loads the driver and proves it. Precondition: the context pins it. Throws LoadError.
+  /// Loads the driver and calls prove(). Precondition: the context pins it. Throws LoadError.
   PinnedDriver(const LibrarySpec& spec, const LoadContext& context);
 
   /// Throws LoadError unless the pinned file is mapped, and no other copy of the driver is.

@@ -13,7 +13,7 @@ namespace {
 template <class T>
 using Stored = Eigen::Map<Eigen::MatrixX<T>, Eigen::Unaligned, Eigen::OuterStride<>>;
 
-/// The matrix as it lies in memory, before any transpose.
+/// Maps the matrix as stored, before any transpose.
 template <class T>
 Stored<T> stored(T* first, const MatrixView& view) {
   return {first, view.line_length(), view.lines(), Eigen::OuterStride<>(view.storage.ld)};
@@ -24,7 +24,7 @@ void multiply(const GemmArguments& x) {
   const GemmProblem& p = x.problem;
   Stored<T> c = stored<T>(x.c, p.view_c());
   if (p.beta == 0) {
-    c.setZero();  // Not a product: C may hold NaN.
+    c.setZero();  // Do not multiply by 0: C may hold NaN.
   } else {
     c *= static_cast<T>(p.beta);
   }
@@ -54,8 +54,8 @@ class EigenGemm final : public Gemm {
       return;
     }
     in_column_major(problem, operands, [](const GemmProblem& p, const GemmOperands& o) {
-      for (std::int64_t member = 0; member < p.batch; ++member) {
-        (p.dtype == DType::f64 ? multiply<double> : multiply<float>)({p, o, member});
+      for (std::int64_t batch_index = 0; batch_index < p.batch; ++batch_index) {
+        (p.dtype == DType::f64 ? multiply<double> : multiply<float>)({p, o, batch_index});
       }
     });
   }

@@ -12,7 +12,7 @@ class ClblastGemm final : public Gemm {
   ClblastGemm(const ClblastApi& api, Stream& stream) : api_(api), queue_(stream.handle()) {
     ++alive_;
   }
-  // Its cache holds programs of our context, and would release them after the driver has gone.
+  // CLBlast's cache holds our context's programs, and would release them after the driver is gone.
   ~ClblastGemm() override {
     if (--alive_ == 0) {
       api_.clear_cache();

@@ -66,8 +66,8 @@ LibraryInfo describe_driver(const OpenClApi& api, DeviceId id) {
       .origin = "the OpenCL loader's search"};
   if (info_text(api, api.platform_info, id.platform, OpenClApi::platform_extensions)
           .find("cl_khr_icd") != std::string::npos) {
-    // By that extension an object starts with the driver's table of functions, in which the
-    // second is clGetPlatformInfo.
+    // With cl_khr_icd, an object starts with the driver's dispatch table, whose second entry is
+    // clGetPlatformInfo.
     driver.path = mapped_file_of((*static_cast<void***>(id.platform))[1]);
   }
   return driver;
@@ -83,11 +83,11 @@ LibrarySpec loader_spec() {
           "install an OpenCL loader (Debian: ocl-icd-libopencl1)"};
 }
 
-OpenCl::OpenCl(const LoadContext& context, const std::optional<Place>& beside)
+OpenCl::OpenCl(const LoadContext& context, const std::optional<Location>& beside)
     : Bound(load_library(loader_spec(), locate_library(loader_spec(), context, {.beside = beside}),
                          context)),
       context_(context) {
-  give_pocl_a_cache(context.environment);
+  ensure_pocl_cache(context.environment);
 }
 
 void OpenCl::start() {
@@ -101,12 +101,12 @@ void OpenCl::start() {
     }
   }
   if (devices_.empty()) {
-    throw LoadError(
-        blame({diagnostic_code::no_device,
-               (platforms.empty() ? "no OpenCL driver is registered"
-                                  : "no OpenCL driver has a device" + pocl_cache_note()) +
-                   visibility_note(context_.environment, {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"}),
-               "install the device's OpenCL driver (for a CPU on Debian: pocl-opencl-icd)"}));
+    throw LoadError(with_attempts(
+        {diagnostic_code::no_device,
+         (platforms.empty() ? "no OpenCL driver is registered"
+                            : "no OpenCL driver has a device" + pocl_cache_note()) +
+             visibility_note(context_.environment, {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"}),
+         "install the device's OpenCL driver (for a CPU on Debian: pocl-opencl-icd)"}));
   }
 }
 

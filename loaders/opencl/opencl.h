@@ -14,10 +14,11 @@ LibrarySpec loader_spec();
 /// The OpenCL loader, and through it the devices of every registered driver.
 class OpenCl : public Bound<OpenClApi> {
  public:
-  /// Loads it without starting a driver. Throws LoadError. The context must outlive it.
-  explicit OpenCl(const LoadContext& context, const std::optional<Place>& beside = std::nullopt);
+  /// Loads the loader but no driver. Throws LoadError. The context must outlive this object.
+  explicit OpenCl(const LoadContext& context, const std::optional<Location>& beside = std::nullopt);
 
-  /// Finds at least one device, which all that follows needs. Throws LoadError or VendorError.
+  /// Lists the devices; call it before the methods below. Throws LoadError if there are none, or
+  /// VendorError.
   void start();
 
   /// Each stack holds the device's driver and the loader.
@@ -26,7 +27,7 @@ class OpenCl : public Bound<OpenClApi> {
   /// The device must not outlive this.
   std::unique_ptr<CodeDevice> open_device(int index) const;
 
-  /// The floats in a vector register; 0 unless the device is a CPU and claims to be nothing else.
+  /// The number of floats in a vector register; 0 unless the device's only type is CPU.
   int cpu_vector_width(int index) const;
   std::int64_t local_memory_bytes(int index) const;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The patterns that OpenCL's functions follow. All of these throw VendorError.
+// Wrappers for OpenCL's calling conventions. All of these throw VendorError.
 
 #include "core/text/text.h"
 #include "loaders/common/device_facts.h"
@@ -19,19 +19,19 @@ void* create(const Function<Signature>& function, Arguments... arguments) {
   return object;
 }
 
-/// What one of the clGet*Info functions answers. `subject` are its arguments before the size.
+/// Calls a clGet*Info function. `leading` are the arguments that precede the size.
 template <class T>
-T info_value(const OpenClApi& api, const auto& query, auto... subject) {
+T info_value(const OpenClApi& api, const auto& query, auto... leading) {
   T value{};
-  checked(api, query, subject..., sizeof value, &value, nullptr);
+  checked(api, query, leading..., sizeof value, &value, nullptr);
   return value;
 }
 
-std::string info_text(const OpenClApi& api, const auto& query, auto... subject) {
+std::string info_text(const OpenClApi& api, const auto& query, auto... leading) {
   Size length = 0;
-  checked(api, query, subject..., 0, nullptr, &length);
+  checked(api, query, leading..., 0, nullptr, &length);
   std::vector<char> text(length);
-  checked(api, query, subject..., length, text.data(), nullptr);
+  checked(api, query, leading..., length, text.data(), nullptr);
   return std::string(trim(field_text(text)));
 }
 

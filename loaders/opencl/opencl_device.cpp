@@ -46,9 +46,9 @@ class OpenClEvent final : public Event {
   Resource event_;
 };
 
-/// AMD's runtime waits for a user event on the host thread that submits the commands. They reach
-/// the GPU one by one after the event, so a hold would hide none of their cost.
-bool can_hold_queues(const OpenClApi& api, void* platform) {
+/// AMD's runtime waits for a user event on the host thread that submits commands. They then reach
+/// the GPU one by one, so blocking the queue would hide no launch overhead.
+bool can_block_queues(const OpenClApi& api, void* platform) {
   return !info_text(api, api.platform_info, platform, OpenClApi::platform_name)
               .starts_with("AMD Accelerated Parallel Processing");
 }
@@ -58,7 +58,7 @@ class OpenClStream final : public Stream {
   OpenClStream(const OpenClApi& api, void* context, DeviceId id)
       : api_(api),
         context_(context),
-        can_hold_(can_hold_queues(api, id.platform)),
+        can_block_(can_block_queues(api, id.platform)),
         queue_(create(api.create_queue, context, id.device, OpenClApi::queue_profiling)) {}
   ~OpenClStream() override {
     latch_.open();
@@ -71,14 +71,14 @@ class OpenClStream final : public Stream {
   void* handle() const override { return queue_; }
 
   bool block(Seconds timeout) override {
-    if (!can_hold_) {
+    if (!can_block_) {
       return false;
     }
     std::shared_ptr<void> signal =
         own(api_, create(api_.create_user_event, context_), api_.release_event);
     void* const event = signal.get();
     latch_.close(timeout);
-    keeper_ = std::async(std::launch::async, [this, signal = std::move(signal)] {
+    unblocker_ = std::async(std::launch::async, [this, signal = std::move(signal)] {
       latch_.wait();
       checked(api_, api_.set_user_event, signal.get(), OpenClApi::complete);
     });
@@ -86,11 +86,11 @@ class OpenClStream final : public Stream {
     return true;
   }
   bool unblock() override {
-    const bool was_held = latch_.open();
-    if (keeper_.valid()) {
-      keeper_.get();
+    const bool was_blocked = latch_.open();
+    if (unblocker_.valid()) {
+      unblocker_.get();
     }
-    return was_held;
+    return was_blocked;
   }
 
  private:
@@ -115,10 +115,10 @@ class OpenClStream final : public Stream {
 
   const OpenClApi& api_;
   void* context_;
-  bool can_hold_;
+  bool can_block_;
   void* queue_;
   Latch latch_;
-  std::future<void> keeper_;  // A user event has no timeout of its own.
+  std::future<void> unblocker_;  // A user event has no timeout of its own.
 };
 
 Resource create_context(const OpenClApi& api, DeviceId id) {
@@ -144,7 +144,7 @@ class OpenClDevice final : public CodeDevice {
   std::unique_ptr<Event> create_event() override {
     return std::make_unique<OpenClEvent>(api_, context_.get());
   }
-  /// OpenCL does not say how much is free.
+  /// OpenCL does not report free memory, so this returns the total.
   MemoryLimits memory_limits() const override {
     return {device_value<std::uint64_t>(api_, device_, OpenClApi::device_memory),
             device_value<std::uint64_t>(api_, device_, OpenClApi::device_largest_buffer)};

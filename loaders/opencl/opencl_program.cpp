@@ -12,11 +12,12 @@ class OpenClKernel final : public Kernel {
         kernel_(own(api, create(api.create_kernel, program, name.c_str()), api.release_kernel)),
         parameters_(
             info_value<unsigned>(api, api.kernel_info, kernel_.get(), OpenClApi::kernel_arguments)),
-        // Asked now, because the local memory will include that of the last launch.
+        // Query now: after a launch, the local memory size includes that launch's dynamic part.
         attributes_{
-            .max_threads_per_block = figure<Size>(device, OpenClApi::kernel_group_size),
-            .static_shared_bytes = figure<std::uint64_t>(device, OpenClApi::kernel_local_memory),
-            .local_bytes = figure<std::uint64_t>(device, OpenClApi::kernel_private_memory)} {}
+            .max_threads_per_block = group_value<Size>(device, OpenClApi::kernel_group_size),
+            .static_shared_bytes =
+                group_value<std::uint64_t>(device, OpenClApi::kernel_local_memory),
+            .local_bytes = group_value<std::uint64_t>(device, OpenClApi::kernel_private_memory)} {}
 
   KernelAttributes attributes() const override { return attributes_; }
   void allow_shared_bytes(int /*dynamic_bytes*/) override {}
@@ -27,7 +28,7 @@ class OpenClKernel final : public Kernel {
 
  private:
   template <class T>
-  int figure(void* device, unsigned which) const {
+  int group_value(void* device, unsigned which) const {
     return static_cast<int>(info_value<T>(api_, api_.group_info, kernel_.get(), device, which));
   }
 
@@ -61,7 +62,7 @@ Resource build(const OpenClApi& api, void* context, void* device, const char* so
   Resource program =
       own(api, create(api.create_program, context, 1, &source, nullptr), api.release_program);
   try {
-    // Without -w, some drivers count their warnings on stderr.
+    // Without -w, some drivers print a warning count on stderr.
     checked(api, api.build_program, program.get(), 1, &device, "-w", nullptr, nullptr);
   } catch (const VendorError& error) {
     const std::string log =

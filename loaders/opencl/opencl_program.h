@@ -14,8 +14,8 @@ class Programs {
   Programs(const OpenClApi& api, void* context, void* device)
       : api_(api), context_(context), device_(device) {}
 
-  /// A kernel gets its dynamic shared memory as a last parameter, which a launch gives no value
-  /// for. Any thread may call this. Throws VendorError, with the compiler's log.
+  /// Builds `source`. A kernel takes its dynamic shared memory as a last parameter, which launch()
+  /// fills in. Thread-safe. Throws VendorError with the compiler's log.
   std::unique_ptr<Module> load(const std::string& source);
 
  private:

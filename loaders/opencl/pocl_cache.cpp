@@ -30,7 +30,7 @@ bool can_make_files_in(const fs::path& folder) {
   return fs::is_directory(nearest, ignored) && ::access(nearest.c_str(), W_OK | X_OK) == 0;
 }
 
-/// PoCL runs the code in its cache, so a folder that another user prepared will not do.
+/// PoCL executes code from its cache, so the folder must be writable by this user only.
 bool make_private_folder(const fs::path& folder) {
   ::mkdir(folder.c_str(), S_IRWXU);
   struct stat status{};
@@ -40,7 +40,7 @@ bool make_private_folder(const fs::path& folder) {
 
 }  // namespace
 
-void give_pocl_a_cache(const Environment& environment) {
+void ensure_pocl_cache(const Environment& environment) {
   if (!value_of(environment, pocl_cache_variable).empty() ||
       can_make_files_in(pocl_cache_folder(environment))) {
     return;
@@ -58,7 +58,7 @@ std::string pocl_cache_note() {
   const fs::path folder = pocl_cache_folder(current_environment());
   return can_make_files_in(folder)
              ? ""
-             : fmt::format("; PoCL shows none while it cannot write {}, which {} moves",
+             : fmt::format("; PoCL lists no device if it cannot write {} (set {} to move it)",
                            folder.string(), pocl_cache_variable);
 }
 

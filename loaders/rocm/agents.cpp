@@ -29,7 +29,7 @@ void take_field(std::string_view key, std::string value, Agent& agent) {
   } else if (key == "gcnArchName" || (key == "Name" && value.starts_with("gfx"))) {
     agent.architecture = std::move(value);
   } else if (key == "Name" && value.starts_with(isa_prefix)) {
-    // An agent lists generic instruction sets too. Only its own adds the features.
+    // An agent also lists generic ISAs. Only its own ISA has the feature suffixes.
     value.erase(0, isa_prefix.size());
     if (value.starts_with(agent.architecture + ':')) {
       agent.architecture = std::move(value);
@@ -56,36 +56,36 @@ std::vector<Agent> parse_agents(std::string_view output) {
   return agents;
 }
 
-std::string architecture_among(const std::vector<Agent>& agents, const ApiDevice& device) {
-  std::set<std::string> of_namesakes;
+std::string match_architecture(const std::vector<Agent>& agents, const ApiDevice& device) {
+  std::set<std::string> of_same_name;
   std::set<std::string> of_all;
   for (const Agent& agent : agents) {
     if (!device.uuid.empty() && agent.uuid == device.uuid) {
       return agent.architecture;
     }
     if (agent.name == device.name) {
-      of_namesakes.insert(agent.architecture);
+      of_same_name.insert(agent.architecture);
     }
     of_all.insert(agent.architecture);
   }
-  const std::set<std::string>& likeliest = of_namesakes.empty() ? of_all : of_namesakes;
-  return likeliest.size() == 1 ? *likeliest.begin() : "";
+  const std::set<std::string>& candidates = of_same_name.empty() ? of_all : of_same_name;
+  return candidates.size() == 1 ? *candidates.begin() : "";
 }
 
-std::string ask_for_architecture(const ApiDevice& device, const LoadContext& context) {
+std::string query_architecture(const ApiDevice& device, const LoadContext& context) {
   for (const char* name : {"rocminfo", "hipInfo"}) {
-    const std::optional<Place> program = find_program(name, rocm_roots(), context);
+    const std::optional<Location> program = find_program(name, rocm_roots(), context);
     if (!program) {
       continue;
     }
     try {
       const std::string output =
           run_for_output({{program->path}, context.environment}, listing_deadline);
-      if (std::string found = architecture_among(parse_agents(output), device); !found.empty()) {
+      if (std::string found = match_architecture(parse_agents(output), device); !found.empty()) {
         return found;
       }
     } catch (const Error&) {
-      continue;  // Whoever needs the architecture says that it is unknown.
+      continue;  // The caller reports an unknown architecture.
     }
   }
   return "";

@@ -1,6 +1,6 @@
 #pragma once
 
-// What rocminfo and hipInfo say, for a HIP that does not name its devices' architectures.
+// Reads rocminfo and hipInfo, for a HIP that does not report its devices' architectures.
 
 #include <string>
 #include <vector>
@@ -13,19 +13,19 @@ namespace gpuvet::rocm {
 struct Agent {
   std::string name;
   std::string uuid;
-  std::string architecture;  // With its features.
+  std::string architecture;  // Includes feature suffixes, such as ":xnack-".
 
   bool operator==(const Agent&) const = default;
 };
 
-/// The GPUs in either program's output.
+/// Parses the GPUs in the output of either program.
 std::vector<Agent> parse_agents(std::string_view output);
 
-/// The programs number the GPUs in their own ways, so this goes by UUID, then by name, and then by
-/// there being one architecture only. Empty if that leaves a doubt.
-std::string architecture_among(const std::vector<Agent>& agents, const ApiDevice& device);
+/// Finds the device's architecture by UUID, then by name, then by there being only one. The
+/// programs' device order differs from HIP's. Returns empty if the match is ambiguous.
+std::string match_architecture(const std::vector<Agent>& agents, const ApiDevice& device);
 
-/// Asks the programs. Empty if neither can tell.
-std::string ask_for_architecture(const ApiDevice& device, const LoadContext& context);
+/// Runs rocminfo and then hipInfo. Returns empty if neither identifies the device.
+std::string query_architecture(const ApiDevice& device, const LoadContext& context);
 
 }  // namespace gpuvet::rocm

@@ -15,9 +15,9 @@ void examine_hip(const LoadContext& context, Examination& examination) {
   examination.found_devices(count, [&](int index) { return hip.describe_device(index); });
 }
 
-/// So that an absent library is called absent, HIP or no HIP. Loading checks a pin.
+/// Reports a missing library as missing, even if HIP is missing too. A pin is checked on loading.
 void require_installed(const LibrarySpec& spec, const LoadContext& context) {
-  if (const std::optional<Place> hip = find_hip(context); context.pin.empty()) {
+  if (const std::optional<Location> hip = find_hip(context); context.pin.empty()) {
     locate_library(spec, context, {hip});
   }
 }

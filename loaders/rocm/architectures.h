@@ -13,12 +13,12 @@ inline std::string architecture_in(const std::string& name) {
   return rest.substr(0, rest.find_first_of(":.-_"));
 }
 
-/// The Ryzen AI processors, whose graphics ROCm supports.
+/// True for the Ryzen AI APUs, whose graphics ROCm supports.
 inline bool is_ryzen_ai(const std::string& architecture) {
   return architecture.starts_with("gfx115");
 }
 
-/// The architectures that only processors' graphics have, by LLVM's table of AMDGPU processors.
+/// True for an architecture that only APUs have, according to LLVM's table of AMDGPU processors.
 inline bool is_apu(const std::string& architecture) {
   constexpr auto names = std::to_array<std::string_view>(
       {"gfx902", "gfx909", "gfx90c", "gfx1013", "gfx1033", "gfx1035", "gfx1036", "gfx1103"});

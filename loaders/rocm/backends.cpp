@@ -17,7 +17,7 @@ class HipBackend : public GpuBackend {
       DeviceInfo device = hip_.device_info(index);
       if (device.architecture.empty()) {
         device.architecture =
-            ask_for_architecture({.name = device.name, .uuid = device.uuid}, context);
+            query_architecture({.name = device.name, .uuid = device.uuid}, context);
       }
       return device;
     });
@@ -57,7 +57,7 @@ class TensileBackend final : public HipBackend {
       blas_.info.build = "atomics off";
     }
     set_stack(kernel_driver(context), {&blas_, &hip()},
-              is_rocblas ? hipblaslt_under(blas_) : std::nullopt);
+              is_rocblas ? linked_hipblaslt(blas_) : std::nullopt);
   }
 
   std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {

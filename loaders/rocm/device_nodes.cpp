@@ -18,7 +18,7 @@ struct KfdNode {
   std::string render_node;
 };
 
-/// Without the processors, and without the GPUs whose properties a cgroup denies.
+/// Omits CPU nodes, and GPUs whose properties a cgroup hides.
 std::vector<KfdNode> read_kfd_topology(const LoadContext& context) {
   std::vector<KfdNode> nodes;
   for (const fs::path& node :
@@ -42,7 +42,7 @@ std::vector<KfdNode> read_kfd_topology(const LoadContext& context) {
   return nodes;
 }
 
-/// A processor's graphics give /dev/kfd too, on machines where nobody means to use ROCm.
+/// An APU also creates /dev/kfd, on machines that are not meant to run ROCm.
 bool has_amd_gpu(const LoadContext& context) {
   if (std::error_code ignored; !fs::exists(context.on_machine("/dev/kfd"), ignored)) {
     return false;
@@ -61,8 +61,8 @@ std::vector<std::string> find_unlisted_amd_gpus(const LoadContext& context,
                                  "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"})) {
     return {};
   }
-  // HIP rightly leaves out an architecture that it does not support, so only the GPUs of one that
-  // it lists are counted. A processor has only one integrated GPU.
+  // HIP omits GPUs of unsupported architectures, so count only the architectures that it lists.
+  // APUs are not counted, because a machine has only one.
   std::vector<KfdNode> nodes = read_kfd_topology(context);
   std::erase_if(nodes, [&](const KfdNode& node) {
     const auto is_alike = [&](const DeviceStack& device_stack) {
@@ -77,7 +77,7 @@ std::vector<std::string> find_unlisted_amd_gpus(const LoadContext& context,
   if (std::ssize(nodes) <= cards) {
     return {};
   }
-  // The count decides, since partitions share an address. The addresses only name the GPUs.
+  // Compare counts, because partitions share an address. Addresses are only for the message.
   const std::size_t missing = nodes.size() - cards;
   for (const auto& [device, stack] : listed) {
     const auto node = std::ranges::find(nodes, device.pci_address, &KfdNode::pci_address);

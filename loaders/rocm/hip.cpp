@@ -12,16 +12,16 @@
 namespace gpuvet::rocm {
 namespace {
 
-Preferences hip_preferences(const LoadContext& context) {
+SearchPreferences hip_preferences(const LoadContext& context) {
   const LibrarySpec blas = context.pins_lt ? hipblaslt_spec() : rocblas_spec();
-  const std::optional<Place> pinned = pinned_copy(blas, context);
+  const std::optional<Location> pinned = pinned_copy(blas, context);
   const std::string needed = pinned ? needed_name(pinned->path, hip_spec().stem) : "";
-  const PlaceCheck not_needed = [needed, name = blas.name](const Place& copy) {
+  const CompatibilityCheck not_needed = [needed, name = blas.name](const Location& copy) {
     return needed.empty() || major_in_name(copy.path) == major_in_name(needed)
                ? ""
                : fmt::format("the pinned {} needs {}", name, needed);
   };
-  return {pinned, {not_needed, object_to_lacking(rocblas_spec())}};
+  return {pinned, {not_needed, check_install_has(rocblas_spec())}};
 }
 
 Diagnostic diagnose_hip(int status, const LoadContext& context) {
@@ -36,7 +36,7 @@ Diagnostic diagnose_hip(int status, const LoadContext& context) {
           "look for amdgpu lines in the kernel log, and try rocminfo"};
 }
 
-/// Cards that have no UUID answer with a placeholder.
+/// Returns empty for a card with no UUID, for which HIP gives a placeholder.
 std::string uuid_of(const HipApi& api, int index) {
   Uuid uuid{};
   if (!api.device_uuid || api.device_uuid(&uuid, index) != 0) {
@@ -83,9 +83,10 @@ std::string kernel_driver(const LoadContext& context) {
   return version ? std::string(trim(*version)) : "Linux " + kernel_release();
 }
 
-std::optional<Place> find_hip(const LoadContext& context) {
-  const std::vector<Copy> copies = find_copies(hip_spec(), context, hip_preferences(context));
-  return copies.empty() ? std::nullopt : std::optional<Place>(copies.front());
+std::optional<Location> find_hip(const LoadContext& context) {
+  const std::vector<LibraryCopy> copies =
+      find_copies(hip_spec(), context, hip_preferences(context));
+  return copies.empty() ? std::nullopt : std::optional<Location>(copies.front());
 }
 
 Hip::Hip(const LoadContext& context)
@@ -93,7 +94,7 @@ Hip::Hip(const LoadContext& context)
                          context)),
       context_(context) {
   context.announce(LoadStep::initialise, "asking for the version");
-  // Some releases answer only when they have a device.
+  // Some releases report a version only if there is a device.
   if (int version = 0; api.runtime_version(&version) == 0) {
     info.version =
         fmt::format("{}.{}.{}", version / 10'000'000, version / 100'000 % 100, version % 100'000);
@@ -109,10 +110,10 @@ int Hip::start() const {
   if (status == 0 && count > 0) {
     return count;
   }
-  Diagnostic problem = diagnose_hip(status == 0 ? HipApi::no_device : status, context_);
+  Diagnostic diagnostic = diagnose_hip(status == 0 ? HipApi::no_device : status, context_);
   const VendorError call(api.device_count.name, status, api.status_name(status));
-  problem.details = {std::string("call    ") + call.what()};
-  throw LoadError(blame(problem));
+  diagnostic.details = {std::string("call    ") + call.what()};
+  throw LoadError(with_attempts(diagnostic));
 }
 
 ApiDevice Hip::describe_device(int index) const {
@@ -125,7 +126,7 @@ ApiDevice Hip::describe_device(int index) const {
                    .architecture = architecture_of(api, index),
                    .memory_bytes = ask(api, api.device_memory, index),
                    .limits = common_limits(api, index)};
-  if (device.name.empty()) {  // The name comes from a table that new cards are missing from.
+  if (device.name.empty()) {  // HIP's name table lacks new cards.
     device.name = "AMD " + device.architecture;
   }
   return device;

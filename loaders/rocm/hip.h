@@ -10,22 +10,22 @@
 
 namespace gpuvet::rocm {
 
-/// The module has a version of its own only when it was built apart from the kernel.
+/// Returns the amdgpu module's version or, for an in-tree module, the kernel's.
 std::string kernel_driver(const LoadContext& context);
 
-/// The copy that Hip would load; nothing if there is none.
-std::optional<Place> find_hip(const LoadContext& context);
+/// Returns the copy that Hip would load, if there is one.
+std::optional<Location> find_hip(const LoadContext& context);
 
 /// libamdhip64, which is both the runtime and the user-mode driver.
 class Hip : public Bound<HipApi> {
  public:
-  /// Loads it without starting it. Throws LoadError or VendorError. The context must outlive it.
+  /// Loads HIP without starting it. Throws LoadError or VendorError. The context must outlive it.
   explicit Hip(const LoadContext& context);
 
-  /// Gives the number of visible devices, which is not 0. Throws LoadError.
+  /// Starts HIP. Returns the device count, never 0. Throws LoadError.
   int start() const;
 
-  /// These three need start(). The device must not outlive this.
+  /// Call start() before these three. An open device must not outlive this object.
   ApiDevice describe_device(int index) const;
   DeviceInfo device_info(int index) const;
   std::unique_ptr<KernelDevice> open_device(int index) const;

@@ -6,7 +6,7 @@
 namespace gpuvet::rocm {
 namespace {
 
-/// A GPU has one family of FP8. ROCm 6.4 brought OCP's.
+/// A GPU supports either FNUZ or OCP FP8. OCP support came in ROCm 6.4.
 std::vector<DType> fp8_types_of(const std::string& architecture, const std::string& hip_version) {
   if (architecture.starts_with("gfx94")) {
     return {DType::e4m3_fnuz, DType::e5m2_fnuz};
@@ -38,7 +38,7 @@ class HipblasLtGemm final : public LtGemm<HipblasLtApi> {
     }
   }
 
-  // As hipblaslt_ext::getIndexFromAlgo reads it, which has no C name.
+  // Reads the index as hipblaslt_ext::getIndexFromAlgo does; that function has no C symbol.
   std::string name_of_algorithm(const Suggestion& suggestion) const override {
     return "solution " + std::to_string(static_cast<std::int32_t>(suggestion.algorithm.front()));
   }

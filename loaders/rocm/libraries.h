@@ -1,6 +1,6 @@
 #pragma once
 
-// The libraries that go with a HIP. All of these throw LoadError or VendorError.
+// Loads the ROCm libraries that match a HIP. All of these throw LoadError or VendorError.
 
 #include <memory>
 #include <optional>
@@ -18,7 +18,7 @@ Bound<HipblasLtApi> load_hipblaslt(const LoadContext& context, const Library& hi
 
 /// The hipBLASLt that rocBLAS is linked to, if any. rocBLAS hands it the GEMMs of gfx12, and of
 /// more architectures with each release.
-std::optional<LibraryInfo> hipblaslt_under(const Library& rocblas);
+std::optional<LibraryInfo> linked_hipblaslt(const Library& rocblas);
 
 std::unique_ptr<VendorCompiler<HiprtcApi>> load_hiprtc(const LoadContext& context);
 

@@ -23,7 +23,7 @@ class RocblasGemm final : public HandleGemm<RocblasApi> {
   }
 
  private:
-  // This is how it says that no Tensile kernel's predicates hold (tensile_host.cpp).
+  // rocBLAS returns not_implemented when no Tensile kernel's predicates hold (tensile_host.cpp).
   bool is_refusal(int status, const GemmProblem& problem) const override {
     return HandleGemm::is_refusal(status, problem) ||
            (status == RocblasApi::not_implemented && has_huge_ld(problem));
@@ -33,7 +33,7 @@ class RocblasGemm final : public HandleGemm<RocblasApi> {
     return dtype == DType::tf32 ? RocblasApi::xf32_math : 0;
   }
 
-  // It reports success for a mode that it has ignored.
+  // rocBLAS reports success even for a mode that it ignores, so read the mode back.
   void set_math_mode(int mode) override {
     require_function(api().get_math_mode);
     checked(api(), api().set_math_mode, handle(), mode);

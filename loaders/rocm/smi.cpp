@@ -12,12 +12,12 @@ namespace {
 
 constexpr std::uint64_t absent_metric = UINT64_MAX;
 
-/// The GPU's own table has 16 bits for these, and all ones where it has no sensor.
-std::optional<std::int64_t> if_sensed(std::uint32_t value) {
+/// The GPU's metrics table stores these in 16 bits, with all ones for a missing sensor.
+std::optional<std::int64_t> sensor_value(std::uint32_t value) {
   return value > 0 && value < UINT16_MAX ? std::optional<std::int64_t>(value) : std::nullopt;
 }
 
-/// `list` takes a count, and a place for the handles or null.
+/// Calls `list(count, handles)` twice: with null for the count, then for the handles.
 std::vector<void*> list_handles(const auto& list) {
   std::uint32_t count = 0;
   list(&count, nullptr);
@@ -29,7 +29,8 @@ std::vector<void*> list_handles(const auto& list) {
   return handles;
 }
 
-/// The bits are the kernel's, in amdgpu_smu.h: limits of power and of current, then of heat.
+/// The bits are defined in the kernel's amdgpu_smu.h: power and current limits, then thermal
+/// limits.
 std::vector<std::string> name_throttle_bits(std::uint64_t bits) {
   constexpr std::uint64_t power = 0x00ff'00ff;
   constexpr std::uint64_t hotspot = 1ULL << 36;  // RDNA 3 and 4 set it even when idle.
@@ -54,7 +55,7 @@ class SmiMonitor final : public Monitor {
     if (index_ == smi_->device_count()) {
       throw Unsupported(SkipReason::not_run, "AMD SMI has no GPU at the address that HIP gives");
     }
-    power_sensor_ = smi_->quickest_power_sensor(index_);
+    power_sensor_ = smi_->fastest_power_sensor(index_);
     smi_->read_sensors(index_, power_sensor_);  // Throttling is counted from here.
   }
 
@@ -76,9 +77,9 @@ class SmiMonitor final : public Monitor {
 }  // namespace
 
 Bound<SmiApi> load_smi(const LoadContext& context) {
-  const std::optional<Place> hip = find_hip(context);
+  const std::optional<Location> hip = find_hip(context);
   Bound<SmiApi> smi(load_library(smi_spec(), locate_library(smi_spec(), context, {hip}), context));
-  smi.info.version = version_in_name(smi.info.path);  // Its own structure for that has shifted too.
+  smi.info.version = version_in_name(smi.info.path);  // Its version struct has no stable layout.
   return smi;
 }
 
@@ -91,15 +92,15 @@ Smi::Smi(const Bound<SmiApi>& library, const LoadContext& context)
   try {
     checked(api_, api_.init, SmiApi::only_gpus);
   } catch (const VendorError& error) {
-    Diagnostic problem =
+    Diagnostic diagnostic =
         error.status() == SmiApi::driver_not_loaded
             ? Diagnostic{diagnostic_code::no_device, "the amdgpu kernel module is not loaded",
                          "run modprobe amdgpu as root; in a container, pass in /dev/kfd and "
                          "/dev/dri"}
             : Diagnostic{diagnostic_code::init_failed, "AMD SMI failed to start",
                          "look for amdgpu lines in the kernel log, and try amd-smi"};
-    problem.details = {std::string("call    ") + error.what()};
-    throw LoadError(library.blame(problem));
+    diagnostic.details = {std::string("call    ") + error.what()};
+    throw LoadError(library.with_attempts(diagnostic));
   }
   start_ = Resource(this, [this](void* /*self*/) { release(api_, api_.shutdown); });
   for (void* socket : list_handles([&](std::uint32_t* count, void** handles) {
@@ -131,11 +132,11 @@ ApiDevice Smi::describe_device(int index) {
 std::optional<std::int64_t> Smi::power_milliwatts(int index, PowerSensor sensor) const {
   const SmiPower power = try_query<SmiPower>(api_.power, gpus_[index].handle).value_or(SmiPower{});
   const std::optional<std::int64_t> watts =
-      if_sensed(power.watts[power_index_ + (sensor == PowerSensor::instant ? 0 : 1)]);
+      sensor_value(power.watts[power_index_ + (sensor == PowerSensor::instant ? 0 : 1)]);
   return watts ? std::optional<std::int64_t>(1000 * *watts) : std::nullopt;
 }
 
-PowerSensor Smi::quickest_power_sensor(int index) const {
+PowerSensor Smi::fastest_power_sensor(int index) const {
   return power_milliwatts(index, PowerSensor::instant) ? PowerSensor::instant
                                                        : PowerSensor::average;
 }
@@ -146,11 +147,11 @@ DeviceReadings Smi::read_sensors(int index, PowerSensor sensor) {
   DeviceReadings readings{.power_milliwatts = power_milliwatts(index, sensor),
                           .throttle_reasons = throttle_reasons(gpus_[index])};
   if (const auto clock = try_query<SmiClock>(api_.clock, gpu, SmiApi::graphics_clock)) {
-    readings.clock_mhz = if_sensed(clock->mhz);
-    readings.max_clock_mhz = if_sensed(clock->highest_mhz);
+    readings.clock_mhz = sensor_value(clock->mhz);
+    readings.max_clock_mhz = sensor_value(clock->highest_mhz);
   }
   if (const auto clock = try_query<SmiClock>(api_.clock, gpu, SmiApi::memory_clock)) {
-    readings.memory_clock_mhz = if_sensed(clock->mhz);
+    readings.memory_clock_mhz = sensor_value(clock->mhz);
   }
   for (const int place : {SmiApi::hotspot_sensor, SmiApi::edge_sensor}) {
     if (!readings.temperature_celsius) {
@@ -163,7 +164,7 @@ DeviceReadings Smi::read_sensors(int index, PowerSensor sensor) {
 
 DeviceReadings Smi::read(int index) {
   void* const gpu = gpus_[index].handle;
-  DeviceReadings readings = read_sensors(index, quickest_power_sensor(index));
+  DeviceReadings readings = read_sensors(index, fastest_power_sensor(index));
   const auto total = try_query<std::uint64_t>(api_.memory_total, gpu, SmiApi::video_memory);
   const auto used = try_query<std::uint64_t>(api_.memory_used, gpu, SmiApi::video_memory);
   if (total > 0 && used && used <= total) {
@@ -185,7 +186,7 @@ DeviceSetup Smi::setup(int index) {
     std::array<char, 32> text{};
     const bool answered = query && query(gpus_[index].handle, text.data(), text.size() - 1) == 0;
     const std::string name = answered ? field_text(text) : "";
-    return name == "UNKNOWN" ? "" : name;  // The kernel's word for a GPU that has no modes.
+    return name == "UNKNOWN" ? "" : name;  // The kernel's value for no partition modes.
   };
   return {.power_limit_milliwatts = read(index).power_limit_milliwatts,
           .compute_partition = mode(api_.compute_partition),
@@ -194,7 +195,7 @@ DeviceSetup Smi::setup(int index) {
 
 std::optional<std::vector<std::string>> Smi::throttle_reasons(Gpu& gpu) const {
   SmiMetrics metrics;
-  metrics.words.fill(absent_metric);  // An older release writes fewer.
+  metrics.words.fill(absent_metric);  // An older release writes fewer fields.
   if (!api_.metrics || api_.metrics(gpu.handle, &metrics) != 0) {
     return std::nullopt;
   }
@@ -222,7 +223,7 @@ std::optional<std::vector<std::string>> Smi::throttle_reasons(Gpu& gpu) const {
 std::unique_ptr<Monitor> open_smi_monitor(const Hip& hip, int index, const LoadContext& context) {
   try {
     return std::make_unique<SmiMonitor>(hip.describe_device(index), context);
-  } catch (const std::runtime_error&) {  // `gpuvet doctor` says why. Times are good without it.
+  } catch (const std::runtime_error&) {  // Timing works without it; `gpuvet doctor` says why.
     return nullptr;
   }
 }

@@ -12,8 +12,8 @@ namespace gpuvet::rocm {
 /// Throws LoadError.
 Bound<SmiApi> load_smi(const LoadContext& context);
 
-/// AMD SMI, started. It ignores the variables that hide devices, so only a PCI address tells which
-/// of HIP's devices one is. Its starts are not counted, so a process may have only one.
+/// An AMD SMI session. AMD SMI ignores the variables that hide devices, so match devices by PCI
+/// address. Its initialisation is not reference-counted, so a process may have only one session.
 class Smi : Immovable {
  public:
   /// The library must outlive this. Throws LoadError or VendorError.
@@ -21,15 +21,15 @@ class Smi : Immovable {
 
   int device_count() const { return static_cast<int>(gpus_.size()); }
 
-  /// A reading that the device lacks is unknown. These two throw VendorError.
+  /// These two throw VendorError. An unsupported reading is nullopt.
   ApiDevice describe_device(int index);
   std::string pci_address(int index) const;
 
-  /// An MI300 only counts its time throttled, so its reasons are those since the reading before.
+  /// An MI300 only accumulates throttled time, so its reasons cover the time since the last read.
   DeviceReadings read(int index);
-  /// Only what Monitor::read gives. Any thread may call it.
+  /// Reads only the values that Monitor::read() returns. Thread-safe.
   DeviceReadings read_sensors(int index, PowerSensor sensor);
-  PowerSensor quickest_power_sensor(int index) const;
+  PowerSensor fastest_power_sensor(int index) const;
   DeviceSetup setup(int index);
 
  private:
@@ -51,7 +51,7 @@ class Smi : Immovable {
   std::mutex sensor_mutex_;  // Guards the residencies.
 };
 
-/// Null if AMD SMI is missing or does not work.
+/// Returns null if AMD SMI is missing or does not work.
 std::unique_ptr<Monitor> open_smi_monitor(const Hip& hip, int index, const LoadContext& context);
 
 }  // namespace gpuvet::rocm

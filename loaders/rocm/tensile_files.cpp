@@ -11,7 +11,7 @@
 namespace gpuvet::rocm {
 namespace {
 
-/// As each library's tensile_host.cpp looks for it. Empty if there is none.
+/// Finds the kernel folder as each library's tensile_host.cpp does. Empty if there is none.
 fs::path kernel_folder(const Library& blas, const LoadContext& context) {
   const std::string name = to_lower(blas.info.name);
   if (std::string set = value_of(context.environment, to_upper(name) + "_TENSILE_LIBPATH");
@@ -19,7 +19,7 @@ fs::path kernel_folder(const Library& blas, const LoadContext& context) {
     return set;
   }
   const fs::path beside = blas.found.path.parent_path();
-  // Debian's has the soname's number in it.
+  // Debian's folder name includes the soname's number.
   const std::string major = std::to_string(major_in_name(blas.info.path).value_or(0));
   for (const std::string& folder :
        std::array<std::string, 5>{"../../Tensile/library", "library", "../" + name + "/library",
@@ -31,7 +31,7 @@ fs::path kernel_folder(const Library& blas, const LoadContext& context) {
   return {};
 }
 
-/// An install with no kernels at all is damaged, unless it was built for a GPU with no support.
+/// Every healthy install has kernels for these GPUs.
 bool is_instinct(const std::string& architecture) {
   return architecture == "gfx90a" || architecture == "gfx942" || architecture == "gfx950";
 }
@@ -55,7 +55,7 @@ std::optional<Diagnostic> check_tensile_files(const Library& blas, const std::st
     return std::nullopt;
   }
   std::ranges::sort(present, version_less);
-  return blas.blame(
+  return blas.with_attempts(
       {present.empty() && is_instinct(wanted) ? diagnostic_code::missing_dependency
                                               : diagnostic_code::no_kernels_for_arch,
        fmt::format(

@@ -9,8 +9,8 @@
 
 namespace gpuvet {
 
-/// A limit that the driver does not report is nullopt, never 0. A multiprocessor is what AMD calls
-/// a compute unit.
+/// A limit that the driver does not report is nullopt, never 0. A multiprocessor is an SM or a
+/// compute unit.
 struct DeviceLimits {
   std::optional<std::int64_t> multiprocessors;
   std::optional<std::int64_t> warp_size;
@@ -45,13 +45,13 @@ struct DeviceReadings {
   bool operator==(const DeviceReadings&) const = default;
 };
 
-/// How a GPU is configured, where that changes its speed. Unknown is empty.
+/// The GPU settings that affect its speed. An unknown setting is empty.
 struct DeviceSetup {
   std::optional<bool> ecc;
-  std::string mig_profile;  // Such as 1g.10gb. Empty for a whole GPU too.
+  std::string mig_profile;  // Such as 1g.10gb. Empty if MIG is not in use.
   std::optional<std::int64_t> power_limit_milliwatts;
-  std::string compute_partition;  // Of an AMD GPU that can be split: such as SPX or CPX.
-  std::string memory_partition;   // Likewise: such as NPS1.
+  std::string compute_partition;  // AMD's compute partition mode, such as SPX or CPX.
+  std::string memory_partition;   // AMD's memory partition mode, such as NPS1.
 
   bool empty() const { return *this == DeviceSetup{}; }
   bool operator==(const DeviceSetup&) const = default;
@@ -62,15 +62,15 @@ struct ApiDevice {
   int index = 0;
   std::string name;
   std::string uuid;
-  std::string parent_uuid;  // Of the GPU that a MIG instance is part of.
-  std::string pci_address;  // Of an AMD GPU, whose monitor knows it by no UUID of HIP's.
+  std::string parent_uuid;  // For a MIG instance, the UUID of its GPU.
+  std::string pci_address;  // Matches an AMD GPU between HIP and AMD SMI, whose UUIDs differ.
   std::string architecture;
   std::optional<std::int64_t> memory_bytes;
   DeviceLimits limits;
   std::optional<DeviceReadings> readings;
-  /// With readings: the numbers that the driver, and so --device, gives to this GPU or its parts.
+  /// For a monitor's device: the indices that the driver and --device use for it or its partitions.
   std::vector<int> driver_indices;
-  std::string error;  // Why it could not be described.
+  std::string error;  // Why the device could not be described.
 
   bool operator==(const ApiDevice&) const = default;
 };
@@ -78,11 +78,11 @@ struct ApiDevice {
 /// What `gpuvet doctor` learns of one vendor API, whether or not a target can use it.
 struct ApiReport {
   std::string api;      // Such as "cuda" or "nvml". Users' scripts match these.
-  LibraryInfo library;  // Only the name, if it did not load.
+  LibraryInfo library;  // Has only a name if the library did not load.
   bool required = false;
   bool simulated = false;
   std::string kernel_driver;
-  std::vector<std::string> absent_functions;  // Optional ones, whose features are off.
+  std::vector<std::string> absent_functions;  // Optional functions that the library lacks.
   std::vector<ApiDevice> devices;
   std::optional<Diagnostic> problem;
 

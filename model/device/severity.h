@@ -9,7 +9,7 @@
 namespace gpuvet {
 
 enum class Severity {
-  noted,        // It is absent, too old, or not made for this hardware, and nobody asked for it.
+  noted,        // Nobody asked for it, and it is absent, too old or for other hardware.
   failed,       // It is optional, but it is installed and does not work.
   unavailable,  // The run needs it.
 };
@@ -32,10 +32,10 @@ struct TargetDemand {
   bool must_compile = false;     // --recompile was given.
 };
 
-Severity severity_of(const Diagnostic& problem, const TargetDemand& demand);
+Severity severity_of(const Diagnostic& diagnostic, const TargetDemand& demand);
 
-/// True for an AMD processor's integrated graphics, unless the user chose it or the `needed` number
-/// of devices cannot be reached without it. rocBLAS ships no kernels for most of them.
+/// True for an AMD APU's graphics, unless the user selected it or it is needed to reach `needed`
+/// devices. rocBLAS ships no kernels for most APUs.
 bool is_optional_device(const DeviceInfo& device, const std::vector<DeviceStack>& visible,
                         const DeviceSelector& selector, std::size_t needed);
 

@@ -11,20 +11,20 @@ std::string describe(const Attempt& attempt) {
                      attempt.reason.empty() ? "" : ": ", attempt.reason);
 }
 
-std::string summarise(std::string_view target, const Diagnostic& problem) {
-  return fmt::format("{}: unusable ({}): {}", target, problem.code, problem.cause);
+std::string summarise(std::string_view target, const Diagnostic& diagnostic) {
+  return fmt::format("{}: unusable ({}): {}", target, diagnostic.code, diagnostic.cause);
 }
 
-std::string explain(std::string_view target, const Diagnostic& problem) {
-  std::string text = summarise(target, problem);
-  for (const Attempt& attempt : problem.attempts) {
+std::string explain(std::string_view target, const Diagnostic& diagnostic) {
+  std::string text = summarise(target, diagnostic);
+  for (const Attempt& attempt : diagnostic.attempts) {
     text += fmt::format("\n  {}", describe(attempt));
   }
-  for (const std::string& detail : problem.details) {
+  for (const std::string& detail : diagnostic.details) {
     text += fmt::format("\n  {}", detail);
   }
-  if (!problem.fix.empty()) {
-    text += fmt::format("\n  fix     {}", problem.fix);
+  if (!diagnostic.fix.empty()) {
+    text += fmt::format("\n  fix     {}", diagnostic.fix);
   }
   return text;
 }

@@ -27,17 +27,17 @@ struct DeviceInfo {
   std::uint64_t memory_bytes = 0;
   std::optional<std::int64_t> multiprocessors;  // As this API counts them. Unknown for a CPU.
   std::string pci_address;                      // Such as 0000:3b:00.0; empty if unknown.
-  bool integrated = false;                      // The graphics of a processor, not a card.
+  bool integrated = false;                      // True for integrated graphics.
 
   bool operator==(const DeviceInfo&) const = default;
 };
 
-/// One copy of a library that the search found, and what became of it.
+/// One copy of a library that the search found, and whether it was loaded.
 struct Attempt {
   std::string path;
   std::string origin;
-  std::string outcome;  // One of attempt_outcome's.
-  std::string reason;   // A problem code, or why another copy was preferred.
+  std::string outcome;  // An attempt_outcome constant.
+  std::string reason;   // A diagnostic code, or why another copy was preferred.
 
   bool operator==(const Attempt&) const = default;
 };
@@ -50,21 +50,21 @@ inline constexpr const char* unused = "unused";
 
 struct LibraryInfo {
   std::string name;
-  std::string version;  // Empty if the library does not say.
+  std::string version;  // Empty if the library reports none.
   std::string path;     // As mapped, with links resolved.
   std::string origin;   // How it was found.
-  std::string build;    // What else it says of itself, such as the kernels that it chose.
+  std::string build;    // Build details that it reports, such as the kernels it selected.
   std::vector<Attempt> attempts;
 
   bool operator==(const LibraryInfo&) const = default;
 };
 
-/// The software under a target: what a result's numbers belong to.
+/// The driver and libraries that a target ran on.
 struct Stack {
   bool simulated = false;
   std::string kernel_driver;
   std::vector<LibraryInfo> libraries;            // The target's own library comes first.
-  std::map<std::string, std::string> variables;  // Those that change a library's behaviour.
+  std::map<std::string, std::string> variables;  // Environment variables that affect the libraries.
 
   bool operator==(const Stack&) const = default;
 };
@@ -79,11 +79,11 @@ struct DeviceStack {
 
 /// Why a target is unusable.
 struct Diagnostic {
-  std::string code;  // One of diagnostic_code's; text, so that later releases' codes can be read.
+  std::string code;  // A diagnostic_code constant. A string, so that newer codes can be read.
   std::string cause;
   std::string fix;
   std::vector<std::string> details;  // What else was tried, and with what outcome.
-  std::vector<Attempt> attempts;     // At loading the library that is at fault.
+  std::vector<Attempt> attempts;     // The attempts to load the library that is at fault.
 
   bool operator==(const Diagnostic&) const = default;
 };
@@ -122,12 +122,12 @@ inline constexpr const char* timed_out = "timed-out";
 std::string describe(const Attempt& attempt);
 
 /// One line, such as "cublas: unusable (no-device): ...".
-std::string summarise(std::string_view target, const Diagnostic& problem);
+std::string summarise(std::string_view target, const Diagnostic& diagnostic);
 
-/// The summary, then what was tried and what to do, a line each.
-std::string explain(std::string_view target, const Diagnostic& problem);
+/// The summary, followed by one line for each attempt, each detail and the fix.
+std::string explain(std::string_view target, const Diagnostic& diagnostic);
 
-/// Such as "CPU" or "simulated GPU": neither may ever read as a real GPU.
+/// Such as "CPU" or "simulated GPU", so that neither is mistaken for a real GPU.
 std::string describe_kind(const DeviceStack& device_stack);
 
 /// Such as "NVIDIA H100 (GPU, 79.2 GiB)".

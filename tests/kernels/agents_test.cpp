@@ -29,10 +29,10 @@ TEST(Agents, HipInfoIsReadByDevice) {
 }
 
 TEST(Agents, ADeviceIsNeverMatchedByItsNumber) {
-  EXPECT_EQ(architecture_among(mixed, {.index = 1, .uuid = "GPU-01"}), "gfx1201");
-  EXPECT_EQ(architecture_among(mixed, {.index = 0, .name = "Big"}), "gfx90a:sramecc+:xnack-");
-  EXPECT_EQ(architecture_among(mixed, {.index = 0, .name = "Other"}), "");
-  EXPECT_EQ(architecture_among({mixed[0], mixed[0]}, {.name = "Other"}), "gfx1201");
+  EXPECT_EQ(match_architecture(mixed, {.index = 1, .uuid = "GPU-01"}), "gfx1201");
+  EXPECT_EQ(match_architecture(mixed, {.index = 0, .name = "Big"}), "gfx90a:sramecc+:xnack-");
+  EXPECT_EQ(match_architecture(mixed, {.index = 0, .name = "Other"}), "");
+  EXPECT_EQ(match_architecture({mixed[0], mixed[0]}, {.name = "Other"}), "gfx1201");
 }
 
 }  // namespace

@@ -8,13 +8,13 @@ namespace {
 using namespace kernels;
 using Names = std::vector<std::string>;
 
-Occupancy on(const char* architecture, const Footprint& block) {
+Occupancy on(const char* architecture, const BlockResources& block) {
   return occupancy_of(parse_architecture(architecture), block);
 }
 
 TEST(Model, NamesTheResourceThatLimits) {
   for (const auto& [architecture, block, blocks, limit] :
-       {std::tuple{"sm_90", Footprint{256, 96}, 2, "registers"},
+       {std::tuple{"sm_90", BlockResources{256, 96}, 2, "registers"},
         {"sm_90a", {128, 32, 16'384}, 13, "shared memory"},
         {"SM_86", {32, 16}, 16, "blocks"},
         {"sm_75", {768, 16}, 1, "threads"},
@@ -29,25 +29,26 @@ TEST(Model, NamesTheResourceThatLimits) {
 
 TEST(Model, RefusesALaunchWithTheLimitThatItBreaks) {
   for (const auto& [block, limit] :
-       {std::pair{Footprint{1025}, "1025 threads per block are over sm_90's limit of 1024"},
+       {std::pair{BlockResources{1025}, "1025 threads per block are over sm_90's limit of 1024"},
         {{0}, "at least one thread"},
         {{32, 256}, "256 registers per thread are over sm_90's limit of 255"},
         {{32, 8, 232'449}, "shared memory per block are over sm_90's limit of 232448"},
         {{1024, 65}, "over sm_90's limit of 896 at 65 registers"}}) {
-    EXPECT_TRUE(contains(broken_limit(parse_architecture("sm_90"), block).value_or(""), limit));
+    EXPECT_TRUE(contains(exceeded_limit(parse_architecture("sm_90"), block).value_or(""), limit));
     EXPECT_EQ(on("sm_90", block).blocks, 0);
   }
 }
 
 TEST(Model, TheCapIsTheLastCountThatFits) {
   for (const Architecture& architecture : known_architectures()) {
-    const int most = occupancy_of(architecture, {192}).blocks;
-    for (int blocks = 1; blocks <= most; ++blocks) {
+    const int limit = occupancy_of(architecture, {192}).blocks;
+    ASSERT_GT(limit, 0) << architecture.name;
+    for (int blocks = 1; blocks <= limit; ++blocks) {
       const int cap = register_cap(architecture, {192}, blocks).value_or(0);
       EXPECT_GE(occupancy_of(architecture, {192, cap}).blocks, blocks);
       EXPECT_LT(occupancy_of(architecture, {192, cap + 1}).blocks, blocks);
     }
-    EXPECT_FALSE(register_cap(architecture, {192}, most + 1));
+    EXPECT_FALSE(register_cap(architecture, {192}, limit + 1));
   }
 }
 

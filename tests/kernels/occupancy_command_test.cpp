@@ -6,7 +6,7 @@ namespace {
 
 using OccupancyCommand = ProgramTest;
 
-TEST_F(OccupancyCommand, AnswersForFigures) {
+TEST_F(OccupancyCommand, AnswersForGivenNumbers) {
   const std::string command = "gpuvet occupancy --arch sm_90 --threads 256 --regs 096 --smem 20000";
   EXPECT_EQ(run(command).out,
             "sm_90: 256 threads, 96 registers per thread, 20000 bytes of shared memory\n"

@@ -8,7 +8,7 @@ namespace {
 using namespace kernels;
 
 /// A machine whose only programs are scripts.
-class Programs : public testing::Test {
+class OfflineCompilers : public testing::Test {
  protected:
   fs::path add(const std::string& file, const std::string& script, bool executable = true) const {
     const fs::path path = root_.path() / file;
@@ -23,8 +23,8 @@ class Programs : public testing::Test {
                "[ $1 = --version ] && echo 'tools, V" + version + "' && exit\n" + work);
   }
 
-  std::unique_ptr<Builder> nvcc() const {
-    return find_offline_builder(Platform::cuda, context_, Seconds(2));
+  std::unique_ptr<Builder> nvcc(Seconds deadline = compiler_deadline) const {
+    return find_offline_builder(Platform::cuda, context_, deadline);
   }
 
   static std::string error_of(const std::function<void()>& action) {
@@ -43,7 +43,7 @@ class Programs : public testing::Test {
        {"CUDA_PATH", root_.path() / "toolkit"}}};
 };
 
-TEST_F(Programs, PathComesFirstThenTheVariableThenTheStandardRoots) {
+TEST_F(OfflineCompilers, PathComesFirstThenTheVariableThenTheStandardRoots) {
   add("first/nvcc", "", false);
   for (const auto& [file, title] : std::vector<std::pair<fs::path, std::string>>{
            {add_nvcc("second", "1"), "nvcc 1"},
@@ -56,29 +56,29 @@ TEST_F(Programs, PathComesFirstThenTheVariableThenTheStandardRoots) {
   EXPECT_TRUE(contains(error_of([&] { nvcc(); }), "nvcc was not found on PATH"));
 }
 
-TEST_F(Programs, TheArchitectureIsSpelledOut) {
+TEST_F(OfflineCompilers, TheArchitectureAndCapArePassedAsFlags) {
   add_nvcc("first", "1", "echo $1 $2 $4 >$6");
   EXPECT_EQ(nvcc()->build({Platform::cuda, "", "sm_87", 64}).image,
             "-arch=sm_87 -cubin --maxrregcount=64\n");
 }
 
-TEST_F(Programs, AFailureShowsTheCompilersOwnWords) {
+TEST_F(OfflineCompilers, AFailureShowsTheCompilerOutput) {
   add_nvcc("first", "1", "echo 'unsupported GNU version' >&2; exit 4");
   EXPECT_TRUE(contains(error_of([&] { nvcc()->build({Platform::cuda, "", "sm_90"}); }),
                        "first/nvcc exited with status 4:\nunsupported GNU version"));
 }
 
-TEST_F(Programs, AHangMeetsTheDeadline) {
+TEST_F(OfflineCompilers, AHangTimesOut) {
   add_nvcc("first", "1", "exec /bin/sleep 60");
-  EXPECT_TRUE(contains(error_of([&] { nvcc()->build({Platform::cuda, "", "sm_90"}); }),
+  EXPECT_TRUE(contains(error_of([&] { nvcc(Seconds(2))->build({Platform::cuda, "", "sm_90"}); }),
                        "did not end within 2 s"));
 }
 
-TEST_F(Programs, HipInfoStandsInForABrokenRocminfo) {
+TEST_F(OfflineCompilers, HipInfoStandsInForABrokenRocminfo) {
   add("first/rocminfo", "exit 1");
-  EXPECT_EQ(rocm::ask_for_architecture({}, context_), "");
+  EXPECT_EQ(rocm::query_architecture({}, context_), "");
   add("opt/rocm/bin/hipInfo", "echo 'device# 0'; echo 'gcnArchName: gfx1100'");
-  EXPECT_EQ(rocm::ask_for_architecture({}, context_), "gfx1100");
+  EXPECT_EQ(rocm::query_architecture({}, context_), "gfx1100");
 }
 
 }  // namespace

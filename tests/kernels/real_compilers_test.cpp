@@ -21,7 +21,7 @@ using namespace kernels;
 double ffma_share_of_main_loop(const std::string& listing) {
   std::vector<bool> is_ffma;
   std::map<std::string, std::size_t> labels;
-  std::ptrdiff_t most = 0;
+  std::ptrdiff_t limit = 0;
   double share = 0;
   for (const std::string& line : split(listing, '\n')) {
     if (line.starts_with(".L_x_")) {
@@ -35,8 +35,8 @@ double ffma_share_of_main_loop(const std::string& listing) {
       if (label != labels.end()) {
         const std::ptrdiff_t count = std::count(
             is_ffma.begin() + static_cast<std::ptrdiff_t>(label->second), is_ffma.end(), true);
-        if (count > most) {
-          most = count;
+        if (count > limit) {
+          limit = count;
           share = static_cast<double>(count) / static_cast<double>(is_ffma.size() - label->second);
         }
       }
@@ -122,8 +122,8 @@ TEST_F(RealCompilers, HiprtcBuildsEveryKernelAndAgreesWithTheModel) {
       const Usage usage = parse_usage(images[spec.name].log, name).at(0);
       // Without launch bounds, the compiler counts with the largest block.
       const int bound = spec.register_cap > 0 ? 2 * spec.threads : spec.threads;
-      const Footprint block{spec.name.starts_with("gpuvet_gemm") ? bound : 1024, usage.registers,
-                            usage.shared_bytes, usage.scalar_registers};
+      const BlockResources block{spec.name.starts_with("gpuvet_gemm") ? bound : 1024,
+                                 usage.registers, usage.shared_bytes, usage.scalar_registers};
       EXPECT_EQ(occupancy_of(architecture, block).waves_per_simd, usage.waves_per_simd)
           << spec.name << " for " << name;
       ++compared;
@@ -134,7 +134,7 @@ TEST_F(RealCompilers, HiprtcBuildsEveryKernelAndAgreesWithTheModel) {
 
 TEST_F(RealCompilers, TheModelEqualsCudaOccupancyHeader) {
   std::mt19937 random(1);  // NOLINT(cert-msc*): the same configurations each time
-  const auto up_to = [&](int most) { return std::uniform_int_distribution(0, most)(random); };
+  const auto up_to = [&](int limit) { return std::uniform_int_distribution(0, limit)(random); };
   std::string questions;
   std::vector<std::string> answers;
   for (const Architecture& architecture : known_architectures()) {
@@ -142,8 +142,8 @@ TEST_F(RealCompilers, TheModelEqualsCudaOccupancyHeader) {
       const int threads = i % 2 == 0 ? 1 + up_to(1055) : 32 << up_to(5);
       const int fixed = up_to(48 << 10) >> up_to(16);
       const int dynamic = up_to(architecture.shared_bytes + 2048) >> up_to(12);
-      const Footprint block{threads, up_to(255) >> up_to(2), fixed + dynamic, 0,
-                            up_to(16) >> up_to(4)};
+      const BlockResources block{threads, up_to(255) >> up_to(2), fixed + dynamic, 0,
+                                 up_to(16) >> up_to(4)};
       questions += fmt::format("{} {} {} {} {} {}\n", architecture.name.substr(3), threads,
                                block.registers, fixed, dynamic, block.barriers);
       answers.push_back(std::to_string(occupancy_of(architecture, block).blocks));

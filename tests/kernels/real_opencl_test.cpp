@@ -59,7 +59,7 @@ TEST_F(RealOpenCl, OclgrindFindsNothingInTheKernelsThatFillAndCompare) {
   EXPECT_EQ(text_of("log").substr(0, 1000), "");
 }
 
-TEST_F(RealOpenCl, TheRoofsProbeReallyMultiplies) {
+TEST_F(RealOpenCl, TheFmaProbeReallyMultiplies) {
   const Output output = run(
       "POCL_CACHE_DIR=$PWD/pocl gpuvet bench --target tile-opencl --sweep driver --budget 0 >&2 && "
       "objdump -d $(find pocl -name gpuvet_fma.so) >listing && "

@@ -63,7 +63,7 @@ TEST_F(TileTargets, TheLackOfACompilerFailsOnlyARunThatAskedForThem) {
       run_on("nvidia", no_nvrtc_, "gpuvet-conformance --target tile-cuda --if-available").code, 77);
 }
 
-TEST_F(TileTargets, NorDoesACompilerThatCannotBuildThem) {
+TEST_F(TileTargets, AnUnsupportedGpuFailsOnlyARunThatAskedForThem) {
   const std::string volta = R"("devices": [{"architecture": "sm_70"}])";
   const Output output = run_on("nvidia", volta, one_case_ + " --require cuda");
   EXPECT_EQ(output.code, 0);
@@ -88,12 +88,12 @@ TEST_F(TileTargets, ALaunchThatDoesNothingFails) {
   }
 }
 
-TEST_F(TileTargets, PtxIsExcusedOnlyForBeingTooNew) {
+TEST_F(TileTargets, APtxFailureIsSkippedOnlyIfThePtxIsTooNew) {
   const std::string command =
       "gpuvet conform --target tile-cuda --case own_kernels.compiled_from_ptx";
   EXPECT_TRUE(contains(
       run_with_fault("cuModuleLoadDataEx", "fail", command, R"("status": 222, "nth": 2)").out,
-      "nothing was checked on tile-cuda (all the PTX at hand is newer than the driver)"));
+      "nothing was checked on tile-cuda (all available PTX is newer than the driver)"));
   EXPECT_EQ(
       run_with_fault("cuModuleLoadDataEx", "fail", command, R"("status": 218, "nth": 2)").code, 1);
 }

@@ -15,7 +15,7 @@ TEST_F(CpuBlas, TheFortranInterfaceIsEnough) {
   EXPECT_EQ(count(cases, Outcome::advisory), 48);  // It checks no arguments.
 }
 
-TEST_F(CpuBlas, ALibraryIsNeverVettedUnderAnothersName) {
+TEST_F(CpuBlas, ALibraryIsRejectedUnderAnotherTargetsName) {
   const Output output = run("gpuvet doctor --target blis@" + fake_blas("fortran_only"));
   EXPECT_EQ(output.code, 3);
   EXPECT_TRUE(contains(output.out, "(missing-symbol)"));
@@ -38,7 +38,7 @@ TEST_F(CpuBlas, WheelsAndOtherNamesAreFound) {
     const std::string setup =
         fmt::format("export VIRTUAL_ENV=$R/venv; install -D {} {}", fake_blas(build), file);
     on({"cpu", "", setup}, fmt::format("gpuvet doctor --json --target {} >r.json", target));
-    EXPECT_EQ(fate_of(target), "usable") << target;
+    EXPECT_EQ(status_of(target), "usable") << target;
   }
 }
 

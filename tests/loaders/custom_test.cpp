@@ -7,7 +7,7 @@
 namespace gpuvet::test {
 namespace {
 
-class AUsersGemm : public ProgramTest {
+class CustomGemm : public ProgramTest {
  protected:
   Output conform(const std::string& variables, const std::string& target,
                  const std::string& flags = "", const std::string& scenario = "") const {
@@ -17,7 +17,7 @@ class AUsersGemm : public ProgramTest {
   }
 };
 
-TEST_F(AUsersGemm, PassesOnEachGpuAndLeaksNothing) {
+TEST_F(CustomGemm, PassesOnEachGpuAndLeaksNothing) {
   for (const auto& [platform, vendor] : {std::pair{"cuda", "nvidia"}, {"hip", "amd"}}) {
     const Output output =
         conform(fmt::format("CUSTOM_PLATFORM={}", platform), fmt::format("custom-{}", platform),
@@ -28,14 +28,14 @@ TEST_F(AUsersGemm, PassesOnEachGpuAndLeaksNothing) {
   }
 }
 
-TEST_F(AUsersGemm, FailsOnAnotherStream) {
+TEST_F(CustomGemm, FailsOnAnotherStream) {
   EXPECT_EQ(conform("CUSTOM_PLATFORM=cuda CUSTOM_TRAIT=default_stream", "custom-cuda",
                     "--filter gemm.exact/f32 --fail-fast", "healthy-nvidia")
                 .code,
             1);
 }
 
-TEST_F(AUsersGemm, GetsBuffersAndOffsetsOnOpenCl) {
+TEST_F(CustomGemm, GetsBuffersAndOffsetsOnOpenCl) {
   if (run("gpuvet doctor --target clblast").code != 0) {
     GTEST_SKIP() << "there is no CLBlast";
   }
@@ -44,18 +44,18 @@ TEST_F(AUsersGemm, GetsBuffersAndOffsetsOnOpenCl) {
   EXPECT_TRUE(contains(output.out, "1 passed, 0 failed"));
 }
 
-TEST_F(AUsersGemm, HasItsStatusShown) {
+TEST_F(CustomGemm, HasItsStatusShown) {
   const Output output = conform("", "custom", "--filter gemm.exact/f32 --fail-fast");
   EXPECT_EQ(output.code, 1);
   EXPECT_TRUE(contains(output.out, "gpuvet_gemm returned 42"));
 }
 
-TEST_F(AUsersGemm, CannotPassByDecliningEverything) {
+TEST_F(CustomGemm, CannotPassByDecliningEverything) {
   const Output output = conform("CUSTOM_TRAIT=declining", "custom");
   EXPECT_EQ(output.code, 3) << output.out;
 }
 
-TEST_F(AUsersGemm, IsRefusedWithTheReason) {
+TEST_F(CustomGemm, IsRefusedWithTheReason) {
   for (const auto& [variable, reason] : {std::pair{"CUSTOM_TRAIT=newer", "upgrade gpuvet"},
                                          {"CUSTOM_TRAIT=mute", "does not describe itself"},
                                          {"CUSTOM_PLATFORM=hip", "name it as custom-hip@PATH"}}) {
@@ -67,7 +67,7 @@ TEST_F(AUsersGemm, IsRefusedWithTheReason) {
                        "lacks gpuvet_gemm_describe, gpuvet_gemm"));
 }
 
-TEST_F(AUsersGemm, NeverTakesAnothersBaseline) {
+TEST_F(CustomGemm, NeverUsesAnotherLibrarysBaseline) {
   const BaselineStore store(path("store"));
   gpuvet::Run own = sample_run("custom");
   store.save(sample_result({own}));

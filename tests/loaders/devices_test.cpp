@@ -44,7 +44,7 @@ TEST_F(Devices, AFailedQueryLeavesTheAddressUnknown) {
 TEST_F(Devices, AnIntegratedGpuWithNoKernelsIsNoted) {
   for (const char* flags : {"", "--target rocblas", "--require rocm"}) {
     EXPECT_EQ(conform(card_and_igpu_, flags).code, 0) << flags;
-    EXPECT_EQ(fate_of("rocblas"), "noted: no-kernels-for-arch");
+    EXPECT_EQ(status_of("rocblas"), "noted: no-kernels-for-arch");
   }
   EXPECT_EQ(worker(card_and_igpu_, "rocblas"), 0);
   EXPECT_EQ(worker(card_and_igpu_, "rocblas", ""), 0);
@@ -68,7 +68,7 @@ TEST_F(Devices, AnIntegratedGpuThatWasChosenOrIsNeededMustWork) {
   EXPECT_EQ(conform(alone("gfx942")).code, 3);  // An MI300A.
 }
 
-TEST_F(Devices, AProcessorsGraphicsAloneDoNotMakeRocmRequired) {
+TEST_F(Devices, AnApuAloneDoesNotMakeRocmRequired) {
   for (const auto& [vendor, version, is_required] : {std::tuple{"nvidia", 10'03'06, false},
                                                      {"nvidia", 11'05'00, false},
                                                      {"nvidia", 11'00'00, true},
@@ -96,7 +96,7 @@ TEST_F(Devices, AGpuThatTheDriverDoesNotListIsOneFindingAndTheOthersAreTested) {
     for (const auto& [devices, count] : {std::pair{"[{}]", 1}, {"[{}, {}]", 2}}) {
       const Machine machine{vendor, fmt::format(R"("devices": {}, "unlisted_gpus": 1)", devices)};
       conform(machine);
-      EXPECT_EQ(fate_of(target), "failed: device-not-listed");
+      EXPECT_EQ(status_of(target), "failed: device-not-listed");
       const Result result = result_in("r.json");
       EXPECT_EQ(result.runs.size(), 3 * count);
       ASSERT_EQ(result.unusable.size(), 1);
@@ -125,6 +125,7 @@ TEST_F(Devices, AGpuThatIsHiddenOnPurposeIsNoFinding) {
            {"amd", one_more, "rm dev/dri/renderD129"},
            {"amd", "", add_kfd_gpu(8'00'03)}}) {
     conform(machine, machine.vendor == "amd" ? "--target rocblas" : "--target cublas");
+    EXPECT_EQ(result_in("r.json").runs.size(), 1) << machine.fields << machine.setup;
     EXPECT_TRUE(result_in("r.json").unusable.empty()) << machine.fields << machine.setup;
   }
 }

@@ -67,13 +67,14 @@ class MissingSymbol : public ProgramTest, public testing::WithParamInterface<std
   ApiReport report_without(const std::string& symbol) const {
     without(symbol, "gpuvet doctor --json >r.json");
     const std::vector<ApiReport> apis = result_in("r.json").apis;
-    return *std::ranges::find(apis, table_.api, &ApiReport::api);
+    return apis.at(std::ranges::find(apis, table_.api, &ApiReport::api) - apis.begin());
   }
 
   const Table& table_ = tables()[GetParam()];
 };
 
 TEST_P(MissingSymbol, ARequiredOneIsNamed) {
+  ASSERT_FALSE(table_.required.empty());
   for (const std::string& symbol : table_.required) {
     const Diagnostic problem = report_without(symbol).problem.value_or(Diagnostic{});
     EXPECT_EQ(problem.code, "missing-symbol") << symbol;
@@ -96,7 +97,7 @@ TEST_P(MissingSymbol, AnOptionalOneTurnsOffOnlyItsFeature) {
 INSTANTIATE_TEST_SUITE_P(, MissingSymbol, testing::Range<std::size_t>(0, tables().size()),
                          [](const auto& test) { return tables()[test.param].api; });
 
-/// Their failure costs a fact that the report then leaves out, or gives as unknown.
+/// True for calls whose failure only leaves a field of the report unknown.
 bool may_fail_quietly(const std::string& call) {
   static const std::set<std::string> calls{"cuDeviceGetAttribute",
                                            "cuModuleGetLoadingMode",
@@ -122,16 +123,16 @@ class FailedCall : public ProgramTest, public testing::WithParamInterface<const 
   std::map<std::string, int> calls_of(const std::string& command) const {
     fs::remove_all(path("logs"));
     EXPECT_EQ(run_on(GetParam(), "", command).code, 0);
-    std::map<std::string, int> most;
+    std::map<std::string, int> limit;
     for (const fs::path& log : list_folder(path("logs"))) {
       std::map<std::string, int> own;
       for (const std::string& line : split(text_of(log), '\n')) {
         if (const std::string call = line.substr(0, line.find_first_of("(#")); !call.empty()) {
-          most[call] = std::max(most[call], ++own[call]);
+          limit[call] = std::max(limit[call], ++own[call]);
         }
       }
     }
-    return most;
+    return limit;
   }
 
   void fail_each_call_of(const std::string& command) {
@@ -212,9 +213,9 @@ TEST_F(ExercisingDoctor, FindsNothing) {
   ASSERT_EQ(stacks.size(), 2);
   std::map<std::string, Json> exit_statuses;
   for (const Json& stack : stacks) {
-    for (const Json& trial : stack.at("trials")) {
-      EXPECT_TRUE(trial.at("findings").empty()) << trial;
-      exit_statuses.emplace(trial.at("id"), trial.value("exit_status", Json()));
+    for (const Json& result : stack.at("trials")) {
+      EXPECT_TRUE(result.at("findings").empty()) << result;
+      exit_statuses.emplace(result.at("id"), result.value("exit_status", Json()));
     }
   }
   // Its workers get an environment of their own, and must be watched all the same.

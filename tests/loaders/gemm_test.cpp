@@ -9,21 +9,21 @@
 namespace gpuvet::test {
 namespace {
 
-class HostEngine : public testing::Test {
+class HostContext : public testing::Test {
  protected:
-  Buffer floats(std::size_t count) { return engine_.device().allocate(count * sizeof(float)); }
+  Buffer floats(std::size_t count) { return context_.device().allocate(count * sizeof(float)); }
 
   std::unique_ptr<Backend> backend_ = eigen_target().load({});
-  GemmContext engine_{*backend_, 0};
+  GemmContext context_{*backend_, 0};
 };
 
-TEST_F(HostEngine, RefusesBuffersThatAreShortOrShared) {
+TEST_F(HostContext, RefusesBuffersThatAreShortOrShared) {
   const GemmProblem problem = with_storage({.shape = {2, 2, 2}});
   Buffer input = floats(4);
   Buffer output = floats(4);
   Buffer cramped = floats(3);
-  engine_.stream().fill(input, std::byte{0});
-  Gemm& gemm = engine_.gemm();
+  context_.stream().fill(input, std::byte{0});
+  Gemm& gemm = context_.gemm();
   EXPECT_NO_THROW(gemm.enqueue(problem, {input, input, output}));
   EXPECT_THROW(gemm.enqueue(problem, {cramped, input, output}), std::invalid_argument);
   EXPECT_THROW(gemm.enqueue(problem, {input, cramped, output}), std::invalid_argument);
@@ -31,64 +31,64 @@ TEST_F(HostEngine, RefusesBuffersThatAreShortOrShared) {
   EXPECT_THROW(gemm.enqueue(problem, {input, output, output}), std::invalid_argument);
 }
 
-TEST_F(HostEngine, RefusesCopiesThatDoNotFit) {
+TEST_F(HostContext, RefusesCopiesThatDoNotFit) {
   Buffer small = floats(1);
   std::vector<std::byte> five(5);
-  EXPECT_THROW(engine_.stream().upload(five, small), std::invalid_argument);
-  EXPECT_THROW(engine_.stream().download(small, five), std::invalid_argument);
-  EXPECT_THROW(engine_.stream().copy(floats(2), small), std::invalid_argument);
+  EXPECT_THROW(context_.stream().upload(five, small), std::invalid_argument);
+  EXPECT_THROW(context_.stream().download(small, five), std::invalid_argument);
+  EXPECT_THROW(context_.stream().copy(floats(2), small), std::invalid_argument);
 }
 
-/// Declines where `declines` says so, and computes nothing.
-struct PickyGemm : Gemm {
+/// Computes nothing, and declines the problems that `declines` selects.
+struct DecliningGemm : Gemm {
   void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& /*operands*/) override {
     if (declines(problem)) {
       throw Unsupported(SkipReason::declined, "no kernel");
     }
   }
-  GemmAbilities abilities() const override { return can; }
+  GemmAbilities abilities() const override { return supported; }
   std::string unpromised(const GemmProblem& p) const override { return p.alpha == 0 ? "0" : ""; }
   std::optional<ArgumentContract> argument_contract() const override { return std::nullopt; }
 
   std::function<bool(const GemmProblem&)> declines = [](const GemmProblem&) { return false; };
-  GemmAbilities can{.types = {DType::tf32, DType::f16, DType::bf16},
-                    .required_types = {DType::tf32, DType::bf16, DType::int8}};
+  GemmAbilities supported{.types = {DType::tf32, DType::f16, DType::bf16},
+                          .required_types = {DType::tf32, DType::bf16, DType::int8}};
 };
 
-class Refusal : public HostEngine {
+class Refusal : public HostContext {
  protected:
-  bool is_blamed(const std::string& problem,
-                 const Unsupported& refusal = {SkipReason::declined, "no kernel"}) {
-    return unjustified_refusal(gemm_, engine_.device(), engine_.stream(), parse_problem(problem),
+  bool is_unjustified(const std::string& problem,
+                      const Unsupported& refusal = {SkipReason::declined, "no kernel"}) {
+    return unjustified_refusal(gemm_, context_.device(), context_.stream(), parse_problem(problem),
                                refusal)
         .has_value();
   }
 
-  PickyGemm gemm_;
+  DecliningGemm gemm_;
 };
 
 TEST_F(Refusal, OfAnOrdinaryProblemInARequiredTypeIsUnjustified) {
-  EXPECT_TRUE(is_blamed("bf16_col_NN_4096x4096x4096"));
-  EXPECT_FALSE(is_blamed("f16_col_NN_4096x4096x4096"));
-  EXPECT_FALSE(is_blamed("bf16_col_NN_64x64x64_alpha0"));
-  EXPECT_FALSE(is_blamed("bf16_col_NN_64x64x64", {SkipReason::out_of_memory, "no room"}));
-  EXPECT_FALSE(is_blamed("bf16_col_NN_64x64x64", NotApplicable("ruled out")));
+  EXPECT_TRUE(is_unjustified("bf16_col_NN_4096x4096x4096"));
+  EXPECT_FALSE(is_unjustified("f16_col_NN_4096x4096x4096"));
+  EXPECT_FALSE(is_unjustified("bf16_col_NN_64x64x64_alpha0"));
+  EXPECT_FALSE(is_unjustified("bf16_col_NN_64x64x64", {SkipReason::out_of_memory, "no room"}));
+  EXPECT_FALSE(is_unjustified("bf16_col_NN_64x64x64", NotApplicable("ruled out")));
 }
 
 TEST_F(Refusal, OfAnOddProblemIsAllowedUnlessTheWholeTypeIsRefused) {
-  EXPECT_FALSE(is_blamed("bf16_col_NN_7x5x3"));
-  EXPECT_FALSE(is_blamed(problem_id(aligned_problem(DType::bf16))));
+  EXPECT_FALSE(is_unjustified("bf16_col_NN_7x5x3"));
+  EXPECT_FALSE(is_unjustified(problem_id(aligned_problem(DType::bf16))));
   gemm_.declines = [](const GemmProblem&) { return true; };
-  EXPECT_TRUE(is_blamed("bf16_col_NN_7x5x3"));
+  EXPECT_TRUE(is_unjustified("bf16_col_NN_7x5x3"));
 }
 
 TEST_F(Refusal, OfARequiredTypeThatTheLibraryLacksIsUnjustified) {
-  EXPECT_TRUE(is_blamed("int8_col_NN_7x5x3", NotApplicable("unsupported types")));
+  EXPECT_TRUE(is_unjustified("int8_col_NN_7x5x3", NotApplicable("unsupported types")));
 }
 
 TEST_F(Refusal, Tf32MayBeComputedInF32) {
-  EXPECT_TRUE(is_blamed("tf32_col_NN_64x64x64"));
-  EXPECT_FALSE(is_blamed("tf32_col_NN_64x64x64", Tf32Fallback(SkipReason::declined)));
+  EXPECT_TRUE(is_unjustified("tf32_col_NN_64x64x64"));
+  EXPECT_FALSE(is_unjustified("tf32_col_NN_64x64x64", Tf32Fallback(SkipReason::declined)));
 }
 
 TEST(OrdinaryProblem, StaysWithinTheVendorsLimits) {

@@ -8,6 +8,13 @@ namespace {
 
 using GpuTargets = ProgramTest;
 
+TEST_F(GpuTargets, AreListedByPlatformWithCustomTargetsLast) {
+  EXPECT_TRUE(
+      contains(run("gpuvet doctor --target nonesuch").err,
+               "cublas, cublaslt, tile-cuda, rocblas, hipblaslt, tile-hip, clblast, tile-opencl, "
+               "openblas, blis, mkl, blas, eigen, custom, custom-cuda, custom-hip, custom-opencl"));
+}
+
 TEST_F(GpuTargets, EachFailedStartHasItsOwnDiagnosis) {
   for (const auto& [status, code] : {std::pair{34, "stub-library"},
                                      {100, "no-device"},
@@ -28,7 +35,7 @@ TEST_F(GpuTargets, TheSearchForAnAbsentLibraryIsShownOnlyWhereItMatters) {
   EXPECT_TRUE(contains(run_on("nvidia", R"("gpu_present": false)", "gpuvet doctor").out, "looked"));
 }
 
-TEST_F(GpuTargets, AnOptionalSymbolCostsOnlyItsFact) {
+TEST_F(GpuTargets, AMissingOptionalSymbolOnlyLeavesItsFieldEmpty) {
   const Output output =
       run_on("amd", R"("missing_symbols": ["hipDeviceGetUuid"])", "gpuvet doctor --json >r.json");
   EXPECT_EQ(output.code, 0);
@@ -96,6 +103,7 @@ TEST_F(GpuTargets, AZeroAlphaOrKIsPromisedByRocblasAndNotByCublas) {
   for (const auto& [vendor, target, outcome] :
        {std::tuple{"nvidia", "cublas", Outcome::advisory}, {"amd", "rocblas", Outcome::failed}}) {
     for (const auto& [when, problem] : {std::pair{"alpha", "7x5x3_alpha0"}, {"k", "7x5x0"}}) {
+      fs::remove(path("r.json"));
       run_on(
           vendor,
           fmt::format(
@@ -110,6 +118,7 @@ TEST_F(GpuTargets, AZeroAlphaOrKIsPromisedByRocblasAndNotByCublas) {
 
 TEST_F(GpuTargets, RocblasMayLackAKernelOnlyForAHugeLeadingDimension) {
   const auto outcome_of = [&](const std::string& problem, int status) {
+    fs::remove(path("r.json"));
     run_on("amd",
            fmt::format(R"("faults": [{{"call": "gemm", "action": "fail", "status": {}, )"
                        R"("when": {{"m": 8, "n": 2}}}}])",
@@ -130,8 +139,8 @@ TEST_F(GpuTargets, RocblasMayLackAKernelOnlyForAHugeLeadingDimension) {
   EXPECT_EQ(outcome_of("f64_col_NN_8x2x2_ldc1048576", internal_error), Outcome::failed);
 }
 
-/// On a driver that does nothing, and whose platform has that name.
-bool opencl_stream_holds(std::string platform_name) {
+/// Returns Stream::block() on a mock OpenCL driver whose platform has this name.
+bool opencl_stream_blocks(std::string platform_name) {
   opencl::OpenClApi api;
   const auto define = []<class Signature>(Function<Signature>& function,
                                           std::type_identity_t<Signature>* body) {
@@ -161,14 +170,14 @@ bool opencl_stream_holds(std::string platform_name) {
   }
   const auto device = opencl::open_device(api, {.platform = &platform_name});
   const auto stream = device->create_stream();
-  const bool is_held = stream->block(Seconds(60));
+  const bool is_blocked = stream->block(Seconds(60));
   stream->unblock();
-  return is_held;
+  return is_blocked;
 }
 
-TEST(OpenClHold, IsRefusedOnAmdsRuntimeOnly) {
-  EXPECT_FALSE(opencl_stream_holds("AMD Accelerated Parallel Processing"));
-  EXPECT_TRUE(opencl_stream_holds("NVIDIA CUDA"));
+TEST(OpenClStreamBlock, IsRefusedOnAmdsRuntimeOnly) {
+  EXPECT_FALSE(opencl_stream_blocks("AMD Accelerated Parallel Processing"));
+  EXPECT_TRUE(opencl_stream_blocks("NVIDIA CUDA"));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace gpuvet::test {
 namespace {
 
-/// A stem that no machine has, so that the real system folders add nothing.
+/// Uses a library name that no machine has, so that the real system folders add no copies.
 class LibrarySearch : public ProgramTest {
  protected:
   void add(const std::string& name, const std::string& contents = good_library()) {

@@ -20,6 +20,7 @@ class LtTargets : public ProgramTest {
   /// The types of FP8 in which a GEMM passes.
   std::string fp8_on(const std::string& vendor, const std::string& architecture,
                      int release) const {
+    fs::remove(path("r.json"));
     run_on(vendor,
            R"("release": )" + std::to_string(release) + R"(, "devices": [{"architecture": ")" +
                architecture + "\"}]",
@@ -41,7 +42,7 @@ TEST_F(LtTargets, EachGpuHasItsOwnFamilyOfFp8OrNone) {
   EXPECT_EQ(fp8_on("amd", "gfx90a", 7), "");
   EXPECT_EQ(fp8_on("amd", "gfx942:xnack-", 6), "/e4m3fnuz/e5m2fnuz");
   EXPECT_EQ(fp8_on("amd", "gfx950", 7), "/e4m3/e5m2");
-  EXPECT_EQ(fp8_on("amd", "gfx1201", 7), "/e4m3/e5m2");  // Which has no f32 to start with.
+  EXPECT_EQ(fp8_on("amd", "gfx1201", 7), "/e4m3/e5m2");  // This GPU has no f32 kernels.
 }
 
 TEST_F(LtTargets, F32IsNeverTimedAsTf32) {
@@ -67,6 +68,7 @@ TEST_F(LtTargets, F32IsNeverTimedAsTf32) {
 
 TEST_F(LtTargets, CublasLtIsJudgedIn8BitsOnlyWithinItsManualsRules) {
   const auto check_of = [&](const std::string& vendor, const std::string& problem) {
+    fs::remove(path("r.json"));
     run_on(vendor,
            R"("faults": [{"call": "gemm", "action": "wrong_element", )"
            R"("when": {"type": ["i8", "fp8"]}}])",
@@ -88,7 +90,7 @@ TEST_F(LtTargets, CublasLtIsJudgedIn8BitsOnlyWithinItsManualsRules) {
   EXPECT_EQ(check_of("amd", "int8_col_NN_7x5x3").outcome, Outcome::failed);
 }
 
-TEST_F(LtTargets, RunUnaskedButMayBeMissingUnlessNamed) {
+TEST_F(LtTargets, RunByDefaultButMayBeMissingUnlessNamed) {
   EXPECT_EQ(run_on("amd", "", one_case).code, 0);
   EXPECT_EQ(labels(), (std::vector<std::string>{"rocblas", "hipblaslt", "tile-hip"}));
   const std::string missing = R"("missing_libraries": ["libhipblaslt"])";
@@ -97,7 +99,7 @@ TEST_F(LtTargets, RunUnaskedButMayBeMissingUnlessNamed) {
   EXPECT_EQ(run_on("amd", missing, "gpuvet-probe --target hipblaslt --if-available").code, 77);
 }
 
-TEST_F(LtTargets, ABrokenOneIsNotExcused) {
+TEST_F(LtTargets, ABrokenLibraryFails) {
   EXPECT_EQ(run_with_fault("cublasLtCreate", "fail", one_case, R"("status": 1)").code, 1);
 }
 
@@ -108,7 +110,7 @@ TEST_F(LtTargets, OneThatDeclinesEverythingDoesNotPass) {
   EXPECT_TRUE(contains(output.out, "(init-failed): the library declines a plain GEMM"));
 }
 
-TEST_F(LtTargets, APinIsOfTheLtLibraryAlone) {
+TEST_F(LtTargets, APinAppliesOnlyToTheLtLibrary) {
   for (const auto& [vendor, target, file] : {std::tuple{"nvidia", "cublaslt", "libcublasLt.so.13"},
                                              {"amd", "hipblaslt", "libhipblaslt.so.1"}}) {
     write_file_atomically(path("pin"), R"(lib=$GPUVET_SIM_ROOT/usr/lib; cp "$lib/$2" .
@@ -116,6 +118,7 @@ TEST_F(LtTargets, APinIsOfTheLtLibraryAlone) {
     EXPECT_EQ(run_on(vendor, "", std::string("sh pin ") + target + ' ' + file).code, 0);
     const Result result = result_in("r.json");
     EXPECT_EQ(result.runs.at(0).device_stack.stack.libraries.at(0).path, fs::canonical(path(file)));
+    EXPECT_FALSE(result.apis.empty());
     for (const ApiReport& api : result.apis) {
       EXPECT_FALSE(api.problem) << api.api;
     }

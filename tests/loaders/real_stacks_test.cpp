@@ -30,7 +30,7 @@ class RealStacks : public WithRealStacks {
     const char* const target = api.starts_with("hip") ? "rocblas" : "cublas";
     run_with(variables, fmt::format("gpuvet doctor --json --target {} {} >r.json", target, flags));
     const std::vector<ApiReport> apis = result_in("r.json").apis;
-    return *std::ranges::find(apis, api, &ApiReport::api);
+    return apis.at(std::ranges::find(apis, api, &ApiReport::api) - apis.begin());
   }
 
   static std::string code_of(const ApiReport& report) {
@@ -97,7 +97,7 @@ TEST_F(RealStacks, WheelsAndCondaInstallsAreFound) {
   }
 }
 
-TEST_F(RealStacks, NvmlsStubIsKnownForOne) {
+TEST_F(RealStacks, TheNvmlStubIsRecognised) {
   EXPECT_EQ(code_of(examine("nvml", "LD_LIBRARY_PATH=stacks/conda-12/lib/stubs")), "stub-library");
 }
 

@@ -8,13 +8,13 @@ namespace {
 class OptionalTarget : public SimMachineTest {
  protected:
   /// `gpuvet` and the worker under CTest must agree.
-  void expect(const Machine& machine, const std::string& target, const std::string& fate) const {
+  void expect(const Machine& machine, const std::string& target, const std::string& status) const {
     SCOPED_TRACE(machine.fields + machine.setup);
     conform(machine);
-    EXPECT_EQ(fate_of(target), fate);
-    EXPECT_EQ(worker(machine, target), fate.starts_with("noted")    ? 77
-                                       : fate.starts_with("failed") ? 1
-                                                                    : 3);
+    EXPECT_EQ(status_of(target), status);
+    EXPECT_EQ(worker(machine, target), status.starts_with("noted")    ? 77
+                                       : status.starts_with("failed") ? 1
+                                                                      : 3);
   }
 
   static std::string broken(const std::string& library, const std::string& as) {
@@ -57,7 +57,7 @@ TEST_F(OptionalTarget, ABrokenCompilerFails) {
     expect({vendor, fault(name + "Version", 11)}, target, "failed: compile-failed");
     expect({vendor, broken("lib" + name, "empty")}, target, "failed: empty-file");
     conform({vendor, broken("lib" + name, "empty")}, "--no-compile");
-    EXPECT_EQ(fate_of(target), "noted: no-compiler");
+    EXPECT_EQ(status_of(target), "noted: no-compiler");
   }
   expect({"nvidia", R"("missing_libraries": ["libnvrtc"])",
           "mkdir bin; cp /bin/false bin/nvcc; PATH=$R/bin:$PATH"},
@@ -79,9 +79,9 @@ TEST_F(OptionalTarget, ACompilerThatIsAbsentOrDoesNotKnowTheGpuIsNoted) {
          "tile-hip", "noted: no-compiler");
 }
 
-TEST_F(OptionalTarget, ABrokenDriverIsNotBlamedOnWhatRestsOnIt) {
+TEST_F(OptionalTarget, ABrokenDriverIsNotBlamedOnItsLibraries) {
   conform({"nvidia", broken("libcuda", "empty")});
-  EXPECT_EQ(fate_of("cublaslt"), "required: empty-file");
+  EXPECT_EQ(status_of("cublaslt"), "required: empty-file");
   expect({"amd", R"("devices": [])"}, "hipblaslt", "required: no-device");
 }
 

@@ -18,6 +18,9 @@ class SimMachineTest : public ProgramTest {
   };
 
   Output on(const Machine& machine, const std::string& command) const {
+    if (command.find("r.json") != std::string::npos) {
+      fs::remove(path("r.json"));  // Or a command that fails early would leave the last result.
+    }
     write_file_atomically(path("script"),
                           fmt::format("set -e; ulimit -c 0; R=$GPUVET_SIM_ROOT; cd \"$R\"\n{}\n"
                                       "cd \"$OLDPWD\"; {}\n",
@@ -39,9 +42,10 @@ class SimMachineTest : public ProgramTest {
         .code;
   }
 
-  /// Such as "failed: empty-file", for the target in r.json.
-  std::string fate_of(const std::string& target) const {
-    for (const UnusableTarget& unusable : result_in("r.json").unusable) {
+  /// The target's status in r.json, such as "usable" or "failed: empty-file".
+  std::string status_of(const std::string& target) const {
+    const Result result = result_in("r.json");
+    for (const UnusableTarget& unusable : result.unusable) {
       if (unusable.target.name == target) {
         const char* const word = unusable.required ? "required"
                                  : unusable.failed ? "failed"
@@ -49,7 +53,8 @@ class SimMachineTest : public ProgramTest {
         return fmt::format("{}: {}", word, unusable.problem.code);
       }
     }
-    return "usable";
+    const auto is_of_target = [&](const gpuvet::Run& one) { return one.target.name == target; };
+    return std::ranges::any_of(result.runs, is_of_target) ? "usable" : "not tried";
   }
 
   static std::string fault(const std::string& call, int status) {

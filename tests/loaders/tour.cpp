@@ -1,9 +1,8 @@
-// Uses every function that no target does yet, checks the answers, and prints the first error.
+// Calls the vendor functions that no target uses, checks the results, and prints the first error.
 //   tour cuda|hip LOG_FOLDER                    a device, from start to release
 //   tour nvrtc|hiprtc LOG_FOLDER ARCHITECTURE   a compiler alone; prints the image's first bytes
 //   tour rocblas|hipblaslt LOG_FOLDER ARCHITECTURE  prints whether its folder has such kernels
-//   tour nvml|amdsmi LOG_FOLDER                 the first device's monitor; prints its power and
-//   lag
+//   tour nvml|amdsmi LOG_FOLDER                 prints the first device's power and its lag
 
 #include <iostream>
 

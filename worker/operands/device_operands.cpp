@@ -23,8 +23,8 @@ static_assert(Number{0} == Number::f32 && Number{1} == Number::f64 && Number{2} 
                   Number{3} == Number::bf16,
               "compare.cu knows the formats by these numbers");
 
-/// A device that was opened only to load the kernels. On CUDA, closing it leaves the thread with no
-/// current context.
+/// Owns a device that was opened only to load the kernels. On CUDA, closing it leaves the thread
+/// with no current context, so the destructor restores one.
 class KernelOwner : Immovable {
  public:
   KernelOwner(Device& site_device, std::unique_ptr<Device> device)
@@ -53,7 +53,7 @@ class DeviceOperands final : public Operands {
         owner_(site.device, std::move(owner)),
         fill_(std::move(fill)),
         compare_(std::move(compare)),
-        most_threads_(
+        max_threads_(
             std::min({kernels::usual_threads, fill_.kernel->attributes().max_threads_per_block,
                       compare_.kernel->attributes().max_threads_per_block})),
         table_(site.device.allocate(sizeof(std::uint64_t) << Generator::table_bits)),
@@ -83,7 +83,7 @@ class DeviceOperands final : public Operands {
                report_.handle());
     stream_.download(report_, std::as_writable_bytes(std::span(&report, 1)));
     stream_.synchronize();
-    if (report.blocks != blocks) {  // Silence from a kernel that never ran is no pass.
+    if (report.blocks != blocks) {  // A kernel that never ran also reports no errors.
       throw VendorError(0, fmt::format("the kernel that checks the output ran {} of its {} blocks",
                                        report.blocks, blocks));
     }
@@ -97,13 +97,13 @@ class DeviceOperands final : public Operands {
   bool is_on_device() const override { return true; }
 
  private:
-  /// Passes the arguments with which both kernels begin, and gives the number of blocks.
+  /// Launches with the leading arguments that both kernels share. Returns the block count.
   unsigned launch(Kernel& kernel, const MatrixCopies& matrices, auto... more) {
     constexpr std::int64_t per_thread = kernels::operand_elements_per_thread;
     constexpr int warp = 32;
     const std::int64_t elements = padded_elements(matrices.view);
-    // Only two sizes of block, since PoCL compiles a kernel anew for each.
-    const int threads = std::min(elements <= warp * per_thread ? warp : INT_MAX, most_threads_);
+    // Use only two block sizes, because PoCL recompiles a kernel for each.
+    const int threads = std::min(elements <= warp * per_thread ? warp : INT_MAX, max_threads_);
     const auto blocks =
         static_cast<unsigned>(matrices.count * divide_up(elements, threads * per_thread));
     kernel.launch(stream_, {{blocks, 1, 1}, {static_cast<unsigned>(threads), 1, 1}},
@@ -117,7 +117,7 @@ class DeviceOperands final : public Operands {
   KernelOwner owner_;
   kernels::LoadedKernel fill_;
   kernels::LoadedKernel compare_;
-  int most_threads_;
+  int max_threads_;
   Buffer table_;
   Buffer report_;
 };

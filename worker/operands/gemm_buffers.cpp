@@ -9,7 +9,7 @@ namespace {
 
 /// Leaves room for the library's workspace.
 constexpr double usable_share_of_memory = 0.8;
-/// That of an allocation, so that a library picks the same kernel for each copy.
+/// Each copy is aligned like an allocation, so that a library picks the same kernel for all.
 constexpr double copy_alignment = 256;
 
 /// Throws Unsupported.
@@ -87,11 +87,11 @@ GemmBuffers::GemmBuffers(const GemmSite& site, Operands& operands, Gemm& gemm,
       expected(site.device, problem.view_c(), output_of(problem.dtype)),
       wait_(site.stream) {}
 
-void GemmBuffers::grow_c(std::int64_t copies, std::size_t most_bytes) {
+void GemmBuffers::grow_c(std::int64_t copies, std::size_t max_bytes) {
   const Number number = output_of(problem_.dtype);
   const MemoryLimits limits = site_.device.memory_limits();
   const std::size_t room =
-      std::min({most_bytes, limits.free_bytes / 4, limits.largest_buffer_bytes});
+      std::min({max_bytes, limits.free_bytes / 4, limits.largest_buffer_bytes});
   copies = std::min(
       copies, static_cast<std::int64_t>(static_cast<double>(room) /
                                         MatrixRing::bytes_of_copy(problem_.view_c(), number)));

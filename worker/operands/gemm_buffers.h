@@ -11,12 +11,12 @@ class MatrixRing {
  public:
   MatrixRing(Device& device, const MatrixView& view, Number number, std::int64_t count = 1);
 
-  /// Of one copy, with its padding. In floating point, where an absurd shape cannot overflow.
+  /// The padded size of one copy. A double, so that a huge shape cannot overflow.
   static double bytes_of_copy(const MatrixView& view, Number number);
 
   Buffer& buffer() { return buffer_; }
   std::int64_t count() const { return count_; }
-  /// In elements. The copies repeat, so `copy` may be any number from 0 up.
+  /// The element offset of a copy. `copy` wraps around, so it may exceed count().
   std::int64_t offset_of(std::int64_t copy) const { return copy % count_ * step_; }
   MatrixCopies first(std::int64_t copies) { return {buffer_, number_, view_, copies, step_}; }
   MatrixCopies all() { return first(count_); }
@@ -36,13 +36,13 @@ class MatrixRing {
 /// Precondition: the problem is not empty, and has no offsets and tight batch strides.
 class GemmBuffers : Immovable {
  public:
-  /// A and B get as many copies as make `rotation_bytes` together with C. Throws Unsupported if the
-  /// library lacks the type, the problem has no exact answer, or the matrices do not fit.
+  /// Allocates enough copies of A and B to reach `rotation_bytes`, counting C. Throws Unsupported
+  /// if the library lacks the type, the problem has no exact answer, or the matrices do not fit.
   GemmBuffers(const GemmSite& site, Operands& operands, Gemm& gemm, const GemmProblem& problem,
               std::size_t rotation_bytes = 0);
 
-  /// Gives C up to `copies` copies: as many as fit `most_bytes` and the free memory.
-  void grow_c(std::int64_t copies, std::size_t most_bytes);
+  /// Grows C to at most `copies` copies, limited by `max_bytes` and by free memory.
+  void grow_c(std::int64_t copies, std::size_t max_bytes);
 
   /// True if the library reads the right operand as unsigned.
   bool has_unsigned_right() const;

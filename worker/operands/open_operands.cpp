@@ -1,5 +1,5 @@
 #include "core/text/text.h"
-#include "kernels/compile/image_supply.h"
+#include "kernels/compile/image_provider.h"
 #include "worker/operands/operands.h"
 
 namespace gpuvet {
@@ -17,15 +17,15 @@ std::unique_ptr<Operands> load_on_device(const DeviceContext& device_context, Pl
     owner = backend.open_kernel_device(site.index);
     device = owner.get();
   }
-  std::optional<kernels::ImageSupply> supply;
+  std::optional<kernels::ImageProvider> provider;
   if (descriptor_of(platform).loads_images()) {
-    supply.emplace(kernels::Toolchain(platform, context, backend.driver_version()),
-                   kernels::supply_settings(context));
+    provider.emplace(kernels::Toolchain(platform, context, backend.driver_version()),
+                     kernels::image_settings(context));
   }
   const std::string name = kernels::gpu_processor(platform, architecture).architecture;
   const auto load = [&](const kernels::KernelSpec& spec) {
-    return supply ? load_compiled(*supply, *device, spec, name).first
-                  : load_kernel(*device, spec, spec.text);
+    return provider ? load_compiled(*provider, *device, spec, name).first
+                    : load_kernel(*device, spec, spec.text);
   };
   kernels::LoadedKernel fill = load(kernels::fill_kernel());
   kernels::LoadedKernel compare = load(kernels::compare_kernel());

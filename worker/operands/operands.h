@@ -1,7 +1,6 @@
 #pragma once
 
-// Making a GEMM's operands and checking its output where they lie, so that no matrix crosses the
-// bus.
+// Fills operands and checks outputs on the device that holds them, to avoid transfers.
 
 #include <memory>
 #include <string>
@@ -38,7 +37,7 @@ class Operands : Immovable {
   virtual bool is_on_device() const = 0;
 };
 
-/// Uses the host's threads: in place on a CPU library's buffers, and else through copies.
+/// Works on the host: in place for a CPU library's buffers, otherwise through staging copies.
 std::unique_ptr<Operands> host_operands(const GemmSite& site);
 
 /// Uses kernels::fill_kernel() and kernels::compare_kernel(). `owner` is the device that loaded
@@ -49,10 +48,10 @@ std::unique_ptr<Operands> device_operands(const GemmSite& site, std::unique_ptr<
 
 struct OpenedOperands {
   std::unique_ptr<Operands> operands;
-  std::string fallback_reason;  // Why a device that could run the kernels does not; else empty.
+  std::string fallback_reason;  // Set if the kernels should have run on the device but could not.
 };
 
-/// Uses the device if the kernels can be loaded on it, and else the host.
+/// Works on the device if the kernels load there, otherwise on the host.
 OpenedOperands open_operands(const DeviceContext& device_context, Platform platform,
                              const std::string& architecture, const LoadContext& context);
 

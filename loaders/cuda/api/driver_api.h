@@ -146,7 +146,7 @@ struct DriverApi {
 
   std::string status_name(int status) const {
     const char* name = nullptr;
-    if (error_name(status, &name) != 0) {  // As the stub does for everything.
+    if (error_name(status, &name) != 0) {  // The stub fails every call.
       return status == stub_library ? "CUDA_ERROR_STUB_LIBRARY" : "";
     }
     return text_or_empty(name);

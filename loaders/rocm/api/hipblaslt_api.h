@@ -64,7 +64,7 @@ struct HipblasLtApi {
     return status == not_supported || status == wrong_architecture;
   }
 
-  /// The library has no function for this.
+  /// hipBLASLt has no function that names a status.
   static std::string status_name(int status) {
     constexpr std::array names{"SUCCESS",        "NOT_INITIALIZED", "ALLOC_FAILED",
                                "INVALID_VALUE",  "MAPPING_ERROR",   "EXECUTION_FAILED",

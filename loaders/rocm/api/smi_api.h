@@ -1,7 +1,7 @@
 #pragma once
 
-// AMD SMI's structures grow and shift from release to release. Each here has the fields that are
-// read, and then room for all that any release writes.
+// AMD SMI's structures change between releases. Each one here declares the fields that are read,
+// followed by enough padding for any release.
 
 #include <array>
 #include <cstddef>
@@ -26,7 +26,7 @@ struct SmiClock {
   Room<256> rest;
 };
 
-/// The current power and the average are neighbours, and a GPU gives one of them.
+/// The current and the average power are adjacent fields. A GPU reports one of them.
 struct SmiPower {
   std::array<std::uint32_t, 4> watts;
   Room<1024> rest;
@@ -48,7 +48,7 @@ struct SmiMetrics {
   Room<32'768> words;
 };
 
-/// In bytes, where the metrics tell of throttling.
+/// The byte offsets of the throttling fields in the metrics.
 struct SmiMetricsLayout {
   std::size_t throttle_bits;  // Before the MI300.
   /// From the MI300 and ROCm 6.3 on, five counters of the time spent throttled: by PROCHOT, by

@@ -1,4 +1,4 @@
-#include "kernels/compile/image_supply.h"
+#include "kernels/compile/image_provider.h"
 
 #include <algorithm>
 #include <set>
@@ -12,34 +12,34 @@
 namespace gpuvet::kernels {
 namespace {
 
-constexpr Seconds lock_patience{15};
+constexpr Seconds lock_timeout{15};
 
-/// One kernel's way through the sources. Each step says whether the device has taken an image.
-class Search {
+/// Searches for one kernel's image. Each try_ method returns true if the device accepted an image.
+class ImageSearch {
  public:
-  Search(Toolchain& toolchain, const SupplySettings& settings, const KernelSpec& spec,
-         const std::string& architecture, const ImageSupply::Taker& take)
+  ImageSearch(Toolchain& toolchain, const ImageSettings& settings, const KernelSpec& spec,
+              const std::string& architecture, const ImageProvider::TryLoad& try_load)
       : toolchain_(toolchain),
         settings_(settings),
         name_(spec.name),
         job_{toolchain.platform(), spec.text, architecture, spec.register_cap},
-        take_(take) {}
+        try_load_(try_load) {}
 
-  Supplied run() {
+  ProvidedImage run() {
     const bool stored = settings_.compiling != Compiling::always && (try_cache() || try_prebuilt());
-    const bool is_taken = stored || std::ranges::any_of(builder_kinds, [&](BuilderKind kind) {
-                            return try_builder(kind);
-                          });
-    // Another source of images must not hide a broken compiler, unless the user wants none used.
+    const bool is_accepted = stored || std::ranges::any_of(builder_kinds, [&](BuilderKind kind) {
+                               return try_builder(kind);
+                             });
+    // A cached or prebuilt image must not hide a broken compiler, unless --no-compile was given.
     if (const auto& failure = toolchain_.failure();
         failure && settings_.compiling != Compiling::never) {
       throw LoadError(*failure);
     }
-    if (!is_taken) {
+    if (!is_accepted) {
       throw LoadError(diagnose());
     }
-    for (const std::string& mishap : mishaps_) {
-      found_.record.warnings.push_back(printable(mishap));
+    for (const std::string& warning : warnings_) {
+      found_.record.warnings.push_back(printable(warning));
     }
     return found_;
   }
@@ -47,7 +47,7 @@ class Search {
  private:
   const CompilerSpec& compilers() const { return descriptor_of(job_.platform).compilers; }
 
-  /// Where there is no compiler to go by, any compiler's entry is valid.
+  /// If no compiler is installed, an entry from any compiler is accepted.
   bool try_cache() {
     for (const BuilderKind kind : builder_kinds) {
       if (const Builder* builder = toolchain_.builder(kind)) {
@@ -84,7 +84,7 @@ class Search {
     }
     const std::optional<Image> image = decode_image(try_read_file(file).value_or(""));
     if (!image) {
-      mishaps_.push_back(fmt::format("{} was damaged or unreadable", file.string()));
+      warnings_.push_back(fmt::format("{} was damaged or unreadable", file.string()));
     }
     return image && offer(*image, architecture, origin);
   }
@@ -96,7 +96,7 @@ class Search {
     }
     std::error_code ignored;
     fs::create_directories(settings_.cache, ignored);
-    const FolderLock lock(settings_.cache, lock_patience);
+    const FolderLock lock(settings_.cache, lock_timeout);
     // Another process may have built it meanwhile.
     if (settings_.compiling != Compiling::always && try_entry_of(*builder)) {
       return true;
@@ -112,45 +112,45 @@ class Search {
     return true;
   }
 
-  /// Nothing if the compiler is too old or too new for the GPU. Any other failure throws LoadError.
+  /// Returns nullopt if the compiler does not support the GPU. Any other failure throws LoadError.
   std::optional<Image> build_with(const Builder& builder) {
     try {
       Image image{builder.build(job_), builder.info().title};
       has_built_ = true;
       return image;
     } catch (const std::runtime_error& error) {
-      mishaps_.push_back(fmt::format("{} failed for {}: {}", builder.info().title,
-                                     job_.architecture, trim(error.what())));
-      compile_failure_ = first_line(mishaps_.back());
-      if (must_build_for(job_.architecture, builder.info().release)) {
+      warnings_.push_back(fmt::format("{} failed for {}: {}", builder.info().title,
+                                      job_.architecture, trim(error.what())));
+      compile_failure_ = first_line(warnings_.back());
+      if (compiler_supports(job_.architecture, builder.info().release)) {
         throw LoadError({diagnostic_code::compile_failed,
                          compile_failure_,
                          "reinstall the compiler, or pass --no-compile",
-                         {"tried   " + mishaps_.back()}});
+                         {"tried   " + warnings_.back()}});
       }
       return std::nullopt;
     }
   }
 
-  /// A failure names the folder and not the file, so that all the kernels share one warning.
+  /// The warning names the folder rather than the file, so that it is the same for every kernel.
   void store(const std::string& file_name, const Image& image) {
     if (settings_.cache.empty()) {
-      mishaps_.emplace_back("kernels are not cached, since HOME is not set");
+      warnings_.emplace_back("kernels are not cached, since HOME is not set");
       return;
     }
     try {
       write_file_atomically(settings_.cache / file_name, encode_image(image));
     } catch (const UsageError& error) {
       const std::string_view cause = error.what();
-      mishaps_.push_back(fmt::format("kernels are not cached in {}{}; see --kernel-cache",
-                                     settings_.cache.string(), cause.substr(cause.rfind(": "))));
+      warnings_.push_back(fmt::format("kernels are not cached in {}{}; see --kernel-cache",
+                                      settings_.cache.string(), cause.substr(cause.rfind(": "))));
     }
   }
 
   bool offer(const Image& image, const std::string& architecture, const std::string& origin) {
-    if (const std::optional<std::string> refusal = take_(image.image)) {
-      mishaps_.push_back(fmt::format("the driver refused an image from {} ({}): {}", origin,
-                                     image.compiler, trim(*refusal)));
+    if (const std::optional<std::string> refusal = try_load_(image.image)) {
+      warnings_.push_back(fmt::format("the driver refused an image from {} ({}): {}", origin,
+                                      image.compiler, trim(*refusal)));
       return false;
     }
     found_ = {image, {name_, architecture, origin, image.compiler}};
@@ -163,45 +163,46 @@ class Search {
   }
 
   Diagnostic diagnose() const {
-    const std::string lack = "no compiler is usable: " + join(toolchain_.absences(), "; ");
-    const std::string unbuilt = mishaps_.empty()
+    const std::string lack = "no compiler is usable: " + join(toolchain_.missing(), "; ");
+    const std::string unbuilt = warnings_.empty()
                                     ? "gpuvet's kernels are not built for " + job_.architecture
-                                    : std::string(first_line(mishaps_.back()));
-    Diagnostic problem{diagnostic_code::no_compiler,
-                       settings_.compiling == Compiling::always ? lack : unbuilt + ", and " + lack,
-                       compilers().install_hint};
+                                    : std::string(first_line(warnings_.back()));
+    Diagnostic diagnostic{
+        diagnostic_code::no_compiler,
+        settings_.compiling == Compiling::always ? lack : unbuilt + ", and " + lack,
+        compilers().install_hint};
     if (has_built_) {
-      problem = {diagnostic_code::no_kernels_for_arch,
-                 fmt::format("no compiler gave an image of {} for {} that the driver takes", name_,
-                             job_.architecture),
-                 "install a toolkit that suits both the device and the driver"};
+      diagnostic = {diagnostic_code::no_kernels_for_arch,
+                    fmt::format("the driver rejected every compiled image of {} for {}", name_,
+                                job_.architecture),
+                    "install a toolkit that supports both the device and the driver"};
     } else if (!compile_failure_.empty()) {
-      problem = {diagnostic_code::no_compiler, compile_failure_,
-                 "install a compiler that knows the device"};
+      diagnostic = {diagnostic_code::no_compiler, compile_failure_,
+                    "install a compiler that supports the device"};
     } else if (settings_.compiling == Compiling::never) {
-      problem = {diagnostic_code::no_compiler, unbuilt, "drop --no-compile"};
+      diagnostic = {diagnostic_code::no_compiler, unbuilt, "drop --no-compile"};
     }
-    for (const std::string& mishap : mishaps_) {
-      problem.details.push_back("tried   " + mishap);
+    for (const std::string& warning : warnings_) {
+      diagnostic.details.push_back("tried   " + warning);
     }
-    for (const std::string& absence : toolchain_.absences()) {
+    for (const std::string& reason : toolchain_.missing()) {
       if (has_built_ || !compile_failure_.empty()) {
-        problem.details.push_back("lacks   " + absence);
+        diagnostic.details.push_back("lacks   " + reason);
       }
     }
-    return problem;
+    return diagnostic;
   }
 
   Toolchain& toolchain_;
-  const SupplySettings& settings_;
+  const ImageSettings& settings_;
   std::string name_;
   BuildJob job_;
-  const ImageSupply::Taker& take_;
+  const ImageProvider::TryLoad& try_load_;
   std::set<fs::path> tried_;
-  std::vector<std::string> mishaps_;
+  std::vector<std::string> warnings_;
   bool has_built_ = false;
   std::string compile_failure_;
-  Supplied found_;
+  ProvidedImage found_;
 };
 
 fs::path cache_folder(const LoadContext& context) {
@@ -221,25 +222,25 @@ fs::path cache_folder(const LoadContext& context) {
 
 }  // namespace
 
-SupplySettings supply_settings(const LoadContext& context) {
+ImageSettings image_settings(const LoadContext& context) {
   return {cache_folder(context), install_prefix() / "share/gpuvet/kernels",
           context.drivers.compiling};
 }
 
-ImageSupply::ImageSupply(Toolchain toolchain, SupplySettings settings)
+ImageProvider::ImageProvider(Toolchain toolchain, ImageSettings settings)
     : toolchain_(std::move(toolchain)), settings_(std::move(settings)) {
   toolchain_.builder(BuilderKind::run_time);  // A library is loaded before any device is open.
 }
 
-Supplied ImageSupply::supply(const KernelSpec& spec, const std::string& architecture,
-                             const Taker& take) {
+ProvidedImage ImageProvider::provide(const KernelSpec& spec, const std::string& architecture,
+                                     const TryLoad& try_load) {
   const std::lock_guard lock(mutex_);
   const std::string key = spec.name + ' ' + architecture;
-  if (const auto known = taken_.find(key);
-      known != taken_.end() && !take(known->second.image.image)) {
+  if (const auto known = accepted_.find(key);
+      known != accepted_.end() && !try_load(known->second.image.image)) {
     return known->second;
   }
-  return taken_[key] = Search(toolchain_, settings_, spec, architecture, take).run();
+  return accepted_[key] = ImageSearch(toolchain_, settings_, spec, architecture, try_load).run();
 }
 
 }  // namespace gpuvet::kernels

@@ -1,9 +1,9 @@
-#include "kernels/compile/image_supply.h"
+#include "kernels/compile/image_provider.h"
 
 #include <atomic>
 #include <future>
+#include <latch>
 #include <set>
-#include <thread>
 
 #include "tests/support/programs.h"
 
@@ -12,7 +12,7 @@ namespace {
 
 using namespace kernels;
 
-/// Its images are its own name.
+/// Counts its builds. Each image is just the builder's name.
 class CountingBuilder final : public Builder {
  public:
   CountingBuilder(const std::string& origin, const std::string& release, std::atomic<int>& builds)
@@ -20,7 +20,6 @@ class CountingBuilder final : public Builder {
 
   Compiled build(const BuildJob& /*job*/) const override {
     ++builds_;
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
     if (info().identity == "broken") {
       throw VendorError(6, "a bad line");
     }
@@ -31,24 +30,30 @@ class CountingBuilder final : public Builder {
   std::atomic<int>& builds_;
 };
 
-class Supply : public testing::Test {
+class KernelImages : public testing::Test {
  protected:
-  /// As a new process would.
+  /// Gets the kernel as a new process would: with a fresh provider and the shared cache.
   KernelRecord get(const std::string& architecture = "sm_86") {
     Toolchain toolchain(Platform::cuda, [&](BuilderKind kind) {
       const bool is_offline = kind == BuilderKind::offline;
+      if (all_started_ != nullptr && !is_offline) {
+        all_started_->count_down();
+      }
       const std::string& release = is_offline ? nvcc_ : nvrtc_;
       if (release.empty()) {
         throw UsageError("it is not installed");
       }
       return std::make_unique<CountingBuilder>(is_offline ? "nvcc" : "nvrtc", release, builds_);
     });
-    return ImageSupply(std::move(toolchain), settings_)
-        .supply(spec_, architecture,
-                [&](const std::string& image) {
-                  return refused_.contains(image) ? std::optional<std::string>("error 209")
-                                                  : std::nullopt;
-                })
+    return ImageProvider(std::move(toolchain), settings_)
+        .provide(spec_, architecture,
+                 [&](const std::string& image) {
+                   if (all_started_ != nullptr) {
+                     all_started_->wait();  // Keeps the first build out of the cache until then.
+                   }
+                   return refused_.contains(image) ? std::optional<std::string>("error 209")
+                                                   : std::nullopt;
+                 })
         .record;
   }
 
@@ -68,15 +73,16 @@ class Supply : public testing::Test {
   }
 
   TemporaryFolder folder_;
-  SupplySettings settings_{folder_.path() / "new/cache", folder_.path() / "prebuilt"};
+  ImageSettings settings_{folder_.path() / "new/cache", folder_.path() / "prebuilt"};
   KernelSpec spec_ = empty_probe();
   std::string nvrtc_ = "13";
   std::string nvcc_ = "13";
   std::set<std::string> refused_;
   std::atomic<int> builds_ = 0;
+  std::latch* all_started_ = nullptr;
 };
 
-TEST_F(Supply, GoesFromCacheToPrebuiltToEachCompiler) {
+TEST_F(KernelImages, GoesFromCacheToPrebuiltToEachCompiler) {
   EXPECT_EQ(get().origin, "nvrtc");
   ship("sm_80");
   EXPECT_EQ(get().origin, "cache");
@@ -91,7 +97,7 @@ TEST_F(Supply, GoesFromCacheToPrebuiltToEachCompiler) {
   EXPECT_EQ(get().origin, "cache");
 }
 
-TEST_F(Supply, TheFlagsChangeTheOrder) {
+TEST_F(KernelImages, TheFlagsChangeTheOrder) {
   settings_.compiling = Compiling::never;
   EXPECT_EQ(problem().fix, "drop --no-compile");
   ship("sm_86");
@@ -104,7 +110,7 @@ TEST_F(Supply, TheFlagsChangeTheOrder) {
   EXPECT_EQ(get().origin, "cache");
 }
 
-TEST_F(Supply, TheKeyCoversSourceFlagsCompilerAndArchitecture) {
+TEST_F(KernelImages, TheKeyCoversSourceFlagsCompilerAndArchitecture) {
   get();
   spec_.text += ' ';
   get();
@@ -117,7 +123,7 @@ TEST_F(Supply, TheKeyCoversSourceFlagsCompilerAndArchitecture) {
   EXPECT_EQ(builds_, 5);
 }
 
-TEST_F(Supply, WithNoCompilerAnyCompilersEntryServes) {
+TEST_F(KernelImages, WithNoCompilerAnyCacheEntryIsUsed) {
   get();
   nvrtc_ = nvcc_ = "";
   EXPECT_EQ(get().compiler, "nvrtc 13");
@@ -127,7 +133,7 @@ TEST_F(Supply, WithNoCompilerAnyCompilersEntryServes) {
   EXPECT_EQ(problem().code, "no-compiler");
 }
 
-TEST_F(Supply, ADamagedEntryIsRebuiltOnce) {
+TEST_F(KernelImages, ADamagedEntryIsRebuiltOnce) {
   get();
   const fs::path entry = list_folder(settings_.cache).at(0);
   const std::string whole = read_file(entry, max_image_bytes);
@@ -141,14 +147,16 @@ TEST_F(Supply, ADamagedEntryIsRebuiltOnce) {
   }
 }
 
-TEST_F(Supply, ACompilersFailureIsNotHiddenByTheNext) {
+TEST_F(KernelImages, ACompilersFailureIsNotHiddenByTheNext) {
   nvrtc_ = "broken";
   EXPECT_EQ(problem().code, "compile-failed");
   EXPECT_TRUE(contains(problem().details.at(0), "a bad line"));
 }
 
-TEST_F(Supply, RunsAtOneTimeBuildOnce) {
+TEST_F(KernelImages, ConcurrentRunsBuildOnce) {
   std::vector<std::future<KernelRecord>> runs(8);
+  std::latch all_started(std::ssize(runs));
+  all_started_ = &all_started;
   std::ranges::generate(runs,
                         [&] { return std::async(std::launch::async, [&] { return get(); }); });
   for (std::future<KernelRecord>& run : runs) {

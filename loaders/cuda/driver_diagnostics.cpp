@@ -1,4 +1,4 @@
-#include "loaders/cuda/driver_problems.h"
+#include "loaders/cuda/driver_diagnostics.h"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@ namespace gpuvet::cuda {
 namespace {
 
 std::string release_in(const fs::path& file) {
-  constexpr int oldest_release = 100;  // Below that it is a soname, as WSL's "1.1" is.
+  constexpr int oldest_release = 100;  // A smaller number is a soname, such as WSL's "1.1".
   return major_in_name(file).value_or(0) >= oldest_release ? version_in_name(file) : "";
 }
 
@@ -18,40 +18,40 @@ std::string with_release(const fs::path& file) {
   return release.empty() ? file.string() : fmt::format("{} ({})", file.string(), release);
 }
 
-std::string how_to_drop(const Place& found) {
+std::string how_to_drop(const Location& found) {
   const std::string folder = found.path.parent_path();
-  if (found.source == Source::pin) {
+  if (found.source == SearchSource::pin) {
     return "pin another folder";
   }
   if (found.origin == "LD_PRELOAD") {
     return "drop it from LD_PRELOAD";
   }
-  return found.source == Source::library_path
+  return found.source == SearchSource::library_path
              ? fmt::format("drop {} from LD_LIBRARY_PATH", folder)
              : fmt::format("remove it from {}, and run ldconfig", folder);
 }
 
-/// Such as "X works"; empty if no hidden copy is any better.
-std::string best_hidden_copy(const Library& library, const LoadContext& context,
-                             const std::function<Trial(const SharedLibrary&)>& try_copy) {
+/// Tries the shadowed copies. Returns text such as "X works"; empty if none is better.
+std::string best_shadowed_copy(const Library& library, const LoadContext& context,
+                               const std::function<InitResult(const SharedLibrary&)>& try_copy) {
   std::string best;
   for (const Attempt& copy : library.info.attempts) {
-    if (copy.outcome != attempt_outcome::unused || find_flaw(copy.path)) {
+    if (copy.outcome != attempt_outcome::unused || check_library_file(copy.path)) {
       continue;
     }
     context.announce(LoadStep::open_library, "opening " + copy.path);
-    Trial trial = Trial::useless;
+    InitResult result = InitResult::unusable;
     try {
       const SharedLibrary file(copy.path);
       context.announce(LoadStep::initialise, "trying another copy");
-      trial = try_copy(file);
+      result = try_copy(file);
     } catch (const SharedLibrary::OpenError&) {
       continue;
     }
-    if (trial == Trial::works) {
+    if (result == InitResult::ok) {
       return with_release(copy.path) + " works";
     }
-    if (trial == Trial::real && best.empty()) {
+    if (result == InitResult::failed && best.empty()) {
       best = with_release(copy.path) + " is a real driver, though it does not start either";
     }
   }
@@ -69,15 +69,15 @@ std::string release_of(const LibraryInfo& library) {
   return release_in(library.path);
 }
 
-Diagnostic stub_problem(const Library& library) {
+Diagnostic diagnose_stub(const Library& library) {
   return {diagnostic_code::stub_library,
           fmt::format("{} is the stub that is only for linking", library.found.path.string()),
           how_to_drop(library.found)};
 }
 
-Diagnostic mismatch_problem(const Library& library, const LoadContext& context) {
+Diagnostic diagnose_mismatch(const Library& library, const LoadContext& context) {
   const auto or_unknown = [](const std::string& text) { return text.empty() ? "unknown" : text; };
-  const bool is_systems = library.found.source == Source::machine &&
+  const bool is_systems = library.found.source == SearchSource::machine &&
                           library.info.path.find("compat") == std::string::npos;
   return {diagnostic_code::version_mismatch,
           fmt::format("{} is release {}, but the kernel module is {}", library.found.path.string(),
@@ -86,21 +86,21 @@ Diagnostic mismatch_problem(const Library& library, const LoadContext& context) 
                      : how_to_drop(library.found)};
 }
 
-void refuse_start(Diagnostic problem, const VendorError& call, const Library& library,
-                  const LoadContext& context,
-                  const std::function<Trial(const SharedLibrary&)>& try_copy) {
-  problem.details.push_back(std::string("call    ") + call.what());
-  problem = library.blame(problem);
-  if (problem.code == diagnostic_code::stub_library ||
-      problem.code == diagnostic_code::version_mismatch) {
-    context.set_crash_hint(problem);
-    if (const std::string best = best_hidden_copy(library, context, try_copy); !best.empty()) {
-      problem.fix += "; " + best;
-    } else if (problem.code == diagnostic_code::stub_library) {
-      problem.fix += ", and install the NVIDIA driver";
+void throw_start_failure(Diagnostic diagnostic, const VendorError& call, const Library& library,
+                         const LoadContext& context,
+                         const std::function<InitResult(const SharedLibrary&)>& try_copy) {
+  diagnostic.details.push_back(std::string("call    ") + call.what());
+  diagnostic = library.with_attempts(diagnostic);
+  if (diagnostic.code == diagnostic_code::stub_library ||
+      diagnostic.code == diagnostic_code::version_mismatch) {
+    context.set_crash_hint(diagnostic);
+    if (const std::string best = best_shadowed_copy(library, context, try_copy); !best.empty()) {
+      diagnostic.fix += "; " + best;
+    } else if (diagnostic.code == diagnostic_code::stub_library) {
+      diagnostic.fix += ", and install the NVIDIA driver";
     }
   }
-  throw LoadError(problem);
+  throw LoadError(diagnostic);
 }
 
 }  // namespace gpuvet::cuda
