@@ -61,7 +61,7 @@ add_self_test(loaders SOURCES blas_test.cpp custom_test.cpp gemm_test.cpp gpu_ta
                               devices_test.cpp severity_test.cpp
                       LIBRARIES gpuvet_loaders)
 add_self_test(kernels SHARDS 2
-                      SOURCES agents_test.cpp image_supply_test.cpp model_test.cpp
+                      SOURCES agents_test.cpp image_provider_test.cpp model_test.cpp
                               occupancy_command_test.cpp offline_builder_test.cpp
                               targets_test.cpp usage_test.cpp
                       LIBRARIES gpuvet_kernels)
