@@ -10,7 +10,6 @@
 #include "kernels/compile/image_provider.h"
 #include "kernels/compile/usage.h"
 #include "kernels/tool/commands.h"
-#include "kernels/tool/occupancy_report.h"
 
 namespace gpuvet::kernels {
 namespace {

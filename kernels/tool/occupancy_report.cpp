@@ -1,11 +1,10 @@
-#include "kernels/tool/occupancy_report.h"
-
 #include <fmt/format.h>
 
 #include "core/json/json_mapping.h"
 #include "core/rounding.h"
 #include "core/text/text.h"
 #include "core/text/text_table.h"
+#include "kernels/tool/commands.h"
 
 namespace gpuvet::kernels {
 namespace {

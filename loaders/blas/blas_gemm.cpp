@@ -1,9 +1,8 @@
-#include "loaders/blas/blas_gemm.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "loaders/blas/blas_api.h"
+#include "loaders/blas/targets.h"
 #include "loaders/common/gemm_arguments.h"
 
 namespace {

@@ -4,7 +4,6 @@
 
 #include "core/text/text.h"
 #include "loaders/blas/blas_api.h"
-#include "loaders/blas/blas_gemm.h"
 #include "loaders/common/device_facts.h"
 #include "loaders/common/host_device.h"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/os/shared_library.h"
+#include "loaders/api/gemm.h"
 #include "loaders/api/target.h"
 
 namespace gpuvet {
@@ -9,5 +11,8 @@ Target blis_target();
 Target mkl_target();
 /// Any library with the CBLAS or the Fortran interface.
 Target blas_target();
+
+/// Uses the CBLAS interface if the library has it, and the Fortran one if not.
+std::unique_ptr<Gemm> create_blas_gemm(const SharedLibrary& library);
 
 }  // namespace gpuvet

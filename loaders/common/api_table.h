@@ -99,13 +99,18 @@ Api bind(const SharedLibrary& library) {
   return api;
 }
 
+template <class Api>
+void throw_if_failed(const Api& api, const char* function, int status) {
+  if (status != 0) {
+    throw VendorError(function, status, api.status_name(status));
+  }
+}
+
 /// Calls a function that returns 0 for success, and throws VendorError for anything else.
 template <class Api, class... Parameters>
 void checked(const Api& api, const Function<int(Parameters...)>& function,
              std::type_identity_t<Parameters>... arguments) {
-  if (const int status = function(arguments...); status != 0) {
-    throw VendorError(function.name, status, api.status_name(status));
-  }
+  throw_if_failed(api, function.name, function(arguments...));
 }
 
 /// Like checked(), for destructors: records a failure instead of throwing.

@@ -65,9 +65,7 @@ class HandleGemm : public Gemm {
                                                   api_.status_name(status) + " for " +
                                                   std::string(name_of(problem.dtype)));
     }
-    if (status != 0) {
-      throw VendorError(function, status, api_.status_name(status));
-    }
+    throw_if_failed(api_, function, status);
   }
 
  private:

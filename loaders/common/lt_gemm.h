@@ -125,9 +125,7 @@ class LtGemm : public Gemm {
       throw Unsupported(SkipReason::declined,
                         std::string(function.name) + " answers " + api_.status_name(status));
     }
-    if (status != 0) {
-      throw VendorError(function.name, status, api_.status_name(status));
-    }
+    throw_if_failed(api_, function.name, status);
   }
 
   void make_plan(const GemmArguments& x, int limit) {

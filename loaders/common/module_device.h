@@ -139,9 +139,7 @@ class ModuleDevice : public VendorDevice<Api, KernelDevice> {
  private:
   bool is_ready(const Function<int(void*)>& query, void* handle) const {
     const int status = query(handle);
-    if (status != 0 && status != Api::not_ready) {
-      throw VendorError(query.name, status, api().status_name(status));
-    }
+    throw_if_failed(api(), query.name, status == Api::not_ready ? 0 : status);
     return status == 0;
   }
 };

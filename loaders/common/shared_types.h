@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace gpuvet {
@@ -19,5 +21,33 @@ using HandleBatchedGemmType = int(void* handle, int op_a, int op_b, int m, int n
 /// The three sizes of the grid come first, then those of the block.
 using LaunchType = int(void* function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                        unsigned shared_bytes, void* stream, void** arguments, void** extra);
+
+/// One heuristic result. The algorithm is opaque, and its size depends on the vendor.
+template <std::size_t AlgorithmWords>
+struct LtSuggestion {
+  using Algorithm = std::array<std::uint64_t, AlgorithmWords>;
+
+  Algorithm algorithm;
+  std::size_t workspace_bytes;
+  int status;
+  float waves;
+  std::array<int, 4> reserved;
+};
+
+using LtCreateLayout = int(void** layout, int type, std::uint64_t rows, std::uint64_t columns,
+                           std::int64_t ld);
+
+using LtSetAttribute = int(void* descriptor, int attribute, const void* value, std::size_t bytes);
+
+template <class Suggestion>
+using LtHeuristic = int(void* handle, void* operation, void* a, void* b, void* c, void* d,
+                        void* preference, int wanted, Suggestion* suggestions, int* found);
+
+template <class Suggestion>
+using LtMatmul = int(void* handle, void* operation, const void* alpha, const void* a,
+                     void* layout_a, const void* b, void* layout_b, const void* beta, const void* c,
+                     void* layout_c, void* d, void* layout_d,
+                     const typename Suggestion::Algorithm* algorithm, void* workspace,
+                     std::size_t workspace_bytes, void* stream);
 
 }  // namespace gpuvet

@@ -1,4 +1,4 @@
-#include "loaders/cuda/driver_diagnostics.h"
+#include "loaders/cuda/driver.h"
 #include "loaders/cuda/nvml.h"
 #include "loaders/cuda/platform.h"
 #include "loaders/cuda/specs.h"

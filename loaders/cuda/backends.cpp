@@ -2,7 +2,7 @@
 
 #include "core/text/text.h"
 #include "loaders/common/vendor_device.h"
-#include "loaders/cuda/driver_diagnostics.h"
+#include "loaders/cuda/driver.h"
 #include "loaders/cuda/nvml.h"
 #include "loaders/cuda/platform.h"
 #include "loaders/cuda/specs.h"

@@ -42,7 +42,7 @@ class CublasGemm final : public HandleGemm<CublasApi> {
   // By default, cuBLAS may keep split-k partial sums in C's narrower type.
   int math_mode_for(DType dtype) const override {
     return dtype == DType::tf32                        ? CublasApi::tf32_math
-           : output_of(dtype) != accumulator_of(dtype) ? CublasApi::no_reduced_precision_reduction
+           : output_of(dtype) != accumulator_of(dtype) ? CublasApi::no_narrow_reduction
                                                        : 0;
   }
 

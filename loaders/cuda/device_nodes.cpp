@@ -64,8 +64,7 @@ bool may_use_mig(const LoadContext& context) {
   LoadContext quiet = context;
   quiet.set_crash_hint = [](const Diagnostic& /*diagnostic*/) {};
   try {
-    const Bound<NvmlApi> library = load_nvml(quiet);
-    return Nvml(library, quiet).has_gpu_in_mig_mode();
+    return Nvml(load_nvml(quiet), quiet).has_gpu_in_mig_mode();
   } catch (const std::runtime_error&) {
     return true;
   }

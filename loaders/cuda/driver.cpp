@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "loaders/common/device_facts.h"
-#include "loaders/cuda/driver_diagnostics.h"
 #include "loaders/cuda/specs.h"
 
 namespace gpuvet::cuda {
@@ -46,8 +45,7 @@ std::string format_cuda_version(int version) {
 }
 
 Driver::Driver(const LoadContext& context)
-    : Bound(load_library(driver_spec(), locate_library(driver_spec(), context), context)),
-      context_(context) {
+    : Bound(find_and_load(driver_spec(), context)), context_(context) {
   if (api.event_elapsed_time_v2) {
     api.event_elapsed_time = api.event_elapsed_time_v2;
   }

@@ -1,8 +1,9 @@
-#include "loaders/cuda/driver_diagnostics.h"
+// Diagnostics for NVIDIA's driver libraries (libcuda and NVML) when they fail to start.
 
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "loaders/cuda/driver.h"
 #include "loaders/discovery/library_file.h"
 
 namespace gpuvet::cuda {

@@ -1,7 +1,7 @@
 #include "loaders/cuda/nvml.h"
 
 #include "loaders/common/device_facts.h"
-#include "loaders/cuda/driver_diagnostics.h"
+#include "loaders/cuda/driver.h"
 #include "loaders/cuda/specs.h"
 
 namespace gpuvet::cuda {
@@ -79,7 +79,7 @@ std::string nvml_text(const NvmlApi& api, const Function<int(Parameters...)>& qu
 }  // namespace
 
 Bound<NvmlApi> load_nvml(const LoadContext& context) {
-  Bound<NvmlApi> nvml(load_library(nvml_spec(), locate_library(nvml_spec(), context), context));
+  Bound<NvmlApi> nvml(find_and_load(nvml_spec(), context));
   nvml.info.version = release_of(nvml.info);
   return nvml;
 }
@@ -162,8 +162,7 @@ DeviceReadings Nvml::read_sensors(void* device, PowerSensor sensor) const {
 }
 
 std::vector<ApiDevice> monitored_gpus(const LoadContext& context) {
-  const Bound<NvmlApi> library = load_nvml(context);
-  const Nvml nvml(library, context);
+  const Nvml nvml(load_nvml(context), context);
   std::vector<ApiDevice> gpus;
   for (int i = 0, count = nvml.device_count(); i < count; ++i) {
     try {

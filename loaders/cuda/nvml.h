@@ -17,10 +17,11 @@ Bound<NvmlApi> load_nvml(const LoadContext& context);
 /// devices by UUID.
 class Nvml : Immovable {
  public:
-  /// The library must outlive this. Throws LoadError.
+  /// Throws LoadError.
   Nvml(const Bound<NvmlApi>& library, const LoadContext& context);
   ~Nvml();
 
+  const NvmlApi& api() const { return api_; }
   std::string driver_version() const;
   int device_count() const;
 
@@ -37,7 +38,7 @@ class Nvml : Immovable {
   PowerSensor fastest_power_sensor(void* device) const;
 
  private:
-  const NvmlApi& api_;
+  NvmlApi api_;
 };
 
 /// Loads NVML, starts it, and describes every GPU. Throws LoadError or VendorError.

@@ -16,8 +16,7 @@ std::string mig_profile_of(const ApiDevice& device) {
 class NvmlMonitor final : public Monitor {
  public:
   NvmlMonitor(const ApiDevice& device, const LoadContext& context)
-      : library_(load_nvml(context)),
-        nvml_(library_, context),
+      : nvml_(load_nvml(context), context),
         instance_(handle_of(device.uuid)),
         gpu_(device.parent_uuid.empty() ? instance_ : handle_of(device.parent_uuid)),
         mig_profile_(mig_profile_of(device)),
@@ -43,7 +42,7 @@ class NvmlMonitor final : public Monitor {
   }
 
  private:
-  const NvmlApi& api() const { return library_.api; }
+  const NvmlApi& api() const { return nvml_.api(); }
 
   void* handle_of(const std::string& uuid) const {
     require_function(api().device_named);
@@ -52,7 +51,6 @@ class NvmlMonitor final : public Monitor {
     return handle;
   }
 
-  Bound<NvmlApi> library_;
   Nvml nvml_;
   void* instance_;
   void* gpu_;  // The sensors belong to the whole GPU.

@@ -81,10 +81,8 @@ std::vector<LibraryCopy> find_runtimes(const LoadContext& context, int driver_ve
 }
 
 Bound<RuntimeApi> load_runtime(const LoadContext& context, int driver_version) {
-  Bound<RuntimeApi> runtime(load_library(
-      runtime_spec(),
-      locate_library(runtime_spec(), context, runtime_preferences(context, driver_version)),
-      context));
+  Bound<RuntimeApi> runtime(
+      find_and_load(runtime_spec(), context, runtime_preferences(context, driver_version)));
   context.announce(LoadStep::initialise, "asking for the version");
   // CUDA 11 reports its version only after it has started.
   if (int version = 0; runtime.api.runtime_version(&version) == 0) {
@@ -161,10 +159,8 @@ Bound<CublasLtApi> load_cublaslt(const LoadContext& context, int driver_version,
 
 std::unique_ptr<VendorCompiler<NvrtcApi>> load_nvrtc(const LoadContext& context,
                                                      int driver_version) {
-  const Library library = load_library(
-      nvrtc_spec(),
-      locate_library(nvrtc_spec(), context, {.checks = {check_not_newer(driver_version)}}),
-      context);
+  const Library library =
+      find_and_load(nvrtc_spec(), context, {.checks = {check_not_newer(driver_version)}});
   context.announce(LoadStep::initialise, "asking for the version");
   auto compiler = std::make_unique<VendorCompiler<NvrtcApi>>(library);
 

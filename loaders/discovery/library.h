@@ -42,6 +42,12 @@ LibraryInfo with_fingerprint(LibraryInfo library);
 Library load_library(const LibrarySpec& spec, const std::vector<LibraryCopy>& copies,
                      const LoadContext& context);
 
+/// Searches for the library and loads the best copy.
+inline Library find_and_load(const LibrarySpec& spec, const LoadContext& context,
+                             const SearchPreferences& preferences = {}) {
+  return load_library(spec, locate_library(spec, context, preferences), context);
+}
+
 /// Loads a target's own library: the pinned one if there is a pin.
 Library load_target_library(const LibrarySpec& spec, const LoadContext& context,
                             const SearchPreferences& preferences = {});

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "loaders/opencl/opencl_calls.h"
-#include "loaders/opencl/pocl_cache.h"
 
 namespace gpuvet::opencl {
 namespace {
@@ -16,9 +15,8 @@ template <class Query, class... Arguments>
 std::vector<void*> list_ids(const OpenClApi& api, int none, const Query& query,
                             Arguments... arguments) {
   unsigned count = 0;
-  if (const int status = query(arguments..., 0, nullptr, &count); status != 0 && status != none) {
-    throw VendorError(query.name, status, OpenClApi::status_name(status));
-  }
+  const int status = query(arguments..., 0, nullptr, &count);
+  throw_if_failed(api, query.name, status == none ? 0 : status);
   std::vector<void*> ids(count);
   if (count > 0) {
     checked(api, query, arguments..., count, ids.data(), nullptr);
@@ -84,9 +82,7 @@ LibrarySpec loader_spec() {
 }
 
 OpenCl::OpenCl(const LoadContext& context, const std::optional<Location>& beside)
-    : Bound(load_library(loader_spec(), locate_library(loader_spec(), context, {.beside = beside}),
-                         context)),
-      context_(context) {
+    : Bound(find_and_load(loader_spec(), context, {.beside = beside})), context_(context) {
   ensure_pocl_cache(context.environment);
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/os/environment.h"
 #include "loaders/api/gemm.h"
 #include "loaders/discovery/library.h"
 #include "loaders/opencl/clblast_api.h"
@@ -37,5 +38,13 @@ class OpenCl : public Bound<OpenClApi> {
 };
 
 std::unique_ptr<Gemm> create_clblast_gemm(const ClblastApi& api, Stream& stream);
+
+/// PoCL lists no device if it cannot write its cache, as with a read-only home folder. In that
+/// case, this points it to a private folder under $TMPDIR, unless the user has set one.
+/// Precondition: there is no other thread yet.
+void ensure_pocl_cache(const Environment& environment);
+
+/// Text to append to a "no device" message; empty if PoCL can write its cache.
+std::string pocl_cache_note();
 
 }  // namespace gpuvet::opencl

@@ -5,7 +5,6 @@
 
 #include "loaders/common/latch.h"
 #include "loaders/opencl/opencl_calls.h"
-#include "loaders/opencl/opencl_program.h"
 
 namespace gpuvet::opencl {
 namespace {

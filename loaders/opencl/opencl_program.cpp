@@ -1,6 +1,5 @@
-#include "loaders/opencl/opencl_program.h"
-
 #include "loaders/opencl/opencl_calls.h"
+#include "loaders/opencl/opencl_device.h"
 
 namespace gpuvet::opencl {
 namespace {

@@ -1,10 +1,9 @@
-#include "loaders/opencl/pocl_cache.h"
-
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/os/files.h"
+#include "loaders/opencl/opencl.h"
 
 namespace gpuvet::opencl {
 namespace {

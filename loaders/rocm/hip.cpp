@@ -90,9 +90,7 @@ std::optional<Location> find_hip(const LoadContext& context) {
 }
 
 Hip::Hip(const LoadContext& context)
-    : Bound(load_library(hip_spec(), locate_library(hip_spec(), context, hip_preferences(context)),
-                         context)),
-      context_(context) {
+    : Bound(find_and_load(hip_spec(), context, hip_preferences(context))), context_(context) {
   context.announce(LoadStep::initialise, "asking for the version");
   // Some releases report a version only if there is a device.
   if (int version = 0; api.runtime_version(&version) == 0) {

@@ -48,28 +48,27 @@ std::vector<std::string> name_throttle_bits(std::uint64_t bits) {
 class SmiMonitor final : public Monitor {
  public:
   SmiMonitor(const ApiDevice& device, const LoadContext& context)
-      : library_(load_smi(context)), smi_(std::make_unique<Smi>(library_, context)) {
-    while (index_ < smi_->device_count() && smi_->pci_address(index_) != device.pci_address) {
+      : smi_(load_smi(context), context) {
+    while (index_ < smi_.device_count() && smi_.pci_address(index_) != device.pci_address) {
       ++index_;
     }
-    if (index_ == smi_->device_count()) {
+    if (index_ == smi_.device_count()) {
       throw Unsupported(SkipReason::not_run, "AMD SMI has no GPU at the address that HIP gives");
     }
-    power_sensor_ = smi_->fastest_power_sensor(index_);
-    smi_->read_sensors(index_, power_sensor_);  // Throttling is counted from here.
+    power_sensor_ = smi_.fastest_power_sensor(index_);
+    smi_.read_sensors(index_, power_sensor_);  // Throttling is counted from here.
   }
 
-  DeviceSetup setup() const override { return smi_->setup(index_); }
+  DeviceSetup setup() const override { return smi_.setup(index_); }
 
-  DeviceReadings read() const override { return smi_->read_sensors(index_, power_sensor_); }
+  DeviceReadings read() const override { return smi_.read_sensors(index_, power_sensor_); }
   Seconds power_lag() const override { return lag_of(power_sensor_); }
 
   // A process that starts HIP opens every GPU, so a list of them does not show which one is busy.
   std::optional<std::int64_t> processes() const override { return std::nullopt; }
 
  private:
-  Bound<SmiApi> library_;
-  std::unique_ptr<Smi> smi_;
+  mutable Smi smi_;  // A reading updates its throttle counters.
   int index_ = 0;
   PowerSensor power_sensor_ = PowerSensor::average;
 };
@@ -78,7 +77,7 @@ class SmiMonitor final : public Monitor {
 
 Bound<SmiApi> load_smi(const LoadContext& context) {
   const std::optional<Location> hip = find_hip(context);
-  Bound<SmiApi> smi(load_library(smi_spec(), locate_library(smi_spec(), context, {hip}), context));
+  Bound<SmiApi> smi(find_and_load(smi_spec(), context, {hip}));
   smi.info.version = version_in_name(smi.info.path);  // Its version struct has no stable layout.
   return smi;
 }

@@ -16,7 +16,7 @@ Bound<SmiApi> load_smi(const LoadContext& context);
 /// address. Its initialisation is not reference-counted, so a process may have only one session.
 class Smi : Immovable {
  public:
-  /// The library must outlive this. Throws LoadError or VendorError.
+  /// Throws LoadError or VendorError.
   Smi(const Bound<SmiApi>& library, const LoadContext& context);
 
   int device_count() const { return static_cast<int>(gpus_.size()); }
@@ -43,7 +43,7 @@ class Smi : Immovable {
   std::optional<std::int64_t> power_milliwatts(int index, PowerSensor sensor) const;
   std::optional<std::vector<std::string>> throttle_reasons(Gpu& gpu) const;
 
-  const SmiApi& api_;
+  SmiApi api_;
   SmiMetricsLayout layout_;
   std::size_t power_index_;
   Resource start_;

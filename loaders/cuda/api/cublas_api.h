@@ -55,7 +55,7 @@ using BatchedGemmAnyType = int(void* handle, int op_a, int op_b, int m, int n, i
   X(compute_tf32,              CUBLAS_COMPUTE_32F_FAST_TF32,                     77) \
   X(default_algorithm,         CUBLAS_GEMM_DEFAULT,                              -1) \
   X(tf32_math,                 CUBLAS_TF32_TENSOR_OP_MATH,                       3)  \
-  X(no_reduced_precision_reduction, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION, 16)
+  X(no_narrow_reduction,       CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION, 16)
 // clang-format on
 
 struct CublasApi {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loaders/common/lt_types.h"
+#include "loaders/common/shared_types.h"
 #include "loaders/cuda/api/cublas_api.h"
 
 namespace gpuvet::cuda {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "loaders/common/api_table.h"
-#include "loaders/common/lt_types.h"
+#include "loaders/common/shared_types.h"
 
 namespace gpuvet::rocm {
 
