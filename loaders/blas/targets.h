@@ -12,7 +12,9 @@ Target mkl_target();
 /// Any library with the CBLAS or the Fortran interface.
 Target blas_target();
 
+namespace blas {
 /// Uses the CBLAS interface if the library has it, and the Fortran one if not.
 std::unique_ptr<Gemm> create_blas_gemm(const SharedLibrary& library);
+}  // namespace blas
 
 }  // namespace gpuvet
