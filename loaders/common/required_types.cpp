@@ -8,8 +8,8 @@
 namespace gpuvet {
 namespace {
 
-/// An empty bound is no bound. Rows without a last architecture also hold for future GPUs, so they
-/// have only types that no vendor will drop.
+/// An empty bound is no bound. A row with no last architecture also applies to future GPUs, so it
+/// may list only types that the library's manual promises without naming an architecture.
 struct TypeRule {
   std::vector<GemmLibrary> libraries;
   std::string_view first_architecture;
@@ -18,7 +18,8 @@ struct TypeRule {
   std::vector<DType> types;
 };
 
-/// Where a source leaves the first version in doubt, the row has a later one.
+/// Refusing one of these types fails the run, so every row needs a vendor source. If the sources
+/// leave the first version uncertain, the row has the earliest one that they confirm.
 std::vector<TypeRule> type_rules() {
   using enum DType;
   using enum GemmLibrary;
@@ -33,10 +34,15 @@ std::vector<TypeRule> type_rules() {
       {{cublas, cublaslt}, "sm_90", "sm_90", "12.6", {int8}},
       {{cublas, cublaslt}, "sm_100", "sm_100", "12.8", {int8}},
       {{cublas, cublaslt}, "sm_120", "sm_120", "12.8", {int8}},
-      // FP8 came to Hopper in CUDA 11.8, to Ada in 12.1 Update 1 and to Blackwell in 12.8.
+      // CUDA release notes: FP8 for Hopper in 11.8 (cuBLAS 11.11) and for Ada in 12.1 Update 1.
+      // sm_100 and sm_120 came in 12.8, sm_103 and sm_121 in 12.9, and sm_110 in 13.0.
       {{cublaslt}, "sm_89", "sm_89", "12.1.3", {e4m3, e5m2}},
       {{cublaslt}, "sm_90", "sm_90", "11.11", {e4m3, e5m2}},
-      {{cublaslt}, "sm_100", "sm_121", "12.8", {e4m3, e5m2}},
+      {{cublaslt}, "sm_100", "sm_100", "12.8", {e4m3, e5m2}},
+      {{cublaslt}, "sm_103", "sm_103", "12.9", {e4m3, e5m2}},
+      {{cublaslt}, "sm_110", "sm_110", "13", {e4m3, e5m2}},
+      {{cublaslt}, "sm_120", "sm_120", "12.8", {e4m3, e5m2}},
+      {{cublaslt}, "sm_121", "sm_121", "12.9", {e4m3, e5m2}},
 
       // rocblas_gemm_ex in rocblas-functions.h. rocBLAS 4 is ROCm 6's, which no longer packs int8.
       {{rocblas}, "", "", "", {f32, f64}},
@@ -47,14 +53,23 @@ std::vector<TypeRule> type_rules() {
       {{rocblas}, "gfx1100", "gfx1201", "4", {f16_f32, bf16_f32, int8}},
       {{rocblas}, "gfx942", "gfx942", "4", {tf32}},
 
-      // hipBLASLt's Tensile/Logic folders and its page "Data type support". It has no fallback
-      // kernels, and some releases lack f32 on RDNA, or bf16 with an f32 C on gfx90a.
+      // hipBLASLt has no fallback kernels, so each GPU needs a release that added it: see its
+      // CHANGELOG.md and, for gfx1100 to gfx1201, the default targets in its CMakeLists.txt.
+      // gfx1151
+      // came in ROCm 6.4.2, which HIP's version number does not distinguish from 6.4.0.
       {{hipblaslt}, "gfx90a", "gfx90a", "", {f32, f16, bf16}},
-      {{hipblaslt}, "gfx942", "gfx950", "", {f32, f16, bf16}},
-      {{hipblaslt}, "gfx1100", "", "", {f16, bf16}},
+      {{hipblaslt}, "gfx942", "gfx942", "", {f32, f16, bf16}},
+      {{hipblaslt}, "gfx950", "gfx950", "7", {f32, f16, bf16}},
+      {{hipblaslt}, "gfx1100", "gfx1101", "6.2", {f16, bf16}},
+      {{hipblaslt}, "gfx1151", "gfx1151", "7", {f16, bf16}},
+      {{hipblaslt}, "gfx1200", "gfx1201", "6.3", {f16, bf16}},
+      // The changelog has FP8 with a bf16 C on gfx942 in 6.2, its int8 and xf32 before 7.0, and FP8
+      // on gfx12 in 7.0. Only the manual's page "Data type support" has FP8 on gfx950, and its
+      // table
+      // lacks the mixed E4M3 x E5M2 product that e5m2 stands for.
       {{hipblaslt}, "gfx942", "gfx942", "6.2", {e4m3_fnuz}},
       {{hipblaslt}, "gfx942", "gfx942", "7", {int8, tf32}},
-      {{hipblaslt}, "gfx950", "gfx950", "7", {e4m3, e5m2}},
+      {{hipblaslt}, "gfx950", "gfx950", "7.2", {e4m3}},
       {{hipblaslt}, "gfx1200", "gfx1201", "7", {e4m3}},
   };
 }
