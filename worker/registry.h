@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "loaders/api/target.h"
-#include "loaders/api/vendor_api.h"
+#include "loaders/api/platform_descriptor.h"
 
 namespace gpuvet {
 
+/// Each platform's library targets and tile-* target, in registry order; then the custom targets.
 const std::vector<Target>& all_targets();
 std::vector<std::string> target_names();
 
@@ -19,7 +19,7 @@ const std::vector<VendorApi>& all_apis();
 /// Throws UsageError.
 const VendorApi& api_named(const std::string& name);
 
-/// The libraries that a flag can pin.
+/// The driver libraries that `--PLATFORM-lib` can pin.
 std::vector<LibrarySpec> driver_specs();
 
 }  // namespace gpuvet

@@ -109,7 +109,7 @@ ExitCode measure_host_cost(const std::vector<std::string>& args) {
   ModelBackend backend(rates, device_stack.device.memory_bytes);
   const GemmContext context(backend, 0);
   const std::vector<DType> types = context.gemm().abilities().types;
-  const auto kernel = [] { return OperandKernel{nullptr, std::make_unique<ModelKernel>()}; };
+  const auto kernel = [] { return kernels::LoadedKernel{nullptr, std::make_unique<ModelKernel>()}; };
   const auto operands = device_operands(context.site(), nullptr, kernel(), kernel());
 
   GemmChoice choice;

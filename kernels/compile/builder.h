@@ -3,27 +3,27 @@
 #include <string>
 #include <vector>
 
-#include "loaders/api/compiler.h"
+#include "loaders/api/platform_descriptor.h"
 
 namespace gpuvet::kernels {
 
 struct BuildJob {
+  Platform platform;
   std::string text;
   std::string architecture;  // Such as "sm_90", "compute_90" (for PTX) or "gfx942".
-  int register_cap = 0;      // For NVIDIA's compilers. AMD's takes it from the source.
+  int register_cap = 0;      // A flag for NVIDIA's compilers. AMD's reads it from the source.
   std::vector<fs::path> include_folders;
 
-  bool wants_ptx() const { return architecture.starts_with("compute_"); }
-
-  /// The flags that a vendor's two compilers share. They ask for a log that parse_usage reads.
-  std::vector<std::string> flags() const;
+  std::vector<std::string> flags() const {
+    return descriptor_of(platform).compilers.flags(register_cap);
+  }
 };
 
 struct BuilderInfo {
   std::string origin;    // Such as "nvrtc".
   std::string title;     // Such as "NVRTC 13.0".
   std::string identity;  // Differs between any two releases.
-  std::string release;   // Of CUDA or ROCm, such as "13.0"; empty if unknown.
+  std::string release;   // The CUDA or ROCm release, such as "13.0"; empty if unknown.
 };
 
 /// A run-time or an offline compiler.
@@ -34,11 +34,15 @@ class Builder : Immovable {
 
   const BuilderInfo& info() const { return info_; }
 
-  /// Throws a std::runtime_error that holds the compiler's own words.
+  /// Throws a std::runtime_error that contains the compiler's output.
   virtual Compiled build(const BuildJob& job) const = 0;
 
  private:
   BuilderInfo info_;
 };
+
+/// True if this CUDA or ROCm release, such as "12.4", is known to support the architecture, so that
+/// a build failure is the compiler's fault. Also true if the release is unknown.
+bool compiler_supports(const std::string& architecture, const std::string& release);
 
 }  // namespace gpuvet::kernels

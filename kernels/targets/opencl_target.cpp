@@ -8,8 +8,8 @@ namespace gpuvet {
 namespace kernels {
 namespace {
 
-/// Shows the OpenCL loader only the pinned drivers. Every loader takes a folder, but not all a
-/// file.
+/// Restricts the OpenCL loader to the pinned drivers. Every loader accepts a folder, but not all
+/// accept a file.
 class PinnedIcds {
  public:
   explicit PinnedIcds(const fs::path& pin) {
@@ -65,8 +65,7 @@ class TileOpenClBackend final : public KernelBackend {
 
   LoadedKernel load(const KernelSpec& spec, const GemmSite& site) override {
     context_.announce(LoadStep::initialise, "building " + spec.name);
-    LoadedKernel loaded{code_device(site).load_module(spec.text)};
-    loaded.kernel = loaded.module->kernel(spec.name);
+    LoadedKernel loaded = load_kernel(code_device(site), spec, spec.text);
     const KernelAttributes attributes = loaded.kernel->attributes();
     if (attributes.max_threads_per_block < spec.threads) {
       throw LoadError({diagnostic_code::no_kernels_for_arch,

@@ -20,14 +20,15 @@ void prebuild_for(const std::string& word, BuilderKind kind, const fs::path& fol
   Toolchain toolchain(architecture.platform, context);
   const Builder* const builder = toolchain.builder(kind);
   if (builder == nullptr) {
-    throw Error(ExitCode::unavailable, toolchain.absences().front());
+    throw Error(ExitCode::unavailable, toolchain.missing().front());
   }
   const Processor processor = gpu_processor(architecture.platform, architecture.name);
   const std::vector<KernelSpec> specs =
       is_ptx ? std::vector{main_gemm(processor)} : all_kernels(processor);
   const std::string& title = builder->info().title;
   for (const KernelSpec& spec : specs) {
-    const BuildJob job{spec.text, is_ptx ? word : architecture.name, spec.register_cap};
+    const BuildJob job{architecture.platform, spec.text, is_ptx ? word : architecture.name,
+                       spec.register_cap};
     Image image{.compiler = title};
     try {
       image = {builder->build(job), title};

@@ -1,6 +1,6 @@
 #pragma once
 
-// Wording shared by the vendors' descriptions of their devices.
+// Helpers that describe a device in the same format for every vendor.
 
 #include <algorithm>
 #include <array>
@@ -9,9 +9,10 @@
 #include <string>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/os/environment.h"
-#include "model/device/stack.h"
+#include "model/device/api_report.h"
 
 namespace gpuvet {
 
@@ -20,23 +21,21 @@ inline std::string field_text(std::span<const char> field) {
   return {field.begin(), std::ranges::find(field, '\0')};
 }
 
-/// In the usual 8-4-4-4-12 form.
+/// Formats a UUID in the 8-4-4-4-12 form.
 inline std::string format_uuid(const std::array<unsigned char, 16>& bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string text;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    text.append(i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "");
-    text.append({digits[bytes[i] / 16], digits[bytes[i] % 16]});
-  }
-  return text;
+  const auto hex = [&](int at, int count) {
+    return fmt::join(std::span(bytes).subspan(at, count), "");
+  };
+  return fmt::format("{:02x}-{:02x}-{:02x}-{:02x}-{:02x}", hex(0, 4), hex(4, 2), hex(6, 2),
+                     hex(8, 2), hex(10, 6));
 }
 
-/// Such as "0000:c1:00". Without the function, in which the partitions of one GPU differ.
+/// Such as "0000:c1:00". Omits the PCI function, which differs between partitions of one GPU.
 inline std::string format_pci_address(int domain, int bus, int device) {
   return fmt::format("{:04x}:{:02x}:{:02x}", domain, bus, device);
 }
 
-/// As format_pci_address gives it; empty if the driver does not say.
+/// Returns the address in format_pci_address's form; empty if the driver does not report it.
 template <class Api>
 std::string pci_address_of(const Api& api, int device) {
   std::array<int, 3> parts{Api::pci_domain, Api::pci_bus, Api::pci_device};
@@ -48,9 +47,17 @@ std::string pci_address_of(const Api& api, int device) {
   return format_pci_address(parts[0], parts[1], parts[2]);
 }
 
-/// Adds the PCI address and whether the GPU is integrated. A query that fails changes nothing.
+/// Converts a GPU's description, and adds its PCI address and whether it is integrated. A failed
+/// query leaves that field unknown.
 template <class Api>
-DeviceInfo with_placement(DeviceInfo info, const Api& api, int device) {
+DeviceInfo gpu_info(const ApiDevice& gpu, const Api& api, int device) {
+  DeviceInfo info{gpu.index,
+                  DeviceKind::gpu,
+                  gpu.name,
+                  gpu.uuid,
+                  gpu.architecture,
+                  static_cast<std::uint64_t>(gpu.memory_bytes.value_or(0)),
+                  gpu.limits.multiprocessors};
   if (const std::string address = pci_address_of(api, device); !address.empty()) {
     info.pci_address = address + ".0";  // A card's GPU is its first function.
   }

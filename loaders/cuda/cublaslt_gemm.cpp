@@ -1,19 +1,18 @@
-#include "loaders/cuda/cublaslt_gemm.h"
-
 #include <fmt/format.h>
 
 #include "core/text/text.h"
 #include "loaders/api/ordinary_problem.h"
 #include "loaders/common/lt_gemm.h"
 #include "loaders/common/required_types.h"
+#include "loaders/cuda/platform.h"
 
 namespace gpuvet::cuda {
 namespace {
 
-/// The manual's rules for 8-bit inputs, under cublasLtMatmul(). The heuristic should refuse a
-/// breach, but has let some through to wrong answers (pytorch/pytorch#107671).
+/// The cublasLtMatmul() rules for 8-bit inputs. The heuristic should reject a violation, but has
+/// let some through with wrong results (pytorch/pytorch#107671).
 void require_8_bit_alignment(const GemmProblem& p, std::uint32_t address_alignment) {
-  if (is_fp8(p.dtype) && (address_alignment < 16 || !has_aligned_lines(p, 16))) {
+  if (is_fp8(p.dtype) && (address_alignment < 16 || !has_aligned_storage(p, 16))) {
     throw NotApplicable("cuBLASLt takes FP8 only in rows or columns that are aligned to 16 bytes");
   }
   if (p.dtype != DType::int8) {
@@ -30,16 +29,13 @@ void require_8_bit_alignment(const GemmProblem& p, std::uint32_t address_alignme
 
 class CublasLtGemm final : public LtGemm<CublasLtApi> {
  public:
-  CublasLtGemm(const CublasLtApi& lt, const GemmSite& site, const std::vector<DType>& fp8_types,
+  CublasLtGemm(const CublasLtApi& lt, const GemmSite& site, std::vector<DType> fp8_types,
                std::vector<DType> required)
-      : LtGemm(lt, site, fp8_types), required_(std::move(required)) {}
-
-  GemmAbilities abilities() const override {
-    return {.types = types(),
-            .needs_tn_in_8_bits = true,
-            .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility",
-            .required_types = required_};
-  }
+      : LtGemm(lt, site,
+               {.types = std::move(fp8_types),
+                .needs_tn_in_8_bits = true,
+                .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility",
+                .required_types = std::move(required)}) {}
 
   std::string unpromised(const GemmProblem& problem) const override {
     return problem.dtype == DType::int8 && !is_tn(problem)
@@ -73,8 +69,8 @@ class CublasLtGemm final : public LtGemm<CublasLtApi> {
                        part(CublasLtApi::algorithm_splits));
   }
 
-  // Unless told, it takes every address to be aligned to 256 bytes, and may keep the partial sums
-  // of a split k in a narrow C's type.
+  // By default, cuBLASLt assumes 256-byte alignment, and may keep split-k partial sums in C's
+  // narrower type.
   void restrict(const Resource& preference, const GemmProblem& problem,
                 const Alignments& alignments) const override {
     const auto [a, b, c] = alignments;
@@ -90,14 +86,12 @@ class CublasLtGemm final : public LtGemm<CublasLtApi> {
                          CublasLtApi::wide_reduction);
     }
   }
-
-  std::vector<DType> required_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gemm> create_cublaslt_gemm(const Bound<CublasLtApi>& library, const GemmSite& site,
-                                           const std::string& architecture) {
+std::unique_ptr<Gemm> make_gemm(const Bound<CublasLtApi>& library, const GemmSite& site,
+                                const std::string& architecture) {
   // cuBLAS 11.11 is CUDA 11.8's.
   const bool has_fp8 =
       !version_less(architecture, "sm_89") && !version_less(library.info.version, "11.11");

@@ -5,7 +5,7 @@
 #include "core/immovable.h"
 #include "loaders/api/monitor.h"
 #include "loaders/cuda/api/nvml_api.h"
-#include "loaders/discovery/library.h"
+#include "loaders/cuda/driver.h"
 #include "model/device/api_report.h"
 
 namespace gpuvet::cuda {
@@ -13,34 +13,39 @@ namespace gpuvet::cuda {
 /// Throws LoadError.
 Bound<NvmlApi> load_nvml(const LoadContext& context);
 
-/// NVML, started. It ignores CUDA_VISIBLE_DEVICES and numbers the GPUs in its own way, so only a
-/// UUID tells which of CUDA's devices one is.
+/// An NVML session. NVML ignores CUDA_VISIBLE_DEVICES and has its own device order, so match
+/// devices by UUID.
 class Nvml : Immovable {
  public:
-  /// The library must outlive this. Throws LoadError.
+  /// Throws LoadError.
   Nvml(const Bound<NvmlApi>& library, const LoadContext& context);
   ~Nvml();
 
+  const NvmlApi& api() const { return api_; }
   std::string driver_version() const;
   int device_count() const;
 
-  /// A GPU that does not answer is not counted.
+  /// Ignores any GPU whose query fails.
   bool has_gpu_in_mig_mode() const;
 
-  /// A reading that the device lacks, or that this user may not see, is unknown.
+  /// A reading that is unsupported or not permitted is nullopt.
   ApiDevice describe_device(int index) const;
 
   // Precondition of these three: the handle came from this library.
   DeviceReadings read(void* device) const;
-  /// Only what Monitor::read gives.
+  /// Reads only the values that Monitor::read() returns.
   DeviceReadings read_sensors(void* device, PowerSensor sensor) const;
-  PowerSensor quickest_power_sensor(void* device) const;
+  PowerSensor fastest_power_sensor(void* device) const;
 
  private:
-  const NvmlApi& api_;
+  NvmlApi api_;
 };
 
 /// Loads NVML, starts it, and describes every GPU. Throws LoadError or VendorError.
 std::vector<ApiDevice> monitored_gpus(const LoadContext& context);
+
+/// `index` is the driver's. Returns null if NVML is missing or broken, or does not list the device.
+std::unique_ptr<Monitor> open_nvml_monitor(const Driver& driver, int index,
+                                           const LoadContext& context);
 
 }  // namespace gpuvet::cuda

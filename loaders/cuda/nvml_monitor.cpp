@@ -1,11 +1,9 @@
-#include "loaders/cuda/nvml_monitor.h"
-
 #include "loaders/cuda/nvml.h"
 
 namespace gpuvet::cuda {
 namespace {
 
-/// The driver calls an instance such as "NVIDIA A100-SXM4-40GB MIG 1g.5gb".
+/// The driver names a MIG instance like "NVIDIA A100-SXM4-40GB MIG 1g.5gb".
 std::string mig_profile_of(const ApiDevice& device) {
   constexpr std::string_view marker = " MIG ";
   const auto at = device.name.rfind(marker);
@@ -18,12 +16,11 @@ std::string mig_profile_of(const ApiDevice& device) {
 class NvmlMonitor final : public Monitor {
  public:
   NvmlMonitor(const ApiDevice& device, const LoadContext& context)
-      : library_(load_nvml(context)),
-        nvml_(library_, context),
+      : nvml_(load_nvml(context), context),
         instance_(handle_of(device.uuid)),
         gpu_(device.parent_uuid.empty() ? instance_ : handle_of(device.parent_uuid)),
         mig_profile_(mig_profile_of(device)),
-        power_sensor_(nvml_.quickest_power_sensor(gpu_)) {}
+        power_sensor_(nvml_.fastest_power_sensor(gpu_)) {}
 
   DeviceSetup setup() const override {
     int now = 0;
@@ -36,7 +33,7 @@ class NvmlMonitor final : public Monitor {
   DeviceReadings read() const override { return nvml_.read_sensors(gpu_, power_sensor_); }
   Seconds power_lag() const override { return lag_of(power_sensor_); }
 
-  // Only the count, since a container sees no process's id as NVML gives it.
+  // Only the count is usable: NVML's process ids do not match a container's.
   std::optional<std::int64_t> processes() const override {
     unsigned count = 0;
     const int status = api().processes ? api().processes(instance_, &count, nullptr) : -1;
@@ -45,7 +42,7 @@ class NvmlMonitor final : public Monitor {
   }
 
  private:
-  const NvmlApi& api() const { return library_.api; }
+  const NvmlApi& api() const { return nvml_.api(); }
 
   void* handle_of(const std::string& uuid) const {
     require_function(api().device_named);
@@ -54,7 +51,6 @@ class NvmlMonitor final : public Monitor {
     return handle;
   }
 
-  Bound<NvmlApi> library_;
   Nvml nvml_;
   void* instance_;
   void* gpu_;  // The sensors belong to the whole GPU.
@@ -68,7 +64,7 @@ std::unique_ptr<Monitor> open_nvml_monitor(const Driver& driver, int index,
                                            const LoadContext& context) {
   try {
     return std::make_unique<NvmlMonitor>(driver.describe_device(index), context);
-  } catch (const std::runtime_error&) {  // `gpuvet doctor` says why. Times are good without it.
+  } catch (const std::runtime_error&) {  // Timing works without it; `gpuvet doctor` says why.
     return nullptr;
   }
 }

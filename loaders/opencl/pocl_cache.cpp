@@ -1,9 +1,8 @@
-#include "loaders/opencl/pocl_cache.h"
-
 #include <fmt/format.h>
 
 #include "core/os/files.h"
 #include "core/os/host.h"
+#include "loaders/opencl/opencl.h"
 
 namespace gpuvet::opencl {
 namespace {
@@ -22,7 +21,7 @@ fs::path pocl_cache_folder(const Environment& environment) {
 
 }  // namespace
 
-void give_pocl_a_cache(const Environment& environment) {
+void ensure_pocl_cache(const Environment& environment) {
   if (!value_of(environment, pocl_cache_variable).empty() ||
       can_create_files_in(pocl_cache_folder(environment))) {
     return;
@@ -41,7 +40,7 @@ std::string pocl_cache_note() {
   const fs::path folder = pocl_cache_folder(current_environment());
   return can_create_files_in(folder)
              ? ""
-             : fmt::format("; PoCL shows none while it cannot write {}, which {} moves",
+             : fmt::format("; PoCL lists no device if it cannot write {} (set {} to move it)",
                            folder.string(), pocl_cache_variable);
 }
 

@@ -1,12 +1,9 @@
-#include "loaders/rocm/apis.h"
-
 #include "loaders/rocm/hip.h"
-#include "loaders/rocm/libraries.h"
+#include "loaders/rocm/platform.h"
 #include "loaders/rocm/smi.h"
 #include "loaders/rocm/specs.h"
 
-namespace gpuvet {
-namespace rocm {
+namespace gpuvet::rocm {
 namespace {
 
 void examine_hip(const LoadContext& context, Examination& examination) {
@@ -18,9 +15,9 @@ void examine_hip(const LoadContext& context, Examination& examination) {
   examination.found_devices(count, [&](int index) { return hip.describe_device(index); });
 }
 
-/// So that an absent library is called absent, HIP or no HIP. Loading checks a pin.
+/// Reports a missing library as missing, even if HIP is missing too. A pin is checked on loading.
 void require_installed(const LibrarySpec& spec, const LoadContext& context) {
-  if (const std::optional<Place> hip = find_hip(context); context.pin.empty()) {
+  if (const std::optional<Location> hip = find_hip(context); context.pin.empty()) {
     locate_library(spec, context, {hip});
   }
 }
@@ -49,15 +46,13 @@ void examine_hiprtc(const LoadContext& context, Examination& examination) {
 }
 
 }  // namespace
-}  // namespace rocm
 
-std::vector<VendorApi> rocm_apis() {
-  using namespace rocm;
-  return {{"hip", Platform::rocm, hip_spec(), examine_hip},
-          {"amdsmi", Platform::rocm, smi_spec(), examine_smi},
-          {"rocblas", Platform::rocm, rocblas_spec(), examine_rocblas},
-          {"hipblaslt", Platform::rocm, hipblaslt_spec(), examine_hipblaslt},
-          {"hiprtc", Platform::rocm, hiprtc_spec(), examine_hiprtc}};
+std::vector<VendorApi> vendor_apis() {
+  return {{"hip", hip_spec(), examine_hip},
+          {"amdsmi", smi_spec(), examine_smi},
+          {"rocblas", rocblas_spec(), examine_rocblas},
+          {"hipblaslt", hipblaslt_spec(), examine_hipblaslt},
+          {"hiprtc", hiprtc_spec(), examine_hiprtc}};
 }
 
-}  // namespace gpuvet
+}  // namespace gpuvet::rocm

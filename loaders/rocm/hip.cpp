@@ -4,7 +4,6 @@
 
 #include "core/text/text.h"
 #include "loaders/common/device_facts.h"
-#include "loaders/common/device_roster.h"
 #include "loaders/common/module_device.h"
 #include "loaders/discovery/library_file.h"
 #include "loaders/rocm/architectures.h"
@@ -13,16 +12,16 @@
 namespace gpuvet::rocm {
 namespace {
 
-Preferences hip_preferences(const LoadContext& context) {
+SearchPreferences hip_preferences(const LoadContext& context) {
   const LibrarySpec blas = context.pins_lt ? hipblaslt_spec() : rocblas_spec();
-  const std::optional<Place> pinned = pinned_copy(blas, context);
+  const std::optional<Location> pinned = pinned_copy(blas, context);
   const std::string needed = pinned ? needed_name(pinned->path, hip_spec().stem) : "";
-  const PlaceCheck not_needed = [needed, name = blas.name](const Place& copy) {
+  const CompatibilityCheck not_needed = [needed, name = blas.name](const Location& copy) {
     return needed.empty() || major_in_name(copy.path) == major_in_name(needed)
                ? ""
                : fmt::format("the pinned {} needs {}", name, needed);
   };
-  return {pinned, {not_needed, object_to_lacking(rocblas_spec())}};
+  return {pinned, {not_needed, check_install_has(rocblas_spec())}};
 }
 
 Diagnostic diagnose_hip(int status, const LoadContext& context) {
@@ -37,7 +36,7 @@ Diagnostic diagnose_hip(int status, const LoadContext& context) {
           "look for amdgpu lines in the kernel log, and try rocminfo"};
 }
 
-/// Cards that have no UUID answer with a placeholder.
+/// Returns empty for a card with no UUID, for which HIP gives a placeholder.
 std::string uuid_of(const HipApi& api, int index) {
   Uuid uuid{};
   if (!api.device_uuid || api.device_uuid(&uuid, index) != 0) {
@@ -84,17 +83,16 @@ std::string kernel_driver(const LoadContext& context) {
   return version ? std::string(trim(*version)) : "Linux " + kernel_release();
 }
 
-std::optional<Place> find_hip(const LoadContext& context) {
-  const std::vector<Copy> copies = find_copies(hip_spec(), context, hip_preferences(context));
-  return copies.empty() ? std::nullopt : std::optional<Place>(copies.front());
+std::optional<Location> find_hip(const LoadContext& context) {
+  const std::vector<LibraryCopy> copies =
+      find_copies(hip_spec(), context, hip_preferences(context));
+  return copies.empty() ? std::nullopt : std::optional<Location>(copies.front());
 }
 
 Hip::Hip(const LoadContext& context)
-    : Bound(load_library(hip_spec(), locate_library(hip_spec(), context, hip_preferences(context)),
-                         context)),
-      context_(context) {
+    : Bound(find_and_load(hip_spec(), context, hip_preferences(context))), context_(context) {
   context.announce(LoadStep::initialise, "asking for the version");
-  // Some releases answer only when they have a device.
+  // Some releases report a version only if there is a device.
   if (int version = 0; api.runtime_version(&version) == 0) {
     info.version =
         fmt::format("{}.{}.{}", version / 10'000'000, version / 100'000 % 100, version % 100'000);
@@ -110,10 +108,10 @@ int Hip::start() const {
   if (status == 0 && count > 0) {
     return count;
   }
-  Diagnostic problem = diagnose_hip(status == 0 ? HipApi::no_device : status, context_);
+  Diagnostic diagnostic = diagnose_hip(status == 0 ? HipApi::no_device : status, context_);
   const VendorError call(api.device_count.name, status, api.status_name(status));
-  problem.details = {std::string("call    ") + call.what()};
-  throw LoadError(blame(problem));
+  diagnostic.details = {std::string("call    ") + call.what()};
+  throw LoadError(with_attempts(diagnostic));
 }
 
 ApiDevice Hip::describe_device(int index) const {
@@ -126,14 +124,14 @@ ApiDevice Hip::describe_device(int index) const {
                    .architecture = architecture_of(api, index),
                    .memory_bytes = ask(api, api.device_memory, index),
                    .limits = common_limits(api, index)};
-  if (device.name.empty()) {  // The name comes from a table that new cards are missing from.
+  if (device.name.empty()) {  // HIP's name table lacks new cards.
     device.name = "AMD " + device.architecture;
   }
   return device;
 }
 
 DeviceInfo Hip::device_info(int index) const {
-  DeviceInfo device = with_placement(as_device_info(describe_device(index)), api, index);
+  DeviceInfo device = gpu_info(describe_device(index), api, index);
   // Older releases of HIP leave the attribute at 0.
   device.integrated = device.integrated || is_apu(device.architecture);
   return device;

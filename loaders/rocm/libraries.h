@@ -1,6 +1,6 @@
 #pragma once
 
-// The libraries that go with a HIP. All of these throw LoadError or VendorError.
+// Loads the ROCm libraries that match a HIP. All of these throw LoadError or VendorError.
 
 #include <memory>
 #include <optional>
@@ -18,8 +18,13 @@ Bound<HipblasLtApi> load_hipblaslt(const LoadContext& context, const Library& hi
 
 /// The hipBLASLt that rocBLAS is linked to, if any. rocBLAS hands it the GEMMs of gfx12, and of
 /// more architectures with each release.
-std::optional<LibraryInfo> hipblaslt_under(const Library& rocblas);
+std::optional<LibraryInfo> linked_hipblaslt(const Library& rocblas);
 
 std::unique_ptr<VendorCompiler<HiprtcApi>> load_hiprtc(const LoadContext& context);
+
+/// Returns `no-kernels-for-arch` if the kernel folder of rocBLAS or hipBLASLt has no files for the
+/// architecture. On an Instinct GPU, a folder with no kernels at all is a `missing-dependency`.
+std::optional<Diagnostic> check_tensile_files(const Library& blas, const std::string& architecture,
+                                              const LoadContext& context);
 
 }  // namespace gpuvet::rocm

@@ -12,18 +12,12 @@ namespace {
 
 constexpr std::uint64_t absent_metric = UINT64_MAX;
 
-template <class Value, class... Parameters>
-std::optional<Value> sensed(const Function<int(Parameters...)>& query, auto... arguments) {
-  Value value{};
-  return query && query(arguments..., &value) == 0 ? std::optional(value) : std::nullopt;
-}
-
-/// The GPU's own table has 16 bits for these, and all ones where it has no sensor.
-std::optional<std::int64_t> if_sensed(std::uint32_t value) {
+/// The GPU's metrics table stores these in 16 bits, with all ones for a missing sensor.
+std::optional<std::int64_t> sensor_value(std::uint32_t value) {
   return value > 0 && value < UINT16_MAX ? std::optional<std::int64_t>(value) : std::nullopt;
 }
 
-/// `list` takes a count, and a place for the handles or null.
+/// Calls `list(count, handles)` twice: with null for the count, then for the handles.
 std::vector<void*> list_handles(const auto& list) {
   std::uint32_t count = 0;
   list(&count, nullptr);
@@ -35,7 +29,8 @@ std::vector<void*> list_handles(const auto& list) {
   return handles;
 }
 
-/// The bits are the kernel's, in amdgpu_smu.h: limits of power and of current, then of heat.
+/// The bits are defined in the kernel's amdgpu_smu.h: power and current limits, then thermal
+/// limits.
 std::vector<std::string> name_throttle_bits(std::uint64_t bits) {
   constexpr std::uint64_t power = 0x00ff'00ff;
   constexpr std::uint64_t hotspot = 1ULL << 36;  // RDNA 3 and 4 set it even when idle.
@@ -53,28 +48,27 @@ std::vector<std::string> name_throttle_bits(std::uint64_t bits) {
 class SmiMonitor final : public Monitor {
  public:
   SmiMonitor(const ApiDevice& device, const LoadContext& context)
-      : library_(load_smi(context)), smi_(std::make_unique<Smi>(library_, context)) {
-    while (index_ < smi_->device_count() && smi_->pci_address(index_) != device.pci_address) {
+      : smi_(load_smi(context), context) {
+    while (index_ < smi_.device_count() && smi_.pci_address(index_) != device.pci_address) {
       ++index_;
     }
-    if (index_ == smi_->device_count()) {
+    if (index_ == smi_.device_count()) {
       throw Unsupported(SkipReason::not_run, "AMD SMI has no GPU at the address that HIP gives");
     }
-    power_sensor_ = smi_->quickest_power_sensor(index_);
-    smi_->read_sensors(index_, power_sensor_);  // Throttling is counted from here.
+    power_sensor_ = smi_.fastest_power_sensor(index_);
+    smi_.read_sensors(index_, power_sensor_);  // Throttling is counted from here.
   }
 
-  DeviceSetup setup() const override { return smi_->setup(index_); }
+  DeviceSetup setup() const override { return smi_.setup(index_); }
 
-  DeviceReadings read() const override { return smi_->read_sensors(index_, power_sensor_); }
+  DeviceReadings read() const override { return smi_.read_sensors(index_, power_sensor_); }
   Seconds power_lag() const override { return lag_of(power_sensor_); }
 
   // A process that starts HIP opens every GPU, so a list of them does not show which one is busy.
   std::optional<std::int64_t> processes() const override { return std::nullopt; }
 
  private:
-  Bound<SmiApi> library_;
-  std::unique_ptr<Smi> smi_;
+  mutable Smi smi_;  // A reading updates its throttle counters.
   int index_ = 0;
   PowerSensor power_sensor_ = PowerSensor::average;
 };
@@ -82,9 +76,9 @@ class SmiMonitor final : public Monitor {
 }  // namespace
 
 Bound<SmiApi> load_smi(const LoadContext& context) {
-  const std::optional<Place> hip = find_hip(context);
-  Bound<SmiApi> smi(load_library(smi_spec(), locate_library(smi_spec(), context, {hip}), context));
-  smi.info.version = version_in_name(smi.info.path);  // Its own structure for that has shifted too.
+  const std::optional<Location> hip = find_hip(context);
+  Bound<SmiApi> smi(find_and_load(smi_spec(), context, {hip}));
+  smi.info.version = version_in_name(smi.info.path);  // Its version struct has no stable layout.
   return smi;
 }
 
@@ -97,15 +91,15 @@ Smi::Smi(const Bound<SmiApi>& library, const LoadContext& context)
   try {
     checked(api_, api_.init, SmiApi::only_gpus);
   } catch (const VendorError& error) {
-    Diagnostic problem =
+    Diagnostic diagnostic =
         error.status() == SmiApi::driver_not_loaded
             ? Diagnostic{diagnostic_code::no_device, "the amdgpu kernel module is not loaded",
                          "run modprobe amdgpu as root; in a container, pass in /dev/kfd and "
                          "/dev/dri"}
             : Diagnostic{diagnostic_code::init_failed, "AMD SMI failed to start",
                          "look for amdgpu lines in the kernel log, and try amd-smi"};
-    problem.details = {std::string("call    ") + error.what()};
-    throw LoadError(library.blame(problem));
+    diagnostic.details = {std::string("call    ") + error.what()};
+    throw LoadError(library.with_attempts(diagnostic));
   }
   start_ = Resource(this, [this](void* /*self*/) { release(api_, api_.shutdown); });
   for (void* socket : list_handles([&](std::uint32_t* count, void** handles) {
@@ -127,7 +121,7 @@ std::string Smi::pci_address(int index) const {
 }
 
 ApiDevice Smi::describe_device(int index) {
-  const auto asic = sensed<SmiAsic>(api_.asic, gpus_[index].handle);
+  const auto asic = try_query<SmiAsic>(api_.asic, gpus_[index].handle);
   return {.index = index,
           .name = asic ? field_text(asic->name) : "",
           .pci_address = pci_address(index),
@@ -135,13 +129,13 @@ ApiDevice Smi::describe_device(int index) {
 }
 
 std::optional<std::int64_t> Smi::power_milliwatts(int index, PowerSensor sensor) const {
-  const SmiPower power = sensed<SmiPower>(api_.power, gpus_[index].handle).value_or(SmiPower{});
+  const SmiPower power = try_query<SmiPower>(api_.power, gpus_[index].handle).value_or(SmiPower{});
   const std::optional<std::int64_t> watts =
-      if_sensed(power.watts[power_index_ + (sensor == PowerSensor::instant ? 0 : 1)]);
+      sensor_value(power.watts[power_index_ + (sensor == PowerSensor::instant ? 0 : 1)]);
   return watts ? std::optional<std::int64_t>(1000 * *watts) : std::nullopt;
 }
 
-PowerSensor Smi::quickest_power_sensor(int index) const {
+PowerSensor Smi::fastest_power_sensor(int index) const {
   return power_milliwatts(index, PowerSensor::instant) ? PowerSensor::instant
                                                        : PowerSensor::average;
 }
@@ -151,17 +145,17 @@ DeviceReadings Smi::read_sensors(int index, PowerSensor sensor) {
   void* const gpu = gpus_[index].handle;
   DeviceReadings readings{.power_milliwatts = power_milliwatts(index, sensor),
                           .throttle_reasons = throttle_reasons(gpus_[index])};
-  if (const auto clock = sensed<SmiClock>(api_.clock, gpu, SmiApi::graphics_clock)) {
-    readings.clock_mhz = if_sensed(clock->mhz);
-    readings.max_clock_mhz = if_sensed(clock->highest_mhz);
+  if (const auto clock = try_query<SmiClock>(api_.clock, gpu, SmiApi::graphics_clock)) {
+    readings.clock_mhz = sensor_value(clock->mhz);
+    readings.max_clock_mhz = sensor_value(clock->highest_mhz);
   }
-  if (const auto clock = sensed<SmiClock>(api_.clock, gpu, SmiApi::memory_clock)) {
-    readings.memory_clock_mhz = if_sensed(clock->mhz);
+  if (const auto clock = try_query<SmiClock>(api_.clock, gpu, SmiApi::memory_clock)) {
+    readings.memory_clock_mhz = sensor_value(clock->mhz);
   }
   for (const int place : {SmiApi::hotspot_sensor, SmiApi::edge_sensor}) {
     if (!readings.temperature_celsius) {
       readings.temperature_celsius =
-          sensed<std::int64_t>(api_.temperature, gpu, place, SmiApi::present_value);
+          try_query<std::int64_t>(api_.temperature, gpu, place, SmiApi::present_value);
     }
   }
   return readings;
@@ -169,15 +163,15 @@ DeviceReadings Smi::read_sensors(int index, PowerSensor sensor) {
 
 DeviceReadings Smi::read(int index) {
   void* const gpu = gpus_[index].handle;
-  DeviceReadings readings = read_sensors(index, quickest_power_sensor(index));
-  const auto total = sensed<std::uint64_t>(api_.memory_total, gpu, SmiApi::video_memory);
-  const auto used = sensed<std::uint64_t>(api_.memory_used, gpu, SmiApi::video_memory);
+  DeviceReadings readings = read_sensors(index, fastest_power_sensor(index));
+  const auto total = try_query<std::uint64_t>(api_.memory_total, gpu, SmiApi::video_memory);
+  const auto used = try_query<std::uint64_t>(api_.memory_used, gpu, SmiApi::video_memory);
   if (total > 0 && used && used <= total) {
     readings.memory_total_bytes = *total;
     readings.memory_used_bytes = *used;
     readings.memory_free_bytes = *total - *used;
   }
-  if (const auto cap = sensed<SmiPowerCap>(api_.power_cap, gpu, 0U);
+  if (const auto cap = try_query<SmiPowerCap>(api_.power_cap, gpu, 0U);
       cap && cap->limit > 0 && cap->limit != absent_metric) {
     // The unit changed within one soname, but no limit is under a watt or over a megawatt.
     readings.power_limit_milliwatts =
@@ -191,7 +185,7 @@ DeviceSetup Smi::setup(int index) {
     std::array<char, 32> text{};
     const bool answered = query && query(gpus_[index].handle, text.data(), text.size() - 1) == 0;
     const std::string name = answered ? field_text(text) : "";
-    return name == "UNKNOWN" ? "" : name;  // The kernel's word for a GPU that has no modes.
+    return name == "UNKNOWN" ? "" : name;  // The kernel's value for no partition modes.
   };
   return {.power_limit_milliwatts = read(index).power_limit_milliwatts,
           .compute_partition = mode(api_.compute_partition),
@@ -200,7 +194,7 @@ DeviceSetup Smi::setup(int index) {
 
 std::optional<std::vector<std::string>> Smi::throttle_reasons(Gpu& gpu) const {
   SmiMetrics metrics;
-  metrics.words.fill(absent_metric);  // An older release writes fewer.
+  metrics.words.fill(absent_metric);  // An older release writes fewer fields.
   if (!api_.metrics || api_.metrics(gpu.handle, &metrics) != 0) {
     return std::nullopt;
   }
@@ -228,7 +222,7 @@ std::optional<std::vector<std::string>> Smi::throttle_reasons(Gpu& gpu) const {
 std::unique_ptr<Monitor> open_smi_monitor(const Hip& hip, int index, const LoadContext& context) {
   try {
     return std::make_unique<SmiMonitor>(hip.describe_device(index), context);
-  } catch (const std::runtime_error&) {  // `gpuvet doctor` says why. Times are good without it.
+  } catch (const std::runtime_error&) {  // Timing works without it; `gpuvet doctor` says why.
     return nullptr;
   }
 }

@@ -9,21 +9,21 @@
 namespace gpuvet::test {
 namespace {
 
-class HostEngine : public testing::Test {
+class HostContext : public testing::Test {
  protected:
-  Buffer floats(std::size_t count) { return engine_.device().allocate(count * sizeof(float)); }
+  Buffer floats(std::size_t count) { return context_.device().allocate(count * sizeof(float)); }
 
   std::unique_ptr<Backend> backend_ = eigen_target().load({});
-  GemmContext engine_{*backend_, 0};
+  GemmContext context_{*backend_, 0};
 };
 
-TEST_F(HostEngine, RefusesBuffersThatAreShortOrShared) {
+TEST_F(HostContext, RefusesBuffersThatAreShortOrShared) {
   const GemmProblem problem = with_storage({.shape = {2, 2, 2}});
   Buffer input = floats(4);
   Buffer output = floats(4);
   Buffer cramped = floats(3);
-  engine_.stream().fill(input, std::byte{0});
-  Gemm& gemm = engine_.gemm();
+  context_.stream().fill(input, std::byte{0});
+  Gemm& gemm = context_.gemm();
   EXPECT_NO_THROW(gemm.enqueue(problem, {input, input, output}));
   EXPECT_THROW(gemm.enqueue(problem, {cramped, input, output}), std::invalid_argument);
   EXPECT_THROW(gemm.enqueue(problem, {input, cramped, output}), std::invalid_argument);
@@ -31,64 +31,64 @@ TEST_F(HostEngine, RefusesBuffersThatAreShortOrShared) {
   EXPECT_THROW(gemm.enqueue(problem, {input, output, output}), std::invalid_argument);
 }
 
-TEST_F(HostEngine, RefusesCopiesThatDoNotFit) {
+TEST_F(HostContext, RefusesCopiesThatDoNotFit) {
   Buffer small = floats(1);
   std::vector<std::byte> five(5);
-  EXPECT_THROW(engine_.stream().upload(five, small), std::invalid_argument);
-  EXPECT_THROW(engine_.stream().download(small, five), std::invalid_argument);
-  EXPECT_THROW(engine_.stream().copy(floats(2), small), std::invalid_argument);
+  EXPECT_THROW(context_.stream().upload(five, small), std::invalid_argument);
+  EXPECT_THROW(context_.stream().download(small, five), std::invalid_argument);
+  EXPECT_THROW(context_.stream().copy(floats(2), small), std::invalid_argument);
 }
 
-/// Declines where `declines` says so, and computes nothing.
-struct PickyGemm : Gemm {
+/// Computes nothing, and declines the problems that `declines` selects.
+struct DecliningGemm : Gemm {
   void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& /*operands*/) override {
     if (declines(problem)) {
       throw Unsupported(SkipReason::declined, "no kernel");
     }
   }
-  GemmAbilities abilities() const override { return can; }
+  GemmAbilities abilities() const override { return supported; }
   std::string unpromised(const GemmProblem& p) const override { return p.alpha == 0 ? "0" : ""; }
   std::optional<ArgumentContract> argument_contract() const override { return std::nullopt; }
 
   std::function<bool(const GemmProblem&)> declines = [](const GemmProblem&) { return false; };
-  GemmAbilities can{.types = {DType::tf32, DType::f16, DType::bf16},
-                    .required_types = {DType::tf32, DType::bf16, DType::int8}};
+  GemmAbilities supported{.types = {DType::tf32, DType::f16, DType::bf16},
+                          .required_types = {DType::tf32, DType::bf16, DType::int8}};
 };
 
-class Refusal : public HostEngine {
+class Refusal : public HostContext {
  protected:
-  bool is_blamed(const std::string& problem,
-                 const Unsupported& refusal = {SkipReason::declined, "no kernel"}) {
-    return unjustified_refusal(gemm_, engine_.device(), engine_.stream(), parse_problem(problem),
+  bool is_unjustified(const std::string& problem,
+                      const Unsupported& refusal = {SkipReason::declined, "no kernel"}) {
+    return unjustified_refusal(gemm_, context_.device(), context_.stream(), parse_problem(problem),
                                refusal)
         .has_value();
   }
 
-  PickyGemm gemm_;
+  DecliningGemm gemm_;
 };
 
 TEST_F(Refusal, OfAnOrdinaryProblemInARequiredTypeIsUnjustified) {
-  EXPECT_TRUE(is_blamed("bf16_col_NN_4096x4096x4096"));
-  EXPECT_FALSE(is_blamed("f16_col_NN_4096x4096x4096"));
-  EXPECT_FALSE(is_blamed("bf16_col_NN_64x64x64_alpha0"));
-  EXPECT_FALSE(is_blamed("bf16_col_NN_64x64x64", {SkipReason::out_of_memory, "no room"}));
-  EXPECT_FALSE(is_blamed("bf16_col_NN_64x64x64", NotApplicable("ruled out")));
+  EXPECT_TRUE(is_unjustified("bf16_col_NN_4096x4096x4096"));
+  EXPECT_FALSE(is_unjustified("f16_col_NN_4096x4096x4096"));
+  EXPECT_FALSE(is_unjustified("bf16_col_NN_64x64x64_alpha0"));
+  EXPECT_FALSE(is_unjustified("bf16_col_NN_64x64x64", {SkipReason::out_of_memory, "no room"}));
+  EXPECT_FALSE(is_unjustified("bf16_col_NN_64x64x64", NotApplicable("ruled out")));
 }
 
 TEST_F(Refusal, OfAnOddProblemIsAllowedUnlessTheWholeTypeIsRefused) {
-  EXPECT_FALSE(is_blamed("bf16_col_NN_7x5x3"));
-  EXPECT_FALSE(is_blamed(problem_id(aligned_problem(DType::bf16))));
+  EXPECT_FALSE(is_unjustified("bf16_col_NN_7x5x3"));
+  EXPECT_FALSE(is_unjustified(problem_id(aligned_problem(DType::bf16))));
   gemm_.declines = [](const GemmProblem&) { return true; };
-  EXPECT_TRUE(is_blamed("bf16_col_NN_7x5x3"));
+  EXPECT_TRUE(is_unjustified("bf16_col_NN_7x5x3"));
 }
 
 TEST_F(Refusal, OfARequiredTypeThatTheLibraryLacksIsUnjustified) {
-  EXPECT_TRUE(is_blamed("int8_col_NN_7x5x3", NotApplicable("unsupported types")));
+  EXPECT_TRUE(is_unjustified("int8_col_NN_7x5x3", NotApplicable("unsupported types")));
 }
 
 TEST_F(Refusal, Tf32MayBeComputedInF32) {
-  EXPECT_TRUE(is_blamed("tf32_col_NN_64x64x64"));
-  EXPECT_FALSE(is_blamed("tf32_col_NN_64x64x64", Tf32Fallback(SkipReason::declined)));
+  EXPECT_TRUE(is_unjustified("tf32_col_NN_64x64x64"));
+  EXPECT_FALSE(is_unjustified("tf32_col_NN_64x64x64", Tf32Fallback(SkipReason::declined)));
 }
 
 TEST(OrdinaryProblem, StaysWithinTheVendorsLimits) {
@@ -125,6 +125,15 @@ TEST(RequiredTypes, FollowTheArchitectureAndTheVersion) {
            {cublas, "sm_90", "12.5.3", ampere},
            {cublas, "sm_90", "12.10.0", ampere + " int8"},
            {cublaslt, "sm_120", "13.1.0", ampere + " int8 e4m3 e5m2"},
+           {cublaslt, "sm_100", "12.8.3", ampere + " int8 e4m3 e5m2"},
+           {cublaslt, "sm_101", "12.9.1", ampere},
+           {cublaslt, "sm_103", "12.8.4", ampere},
+           {cublaslt, "sm_103", "12.9.0", ampere + " e4m3 e5m2"},
+           {cublaslt, "sm_107", "13.1.0", ampere},
+           {cublaslt, "sm_110", "12.9.1", ampere},
+           {cublaslt, "sm_110", "13.0.0", ampere + " e4m3 e5m2"},
+           {cublaslt, "sm_121", "12.8.4", ampere},
+           {cublaslt, "sm_121", "12.9.0", ampere + " e4m3 e5m2"},
            {cublaslt, "sm_200", "15.0.0", ampere},
            {rocblas, "gfx90a:sramecc+:xnack-", "3.1.0.abc", "f32 f64 f16 bf16"},
            {rocblas, "gfx942", "5.0.0.abc", ampere + " int8"},
@@ -133,7 +142,19 @@ TEST(RequiredTypes, FollowTheArchitectureAndTheVersion) {
            {hipblaslt, "gfx908", "7.0.0", ""},
            {hipblaslt, "gfx90a", "7.0.0", "f32 f16 bf16"},
            {hipblaslt, "gfx942:xnack-", "6.4.1", "f32 f16 bf16 e4m3fnuz"},
-           {hipblaslt, "gfx1100", "7.0.0", "f16 bf16"},
+           {hipblaslt, "gfx942", "6.1.2", "f32 f16 bf16"},
+           {hipblaslt, "gfx942", "7.0.0", "f32 tf32 f16 bf16 int8 e4m3fnuz"},
+           {hipblaslt, "gfx950", "6.4.1", ""},
+           {hipblaslt, "gfx950", "7.1.0", "f32 f16 bf16"},
+           {hipblaslt, "gfx950", "7.2.0", "f32 f16 bf16 e4m3"},
+           {hipblaslt, "gfx1100", "6.1.2", ""},
+           {hipblaslt, "gfx1100", "6.2.0", "f16 bf16"},
+           {hipblaslt, "gfx1103", "7.2.0", ""},
+           {hipblaslt, "gfx1151", "6.4.43482", ""},
+           {hipblaslt, "gfx1151", "7.0.0", "f16 bf16"},
+           {hipblaslt, "gfx1300", "8.0.0", ""},
+           {hipblaslt, "gfx1201", "6.2.4", ""},
+           {hipblaslt, "gfx1201", "6.4.1", "f16 bf16"},
            {hipblaslt, "gfx1201", "7.0.0", "f16 bf16 e4m3"}}) {
     std::vector<std::string> names;
     for (const DType dtype : required_types(library, architecture, version)) {

@@ -1,12 +1,12 @@
 #pragma once
 
-// Making a GEMM's operands and checking its output where they lie, so that no matrix crosses the
-// bus.
+// Fills operands and checks outputs on the device that holds them, to avoid transfers.
 
 #include <memory>
 #include <string>
 
-#include "loaders/api/target.h"
+#include "kernels/targets/kernel_backend.h"
+#include "loaders/api/device_context.h"
 #include "reference/generator.h"
 #include "reference/mismatch.h"
 
@@ -37,26 +37,22 @@ class Operands : Immovable {
   virtual bool is_on_device() const = 0;
 };
 
-/// Uses the host's threads: in place on a CPU library's buffers, and else through copies.
+/// Works on the host: in place for a CPU library's buffers, otherwise through staging copies.
 std::unique_ptr<Operands> host_operands(const GemmSite& site);
-
-struct OperandKernel {
-  std::unique_ptr<Module> module;
-  std::unique_ptr<Kernel> kernel;
-};
 
 /// Uses kernels::fill_kernel() and kernels::compare_kernel(). `owner` is the device that loaded
 /// them, if that is not the site's own.
 std::unique_ptr<Operands> device_operands(const GemmSite& site, std::unique_ptr<Device> owner,
-                                          OperandKernel fill, OperandKernel compare);
+                                          kernels::LoadedKernel fill,
+                                          kernels::LoadedKernel compare);
 
 struct OpenedOperands {
   std::unique_ptr<Operands> operands;
-  std::string fallback_reason;  // Why a device that could run the kernels does not; else empty.
+  std::string fallback_reason;  // Set if the kernels should have run on the device but could not.
 };
 
-/// Uses the device if the kernels can be loaded on it, and else the host.
-OpenedOperands open_operands(const GemmContext& engine, Platform platform,
+/// Works on the device if the kernels load there, otherwise on the host.
+OpenedOperands open_operands(const DeviceContext& device_context, Platform platform,
                              const std::string& architecture, const LoadContext& context);
 
 }  // namespace gpuvet
