@@ -56,7 +56,7 @@ std::vector<Benchmark> plan_sweep(const Worker& worker, const GemmContext& conte
 /// For `gpuvet ab`: takes one sample each time that the supervisor names a benchmark.
 void serve(const Worker& worker, const std::vector<Benchmark>& sweep, BenchmarkRunner& runner) {
   for (;;) {
-    const auto benchmark = std::ranges::find(sweep, worker.await_order(), &Benchmark::id);
+    const auto benchmark = std::ranges::find(sweep, worker.await_request(), &Benchmark::id);
     if (benchmark == sweep.end()) {
       return;
     }

@@ -9,7 +9,7 @@
 #include "results/compare/comparison_text.h"
 #include "results/format/result_file.h"
 #include "results/terminal/summary.h"
-#include "results/verdict/comparison_objections.h"
+#include "results/verdict/comparison_issues.h"
 #include "runner/bisect.h"
 #include "runner/gate.h"
 
@@ -43,21 +43,21 @@ std::string name_of_install(const Result& install) {
 
 struct BisectReport {
   std::string details;
-  std::vector<Objection> objections;
+  std::vector<Issue> issues;
   std::vector<std::string> remarks;
 };
 
 /// Adds a bisection to the report. The first regression fails it, as does a large one that noise
 /// may hide.
-void add_bisection(std::string_view subject, const Bisection& bisection,
+void add_bisection(std::string_view topic, const Bisection& bisection,
                    const std::vector<Result>& installs, double threshold_percent,
                    BisectReport& report) {
-  auto& [details, objections, remarks] = report;
+  auto& [details, issues, remarks] = report;
   bool got_worse = false;
   if (bisection.boundaries.empty()) {
-    details += fmt::format("\n{}: no change shown between the first and the last\n{}", subject,
+    details += fmt::format("\n{}: no change shown between the first and the last\n{}", topic,
                            describe_changes(bisection.ends));
-    remarks.push_back(fmt::format("no change of {} shown", subject));
+    remarks.push_back(fmt::format("no change of {} shown", topic));
   }
   for (const auto& [before, after, changes] : bisection.boundaries) {
     const std::string place =
@@ -65,25 +65,23 @@ void add_bisection(std::string_view subject, const Bisection& bisection,
             ? "at " + name_of_install(installs[after])
             : fmt::format("gradually, from {} to {}", name_of_install(installs[before + 1]),
                           name_of_install(installs[after]));
-    details += fmt::format("\n{} changed {}\n  against {}\n{}", subject, place,
+    details += fmt::format("\n{} changed {}\n  against {}\n{}", topic, place,
                            name_of_install(installs[before]), describe_changes(changes));
     if (!is_regression(changes)) {
-      remarks.push_back(fmt::format("{} got better {}", subject, place));
+      remarks.push_back(fmt::format("{} got better {}", topic, place));
     } else if (!std::exchange(got_worse, true)) {
-      objections.push_back(
-          {Cause::regression, fmt::format("{} first got worse {}", subject, place)});
+      issues.push_back({Cause::regression, fmt::format("{} first got worse {}", topic, place)});
     }
   }
   for (const auto& [before, after, changes] : bisection.unsettled) {
     if (!bisection.boundaries.empty()) {
       details += fmt::format(
-          "\n{} may have changed up to {}; a larger --budget could tell\n  against {}\n{}", subject,
+          "\n{} may have changed up to {}; a larger --budget could tell\n  against {}\n{}", topic,
           name_of_install(installs[after]), name_of_install(installs[before]),
           describe_speeds(changes.speeds));
     }
-    append_all(objections,
-               objections_to(Comparison{.policy = {threshold_percent, Reference::overlap},
-                                        .runs = {changes}}));
+    append_all(issues, find_issues(Comparison{.policy = {threshold_percent, Reference::overlap},
+                                              .runs = {changes}}));
   }
   if (!bisection.unsettled.empty()) {
     remarks.push_back(count_of(bisection.unsettled.size(), "range") + " inconclusive");
@@ -141,10 +139,10 @@ ExitCode bisect(const RunConfig& config) {
     bisections.emplace_back("speed", bisect_speed(installs, progress));
   }
   progress.erase();
-  for (const auto& [subject, bisection] : bisections) {
-    add_bisection(subject, bisection, installs, config.threshold_percent, found);
+  for (const auto& [topic, bisection] : bisections) {
+    add_bisection(topic, bisection, installs, config.threshold_percent, found);
   }
-  return conclude(decide(found.objections, join(found.remarks, "; ")), installs.front().simulated,
+  return conclude(decide(found.issues, join(found.remarks, "; ")), installs.front().simulated,
                   found.details);
 }
 

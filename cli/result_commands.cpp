@@ -20,7 +20,7 @@ namespace gpuvet::cli {
 
 ExitCode save_baseline(const RunConfig& config) {
   const Result result = read_result(config.arguments.front());
-  if (const std::string objection = objection_to_saving(result);
+  if (const std::string objection = reason_not_to_save(result);
       !objection.empty() && !config.force) {
     throw UsageError(fmt::format("{} was not saved, since {}\nTo save it anyway, add --force.",
                                  config.arguments.front(), objection));
@@ -32,12 +32,14 @@ ExitCode save_baseline(const RunConfig& config) {
     print(
         fmt::format("{} ({}): {}\n", run.label, describe_counts(all_checks(run)),
                     baseline == saved.end() ? "not saved" : "saved as " + baseline->path.string()));
-    const auto is_doubted = [](const Measurement& timing) { return !doubt_about(timing).empty(); };
+    const auto is_doubted = [](const Measurement& timing) {
+      return !describe_interference(timing).empty();
+    };
     if (const auto doubted = std::ranges::find_if(run.measurements, is_doubted);
         doubted != run.measurements.end()) {
       print(fmt::format("  warning: {} may be inconclusive against it, since {}\n",
                         count_of(std::ranges::count_if(run.measurements, is_doubted), "timing"),
-                        doubt_about(*doubted)));
+                        describe_interference(*doubted)));
     }
   }
   return ExitCode::ok;

@@ -64,7 +64,7 @@ ExitCode run_stage(const RunConfig& config, const auto& stage) {
 }
 
 std::string advise_saving(const RunConfig& config, const Result& result, const fs::path& file) {
-  if (!result.conclusion.baselines.empty() || !objection_to_saving(result).empty()) {
+  if (!result.conclusion.baselines.empty() || !reason_not_to_save(result).empty()) {
     return "";
   }
   return fmt::format(
@@ -140,7 +140,7 @@ ExitCode doctor(const RunConfig& config) {
   print(config.json ? serialise(result) : describe_stacks(result));
   const bool lacks_something = std::ranges::any_of(result.unusable, &UnusableTarget::required) ||
                                std::ranges::any_of(result.apis, [](const ApiReport& api) {
-                                 return api.required && api.problem;
+                                 return api.required && api.diagnostic;
                                });
   return lacks_something                                                     ? ExitCode::unavailable
          : std::ranges::any_of(result.unusable, &UnusableTarget::is_finding) ? ExitCode::finding

@@ -92,7 +92,7 @@ ExitCode run(Worker& worker) {
   if (worker.is_supervised() || testing::GTEST_FLAG(brief)) {
     delete listeners.Release(listeners.default_result_printer());
   }
-  set_last_words(report_crash);
+  set_crash_handler(report_crash);
   std::atexit([] {
     if (!session.running.id.empty()) {  // A library has called exit().
       report_crash();

@@ -9,7 +9,7 @@
 #include "device_sources.inc"
 #include "kernels/occupancy/model.h"
 #include "loaders/api/platform_descriptor.h"
-#include "reference/generator.h"
+#include "model/generator_constants.h"
 
 namespace gpuvet::kernels {
 namespace {
@@ -89,7 +89,7 @@ KernelSpec tile_gemm(const Processor& processor, const Tuning& tuning, bool tran
 }
 
 KernelSpec small_gemm() {
-  return assemble("gpuvet_small_gemm", usual_threads, {},
+  return assemble("gpuvet_small_gemm", default_block_size, {},
                   {source::gemm_common, source::small_gemm});
 }
 
@@ -118,34 +118,34 @@ KernelSpec empty_probe() {
 }
 
 KernelSpec copy_probe() {
-  return assemble("gpuvet_copy", usual_threads, {}, {source::copy});
+  return assemble("gpuvet_copy", default_block_size, {}, {source::copy});
 }
 
 KernelSpec fma_probe(const Processor& processor) {
   const int width = processor.vector_width;
   const std::string vector =
       fmt::format("#define VECTOR float{}\n", width > 0 ? std::to_string(width) : "");
-  return assemble("gpuvet_fma", width > 0 ? 1 : usual_threads,
+  return assemble("gpuvet_fma", width > 0 ? 1 : default_block_size,
                   {{"CHAINS", fma_chains}, {"STEPS", fma_steps}}, {vector, source::fma});
 }
 
 KernelSpec chase_probe(int held_words) {
-  return assemble(fmt::format("gpuvet_chase_v{}", held_words), usual_threads,
+  return assemble(fmt::format("gpuvet_chase_v{}", held_words), default_block_size,
                   {{"HELD", held_words}}, {source::chase});
 }
 
 KernelSpec fill_kernel() {
-  return assemble("gpuvet_fill", usual_threads,
+  return assemble("gpuvet_fill", default_block_size,
                   {{"PER_THREAD", operand_elements_per_thread},
-                   {"ROW_PERIOD", Generator::row_period},
-                   {"COLUMN_PERIOD", Generator::column_period},
-                   {"TABLE_BITS", Generator::table_bits}},
+                   {"ROW_PERIOD", row_period},
+                   {"COLUMN_PERIOD", column_period},
+                   {"TABLE_BITS", table_bits}},
                   {source::fill});
 }
 
 KernelSpec compare_kernel() {
-  return assemble("gpuvet_compare", usual_threads, {{"PER_THREAD", operand_elements_per_thread}},
-                  {source::compare});
+  return assemble("gpuvet_compare", default_block_size,
+                  {{"PER_THREAD", operand_elements_per_thread}}, {source::compare});
 }
 
 std::vector<KernelSpec> all_kernels(const Processor& processor) {

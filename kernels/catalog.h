@@ -25,7 +25,7 @@ Processor gpu_processor(Platform platform, const std::string& architecture);
 /// `width` is the device's native width. It is rounded to an OpenCL C vector size.
 Processor cpu_processor(int width, std::int64_t local_bytes);
 
-inline constexpr int usual_threads = 256;
+inline constexpr int default_block_size = 256;
 
 struct KernelSpec {
   std::string name;

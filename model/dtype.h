@@ -66,7 +66,7 @@ Number accumulator_of(DType dtype);
 int used_input_bits(DType dtype);
 
 /// True for f32 and f64, which every BLAS supports.
-inline bool is_classic(DType dtype) {
+inline bool is_f32_or_f64(DType dtype) {
   return dtype == DType::f32 || dtype == DType::f64;
 }
 

@@ -17,7 +17,7 @@ bool rows_adjacent(Layout layout, Transpose transpose) {
 
 // cuBLAS requires non-zero strides, even between empty matrices.
 std::int64_t tight_stride(const MatrixView& view) {
-  return view.storage.ld * std::max<std::int64_t>(view.lines(), 1);
+  return view.storage.ld * std::max<std::int64_t>(view.outer_size(), 1);
 }
 
 Storage padded_storage(MatrixView view, std::int64_t padding, std::int64_t multiple) {
@@ -63,7 +63,7 @@ std::string to_string(const Shape& shape) {
 }
 
 std::int64_t MatrixView::minimum_ld() const {
-  return std::max<std::int64_t>(1, line_length());
+  return std::max<std::int64_t>(1, inner_size());
 }
 
 std::int64_t MatrixView::extent() const {

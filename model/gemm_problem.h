@@ -70,31 +70,31 @@ struct MatrixView {
 
   /// A contiguous range of elements, identified by its first element.
   struct Run {
-    std::int64_t member;  // The batch index.
+    std::int64_t batch_index;
     std::int64_t row;
     std::int64_t column;
     std::int64_t first;  // The buffer index.
     std::int64_t length;
   };
-  static constexpr std::int64_t longest_run = 512;
+  static constexpr std::int64_t max_run_length = 512;
 
   std::int64_t index(std::int64_t batch_index, std::int64_t row, std::int64_t column) const {
     return storage.offset + batch_index * storage.batch_stride +
            (rows_adjacent ? row + column * storage.ld : row * storage.ld + column);
   }
   /// The number and length of the contiguous vectors: columns if rows_adjacent, otherwise rows.
-  std::int64_t lines() const { return rows_adjacent ? columns : rows; }
-  std::int64_t line_length() const { return rows_adjacent ? rows : columns; }
+  std::int64_t outer_size() const { return rows_adjacent ? columns : rows; }
+  std::int64_t inner_size() const { return rows_adjacent ? rows : columns; }
 
   /// Calls `visit` with runs that cover every matrix of the batch, in memory order.
   void for_each_run(auto visit) const {
     for (std::int64_t matrix = 0; matrix < batch; ++matrix) {
-      for (std::int64_t line = 0; line < lines(); ++line) {
-        for (std::int64_t start = 0; start < line_length(); start += longest_run) {
+      for (std::int64_t line = 0; line < outer_size(); ++line) {
+        for (std::int64_t start = 0; start < inner_size(); start += max_run_length) {
           const std::int64_t row = rows_adjacent ? start : line;
           const std::int64_t column = rows_adjacent ? line : start;
           visit(Run{matrix, row, column, index(matrix, row, column),
-                    std::min(longest_run, line_length() - start)});
+                    std::min(max_run_length, inner_size() - start)});
         }
       }
     }

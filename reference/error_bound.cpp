@@ -28,7 +28,7 @@ ErrorBound::ErrorBound(const GemmProblem& problem, Values values) {
   // In any summation order, a term is rounded by its product, by alpha and by at most k additions.
   // Adding 0 is exact. For the other types, matrix units also truncate a term when they align it.
   const double terms = values == Values::one_product ? 1 : static_cast<double>(problem.shape.k);
-  const double roundings = (is_classic(dtype) ? 1 : 2) * (terms + 2);
+  const double roundings = (is_f32_or_f64(dtype) ? 1 : 2) * (terms + 2);
   const double input_truncation = dtype == DType::tf32 ? growth(2, used_input_bits(dtype)) : 0;
   const double in_library =
       (1 + input_truncation) * growth(roundings, accumulator_bits(dtype)) + input_truncation;

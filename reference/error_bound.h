@@ -10,8 +10,8 @@ namespace gpuvet {
 static_assert(std::numeric_limits<long double>::digits > std::numeric_limits<double>::digits,
               "the f64 reference needs a long double that is wider than double");
 
-/// How far a correct library's element of C may lie from the reference's. docs/reference/error-bounds.md
-/// derives it.
+/// How far a correct library's element of C may lie from the reference's.
+/// docs/reference/error-bounds.md derives it.
 class ErrorBound {
  public:
   ErrorBound(const GemmProblem& problem, Values values);

@@ -15,7 +15,7 @@ Eigen::MatrixXd gather(const HostArray& array, const MatrixView& view, std::int6
   Eigen::MatrixXd matrix(rows.size(), columns.size());
   if (matrix.size() > 0 && matrix.rows() == view.rows && matrix.cols() == view.columns) {
     // The whole matrix is selected, so read it in contiguous runs, which is faster.
-    matrix.resize(view.line_length(), view.lines());
+    matrix.resize(view.inner_size(), view.outer_size());
     for (Eigen::Index line = 0; line < matrix.cols(); ++line) {
       array.view().read(view.index(batch_index, 0, 0) + line * view.storage.ld,
                         std::span(&matrix(0, line), matrix.rows()));

@@ -8,7 +8,7 @@ namespace gpuvet {
 
 /// The reference value of one element of C.
 struct Expectation {
-  std::int64_t member = 0;  // The batch index.
+  std::int64_t batch_index = 0;
   std::int64_t row = 0;
   std::int64_t column = 0;
   long double value = 0;

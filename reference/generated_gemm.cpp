@@ -25,12 +25,12 @@ Indices sample_of(std::int64_t count, Random& random) {
 /// Multiplies some rows of A by some columns of B, one block of k at a time to save memory.
 Eigen::MatrixXd partial_product(const Generator& a, const Generator& b, std::int64_t batch_index,
                                 const Indices& rows, const Indices& columns, std::int64_t k) {
-  std::array<std::byte, MatrixView::longest_run * sizeof(double)> bytes{};
+  std::array<std::byte, MatrixView::max_run_length * sizeof(double)> bytes{};
   Eigen::MatrixXd products = Eigen::MatrixXd::Zero(std::ssize(rows), std::ssize(columns));
   Eigen::MatrixXd left;
   Eigen::MatrixXd right;
-  for (std::int64_t step = 0; step < k; step += MatrixView::longest_run) {
-    const std::int64_t depth = std::min(MatrixView::longest_run, k - step);
+  for (std::int64_t step = 0; step < k; step += MatrixView::max_run_length) {
+    const std::int64_t depth = std::min(MatrixView::max_run_length, k - step);
     left.resize(depth, products.rows());
     right.resize(depth, products.cols());
     for (Eigen::Index i = 0; i < products.rows(); ++i) {
@@ -71,9 +71,9 @@ PatternedGemm patterned_gemm(const GemmProblem& problem, std::uint64_t seed, boo
     return first_indices(std::min(size + problem.batch - 1, period));
   };
   const Eigen::MatrixXd products =
-      partial_product(gemm.a, gemm.b, 0, distinct(problem.shape.m, Generator::row_period),
-                      distinct(problem.shape.n, Generator::column_period), problem.shape.k);
-  Eigen::MatrixXd c(Generator::row_period, Generator::column_period);
+      partial_product(gemm.a, gemm.b, 0, distinct(problem.shape.m, row_period),
+                      distinct(problem.shape.n, column_period), problem.shape.k);
+  Eigen::MatrixXd c(row_period, column_period);
   const std::span values(c.data(), c.size());
   std::ranges::generate(values, [&] {
     return static_cast<double>(1 + random() % largest) * (random() % 2 == 0 ? 1 : -1);

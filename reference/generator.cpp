@@ -13,7 +13,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "a table entry's low bytes come first");
 
-constexpr int table_size = 1 << Generator::table_bits;
+constexpr int table_size = 1 << table_bits;
 
 /// The finaliser of MurmurHash3.
 std::uint32_t scramble(std::uint32_t x) {
@@ -52,29 +52,27 @@ std::vector<std::uint64_t> table_of(Number number, std::span<const double> value
 template <class Bits>
 void write_as(const Generator& generator, const MatrixView::Run& run, bool down_column,
               std::byte* destination) {
-  const auto batch_index = static_cast<std::uint32_t>(run.member);
+  const auto batch_index = static_cast<std::uint32_t>(run.batch_index);
   const auto length = static_cast<std::uint32_t>(run.length);
   const bool periodic_rows = generator.periodic_rows;
   const bool periodic_columns = generator.periodic_columns;
   const std::uint32_t key =
       generator.key + (periodic_rows || periodic_columns ? 0 : batch_index) * 0x7feb352dU;
-  std::array<std::uint32_t, MatrixView::longest_run> hashes;
+  std::array<std::uint32_t, MatrixView::max_run_length> hashes;
   for (std::uint32_t i = 0; i < length; ++i) {
     const std::uint32_t row = static_cast<std::uint32_t>(run.row) + (down_column ? i : 0);
     const std::uint32_t column = static_cast<std::uint32_t>(run.column) + (down_column ? 0 : i);
-    const std::uint32_t x = periodic_rows ? (row + batch_index) % Generator::row_period : row;
-    const std::uint32_t y =
-        periodic_columns ? (column + batch_index) % Generator::column_period : column;
-    hashes[i] = periodic_rows && periodic_columns
-                    ? (x + y * Generator::row_period) << (32 - Generator::table_bits)
-                    : scramble(scramble(key ^ y) + x * 0x9e3779b9U);
+    const std::uint32_t x = periodic_rows ? (row + batch_index) % row_period : row;
+    const std::uint32_t y = periodic_columns ? (column + batch_index) % column_period : column;
+    hashes[i] = periodic_rows && periodic_columns ? (x + y * row_period) << (32 - table_bits)
+                                                  : scramble(scramble(key ^ y) + x * 0x9e3779b9U);
   }
   const std::uint64_t* const table = generator.table.data();
   const std::uint64_t noise_mask = generator.noise_mask;
   for (std::uint32_t i = 0; i < length; ++i) {
     const std::uint64_t noise = (std::uint64_t{scramble(hashes[i])} << 32) | hashes[i];
     const auto bits =
-        static_cast<Bits>(table[hashes[i] >> (32 - Generator::table_bits)] ^ (noise & noise_mask));
+        static_cast<Bits>(table[hashes[i] >> (32 - table_bits)] ^ (noise & noise_mask));
     std::memcpy(destination + i * sizeof bits, &bits, sizeof bits);
   }
 }
@@ -134,14 +132,14 @@ void generate(const Generator& generator, const MatrixView& view, std::byte* des
   in_parallel(padded_elements(view), [&](std::int64_t index, std::int64_t end) {
     while (index < end) {
       const std::int64_t place = index % ld;
-      const std::int64_t line = index / ld % view.lines();
-      const bool is_padding = place >= view.line_length();
+      const std::int64_t line = index / ld % view.outer_size();
+      const bool is_padding = place >= view.inner_size();
       const std::int64_t length = std::min(
-          {(is_padding ? ld : view.line_length()) - place, end - index, MatrixView::longest_run});
+          {(is_padding ? ld : view.inner_size()) - place, end - index, MatrixView::max_run_length});
       if (is_padding) {
         std::fill_n(destination + index * width, length * width, padding);
       } else {
-        generator.write({index / ld / view.lines(), view.rows_adjacent ? place : line,
+        generator.write({index / ld / view.outer_size(), view.rows_adjacent ? place : line,
                          view.rows_adjacent ? line : place, index, length},
                         view.rows_adjacent, destination + index * width);
       }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/gemm_problem.h"
+#include "model/generator_constants.h"
 #include "reference/host_array.h"
 
 namespace gpuvet {
@@ -15,11 +16,6 @@ namespace gpuvet {
 /// A hash of the coordinates picks the element's bits from a table. Only integers take part, so
 /// every device gets the same bits.
 struct Generator {
-  static constexpr int table_bits = 12;
-  /// Primes, so that no tile size maps a row or a column onto an equal one.
-  static constexpr int row_period = 31;
-  static constexpr int column_period = 29;
-
   Number number = Number::f32;
   std::vector<std::uint64_t> table;  // 2^table_bits bit patterns.
   std::uint64_t noise_mask = 0;      // The low bits of a mantissa that the hash fills in.
@@ -45,7 +41,7 @@ struct Generator {
 
 /// The number of elements, including padding. Precondition: no offset, and tight batch strides.
 inline std::int64_t padded_elements(const MatrixView& view) {
-  return view.storage.ld * view.lines() * view.batch;
+  return view.storage.ld * view.outer_size() * view.batch;
 }
 
 /// Fills padded_elements(view) elements, using several threads for a large matrix.

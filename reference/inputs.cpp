@@ -49,7 +49,7 @@ double draw_mantissa(Random& random) {
 
 /// `value` gives each element from its row and column.
 void fill_matrix(HostArray& matrix, const MatrixView& view, auto value) {
-  std::array<double, MatrixView::longest_run> values;
+  std::array<double, MatrixView::max_run_length> values;
   view.for_each_run([&](const MatrixView::Run& run) {
     for (std::int64_t i = 0; i < run.length; ++i) {
       values[i] =

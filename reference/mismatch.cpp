@@ -62,7 +62,7 @@ class Comparer {
     if (has_expected_bits && is_written) {
       return true;
     }
-    if (index % view_.storage.ld >= view_.line_length()) {
+    if (index % view_.storage.ld >= view_.inner_size()) {
       return has_expected_bits;
     }
     const double expected = expected_[index];
@@ -112,12 +112,12 @@ std::optional<Mismatch> find_mismatch(const MatrixView& view, ArrayView output, 
 std::string describe_wrong_element(const MatrixView& view, Number number, std::int64_t index,
                                    double got, double expected, const Tolerance& tolerance) {
   const std::int64_t place = index % view.storage.ld;
-  const std::int64_t line = index / view.storage.ld % view.lines();
-  if (place >= view.line_length()) {
+  const std::int64_t line = index / view.storage.ld % view.outer_size();
+  if (place >= view.inner_size()) {
     return fmt::format("a write into the padding of C, at offset {}, of the value {}", index,
                        format_value(number, got));
   }
-  const Expectation element{index / view.storage.ld / view.lines(),
+  const Expectation element{index / view.storage.ld / view.outer_size(),
                             view.rows_adjacent ? place : line, view.rows_adjacent ? line : place,
                             expected, tolerance.at(expected)};
   const auto unwritten_integer = static_cast<std::int32_t>(unwritten_bits(Number::i32).bits);

@@ -30,11 +30,11 @@ Residue residue_of(double value) {
 Vectors times(const Operand& matrix, const Vectors& x) {
   const MatrixView& view = matrix.view;
   Vectors y(view.batch * view.rows);
-  std::array<double, MatrixView::longest_run> values;
+  std::array<double, MatrixView::max_run_length> values;
   view.for_each_run([&](const MatrixView::Run& run) {
     matrix.elements.read(run.first, std::span(values).first(run.length));
-    const Residue* const from = &x[run.member * view.columns + run.column];
-    Residue* const to = &y[run.member * view.rows + run.row];
+    const Residue* const from = &x[run.batch_index * view.columns + run.column];
+    Residue* const to = &y[run.batch_index * view.rows + run.row];
     if (view.rows_adjacent) {
       const Residue factor = *from;
       for (std::int64_t i = 0; i < run.length; ++i) {

@@ -45,7 +45,7 @@ std::string format_value(Number number, long double value) {
 
 std::string describe_position(const MatrixView& view, const Expectation& element) {
   return fmt::format("C({}, {}){}", element.row, element.column,
-                     view.batch > 1 ? fmt::format(" of batch member {}", element.member) : "");
+                     view.batch > 1 ? fmt::format(" of batch member {}", element.batch_index) : "");
 }
 
 std::string describe_difference(const MatrixView& view, Number number, const Expectation& expected,
@@ -59,11 +59,11 @@ std::string describe_difference(const MatrixView& view, Number number, const Exp
 
 double WrongElements::check(const Expectation& expected) {
   const auto error = static_cast<double>(std::abs(
-      output_[view_.index(expected.member, expected.row, expected.column)] - expected.value));
+      output_[view_.index(expected.batch_index, expected.row, expected.column)] - expected.value));
   if (!(error <= expected.tolerance)) {
     first_ = first_.value_or(expected);
     ++count_;
-    mark(expected.member, expected.row, expected.column);
+    mark(expected.batch_index, expected.row, expected.column);
   }
   return error;
 }
@@ -92,7 +92,7 @@ Defect WrongElements::describe() const {
   if (!first_) {
     return std::nullopt;
   }
-  const double got = output_[view_.index(first_->member, first_->row, first_->column)];
+  const double got = output_[view_.index(first_->batch_index, first_->row, first_->column)];
   return fmt::format("{}\n{}{} of {} elements wrong, in {} and {}{}",
                      describe_difference(view_, output_.number, *first_, got),
                      counted_all_ ? "" : "at least ", count_,

@@ -75,14 +75,14 @@ class AbWorker : Immovable {
   void record_exit(const std::optional<WorkerExit>& end) {
     is_alive_ = !end && !changed_stack_;
     PlanEnd outcome{.unusable = changed_stack_};
-    if (end && end->problem) {
+    if (end && end->diagnostic) {
       if (!last_case_.empty()) {
-        handle(CaseResult{last_case_, Outcome::failed, death_message(*end->problem),
+        handle(CaseResult{last_case_, Outcome::failed, death_message(*end->diagnostic),
                           finding_class::crash});
       } else if (end->died && !plan_.empty()) {
-        outcome.failure_at_exit = death_message(*end->problem);
+        outcome.failure_at_exit = death_message(*end->diagnostic);
       } else {
-        outcome.unusable = end->problem;
+        outcome.unusable = end->diagnostic;
       }
     }
     record_plan_end(outcome, "bench", run_, result_);
@@ -186,7 +186,7 @@ class AbTest {
     std::erase_if(open_cases_, [&](const std::string& id) {
       const auto speed = std::ranges::find(speeds, id, &SpeedChange::id);
       return speed == speeds.end() || speed->verdict != SpeedVerdict::inconclusive ||
-             speed->doubt != Doubt::none;
+             speed->inconclusive_reason != InconclusiveReason::none;
     });
   }
 
@@ -221,7 +221,7 @@ Result survey_one(RunConfig config, const std::string& target, Progress& progres
 
 RunComparison measure_interleaved(Result& a, Result& b, Progress& progress,
                                   const std::vector<std::string>& only) {
-  require_same_world(a, b);
+  reject_simulated_with_real(a, b);
   RunComparison comparison = AbTest(a, b, only, progress).run();
   comparison.against = a.runs.front().label;
   return comparison;

@@ -23,7 +23,7 @@ void match_to_driver(ApiReport& monitor, const std::vector<ApiDevice>& drivers_d
 /// Two pins of one target often share a library. Readings are ignored, because they always differ.
 bool is_duplicate(const ApiReport& first, const ApiReport& second) {
   return first.api == second.api && first.library.path == second.library.path &&
-         first.problem == second.problem;
+         first.diagnostic == second.diagnostic;
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ void narrow(const Boundary& range, const CompareInstalls& compare, Bisection& bi
 void require_usable(const Result& install) {
   if (!install.unusable.empty()) {
     const UnusableTarget& unusable = install.unusable.front();
-    throw Error(ExitCode::unavailable, explain(to_string(unusable.target), unusable.problem));
+    throw Error(ExitCode::unavailable, explain(to_string(unusable.target), unusable.diagnostic));
   }
 }
 

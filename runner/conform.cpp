@@ -28,7 +28,7 @@ bool fails_alone(const WorkerJob& job, const std::string& id) {
     const auto* result = std::get_if<CaseResult>(&message);
     failed = failed || (result != nullptr && has_failed(*result));
   });
-  return failed || end.problem;
+  return failed || end.diagnostic;
 }
 
 /// Makes a finding replay its whole case, or all cases, because its smallest case passes when run

@@ -69,10 +69,11 @@ std::vector<std::string> Gate::unclear_timings(const Result& result, const Run& 
   }
   const double threshold = policy_.threshold_percent;
   const RunComparison changes = compare_runs({&baseline->result, &baseline->run()}, {&result, &run},
-                                             judging_for(result, threshold));
+                                             comparison_options_for(result, threshold));
   std::vector<std::string> ids;
   for (const SpeedChange& speed : changes.speeds) {
-    if (speed.verdict == SpeedVerdict::inconclusive && speed.doubt == Doubt::none &&
+    if (speed.verdict == SpeedVerdict::inconclusive &&
+        speed.inconclusive_reason == InconclusiveReason::none &&
         (policy_.strict || speed.time.ratio > 1 + threshold / 100 ||
          speed.hides_large_slowdown(threshold))) {
       ids.push_back(speed.id);

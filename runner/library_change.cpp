@@ -52,7 +52,7 @@ RunComparison time_both_libraries(const Result& result, const Run& run,
                            : measure_interleaved(old_side, new_side, progress, ids);
   for (const Result* side : {&old_side, &new_side}) {
     if (!side->unusable.empty()) {
-      throw Error(ExitCode::unavailable, side->unusable.front().problem.cause);
+      throw Error(ExitCode::unavailable, side->unusable.front().diagnostic.cause);
     }
   }
   return live;

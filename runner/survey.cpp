@@ -73,10 +73,10 @@ class Survey {
   std::vector<Platform> check_pins() {
     std::vector<Platform> working;
     for (const Platform platform : config_.drivers.pinned_platforms()) {
-      if (const std::optional<Diagnostic> problem = probe_pin(config_, platform)) {
+      if (const std::optional<Diagnostic> diagnostic = probe_pin(config_, platform)) {
         probe_config_.drivers.pins[platform].clear();
         result_.unusable.push_back(
-            {{std::string(name_of(platform)), config_.drivers.pin(platform)}, true, *problem});
+            {{std::string(name_of(platform)), config_.drivers.pin(platform)}, true, *diagnostic});
         std::erase_if(candidates_, [&](const Candidate& candidate) {
           return !is_doctor() || candidate.platform == platform;
         });
@@ -105,9 +105,9 @@ class Survey {
     }
   }
 
-  void add_unusable(const TargetSpec& target, const Diagnostic& problem,
-                    const TargetDemand& demand) {
-    Severity severity = severity_of(problem, demand);
+  void add_unusable(const TargetSpec& target, const Diagnostic& diagnostic,
+                    const TargetExpectation& demand) {
+    Severity severity = severity_of(diagnostic, demand);
     // A broken driver fails every target of its platform. The BLAS, probed first, has reported it.
     if (severity == Severity::failed && std::ranges::count(unavailable_, demand.platform) > 0) {
       severity = Severity::unavailable;
@@ -115,16 +115,16 @@ class Survey {
     if (severity == Severity::unavailable) {
       append_new(unavailable_, demand.platform);
     }
-    UnusableTarget unusable{target, severity == Severity::unavailable, problem};
+    UnusableTarget unusable{target, severity == Severity::unavailable, diagnostic};
     unusable.failed = severity == Severity::failed || unusable.is_finding();
     result_.unusable.push_back(unusable);
   }
 
   /// Reports GPUs that the driver does not list, once for each platform.
-  void add_unlisted(const TargetSpec& target, Platform platform, const Diagnostic& problem) {
+  void add_unlisted(const TargetSpec& target, Platform platform, const Diagnostic& diagnostic) {
     if (std::ranges::count(with_unlisted_gpus_, platform) == 0) {
       with_unlisted_gpus_.push_back(platform);
-      result_.unusable.push_back({.target = target, .problem = problem, .failed = true});
+      result_.unusable.push_back({.target = target, .diagnostic = diagnostic, .failed = true});
     }
   }
 
@@ -138,28 +138,28 @@ class Survey {
     TargetProbe whole = probe_target(task);
     const std::size_t needed = required_devices(config_.requirements(), platform);
     const DeviceChoice choice = choose_devices(whole.visible, config_.device_selector(), needed);
-    TargetDemand demand{.platform = platform,
-                        .role = role,
-                        .named = named,
-                        .platform_required = required,
-                        .found_device = !choice.problem,
-                        .must_compile = config_.drivers.compiling == Compiling::always};
-    if (whole.problem && whole.problem->code == diagnostic_code::device_not_listed) {
-      add_unlisted(target, platform, *whole.problem);
-      whole.problem.reset();
+    TargetExpectation demand{.platform = platform,
+                             .role = role,
+                             .named = named,
+                             .platform_required = required,
+                             .found_device = !choice.diagnostic,
+                             .must_compile = config_.drivers.compiling == Compiling::always};
+    if (whole.diagnostic && whole.diagnostic->code == diagnostic_code::device_not_listed) {
+      add_unlisted(target, platform, *whole.diagnostic);
+      whole.diagnostic.reset();
     }
-    if (choice.problem) {
-      add_unusable(target, whole.problem.value_or(*choice.problem), demand);
+    if (choice.diagnostic) {
+      add_unusable(target, whole.diagnostic.value_or(*choice.diagnostic), demand);
     }
     const auto outcomes = choice.device_stacks.size() > 1 ? probe_each(task, choice.device_stacks)
                                                           : std::vector{whole};
     for (std::size_t i = 0; i < choice.device_stacks.size(); ++i) {
       const DeviceStack& device_stack = choice.device_stacks[i];
-      if (const std::optional<Diagnostic>& problem = outcomes[i].problem) {
+      if (const std::optional<Diagnostic>& diagnostic = outcomes[i].diagnostic) {
         demand.optional_device =
             is_optional_device(device_stack.device, whole.visible, config_.device_selector(),
                                std::max<std::size_t>(needed, required ? 1 : 0));
-        add_unusable(target, *problem, demand);
+        add_unusable(target, *diagnostic, demand);
       } else {
         result_.runs.push_back({.label = label_for(target, candidates_, whole.visible.size(),
                                                    device_stack.device.index),

@@ -132,7 +132,7 @@ class Sweeper {
   }
 
   bool wants_round() const {
-    return round_ < fewest_rounds ||
+    return round_ < min_rounds ||
            (count_samples(result_) <= max_samples && time_used() + latest_round_time_ < end_time());
   }
 
@@ -215,7 +215,7 @@ class Sweeper {
     ++state.rounds;
     state.spent += watch.elapsed();
     state.is_over = end.unusable || end.planned == 0 ||
-                    (state.rounds >= fewest_rounds && (rounds_left(state) < 1 || is_precise(run)));
+                    (state.rounds >= min_rounds && (rounds_left(state) < 1 || is_precise(run)));
     recorder_.checkpoint();
   }
 
@@ -241,7 +241,7 @@ class Sweeper {
     const Seconds budget = budget_ * state.cases;
     const double affordable = std::min((budget - state.spent) / (state.spent / state.rounds),
                                        static_cast<double>(max_rounds - state.rounds));
-    return std::max<double>(fewest_rounds - state.rounds, affordable);
+    return std::max<double>(min_rounds - state.rounds, affordable);
   }
 
   double max_rounds_left() const {
@@ -249,7 +249,7 @@ class Sweeper {
     for (const SweepState& state : states_) {
       most = state.is_over ? most : std::max(most, rounds_left(state));
     }
-    return std::max<double>(fewest_rounds - round_ - 1,
+    return std::max<double>(min_rounds - round_ - 1,
                             std::min(most, (end_time() - time_used()) / latest_round_time_));
   }
 

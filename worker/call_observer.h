@@ -12,15 +12,15 @@
 
 namespace gpuvet {
 
-/// Watches this process's vendor calls, but only while there is someone to tell.
+/// Announces and logs this process's vendor calls. It costs nothing while neither is switched on.
 class CallObserver final : public CallWatcher {
  public:
-  /// Hears such as "cuInit in /usr/lib/libcuda.so.580.95.05", before the call.
+  /// Called before each vendor call, with text such as "cuInit in /usr/lib/libcuda.so.580.95.05".
   using Announce = std::function<void(const std::string& call)>;
 
   ~CallObserver() override;
 
-  /// Null to stop.
+  /// Pass null to stop announcing.
   void announce_to(Announce announce);
 
   /// Writes a line for each call to a new file whose name starts with `name`, and at the end each

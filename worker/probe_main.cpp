@@ -24,7 +24,7 @@ message::Catalog catalog() {
 
 void open_devices(Worker& worker) {
   const std::vector<DeviceStack> device_stacks = worker.load();
-  // A supervisor gives each of several devices a process, so that each gets its own verdict.
+  // With several devices, the supervisor opens each in its own process, to judge it separately.
   if (worker.is_supervised() && device_stacks.size() > 1) {
     return;
   }
@@ -33,12 +33,13 @@ void open_devices(Worker& worker) {
             worker.task().read_setup ? worker.open_monitor(device_stack) : nullptr) {
       worker.send(monitor->setup());
     }
-    const std::unique_ptr<GemmContext> engine = worker.open(device_stack);
+    const std::unique_ptr<GemmContext> context = worker.open(device_stack);
     worker.announce_release();
   }
 }
 
-/// For CTest. A GPU that the driver does not list gets tests too, and they fail.
+/// Lists the GPUs for CTest. A GPU that the driver does not list is included, so that its tests
+/// fail.
 void list_gpus(Worker& worker) {
   std::vector<int> indices;
   for (const auto& [device, stack] : worker.load()) {
@@ -48,7 +49,7 @@ void list_gpus(Worker& worker) {
   }
   append_all(indices, worker.take_unlisted_gpus());
   for (const int index : indices) {
-    // The first word tells these lines from whatever a library prints.
+    // The first word distinguishes these lines from anything that a library prints.
     std::cout << fmt::format("\ngpuvet-gpu {} {}\n", name_of(worker.target().platform), index);
   }
 }

@@ -18,7 +18,8 @@
 
 namespace gpuvet {
 
-/// A process that loads one target. Under a supervisor it reports on the channel; alone it prints.
+/// The state of a process that loads one target. It reports to its supervisor on the channel, or
+/// prints if it has none. worker_devices.cpp has the functions that load and open devices.
 class Worker : Immovable {
  public:
   Worker(WorkerTask task, Descriptor channel);
@@ -28,33 +29,33 @@ class Worker : Immovable {
   const Target& target() const { return target_; }
   bool is_supervised() const { return channel_.is_open(); }
 
-  /// Loads the pinned drivers, before anything else can. Throws LoadError.
+  /// Loads the pinned drivers. Call it before any library can load another copy. Throws LoadError.
   void load_pins();
 
-  /// Loads the target, and gives the devices that the options choose. Throws LoadError.
+  /// Loads the target, and returns the selected devices. Throws LoadError.
   std::vector<DeviceStack> load();
 
-  /// Numbers, past the driver's last, for the GPUs that load() found it not to list. The caller
-  /// takes over reporting them: a worker that is given one as its device fails.
+  /// Returns made-up indices for the GPUs that the kernel sees but the driver does not list. The
+  /// caller must then report them. A worker that is given such an index as its device fails.
   std::vector<int> take_unlisted_gpus();
 
-  /// Precondition: load() gave the rig. Throws LoadError.
+  /// Opens a device that load() returned. Throws LoadError.
   std::unique_ptr<GemmContext> open(const DeviceStack& device_stack);
 
-  /// Null where there is none. Precondition: load() gave the rig.
+  /// Opens the sensors of a device that load() returned. Returns null if it has none.
   std::unique_ptr<Monitor> open_monitor(const DeviceStack& device_stack);
 
-  /// Tells the user if it has to fall back to the host. Precondition: open() gave the engine.
-  std::unique_ptr<Operands> open_operands(const GemmContext& engine,
+  /// Prepares to fill and check matrices on the device. Tells the user if the host has to do that.
+  std::unique_ptr<Operands> open_operands(const DeviceContext& context,
                                           const DeviceStack& device_stack) const;
 
-  /// Reports on one library, instead of loading the target. Throws LoadError.
+  /// Reports on one vendor library, instead of loading the target. Throws LoadError.
   void examine(const VendorApi& api);
 
-  /// Drops the cases that a supervisor already has, and tells it the rest.
+  /// Removes the cases that are finished or skipped, and sends the rest to the supervisor.
   std::vector<std::string> plan(std::vector<std::string> ids) const;
 
-  /// Starts a case's deadline, or starts it again. `flops` is the work until the next call.
+  /// Starts or restarts a case's deadline. `flops` is the work to be done before the next restart.
   void begin_case(const std::string& id, double flops = 0) const;
 
   /// Starts the deadline of a step between cases.
@@ -63,31 +64,40 @@ class Worker : Immovable {
   /// Starts the deadline for releasing the device, once its last case is over.
   void announce_release();
 
-  /// After a failure: if it killed the device's context, asks the supervisor for a fresh process,
+  /// Call after a failure. If the device's context is dead, asks the supervisor for a new process,
   /// and does not return.
-  void restart_if_dead(const DeviceContext& engine) const;
+  void restart_if_dead(const DeviceContext& context) const;
 
-  /// Does nothing without a supervisor.
+  /// Sends a message, or does nothing if there is no supervisor.
   void send(const Message& message) const;
 
-  /// Says that it is ready, and gives the supervisor's answer.
-  std::string await_order() const;
+  /// Sends Ready, and returns the supervisor's request.
+  std::string await_request() const;
 
   /// Waits until no other worker has its turn. See message::WantsTurn.
   void await_turn() const;
 
-  /// The two ways to end. Each gives the process's exit code.
+  /// A worker ends with one of these two. Each returns the process's exit code.
   ExitCode finish(ExitCode code);
-  ExitCode report_unusable(const Diagnostic& problem) const;
+  ExitCode report_unusable(const Diagnostic& diagnostic) const;
 
  private:
-  /// From here on each vendor call is announced too, until a device is open.
+  /// A cold cuBLASLt takes about 2,000 major page faults, and a container's image may be fetched
+  /// over the network as it is read.
+  static constexpr double open_library_seconds = 300;
+  /// Eight cold GPUs are slow to start, and any call may be the one that compiles a kernel.
+  static constexpr double call_seconds = 120;
+  /// These rates are far below any working device's, so that only a hang misses a deadline.
+  static constexpr double slowest_cpu_flops = 1e8;
+  static constexpr double slowest_gpu_flops = 1e10;
+
+  /// Starts a step's deadline. Until a device is open, each vendor call is then announced too.
   void announce(LoadStep step, const std::string& what);
   void report_kernel(const KernelRecord& kernel);
   void look_for_unlisted_gpus(const std::vector<DeviceStack>& visible);
   void leave_out_optional_devices(std::vector<DeviceStack>& chosen,
                                   const std::vector<DeviceStack>& visible);
-  std::optional<Diagnostic> suspect_kernels(const DeviceInfo& device);
+  std::optional<Diagnostic> diagnose_missing_kernels(const DeviceInfo& device);
   bool fails_in_another_process(const DeviceInfo& device) const;
 
   WorkerTask task_;
@@ -97,11 +107,11 @@ class Worker : Immovable {
   CallObserver observer_;
   std::vector<PinnedDriver> pins_;
   Loader loader_;
-  double slowest_flops_per_second_;
+  double slowest_flops_per_second_ = slowest_cpu_flops;
   bool found_device_ = false;
   bool only_optional_devices_ = false;
   std::vector<int> unlisted_gpus_;
-  Diagnostic unlisted_problem_;
+  Diagnostic unlisted_diagnostic_;
   bool in_cases_ = false;
   std::mutex reporting_;
   std::set<std::string> warned_;

@@ -54,7 +54,7 @@ std::optional<Diagnostic> try_restart(const DriverSettings& drivers, int argc, c
                      {argv, argv + argc});
     return std::nullopt;
   } catch (const LoadError& error) {
-    return error.problem();
+    return error.diagnostic();
   }
 }
 
@@ -82,7 +82,7 @@ int worker_main(const CommandSpec& program, int argc, char** argv,
       worker.load_pins();
       return worker.finish(body(worker));
     } catch (const LoadError& error) {
-      return worker.report_unusable(error.problem());
+      return worker.report_unusable(error.diagnostic());
     } catch (const UsageError& error) {
       worker.send(message::BadUsage{error.what()});
       throw;

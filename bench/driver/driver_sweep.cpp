@@ -2,6 +2,7 @@
 
 #include "bench/gemm/roofline.h"
 #include "core/lists.h"
+#include "loaders/api/platform_descriptor.h"
 
 namespace gpuvet::bench {
 
@@ -14,13 +15,13 @@ std::vector<Benchmark> driver_sweep(const GemmContext& context, Operands& operan
     append_all(sweep, launch_benchmarks(context));
     sweep.push_back(copy_benchmark("driver/copy", context, operands, size));
     sweep.push_back(fma_benchmark("driver/fma", context, size));
-    if (target.platform != Platform::opencl) {
+    if (descriptor_of(target.platform).loads_images()) {
       sweep.push_back(load_module_benchmark(context, Image::compiled));
     }
-    if (target.platform == Platform::cuda) {
+    if (descriptor_of(target.platform).kernels.ptx_too_new_status) {
       sweep.push_back(load_module_benchmark(context, Image::ptx));
     }
-  } else if (target.platform == Platform::cuda || target.platform == Platform::rocm) {
+  } else if (traits_of(target.platform).has_vendor_driver()) {
     sweep.push_back(create_handle_benchmark(context));
   }
   if (target.platform != Platform::cpu) {

@@ -2,7 +2,7 @@
 
 #include "bench/driver/driver_sweep.h"
 #include "bench/gemm/gemm_workload.h"
-#include "loaders/api/linear_layer.h"
+#include "worker/operands/linear_layer.h"
 
 namespace gpuvet::bench {
 namespace {

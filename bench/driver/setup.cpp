@@ -54,7 +54,7 @@ class ModuleLoad final : public Workload {
       std::tie(last_, image_) =
           image == Image::ptx ? backend_.load_ptx(spec, site()) : backend_.load_image(spec, site());
     } catch (const LoadError& error) {
-      kernels::rethrow_in_case(error);
+      kernels::rethrow_as_case_error(error);
     }
     record_ = last_.record;
   }

@@ -26,7 +26,8 @@ std::map<std::size_t, HostArray> expected_elements(const GemmProblem& problem, s
   const Number number = output_of(problem.dtype);
   std::map<std::size_t, HostArray> sample;
   for (const Expectation& element : random_gemm(problem, seed, false).sample) {
-    const std::int64_t index = problem.view_c().index(element.member, element.row, element.column);
+    const std::int64_t index =
+        problem.view_c().index(element.batch_index, element.row, element.column);
     sample.try_emplace(index * format_of(number).bytes, number, 1)
         .first->second.set(0, static_cast<double>(element.value));
   }
@@ -75,7 +76,7 @@ Cost cost_of_round(const GemmContext& context, Operands& operands, const DeviceS
 
 Cost cost_of_models(const GemmContext& context, Operands& operands, int algorithms) {
   Cost cost;
-  for (const DType dtype : context.gemm().abilities().types) {
+  for (const DType dtype : context.gemm().capabilities().types) {
     const conformance::ModelProblems kinds(dtype, true);
     std::vector<GemmProblem> problems;
     for (const auto& kind :
@@ -108,8 +109,10 @@ ExitCode measure_host_cost(const std::vector<std::string>& args) {
   }
   ModelBackend backend(rates, device_stack.device.memory_bytes);
   const GemmContext context(backend, 0);
-  const std::vector<DType> types = context.gemm().abilities().types;
-  const auto kernel = [] { return kernels::LoadedKernel{nullptr, std::make_unique<ModelKernel>()}; };
+  const std::vector<DType> types = context.gemm().capabilities().types;
+  const auto kernel = [] {
+    return kernels::LoadedKernel{nullptr, std::make_unique<ModelKernel>()};
+  };
   const auto operands = device_operands(context.site(), nullptr, kernel(), kernel());
 
   GemmChoice choice;

@@ -110,7 +110,7 @@ class ModelGemm final : public Gemm {
   void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& /*operands*/) override {
     stream_.run(bytes_moved(problem), Seconds(problem.flops() / rates_.flops.at(problem.dtype)));
   }
-  GemmAbilities abilities() const override {
+  GemmCapabilities capabilities() const override {
     const auto types = std::views::keys(rates_.flops);
     return {{types.begin(), types.end()}};
   }
@@ -129,7 +129,7 @@ class ModelBackend final : public Backend {
   std::unique_ptr<Device> open_device(int /*index*/) override {
     return std::make_unique<ModelDevice>(rates_, memory_);
   }
-  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+  std::unique_ptr<Gemm> create_gemm(const DeviceSite& site) override {
     return std::make_unique<ModelGemm>(static_cast<ModelStream&>(site.stream), rates_);
   }
 

@@ -69,10 +69,10 @@ std::vector<Benchmark> gemm_sweep(const GemmContext& context, Operands& operands
                                   const DeviceStack& device_stack, const Target& target,
                                   const GemmChoice& choice) {
   // A required type that the library lacks must fail, not drop out of the defaults.
-  GemmAbilities abilities = context.gemm().abilities();
-  append_all(abilities.types, abilities.required_types);
+  GemmCapabilities capabilities = context.gemm().capabilities();
+  append_all(capabilities.types, capabilities.required_types);
   const std::vector<GemmProblem> problems =
-      select_problems(choice, device_stack, target, abilities.types);
+      select_problems(choice, device_stack, target, capabilities.types);
   std::vector<Benchmark> sweep;
   sweep.reserve(problems.size());
   for (const GemmProblem& problem : problems) {

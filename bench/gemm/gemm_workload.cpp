@@ -15,7 +15,7 @@ double bytes_moved(const GemmProblem& problem) {
          bytes_of(problem.view_c(), output_of(problem.dtype));
 }
 
-GemmWorkload::GemmWorkload(const GemmSite& site, Operands& operands, Gemm& gemm,
+GemmWorkload::GemmWorkload(const DeviceSite& site, Operands& operands, Gemm& gemm,
                            const GemmProblem& problem, std::uint64_t seed, RotatingBuffers rotating,
                            int max_algorithms)
     : Workload(site),
@@ -28,7 +28,7 @@ GemmWorkload::GemmWorkload(const GemmSite& site, Operands& operands, Gemm& gemm,
       buffers_(site, operands, gemm, problem, rotating.input_bytes),
       random_(random_gemm(problem, seed, buffers_.has_unsigned_right())) {
   // Unless a library promises bitwise repeatability, it may sum in a different order on each call.
-  if (gemm.abilities().promise_of_same_bits.empty()) {
+  if (gemm.capabilities().reproducibility_source.empty()) {
     repeat_tolerance_ = {0, 2 * random_.tolerance.absolute, 2 * random_.tolerance.relative};
   }
 }
@@ -51,7 +51,7 @@ void GemmWorkload::check_against_eigen() {
   const MatrixView view = problem_.view_c();
   Indices indices;
   for (const Expectation& element : random_.sample) {
-    indices.push_back(view.index(element.member, element.row, element.column));
+    indices.push_back(view.index(element.batch_index, element.row, element.column));
   }
   throw_if_wrong(check_sample(random_, view, output_of(problem_.dtype),
                               buffers_.expected.read(stream(), indices)));
@@ -95,7 +95,7 @@ std::vector<AlgorithmRecord> GemmWorkload::list_algorithms() {
       problem_, {buffers_.a.buffer(), buffers_.b.buffer(), buffers_.c.buffer()}, max_algorithms_);
 }
 
-void check_small_gemm(const GemmSite& site, Gemm& gemm, std::uint64_t seed) {
+void check_small_gemm(const DeviceSite& site, Gemm& gemm, std::uint64_t seed) {
   const std::unique_ptr<Operands> operands = host_operands(site);
   GemmBuffers buffers(site, *operands, gemm, with_storage({.shape = {129, 127, 65}}));
   throw_if_wrong(buffers.check_patterned(seed));

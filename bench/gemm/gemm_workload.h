@@ -22,7 +22,7 @@ struct RotatingBuffers {
 class GemmWorkload : public Workload {
  public:
   /// Precondition: alpha is 1, beta is 0, there is no offset, and the batch strides are tight.
-  GemmWorkload(const GemmSite& site, Operands& operands, Gemm& gemm, const GemmProblem& problem,
+  GemmWorkload(const DeviceSite& site, Operands& operands, Gemm& gemm, const GemmProblem& problem,
                std::uint64_t seed, RotatingBuffers rotating = {}, int max_algorithms = 1);
 
   void verify() override;
@@ -50,6 +50,6 @@ class GemmWorkload : public Workload {
 };
 
 /// Throws WrongOutput unless `gemm` computes a small product correctly.
-void check_small_gemm(const GemmSite& site, Gemm& gemm, std::uint64_t seed);
+void check_small_gemm(const DeviceSite& site, Gemm& gemm, std::uint64_t seed);
 
 }  // namespace gpuvet::bench

@@ -15,12 +15,12 @@ class DeviceCopy final : public Workload {
              std::uint64_t seed)
       : Workload(context.site()),
         operands_(operands),
-        loaded_(load_in_case(kernels::KernelBackend::of(context.backend()), kernels::copy_probe(),
-                             site())),
+        loaded_(load_for_case(kernels::KernelBackend::of(context.backend()), kernels::copy_probe(),
+                              site())),
         view_{.rows = bytes / 4, .columns = 1, .storage = {.ld = bytes / 4}},
         source_(device().allocate(bytes)),
         output_(device().allocate(bytes)),
-        shape_(linear_launch(bytes / 16, kernels::usual_threads)) {
+        shape_(linear_launch(bytes / 16, kernels::default_block_size)) {
     // Random data exposes a wrong address, and gains nothing from memory compression.
     operands.fill({source_, Number::f32, view_}, Generator::normal(Number::f32, seed));
   }

@@ -9,7 +9,7 @@ namespace gpuvet::bench {
 /// A device buffer that a workload writes, with a pinned copy on the host for checking it.
 class OutputBuffer {
  public:
-  OutputBuffer(const GemmSite& site, std::size_t bytes)
+  OutputBuffer(const DeviceSite& site, std::size_t bytes)
       : stream_(site.stream),
         buffer_(site.device.allocate(bytes)),
         copy_(site.device.allocate_pinned(bytes)) {}

@@ -22,7 +22,7 @@ class Probe : public Workload {
  protected:
   Probe(const DeviceContext& context, const kernels::KernelSpec& spec, std::int64_t output_bytes)
       : Workload(context.site()),
-        loaded_(load_in_case(kernels::KernelBackend::of(context.backend()), spec, site())),
+        loaded_(load_for_case(kernels::KernelBackend::of(context.backend()), spec, site())),
         output_(site(), output_bytes) {}
 
   Kernel& kernel() const { return *loaded_.kernel; }

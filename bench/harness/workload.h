@@ -27,10 +27,10 @@ enum class CallKind { warm_up, timed };
 /// WrongOutput, VendorError or Unsupported. Running out of memory counts as Unsupported.
 class Workload : Immovable {
  public:
-  explicit Workload(const GemmSite& site) : site_(site) {}
+  explicit Workload(const DeviceSite& site) : site_(site) {}
   virtual ~Workload() = default;
 
-  const GemmSite& site() const { return site_; }
+  const DeviceSite& site() const { return site_; }
   Device& device() const { return site_.device; }
   Stream& stream() const { return site_.stream; }
 
@@ -61,7 +61,7 @@ class Workload : Immovable {
   virtual std::optional<OccupancyRecord> occupancy() const { return std::nullopt; }
 
  private:
-  GemmSite site_;
+  DeviceSite site_;
 };
 
 }  // namespace gpuvet::bench

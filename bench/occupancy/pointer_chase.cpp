@@ -2,6 +2,7 @@
 
 #include "bench/harness/probe.h"
 #include "bench/occupancy/occupancy_sweep.h"
+#include "loaders/api/platform_descriptor.h"
 
 namespace gpuvet::bench {
 namespace {
@@ -31,7 +32,7 @@ struct NextIndex {
   }
 };
 
-Buffer upload_chase_table(const GemmSite& site, std::int64_t bytes, const NextIndex& next) {
+Buffer upload_chase_table(const DeviceSite& site, std::int64_t bytes, const NextIndex& next) {
   std::vector<Word> words(bytes / sizeof(Word));
   for (Word i = 0; i < words.size(); ++i) {
     words[i] = next(i);
@@ -111,7 +112,7 @@ std::vector<Benchmark> pointer_chase_benchmarks(const DeviceContext& context,
   };
   const DeviceLimits limits = kernels::code_device(context.site()).limits();
   const int max_threads =
-      static_cast<int>(limits.threads_per_block.value_or(kernels::usual_threads));
+      static_cast<int>(limits.threads_per_block.value_or(kernels::default_block_size));
   for (int threads = 32; threads <= std::min(max_threads, 1024); threads *= 2) {
     add("threads", threads, {threads});
   }
@@ -124,7 +125,7 @@ std::vector<Benchmark> pointer_chase_benchmarks(const DeviceContext& context,
       add("shared_kib", kib, {threads, bytes});
     }
   }
-  if (kernels::processor_of(context).platform != Platform::opencl) {
+  if (descriptor_of(kernels::processor_of(context).platform).loads_images()) {
     for (const int words : kernels::chase_held_words) {
       add("held_words", words, {.threads_per_block = threads, .held_words = words});
     }

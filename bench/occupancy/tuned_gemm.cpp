@@ -4,6 +4,7 @@
 #include "bench/gemm/gemm_workload.h"
 #include "bench/occupancy/occupancy_sweep.h"
 #include "kernels/targets/own_gemm.h"
+#include "loaders/api/platform_descriptor.h"
 
 namespace gpuvet::bench {
 namespace {
@@ -16,7 +17,8 @@ std::unique_ptr<KernelDevice> create_partition(Device& device, unsigned parts) {
   auto& whole = dynamic_cast<KernelDevice&>(device);
   const auto total = static_cast<unsigned>(whole.limits().multiprocessors.value_or(0));
   try {
-    for (auto& partition : whole.partition(1, std::max(total / parts, 1U), Grain::finest)) {
+    for (auto& partition :
+         whole.partition(1, std::max(total / parts, 1U), PartitionGranularity::finest)) {
       partition->make_current();
       return std::move(partition);
     }
@@ -31,14 +33,14 @@ struct TunedGemmResources {
   TunedGemmResources(const DeviceContext& context, const kernels::Tuning& tuning, unsigned parts)
       : partition(create_partition(context.device(), parts)),
         partition_stream(partition ? partition->create_stream() : nullptr),
-        gemm_site(partition ? GemmSite{context.site().index, *partition, *partition_stream}
+        gemm_site(partition ? DeviceSite{context.site().index, *partition, *partition_stream}
                             : context.site()),
         own_gemm(kernels::KernelBackend::of(context.backend()), gemm_site, tuning),
         on_host(host_operands(gemm_site)) {}
 
   std::unique_ptr<KernelDevice> partition;
   std::unique_ptr<Stream> partition_stream;
-  GemmSite gemm_site;
+  DeviceSite gemm_site;
   kernels::OwnGemm own_gemm;
   std::unique_ptr<Operands> on_host;  // A green context cannot run the usual operand kernels.
 };
@@ -83,7 +85,7 @@ std::vector<Benchmark> tuned_gemm_benchmarks(const DeviceContext& context, Opera
   for (const kernels::Tuning& tuning : kernels::capped_tunings(processor)) {
     add(fmt::format("register_cap/{}", tuning.register_cap), tuning, 1);
   }
-  if (processor.platform == Platform::cuda) {
+  if (descriptor_of(processor.platform).kernels.has_partitions) {
     for (const unsigned parts : {2, 4, 8}) {
       add(fmt::format("green_context/1_of_{}", parts), kernels::default_tuning(processor), parts);
     }

@@ -117,7 +117,7 @@ TEST_P(device, works_after_running_out_of_memory) {
       device_context().device().allocate_guarded(std::size_t{1} << 60);
       advise("an allocation of an exbibyte drew no error");
     } catch (const VendorError&) {
-      device_context().device().forget_errors();
+      device_context().device().clear_last_error();
     } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch): how a CPU device refuses
     }
     return check_pageable_round_trip(GetParam().bytes);

@@ -13,10 +13,10 @@ void DriverFixture::expect(const std::function<void()>& check) {
     try {
       check();
     } catch (const LoadError& error) {
-      if (error.problem().code == diagnostic_code::not_found) {
+      if (error.diagnostic().code == diagnostic_code::not_found) {
         throw NotApplicable(error.what());
       }
-      report({.message = explain("the library", error.problem()),
+      report({.message = explain("the library", error.diagnostic()),
               .finding = finding_class::contract,
               .cause = "an installed library does not work"});
     } catch (const VendorError& error) {
@@ -30,7 +30,7 @@ void DriverFixture::expect(const std::function<void()>& check) {
   module_.reset();
   if (std::exchange(device_, nullptr)) {
     device_context().device().make_current();
-    device_context().device().forget_errors();
+    device_context().device().clear_last_error();
   }
 }
 

@@ -20,7 +20,7 @@ void expect_error(int expected, const char* what, const std::function<void()>& c
     call();
     advise(fmt::format("{} drew no error, against cuda.h and hip_runtime_api.h", what));
   } catch (const VendorError& error) {
-    device_context().device().forget_errors();
+    device_context().device().clear_last_error();
     if (expected != 0 && error.status() != expected) {
       advise(fmt::format("for {}, {} and not {} as in cuda.h and hip_runtime_api.h", what,
                          first_line(error.what()), expected));
@@ -80,7 +80,7 @@ TEST_F(driver, answers_queries_without_waiting) {
     // Both "ready" and "not ready" are valid here. Any other status throws.
     const bool was_idle = device().is_idle(*stream);
     const bool had_passed = device().has_passed(*event);
-    device().forget_errors();
+    device().clear_last_error();
     stream->synchronize();
     if ((was_idle && !had_passed) || !device().is_idle(*stream) || !device().has_passed(*event)) {
       advise("finished work is reported as not ready, against cuda.h and hip_runtime_api.h");
@@ -178,8 +178,9 @@ TEST_F(driver, works_on_another_thread) {
 TEST_F(driver, splits_into_green_contexts) {
   expect([&] {
     const auto total = static_cast<unsigned>(device().limits().multiprocessors.value_or(0));
-    for (const auto& [wanted, grain] :
-         {std::pair{total / 3, Grain::clusters}, {1U, Grain::clusters}, {1U, Grain::finest}}) {
+    for (const auto& [wanted, grain] : {std::pair{total / 3, PartitionGranularity::clusters},
+                                        {1U, PartitionGranularity::clusters},
+                                        {1U, PartitionGranularity::finest}}) {
       std::int64_t granted_in_all = 0;
       for (const auto& part : device().partition(2, std::max(wanted, 1U), grain)) {
         const std::int64_t granted = part->limits().multiprocessors.value_or(0);
@@ -204,7 +205,7 @@ TEST_F(driver, agrees_with_nvml) {
   expect([&] {
     device();
     const auto [own, gpus] =
-        device_context().backend().ask_driver_and_monitor(session.device_stack->device.index);
+        device_context().backend().query_driver_and_monitor(session.device_stack->device.index);
     const bool is_whole_gpu = own.parent_uuid.empty();
     const auto gpu =
         std::ranges::find(gpus, is_whole_gpu ? own.uuid : own.parent_uuid, &ApiDevice::uuid);

@@ -48,7 +48,7 @@ Defect compare_occupancy(const OccupancyRecord& launch, Platform platform) {
 /// Checks each block size that the kernel accepts, with none, some and all of the shared memory.
 Defect check_occupancy(const kernels::KernelSpec& spec, bool takes_any_shape) {
   const kernels::Processor processor = kernels::processor_of(gemm_context());
-  const kernels::LoadedKernel loaded = load_in_case(own_backend(), spec, device_context().site());
+  const kernels::LoadedKernel loaded = load_for_case(own_backend(), spec, device_context().site());
   const DeviceLimits limits = kernels::code_device(device_context().site()).limits();
   const std::int64_t all =
       limits.shared_bytes_per_block_opt_in.value_or(limits.shared_bytes_per_block.value_or(0));

@@ -26,7 +26,7 @@ class TypeFixture : public testing::TestWithParam<TypeCase> {
   void SetUp() override {
     label_case(GetParam().dtype);
     try {
-      gemm_context().gemm().abilities().require(GetParam().dtype);
+      gemm_context().gemm().capabilities().require(GetParam().dtype);
     } catch (const Unsupported& refusal) {
       report_refusal(refusal);
     }
@@ -40,7 +40,7 @@ class ListFixture : public TypeFixture {
 
   TestCaseList list_{GetParam().dtype, case_seed(),
                      format_of(input_of(GetParam().dtype)).bytes == 1 &&
-                         gemm_context().gemm().abilities().needs_tn_in_8_bits};
+                         gemm_context().gemm().capabilities().needs_tn_in_8_bits};
 };
 
 }  // namespace gpuvet::conformance

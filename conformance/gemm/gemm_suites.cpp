@@ -46,11 +46,12 @@ TEST_P(batched, bounded) {
   run_tests({{with_fractional_scalars(GetParam().problem), Values::reals}});
 }
 
-INSTANTIATE_TEST_SUITE_P(, gemm, testing::ValuesIn(gemm_cases(session.worker->config().conformance_tier())),
+INSTANTIATE_TEST_SUITE_P(, gemm,
+                         testing::ValuesIn(gemm_cases(session.worker->config().conformance_tier())),
                          case_name);
-INSTANTIATE_TEST_SUITE_P(, batched,
-                         testing::ValuesIn(batched_cases(session.worker->config().conformance_tier())),
-                         case_name);
+INSTANTIATE_TEST_SUITE_P(
+    , batched, testing::ValuesIn(batched_cases(session.worker->config().conformance_tier())),
+    case_name);
 INSTANTIATE_TEST_SUITE_P(
     , batched, testing::ValuesIn(batched_cases(subject.worker->config().conformance_tier())),
     case_name);

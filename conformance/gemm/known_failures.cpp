@@ -24,7 +24,7 @@ bool is_waived(const GemmTestCase& test, const Failure& failure) {
 }
 
 bool is_advisory_only(const GemmTestCase& test) {
-  return !gemm_context().gemm().unpromised(test.problem).empty();
+  return !gemm_context().gemm().undocumented(test.problem).empty();
 }
 
 const Waiver* find_fatal_waiver(const GemmTestCase& test) {
@@ -40,7 +40,7 @@ void skip_if_fatal(const GemmTestCase& test) {
   if (waiver == nullptr) {
     // This problem could only add an advisory, which is not worth the risk of another restart.
     if (resumed.restarts > 0 && is_advisory_only(test)) {
-      throw NotApplicable(gemm_context().gemm().unpromised(test.problem));
+      throw NotApplicable(gemm_context().gemm().undocumented(test.problem));
     }
     return;
   }

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "conformance/harness/harness.h"
-#include "loaders/api/linear_layer.h"
+#include "worker/operands/linear_layer.h"
 
 namespace gpuvet::conformance {
 namespace {

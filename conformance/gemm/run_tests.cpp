@@ -85,7 +85,7 @@ void report_failure(const GemmTestCase& test, const Failure& failure,
   }
   if (!is_known && is_advisory_only(test)) {
     const std::string cause =
-        with_conditions(failure.symptom, gemm_context().gemm().unpromised(test.problem));
+        with_conditions(failure.symptom, gemm_context().gemm().undocumented(test.problem));
     return report(
         {.outcome = Outcome::advisory,
          .message = fmt::format("{}\n{}\nin {}", cause, failure.message, problem_id(test.problem)),

@@ -138,7 +138,7 @@ TEST_P(state, repeats) {
 }
 
 TEST_P(state, same_bits) {
-  const std::string_view promise = gemm_context().gemm().abilities().promise_of_same_bits;
+  const std::string_view promise = gemm_context().gemm().capabilities().reproducibility_source;
   if (promise.empty()) {
     return skip(SkipReason::not_applicable,
                 "the library does not promise the same bits from each call");

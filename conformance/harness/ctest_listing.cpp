@@ -13,8 +13,7 @@ namespace {
 
 /// CTest prints every skipped test, so a suite that cannot apply gets no test.
 bool has_ctest_test(const Target& target, const std::string& suite) {
-  const bool has_driver_api =
-      target.platform == Platform::cuda || target.platform == Platform::rocm;
+  const bool has_driver_api = descriptor_of(target.platform).loads_images();
   return std::ranges::count(inapplicable_suites(target), suite) == 0 &&
          (has_driver_api || suite != "driver");
 }

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "conformance/harness/harness.h"
-#include "loaders/api/ordinary_problem.h"
+#include "loaders/api/vendor_limits.h"
 
 namespace gpuvet::conformance {
 namespace {
@@ -37,7 +37,8 @@ void RefusalTracker::add_refusal(const Unsupported& refusal, std::optional<GemmP
   }
   // Unusual problems are all checked by running the same aligned problem, so keep only the first.
   if (problem &&
-      (is_new || is_ordinary(*problem, gemm_context().gemm().abilities().takes_any_alignment))) {
+      (is_new || is_within_vendor_limits(
+                     *problem, gemm_context().gemm().capabilities().takes_any_alignment))) {
     unchecked_.emplace_back(*problem, refusal);
   }
 }

@@ -38,7 +38,7 @@ class LoaderFixture : public testing::TestWithParam<LibraryCase> {
       load_target_library(GetParam().spec, context);
       return {};
     } catch (const LoadError& error) {
-      return error.problem();
+      return error.diagnostic();
     }
   }
 

@@ -22,7 +22,7 @@ class GuardedMemory : Immovable {
 
   /// Returns the offset from `data` of the first guard zone access since the last call. Returns
   /// nullopt if there was none, or if `data` is not the start of a GuardedMemory.
-  static std::optional<std::ptrdiff_t> take_trespass(const void* data);
+  static std::optional<std::ptrdiff_t> take_stray_access(const void* data);
 
  private:
   std::byte* data_;

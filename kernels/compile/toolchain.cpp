@@ -38,8 +38,9 @@ std::unique_ptr<Builder> as_builder(std::unique_ptr<Compiler> compiler) {
 
 std::optional<Diagnostic> as_failure(const std::runtime_error& error) {
   if (const auto* load = dynamic_cast<const LoadError*>(&error)) {
-    return load->problem().code == diagnostic_code::not_found ? std::nullopt
-                                                              : std::optional(load->problem());
+    return load->diagnostic().code == diagnostic_code::not_found
+               ? std::nullopt
+               : std::optional(load->diagnostic());
   }
   if (dynamic_cast<const VendorError*>(&error) != nullptr) {
     return Diagnostic{diagnostic_code::compile_failed, error.what(), "reinstall the compiler"};

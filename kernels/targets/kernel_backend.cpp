@@ -25,7 +25,7 @@ std::pair<LoadedKernel, std::string> load_compiled(ImageProvider& provider, Code
       loaded = load_kernel(device, spec, image);
       return std::nullopt;
     } catch (const VendorError& error) {
-      device.forget_errors();
+      device.clear_last_error();
       if (may_retry && !may_retry(error)) {
         throw;
       }
@@ -46,7 +46,7 @@ KernelBackend& KernelBackend::of(Backend& backend) {
 }
 
 // Loads the main kernel now, so that a target that cannot is reported as unusable before any case.
-std::unique_ptr<Gemm> KernelBackend::create_gemm(const GemmSite& site) {
+std::unique_ptr<Gemm> KernelBackend::create_gemm(const DeviceSite& site) {
   auto gemm = std::make_unique<OwnGemm>(*this, site);
   gemm->adopt(load(main_gemm(processor(site.index)), site));
   return gemm;
@@ -59,14 +59,14 @@ LibraryInfo KernelBackend::describe_kernels(const Processor& processor) {
           .build = main_gemm(processor).name};
 }
 
-void rethrow_in_case(const LoadError& error) {
-  if (error.problem().code == diagnostic_code::no_compiler) {
+void rethrow_as_case_error(const LoadError& error) {
+  if (error.diagnostic().code == diagnostic_code::no_compiler) {
     throw NotApplicable(error.what());
   }
-  throw VendorError(0, error.what() + ('\n' + join(error.problem().details, "\n")));
+  throw VendorError(0, error.what() + ('\n' + join(error.diagnostic().details, "\n")));
 }
 
-LoadedKernel load_in_case(KernelBackend& backend, const KernelSpec& spec, const GemmSite& site) {
+LoadedKernel load_for_case(KernelBackend& backend, const KernelSpec& spec, const DeviceSite& site) {
   try {
     LoadedKernel loaded = backend.load(spec, site);
     if (const std::int64_t used = loaded.record.registers.value_or(0);
@@ -77,11 +77,11 @@ LoadedKernel load_in_case(KernelBackend& backend, const KernelSpec& spec, const 
     }
     return loaded;
   } catch (const LoadError& error) {
-    rethrow_in_case(error);
+    rethrow_as_case_error(error);
   }
 }
 
-OccupancyRecord occupancy_on(const GemmSite& site, const Processor& processor, Kernel& kernel,
+OccupancyRecord occupancy_on(const DeviceSite& site, const Processor& processor, Kernel& kernel,
                              int threads, std::size_t dynamic_bytes) {
   const KernelAttributes attributes = kernel.attributes();
   if (dynamic_bytes > 0) {

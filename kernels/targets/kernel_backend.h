@@ -36,21 +36,21 @@ class KernelBackend : public Backend {
   virtual Processor processor(int index) const = 0;
 
   /// Loads a kernel. Thread-safe. Throws LoadError or VendorError.
-  virtual LoadedKernel load(const KernelSpec& spec, const GemmSite& site) = 0;
+  virtual LoadedKernel load(const KernelSpec& spec, const DeviceSite& site) = 0;
 
   /// Like load(), and also returns the image that the driver accepted.
   virtual std::pair<LoadedKernel, std::string> load_image(const KernelSpec& /*spec*/,
-                                                          const GemmSite& /*site*/) {
+                                                          const DeviceSite& /*site*/) {
     throw NotApplicable("OpenCL builds from source");
   }
 
   /// Like load_image(), through PTX, which the driver compiles at each load.
   virtual std::pair<LoadedKernel, std::string> load_ptx(const KernelSpec& /*spec*/,
-                                                        const GemmSite& /*site*/) {
+                                                        const DeviceSite& /*site*/) {
     throw NotApplicable("only NVIDIA's driver takes PTX");
   }
 
-  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) final;
+  std::unique_ptr<Gemm> create_gemm(const DeviceSite& site) final;
 
  protected:
   /// The entry that takes the place of a GEMM library at the front of the stack.
@@ -61,19 +61,19 @@ inline Processor processor_of(const DeviceContext& context) {
   return KernelBackend::of(context.backend()).processor(context.site().index);
 }
 
-inline CodeDevice& code_device(const GemmSite& site) {
+inline CodeDevice& code_device(const DeviceSite& site) {
   return dynamic_cast<CodeDevice&>(site.device);
 }
 
 /// Converts a load failure during a case. A missing compiler skips the case (Unsupported); anything
 /// else fails it (VendorError).
-[[noreturn]] void rethrow_in_case(const LoadError& error);
+[[noreturn]] void rethrow_as_case_error(const LoadError& error);
 
 /// Loads a kernel during a case. Throws Unsupported if it exceeds its register cap.
-LoadedKernel load_in_case(KernelBackend& backend, const KernelSpec& spec, const GemmSite& site);
+LoadedKernel load_for_case(KernelBackend& backend, const KernelSpec& spec, const DeviceSite& site);
 
 /// Returns a launch's occupancy according to the driver and, for a known device, the model.
-OccupancyRecord occupancy_on(const GemmSite& site, const Processor& processor, Kernel& kernel,
+OccupancyRecord occupancy_on(const DeviceSite& site, const Processor& processor, Kernel& kernel,
                              int threads, std::size_t dynamic_bytes = 0);
 
 }  // namespace gpuvet::kernels

@@ -35,8 +35,8 @@ class ModuleBackend final : public KernelBackend {
     return driver_->open_kernel_device(index);
   }
 
-  std::pair<ApiDevice, std::vector<ApiDevice>> ask_driver_and_monitor(int index) override {
-    return driver_->ask_driver_and_monitor(index);
+  std::pair<ApiDevice, std::vector<ApiDevice>> query_driver_and_monitor(int index) override {
+    return driver_->query_driver_and_monitor(index);
   }
 
   Processor processor(int index) const override {
@@ -49,18 +49,18 @@ class ModuleBackend final : public KernelBackend {
     return gpu_processor(platform_, architecture);
   }
 
-  LoadedKernel load(const KernelSpec& spec, const GemmSite& site) override {
+  LoadedKernel load(const KernelSpec& spec, const DeviceSite& site) override {
     return load_image(spec, site).first;
   }
 
   std::pair<LoadedKernel, std::string> load_image(const KernelSpec& spec,
-                                                  const GemmSite& site) override {
+                                                  const DeviceSite& site) override {
     return load_for(processor(site.index).architecture, spec, site, nullptr);
   }
 
   // This tests the driver's compiler, so the only acceptable failure is PTX that is too new for it.
   std::pair<LoadedKernel, std::string> load_ptx(const KernelSpec& spec,
-                                                const GemmSite& site) override {
+                                                const DeviceSite& site) override {
     const std::optional<int> too_new = descriptor_of(platform_).kernels.ptx_too_new_status;
     if (!too_new) {
       return KernelBackend::load_ptx(spec, site);
@@ -74,13 +74,13 @@ class ModuleBackend final : public KernelBackend {
       if (was_too_new) {
         throw NotApplicable("all available PTX is newer than the driver");
       }
-      rethrow_in_case(error);
+      rethrow_as_case_error(error);
     }
   }
 
  private:
   std::pair<LoadedKernel, std::string> load_for(const std::string& architecture,
-                                                const KernelSpec& spec, const GemmSite& site,
+                                                const KernelSpec& spec, const DeviceSite& site,
                                                 const RetryFilter& may_retry) {
     context_.announce(LoadStep::initialise, "loading " + spec.name);
     auto [loaded, image] =

@@ -63,7 +63,7 @@ class TileOpenClBackend final : public KernelBackend {
     return {.platform = Platform::opencl, .wave_size = variant == TileVariant::wave64 ? 64 : 32};
   }
 
-  LoadedKernel load(const KernelSpec& spec, const GemmSite& site) override {
+  LoadedKernel load(const KernelSpec& spec, const DeviceSite& site) override {
     context_.announce(LoadStep::initialise, "building " + spec.name);
     LoadedKernel loaded = load_kernel(code_device(site), spec, spec.text);
     const KernelAttributes attributes = loaded.kernel->attributes();

@@ -93,7 +93,7 @@ void launch_vectors(Kernel& kernel, Stream& stream, const GemmCall& call,
 
 }  // namespace
 
-OwnGemm::OwnGemm(KernelBackend& backend, const GemmSite& site, std::optional<Tuning> tuning)
+OwnGemm::OwnGemm(KernelBackend& backend, const DeviceSite& site, std::optional<Tuning> tuning)
     : backend_(backend),
       site_(site),
       processor_(backend.processor(site.index)),
@@ -111,7 +111,7 @@ Kernel& OwnGemm::kernel_in(Kernel*& slot, const std::function<KernelSpec()>& spe
   if (slot == nullptr) {
     const KernelSpec wanted = spec();
     if (!loaded_.contains(wanted.name)) {
-      adopt(load_in_case(backend_, wanted, site_));
+      adopt(load_for_case(backend_, wanted, site_));
     }
     slot = loaded_.at(wanted.name).kernel.get();
   }
@@ -124,7 +124,7 @@ Kernel& OwnGemm::tile_kernel(bool transpose_a, bool transpose_b) {
 }
 
 void OwnGemm::enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) {
-  abilities().require(problem.dtype);
+  capabilities().require(problem.dtype);
   const auto [m, n, k] = problem.shape;
   if (std::min({m, n, problem.batch}) <= 0 ||
       ((k == 0 || problem.alpha == 0) && problem.beta == 1)) {
@@ -136,7 +136,7 @@ void OwnGemm::enqueue_unchecked(const GemmProblem& problem, const GemmOperands& 
       launch_vectors(kernel_in(vector_, [this] { return vector_gemm(processor_); }), site_.stream,
                      call, processor_, limits_);
     } else if (!forced_ && p.shape.m * p.shape.n <= max_small_elements) {
-      launch_small(kernel_in(small_, small_gemm), site_.stream, call, usual_threads);
+      launch_small(kernel_in(small_, small_gemm), site_.stream, call, default_block_size);
     } else {
       launch_tiles(tile_kernel(is_transposed(p.transpose_a), is_transposed(p.transpose_b)),
                    site_.stream, call, tuning_.tile);
@@ -144,9 +144,9 @@ void OwnGemm::enqueue_unchecked(const GemmProblem& problem, const GemmOperands& 
   });
 }
 
-GemmAbilities OwnGemm::abilities() const {
+GemmCapabilities OwnGemm::capabilities() const {
   return {.types = {DType::f32},
-          .promise_of_same_bits = "gpuvet's kernels, which sum in a fixed order",
+          .reproducibility_source = "gpuvet's kernels, which sum in a fixed order",
           .required_types = {DType::f32}};
 }
 

@@ -10,7 +10,7 @@ namespace gpuvet::kernels {
 class OwnGemm final : public Gemm {
  public:
   /// If `tuning` is given, every problem uses its tile.
-  OwnGemm(KernelBackend& backend, const GemmSite& site, std::optional<Tuning> tuning = {});
+  OwnGemm(KernelBackend& backend, const DeviceSite& site, std::optional<Tuning> tuning = {});
 
   /// Supplies an already loaded kernel, to be used instead of loading one of the same name.
   void adopt(LoadedKernel kernel);
@@ -18,14 +18,14 @@ class OwnGemm final : public Gemm {
   Kernel& tile_kernel(bool transpose_a = false, bool transpose_b = false);
 
   void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) override;
-  GemmAbilities abilities() const override;
+  GemmCapabilities capabilities() const override;
 
  private:
   /// Caches the kernel in `slot`, so that a timed call builds no source text.
   Kernel& kernel_in(Kernel*& slot, const std::function<KernelSpec()>& spec);
 
   KernelBackend& backend_;
-  GemmSite site_;
+  DeviceSite site_;
   Processor processor_;
   DeviceLimits limits_;
   std::optional<Tuning> forced_;

@@ -58,7 +58,7 @@ void add_kernels_of(Toolchain toolchain, const LoadContext& context, OccupancyRe
       }
       std::ranges::for_each(record.warnings, [&](const auto& text) { append_new(warnings, text); });
     } catch (const LoadError& error) {
-      throw Error(ExitCode::unavailable, explain(architecture.name, error.problem()));
+      throw Error(ExitCode::unavailable, explain(architecture.name, error.diagnostic()));
     }
   }
   for (const std::string& warning : warnings) {
@@ -115,7 +115,7 @@ void add_user_kernels(const OccupancyRequest& request, const LoadContext& contex
     const Builder* const builder = report.compiler.empty() ? toolchain.builder(kind) : nullptr;
     try {
       if (builder != nullptr) {
-        add_launches(builder->build(job).log, request.threads.value_or(usual_threads),
+        add_launches(builder->build(job).log, request.threads.value_or(default_block_size),
                      request.shared_bytes.value_or(0), report);
         report.compiler = builder->info().title;
       }

@@ -11,7 +11,7 @@
 namespace gpuvet {
 
 /// Where work runs: a device that the backend opened, and one of its streams. It owns neither.
-struct GemmSite {
+struct DeviceSite {
   int index;
   Device& device;
   Stream& stream;
@@ -28,7 +28,7 @@ class Backend : Immovable {
 
   virtual std::unique_ptr<Device> open_device(int index) = 0;
 
-  virtual std::unique_ptr<Gemm> create_gemm(const GemmSite& /*site*/) {
+  virtual std::unique_ptr<Gemm> create_gemm(const DeviceSite& /*site*/) {
     throw NotApplicable("the target has no GEMM");
   }
 
@@ -48,13 +48,13 @@ class Backend : Immovable {
   virtual int driver_version() const { return 0; }
 
   /// Returns one device as the driver describes it, and all devices as NVML does.
-  virtual std::pair<ApiDevice, std::vector<ApiDevice>> ask_driver_and_monitor(int /*index*/) {
+  virtual std::pair<ApiDevice, std::vector<ApiDevice>> query_driver_and_monitor(int /*index*/) {
     throw NotApplicable("the target has no NVML");
   }
 
   /// If the library seems to have no kernels for the device, returns the diagnostic to report
   /// should the first GEMM fail. Only running a GEMM can confirm it.
-  virtual std::optional<Diagnostic> suspect_kernels(const DeviceInfo& /*device*/) const {
+  virtual std::optional<Diagnostic> diagnose_missing_kernels(const DeviceInfo& /*device*/) const {
     return std::nullopt;
   }
 };

@@ -36,7 +36,7 @@ class VendorCompiler final : public Compiler {
   /// Keeps the version in `library.info` if one is set. Throws VendorError.
   explicit VendorCompiler(Library library) : library_(std::move(library)) {
     int minor = 0;
-    const int major = ask(library_.api, library_.api.version, &minor);
+    const int major = query(library_.api, library_.api.version, &minor);
     if (library_.info.version.empty()) {
       library_.info.version = std::to_string(major) + '.' + std::to_string(minor);
     }
@@ -52,7 +52,7 @@ class VendorCompiler final : public Compiler {
     std::ranges::transform(options, std::back_inserter(arguments), &std::string::c_str);
 
     const Resource program(
-        ask(api, api.create_program, source.c_str(), "kernel", 0, nullptr, nullptr),
+        query(api, api.create_program, source.c_str(), "kernel", 0, nullptr, nullptr),
         [&api](void* handle) { release(api, api.destroy_program, &handle); });
     const auto fetch = [&](const auto& size, const auto& contents) {
       require_function(size);

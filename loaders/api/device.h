@@ -123,7 +123,7 @@ class Device : Immovable {
 
   /// Call this after an expected failure, or a library may report the runtime's last error as its
   /// own.
-  virtual void forget_errors() {}
+  virtual void clear_last_error() {}
 
   /// True for a CPU library: buffer handles are host addresses, and events read the host's clock.
   virtual bool is_host() const { return false; }

@@ -18,7 +18,7 @@ class DeviceContext : Immovable {
   Backend& backend() const { return backend_; }
   Device& device() const { return *device_; }
   Stream& stream() const { return *stream_; }
-  GemmSite site() const { return {index_, *device_, *stream_}; }
+  DeviceSite site() const { return {index_, *device_, *stream_}; }
 
   /// Creates the target's GEMM on a stream of this device.
   std::unique_ptr<Gemm> create_gemm(Stream& stream) const {

@@ -13,7 +13,7 @@ class LoadError : public std::runtime_error {
  public:
   explicit LoadError(Diagnostic diagnostic)
       : std::runtime_error(diagnostic.cause), diagnostic_(std::move(diagnostic)) {}
-  const Diagnostic& problem() const { return diagnostic_; }
+  const Diagnostic& diagnostic() const { return diagnostic_; }
 
  private:
   Diagnostic diagnostic_;

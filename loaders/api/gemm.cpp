@@ -6,7 +6,7 @@
 
 #include "core/text/text.h"
 #include "loaders/api/errors.h"
-#include "loaders/api/ordinary_problem.h"
+#include "loaders/api/vendor_limits.h"
 
 namespace gpuvet {
 namespace {
@@ -22,7 +22,7 @@ void check_fits(std::string_view operand, const MatrixView& view, Number number,
 
 }  // namespace
 
-void GemmAbilities::require(DType dtype) const {
+void GemmCapabilities::require(DType dtype) const {
   if (std::ranges::count(types, dtype) > 0) {
     return;
   }
@@ -36,8 +36,8 @@ void GemmAbilities::require(DType dtype) const {
 }
 
 void Gemm::enqueue(const GemmProblem& problem, const GemmOperands& operands) {
-  if (!is_classic(problem.dtype)) {
-    abilities().require(problem.dtype);
+  if (!is_f32_or_f64(problem.dtype)) {
+    capabilities().require(problem.dtype);
   }
   validate(problem);
   check_fits("a", problem.view_a(), input_of(problem.dtype), operands.a);
@@ -56,9 +56,9 @@ GemmProblem aligned_problem(DType dtype) {
 std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Stream& stream,
                                                const GemmProblem& problem,
                                                const Unsupported& refusal) {
-  const GemmAbilities abilities = gemm.abilities();
-  const bool has_type = std::ranges::count(abilities.types, problem.dtype) > 0;
-  if (std::ranges::count(abilities.required_types, problem.dtype) == 0 ||
+  const GemmCapabilities capabilities = gemm.capabilities();
+  const bool has_type = std::ranges::count(capabilities.types, problem.dtype) > 0;
+  if (std::ranges::count(capabilities.required_types, problem.dtype) == 0 ||
       (has_type && refusal.reason() != SkipReason::declined) ||
       dynamic_cast<const Tf32Fallback*>(&refusal) != nullptr) {
     return std::nullopt;
@@ -69,8 +69,9 @@ std::optional<std::string> unjustified_refusal(Gemm& gemm, Device& device, Strea
   };
   // The aligned problem is always retried, so a caller can pass it to test the type alone.
   const GemmProblem aligned = aligned_problem(problem.dtype);
-  if (!has_type || (problem != aligned && is_ordinary(problem, abilities.takes_any_alignment) &&
-                    gemm.unpromised(problem).empty())) {
+  if (!has_type ||
+      (problem != aligned && is_within_vendor_limits(problem, capabilities.takes_any_alignment) &&
+       gemm.undocumented(problem).empty())) {
     return explain_refusal(problem, refusal);
   }
   const auto matrix = [&] {
@@ -110,7 +111,7 @@ void require_tf32_kernel(Gemm& gemm, Stream& stream, const GemmProblem& problem,
                   probe.c.offset * sizeof(float));
   stream.synchronize();
   if (product == element_of_a) {
-    const bool has_tf32 = std::ranges::count(gemm.abilities().required_types, DType::tf32) > 0;
+    const bool has_tf32 = std::ranges::count(gemm.capabilities().required_types, DType::tf32) > 0;
     throw Tf32Fallback(has_tf32 ? SkipReason::declined : SkipReason::not_applicable);
   }
 }

@@ -24,14 +24,14 @@ struct ArgumentContract {
   bool confirmed = false;  // True once seen on a real device. Until then a violation is advisory.
 };
 
-struct GemmAbilities {
+struct GemmCapabilities {
   std::vector<DType> types{DType::f32, DType::f64};
   /// True if the right int8 operand (in column-major form) is read as unsigned.
   bool unsigned_int8_right = false;
   /// True if 8-bit inputs need the TN layout, with rows and columns in multiples of 16 bytes.
   bool needs_tn_in_8_bits = false;
   /// The document that guarantees bitwise reproducible results on one stream; empty if none does.
-  std::string_view promise_of_same_bits;
+  std::string_view reproducibility_source;
   /// The types that this library must have on this architecture, whether or not `types` has them.
   std::vector<DType> required_types;
   /// True if sizes and leading dimensions need no alignment, except with 8-bit inputs.
@@ -54,7 +54,9 @@ class Gemm : Immovable {
   /// argument checks. Precondition: the library supports the type.
   virtual void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) = 0;
 
-  virtual GemmAbilities abilities() const { return {.required_types = {DType::f32, DType::f64}}; }
+  virtual GemmCapabilities capabilities() const {
+    return {.required_types = {DType::f32, DType::f64}};
+  }
 
   /// The math mode that is set for the type.
   virtual std::string math_mode(DType /*dtype*/) const { return "default"; }
@@ -70,7 +72,7 @@ class Gemm : Immovable {
   virtual void use_algorithm(const AlgorithmRecord& /*algorithm*/) {}
 
   /// Names what the library's documentation leaves undefined about the problem; empty if nothing.
-  virtual std::string unpromised(const GemmProblem& /*problem*/) const { return ""; }
+  virtual std::string undocumented(const GemmProblem& /*problem*/) const { return ""; }
 
   /// Returns nullopt if the library does not check its arguments.
   virtual std::optional<ArgumentContract> argument_contract() const { return std::nullopt; }

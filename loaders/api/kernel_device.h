@@ -68,7 +68,7 @@ class Module : Immovable {
 };
 
 /// The partition step size. `finest` gives up thread-block clusters to allow smaller steps.
-enum class Grain { clusters, finest };
+enum class PartitionGranularity { clusters, finest };
 
 /// A device that can run gpuvet's own kernels.
 class CodeDevice : public Device {
@@ -98,7 +98,7 @@ class KernelDevice : public CodeDevice {
   /// from separate calls overlap. None is made current.
   virtual std::vector<std::unique_ptr<KernelDevice>> partition(unsigned count,
                                                                unsigned multiprocessors,
-                                                               Grain grain) = 0;
+                                                               PartitionGranularity grain) = 0;
 };
 
 }  // namespace gpuvet

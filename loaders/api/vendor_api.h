@@ -9,9 +9,9 @@
 namespace gpuvet {
 
 /// Builds an ApiReport and publishes it after each step, so that a crash loses nothing.
-class Examination : Immovable {
+class ApiReportBuilder : Immovable {
  public:
-  explicit Examination(std::function<void(const ApiReport&)> publish)
+  explicit ApiReportBuilder(std::function<void(const ApiReport&)> publish)
       : publish_(std::move(publish)) {}
 
   template <class Api>
@@ -50,7 +50,7 @@ struct VendorApi {
   std::string name;
   LibrarySpec spec;
   /// Throws LoadError or VendorError.
-  std::function<void(const LoadContext&, Examination&)> examine;
+  std::function<void(const LoadContext&, ApiReportBuilder&)> examine;
   Platform platform{};  // Set by descriptor_of().
 };
 

@@ -82,7 +82,7 @@ class BlasGemm final : public Gemm {
         narrow_(bind<NarrowApi>(library)) {}
 
   void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) override {
-    if (is_classic(problem.dtype)) {
+    if (is_f32_or_f64(problem.dtype)) {
       call_classic(problem, operands);
     } else if (problem.dtype == DType::int8) {
       call_int8(problem, operands);
@@ -92,18 +92,18 @@ class BlasGemm final : public Gemm {
     throw_if_xerbla_called();
   }
 
-  GemmAbilities abilities() const override {
-    GemmAbilities abilities{.unsigned_int8_right = true,
-                            .required_types = {DType::f32, DType::f64}};
+  GemmCapabilities capabilities() const override {
+    GemmCapabilities capabilities{.unsigned_int8_right = true,
+                                  .required_types = {DType::f32, DType::f64}};
     const auto add_if = [&](const Symbol& function, DType dtype) {
       if (function) {
-        abilities.types.push_back(dtype);
+        capabilities.types.push_back(dtype);
       }
     };
     add_if(narrow_.f16, DType::f16_f32);
     add_if(bf16(), DType::bf16_f32);
     add_if(narrow_.int8, DType::int8);
-    return abilities;
+    return capabilities;
   }
 
   std::optional<ArgumentContract> argument_contract() const override {

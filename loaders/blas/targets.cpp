@@ -129,7 +129,7 @@ class BlasBackend final : public HostBackend {
   BlasBackend(const Library& library, const LoadContext& context)
       : HostBackend(describe(library, context)), library_(library.file) {}
 
-  std::unique_ptr<Gemm> create_gemm(const GemmSite& /*site*/) override {
+  std::unique_ptr<Gemm> create_gemm(const DeviceSite& /*site*/) override {
     return create_blas_gemm(library_);
   }
 

@@ -126,8 +126,8 @@ void release(const Api& api, const Function<int(Parameters...)>& function,
 
 /// Like checked(), for a function that returns its result through its first argument.
 template <class Api, class Answer, class... Parameters>
-Answer ask(const Api& api, const Function<int(Answer*, Parameters...)>& function,
-           std::type_identity_t<Parameters>... arguments) {
+Answer query(const Api& api, const Function<int(Answer*, Parameters...)>& function,
+             std::type_identity_t<Parameters>... arguments) {
   Answer answer{};
   checked(api, function, &answer, arguments...);
   return answer;

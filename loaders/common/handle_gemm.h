@@ -28,8 +28,8 @@ class HandleGemm : public Gemm {
     return math_mode_for(dtype) == 0 ? "default" : dtype == DType::tf32 ? "tf32" : "f32-sums";
   }
 
-  GemmAbilities abilities() const final {
-    GemmAbilities all = abilities_;
+  GemmCapabilities capabilities() const final {
+    GemmCapabilities all = capabilities_;
     all.types.clear();
     for (const auto& [dtype, name] : names_of(DType{})) {
       if ((input_of(dtype) == accumulator_of(dtype) || (has_any_type() && !is_fp8(dtype))) &&
@@ -42,10 +42,10 @@ class HandleGemm : public Gemm {
 
  protected:
   /// `abilities.types` is ignored: the types follow from the functions that the library exports.
-  HandleGemm(const Api& api, Stream& stream, GemmAbilities abilities)
+  HandleGemm(const Api& api, Stream& stream, GemmCapabilities capabilities)
       : api_(api),
-        abilities_(std::move(abilities)),
-        handle_(own(api, ask(api, api.create_handle), api.destroy_handle)) {
+        capabilities_(std::move(capabilities)),
+        handle_(own(api, query(api, api.create_handle), api.destroy_handle)) {
     checked(api_, api_.set_stream, handle(), stream.handle());
   }
 
@@ -55,7 +55,7 @@ class HandleGemm : public Gemm {
 
   /// True if the status means that the library declines the problem, rather than that it failed.
   virtual bool is_refusal(int status, const GemmProblem& problem) const {
-    return !is_classic(problem.dtype) && Api::declines(status);
+    return !is_f32_or_f64(problem.dtype) && Api::declines(status);
   }
 
   /// Throws Unsupported for a refusal, and VendorError for any other status but success.
@@ -95,7 +95,7 @@ class HandleGemm : public Gemm {
   }
 
   const Api& api_;
-  GemmAbilities abilities_;
+  GemmCapabilities capabilities_;
   Resource handle_;
   int math_mode_ = 0;
 };

@@ -56,29 +56,29 @@ class LtGemm : public Gemm {
 
   void use_algorithm(const AlgorithmRecord& algorithm) final { plan_->chosen = algorithm.rank - 1; }
 
-  std::string unpromised(const GemmProblem& p) const override {
+  std::string undocumented(const GemmProblem& p) const override {
     if (std::string reason = undocumented_int8_scalars(p); !reason.empty()) {
       return reason;
     }
     return p.alpha == 0 ? "alpha = 0, of which the Lt manuals say nothing" : "";
   }
 
-  GemmAbilities abilities() const final { return abilities_; }
+  GemmCapabilities capabilities() const final { return capabilities_; }
 
  protected:
   /// `abilities.types` lists only the FP8 types. Both libraries take all the others.
-  LtGemm(const Api& api, const GemmSite& site, GemmAbilities abilities)
+  LtGemm(const Api& api, const DeviceSite& site, GemmCapabilities capabilities)
       : api_(api),
         device_(site.device),
         stream_(site.stream),
-        abilities_(std::move(abilities)),
-        handle_(own(api, ask(api, api.create_handle), api.destroy_handle)) {
+        capabilities_(std::move(capabilities)),
+        handle_(own(api, query(api, api.create_handle), api.destroy_handle)) {
     for (const auto& [dtype, name] : names_of(DType{})) {
       if (!is_fp8(dtype)) {
-        abilities_.types.push_back(dtype);
+        capabilities_.types.push_back(dtype);
       }
     }
-    std::ranges::sort(abilities_.types);
+    std::ranges::sort(capabilities_.types);
   }
 
   const Api& api() const { return api_; }
@@ -148,7 +148,7 @@ class LtGemm : public Gemm {
   Resource describe_operation(const GemmProblem& p) {
     const int compute = compute_type_of<Api>(p.dtype);
     Resource operation =
-        own(api_, ask(api_, api_.create_operation, compute, type_code(accumulator_of(p.dtype))),
+        own(api_, query(api_, api_.create_operation, compute, type_code(accumulator_of(p.dtype))),
             api_.destroy_operation);
     // For real numbers, conjugate equals transpose, and only transpose has FP8 kernels.
     for (const auto& [attribute, transpose] :
@@ -165,8 +165,8 @@ class LtGemm : public Gemm {
 
   Resource describe_matrix(const MatrixView& view, Number number) const {
     Resource layout = own(api_,
-                          ask(api_, api_.create_layout, type_code(number), view.line_length(),
-                              view.lines(), view.storage.ld),
+                          query(api_, api_.create_layout, type_code(number), view.inner_size(),
+                                view.outer_size(), view.storage.ld),
                           api_.destroy_layout);
     if (view.batch > 1) {
       set<std::int32_t>(api_.set_layout, layout, Api::batch_count, static_cast<int>(view.batch));
@@ -177,7 +177,7 @@ class LtGemm : public Gemm {
 
   std::vector<Suggestion> suggest(const Plan& plan, int limit) const {
     const Resource preference =
-        own(api_, ask(api_, api_.create_preference), api_.destroy_preference);
+        own(api_, query(api_, api_.create_preference), api_.destroy_preference);
     set<std::uint64_t>(api_.set_preference, preference, Api::workspace_limit, lt_workspace_limit);
     restrict(preference, plan.key.first, plan.key.second);
 
@@ -230,7 +230,7 @@ class LtGemm : public Gemm {
   const Api& api_;
   Device& device_;
   Stream& stream_;
-  GemmAbilities abilities_;
+  GemmCapabilities capabilities_;
   Resource handle_;
   std::map<float, Buffer> scales_;
   std::optional<Buffer> workspace_;

@@ -40,7 +40,7 @@ class VendorKernel final : public Kernel {
 
   KernelAttributes attributes() const override {
     const auto attribute = [&](int which) {
-      return ask(api_, api_.function_attribute, which, function_);
+      return query(api_, api_.function_attribute, which, function_);
     };
     return {attribute(Api::function_threads), attribute(Api::function_registers),
             attribute(Api::function_shared_bytes), attribute(Api::function_local_bytes)};
@@ -57,7 +57,7 @@ class VendorKernel final : public Kernel {
                                               std::size_t dynamic_bytes) const override {
     return api_.resident_blocks
                ? std::optional<std::int64_t>(
-                     ask(api_, api_.resident_blocks, function_, threads, dynamic_bytes))
+                     query(api_, api_.resident_blocks, function_, threads, dynamic_bytes))
                : std::nullopt;
   }
 
@@ -88,12 +88,12 @@ class VendorModule final : public Module {
 
   std::unique_ptr<Kernel> kernel(const std::string& name) const override {
     return std::make_unique<VendorKernel<Api>>(
-        api_, ask(api_, api_.module_function, module_.get(), name.c_str()));
+        api_, query(api_, api_.module_function, module_.get(), name.c_str()));
   }
 
   Buffer global(const std::string& name) const override {
     std::size_t bytes = 0;
-    void* const address = ask(api_, api_.module_global, &bytes, module_.get(), name.c_str());
+    void* const address = query(api_, api_.module_global, &bytes, module_.get(), name.c_str());
     return {{address, [](void* /*freed with the module*/) {}}, bytes};
   }
 
@@ -109,7 +109,7 @@ class ModuleDevice : public VendorDevice<Api, KernelDevice> {
   using VendorDevice<Api, KernelDevice>::VendorDevice;
 
   std::size_t stack_bytes() const final {
-    return ask(api(), api().get_limit, Api::limit_stack_size);
+    return query(api(), api().get_limit, Api::limit_stack_size);
   }
 
   void set_stack_bytes(std::size_t bytes) final {
@@ -120,7 +120,7 @@ class ModuleDevice : public VendorDevice<Api, KernelDevice> {
   Buffer map_host(std::span<std::byte> memory) final {
     checked(api(), api().host_register, memory.data(), memory.size(), Api::host_register_mapped);
     const std::shared_ptr<void> registration = own(api(), memory.data(), api().host_unregister);
-    return {{ask(api(), api().host_device_pointer, memory.data(), 0),
+    return {{query(api(), api().host_device_pointer, memory.data(), 0),
              [kept = registration](void* /*address*/) mutable { kept.reset(); }},
             memory.size()};
   }

@@ -19,11 +19,11 @@ class VendorEvent final : public Event {
   explicit VendorEvent(const Api& api)
       : api_(api), event_(own(api, create(api), api.event_destroy)) {}
   VendorEvent(const Api& api, unsigned flags)
-      : api_(api), event_(own(api, ask(api, api.event_create, flags), api.event_destroy)) {}
+      : api_(api), event_(own(api, query(api, api.event_create, flags), api.event_destroy)) {}
 
   Seconds time_since(const Event& start) const override {
     checked(api_, api_.event_synchronize, handle());
-    return std::chrono::duration<double, std::milli>(ask(
+    return std::chrono::duration<double, std::milli>(query(
         api_, api_.event_elapsed_time, static_cast<const VendorEvent&>(start).handle(), handle()));
   }
 
@@ -32,9 +32,9 @@ class VendorEvent final : public Event {
  private:
   static void* create(const Api& api) {
     if constexpr (requires { Api::event_default; }) {
-      return ask(api, api.event_create, Api::event_default);
+      return query(api, api.event_create, Api::event_default);
     } else {
-      return ask(api, api.event_create);
+      return query(api, api.event_create);
     }
   }
 
@@ -47,7 +47,7 @@ template <class Api>
 class VendorStream final : public Stream {
  public:
   explicit VendorStream(const Api& api)
-      : api_(api), stream_(ask(api, api.stream_create, Api::stream_non_blocking)) {}
+      : api_(api), stream_(query(api, api.stream_create, Api::stream_non_blocking)) {}
   ~VendorStream() override {
     release(api_, api_.stream_synchronize, stream_);
     release(api_, api_.stream_destroy, stream_);
@@ -130,17 +130,17 @@ class VendorDevice : public Interface {
         if (error.status() != Api::invalid_value) {  // HIP 5.2 rejects the flag this way.
           throw;
         }
-        forget_errors();
+        clear_last_error();
       }
     }
     return create_event();
   }
   MemoryLimits memory_limits() const final {
     std::size_t total = 0;
-    const std::size_t free = ask(api_, api_.mem_get_info, &total);
+    const std::size_t free = query(api_, api_.mem_get_info, &total);
     return {free, free};
   }
-  void forget_errors() final {
+  void clear_last_error() final {
     if constexpr (RuntimeStyle<Api>) {
       api_.take_last_error();
     }
@@ -151,10 +151,10 @@ class VendorDevice : public Interface {
 
  private:
   Resource allocate_memory(std::size_t bytes) final {
-    return own(api_, ask(api_, api_.device_alloc, bytes), api_.device_free);
+    return own(api_, query(api_, api_.device_alloc, bytes), api_.device_free);
   }
   Resource allocate_pinned_memory(std::size_t bytes) final {
-    return own(api_, ask(api_, api_.host_alloc, bytes, Api::host_alloc_default), api_.host_free);
+    return own(api_, query(api_, api_.host_alloc, bytes, Api::host_alloc_default), api_.host_free);
   }
 
   const Api& api_;

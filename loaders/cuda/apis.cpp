@@ -18,44 +18,45 @@ int driver_version_if_any(const LoadContext& context) {
   }
 }
 
-void examine_driver(const LoadContext& context, Examination& examination) {
-  examination.found_kernel_driver(kernel_driver(context));
+void examine_driver(const LoadContext& context, ApiReportBuilder& report_builder) {
+  report_builder.found_kernel_driver(kernel_driver(context));
   Driver driver(context);
-  examination.found(driver);
+  report_builder.found(driver);
   const int count = driver.start();
-  examination.found(driver);  // Now with its module loading mode.
+  report_builder.found(driver);  // Now with its module loading mode.
   context.announce(LoadStep::initialise, "describing the devices");
-  examination.found_devices(count, [&](int index) { return driver.describe_device(index); });
+  report_builder.found_devices(count, [&](int index) { return driver.describe_device(index); });
 }
 
-void examine_nvml(const LoadContext& context, Examination& examination) {
+void examine_nvml(const LoadContext& context, ApiReportBuilder& report_builder) {
   const Bound<NvmlApi> library = load_nvml(context);
-  examination.found(library);
+  report_builder.found(library);
   const Nvml nvml(library, context);
   context.announce(LoadStep::initialise, "describing the devices");
-  examination.found_kernel_driver(nvml.driver_version());
-  examination.found_devices(nvml.device_count(),
-                            [&](int index) { return nvml.describe_device(index); });
+  report_builder.found_kernel_driver(nvml.driver_version());
+  report_builder.found_devices(nvml.device_count(),
+                               [&](int index) { return nvml.describe_device(index); });
 }
 
-void examine_runtime(const LoadContext& context, Examination& examination) {
+void examine_runtime(const LoadContext& context, ApiReportBuilder& report_builder) {
   const Bound<RuntimeApi> runtime = load_runtime(context, driver_version_if_any(context));
-  examination.found(runtime);
+  report_builder.found(runtime);
   Driver driver(context);
   start_runtime(runtime, driver, context);
 }
 
 template <auto load>
-void examine_blas(const LoadContext& context, Examination& examination) {
+void examine_blas(const LoadContext& context, ApiReportBuilder& report_builder) {
   const int driver_version = driver_version_if_any(context);
   const std::vector<LibraryCopy> runtimes = find_runtimes(context, driver_version);
-  examination.found(load(context, driver_version,
-                         runtimes.empty() ? std::nullopt : std::optional<Location>(runtimes[0])));
+  report_builder.found(
+      load(context, driver_version,
+           runtimes.empty() ? std::nullopt : std::optional<Location>(runtimes[0])));
 }
 
 /// PyTorch loads its wheel's cuBLAS, even where another copy wins the search.
-void examine_cublas(const LoadContext& context, Examination& examination) {
-  examine_blas<load_cublas>(context, examination);
+void examine_cublas(const LoadContext& context, ApiReportBuilder& report_builder) {
+  examine_blas<load_cublas>(context, report_builder);
   for (const LibraryCopy& copy : find_copies(cublas_spec(), context)) {
     if (const std::optional<Diagnostic> diagnostic = check_wheel_pairing(copy.path, context)) {
       throw LoadError(*diagnostic);
@@ -63,8 +64,8 @@ void examine_cublas(const LoadContext& context, Examination& examination) {
   }
 }
 
-void examine_nvrtc(const LoadContext& context, Examination& examination) {
-  examination.found(load_nvrtc(context, driver_version_if_any(context))->library());
+void examine_nvrtc(const LoadContext& context, ApiReportBuilder& report_builder) {
+  report_builder.found(load_nvrtc(context, driver_version_if_any(context))->library());
 }
 
 }  // namespace

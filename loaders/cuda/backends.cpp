@@ -34,7 +34,7 @@ class CudaBackend : public GpuBackend {
 
   int driver_version() const final { return driver_.cuda_version(); }
 
-  std::pair<ApiDevice, std::vector<ApiDevice>> ask_driver_and_monitor(int index) final {
+  std::pair<ApiDevice, std::vector<ApiDevice>> query_driver_and_monitor(int index) final {
     std::vector<ApiDevice> gpus = monitored_gpus(context_);
     return {driver_.describe_device(index), std::move(gpus)};
   }
@@ -51,10 +51,10 @@ class CudaBackend : public GpuBackend {
 };
 
 DeviceInfo describe_by_runtime(const RuntimeApi& api, int index) {
-  const DeviceProperties properties = ask(api, api.device_properties, index);
-  const int major = ask(api, api.device_attribute, RuntimeApi::capability_major, index);
-  const int minor = ask(api, api.device_attribute, RuntimeApi::capability_minor, index);
-  const int multiprocessors = ask(api, api.device_attribute, RuntimeApi::multiprocessors, index);
+  const DeviceProperties properties = query(api, api.device_properties, index);
+  const int major = query(api, api.device_attribute, RuntimeApi::capability_major, index);
+  const int minor = query(api, api.device_attribute, RuntimeApi::capability_minor, index);
+  const int multiprocessors = query(api, api.device_attribute, RuntimeApi::multiprocessors, index);
   const ApiDevice device{.index = index,
                          .name = field_text(properties.name),
                          .uuid = "GPU-" + format_uuid(properties.uuid),
@@ -97,12 +97,12 @@ class RuntimeBackend final : public CudaBackend {
     return std::make_unique<RuntimeDevice>(runtime_.api, checked_device(index).index);
   }
 
-  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+  std::unique_ptr<Gemm> create_gemm(const DeviceSite& site) override {
     return make_gemm(*blas_, site, checked_device(site.index).architecture);
   }
 
   // CUDA 13's release notes drop Maxwell, Pascal and Volta.
-  std::optional<Diagnostic> suspect_kernels(const DeviceInfo& device) const override {
+  std::optional<Diagnostic> diagnose_missing_kernels(const DeviceInfo& device) const override {
     const LibraryInfo& info = blas_->info;
     if (device.architecture.empty() || !version_less(device.architecture, "sm_75") ||
         version_less(info.version, "13")) {

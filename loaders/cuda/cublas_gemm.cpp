@@ -18,11 +18,11 @@ class CublasGemm final : public HandleGemm<CublasApi> {
  public:
   CublasGemm(const CublasApi& api, Stream& stream, std::vector<DType> required)
       : HandleGemm(api, stream,
-                   {.promise_of_same_bits = "the cuBLAS manual, Results Reproducibility",
+                   {.reproducibility_source = "the cuBLAS manual, Results Reproducibility",
                     .required_types = std::move(required),
                     .takes_any_alignment = true}) {}
 
-  std::string unpromised(const GemmProblem& p) const override {
+  std::string undocumented(const GemmProblem& p) const override {
     if (p.batch > 1 && (p.a.batch_stride == 0 || p.b.batch_stride == 0)) {
       return "a batch stride of 0, which the cuBLAS manual rules out";
     }
@@ -74,7 +74,7 @@ class CublasGemm final : public HandleGemm<CublasApi> {
 
 }  // namespace
 
-std::unique_ptr<Gemm> make_gemm(const Bound<CublasApi>& library, const GemmSite& site,
+std::unique_ptr<Gemm> make_gemm(const Bound<CublasApi>& library, const DeviceSite& site,
                                 const std::string& architecture) {
   return std::make_unique<CublasGemm>(
       library.api, site.stream,

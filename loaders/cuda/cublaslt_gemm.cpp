@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
-#include "loaders/api/ordinary_problem.h"
+#include "loaders/api/vendor_limits.h"
 #include "loaders/common/lt_gemm.h"
 #include "loaders/common/required_types.h"
 #include "loaders/cuda/platform.h"
@@ -29,18 +29,18 @@ void require_8_bit_alignment(const GemmProblem& p, std::uint32_t address_alignme
 
 class CublasLtGemm final : public LtGemm<CublasLtApi> {
  public:
-  CublasLtGemm(const CublasLtApi& lt, const GemmSite& site, std::vector<DType> fp8_types,
+  CublasLtGemm(const CublasLtApi& lt, const DeviceSite& site, std::vector<DType> fp8_types,
                std::vector<DType> required)
       : LtGemm(lt, site,
                {.types = std::move(fp8_types),
                 .needs_tn_in_8_bits = true,
-                .promise_of_same_bits = "the cuBLAS manual, Results Reproducibility",
+                .reproducibility_source = "the cuBLAS manual, Results Reproducibility",
                 .required_types = std::move(required)}) {}
 
-  std::string unpromised(const GemmProblem& problem) const override {
+  std::string undocumented(const GemmProblem& problem) const override {
     return problem.dtype == DType::int8 && !is_tn(problem)
                ? "int8 in a layout other than TN, which cuBLASLt's manual does not list"
-               : LtGemm::unpromised(problem);
+               : LtGemm::undocumented(problem);
   }
 
   std::string math_mode(DType dtype) const override {
@@ -90,7 +90,7 @@ class CublasLtGemm final : public LtGemm<CublasLtApi> {
 
 }  // namespace
 
-std::unique_ptr<Gemm> make_gemm(const Bound<CublasLtApi>& library, const GemmSite& site,
+std::unique_ptr<Gemm> make_gemm(const Bound<CublasLtApi>& library, const DeviceSite& site,
                                 const std::string& architecture) {
   // cuBLAS 11.11 is CUDA 11.8's.
   const bool has_fp8 =

@@ -51,7 +51,7 @@ Driver::Driver(const LoadContext& context)
   }
   context.announce(LoadStep::initialise, "asking for the version");
   try {
-    cuda_version_ = ask(api, api.version);
+    cuda_version_ = query(api, api.version);
   } catch (const VendorError& error) {
     throw_diagnosis(error);
   }
@@ -66,7 +66,7 @@ int Driver::start() {
   int count = 0;
   try {
     checked(api, api.init, 0);
-    count = ask(api, api.device_count);
+    count = query(api, api.device_count);
   } catch (const VendorError& error) {
     throw_diagnosis(error);
   }
@@ -108,19 +108,19 @@ void Driver::confirm_module_loading() {
 }
 
 ApiDevice Driver::describe_device(int index) const {
-  const int device = ask(api, api.device_get, index);
+  const int device = query(api, api.device_get, index);
   std::array<char, 256> name{};
   checked(api, api.device_name, name.data(), static_cast<int>(name.size()), device);
-  const int major = ask(api, api.device_attribute, DriverApi::capability_major, device);
-  const int minor = ask(api, api.device_attribute, DriverApi::capability_minor, device);
-  const Uuid gpu = ask(api, api.gpu_uuid, device);
-  const Uuid instance = api.instance_uuid ? ask(api, api.instance_uuid, device) : gpu;
+  const int major = query(api, api.device_attribute, DriverApi::capability_major, device);
+  const int minor = query(api, api.device_attribute, DriverApi::capability_minor, device);
+  const Uuid gpu = query(api, api.gpu_uuid, device);
+  const Uuid instance = api.instance_uuid ? query(api, api.instance_uuid, device) : gpu;
 
   ApiDevice described{.index = index,
                       .name = field_text(name),
                       .uuid = "GPU-" + format_uuid(gpu.bytes),
                       .architecture = fmt::format("sm_{}{}", major, minor),
-                      .memory_bytes = ask(api, api.device_memory, device),
+                      .memory_bytes = query(api, api.device_memory, device),
                       .limits = limits_of(api, device)};
   if (instance.bytes != gpu.bytes) {
     described.parent_uuid = std::exchange(described.uuid, "MIG-" + format_uuid(instance.bytes));
@@ -130,7 +130,7 @@ ApiDevice Driver::describe_device(int index) const {
 
 DeviceInfo Driver::device_info(int index) const {
   const ApiDevice device = describe_device(index);
-  return gpu_info(device, api, ask(api, api.device_get, index));
+  return gpu_info(device, api, query(api, api.device_get, index));
 }
 
 }  // namespace gpuvet::cuda

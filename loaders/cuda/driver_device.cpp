@@ -37,7 +37,7 @@ class ContextDevice : public ModuleDevice<DriverApi> {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): an option's value travels as a pointer
     std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size())};
     try {
-      return ask(api(), api().module_load, image, options.size(), options.data(), values.data());
+      return query(api(), api().module_load, image, options.size(), options.data(), values.data());
     } catch (const VendorError& error) {
       const std::string text = field_text(log);
       throw VendorError(error.status(), error.what() + (text.empty() ? "" : '\n' + text));
@@ -64,22 +64,22 @@ class GreenContext final : public ContextDevice {
 
   std::vector<std::unique_ptr<KernelDevice>> partition(unsigned /*count*/,
                                                        unsigned /*multiprocessors*/,
-                                                       Grain /*grain*/) override {
+                                                       PartitionGranularity /*grain*/) override {
     throw NotApplicable("a partition is not split again");
   }
 
  private:
   GreenContext(const DriverApi& api, int device, const std::shared_ptr<void>& green, void* primary)
       : ContextDevice(api, device,
-                      {ask(api, api.green_context, green.get()),
+                      {query(api, api.green_context, green.get()),
                        [kept = green](void* /*context*/) mutable { kept.reset(); }}),
         green_(green.get()),
         primary_(primary) {}
 
   static std::shared_ptr<void> create(const DriverApi& api, int device, DeviceResource& share) {
-    void* const description = ask(api, api.describe_resource, &share, 1);
+    void* const description = query(api, api.describe_resource, &share, 1);
     return own(api,
-               ask(api, api.green_create, description, device, DriverApi::green_default_stream),
+               query(api, api.green_create, description, device, DriverApi::green_default_stream),
                api.green_destroy);
   }
 
@@ -91,7 +91,7 @@ class PrimaryContext final : public ContextDevice {
  public:
   PrimaryContext(const DriverApi& api, int device)
       : ContextDevice(api, device,
-                      {ask(api, api.primary_retain, device), [&api, device](void* /*context*/) {
+                      {query(api, api.primary_retain, device), [&api, device](void* /*context*/) {
                          release(api, api.primary_release, device);
                        }}) {
     make_current();
@@ -101,7 +101,7 @@ class PrimaryContext final : public ContextDevice {
   DeviceLimits limits() const override { return limits_of(api(), device()); }
 
   std::vector<std::unique_ptr<KernelDevice>> partition(unsigned count, unsigned multiprocessors,
-                                                       Grain grain) override {
+                                                       PartitionGranularity grain) override {
     for (const Symbol& function : std::initializer_list<Symbol>{
              api().device_resource, api().split_resource, api().describe_resource,
              api().green_create, api().green_destroy, api().green_context, api().green_resource}) {
@@ -113,7 +113,7 @@ class PrimaryContext final : public ContextDevice {
     auto granted = static_cast<unsigned>(shares.size());
     if (granted > 0) {
       checked(api(), api().split_resource, shares.data(), &granted, &whole, nullptr,
-              grain == Grain::finest ? DriverApi::split_finest : 0, multiprocessors);
+              grain == PartitionGranularity::finest ? DriverApi::split_finest : 0, multiprocessors);
     }
     shares.resize(std::min<std::size_t>(shares.size(), granted));
 
@@ -140,7 +140,7 @@ DeviceLimits limits_of(const DriverApi& api, int device) {
 }
 
 std::unique_ptr<KernelDevice> Driver::open_device(int index) const {
-  return std::make_unique<PrimaryContext>(api, ask(api, api.device_get, index));
+  return std::make_unique<PrimaryContext>(api, query(api, api.device_get, index));
 }
 
 }  // namespace gpuvet::cuda

@@ -103,7 +103,7 @@ std::string Nvml::driver_version() const {
 }
 
 int Nvml::device_count() const {
-  return static_cast<int>(ask(api_, api_.device_count));
+  return static_cast<int>(query(api_, api_.device_count));
 }
 
 bool Nvml::has_gpu_in_mig_mode() const {

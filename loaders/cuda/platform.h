@@ -14,9 +14,9 @@ std::unique_ptr<GpuBackend> load_driver_backend(const LoadContext& context, cons
 std::unique_ptr<Backend> load_cublas_backend(const LoadContext& context);
 std::unique_ptr<Backend> load_cublaslt_backend(const LoadContext& context);
 
-std::unique_ptr<Gemm> make_gemm(const Bound<CublasApi>& library, const GemmSite& site,
+std::unique_ptr<Gemm> make_gemm(const Bound<CublasApi>& library, const DeviceSite& site,
                                 const std::string& architecture);
-std::unique_ptr<Gemm> make_gemm(const Bound<CublasLtApi>& library, const GemmSite& site,
+std::unique_ptr<Gemm> make_gemm(const Bound<CublasLtApi>& library, const DeviceSite& site,
                                 const std::string& architecture);
 
 }  // namespace gpuvet::cuda

@@ -97,7 +97,7 @@ int start_runtime(const Bound<RuntimeApi>& runtime, Driver& driver, const LoadCo
   context.announce(LoadStep::initialise, "starting the runtime");
   int count = 0;
   try {
-    count = ask(runtime.api, runtime.api.device_count);
+    count = query(runtime.api, runtime.api.device_count);
   } catch (const VendorError& error) {
     if (error.status() != RuntimeApi::insufficient_driver) {
       driver.throw_diagnosis(error);

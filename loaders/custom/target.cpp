@@ -45,13 +45,13 @@ class CustomGemm final : public Gemm {
       : api_(api),
         info_(info),
         stream_(stream.handle()),
-        state_(api.create ? ask(api, api.create, stream_) : nullptr),
+        state_(api.create ? query(api, api.create, stream_) : nullptr),
         owner_(api.destroy ? own(api, state_, api.destroy) : Resource()),
         wait_(stream) {}
 
   void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) override {
     if ((info_.types & bit_of(problem.dtype)) == 0) {
-      abilities().require(problem.dtype);
+      capabilities().require(problem.dtype);
     }
     in_column_major(problem, operands, [&](const GemmProblem& p, const GemmOperands& buffers) {
       const gpuvet_gemm_call call{.type = bit_of(p.dtype),
@@ -76,7 +76,7 @@ class CustomGemm final : public Gemm {
     });
   }
 
-  GemmAbilities abilities() const override { return {.types = types_in(info_.types)}; }
+  GemmCapabilities capabilities() const override { return {.types = types_in(info_.types)}; }
 
  private:
   static std::int32_t bit_of(DType dtype) {
@@ -158,7 +158,7 @@ class CustomBackend final : public Backend {
   std::unique_ptr<Monitor> open_monitor(int index) override { return base_->open_monitor(index); }
   int driver_version() const override { return base_->driver_version(); }
 
-  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+  std::unique_ptr<Gemm> create_gemm(const DeviceSite& site) override {
     return std::make_unique<CustomGemm>(library_.api, info_, site.stream);
   }
 

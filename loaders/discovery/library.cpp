@@ -110,7 +110,7 @@ Library load_library(const LibrarySpec& spec, const std::vector<LibraryCopy>& co
     info.attempts.front().path = info.path;
     return {file, chosen, info};
   } catch (const LoadError& error) {
-    Diagnostic diagnostic = error.problem();
+    Diagnostic diagnostic = error.diagnostic();
     diagnostic.attempts = attempts_for(copies, diagnostic.code);
     const auto whole = std::find_if(copies.begin() + 1, copies.end(),
                                     [](const LibraryCopy& copy) { return !copy.file_error; });

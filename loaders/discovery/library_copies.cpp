@@ -31,7 +31,7 @@ bool is_foreign(const LibraryCopy& copy) {
   return copy.file_error && copy.file_error->code == diagnostic_code::wrong_architecture;
 }
 
-/// The sort key of a copy; the lowest wins. docs/loading.md explains the order.
+/// The sort key of a copy; the lowest wins. docs/reference/loading.md explains the order.
 struct Rank {
   bool foreign = false;
   bool unpinned = false;

@@ -53,7 +53,7 @@ Library load_pinned_driver(const LibrarySpec& spec, const LoadContext& context) 
   try {
     return load_library(spec, locate_pinned_driver(spec, context), context);
   } catch (const LoadError& error) {
-    throw as_pin_failure(error.problem());
+    throw as_pin_failure(error.diagnostic());
   }
 }
 

@@ -16,7 +16,7 @@ using Stored = Eigen::Map<Eigen::MatrixX<T>, Eigen::Unaligned, Eigen::OuterStrid
 /// Maps the matrix as stored, before any transpose.
 template <class T>
 Stored<T> stored(T* first, const MatrixView& view) {
-  return {first, view.line_length(), view.lines(), Eigen::OuterStride<>(view.storage.ld)};
+  return {first, view.inner_size(), view.outer_size(), Eigen::OuterStride<>(view.storage.ld)};
 }
 
 template <class T>
@@ -69,7 +69,7 @@ class EigenBackend final : public HostBackend {
                       .origin = "built in",
                       .build = fmt::format("{}, 1 thread", Eigen::SimdInstructionSetsInUse())}}) {}
 
-  std::unique_ptr<Gemm> create_gemm(const GemmSite& /*site*/) override {
+  std::unique_ptr<Gemm> create_gemm(const DeviceSite& /*site*/) override {
     return std::make_unique<EigenGemm>();
   }
 

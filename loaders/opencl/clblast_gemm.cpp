@@ -42,7 +42,7 @@ class ClblastGemm final : public Gemm {
   }
 
   // f64 is optional in OpenCL.
-  GemmAbilities abilities() const override { return {.required_types = {DType::f32}}; }
+  GemmCapabilities capabilities() const override { return {.required_types = {DType::f32}}; }
 
   std::optional<ArgumentContract> argument_contract() const override {
     return ArgumentContract{

@@ -33,7 +33,7 @@ class ClblastBackend final : public Backend {
 
   std::unique_ptr<Device> open_device(int index) override { return opencl_.open_device(index); }
 
-  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+  std::unique_ptr<Gemm> create_gemm(const DeviceSite& site) override {
     return create_clblast_gemm(clblast_.api, site.stream);
   }
 

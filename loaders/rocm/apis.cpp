@@ -6,13 +6,13 @@
 namespace gpuvet::rocm {
 namespace {
 
-void examine_hip(const LoadContext& context, Examination& examination) {
+void examine_hip(const LoadContext& context, ApiReportBuilder& report_builder) {
   const Hip hip(context);
-  examination.found(hip);
+  report_builder.found(hip);
   const int count = hip.start();
-  examination.found_kernel_driver(kernel_driver(context));
+  report_builder.found_kernel_driver(kernel_driver(context));
   context.announce(LoadStep::initialise, "describing the devices");
-  examination.found_devices(count, [&](int index) { return hip.describe_device(index); });
+  report_builder.found_devices(count, [&](int index) { return hip.describe_device(index); });
 }
 
 /// Reports a missing library as missing, even if HIP is missing too. A pin is checked on loading.
@@ -22,27 +22,27 @@ void require_installed(const LibrarySpec& spec, const LoadContext& context) {
   }
 }
 
-void examine_rocblas(const LoadContext& context, Examination& examination) {
+void examine_rocblas(const LoadContext& context, ApiReportBuilder& report_builder) {
   require_installed(rocblas_spec(), context);
-  examination.found(load_rocblas(context, Hip(context)));
+  report_builder.found(load_rocblas(context, Hip(context)));
 }
 
-void examine_hipblaslt(const LoadContext& context, Examination& examination) {
+void examine_hipblaslt(const LoadContext& context, ApiReportBuilder& report_builder) {
   require_installed(hipblaslt_spec(), context);
-  examination.found(load_hipblaslt(context, Hip(context)));
+  report_builder.found(load_hipblaslt(context, Hip(context)));
 }
 
-void examine_smi(const LoadContext& context, Examination& examination) {
+void examine_smi(const LoadContext& context, ApiReportBuilder& report_builder) {
   const Bound<SmiApi> library = load_smi(context);
-  examination.found(library);
+  report_builder.found(library);
   Smi smi(library, context);
   context.announce(LoadStep::initialise, "describing the devices");
-  examination.found_devices(smi.device_count(),
-                            [&](int index) { return smi.describe_device(index); });
+  report_builder.found_devices(smi.device_count(),
+                               [&](int index) { return smi.describe_device(index); });
 }
 
-void examine_hiprtc(const LoadContext& context, Examination& examination) {
-  examination.found(load_hiprtc(context)->library());
+void examine_hiprtc(const LoadContext& context, ApiReportBuilder& report_builder) {
+  report_builder.found(load_hiprtc(context)->library());
 }
 
 }  // namespace

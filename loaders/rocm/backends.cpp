@@ -60,12 +60,12 @@ class TensileBackend final : public HipBackend {
               is_rocblas ? linked_hipblaslt(blas_) : std::nullopt);
   }
 
-  std::unique_ptr<Gemm> create_gemm(const GemmSite& site) override {
+  std::unique_ptr<Gemm> create_gemm(const DeviceSite& site) override {
     return make_gemm(blas_.api, site, checked_device(site.index).architecture,
                      is_rocblas ? blas_.info.version : hip().info.version);
   }
 
-  std::optional<Diagnostic> suspect_kernels(const DeviceInfo& device) const override {
+  std::optional<Diagnostic> diagnose_missing_kernels(const DeviceInfo& device) const override {
     return check_tensile_files(blas_, device.architecture, context());
   }
 

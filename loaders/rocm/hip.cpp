@@ -48,9 +48,9 @@ std::string uuid_of(const HipApi& api, int index) {
 
 std::string architecture_of(const HipApi& api, int index) {
   if (api.properties_6) {
-    return field_text(ask(api, api.properties_6, index).architecture);
+    return field_text(query(api, api.properties_6, index).architecture);
   }
-  return api.properties_5 ? field_text(ask(api, api.properties_5, index).architecture) : "";
+  return api.properties_5 ? field_text(query(api, api.properties_5, index).architecture) : "";
 }
 
 class HipDevice final : public ModuleDevice<HipApi> {
@@ -63,12 +63,12 @@ class HipDevice final : public ModuleDevice<HipApi> {
   std::unique_ptr<Module> load_module(std::string image) override {
     return std::make_unique<VendorModule<HipApi>>(
         api(), std::move(image),
-        [&](const void* address) { return ask(api(), api().module_load, address); });
+        [&](const void* address) { return query(api(), api().module_load, address); });
   }
 
   std::vector<std::unique_ptr<KernelDevice>> partition(unsigned /*count*/,
                                                        unsigned /*multiprocessors*/,
-                                                       Grain /*grain*/) override {
+                                                       PartitionGranularity /*grain*/) override {
     throw NotApplicable("HIP has no green contexts");
   }
 
@@ -122,7 +122,7 @@ ApiDevice Hip::describe_device(int index) const {
                    .uuid = uuid_of(api, index),
                    .pci_address = pci_address_of(api, index),
                    .architecture = architecture_of(api, index),
-                   .memory_bytes = ask(api, api.device_memory, index),
+                   .memory_bytes = query(api, api.device_memory, index),
                    .limits = common_limits(api, index)};
   if (device.name.empty()) {  // HIP's name table lacks new cards.
     device.name = "AMD " + device.architecture;

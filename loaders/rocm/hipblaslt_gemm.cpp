@@ -20,8 +20,8 @@ std::vector<DType> fp8_types_of(const std::string& architecture, const std::stri
 
 class HipblasLtGemm final : public LtGemm<HipblasLtApi> {
  public:
-  HipblasLtGemm(const HipblasLtApi& lt, const GemmSite& site, GemmAbilities abilities)
-      : LtGemm(lt, site, std::move(abilities)) {}
+  HipblasLtGemm(const HipblasLtApi& lt, const DeviceSite& site, GemmCapabilities capabilities)
+      : LtGemm(lt, site, std::move(capabilities)) {}
 
   std::string math_mode(DType dtype) const override {
     return dtype == DType::tf32 ? "tf32" : "default";
@@ -46,11 +46,11 @@ class HipblasLtGemm final : public LtGemm<HipblasLtApi> {
 
 }  // namespace
 
-std::unique_ptr<Gemm> make_gemm(const HipblasLtApi& api, const GemmSite& site,
+std::unique_ptr<Gemm> make_gemm(const HipblasLtApi& api, const DeviceSite& site,
                                 const std::string& architecture, const std::string& version) {
   return std::make_unique<HipblasLtGemm>(
       api, site,
-      GemmAbilities{
+      GemmCapabilities{
           .types = fp8_types_of(architecture, version),
           .required_types = required_types(GemmLibrary::hipblaslt, architecture, version)});
 }

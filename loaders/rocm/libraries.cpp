@@ -60,7 +60,7 @@ Bound<RocblasApi> load_rocblas(const LoadContext& context, const Library& hip) {
   Bound<RocblasApi> rocblas(
       load_on_hip(rocblas_spec(), context.pins_lt ? context.without_pin() : context, hip));
   context.announce(LoadStep::initialise, "asking for the version");
-  std::vector<char> text(ask(rocblas.api, rocblas.api.version_size));
+  std::vector<char> text(query(rocblas.api, rocblas.api.version_size));
   checked(rocblas.api, rocblas.api.version, text.data(), text.size());
   rocblas.info.version = field_text(text);
   if (rocblas.info.version.ends_with('.')) {  // A build from a tarball has no commit suffix.

@@ -15,9 +15,9 @@ std::unique_ptr<Backend> load_rocblas_backend(const LoadContext& context);
 std::unique_ptr<Backend> load_hipblaslt_backend(const LoadContext& context);
 
 /// `version` is as for required_types().
-std::unique_ptr<Gemm> make_gemm(const RocblasApi& api, const GemmSite& site,
+std::unique_ptr<Gemm> make_gemm(const RocblasApi& api, const DeviceSite& site,
                                 const std::string& architecture, const std::string& version);
-std::unique_ptr<Gemm> make_gemm(const HipblasLtApi& api, const GemmSite& site,
+std::unique_ptr<Gemm> make_gemm(const HipblasLtApi& api, const DeviceSite& site,
                                 const std::string& architecture, const std::string& version);
 
 }  // namespace gpuvet::rocm

@@ -1,4 +1,4 @@
-#include "loaders/api/ordinary_problem.h"
+#include "loaders/api/vendor_limits.h"
 #include "loaders/common/handle_gemm.h"
 #include "loaders/common/required_types.h"
 #include "loaders/rocm/platform.h"
@@ -10,7 +10,7 @@ class RocblasGemm final : public HandleGemm<RocblasApi> {
  public:
   RocblasGemm(const RocblasApi& rocblas, Stream& stream, std::vector<DType> required)
       : HandleGemm(rocblas, stream,
-                   {.promise_of_same_bits = "the rocBLAS manual, Bitwise Reproducibility",
+                   {.reproducibility_source = "the rocBLAS manual, Bitwise Reproducibility",
                     .required_types = std::move(required),
                     .takes_any_alignment = true}) {
     // The default changed in ROCm 7. One setting keeps releases comparable, and matches cuBLAS's.
@@ -69,7 +69,7 @@ class RocblasGemm final : public HandleGemm<RocblasApi> {
 
 }  // namespace
 
-std::unique_ptr<Gemm> make_gemm(const RocblasApi& api, const GemmSite& site,
+std::unique_ptr<Gemm> make_gemm(const RocblasApi& api, const DeviceSite& site,
                                 const std::string& architecture, const std::string& version) {
   return std::make_unique<RocblasGemm>(api, site.stream,
                                        required_types(GemmLibrary::rocblas, architecture, version));

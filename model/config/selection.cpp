@@ -97,12 +97,12 @@ std::size_t required_devices(const std::vector<Requirement>& requirements, Platf
 DeviceChoice choose_devices(const std::vector<DeviceStack>& visible, const DeviceSelector& selector,
                             std::size_t required) {
   const auto shortfall = [&](std::string cause, std::string fix) {
-    Diagnostic problem{diagnostic_code::no_device, std::move(cause), std::move(fix)};
+    Diagnostic diagnostic{diagnostic_code::no_device, std::move(cause), std::move(fix)};
     for (const auto& [device, stack] : visible) {
-      problem.details.push_back(
+      diagnostic.details.push_back(
           fmt::format("device  {}: {} {}", device.index, device.name, device.uuid));
     }
-    return DeviceChoice{.problem = std::move(problem)};
+    return DeviceChoice{.diagnostic = std::move(diagnostic)};
   };
   if (visible.size() < required) {
     return shortfall(

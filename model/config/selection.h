@@ -77,7 +77,7 @@ std::size_t required_devices(const std::vector<Requirement>& requirements, Platf
 /// The devices that a run uses, or why there are none.
 struct DeviceChoice {
   std::vector<DeviceStack> device_stacks;
-  std::optional<Diagnostic> problem;
+  std::optional<Diagnostic> diagnostic;
 };
 
 DeviceChoice choose_devices(const std::vector<DeviceStack>& visible, const DeviceSelector& selector,

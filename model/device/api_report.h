@@ -84,7 +84,7 @@ struct ApiReport {
   std::string kernel_driver;
   std::vector<std::string> absent_functions;  // Optional functions that the library lacks.
   std::vector<ApiDevice> devices;
-  std::optional<Diagnostic> problem;
+  std::optional<Diagnostic> diagnostic;
 
   bool operator==(const ApiReport&) const = default;
 };

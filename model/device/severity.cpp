@@ -10,7 +10,7 @@ bool has_code(const Diagnostic& diagnostic, std::initializer_list<const char*> c
 }
 
 /// True if the diagnostic means only that an optional component is absent, which is not a fault.
-bool lacks_optional_part(const Diagnostic& diagnostic, const TargetDemand& demand) {
+bool lacks_optional_part(const Diagnostic& diagnostic, const TargetExpectation& demand) {
   using namespace diagnostic_code;
   const PlatformTraits traits = traits_of(demand.platform);
   if (demand.role == TargetRole::lt) {
@@ -40,7 +40,7 @@ bool is_amd_graphics(const DeviceInfo& device) {
 
 }  // namespace
 
-Severity severity_of(const Diagnostic& diagnostic, const TargetDemand& demand) {
+Severity severity_of(const Diagnostic& diagnostic, const TargetExpectation& demand) {
   using namespace diagnostic_code;
   if (diagnostic.code == device_not_listed) {
     return Severity::failed;

@@ -22,7 +22,7 @@ constexpr TargetRole role_of(bool is_lt, bool own_kernels) {
 }
 
 /// What was expected of a target when it turned out to be unusable.
-struct TargetDemand {
+struct TargetExpectation {
   Platform platform = Platform::cpu;
   TargetRole role = TargetRole::blas;
   bool named = false;
@@ -32,7 +32,7 @@ struct TargetDemand {
   bool must_compile = false;     // --recompile was given.
 };
 
-Severity severity_of(const Diagnostic& diagnostic, const TargetDemand& demand);
+Severity severity_of(const Diagnostic& diagnostic, const TargetExpectation& demand);
 
 /// True for an AMD APU's graphics, unless the user selected it or it is needed to reach `needed`
 /// devices. rocBLAS ships no kernels for most APUs.

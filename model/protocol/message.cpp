@@ -34,7 +34,7 @@ void fields(auto& io, Step& step) {
 }
 
 void fields(auto& io, CrashHint& crash_hint) {
-  io.optional("problem", crash_hint.problem);
+  io.optional("problem", crash_hint.diagnostic);
   io("only_if_aborted", crash_hint.only_if_aborted);
 }
 
@@ -43,7 +43,7 @@ void fields(auto& io, Loaded& loaded) {
 }
 
 void fields(auto& io, Unusable& unusable) {
-  io("problem", unusable.problem);
+  io("problem", unusable.diagnostic);
 }
 
 void fields(auto& io, BadUsage& usage) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// What a worker tells its supervisor, a line of JSON each. Both come from one release, so unlike a
-// result this may change freely.
+// The messages from a worker to its supervisor, each one line of JSON. Both programs come from the
+// same release, so this format may change freely.
 
 #include <string>
 #include <string_view>
@@ -42,12 +42,12 @@ struct WantsTask {};
 struct Step {
   std::string what;
   double deadline_seconds = 0;
-  bool is_case = false;  // Then `what` is an id from the plan.
+  bool is_case = false;  // True if `what` is an id from the plan.
 };
 
-/// What a death from now on means, until the next of these.
+/// The diagnostic to report if the worker dies before its next CrashHint.
 struct CrashHint {
-  std::optional<Diagnostic> problem;
+  std::optional<Diagnostic> diagnostic;
   bool only_if_aborted = false;
 };
 
@@ -56,10 +56,10 @@ struct Loaded {
 };
 
 struct Unusable {
-  Diagnostic problem;
+  Diagnostic diagnostic;
 };
 
-/// A flag that only the worker can judge, such as a case's id, is wrong.
+/// Reports a bad flag value that only the worker can check, such as a case's id.
 struct BadUsage {
   std::string message;
 };
@@ -69,7 +69,7 @@ struct Plan {
   std::vector<std::string> ids;
 };
 
-/// Describes a measurement before its first call, so that one that kills the worker has a record.
+/// Describes a measurement before its first call, so that it has a record even if the worker dies.
 struct Measuring {
   Measurement measurement;
 };
@@ -78,17 +78,16 @@ struct Measured {
   Measurement measurement;
 };
 
-/// What to record of the running case if the worker dies, until the next of these or its result.
+/// What to record about the running case if the worker dies before the next InFlight or result.
 struct InFlight {
   std::string replay;  // The id of a case that runs just the call in flight.
   std::string gemm_type;
   std::string requested;
-  std::optional<std::int64_t>
-      next_problem;  // Where a fresh worker can take up the case, if any of it is left.
+  std::optional<std::int64_t> next_problem;  // Where a new worker can resume the case.
 };
 
-/// A worker that serves `gpuvet ab` waits for a line: the id of a case to take one sample of, or an
-/// empty one to finish.
+/// A worker that serves `gpuvet ab` waits for a request. That is a line with the id of a
+/// benchmark to sample once, or an empty line to finish.
 struct Ready {};
 
 /// Asks to be the only worker that uses the bus or times the host, until it has sent its next
@@ -103,7 +102,7 @@ struct Note {
 /// The last case left the device's context dead, so the rest need a fresh process.
 struct Restart {};
 
-/// All is done and released.
+/// The worker has finished, and has released the device.
 struct Finished {
   std::optional<Diagnostic> failed_release;
 };
@@ -117,7 +116,7 @@ using Message =
                  message::Ready, message::WantsTurn, message::Note, message::InFlight,
                  message::Restart, message::Finished, message::WantsTask>;
 
-/// One line, without its newline.
+/// Returns one line, without its newline.
 std::string encode(const Message& message);
 
 /// Throws UsageError.

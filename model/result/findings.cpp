@@ -7,8 +7,8 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
-#include "model/result/replay.h"
 #include "model/result/conditions.h"
+#include "model/result/replay.h"
 
 namespace gpuvet {
 namespace {

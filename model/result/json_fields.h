@@ -115,7 +115,7 @@ void fields(auto& io, ApiReport& report) {
   io.optional("kernel_driver", report.kernel_driver);
   io.optional("absent_functions", report.absent_functions);
   io.optional("devices", report.devices);
-  io.optional("problem", report.problem);
+  io.optional("problem", report.diagnostic);
 }
 
 void fields(auto& io, TargetSpec& target) {
@@ -231,7 +231,7 @@ void fields(auto& io, UnusableTarget& unusable) {
   fields(io, unusable.target);
   io("required", unusable.required);
   io.optional("failed", unusable.failed);
-  io("problem", unusable.problem);
+  io("problem", unusable.diagnostic);
 }
 
 void fields(auto& io, Context& context) {

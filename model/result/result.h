@@ -159,10 +159,10 @@ struct Run {
 
   const DeviceInfo& device() const { return device_stack.device; }
   const Stack& stack() const { return device_stack.stack; }
-  bool is_users_own() const { return target.name.starts_with("custom"); }
+  bool is_custom() const { return target.name.starts_with("custom"); }
   /// The target's name. A custom target adds its library's name, since there may be several.
   std::string subject() const {
-    const bool names_library = is_users_own() && !stack().libraries.empty();
+    const bool names_library = is_custom() && !stack().libraries.empty();
     return names_library ? target.name + ' ' + stack().libraries.front().name : target.name;
   }
   /// The --target that loads the same library again.
@@ -175,13 +175,13 @@ struct Run {
 struct UnusableTarget {
   TargetSpec target;
   bool required = false;
-  Diagnostic problem;
+  Diagnostic diagnostic;
   bool failed = false;  // The target is installed but does not work, which is a finding.
 
   /// The diagnostic codes are for results of earlier releases, which do not have `failed`.
   bool is_finding() const {
-    return failed || problem.code == diagnostic_code::crashed ||
-           problem.code == diagnostic_code::timed_out;
+    return failed || diagnostic.code == diagnostic_code::crashed ||
+           diagnostic.code == diagnostic_code::timed_out;
   }
 
   bool affects_verdict() const { return required || is_finding(); }

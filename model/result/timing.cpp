@@ -55,7 +55,7 @@ Throughput throughput_of(const Measurement& measurement) {
   std::ranges::sort(times);
   const std::size_t trim = sign_test_trim(times.size());
   return {measurement.flops / median(times), measurement.flops / times[times.size() - 1 - trim],
-          measurement.flops / times[trim], std::ssize(times) >= fewest_rounds};
+          measurement.flops / times[trim], std::ssize(times) >= min_rounds};
 }
 
 std::optional<double> precision_percent(const Measurement& measurement) {

@@ -19,14 +19,14 @@ double median_time(const Measurement& measurement);
 LogSummary summarise_rounds(const Measurement& measurement);
 
 /// Fewer rounds than this give too wide an interval for most verdicts.
-inline constexpr int fewest_rounds = 5;
+inline constexpr int min_rounds = 5;
 
 /// The median in GFLOP/s, with a distribution-free confidence interval of at least 90%.
 struct Throughput {
   double median = 0;
   double low = 0;
   double high = 0;
-  bool is_confident = true;  // False below fewest_rounds; low and high are then the extremes.
+  bool is_confident = true;  // False below min_rounds; low and high are then the extremes.
 };
 
 /// Precondition: the measurement has samples.

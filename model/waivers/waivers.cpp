@@ -101,7 +101,7 @@ std::map<std::string, std::int64_t> limited_sizes(const GemmProblem& problem) {
   const auto input_bytes = static_cast<std::int64_t>(format_of(input_of(p.dtype)).bytes);
   const auto output_bytes = static_cast<std::int64_t>(format_of(output_of(p.dtype)).bytes);
   const auto matrix_elements = [](const MatrixView& view) {
-    return view.lines() * view.storage.ld;
+    return view.outer_size() * view.storage.ld;
   };
   return {
       {"m", p.shape.m},

@@ -28,7 +28,7 @@ bool precedes(const RunOfResult& older, const RunOfResult& newer, bool is_one_ma
 
 }  // namespace
 
-ComparisonOptions judging_for(const Result& result, double threshold_percent) {
+ComparisonOptions comparison_options_for(const Result& result, double threshold_percent) {
   std::size_t timings = 0;
   for (const Run& run : result.runs) {
     timings += run.measurements.size();
@@ -41,10 +41,10 @@ Comparison compare_pairs(const std::vector<RunOfResult>& pairs,
                          const std::vector<const Result*>& old_results, const Result& new_result,
                          const GatePolicy& policy) {
   for (const Result* old_result : old_results) {
-    require_same_world(*old_result, new_result);
+    reject_simulated_with_real(*old_result, new_result);
   }
   Comparison comparison{policy, new_result.simulated};
-  const ComparisonOptions options = judging_for(new_result, policy.threshold_percent);
+  const ComparisonOptions options = comparison_options_for(new_result, policy.threshold_percent);
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const Run& run = new_result.runs[i];
     if (const RunOfResult& old = pairs[i]; old.run != nullptr) {
@@ -119,8 +119,9 @@ LibraryComparison separate_library(const RunComparison& stored, RunComparison li
   LibraryComparison parts{std::move(live)};
   for (const SpeedChange& library : parts.live.speeds) {
     const auto whole = std::ranges::find(stored.speeds, library.id, &SpeedChange::id);
-    if (whole == stored.speeds.end() || whole->doubt != Doubt::none || !whole->time.interval ||
-        library.doubt != Doubt::none || !library.time.interval) {
+    if (whole == stored.speeds.end() || whole->inconclusive_reason != InconclusiveReason::none ||
+        !whole->time.interval || library.inconclusive_reason != InconclusiveReason::none ||
+        !library.time.interval) {
       continue;
     }
     const Interval rest{whole->time.interval->low / library.time.interval->high,

@@ -41,7 +41,7 @@ struct Comparison {
 };
 
 /// Options that divide the overall error rate among the result's timings.
-ComparisonOptions judging_for(const Result& result, double threshold_percent);
+ComparisonOptions comparison_options_for(const Result& result, double threshold_percent);
 
 /// Compares new run i with pairs[i], which may hold null pointers, and looks for lost devices in
 /// `old_results`. Throws UsageError if only one side is simulated.

@@ -50,8 +50,8 @@ std::string describe_cases(std::string_view heading, std::vector<CaseResult> cas
 
 std::string describe_verdict(const SpeedChange& speed) {
   std::string text(name_of(speed.verdict));
-  if (speed.doubt != Doubt::none) {
-    text += fmt::format(": {}", name_of(speed.doubt));
+  if (speed.inconclusive_reason != InconclusiveReason::none) {
+    text += fmt::format(": {}", name_of(speed.inconclusive_reason));
   } else if (speed.verdict == SpeedVerdict::inconclusive && speed.upper_bound) {
     text += fmt::format(": at most x {:.2f}", *speed.upper_bound);
   }

@@ -78,7 +78,7 @@ void add_losses(const std::vector<const Result*>& parts, const Result& after,
         append_new(lines, describe_shortfall(target, before, now));
       }
     } else if (unusable != after.unusable.end()) {
-      append_new(lines, summarise(target, unusable->problem));
+      append_new(lines, summarise(target, unusable->diagnostic));
     } else if (std::tie(then.targets, then.device) == std::tie(settings.targets, settings.device)) {
       append_new(lines, target + ": absent from the new result");
     }

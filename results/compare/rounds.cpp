@@ -50,7 +50,7 @@ bool is_mostly_throttled(const Measurement& measurement) {
   return 2 * count_flagged(measurement, sample_flag::throttled) > measurement.samples.size();
 }
 
-std::string_view doubt_about(const Measurement& measurement) {
+std::string_view describe_interference(const Measurement& measurement) {
   return was_busy(measurement)              ? "another process was on the device"
          : is_mostly_throttled(measurement) ? "the device was throttled"
                                             : "";
@@ -67,7 +67,7 @@ std::string work_of(const Measurement& measurement) {
 }
 
 bool has_few_rounds(const Measurement& measurement) {
-  return !measurement.samples.empty() && measurement.samples.back().round + 1 < fewest_rounds;
+  return !measurement.samples.empty() && measurement.samples.back().round + 1 < min_rounds;
 }
 
 bool is_cut_short(const Result& result) {

@@ -19,17 +19,17 @@ bool was_busy(const Measurement& measurement);
 bool is_mostly_throttled(const Measurement& measurement);
 
 /// Says that the device was busy or throttled during the measurement. Empty if it was neither.
-std::string_view doubt_about(const Measurement& measurement);
+std::string_view describe_interference(const Measurement& measurement);
 
 /// True if there are samples, and the device was neither busy nor throttled.
 inline bool is_usable(const Measurement& measurement) {
-  return !measurement.samples.empty() && doubt_about(measurement).empty();
+  return !measurement.samples.empty() && describe_interference(measurement).empty();
 }
 
 /// True if most samples include launch overhead that should have been excluded.
 bool has_launches_timed(const Measurement& measurement);
 
-/// True if the measurement has samples, but from fewer than fewest_rounds rounds.
+/// True if the measurement has samples, but from fewer than min_rounds rounds.
 bool has_few_rounds(const Measurement& measurement);
 
 /// True if --time-limit left any measurement with too few rounds.

@@ -80,12 +80,12 @@ bool is_same_work(const Measurement& was, const Measurement& now) {
 }
 
 /// New throttling does not make a timing inconclusive, because the device really is slower.
-Doubt why_inconclusive(const Measurement& was, const Measurement& now) {
-  return was_busy(now)                                           ? Doubt::busy
-         : was_busy(was)                                         ? Doubt::old_busy
-         : is_mostly_throttled(was) && !is_mostly_throttled(now) ? Doubt::old_throttled
-         : has_launches_timed(was) != has_launches_timed(now)    ? Doubt::launches
-                                                                 : Doubt::none;
+InconclusiveReason why_inconclusive(const Measurement& was, const Measurement& now) {
+  return was_busy(now)                                           ? InconclusiveReason::busy
+         : was_busy(was)                                         ? InconclusiveReason::old_busy
+         : is_mostly_throttled(was) && !is_mostly_throttled(now) ? InconclusiveReason::old_throttled
+         : has_launches_timed(was) != has_launches_timed(now)    ? InconclusiveReason::launches
+                                                                 : InconclusiveReason::none;
 }
 
 std::string describe_method_change(const Measurement& was, const Measurement& now) {
@@ -99,21 +99,24 @@ std::string describe_method_change(const Measurement& was, const Measurement& no
       now.check.id, name(was), name(now));
 }
 
-SpeedChange compare_timing(const Measurement& was, const Measurement& now, Doubt doubt,
-                           const Estimator& estimate, const ComparisonOptions& options) {
+SpeedChange compare_timing(const Measurement& was, const Measurement& now,
+                           InconclusiveReason inconclusive_reason, const Estimator& estimate,
+                           const ComparisonOptions& options) {
   SpeedChange change{.id = now.check.id,
                      .time = estimate(was, now, options.case_error_rate),
-                     .doubt = doubt,
+                     .inconclusive_reason = inconclusive_reason,
                      .newly_throttled = is_mostly_throttled(now) && !is_mostly_throttled(was)};
   if (const auto interval = estimate(was, now, upper_bound_error_rate).interval) {
     change.upper_bound = interval->high;
   }
   const SpeedVerdict verdict = judge(change.time.interval, options.threshold_percent);
   // An inflated old time can hide a slowdown, but cannot cause a false one.
-  const bool was_too_long = doubt == Doubt::old_busy || doubt == Doubt::old_throttled;
-  if (doubt == Doubt::none || (was_too_long && verdict == SpeedVerdict::regressed)) {
+  const bool was_too_long = inconclusive_reason == InconclusiveReason::old_busy ||
+                            inconclusive_reason == InconclusiveReason::old_throttled;
+  if (inconclusive_reason == InconclusiveReason::none ||
+      (was_too_long && verdict == SpeedVerdict::regressed)) {
     change.verdict = verdict;
-    change.doubt = Doubt::none;
+    change.inconclusive_reason = InconclusiveReason::none;
   }
   return change;
 }
@@ -137,8 +140,8 @@ void compare_speeds(const RunOfResult& before, const RunOfResult& after,
   };
   for (const Measurement& now : after.run->measurements) {
     const Measurement* was = old_measurements[now.check.id];
-    const bool is_supplementary = after.result->settings.short_sweeps &&
-                                  !now.is_plain_gemm() && now.timer == "host-clock";
+    const bool is_supplementary =
+        after.result->settings.short_sweeps && !now.is_plain_gemm() && now.timer == "host-clock";
     // On a simulated device, such a row times only the simulator.
     if (now.samples.empty() || (is_supplementary && after.result->simulated)) {
       continue;
@@ -155,12 +158,13 @@ void compare_speeds(const RunOfResult& before, const RunOfResult& after,
               now.check.id);
     } else {
       SpeedChange& change = comparison.speeds.emplace_back(compare_timing(
-          *was, now, hardware_differs ? Doubt::hardware : why_inconclusive(*was, now), estimate,
-          options));
+          *was, now, hardware_differs ? InconclusiveReason::hardware : why_inconclusive(*was, now),
+          estimate, options));
       change.is_supplementary = is_supplementary;
-      if (change.verdict == SpeedVerdict::inconclusive && change.doubt == Doubt::none &&
+      if (change.verdict == SpeedVerdict::inconclusive &&
+          change.inconclusive_reason == InconclusiveReason::none &&
           after.result->settings.time_limit_seconds && has_few_rounds(now)) {
-        change.doubt = Doubt::few_rounds;
+        change.inconclusive_reason = InconclusiveReason::few_rounds;
       }
     }
   }
@@ -168,7 +172,7 @@ void compare_speeds(const RunOfResult& before, const RunOfResult& after,
 
 }  // namespace
 
-void require_same_world(const Result& before, const Result& after) {
+void reject_simulated_with_real(const Result& before, const Result& after) {
   if (before.simulated != after.simulated) {
     throw UsageError(
         fmt::format("the {} result is simulated, and cannot be compared with a real one",
@@ -178,7 +182,7 @@ void require_same_world(const Result& before, const Result& after) {
 
 RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
                            const ComparisonOptions& options) {
-  require_same_world(*before.result, *after.result);
+  reject_simulated_with_real(*before.result, *after.result);
   const StackChanges changed = stack_changes(stack_facts(before), stack_facts(after));
   RunComparison comparison{.label = after.run->label,
                            .against = "the result of " + format_date(before.result->context.date),

@@ -28,7 +28,7 @@ struct RunComparison {
 };
 
 /// Throws UsageError if one is simulated and the other is not.
-void require_same_world(const Result& before, const Result& after);
+void reject_simulated_with_real(const Result& before, const Result& after);
 
 /// Throws UsageError if only one side is simulated.
 RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,

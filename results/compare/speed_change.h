@@ -9,7 +9,6 @@
 
 namespace gpuvet {
 
-
 /// The chance that any interval in a comparison misses. It is divided among them (Bonferroni).
 inline constexpr double overall_error_rate = 0.05;
 
@@ -30,23 +29,32 @@ constexpr EnumNames<SpeedVerdict, 4> names_of(SpeedVerdict /*tag*/) {
 }
 
 /// Why a timing is inconclusive whatever its interval.
-enum class Doubt { none, busy, old_busy, old_throttled, launches, hardware, few_rounds };
+enum class InconclusiveReason {
+  none,
+  busy,
+  old_busy,
+  old_throttled,
+  launches,
+  hardware,
+  few_rounds
+};
 
-constexpr EnumNames<Doubt, 7> names_of(Doubt /*tag*/) {
-  return {{{Doubt::none, ""},
-           {Doubt::busy, "another process was on the device"},
-           {Doubt::old_busy, "another process was on the device during the old timing"},
-           {Doubt::old_throttled, "the device was throttled during the old timing"},
-           {Doubt::launches, "only one side's time includes the launches"},
-           {Doubt::hardware, "the hardware differs"},
-           {Doubt::few_rounds, "--time-limit left too few rounds"}}};
+constexpr EnumNames<InconclusiveReason, 7> names_of(InconclusiveReason /*tag*/) {
+  return {
+      {{InconclusiveReason::none, ""},
+       {InconclusiveReason::busy, "another process was on the device"},
+       {InconclusiveReason::old_busy, "another process was on the device during the old timing"},
+       {InconclusiveReason::old_throttled, "the device was throttled during the old timing"},
+       {InconclusiveReason::launches, "only one side's time includes the launches"},
+       {InconclusiveReason::hardware, "the hardware differs"},
+       {InconclusiveReason::few_rounds, "--time-limit left too few rounds"}}};
 }
 
 struct SpeedChange {
   std::string id;
   RatioEstimate time;  // New over old, so above 1 is slower.
   SpeedVerdict verdict = SpeedVerdict::inconclusive;
-  Doubt doubt = Doubt::none;
+  InconclusiveReason inconclusive_reason = InconclusiveReason::none;
   std::optional<double> upper_bound;  // Of the ratio, at 99% confidence. Needs two rounds.
   bool newly_throttled = false;
   /// True for a host-timed driver row that a default run adds. Such rows get too few rounds to rule
@@ -56,7 +64,8 @@ struct SpeedChange {
   /// True if it is inconclusive, and noise could hide a slowdown too large to pass.
   bool hides_large_slowdown(double threshold_percent) const {
     const double limit = 1 + std::max(threshold_percent, max_unresolved_slowdown_percent) / 100;
-    return verdict == SpeedVerdict::inconclusive && doubt == Doubt::none && !is_supplementary &&
+    return verdict == SpeedVerdict::inconclusive &&
+           inconclusive_reason == InconclusiveReason::none && !is_supplementary &&
            (!upper_bound || *upper_bound > limit);
   }
 

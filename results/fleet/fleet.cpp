@@ -24,7 +24,7 @@ std::vector<Anomaly> node_anomalies(const Result& result) {
   for (const UnusableTarget& unusable : result.unusable) {
     if (unusable.affects_verdict()) {
       add(unusable.required ? AnomalyKind::unusable : AnomalyKind::wrong,
-          summarise(to_string(unusable.target), unusable.problem));
+          summarise(to_string(unusable.target), unusable.diagnostic));
     }
   }
   for (const Run& run : result.runs) {

@@ -61,18 +61,18 @@ Verdict verdict_of(const Fleet& fleet) {
   for (const Anomaly& anomaly : fleet.anomalies) {
     nodes[anomaly.kind].insert(anomaly.node);
   }
-  std::vector<Objection> objections;
-  objections.reserve(nodes.size() + 1);
+  std::vector<Issue> issues;
+  issues.reserve(nodes.size() + 1);
   for (const auto& [kind, names] : nodes) {
-    objections.push_back({kind <= AnomalyKind::unusable   ? Cause::unusable
-                          : kind == AnomalyKind::unjudged ? Cause::unclear
-                                                          : Cause::failure,
-                          fmt::format("{}: {}", name_of(kind), count_of(names.size(), "node"))});
+    issues.push_back({kind <= AnomalyKind::unusable   ? Cause::unusable
+                      : kind == AnomalyKind::unjudged ? Cause::unclear
+                                                      : Cause::failure,
+                      fmt::format("{}: {}", name_of(kind), count_of(names.size(), "node"))});
   }
   if (!fleet.unread.empty()) {
-    objections.push_back({Cause::unclear, "unread: " + count_of(fleet.unread.size(), "file")});
+    issues.push_back({Cause::unclear, "unread: " + count_of(fleet.unread.size(), "file")});
   }
-  Verdict verdict = decide(objections, "nothing odd among " + count_of(fleet.nodes, "node"));
+  Verdict verdict = decide(issues, "nothing odd among " + count_of(fleet.nodes, "node"));
   verdict.code = nodes.empty() && !fleet.unread.empty() ? ExitCode::usage : verdict.code;
   return verdict;
 }

@@ -46,7 +46,7 @@ void PeerTimes::add(const std::string& node, const Run& run) {
     if (measurement.samples.empty() || was_busy(measurement)) {
       continue;
     }
-    device.was_throttled = device.was_throttled || !doubt_about(measurement).empty();
+    device.was_throttled = device.was_throttled || !describe_interference(measurement).empty();
     Timing& timing = timings_[work_of(measurement)];
     timing.id = measurement.check.id;
     timing.is_gemm = measurement.is_plain_gemm();

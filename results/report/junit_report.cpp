@@ -56,7 +56,7 @@ std::string junit_report(const Report& report) {
     const std::string name = to_string(unusable.target);
     overall.push_back({"load " + name,
                        unusable.affects_verdict() ? Outcome::failed : Outcome::skipped,
-                       explain(name, unusable.problem)});
+                       explain(name, unusable.diagnostic)});
   }
   std::vector<junit::TestSuite> suites{junit_suite("gpuvet" + stamp, overall)};
   for (const ReportEntry& entry : report.entries) {

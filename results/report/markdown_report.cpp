@@ -124,7 +124,7 @@ std::vector<std::string> blocks_of(const Report& report) {
       transformed(report.groups, [&](auto& group) { return ranking_block(report, group); });
   std::vector<std::string> omissions = omissions_of(report);
   for (const UnusableTarget& unusable : report.unusable) {
-    omissions.push_back(summarise(to_string(unusable.target), unusable.problem));
+    omissions.push_back(summarise(to_string(unusable.target), unusable.diagnostic));
   }
   if (!omissions.empty()) {
     blocks.push_back("### Left out\n\n" +

@@ -84,8 +84,8 @@ void note_uneven_tuning(const Report& report, const ComparisonGroup& group, Sent
 void note_interference(const ReportEntry& entry, Sentences& sentences) {
   std::map<std::string_view, std::size_t> counts;
   for (const Measurement& timing : entry.run.measurements) {
-    if (timing.is_plain_gemm() && !doubt_about(timing).empty()) {
-      ++counts[doubt_about(timing)];
+    if (timing.is_plain_gemm() && !describe_interference(timing).empty()) {
+      ++counts[describe_interference(timing)];
     }
   }
   if (const auto slowed = std::ranges::count_if(entry.run.measurements, has_launches_timed);

@@ -8,7 +8,7 @@
 #include "core/text/text.h"
 #include "results/format/result_folder.h"
 #include "results/sequences.h"
-#include "results/verdict/comparison_objections.h"
+#include "results/verdict/comparison_issues.h"
 
 namespace gpuvet {
 namespace {
@@ -26,18 +26,17 @@ Report::Report(std::vector<Result> all_results, const std::string& against)
       entries(make_entries(results, superseded_entries)),
       groups(group_timings(entries, against.empty() ? 0 : find_entry(entries, against))) {
   comparison = compare_with_earlier(results);
-  std::vector<Objection> objections =
-      comparison ? objections_to(*comparison) : std::vector<Objection>{};
+  std::vector<Issue> issues = comparison ? find_issues(*comparison) : std::vector<Issue>{};
   for (const Result& result : results) {
     if (is_current(result, entries)) {
-      append_all(objections, stored_verdict(result).objections);
+      append_all(issues, stored_verdict(result).issues);
       for (const UnusableTarget& target : result.unusable) {
         append_new(unusable, target);
       }
     }
   }
   verdict = results.size() == 1 ? stored_verdict(results.front())
-                                : decide(std::move(objections),
+                                : decide(std::move(issues),
                                          describe_coverage(transformed(entries, &ReportEntry::run),
                                                            comparison ? &*comparison : nullptr));
 }

@@ -208,16 +208,16 @@ fs::path BaselineStore::folder_for(const Run& run) const {
   return folder_ / slug(run.device().name) / slug(run.subject());
 }
 
-std::string objection_to_saving(const Result& result) {
+std::string reason_not_to_save(const Result& result) {
   const Verdict verdict = stored_verdict(result);
   // A missing or incomparable baseline is no obstacle, since saving a new one is the fix.
-  if (std::ranges::any_of(verdict.objections, [](const Objection& issue) {
+  if (std::ranges::any_of(verdict.issues, [](const Issue& issue) {
         return issue.cause != Cause::no_baseline && issue.cause != Cause::not_comparable;
       })) {
     return "its verdict is " + describe(verdict, result.simulated);
   }
   if (is_cut_short(result)) {
-    return fmt::format("--time-limit left fewer than {} rounds", fewest_rounds);
+    return fmt::format("--time-limit left fewer than {} rounds", min_rounds);
   }
   for (const Run& run : result.runs) {
     if (std::ranges::any_of(run.measurements, was_busy)) {

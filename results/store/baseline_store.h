@@ -54,7 +54,7 @@ class BaselineStore {
 };
 
 /// Why `result` should not be saved as a baseline unless forced. Empty if it can be saved.
-std::string objection_to_saving(const Result& result);
+std::string reason_not_to_save(const Result& result);
 
 /// Drops each baseline that an earlier one in the list replaces: same sweep, target, pin and
 /// device.

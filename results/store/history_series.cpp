@@ -59,7 +59,7 @@ class SeriesBuilder {
     for (const Measurement& measurement : run.measurements) {
       const std::string& id = measurement.check.id;
       cases_.slot(id, id, point.outcomes, Outcome::skipped) = measurement.check.outcome;
-      if (doubt_about(measurement).empty()) {
+      if (describe_interference(measurement).empty()) {
         // Different work under the same id becomes separate timings, which are never compared.
         timings_.slot(work_of(measurement), id, point.timings, LogSummary{}) =
             summarise_rounds(measurement);

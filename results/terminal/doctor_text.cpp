@@ -88,12 +88,12 @@ std::string attempts_text(std::span<const Attempt> attempts) {
 
 /// True if this is an optional library that was not found, and there is a GPU or a real fault to
 /// report. Its list of searched folders would then bury what matters.
-bool is_irrelevant_search(const Diagnostic& problem, const Result& result) {
+bool is_irrelevant_search(const Diagnostic& diagnostic, const Result& result) {
   const auto is_gpu = [](const Run& run) { return run.device().kind == DeviceKind::gpu; };
   const auto is_this = [&](const UnusableTarget& unusable) {
-    return unusable.required && unusable.problem.cause == problem.cause;
+    return unusable.required && unusable.diagnostic.cause == diagnostic.cause;
   };
-  return problem.code == diagnostic_code::not_found &&
+  return diagnostic.code == diagnostic_code::not_found &&
          std::ranges::none_of(result.unusable, is_this) &&
          (std::ranges::any_of(result.runs, is_gpu) ||
           std::ranges::any_of(result.unusable, &UnusableTarget::required) ||
@@ -107,10 +107,10 @@ class DoctorText {
 
   std::string api_block(const ApiReport& api) {
     const LibraryInfo& library = api.library;
-    std::string text = api.problem ? summarise(api.api, *api.problem) + '\n'
-                                   : fmt::format("{}: {}\n", api.api, name_and_version(library));
+    std::string text = api.diagnostic ? summarise(api.api, *api.diagnostic) + '\n'
+                                      : fmt::format("{}: {}\n", api.api, name_and_version(library));
     if (!library.path.empty()) {
-      text += api.problem ? row("version", name_and_version(library)) : "";
+      text += api.diagnostic ? row("version", name_and_version(library)) : "";
       text += attempts_text(library.attempts);
       shown_libraries_.push_back(library.path);
     }
@@ -119,7 +119,8 @@ class DoctorText {
     for (const ApiDevice& device : api.devices) {
       text += device_text(device, api.simulated);
     }
-    return api.problem ? text + diagnostic_text(api.api, *api.problem, library.attempts) : text;
+    return api.diagnostic ? text + diagnostic_text(api.api, *api.diagnostic, library.attempts)
+                          : text;
   }
 
   std::string run_block(const Run& run) {
@@ -148,7 +149,8 @@ class DoctorText {
 
   std::string unusable_block(const UnusableTarget& unusable) {
     const std::string name = to_string(unusable.target);
-    return summarise(name, unusable.problem) + '\n' + diagnostic_text(name, unusable.problem, {});
+    return summarise(name, unusable.diagnostic) + '\n' +
+           diagnostic_text(name, unusable.diagnostic, {});
   }
 
  private:
@@ -162,26 +164,27 @@ class DoctorText {
                                     : text + attempts_text(std::span(library.attempts).subspan(1));
   }
 
-  std::string diagnostic_text(const std::string& name, const Diagnostic& problem,
+  std::string diagnostic_text(const std::string& name, const Diagnostic& diagnostic,
                               const std::vector<Attempt>& attempts_shown) {
-    if (is_irrelevant_search(problem, result_)) {
-      return row("fix", problem.fix);
+    if (is_irrelevant_search(diagnostic, result_)) {
+      return row("fix", diagnostic.fix);
     }
-    std::string details = format_each("  {}\n", problem.details);
+    std::string details = format_each("  {}\n", diagnostic.details);
     for (const auto& [earlier_name, earlier] : shown_diagnostics_) {
-      if (earlier.cause == problem.cause) {
+      if (earlier.cause == diagnostic.cause) {
         return row("see", earlier_name + ", above");
       }
     }
     const auto same_search = std::ranges::find_if(shown_diagnostics_, [&](const auto& shown) {
-      return problem.code == diagnostic_code::not_found && shown.second.details == problem.details;
+      return diagnostic.code == diagnostic_code::not_found &&
+             shown.second.details == diagnostic.details;
     });
     if (same_search != shown_diagnostics_.end()) {
       details = row("looked", "in the same folders as for " + same_search->first);
     }
-    shown_diagnostics_.emplace_back(name, problem);
-    return (problem.attempts == attempts_shown ? "" : attempts_text(problem.attempts)) + details +
-           row("fix", problem.fix);
+    shown_diagnostics_.emplace_back(name, diagnostic);
+    return (diagnostic.attempts == attempts_shown ? "" : attempts_text(diagnostic.attempts)) +
+           details + row("fix", diagnostic.fix);
   }
 
   const Result& result_;

@@ -83,8 +83,8 @@ std::string describe_runs(const Result& result) {
   std::string text;
   for (const UnusableTarget& unusable : result.unusable) {
     const std::string name = to_string(unusable.target);
-    text += unusable.affects_verdict() ? explain(name, unusable.problem)
-                                       : summarise(name, unusable.problem);
+    text += unusable.affects_verdict() ? explain(name, unusable.diagnostic)
+                                       : summarise(name, unusable.diagnostic);
     text += '\n';
   }
   for (const Run& run : result.runs) {

@@ -59,7 +59,7 @@ bool was_judged(const CaseResult* check) {
 }
 
 /// Returns an issue if none of `checks` passed or failed. Precondition: `checks` is not empty.
-std::optional<Objection> issue_unless_judged(const Checks& checks, const std::string& what) {
+std::optional<Issue> issue_unless_judged(const Checks& checks, const std::string& what) {
   if (std::ranges::any_of(checks, was_judged)) {
     return std::nullopt;
   }
@@ -68,13 +68,13 @@ std::optional<Objection> issue_unless_judged(const Checks& checks, const std::st
   const bool is_undone = example.outcome == Outcome::advisory ||
                          example.skip_reason == SkipReason::out_of_memory ||
                          example.skip_reason == SkipReason::not_run;
-  return Objection{is_undone ? Cause::not_run : Cause::unsupported,
-                   fmt::format("{} ({})", what, first_line(example.message))};
+  return Issue{is_undone ? Cause::not_run : Cause::unsupported,
+               fmt::format("{} ({})", what, first_line(example.message))};
 }
 
 /// Returns an issue if a requested shape or type did not run, or if the stage checked nothing.
-std::optional<Objection> stage_issue(const Checks& checks, std::string_view stage,
-                                     const std::string& where, bool is_one_target) {
+std::optional<Issue> stage_issue(const Checks& checks, std::string_view stage,
+                                 const std::string& where, bool is_one_target) {
   Checks gemms;
   std::map<std::string, Checks> by_request;
   for (const CaseResult* check : checks) {
@@ -101,17 +101,17 @@ std::optional<Objection> stage_issue(const Checks& checks, std::string_view stag
                                               fmt::format("nothing was {} on {}", stage, where));
 }
 
-void find_missing_work(const Result& result, std::vector<Objection>& objections) {
+void find_missing_work(const Result& result, std::vector<Issue>& issues) {
   for (const auto& [labels, cases, timings, is_one_target] : workloads_of(result)) {
     const std::string where = join(labels, " or ");
     if (cases.empty() && timings.empty()) {
-      objections.push_back({Cause::unsupported, "nothing ran on " + where});
+      issues.push_back({Cause::unsupported, "nothing ran on " + where});
     }
-    for (const std::optional<Objection>& issue :
+    for (const std::optional<Issue>& issue :
          {stage_issue(cases, "checked", where, is_one_target),
           stage_issue(timings, "timed", where, is_one_target)}) {
       if (issue) {
-        objections.push_back(*issue);
+        issues.push_back(*issue);
       }
     }
   }
@@ -119,7 +119,7 @@ void find_missing_work(const Result& result, std::vector<Objection>& objections)
     std::vector<CaseResult> undone = all_checks(run);
     std::erase_if(undone, [](const auto& one) { return one.skip_reason != SkipReason::not_run; });
     if (!undone.empty()) {
-      objections.push_back(
+      issues.push_back(
           {Cause::not_run, fmt::format("{} not run on {} ({})", count_of(undone.size(), "case"),
                                        run.label, first_line(undone.front().message))});
     }
@@ -128,39 +128,39 @@ void find_missing_work(const Result& result, std::vector<Objection>& objections)
 
 }  // namespace
 
-std::vector<Objection> objections_to(const Result& result) {
-  std::vector<Objection> objections;
+std::vector<Issue> find_issues(const Result& result) {
+  std::vector<Issue> issues;
   std::vector<std::string> missing;
   for (const UnusableTarget& unusable : result.unusable) {
     const std::string name = to_string(unusable.target);
     if (unusable.required) {
       append_new(missing, name);
-    } else if (unusable.problem.code == diagnostic_code::device_not_listed) {
-      objections.push_back({Cause::failure, "a GPU is present, but its driver does not list it"});
+    } else if (unusable.diagnostic.code == diagnostic_code::device_not_listed) {
+      issues.push_back({Cause::failure, "a GPU is present, but its driver does not list it"});
     } else if (unusable.is_finding()) {
-      objections.push_back({Cause::failure, fmt::format("{} is installed but does not work ({})",
-                                                        name, unusable.problem.code)});
+      issues.push_back({Cause::failure, fmt::format("{} is installed but does not work ({})", name,
+                                                    unusable.diagnostic.code)});
     }
   }
   if (!missing.empty()) {
-    objections.push_back({Cause::unusable, "required but unusable: " + join(missing, ", ")});
+    issues.push_back({Cause::unusable, "required but unusable: " + join(missing, ", ")});
   }
   for (const Run& run : result.runs) {
     if (const std::size_t failures = count(all_checks(run), Outcome::failed); failures > 0) {
-      objections.push_back(
+      issues.push_back(
           {Cause::failure, fmt::format("{} on {}", count_of(failures, "failure"), run.label)});
     }
   }
   if (!result.incomplete.empty()) {
-    objections.push_back({Cause::stopped, result.incomplete});
+    issues.push_back({Cause::stopped, result.incomplete});
   }
-  if (objections.empty()) {  // Any earlier issue already explains the missing work.
+  if (issues.empty()) {  // Any earlier issue already explains the missing work.
     if (result.runs.empty()) {
-      objections.push_back({Cause::unusable, "no target is usable"});
+      issues.push_back({Cause::unusable, "no target is usable"});
     }
-    find_missing_work(result, objections);
+    find_missing_work(result, issues);
   }
-  return objections;
+  return issues;
 }
 
 }  // namespace gpuvet

@@ -11,7 +11,7 @@
 #include "core/text/text.h"
 #include "results/compare/comparison.h"
 #include "results/sequences.h"
-#include "results/verdict/comparison_objections.h"
+#include "results/verdict/comparison_issues.h"
 
 namespace gpuvet {
 namespace {
@@ -86,7 +86,8 @@ SpeedCoverage speed_coverage(const Comparison& comparison) {
     for (const SpeedChange& speed : run.speeds) {
       const bool is_too_noisy =
           speed.is_supplementary && speed.verdict == SpeedVerdict::inconclusive;
-      if (speed.upper_bound && speed.doubt == Doubt::none && !is_too_noisy) {
+      if (speed.upper_bound && speed.inconclusive_reason == InconclusiveReason::none &&
+          !is_too_noisy) {
         coverage.largest_ratio = std::max(coverage.largest_ratio, speed.upper_bound);
       } else {
         ++coverage.unjudged;
@@ -99,19 +100,19 @@ SpeedCoverage speed_coverage(const Comparison& comparison) {
 }  // namespace
 
 bool Verdict::has(Cause cause) const {
-  return std::ranges::count(objections, cause, &Objection::cause) > 0;
+  return std::ranges::count(issues, cause, &Issue::cause) > 0;
 }
 
-Verdict decide(std::vector<Objection> objections, std::string coverage) {
-  if (objections.empty()) {
+Verdict decide(std::vector<Issue> issues, std::string coverage) {
+  if (issues.empty()) {
     return {ExitCode::ok, std::move(coverage)};
   }
-  std::ranges::stable_sort(objections, {}, &Objection::cause);
+  std::ranges::stable_sort(issues, {}, &Issue::cause);
   std::vector<std::string> texts;
-  for (const Objection& issue : objections) {
+  for (const Issue& issue : issues) {
     append_new(texts, issue.text);
   }
-  return {exit_code_of(objections.front().cause), join(texts, "; "), std::move(objections)};
+  return {exit_code_of(issues.front().cause), join(texts, "; "), std::move(issues)};
 }
 
 std::string describe_coverage(const std::vector<Run>& runs, const Comparison* comparison) {
@@ -150,16 +151,16 @@ std::string describe_coverage(const std::vector<Run>& runs, const Comparison* co
 }
 
 Verdict verdict_of(const Result& result, const Comparison* comparison) {
-  std::vector<Objection> objections = objections_to(result);
+  std::vector<Issue> issues = find_issues(result);
   if (comparison != nullptr) {
-    append_all(objections, objections_to(*comparison));
+    append_all(issues, find_issues(*comparison));
   }
-  return decide(std::move(objections), describe_coverage(result.runs, comparison));
+  return decide(std::move(issues), describe_coverage(result.runs, comparison));
 }
 
 Conclusion to_conclusion(const Verdict& verdict) {
   Conclusion conclusion{static_cast<int>(verdict.code), verdict.reason};
-  for (const Objection& issue : verdict.objections) {
+  for (const Issue& issue : verdict.issues) {
     append_new(conclusion.causes, std::string(name_of(issue.cause)));
   }
   return conclusion;
@@ -170,16 +171,16 @@ Verdict stored_verdict(const Result& result) {
   if (conclusion.empty()) {
     return verdict_of(result);
   }
-  std::vector<Objection> objections = objections_to(result);
+  std::vector<Issue> issues = find_issues(result);
   if (conclusion.exit_code != 0) {  // The stored reason already includes these issues' text.
-    for (Objection& issue : objections) {
+    for (Issue& issue : issues) {
       issue.text = conclusion.reason;
     }
   }
   for (const Cause cause : causes_of(conclusion)) {
-    objections.push_back({cause, conclusion.reason});
+    issues.push_back({cause, conclusion.reason});
   }
-  return decide(std::move(objections), conclusion.reason);
+  return decide(std::move(issues), conclusion.reason);
 }
 
 std::string describe(const Verdict& verdict, bool simulated) {

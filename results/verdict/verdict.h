@@ -35,28 +35,28 @@ constexpr EnumNames<Cause, 9> names_of(Cause /*tag*/) {
 }
 
 /// One reason why the verdict is not PASS.
-struct Objection {
+struct Issue {
   Cause cause;
   std::string text;
 
-  bool operator==(const Objection&) const = default;
+  bool operator==(const Issue&) const = default;
 };
 
 struct Verdict {
   ExitCode code = ExitCode::ok;
-  std::string reason;                 // What a pass covered, or else the issues in one line.
-  std::vector<Objection> objections;  // The most severe first.
+  std::string reason;         // What a pass covered, or else the issues in one line.
+  std::vector<Issue> issues;  // The most severe first.
 
   bool has(Cause cause) const;
 };
 
 /// Returns PASS, with `coverage` as its reason, only if there are no issues.
-Verdict decide(std::vector<Objection> objections, std::string coverage);
+Verdict decide(std::vector<Issue> issues, std::string coverage);
 
 struct Comparison;
 
 /// The issues that keep a result from passing, whatever it is compared with.
-std::vector<Objection> objections_to(const Result& result);
+std::vector<Issue> find_issues(const Result& result);
 
 /// What a pass did and did not cover, such as "8 GPUs, 3 targets, 7 types, 2140 checks, no slowdown
 /// over 3%; 4 skipped". `comparison` may be null.

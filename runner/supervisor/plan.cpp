@@ -47,7 +47,7 @@ class PlanRunner {
       attempt.task.resumption = std::exchange(resumption_, {});
       reached_cases_ = false;
       const WorkerExit end = supervise(attempt, [&](const Message& message) { handle(message); });
-      if (end.problem) {
+      if (end.diagnostic) {
         record(end);
       }
       const bool is_known = restart_policy() == RestartPolicy::restart_regardless;
@@ -56,11 +56,11 @@ class PlanRunner {
       }
       if (!is_known) {
         ++restarts;
-        hangs += end.problem && end.problem->code == diagnostic_code::timed_out ? 1 : 0;
+        hangs += end.diagnostic && end.diagnostic->code == diagnostic_code::timed_out ? 1 : 0;
       }
       if (end_.unusable) {
         give_up("not run: the target became unusable");
-      } else if (!end.problem && !end.wants_restart) {
+      } else if (!end.diagnostic && !end.wants_restart) {
         give_up("not run: the worker left it out");
       } else if (restart_policy() == RestartPolicy::stop) {
         give_up("not run, by --fail-fast");
@@ -110,15 +110,15 @@ class PlanRunner {
     if (!end.case_in_flight.empty()) {
       handle(CaseResult{.id = end.case_in_flight,
                         .outcome = Outcome::failed,
-                        .message = death_message(*end.problem),
+                        .message = death_message(*end.diagnostic),
                         .finding = finding_class::crash,
                         .replay = end.in_flight.replay,
                         .gemm_type = end.in_flight.gemm_type,
                         .requested = end.in_flight.requested});
     } else if (end.died && reached_cases_) {
-      end_.failure_at_exit = death_message(*end.problem);
+      end_.failure_at_exit = death_message(*end.diagnostic);
     } else {
-      end_.unusable = end.problem;
+      end_.unusable = end.diagnostic;
     }
   }
 
@@ -141,9 +141,9 @@ class PlanRunner {
 
 }  // namespace
 
-std::string death_message(const Diagnostic& problem) {
-  std::vector<std::string> lines{problem.cause};
-  lines.insert(lines.end(), problem.details.begin(), problem.details.end());
+std::string death_message(const Diagnostic& diagnostic) {
+  std::vector<std::string> lines{diagnostic.cause};
+  lines.insert(lines.end(), diagnostic.details.begin(), diagnostic.details.end());
   return join(lines, "\n");
 }
 

@@ -5,7 +5,7 @@
 namespace gpuvet {
 
 /// Joins a dead worker's cause and details, one on each line.
-std::string death_message(const Diagnostic& problem);
+std::string death_message(const Diagnostic& diagnostic);
 
 /// Returns a diagnostic if a worker loaded other libraries than the survey found, because the
 /// result would then credit one stack with another's numbers.

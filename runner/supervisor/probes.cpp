@@ -15,8 +15,8 @@ message::Catalog read_catalog() {
           entries = *catalog;
         }
       });
-  if (end.problem) {
-    throw Error(ExitCode::unavailable, explain(probe_program, *end.problem));
+  if (end.diagnostic) {
+    throw Error(ExitCode::unavailable, explain(probe_program, *end.diagnostic));
   }
   return entries;
 }
@@ -24,7 +24,7 @@ message::Catalog read_catalog() {
 std::optional<Diagnostic> probe_pin(const RunConfig& config, Platform platform) {
   WorkerTask task{.config = {.timeout_seconds = config.timeout_seconds}, .target = {"eigen"}};
   task.config.drivers.pins[platform] = config.drivers.pin(platform);
-  return supervise({probe_program, task}, [](const Message&) {}).problem;
+  return supervise({probe_program, task}, [](const Message&) {}).diagnostic;
 }
 
 TargetProbe probe_target(const WorkerTask& task) {
@@ -38,7 +38,7 @@ TargetProbe probe_target(const WorkerTask& task) {
       found.setup = *setup;
     }
   });
-  found.problem = end.problem;
+  found.diagnostic = end.diagnostic;
   return found;
 }
 
@@ -53,7 +53,7 @@ ApiReport probe_api(const ApiEntry& api, WorkerTask task) {
   report.api = api.name;
   report.library.name = api.library_name;
   report.required = api.is_driver && !task.config.drivers.pin(api.platform).empty();
-  report.problem = end.problem;
+  report.diagnostic = end.diagnostic;
   return report;
 }
 

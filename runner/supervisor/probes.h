@@ -15,7 +15,7 @@ message::Catalog read_catalog();
 
 struct TargetProbe {
   std::vector<DeviceStack> visible;
-  std::optional<Diagnostic> problem;
+  std::optional<Diagnostic> diagnostic;
   std::vector<KernelRecord> kernels;
   DeviceSetup setup;
 };

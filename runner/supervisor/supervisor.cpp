@@ -45,8 +45,8 @@ std::vector<std::string> last_output(std::string_view output) {
 }
 
 /// Returns what the libraries printed, without the worker's own report of `diagnostic`.
-std::string_view output_before(std::string_view output, const Diagnostic& problem) {
-  const std::size_t own = output.rfind(first_line(printable(summarise("", problem))));
+std::string_view output_before(std::string_view output, const Diagnostic& diagnostic) {
+  const std::size_t own = output.rfind(first_line(printable(summarise("", diagnostic))));
   return own == std::string_view::npos ? output : output.substr(0, output.rfind('\n', own) + 1);
 }
 
@@ -121,7 +121,7 @@ void SupervisedWorker::handle(const Message& message) {
   }
   has_started_ = true;
   if (const auto* unusable = std::get_if<message::Unusable>(&message)) {
-    end_.problem = unusable->problem;
+    end_.diagnostic = unusable->diagnostic;
   } else if (std::holds_alternative<message::Restart>(message)) {
     end_.wants_restart = true;
   } else if (const auto* usage = std::get_if<message::BadUsage>(&message)) {
@@ -132,7 +132,7 @@ void SupervisedWorker::handle(const Message& message) {
     crash_hint_ = *crash_hint;
   } else if (const auto* finished = std::get_if<message::Finished>(&message)) {
     finished_ = true;
-    end_ = {.problem = finished->failed_release, .died = finished->failed_release.has_value()};
+    end_ = {.diagnostic = finished->failed_release, .died = finished->failed_release.has_value()};
     step_ = {"exiting", idle_deadline.count()};
   } else {
     if (const auto* step = std::get_if<message::Step>(&message)) {
@@ -151,10 +151,11 @@ void SupervisedWorker::handle(const Message& message) {
 
 WorkerExit SupervisedWorker::ended() {
   const ExitStatus status = child_.status();
-  if (end_.problem && !end_.died) {
-    append_all(end_.problem->details, last_output(output_before(child_.output(), *end_.problem)));
+  if (end_.diagnostic && !end_.died) {
+    append_all(end_.diagnostic->details,
+               last_output(output_before(child_.output(), *end_.diagnostic)));
   }
-  if (end_.problem || end_.wants_restart || (finished_ && status.shell_code() == 0)) {
+  if (end_.diagnostic || end_.wants_restart || (finished_ && status.shell_code() == 0)) {
     return end_;
   }
   aborted_ = status.aborted();
@@ -163,29 +164,29 @@ WorkerExit SupervisedWorker::ended() {
 
 WorkerExit SupervisedWorker::death(const char* code, const std::string& how,
                                    const std::string& suffix) const {
-  if (end_.problem || end_.wants_restart) {  // The worker had already reported its end.
+  if (end_.diagnostic || end_.wants_restart) {  // The worker had already reported its end.
     return end_;
   }
-  Diagnostic problem{code,
-                     fmt::format("the worker {} {}{}", how,
-                                 step_.is_case ? "in this case" : "during: " + step_.what, suffix),
-                     code == diagnostic_code::timed_out
-                         ? "if the machine is only slow, raise --timeout"
-                         : "look in the kernel log, and reinstall the library",
-                     last_output(child_.output())};
+  Diagnostic diagnostic{
+      code,
+      fmt::format("the worker {} {}{}", how,
+                  step_.is_case ? "in this case" : "during: " + step_.what, suffix),
+      code == diagnostic_code::timed_out ? "if the machine is only slow, raise --timeout"
+                                         : "look in the kernel log, and reinstall the library",
+      last_output(child_.output())};
   if (!has_started_ && code != diagnostic_code::timed_out) {
     // No library was loaded yet. The output goes in the cause, which is all that a summary shows.
-    problem.fix = "check LD_PRELOAD and LD_LIBRARY_PATH, and reinstall gpuvet";
+    diagnostic.fix = "check LD_PRELOAD and LD_LIBRARY_PATH, and reinstall gpuvet";
     if (const std::string_view output = trim(child_.output()); !output.empty()) {
-      problem.cause += ": " + printable(first_line(output).substr(0, output_line_length));
+      diagnostic.cause += ": " + printable(first_line(output).substr(0, output_line_length));
     }
   }
-  if (crash_hint_.problem && (aborted_ || !crash_hint_.only_if_aborted)) {
-    const Diagnostic symptom = std::exchange(problem, *crash_hint_.problem);
-    problem.details.push_back("then    " + symptom.cause);
-    append_all(problem.details, symptom.details);
+  if (crash_hint_.diagnostic && (aborted_ || !crash_hint_.only_if_aborted)) {
+    const Diagnostic symptom = std::exchange(diagnostic, *crash_hint_.diagnostic);
+    diagnostic.details.push_back("then    " + symptom.cause);
+    append_all(diagnostic.details, symptom.details);
   }
-  return {.problem = problem,
+  return {.diagnostic = diagnostic,
           .died = true,
           .case_in_flight = step_.is_case ? step_.what : "",
           .in_flight = end_.in_flight};

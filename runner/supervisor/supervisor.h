@@ -22,8 +22,8 @@ using MessageHandler = std::function<void(const Message&)>;
 
 /// How a worker ended. If there is no diagnostic and no restart, it finished cleanly.
 struct WorkerExit {
-  std::optional<Diagnostic> problem;  // Why the target is unusable, or how the worker died.
-  bool died = false;                  // Also true if it failed to release a resource.
+  std::optional<Diagnostic> diagnostic;  // Why the target is unusable, or how the worker died.
+  bool died = false;                     // Also true if it failed to release a resource.
   bool wants_restart = false;
   std::string case_in_flight;   // Empty unless it died during a case.
   message::InFlight in_flight;  // Its last report on that case.

@@ -57,11 +57,11 @@ class KernelImages : public testing::Test {
         .record;
   }
 
-  Diagnostic problem() {
+  Diagnostic diagnostic() {
     try {
       get();
     } catch (const LoadError& error) {
-      return error.problem();
+      return error.diagnostic();
     }
     return {};
   }
@@ -99,7 +99,7 @@ TEST_F(KernelImages, GoesFromCacheToPrebuiltToEachCompiler) {
 
 TEST_F(KernelImages, TheFlagsChangeTheOrder) {
   settings_.compiling = Compiling::never;
-  EXPECT_EQ(problem().fix, "drop --no-compile");
+  EXPECT_EQ(diagnostic().fix, "drop --no-compile");
   ship("sm_86");
   EXPECT_EQ(get().origin, "prebuilt");
   EXPECT_EQ(builds_, 0);
@@ -128,9 +128,9 @@ TEST_F(KernelImages, WithNoCompilerAnyCacheEntryIsUsed) {
   nvrtc_ = nvcc_ = "";
   EXPECT_EQ(get().compiler, "nvrtc 13");
   refused_ = {"nvrtc"};
-  EXPECT_TRUE(problem().cause.starts_with("the driver refused an image from cache"));
+  EXPECT_TRUE(diagnostic().cause.starts_with("the driver refused an image from cache"));
   spec_.text += ' ';
-  EXPECT_EQ(problem().code, "no-compiler");
+  EXPECT_EQ(diagnostic().code, "no-compiler");
 }
 
 TEST_F(KernelImages, ADamagedEntryIsRebuiltOnce) {
@@ -149,8 +149,8 @@ TEST_F(KernelImages, ADamagedEntryIsRebuiltOnce) {
 
 TEST_F(KernelImages, ACompilersFailureIsNotHiddenByTheNext) {
   nvrtc_ = "broken";
-  EXPECT_EQ(problem().code, "compile-failed");
-  EXPECT_TRUE(contains(problem().details.at(0), "a bad line"));
+  EXPECT_EQ(diagnostic().code, "compile-failed");
+  EXPECT_TRUE(contains(diagnostic().details.at(0), "a bad line"));
 }
 
 TEST_F(KernelImages, ConcurrentRunsBuildOnce) {

@@ -112,7 +112,7 @@ TEST_F(TileTargets, APinNamesTheDriver) {
   }
   for (const char* pin : {"dev'", "usr/lib/libcublas.so.13'"}) {
     run_on("nvidia", "", pinned + pin);
-    EXPECT_EQ(result_in("r.json").unusable.at(0).problem.code, "pin-failed");
+    EXPECT_EQ(result_in("r.json").unusable.at(0).diagnostic.code, "pin-failed");
   }
   EXPECT_TRUE(contains(run("gpuvet conform --target tile-opencl@.").out, "(pin-failed)"));
 }

@@ -116,28 +116,28 @@ const ApiReport& Diagnosis::api(const std::string& name) const {
   return *report;
 }
 
-void Diagnosis::expect_problem(const std::string& name, const std::string& code,
-                               const Phrases& phrases) const {
-  std::optional<Diagnostic> problem;
+void Diagnosis::expect_diagnostic(const std::string& name, const std::string& code,
+                                  const Phrases& phrases) const {
+  std::optional<Diagnostic> diagnostic;
   for (const UnusableTarget& unusable : result_.unusable) {
     if (name == "target " + unusable.target.name) {
-      problem = unusable.problem;
+      diagnostic = unusable.diagnostic;
     }
   }
-  problem = name.starts_with("target ") ? problem : api(name).problem;
-  if (!problem) {
+  diagnostic = name.starts_with("target ") ? diagnostic : api(name).diagnostic;
+  if (!diagnostic) {
     FAIL() << name << " has no problem in:\n" << describe_stacks(result_);
   }
-  const std::string text = explain(name, *problem);
-  EXPECT_EQ(problem->code, code) << text;
-  EXPECT_NE(problem->fix, "") << text;
+  const std::string text = explain(name, *diagnostic);
+  EXPECT_EQ(diagnostic->code, code) << text;
+  EXPECT_NE(diagnostic->fix, "") << text;
   expect_phrases(text, phrases);
 }
 
 void Diagnosis::expect_loaded(const std::string& name, const std::string& path,
                               const std::string& origin) const {
   const ApiReport& report = api(name);
-  EXPECT_TRUE(!report.problem && report.library.path == path &&
+  EXPECT_TRUE(!report.diagnostic && report.library.path == path &&
               report.library.origin.starts_with(origin))
       << name << " is not " << path << " from " << origin << " in:\n"
       << describe_stacks(result_);

@@ -51,8 +51,8 @@ class Diagnosis {
   const ApiReport& api(const std::string& name) const;
 
   /// Each phrase must be in the cause, the attempts, the details or the fix.
-  void expect_problem(const std::string& name, const std::string& code,
-                      const Phrases& phrases = {}) const;
+  void expect_diagnostic(const std::string& name, const std::string& code,
+                         const Phrases& phrases = {}) const;
   void expect_loaded(const std::string& name, const std::string& path,
                      const std::string& origin = "") const;
   /// Expects that the run with this label completed a GEMM, and loaded at least these libraries.

@@ -35,7 +35,7 @@ class BadFile : public testing::TestWithParam<FileCase> {
     phrases.push_back("unused  /usr/lib/" + GetParam().soname);
     phrases.emplace_back("which looks whole");
     const Diagnosis diagnosis = with_first_copy(damage);
-    diagnosis.expect_problem(GetParam().name, code, phrases);
+    diagnosis.expect_diagnostic(GetParam().name, code, phrases);
     diagnosis.expect_usable("eigen");
   }
 
@@ -43,7 +43,7 @@ class BadFile : public testing::TestWithParam<FileCase> {
     const Diagnosis diagnosis(
         {GetParam().vendor,
          fault_field(call, action, action == std::string("exit") ? R"("status": 0)" : "")});
-    diagnosis.expect_problem(GetParam().name, diagnostic_code::crashed, phrases);
+    diagnosis.expect_diagnostic(GetParam().name, diagnostic_code::crashed, phrases);
     diagnosis.expect_usable("eigen");
   }
 
@@ -56,7 +56,7 @@ using loader_files = BadFile;
 TEST_P(loader_files, not_found) {
   Diagnosis({GetParam().vendor, fmt::format(R"("missing_libraries": ["{}"])", spec().stem),
              "mkdir empty; prefer empty; prefer absent"})
-      .expect_problem(
+      .expect_diagnostic(
           GetParam().name, diagnostic_code::not_found,
           {spec().stem, "looked  /absent   from LD_LIBRARY_PATH, entry 1: no such folder",
            "looked  /empty", "looked  /usr/lib"});
@@ -77,14 +77,14 @@ TEST_P(loader_files, wrong_architecture) {
     const std::string damage = fmt::format("{} of=$F bs=1 conv=notrunc status=none", patch);
     const Diagnosis diagnosis = with_first_copy(damage);
     const ApiReport& report = diagnosis.api(GetParam().name);
-    EXPECT_FALSE(report.problem);
+    EXPECT_FALSE(report.diagnostic);
     EXPECT_TRUE(report.library.path.starts_with("/usr/lib/")) << report.library.path;
     EXPECT_EQ(report.library.attempts.at(1),
               (Attempt{first_copy(), "LD_LIBRARY_PATH, entry 1", attempt_outcome::unused,
                        diagnostic_code::wrong_architecture}));
 
     with_first_copy(fmt::format("{}; rm usr/lib/{}.so*", damage, spec().stem))
-        .expect_problem(GetParam().name, diagnostic_code::wrong_architecture, {"is built for"});
+        .expect_diagnostic(GetParam().name, diagnostic_code::wrong_architecture, {"is built for"});
   }
 }
 
@@ -133,7 +133,7 @@ TEST_P(loader_files, crash_in_first_call) {
 
 TEST_P(loader_files, chatter) {
   const Diagnosis diagnosis({GetParam().vendor, fault_field("load:" + spec().stem, "chatter")});
-  EXPECT_FALSE(diagnosis.api(GetParam().name).problem);
+  EXPECT_FALSE(diagnosis.api(GetParam().name).diagnostic);
   EXPECT_EQ(diagnosis.exit_code(), 0);
 }
 

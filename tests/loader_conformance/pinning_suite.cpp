@@ -25,7 +25,7 @@ void expect_pinned(const Diagnosis& diagnosis, const std::string& file = pinned_
 void expect_pin_failure(const std::string& setup, const std::string& folder,
                         const Phrases& phrases) {
   const Diagnosis diagnosis(with_pin(setup), "--cuda-lib " + folder);
-  diagnosis.expect_problem("target cuda", diagnostic_code::pin_failed, phrases);
+  diagnosis.expect_diagnostic("target cuda", diagnostic_code::pin_failed, phrases);
   EXPECT_EQ(std::ranges::count(diagnosis.result().runs, "cublas", &Run::label), 0);
   EXPECT_EQ(diagnosis.exit_code(), 3);
 }
@@ -56,7 +56,7 @@ TEST(loader_pinning, rocm) {
   diagnosis.expect_loaded("hip", "/pin/libamdhip64.so.7", "--rocm-lib");
   diagnosis.expect_usable("rocblas", {"/pin/libamdhip64.so.7"});
   Diagnosis({"amd", "", "mkdir pin"}, "--rocm-lib pin")
-      .expect_problem("target rocm", diagnostic_code::pin_failed, {"holds no libamdhip64.so"});
+      .expect_diagnostic("target rocm", diagnostic_code::pin_failed, {"holds no libamdhip64.so"});
 }
 
 TEST(loader_pinning, the_flag_wins_over_the_variable) {

@@ -142,7 +142,7 @@ TEST(loader_search, an_explicit_setting_wins) {
 TEST(loader_search, an_empty_cuda_path_turns_discovery_off) {
   const Diagnosis diagnosis(
       with_install("nvidia", cuda_13, {"/usr/local/cuda/lib64", "", "CUDA_PATH="}));
-  diagnosis.expect_problem("cudart", diagnostic_code::not_found);
+  diagnosis.expect_diagnostic("cudart", diagnostic_code::not_found);
   diagnosis.expect_loaded("cuda", "/usr/lib/libcuda.so.580.95.05");
 }
 
@@ -158,7 +158,7 @@ TEST(loader_search, a_toolkits_stubs_and_compat_are_not_searched) {
              .setup = R"(driver usr/local/cuda/compat 575.57.08; export CUDA_HOME=$R/usr/local/cuda
       mkdir -p usr/local/cuda/lib64/stubs
       cp "$SIM/libcuda-stub.so" usr/local/cuda/lib64/stubs/libcuda.so)"})
-      .expect_problem("cuda", diagnostic_code::not_found);
+      .expect_diagnostic("cuda", diagnostic_code::not_found);
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ TEST(loader_stacks, stub_hides_the_driver) {
       cp "$SIM/libcuda-stub.so" stubs/libcuda.so.1
       cp "$SIM/libnvidia-ml-stub.so" stubs/libnvidia-ml.so.1)"});
   for (const char* name : {"cuda", "nvml", "cudart", "target cublas"}) {
-    diagnosis.expect_problem(
+    diagnosis.expect_diagnostic(
         name, diagnostic_code::stub_library,
         {"from LD_LIBRARY_PATH, entry 1", "drop /stubs from LD_LIBRARY_PATH", "(580.95.05) works"});
   }
@@ -37,7 +37,7 @@ TEST(loader_stacks, stub_hides_the_driver) {
 
 TEST(loader_stacks, stub_alone) {
   Diagnosis({.fields = R"("stub_driver": true)"})
-      .expect_problem("cuda", diagnostic_code::stub_library, {"install the NVIDIA driver"});
+      .expect_diagnostic("cuda", diagnostic_code::stub_library, {"install the NVIDIA driver"});
 }
 
 TEST(loader_stacks, no_device) {
@@ -46,11 +46,11 @@ TEST(loader_stacks, no_device) {
                                               {"amd", "hip", "ROCR_VISIBLE_DEVICES"},
                                               {"amd", "hip", "CUDA_VISIBLE_DEVICES"}}) {
     const Diagnosis hidden({vendor, "", fmt::format("export {}=7", variable)});
-    hidden.expect_problem(api, diagnostic_code::no_device, {fmt::format("{} is '7'", variable)});
+    hidden.expect_diagnostic(api, diagnostic_code::no_device, {fmt::format("{} is '7'", variable)});
     EXPECT_EQ(hidden.exit_code(), 3);
 
     const Diagnosis absent({vendor, R"("gpu_present": false)"});
-    absent.expect_problem(api, diagnostic_code::no_device);
+    absent.expect_diagnostic(api, diagnostic_code::no_device);
     EXPECT_EQ(absent.exit_code(), 0);
   }
 }
@@ -58,47 +58,47 @@ TEST(loader_stacks, no_device) {
 TEST(loader_stacks, driver_too_old) {
   const Diagnosis old({.fields = R"("cuda_driver_version": 12040)"});
   old.expect_loaded("cuda", "/usr/lib/libcuda.so.580.95.05");
-  old.expect_problem("target cublas", diagnostic_code::driver_too_old,
-                     {"supports CUDA 12.4", "runtime is 13.0"});
+  old.expect_diagnostic("target cublas", diagnostic_code::driver_too_old,
+                        {"supports CUDA 12.4", "runtime is 13.0"});
 }
 
 TEST(loader_stacks, no_driver_is_not_an_old_one) {
   Diagnosis({.fields = R"("cuda_driver_version": 0)"})
-      .expect_problem("cudart", diagnostic_code::not_found, {"libcuda.so.1"});
+      .expect_diagnostic("cudart", diagnostic_code::not_found, {"libcuda.so.1"});
 }
 
 TEST(loader_stacks, releases_differ_in_the_third_part) {
   const Diagnosis diagnosis({.fields = R"("user_driver": "580.95.04")"});
   for (const char* name : {"cuda", "nvml", "target cublas"}) {
-    diagnosis.expect_problem(name, diagnostic_code::version_mismatch,
-                             {"is release 580.95.04, but the kernel module is 580.95.05"});
+    diagnosis.expect_diagnostic(name, diagnostic_code::version_mismatch,
+                                {"is release 580.95.04, but the kernel module is 580.95.05"});
   }
 }
 
 TEST(loader_stacks, compat_library_hides_the_hosts) {
   const Diagnosis diagnosis({.setup = "driver compat 575.57.08; prefer compat"});
   for (const char* name : {"cuda", "nvml", "target cublas"}) {
-    diagnosis.expect_problem(name, diagnostic_code::version_mismatch,
-                             {"is release 575.57.08, but the kernel module is 580.95.05",
-                              "drop /compat from LD_LIBRARY_PATH", "(580.95.05) works"});
+    diagnosis.expect_diagnostic(name, diagnostic_code::version_mismatch,
+                                {"is release 575.57.08, but the kernel module is 580.95.05",
+                                 "drop /compat from LD_LIBRARY_PATH", "(580.95.05) works"});
   }
 }
 
 TEST(loader_stacks, compat_is_not_supported) {
   Diagnosis({.fields = fault_field("cuInit", "fail", R"("status": 804)")})
-      .expect_problem("cuda", diagnostic_code::version_mismatch, {"cuInit returned 804"});
+      .expect_diagnostic("cuda", diagnostic_code::version_mismatch, {"cuInit returned 804"});
 }
 
 TEST(loader_stacks, not_ready) {
   Diagnosis({.fields = fault_field("cuInit", "fail", R"("status": 802)")})
-      .expect_problem("target cublas", diagnostic_code::not_ready, {"fabric manager"});
+      .expect_diagnostic("target cublas", diagnostic_code::not_ready, {"fabric manager"});
 }
 
 TEST(loader_stacks, hang) {
   for (const auto& [call, step] :
        {std::pair{"cuInit", "cuInit in /usr/lib/libcuda.so"}, {"load:libcuda", "opening /usr"}}) {
     const Diagnosis diagnosis({.fields = fault_field(call, "hang")}, "--timeout 4");
-    diagnosis.expect_problem("cuda", diagnostic_code::timed_out, {"no answer for 4 s", step});
+    diagnosis.expect_diagnostic("cuda", diagnostic_code::timed_out, {"no answer for 4 s", step});
     diagnosis.expect_loaded("nvml", "/usr/lib/libnvidia-ml.so.580.95.05");
     diagnosis.expect_usable("eigen");
   }
@@ -111,45 +111,46 @@ TEST(loader_stacks, cublas_gets_its_own_cublaslt) {
 
 TEST(loader_stacks, cublas_on_another_installs_cublaslt) {
   Diagnosis({.setup = "move other libcublasLt.so.13; prefer other"})
-      .expect_problem("target cublas", diagnostic_code::mixed_install,
-                      {"/usr/lib/libcublas.so.13", "/other/libcublasLt.so.13"});
+      .expect_diagnostic("target cublas", diagnostic_code::mixed_install,
+                         {"/usr/lib/libcublas.so.13", "/other/libcublasLt.so.13"});
 }
 
 TEST(loader_stacks, a_wheels_cublas_over_another_releases_cublaslt) {
   const std::string wheel = R"(export PYTHONPATH=$R/packages; W=packages/nvidia/cu13/lib
       put $W libcublas.so.13 libcublasLt.so.13 libcudart.so.13; echo >>$W/libcublasLt.so.13;)";
   const Diagnosis shadowed({.setup = wheel});
-  shadowed.expect_problem("cublas", diagnostic_code::mixed_install,
-                          {"loads /packages/nvidia/cu13/lib/libcublas.so.13",
-                           "/usr/lib/libcublasLt.so.13, from LD_LIBRARY_PATH"});
+  shadowed.expect_diagnostic("cublas", diagnostic_code::mixed_install,
+                             {"loads /packages/nvidia/cu13/lib/libcublas.so.13",
+                              "/usr/lib/libcublasLt.so.13, from LD_LIBRARY_PATH"});
   shadowed.expect_usable("cublas", {"/usr/lib/libcublas.so.13"});
   Diagnosis({.setup = wheel + "rm usr/lib/libcublas.so.13"})
-      .expect_problem("target cublas", diagnostic_code::mixed_install);
+      .expect_diagnostic("target cublas", diagnostic_code::mixed_install);
 }
 
 TEST(loader_stacks, debians_kernel_folder) {
   Diagnosis(
       {"amd", R"("kernel_architectures": ["gfx90a"])", "move usr/lib/rocblas/5 rocblas/library"})
-      .expect_problem("target rocblas", diagnostic_code::no_kernels_for_arch, {"only for gfx90a"});
+      .expect_diagnostic("target rocblas", diagnostic_code::no_kernels_for_arch,
+                         {"only for gfx90a"});
 }
 
 TEST(loader_stacks, rocblas_over_another_hip) {
   Diagnosis({"amd", "", "rm usr/lib/librocblas.so.5; put usr/lib librocblas.so.4"})
-      .expect_problem(
+      .expect_diagnostic(
           "target rocblas", diagnostic_code::mixed_install,
           {"/usr/lib/librocblas.so.4", "libamdhip64.so.6", "/usr/lib/libamdhip64.so.7"});
 }
 
 TEST(loader_stacks, no_kernels_for_arch) {
   Diagnosis({"amd", R"("kernel_architectures": ["gfx90a", "gfx1100"])"})
-      .expect_problem("target rocblas", diagnostic_code::no_kernels_for_arch,
-                      {"gfx942", "gfx90a", "gfx1100"});
+      .expect_diagnostic("target rocblas", diagnostic_code::no_kernels_for_arch,
+                         {"gfx942", "gfx90a", "gfx1100"});
 }
 
 TEST(loader_stacks, a_verdict_for_each_gpu) {
   const Diagnosis diagnosis({"amd", R"("kernel_architectures": ["gfx1100"], "devices": [
       {"architecture": "gfx1103", "integrated": true}, {"architecture": "gfx1100"}])"});
-  diagnosis.expect_problem("target rocblas", diagnostic_code::no_kernels_for_arch, {"device 0"});
+  diagnosis.expect_diagnostic("target rocblas", diagnostic_code::no_kernels_for_arch, {"device 0"});
   diagnosis.expect_usable("rocblas:1");
 }
 
@@ -209,7 +210,7 @@ TEST(loader_stacks, module_loading_is_confirmed_and_recorded) {
 
 TEST(loader_stacks, module_loading_is_never_assumed) {
   Diagnosis({.fields = R"("release": 11, "cuda_driver_version": 11040)"}, "--module-loading lazy")
-      .expect_problem("target cublas", diagnostic_code::setting_ignored, {"uses eager loading"});
+      .expect_diagnostic("target cublas", diagnostic_code::setting_ignored, {"uses eager loading"});
   run_on({}, R"(CUDA_MODULE_LOADING=LAZY "$BIN/gpuvet" doctor --module-loading eager)")
       .expect(2, {"contradicts CUDA_MODULE_LOADING=LAZY"});
 }

@@ -101,7 +101,7 @@ TEST_F(Devices, AGpuThatTheDriverDoesNotListIsOneFindingAndTheOthersAreTested) {
       EXPECT_EQ(result.runs.size(), 3 * count);
       ASSERT_EQ(result.unusable.size(), 1);
       EXPECT_TRUE(
-          contains(result.unusable[0].problem.cause, fmt::format("0000:0{}:00.0", count + 1)));
+          contains(result.unusable[0].diagnostic.cause, fmt::format("0000:0{}:00.0", count + 1)));
 
       EXPECT_EQ(worker(machine, target), 1);
       EXPECT_TRUE(on(machine, fmt::format("gpuvet-probe --target {} --list-gpus", target))

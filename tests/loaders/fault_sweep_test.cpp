@@ -76,9 +76,9 @@ class MissingSymbol : public ProgramTest, public testing::WithParamInterface<std
 TEST_P(MissingSymbol, ARequiredOneIsNamed) {
   ASSERT_FALSE(table_.required.empty());
   for (const std::string& symbol : table_.required) {
-    const Diagnostic problem = report_without(symbol).problem.value_or(Diagnostic{});
-    EXPECT_EQ(problem.code, "missing-symbol") << symbol;
-    EXPECT_TRUE(problem.cause.ends_with(" lacks " + symbol)) << problem.cause;
+    const Diagnostic diagnostic = report_without(symbol).diagnostic.value_or(Diagnostic{});
+    EXPECT_EQ(diagnostic.code, "missing-symbol") << symbol;
+    EXPECT_TRUE(diagnostic.cause.ends_with(" lacks " + symbol)) << diagnostic.cause;
   }
 }
 
@@ -86,7 +86,7 @@ TEST_P(MissingSymbol, AnOptionalOneTurnsOffOnlyItsFeature) {
   for (const std::string& symbol : table_.optional) {
     SCOPED_TRACE(symbol);
     const ApiReport report = report_without(symbol);
-    EXPECT_FALSE(report.problem);
+    EXPECT_FALSE(report.diagnostic);
     EXPECT_EQ(std::ranges::count(report.absent_functions, symbol), 1);
     EXPECT_EQ(result_in("r.json").runs.at(0).device_stack.device.kind, DeviceKind::gpu);
     const Output tour = without(symbol, tour_of(table_.vendor));

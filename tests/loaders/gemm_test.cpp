@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "core/text/text.h"
-#include "loaders/api/ordinary_problem.h"
+#include "loaders/api/vendor_limits.h"
 #include "loaders/common/required_types.h"
 #include "loaders/eigen/target.h"
 #include "model/problem_id.h"
@@ -46,13 +46,13 @@ struct DecliningGemm : Gemm {
       throw Unsupported(SkipReason::declined, "no kernel");
     }
   }
-  GemmAbilities abilities() const override { return supported; }
-  std::string unpromised(const GemmProblem& p) const override { return p.alpha == 0 ? "0" : ""; }
+  GemmCapabilities capabilities() const override { return supported; }
+  std::string undocumented(const GemmProblem& p) const override { return p.alpha == 0 ? "0" : ""; }
   std::optional<ArgumentContract> argument_contract() const override { return std::nullopt; }
 
   std::function<bool(const GemmProblem&)> declines = [](const GemmProblem&) { return false; };
-  GemmAbilities supported{.types = {DType::tf32, DType::f16, DType::bf16},
-                          .required_types = {DType::tf32, DType::bf16, DType::int8}};
+  GemmCapabilities supported{.types = {DType::tf32, DType::f16, DType::bf16},
+                             .required_types = {DType::tf32, DType::bf16, DType::int8}};
 };
 
 class Refusal : public HostContext {
@@ -96,7 +96,7 @@ TEST(OrdinaryProblem, StaysWithinTheVendorsLimits) {
        {"bf16_col_NN_4096x4096x4096", "f16_row_TT_8192x8192x8192", "bf16_col_TN_128256x32x4096",
         "f16_col_NT_64x64x64_batch512", "int8_col_TN_4096x65536x64", "int8_row_NT_64x64x64",
         "e4m3_col_TN_4096x4096x4096"}) {
-    EXPECT_TRUE(is_ordinary(parse_problem(problem), false)) << problem;
+    EXPECT_TRUE(is_within_vendor_limits(parse_problem(problem), false)) << problem;
   }
   for (const char* problem :
        {"bf16_col_TN_4096x1x4096", "bf16_col_NN_64x64x0", "bf16_col_NN_8x524288x8",
@@ -104,11 +104,11 @@ TEST(OrdinaryProblem, StaysWithinTheVendorsLimits) {
         "f16_col_NN_8x8x8_batch2_stridea0", "int8_col_NN_64x64x64", "int8_row_TN_64x64x64",
         "int8_col_TN_64x65552x64", "int8_col_TN_64x64x64_batch2", "e4m3_col_TN_64x64x72",
         "e4m3_col_TN_64x64x64_lda72"}) {
-    EXPECT_FALSE(is_ordinary(parse_problem(problem), true)) << problem;
+    EXPECT_FALSE(is_within_vendor_limits(parse_problem(problem), true)) << problem;
   }
   for (const char* problem : {"bf16_col_NN_129x127x65", "bf16_col_NN_64x64x64_ldb65"}) {
-    EXPECT_TRUE(is_ordinary(parse_problem(problem), true)) << problem;
-    EXPECT_FALSE(is_ordinary(parse_problem(problem), false)) << problem;
+    EXPECT_TRUE(is_within_vendor_limits(parse_problem(problem), true)) << problem;
+    EXPECT_FALSE(is_within_vendor_limits(parse_problem(problem), false)) << problem;
   }
 }
 

@@ -16,11 +16,11 @@ class LibrarySearch : public ProgramTest {
     return read_file(build_folder() / "lib/gpuvet/sim/libgpuvet_unrelated.so", 1 << 24);
   }
   fs::path chosen() const { return load_target_library(spec_, context_).info.path; }
-  Diagnostic problem() const {
+  Diagnostic diagnostic() const {
     try {
       return {"loaded", chosen()};
     } catch (const LoadError& error) {
-      return error.problem();
+      return error.diagnostic();
     }
   }
 
@@ -54,20 +54,21 @@ TEST_F(LibrarySearch, SkipsACopyForAnotherMachine) {
 TEST_F(LibrarySearch, ReportsABrokenFirstCopyAndNamesTheLaterOne) {
   add("second/libgpuvet_example.so.1");
   add("first/libgpuvet_example.so.1", "");
-  EXPECT_EQ(problem().code, "empty-file");
-  EXPECT_TRUE(contains(describe(problem().attempts.at(1)), "unused  " + path("second").string()));
+  EXPECT_EQ(diagnostic().code, "empty-file");
+  EXPECT_TRUE(
+      contains(describe(diagnostic().attempts.at(1)), "unused  " + path("second").string()));
   add("first/libgpuvet_example.so.1", std::string(200, 'x'));
-  EXPECT_EQ(problem().code, "not-a-library");
+  EXPECT_EQ(diagnostic().code, "not-a-library");
   fs::create_symlink("gone.so", path("first/libgpuvet_example.so.2"));
-  EXPECT_EQ(problem().code, "dangling-link");
+  EXPECT_EQ(diagnostic().code, "dangling-link");
 }
 
 TEST_F(LibrarySearch, APinNeverFallsBackToTheSearch) {
   add("first/libgpuvet_example.so.1");
   context_.pin = path("pinned");
-  EXPECT_EQ(problem().code, "pin-failed");
+  EXPECT_EQ(diagnostic().code, "pin-failed");
   add("pinned/other");
-  EXPECT_EQ(problem().code, "pin-failed");
+  EXPECT_EQ(diagnostic().code, "pin-failed");
   add("pinned/lib/libgpuvet_example.so.1");
   EXPECT_EQ(chosen(), fs::canonical(path("pinned/lib/libgpuvet_example.so.1")));
   context_.pin = path("pinned/other");
@@ -77,7 +78,7 @@ TEST_F(LibrarySearch, APinNeverFallsBackToTheSearch) {
 TEST_F(LibrarySearch, ASimulatedMachineSeesOnlyItsOwnRoot) {
   add("first/libgpuvet_example.so.1");
   context_.environment[sim_root_variable] = path("root");
-  EXPECT_EQ(problem().code, "not-found");
+  EXPECT_EQ(diagnostic().code, "not-found");
   add("root/opt/example-9.2/lib64/libgpuvet_example.so.1");
   add("root/opt/example-12.0/lib64/libgpuvet_example.so.1");
   EXPECT_TRUE(contains(chosen(), "example-12.0"));

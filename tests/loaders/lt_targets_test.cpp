@@ -67,24 +67,24 @@ TEST_F(LtTargets, F32IsNeverTimedAsTf32) {
 }
 
 TEST_F(LtTargets, CublasLtIsJudgedIn8BitsOnlyWithinItsManualsRules) {
-  const auto check_of = [&](const std::string& vendor, const std::string& problem) {
+  const auto check_of = [&](const std::string& vendor, const std::string& diagnostic) {
     fs::remove(path("r.json"));
     run_on(vendor,
            R"("faults": [{"call": "gemm", "action": "wrong_element", )"
            R"("when": {"type": ["i8", "fp8"]}}])",
-           "gpuvet conform --out r.json --case custom.exact/" + problem + " --target " +
+           "gpuvet conform --out r.json --case custom.exact/" + diagnostic + " --target " +
                (vendor == "amd" ? "hipblaslt" : "cublaslt"));
     return result_in("r.json").runs.at(0).cases.at(0);
   };
-  for (const char* problem : {"int8_col_TN_8x5x4", "e4m3_col_TN_8x5x16"}) {
-    EXPECT_EQ(check_of("nvidia", problem).outcome, Outcome::failed) << problem;
+  for (const char* diagnostic : {"int8_col_TN_8x5x4", "e4m3_col_TN_8x5x16"}) {
+    EXPECT_EQ(check_of("nvidia", diagnostic).outcome, Outcome::failed) << diagnostic;
   }
-  for (const char* problem :
+  for (const char* diagnostic :
        {"int8_col_TN_7x5x4_ldc8", "int8_col_TN_8x5x3_lda4_ldb4", "int8_col_TN_8x5x4_ldc9",
         "e4m3_col_TN_7x5x16_ldc8", "e4m3_col_TN_8x5x16_ldb24"}) {
-    const CaseResult check = check_of("nvidia", problem);
-    EXPECT_EQ(check.outcome, Outcome::skipped) << problem;
-    EXPECT_TRUE(contains(check.message, "cuBLASLt takes")) << problem;
+    const CaseResult check = check_of("nvidia", diagnostic);
+    EXPECT_EQ(check.outcome, Outcome::skipped) << diagnostic;
+    EXPECT_TRUE(contains(check.message, "cuBLASLt takes")) << diagnostic;
   }
   EXPECT_EQ(check_of("nvidia", "int8_col_NN_8x5x4").outcome, Outcome::advisory);
   EXPECT_EQ(check_of("amd", "int8_col_NN_7x5x3").outcome, Outcome::failed);
@@ -120,7 +120,7 @@ TEST_F(LtTargets, APinAppliesOnlyToTheLtLibrary) {
     EXPECT_EQ(result.runs.at(0).device_stack.stack.libraries.at(0).path, fs::canonical(path(file)));
     EXPECT_FALSE(result.apis.empty());
     for (const ApiReport& api : result.apis) {
-      EXPECT_FALSE(api.problem) << api.api;
+      EXPECT_FALSE(api.diagnostic) << api.api;
     }
   }
 }

@@ -34,7 +34,7 @@ class RealStacks : public WithRealStacks {
   }
 
   static std::string code_of(const ApiReport& report) {
-    return report.problem ? report.problem->code : "usable";
+    return report.diagnostic ? report.diagnostic->code : "usable";
   }
 
   static bool is_from(const ApiReport& report, const std::string& folder) {
@@ -78,7 +78,7 @@ TEST_F(RealStacks, EachRuntimeOverEachDriver) {
         "cudart", fmt::format("PYTHONPATH=stacks/wheels-{} LD_LIBRARY_PATH={}", major, driver));
     EXPECT_TRUE(is_from(runtime, fmt::format("wheels-{}", major))) << runtime.library.path;
     EXPECT_EQ(code_of(runtime), code) << major << " over " << driver;
-    EXPECT_EQ(result_in("r.json").unusable.at(0).problem.code, code);
+    EXPECT_EQ(result_in("r.json").unusable.at(0).diagnostic.code, code);
   }
 }
 
@@ -93,7 +93,7 @@ TEST_F(RealStacks, WheelsAndCondaInstallsAreFound) {
     const ApiReport report = examine(api, fmt::format("{}=stacks/{}", variable, folder));
     EXPECT_TRUE(is_from(report, folder)) << report.library.path;
     EXPECT_TRUE(report.library.version.starts_with(version)) << report.library.version;
-    EXPECT_TRUE(api == std::string("cudart") || !report.problem) << code_of(report);
+    EXPECT_TRUE(api == std::string("cudart") || !report.diagnostic) << code_of(report);
   }
 }
 
@@ -118,13 +118,13 @@ TEST_F(RealStacks, BothHipVersionsBind) {
 
 TEST_F(RealStacks, ACondaHipThatNeedsItsOwnCppRuntimeIsToldHowToGetIt) {
   const ApiReport hip = examine("hip", "CONDA_PREFIX=stacks/hip-6");
-  const Diagnostic problem = hip.problem.value_or(Diagnostic{});
-  EXPECT_EQ(problem.attempts.at(0).origin, "CONDA_PREFIX");
+  const Diagnostic diagnostic = hip.diagnostic.value_or(Diagnostic{});
+  EXPECT_EQ(diagnostic.attempts.at(0).origin, "CONDA_PREFIX");
   // It loads where the system's runtime is new enough.
-  EXPECT_TRUE(problem.code == "no-device" ||
-              contains(problem.fix,
+  EXPECT_TRUE(diagnostic.code == "no-device" ||
+              contains(diagnostic.fix,
                        "hip-6/lib first on LD_LIBRARY_PATH, so that it gets its own libstdc++"))
-      << problem.cause;
+      << diagnostic.cause;
 }
 
 TEST_F(RealStacks, TheCompilersBuildAKernel) {

@@ -50,7 +50,7 @@ class SimMachineTest : public ProgramTest {
         const char* const word = unusable.required ? "required"
                                  : unusable.failed ? "failed"
                                                    : "noted";
-        return fmt::format("{}: {}", word, unusable.problem.code);
+        return fmt::format("{}: {}", word, unusable.diagnostic.code);
       }
     }
     const auto is_of_target = [&](const gpuvet::Run& one) { return one.target.name == target; };

@@ -77,7 +77,7 @@ void use_device(const auto& driver, const Compiler& compiler, const std::string&
   move_memory(*device);
   launch_kernel(*device, image);
   if (architecture.starts_with("sm_")) {
-    const auto parts = device->partition(2, 12, Grain::clusters);
+    const auto parts = device->partition(2, 12, PartitionGranularity::clusters);
     require(parts.size() == 2 && parts[1]->limits().multiprocessors == 16, "another split");
     parts[1]->make_current();
     launch_kernel(*parts[1], compiler.compile(source, "compute_90", {}).image);
@@ -113,10 +113,10 @@ void tour(const std::string& api, const std::string& architecture) {
     const auto check = [&](const Library& blas) {
       return rocm::check_tensile_files(blas, architecture, context);
     };
-    const std::optional<Diagnostic> problem = api == "rocblas"
-                                                  ? check(rocm::load_rocblas(context, hip))
-                                                  : check(rocm::load_hipblaslt(context, hip));
-    std::cout << (problem ? problem->cause : "has kernels");
+    const std::optional<Diagnostic> diagnostic = api == "rocblas"
+                                                     ? check(rocm::load_rocblas(context, hip))
+                                                     : check(rocm::load_hipblaslt(context, hip));
+    std::cout << (diagnostic ? diagnostic->cause : "has kernels");
   } else {
     const char* const real = kernels::copy_words_source;
     const Compiled compiled = api == "nvrtc"
@@ -142,7 +142,7 @@ int main(int argc, char** argv) {
     gpuvet::test::tour(argv[1], argc > 3 ? argv[3] : "");
     return 0;
   } catch (const gpuvet::LoadError& error) {
-    std::cout << gpuvet::explain(argv[1], error.problem()) << '\n';
+    std::cout << gpuvet::explain(argv[1], error.diagnostic()) << '\n';
   } catch (const std::exception& error) {
     std::cout << error.what() << '\n';
   }

@@ -69,7 +69,8 @@ TEST(PatternedGemm, ItsAnswerIsTheFullReferencesInEveryElement) {
                             generate(gemm.b, problem.view_b()), generate(gemm.c, problem.view_c())};
     HostArray output = inputs.c;
     for (const Expectation& e : expect_all(problem, inputs)) {
-      output.set(problem.view_c().index(e.member, e.row, e.column), static_cast<double>(e.value));
+      output.set(problem.view_c().index(e.batch_index, e.row, e.column),
+                 static_cast<double>(e.value));
     }
     RC_ASSERT(std::ranges::equal(output.bytes(), generate(gemm.answer, problem.view_c()).bytes()));
   }));
@@ -83,7 +84,8 @@ TEST(RandomGemm, ItsSampleHasTheFullReferencesValues) {
                             generate(gemm.b, problem.view_b()), HostArray(Number::f32, 0)};
     RC_ASSERT(!gemm.sample.empty());
     for (const Expectation& e : gemm.sample) {
-      const auto full = expect(problem, inputs, {{e.member}, {e.row}, {e.column}}).front().value;
+      const auto full =
+          expect(problem, inputs, {{e.batch_index}, {e.row}, {e.column}}).front().value;
       RC_ASSERT(std::abs(e.value - full) < 1e-11);
     }
   }));
@@ -96,8 +98,9 @@ TEST(RandomGemm, SamplesTheCornersAndLastTiles) {
   using Place = std::array<std::int64_t, 3>;
   for (const Place& place :
        {Place{0, 0, 0}, {0, 299, 0}, {0, 0, 69}, {2, 299, 69}, {2, 256, 64}, {0, 288, 68}}) {
-    EXPECT_TRUE(std::ranges::any_of(
-        sample, [&](const Expectation& e) { return Place{e.member, e.row, e.column} == place; }));
+    EXPECT_TRUE(std::ranges::any_of(sample, [&](const Expectation& e) {
+      return Place{e.batch_index, e.row, e.column} == place;
+    }));
   }
 }
 

@@ -13,7 +13,8 @@ namespace {
 HostArray right_answer(const GemmProblem& problem, const GemmInputs& inputs) {
   HostArray output = inputs.c;
   for (const Expectation& e : expect_all(problem, inputs)) {
-    output.set(problem.view_c().index(e.member, e.row, e.column), static_cast<double>(e.value));
+    output.set(problem.view_c().index(e.batch_index, e.row, e.column),
+               static_cast<double>(e.value));
   }
   return output;
 }

@@ -91,7 +91,7 @@ TEST_F(Baselines, OnlyARunThatLackedABaselineIsSavedWithoutPassing) {
   const auto may_save = [](const std::function<void(Result&)>& change) {
     Result result = sample_result();
     change(result);
-    return objection_to_saving(result).empty();
+    return reason_not_to_save(result).empty();
   };
   const auto concluded = [](Cause cause) {
     return [=](Result& result) { result.conclusion = to_conclusion(decide({{cause, "why"}}, "")); };

@@ -2,7 +2,7 @@
 
 #include "results/compare/comparison.h"
 #include "results/compare/comparison_text.h"
-#include "results/verdict/comparison_objections.h"
+#include "results/verdict/comparison_issues.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -22,7 +22,7 @@ inline Comparison against_sample(const Result& result, double threshold = 5) {
 }
 
 inline Verdict verdict_on(const Comparison& comparison) {
-  return decide(objections_to(comparison), "");
+  return decide(find_issues(comparison), "");
 }
 
 inline SpeedVerdict speed_of(const Result& result, double threshold = 5) {

@@ -62,18 +62,18 @@ TEST_F(Supervisor, ADeathBetweenCasesSurvivesAStopOfTheNextWorker) {
 }
 
 TEST_F(Supervisor, AWorkerThatCannotStartIsHeard) {
-  const auto problem_of = [&](const std::string& script) {
+  const auto diagnostic_of = [&](const std::string& script) {
     write_file_atomically(path("worker"), "#!/bin/sh\necho no GLIBC_9.9 >&2\n" + script);
     fs::permissions(path("worker"), fs::perms::owner_all);
-    return supervise({path("worker")}, [](const Message&) {}).problem.value();
+    return supervise({path("worker")}, [](const Message&) {}).diagnostic.value();
   };
-  EXPECT_TRUE(contains(problem_of("exit 127").cause, "no GLIBC_9.9"));
+  EXPECT_TRUE(contains(diagnostic_of("exit 127").cause, "no GLIBC_9.9"));
 
-  const Diagnostic problem{diagnostic_code::init_failed, "cuInit failed", "reboot"};
-  EXPECT_EQ(problem_of(fmt::format("echo {} >&{}\necho {} >&2\nexit 3",
-                                   shell_quote(trim(encode(message::Unusable{problem}))),
-                                   ChildProcess::channel_descriptor,
-                                   shell_quote(explain("cublas", problem))))
+  const Diagnostic diagnostic{diagnostic_code::init_failed, "cuInit failed", "reboot"};
+  EXPECT_EQ(diagnostic_of(fmt::format("echo {} >&{}\necho {} >&2\nexit 3",
+                                      shell_quote(trim(encode(message::Unusable{diagnostic}))),
+                                      ChildProcess::channel_descriptor,
+                                      shell_quote(explain("cublas", diagnostic))))
                 .details,
             std::vector<std::string>{"output  no GLIBC_9.9"});
 }

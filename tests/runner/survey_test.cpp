@@ -88,7 +88,7 @@ TEST_F(Survey, OneDeviceThatWillNotOpenLeavesTheOthersTested) {
       3);
   EXPECT_EQ(labels(),
             (Labels{"rocblas:1", "hipblaslt:0", "hipblaslt:1", "tile-hip:0", "tile-hip:1"}));
-  EXPECT_TRUE(contains(result_in("r.json").unusable.at(0).problem.cause, "opening device 0"));
+  EXPECT_TRUE(contains(result_in("r.json").unusable.at(0).diagnostic.cause, "opening device 0"));
 }
 
 }  // namespace

@@ -47,23 +47,23 @@ class KernelOwner : Immovable {
 
 class DeviceOperands final : public Operands {
  public:
-  DeviceOperands(const GemmSite& site, std::unique_ptr<Device> owner, kernels::LoadedKernel fill,
+  DeviceOperands(const DeviceSite& site, std::unique_ptr<Device> owner, kernels::LoadedKernel fill,
                  kernels::LoadedKernel compare)
       : stream_(site.stream),
         owner_(site.device, std::move(owner)),
         fill_(std::move(fill)),
         compare_(std::move(compare)),
         max_threads_(
-            std::min({kernels::usual_threads, fill_.kernel->attributes().max_threads_per_block,
+            std::min({kernels::default_block_size, fill_.kernel->attributes().max_threads_per_block,
                       compare_.kernel->attributes().max_threads_per_block})),
-        table_(site.device.allocate(sizeof(std::uint64_t) << Generator::table_bits)),
+        table_(site.device.allocate(sizeof(std::uint64_t) << table_bits)),
         report_(site.device.allocate(sizeof(CompareReport))) {}
 
   void fill(const MatrixCopies& matrices, const Generator& generator) override {
     const MatrixView& view = matrices.view;
     const ScopedWait wait(stream_);
     stream_.upload(std::as_bytes(std::span(generator.table)), table_);
-    launch(*fill_.kernel, matrices, static_cast<unsigned>(view.lines()),
+    launch(*fill_.kernel, matrices, static_cast<unsigned>(view.outer_size()),
            static_cast<int>(view.rows_adjacent), generator.padding(), table_.handle(),
            generator.noise_mask, generator.key, static_cast<int>(generator.periodic_rows),
            static_cast<int>(generator.periodic_columns));
@@ -109,7 +109,7 @@ class DeviceOperands final : public Operands {
     kernel.launch(stream_, {{blocks, 1, 1}, {static_cast<unsigned>(threads), 1, 1}},
                   matrices.buffer.handle(), static_cast<int>(format_of(matrices.number).bytes),
                   elements, matrices.step, static_cast<unsigned>(matrices.view.storage.ld),
-                  static_cast<unsigned>(matrices.view.line_length()), more...);
+                  static_cast<unsigned>(matrices.view.inner_size()), more...);
     return blocks;
   }
 
@@ -124,7 +124,7 @@ class DeviceOperands final : public Operands {
 
 }  // namespace
 
-std::unique_ptr<Operands> device_operands(const GemmSite& site, std::unique_ptr<Device> owner,
+std::unique_ptr<Operands> device_operands(const DeviceSite& site, std::unique_ptr<Device> owner,
                                           kernels::LoadedKernel fill,
                                           kernels::LoadedKernel compare) {
   return std::make_unique<DeviceOperands>(site, std::move(owner), std::move(fill),

@@ -13,9 +13,9 @@ constexpr double usable_share_of_memory = 0.8;
 constexpr double copy_alignment = 256;
 
 /// Throws Unsupported.
-std::int64_t count_input_copies(const GemmSite& site, const Operands& operands, const Gemm& gemm,
+std::int64_t count_input_copies(const DeviceSite& site, const Operands& operands, const Gemm& gemm,
                                 const GemmProblem& problem, std::size_t rotation_bytes) {
-  gemm.abilities().require(problem.dtype);
+  gemm.capabilities().require(problem.dtype);
   const auto require = [&](std::string_view what, double needed, double available) {
     if (needed > available) {
       throw Unsupported(
@@ -56,7 +56,8 @@ MatrixRing::MatrixRing(Device& device, const MatrixView& view, Number number, st
       buffer_(device.allocate(count * step_ * format_of(number).bytes)) {}
 
 double MatrixRing::bytes_of_copy(const MatrixView& view, Number number) {
-  const double bytes = static_cast<double>(view.storage.ld) * static_cast<double>(view.lines()) *
+  const double bytes = static_cast<double>(view.storage.ld) *
+                       static_cast<double>(view.outer_size()) *
                        static_cast<double>(view.batch * format_of(number).bytes);
   return std::ceil(bytes / copy_alignment) * copy_alignment;
 }
@@ -74,7 +75,7 @@ std::vector<double> MatrixRing::read(Stream& stream, const Indices& indices) con
   return values;
 }
 
-GemmBuffers::GemmBuffers(const GemmSite& site, Operands& operands, Gemm& gemm,
+GemmBuffers::GemmBuffers(const DeviceSite& site, Operands& operands, Gemm& gemm,
                          const GemmProblem& problem, std::size_t rotation_bytes)
     : site_(site),
       operands_(operands),
@@ -103,7 +104,7 @@ void GemmBuffers::grow_c(std::int64_t copies, std::size_t max_bytes) {
 }
 
 bool GemmBuffers::has_unsigned_right() const {
-  return problem_.dtype == DType::int8 && gemm_.abilities().unsigned_int8_right;
+  return problem_.dtype == DType::int8 && gemm_.capabilities().unsigned_int8_right;
 }
 
 Defect GemmBuffers::check_patterned(std::uint64_t seed) {

@@ -38,7 +38,7 @@ class GemmBuffers : Immovable {
  public:
   /// Allocates enough copies of A and B to reach `rotation_bytes`, counting C. Throws Unsupported
   /// if the library lacks the type, the problem has no exact answer, or the matrices do not fit.
-  GemmBuffers(const GemmSite& site, Operands& operands, Gemm& gemm, const GemmProblem& problem,
+  GemmBuffers(const DeviceSite& site, Operands& operands, Gemm& gemm, const GemmProblem& problem,
               std::size_t rotation_bytes = 0);
 
   /// Grows C to at most `copies` copies, limited by `max_bytes` and by free memory.
@@ -54,7 +54,7 @@ class GemmBuffers : Immovable {
   Defect compare(MatrixRing& outputs, std::int64_t copies, const Tolerance& tolerance);
 
  private:
-  GemmSite site_;
+  DeviceSite site_;
   Operands& operands_;
   Gemm& gemm_;
   GemmProblem problem_;

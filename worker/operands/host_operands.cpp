@@ -7,7 +7,7 @@ namespace {
 
 class HostOperands final : public Operands {
  public:
-  explicit HostOperands(const GemmSite& site)
+  explicit HostOperands(const DeviceSite& site)
       : stream_(site.stream), is_in_place_(site.device.is_host()) {}
 
   void fill(const MatrixCopies& matrices, const Generator& generator) override {
@@ -66,7 +66,7 @@ class HostOperands final : public Operands {
 
 }  // namespace
 
-std::unique_ptr<Operands> host_operands(const GemmSite& site) {
+std::unique_ptr<Operands> host_operands(const DeviceSite& site) {
   return std::make_unique<HostOperands>(site);
 }
 

@@ -9,7 +9,7 @@ std::unique_ptr<Operands> load_on_device(const DeviceContext& device_context, Pl
                                          const std::string& architecture,
                                          const LoadContext& context) {
   Backend& backend = device_context.backend();
-  const GemmSite site = device_context.site();
+  const DeviceSite site = device_context.site();
   // The CUDA runtime's device cannot load modules. The driver API's can, and shares its context.
   std::unique_ptr<CodeDevice> owner;
   auto* device = dynamic_cast<CodeDevice*>(&site.device);
@@ -36,7 +36,7 @@ std::unique_ptr<Operands> load_on_device(const DeviceContext& device_context, Pl
 
 OpenedOperands open_operands(const DeviceContext& device_context, Platform platform,
                              const std::string& architecture, const LoadContext& context) {
-  const GemmSite site = device_context.site();
+  const DeviceSite site = device_context.site();
   const bool loads_images = descriptor_of(platform).loads_images();
   if (!loads_images && !traits_of(platform).driver_compiles_kernels) {
     return {host_operands(site)};
@@ -48,7 +48,7 @@ OpenedOperands open_operands(const DeviceContext& device_context, Platform platf
     return {load_on_device(device_context, platform, architecture, context.without_pin())};
   } catch (const std::runtime_error& error) {
     site.device.make_current();
-    site.device.forget_errors();
+    site.device.clear_last_error();
     return {host_operands(site), std::string(first_line(error.what()))};
   }
 }

@@ -38,11 +38,11 @@ class Operands : Immovable {
 };
 
 /// Works on the host: in place for a CPU library's buffers, otherwise through staging copies.
-std::unique_ptr<Operands> host_operands(const GemmSite& site);
+std::unique_ptr<Operands> host_operands(const DeviceSite& site);
 
 /// Uses kernels::fill_kernel() and kernels::compare_kernel(). `owner` is the device that loaded
 /// them, if that is not the site's own.
-std::unique_ptr<Operands> device_operands(const GemmSite& site, std::unique_ptr<Device> owner,
+std::unique_ptr<Operands> device_operands(const DeviceSite& site, std::unique_ptr<Device> owner,
                                           kernels::LoadedKernel fill,
                                           kernels::LoadedKernel compare);
 

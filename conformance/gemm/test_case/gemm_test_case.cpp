@@ -57,8 +57,9 @@ std::string_view incompatibility(const GemmTestCase& test) {
     return "only the 'patterned' check can select an algorithm";
   }
   if (test.placement == Placement::shared &&
-      (test.values != Values::small_integers || a.storage != b.storage || a.lines() != b.lines() ||
-       a.line_length() != b.line_length() || (is_fp8(problem.dtype) && problem.shape.k > 256) ||
+      (test.values != Values::small_integers || a.storage != b.storage ||
+       a.outer_size() != b.outer_size() || a.inner_size() != b.inner_size() ||
+       (is_fp8(problem.dtype) && problem.shape.k > 256) ||
        input_of(problem.dtype) != right_input_of(problem.dtype))) {
     return "the 'shared' placement needs the 'exact' check, A and B of the same size and type, and "
            "k <= 256 in FP8";

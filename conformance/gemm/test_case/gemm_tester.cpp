@@ -120,13 +120,13 @@ void GemmTester::start(const GemmTestCase& test, int calls) {
   if (std::exchange(is_queued_, false)) {  // The previous test case threw an exception.
     stream_.synchronize();
   }
-  const GemmAbilities abilities = gemm_.abilities();
-  abilities.require(test.problem.dtype);
+  const GemmCapabilities capabilities = gemm_.capabilities();
+  capabilities.require(test.problem.dtype);
   if (are_integers(test.values) && !sums_are_exact(test.problem, test.values)) {
     throw NotApplicable(fmt::format("{} has no exact answer", to_string(test.problem)));
   }
   if (test.placement == Placement::shared && test.problem.dtype == DType::int8 &&
-      abilities.unsigned_int8_right) {
+      capabilities.unsigned_int8_right) {
     throw NotApplicable("the library reads A and B as different types");
   }
   inputs_.reset();
@@ -135,7 +135,7 @@ void GemmTester::start(const GemmTestCase& test, int calls) {
 
   on_host_ = on_device_ = test.problem;
   InputOptions options{.unsigned_right =
-                           test.problem.dtype == DType::int8 && abilities.unsigned_int8_right};
+                           test.problem.dtype == DType::int8 && capabilities.unsigned_int8_right};
   constexpr std::array storages{&GemmProblem::a, &GemmProblem::b, &GemmProblem::c};
   for (std::size_t i = 0; i < operands_.size(); ++i) {
     std::optional<Buffer>& buffer = operands_[i].buffer;
@@ -208,7 +208,7 @@ std::optional<Failure> GemmTester::check_guard_pages() {
   std::optional<Failure> failure;
   for (std::size_t i = 0; i < operands_.size(); ++i) {
     const Buffer& buffer = operands_[i].buffer.value();
-    if (const auto at = GuardedMemory::take_trespass(buffer.handle()); at && !failure) {
+    if (const auto at = GuardedMemory::take_stray_access(buffer.handle()); at && !failure) {
       const auto past = *at - static_cast<std::ptrdiff_t>(buffer.size()) + 1;
       failure = {finding_class::memory, "an access outside an operand",
                  fmt::format("touched the guard page {} the buffer of {}",

@@ -21,9 +21,9 @@ std::int64_t matrix_extent(MatrixView view) {
 MatrixView compacted(MatrixView view) {
   const bool is_strided = view.batch > 1 && view.storage.batch_stride != 0;
   const std::int64_t batch_gap = view.storage.batch_stride - matrix_extent(view);
-  if (view.storage.ld - view.line_length() > longest_copied_gap &&
+  if (view.storage.ld - view.inner_size() > longest_copied_gap &&
       (!is_strided || batch_gap >= 2 * shortest_guard)) {
-    view.storage.ld = view.line_length() + 2 * shortest_guard;
+    view.storage.ld = view.inner_size() + 2 * shortest_guard;
   } else if (batch_gap <= longest_copied_gap) {
     return view;
   }
@@ -90,8 +90,8 @@ std::vector<OperandLayout::Piece> OperandLayout::pieces(std::size_t buffer_bytes
     if (host.ld == device.ld) {
       add(batch_index, 0, matrix_extent(host_));
     }
-    for (std::int64_t line = 0; line < host_.lines() && host.ld != device.ld; ++line) {
-      add(batch_index, line, host_.line_length());
+    for (std::int64_t line = 0; line < host_.outer_size() && host.ld != device.ld; ++line) {
+      add(batch_index, line, host_.inner_size());
     }
   }
   return pieces;

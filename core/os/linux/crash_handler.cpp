@@ -23,7 +23,7 @@ void handle_crash(int signal) {
 }  // namespace
 
 // SIGFPE is left alone, because some libraries handle it in normal operation.
-void set_last_words(void (*handler)()) {
+void set_crash_handler(void (*handler)()) {
   crash_callback = handler;
   struct sigaction action{};
   action.sa_handler = handle_crash;

@@ -92,7 +92,7 @@ GuardedMemory::~GuardedMemory() {
   ::munmap(data_ - granule, bytes_ + 2 * granule);
 }
 
-std::optional<std::ptrdiff_t> GuardedMemory::take_trespass(const void* data) {
+std::optional<std::ptrdiff_t> GuardedMemory::take_stray_access(const void* data) {
   GuardedRegion* const region = region_at(data);
   const std::byte* const address =
       region == nullptr ? nullptr : region->stray_access.exchange(nullptr);

@@ -106,8 +106,8 @@ std::string unusable_targets(const Report& report) {
   for (const UnusableTarget& unusable : report.unusable) {
     const std::string name = to_string(unusable.target);
     body += html("<details{}><summary>{}</summary><pre>{}</pre></details>\n",
-                 unusable.affects_verdict() ? " open" : "", summarise(name, unusable.problem),
-                 explain(name, unusable.problem));
+                 unusable.affects_verdict() ? " open" : "", summarise(name, unusable.diagnostic),
+                 explain(name, unusable.diagnostic));
   }
   return body;
 }

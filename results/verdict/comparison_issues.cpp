@@ -1,4 +1,4 @@
-#include "results/verdict/comparison_objections.h"
+#include "results/verdict/comparison_issues.h"
 
 #include <algorithm>
 #include <cmath>
@@ -20,7 +20,7 @@ class ComparisonChecker {
     }
   }
 
-  std::vector<Objection> objections() && {
+  std::vector<Issue> issues() && {
     find_slowdowns();
     find_lost_checks();
     if (!comparison_.incomplete.empty()) {
@@ -87,15 +87,18 @@ class ComparisonChecker {
   }
 
   void find_inconclusive() {
-    for (const auto& [doubt, text] : names_of(Doubt{})) {
+    for (const auto& [inconclusive_reason, text] : names_of(InconclusiveReason{})) {
       // These count even without a gate: no rerun can fix different hardware, and the user's own
       // --time-limit caused too few rounds.
-      const bool counts = is_gate() || doubt == Doubt::hardware || doubt == Doubt::few_rounds;
-      if (doubt != Doubt::none && counts) {
-        add(doubt == Doubt::busy || doubt == Doubt::few_rounds ? Cause::unclear
-                                                               : Cause::not_comparable,
-            std::ranges::count(speeds_, doubt, &SpeedChange::doubt), "timing",
-            fmt::format("inconclusive, since {}", text));
+      const bool counts = is_gate() || inconclusive_reason == InconclusiveReason::hardware ||
+                          inconclusive_reason == InconclusiveReason::few_rounds;
+      if (inconclusive_reason != InconclusiveReason::none && counts) {
+        add(inconclusive_reason == InconclusiveReason::busy ||
+                    inconclusive_reason == InconclusiveReason::few_rounds
+                ? Cause::unclear
+                : Cause::not_comparable,
+            std::ranges::count(speeds_, inconclusive_reason, &SpeedChange::inconclusive_reason),
+            "timing", fmt::format("inconclusive, since {}", text));
       }
     }
   }
@@ -157,13 +160,13 @@ class ComparisonChecker {
   const Comparison& comparison_;
   GatePolicy policy_;
   std::vector<SpeedChange> speeds_;  // Of all the runs.
-  std::vector<Objection> issues_;
+  std::vector<Issue> issues_;
 };
 
 }  // namespace
 
-std::vector<Objection> objections_to(const Comparison& comparison) {
-  return ComparisonChecker(comparison).objections();
+std::vector<Issue> find_issues(const Comparison& comparison) {
+  return ComparisonChecker(comparison).issues();
 }
 
 }  // namespace gpuvet

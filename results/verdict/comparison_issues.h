@@ -6,6 +6,6 @@
 namespace gpuvet {
 
 /// The issues that keep a comparison from passing, according to its policy.
-std::vector<Objection> objections_to(const Comparison& comparison);
+std::vector<Issue> find_issues(const Comparison& comparison);
 
 }  // namespace gpuvet

@@ -1,4 +1,4 @@
-#include "loaders/api/ordinary_problem.h"
+#include "loaders/api/vendor_limits.h"
 
 #include <algorithm>
 #include <array>
@@ -25,7 +25,7 @@ bool has_plain_storage(const Operand& operand) {
   const auto& [view, element_bytes] = operand;
   return view.storage.offset * element_bytes % vector_bytes == 0 &&
          view.extent() <= INT32_MAX / element_bytes &&
-         (view.batch == 1 || view.storage.batch_stride >= view.storage.ld * view.lines());
+         (view.batch == 1 || view.storage.batch_stride >= view.storage.ld * view.outer_size());
 }
 
 /// NVIDIA documents only TN for every architecture, and cuBLASLt 13.0 refuses int8 in a batch or
@@ -48,7 +48,7 @@ bool has_aligned_storage(const GemmProblem& problem, std::int64_t bytes) {
     const auto& [view, element_bytes] = operand;
     const std::int64_t stride = view.batch > 1 ? view.storage.batch_stride : 0;
     const std::int64_t elements =
-        view.line_length() | view.storage.ld | view.storage.offset | stride;
+        view.inner_size() | view.storage.ld | view.storage.offset | stride;
     return elements % (bytes / element_bytes) == 0;
   });
 }
@@ -62,7 +62,7 @@ bool has_huge_ld(const GemmProblem& problem) {
   });
 }
 
-bool is_ordinary(const GemmProblem& problem, bool library_takes_any_alignment) {
+bool is_within_vendor_limits(const GemmProblem& problem, bool library_takes_any_alignment) {
   // Covers the largest LLM vocabularies, and needs at most 16,384 blocks along a grid axis.
   constexpr std::int64_t largest_size = 1 << 18;
   const auto [m, n, k] = problem.shape;

@@ -17,6 +17,6 @@ bool has_aligned_storage(const GemmProblem& problem, std::int64_t bytes);
 bool has_huge_ld(const GemmProblem& problem);
 
 /// True if the problem is within every limit that a vendor documents or lists as a known issue.
-bool is_ordinary(const GemmProblem& problem, bool library_takes_any_alignment);
+bool is_within_vendor_limits(const GemmProblem& problem, bool library_takes_any_alignment);
 
 }  // namespace gpuvet

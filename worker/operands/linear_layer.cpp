@@ -1,4 +1,4 @@
-#include "loaders/api/linear_layer.h"
+#include "worker/operands/linear_layer.h"
 
 #include <stdexcept>
 

@@ -1,0 +1,230 @@
+#include <algorithm>
+#include <iostream>
+#include <numeric>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "core/os/child_process.h"
+#include "core/os/host.h"
+#include "core/text/text.h"
+#include "loaders/api/errors.h"
+#include "model/config/flags.h"
+#include "worker/registry.h"
+#include "worker/worker.h"
+
+namespace gpuvet {
+namespace {
+
+/// Libraries load kernels lazily, so only a GEMM shows whether they have any for the device.
+void run_first_gemm(const GemmContext& context, const std::optional<Diagnostic>& missing_kernels) {
+  constexpr std::int64_t size = 16;
+  const auto matrix = [&] {
+    return context.device().allocate_zeroed(size * size * sizeof(float), context.stream());
+  };
+  std::vector<Buffer> matrices;
+  const ScopedWait wait(context.stream());
+  std::generate_n(std::back_inserter(matrices), 3, matrix);
+  // On RDNA, hipBLASLt has no f32.
+  for (const DType dtype : {DType::f32, DType::f16}) {
+    try {
+      context.gemm().enqueue(with_storage({.dtype = dtype, .shape = {size, size, size}}),
+                             {matrices[0], matrices[1], matrices[2]});
+      context.stream().synchronize();
+      return;
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  throw LoadError(missing_kernels.value_or(
+      Diagnostic{diagnostic_code::init_failed, "the library declines a plain GEMM in f32 and f16",
+                 "install a release of the library that supports this GPU"}));
+}
+
+LoadError failed_start(const VendorError& error) {
+  return LoadError({diagnostic_code::init_failed, error.what(), "look in the kernel log"});
+}
+
+}  // namespace
+
+void Worker::load_pins() {
+  for (const LibrarySpec& driver : driver_specs()) {
+    if (!config().drivers.pin(*driver.driver_of).empty()) {
+      pins_.emplace_back(driver, context_);
+    }
+  }
+}
+
+std::vector<DeviceStack> Worker::load() {
+  std::vector<DeviceStack> visible;
+  try {
+    const Backend& backend = loader_.backend();
+    announce(LoadStep::initialise, "describing the devices");
+    visible = describe_device_stacks(target_, backend, context_);
+  } catch (const VendorError& error) {
+    throw failed_start(error);
+  }
+  if (descriptor_of(target_.platform).uses_vendor_drivers) {
+    for (DeviceStack& device_stack : visible) {
+      std::ranges::transform(pins_, std::back_inserter(device_stack.stack.libraries),
+                             &PinnedDriver::info);
+    }
+  }
+  send(message::Loaded{visible});
+  DeviceChoice choice = choose_devices(visible, config().device_selector(),
+                                       required_devices(config().requirements(), target_.platform));
+  const bool takes_all = config().device == "all";
+  if (takes_all || (choice.diagnostic && !is_supervised())) {
+    look_for_unlisted_gpus(visible);
+  }
+  if (choice.diagnostic) {
+    const bool names_unlisted = !takes_all && std::ranges::any_of(unlisted_gpus_, [&](int index) {
+      return config().device_selector().matches({.index = index});
+    });
+    throw LoadError(names_unlisted ? unlisted_diagnostic_ : *choice.diagnostic);
+  }
+  found_device_ = true;
+  if (!is_supervised()) {
+    leave_out_optional_devices(choice.device_stacks, visible);
+  }
+  return std::move(choice.device_stacks);
+}
+
+void Worker::look_for_unlisted_gpus(const std::vector<DeviceStack>& visible) {
+  const DeviceNodes& nodes = descriptor_of(target_.platform).device_nodes;
+  if (nodes.find_unlisted == nullptr) {
+    return;
+  }
+  announce(LoadStep::initialise, "opening the GPUs' device nodes");
+  const std::vector<std::string> unlisted = nodes.find_unlisted(context_, visible);
+  unlisted_diagnostic_ = describe_unlisted(unlisted, visible);
+  unlisted_gpus_.resize(unlisted.size());
+  std::iota(unlisted_gpus_.begin(), unlisted_gpus_.end(), static_cast<int>(visible.size()));
+}
+
+std::vector<int> Worker::take_unlisted_gpus() {
+  return std::exchange(unlisted_gpus_, {});
+}
+
+// Only a worker with no supervisor does this. Otherwise the survey has already done it.
+void Worker::leave_out_optional_devices(std::vector<DeviceStack>& chosen,
+                                        const std::vector<DeviceStack>& visible) {
+  const std::size_t needed =
+      std::max<std::size_t>(required_devices(config().requirements(), target_.platform),
+                            config().if_available && !has_gpu_nodes(target_, context_) ? 0 : 1);
+  std::optional<Diagnostic> reason;
+  std::erase_if(chosen, [&](const DeviceStack& device_stack) {
+    if (!is_optional_device(device_stack.device, visible, config().device_selector(), needed)) {
+      return false;
+    }
+    reason = diagnose_missing_kernels(device_stack.device);
+    return reason && reason->code == diagnostic_code::no_kernels_for_arch &&
+           fails_in_another_process(device_stack.device);
+  });
+  if (reason && chosen.empty()) {
+    only_optional_devices_ = true;
+    throw LoadError(*reason);
+  }
+  if (reason && chosen.size() < visible.size()) {
+    std::cerr << printable(fmt::format("note: not testing {}\n", reason->cause));
+  }
+}
+
+std::optional<Diagnostic> Worker::diagnose_missing_kernels(const DeviceInfo& device) {
+  std::optional<Diagnostic> missing_kernels = loader_.backend().diagnose_missing_kernels(device);
+  if (missing_kernels) {
+    missing_kernels->cause.insert(0, fmt::format("device {} ({}): ", device.index, device.name));
+  }
+  return missing_kernels;
+}
+
+// rocBLAS aborts when it has no kernels, which a worker with no supervisor could not report.
+bool Worker::fails_in_another_process(const DeviceInfo& device) const {
+  Command command{{install_prefix() / "bin/gpuvet-probe", "--target=" + to_string(task_.target),
+                   fmt::format("--device={}", device.index)}};
+  append_all(command.arguments, to_arguments(config(), Replay::always));
+  ChildProcess probe(command);
+  // Any other death is a finding, which this process then reproduces and reports.
+  return probe.wait(Seconds(open_library_seconds + call_seconds)) == ChildProcess::Event::ended &&
+         (probe.status().aborted() ||
+          probe.status().shell_code() == static_cast<int>(ExitCode::unavailable));
+}
+
+std::unique_ptr<GemmContext> Worker::open(const DeviceStack& device_stack) {
+  const int index = device_stack.device.index;
+  if (!is_supervised()) {
+    std::cerr << fmt::format("{}: {} on device {}, {}\n", to_string(task_.target),
+                             describe_versions(device_stack.stack), index,
+                             printable(describe_device(device_stack)));
+  }
+  const bool is_real_gpu =
+      device_stack.device.kind == DeviceKind::gpu && !device_stack.stack.simulated;
+  slowest_flops_per_second_ = is_real_gpu ? slowest_gpu_flops : slowest_cpu_flops;
+
+  const std::string device = fmt::format("device {} ({}): ", index, device_stack.device.name);
+  std::optional<Diagnostic> missing_kernels = diagnose_missing_kernels(device_stack.device);
+  if (missing_kernels) {
+    if (config().if_available && fails_in_another_process(device_stack.device)) {
+      throw LoadError(*missing_kernels);
+    }
+    send(message::CrashHint{missing_kernels, true});
+  }
+  try {
+    announce(LoadStep::initialise, fmt::format("opening device {}", index));
+    auto context = std::make_unique<GemmContext>(loader_.backend(), index);
+    // An Lt library that declined everything would otherwise pass, with its GEMM cases skipped.
+    // The driver sweep is exempt, because it times the start-up and the survey has run this GEMM.
+    if (missing_kernels || task_.run_first_gemm ||
+        (target_.is_lt && config().sweep_kind() != SweepKind::driver)) {
+      announce(LoadStep::initialise, fmt::format("a first GEMM on device {}", index));
+      run_first_gemm(*context, missing_kernels);
+    }
+    send(message::CrashHint{});
+    observer_.announce_to(nullptr);
+    in_cases_ = true;
+    std::ranges::for_each(pins_, &PinnedDriver::prove);
+    return context;
+  } catch (const VendorError& error) {
+    if (missing_kernels) {
+      missing_kernels->details.push_back(std::string("call    ") + error.what());
+    }
+    throw LoadError(missing_kernels.value_or(Diagnostic{
+        diagnostic_code::init_failed, device + error.what(),
+        "check that no other process holds the device, or choose another with --device"}));
+  }
+}
+
+std::unique_ptr<Monitor> Worker::open_monitor(const DeviceStack& device_stack) {
+  return loader_.backend().open_monitor(device_stack.device.index);
+}
+
+std::unique_ptr<Operands> Worker::open_operands(const DeviceContext& context,
+                                                const DeviceStack& device_stack) const {
+  LoadContext load_context = context_;
+  // A missing compiler is not fatal here, so it must not be blamed for a later crash.
+  load_context.set_crash_hint = [](const Diagnostic& /*hint*/) {};
+  OpenedOperands opened = gpuvet::open_operands(context, target_.platform,
+                                                device_stack.device.architecture, load_context);
+  if (!opened.fallback_reason.empty()) {
+    const std::string note = "inputs were made and outputs checked on the host, which is slower: " +
+                             opened.fallback_reason;
+    send(message::Note{note});
+    if (!is_supervised()) {
+      std::cerr << printable(note) << '\n';
+    }
+  }
+  return std::move(opened.operands);
+}
+
+void Worker::examine(const VendorApi& api) {
+  ApiReportBuilder report_builder([&](const ApiReport& report) { send(report); });
+  try {
+    api.examine(target_.own_kernels ? context_.without_pin() : context_, report_builder);
+  } catch (const VendorError& error) {
+    throw failed_start(error);
+  }
+  std::ranges::for_each(pins_, &PinnedDriver::prove);
+}
+
+}  // namespace gpuvet
