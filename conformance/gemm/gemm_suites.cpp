@@ -52,9 +52,6 @@ INSTANTIATE_TEST_SUITE_P(, gemm,
 INSTANTIATE_TEST_SUITE_P(
     , batched, testing::ValuesIn(batched_cases(session.worker->config().conformance_tier())),
     case_name);
-INSTANTIATE_TEST_SUITE_P(
-    , batched, testing::ValuesIn(batched_cases(subject.worker->config().conformance_tier())),
-    case_name);
 
 }  // namespace
 }  // namespace gpuvet::conformance

@@ -93,7 +93,7 @@ std::string shipped_library(const std::string& file) {
 }
 
 void expect_hang() {
-  Descriptor::inherit(ChildProcess::channel_descriptor).write_all("about to hang\n");
+  Descriptor(ChildProcess::channel_descriptor).write_all("about to hang\n");
 }
 
 void expect_misuses(const Transcript& run, const std::vector<std::string>& misuses) {
