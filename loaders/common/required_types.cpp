@@ -55,8 +55,7 @@ std::vector<TypeRule> type_rules() {
 
       // hipBLASLt has no fallback kernels, so each GPU needs a release that added it: see its
       // CHANGELOG.md and, for gfx1100 to gfx1201, the default targets in its CMakeLists.txt.
-      // gfx1151
-      // came in ROCm 6.4.2, which HIP's version number does not distinguish from 6.4.0.
+      // gfx1151 came in ROCm 6.4.2, which HIP's version number does not distinguish from 6.4.0.
       {{hipblaslt}, "gfx90a", "gfx90a", "", {f32, f16, bf16}},
       {{hipblaslt}, "gfx942", "gfx942", "", {f32, f16, bf16}},
       {{hipblaslt}, "gfx950", "gfx950", "7", {f32, f16, bf16}},
@@ -65,8 +64,7 @@ std::vector<TypeRule> type_rules() {
       {{hipblaslt}, "gfx1200", "gfx1201", "6.3", {f16, bf16}},
       // The changelog has FP8 with a bf16 C on gfx942 in 6.2, its int8 and xf32 before 7.0, and FP8
       // on gfx12 in 7.0. Only the manual's page "Data type support" has FP8 on gfx950, and its
-      // table
-      // lacks the mixed E4M3 x E5M2 product that e5m2 stands for.
+      // table lacks the mixed E4M3 x E5M2 product that e5m2 stands for.
       {{hipblaslt}, "gfx942", "gfx942", "6.2", {e4m3_fnuz}},
       {{hipblaslt}, "gfx942", "gfx942", "7", {int8, tf32}},
       {{hipblaslt}, "gfx950", "gfx950", "7.2", {e4m3}},
