@@ -174,9 +174,10 @@ std::unique_ptr<GemmContext> Worker::open(const DeviceStack& device_stack) {
     announce(LoadStep::initialise, fmt::format("opening device {}", index));
     auto context = std::make_unique<GemmContext>(loader_.backend(), index);
     // An Lt library that declined everything would otherwise pass, with its GEMM cases skipped.
-    // The driver sweep is exempt, because it times the start-up and the survey has run this GEMM.
-    if (missing_kernels || task_.run_first_gemm ||
-        (target_.is_lt && config().sweep_kind() != SweepKind::driver)) {
+    // Only a worker that times its own start-up is exempt; the survey's probe has run this GEMM.
+    const bool times_start =
+        config().command == Cmd::bench_worker && config().sweep_kind() == SweepKind::driver;
+    if (missing_kernels || task_.run_first_gemm || (target_.is_lt && !times_start)) {
       announce(LoadStep::initialise, fmt::format("a first GEMM on device {}", index));
       run_first_gemm(*context, missing_kernels);
     }

@@ -69,6 +69,7 @@ int worker_main(const CommandSpec& program, int argc, char** argv,
     }
     Descriptor channel(static_cast<int>(line->config.channel.value_or(-1)));
     WorkerTask task = channel.is_open() ? request_task(channel) : standalone_task(*line);
+    task.config.command = program.id;
     task.framework_arguments.insert(task.framework_arguments.begin(), argv[0]);
     apply_target_pin(task);
     const std::optional<Diagnostic> pin_failure = try_restart(task.config.drivers, argc, argv);

@@ -64,7 +64,7 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
     if (!skipping_) {
       keys_.emplace_back(data, length);
     }
-    return true;
+    return skipping_ || is_utf8(keys_.back()) || fail("a field's name is not valid UTF-8");
   }
 
   bool StartObject() { return open(Mode::object); }

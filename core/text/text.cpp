@@ -19,6 +19,7 @@
 #include <rapidjson/stringbuffer.h>
 
 #include "core/error.h"
+#include "core/json/json_text.h"
 
 namespace gpuvet {
 
@@ -48,8 +49,8 @@ std::string printable(std::string_view text) {
     return (c < ' ' && c != '\n' && c != '\t') || (c >= 0x7f && c < 0xa0) || c == 0xfffe ||
            c == 0xffff;
   };
-  // widen() turns invalid UTF-8 into U+FFFD.
-  std::wstring characters = boost::nowide::widen(text.data(), text.size());
+  // The JSON writer turns invalid UTF-8 into U+FFFD. widen() would also drop the following byte.
+  std::wstring characters = boost::nowide::widen(Json::parse(to_line(text)).get<std::string>());
   std::ranges::replace_if(characters, is_unprintable, L'?');
   return boost::nowide::narrow(characters);
 }

@@ -22,31 +22,38 @@ void add_count(CLI::App& command, const char* flag, std::optional<std::int64_t>&
 }
 
 CLI::App& add_occupancy(CLI::App& app, OccupancyRequest& request) {
-  CLI::App& command = *app.add_subcommand("occupancy",
-                                          "How many blocks fit a multiprocessor: for figures, for "
-                                          "a file's kernels, or for gpuvet's own");
+  CLI::App& command = *app.add_subcommand(
+      "occupancy",
+      "Calculate how many blocks fit on one SM or compute unit. The kernel comes from --threads "
+      "and\n--regs, or from a source file. With neither, gpuvet's own kernels are used.");
   command.add_option("FILE", request.file, "A .cu or .hip file to compile")->type_name("");
-  command.add_option("--arch", request.architecture, "Such as sm_90 or gfx942")
+  command
+      .add_option("--arch", request.architecture, "The GPU architecture, such as sm_90 or gfx942")
       ->type_name("A")
       ->required();
-  add_count(command, "--threads", request.threads, "N", "Threads in a block (with a file, 256)");
+  add_count(command, "--threads", request.threads, "N",
+            "Threads per block. Default with FILE: 256");
   add_count(command, "--regs", request.registers, "N", "Registers per thread");
   add_count(command, "--smem", request.shared_bytes, "BYTES",
-            "Shared memory of a block; with a file, the dynamic part");
+            "Shared memory per block. With FILE, only the dynamic part");
   add_count(command, "--want", request.wanted_percent, "PCT",
-            "Give the register cap for this occupancy");
+            "Show the register cap that reaches this occupancy");
   command.add_option("-D", request.definitions, "Define a macro")
       ->type_name("NAME[=VALUE]")
       ->allow_extra_args(false);
   command.add_option("-I", request.include_folders, "Look for headers here")
       ->type_name("DIR")
       ->allow_extra_args(false);
-  command.add_flag("--json", request.json, "Print JSON");
+  command.add_flag("--json", request.json, "Print JSON instead of text");
+  command.footer("Example:\n  gpuvet occupancy --arch sm_90 --threads 256 --regs 96");
   return command;
 }
 
 ExitCode run(int argc, char** argv) {
-  CLI::App app("gpuvet's kernels, without a device", "gpuvet-kernels");
+  // Users reach this program through `gpuvet occupancy`, so its help shows that name.
+  const bool is_occupancy = argc > 1 && std::string_view(argv[1]) == "occupancy";
+  CLI::App app("Compiles and analyses kernels without a GPU",
+               is_occupancy ? "gpuvet" : "gpuvet-kernels");
   app.require_subcommand(1);
   OccupancyRequest request;
   CLI::App& occupancy = add_occupancy(app, request);

@@ -182,7 +182,8 @@ std::optional<CommandLine> parse_command_line(const CommandSpec& program, int ar
   }
   if (command->id == Cmd::none) {
     throw UsageError(
-        fmt::format("give a command, such as `{}`; see --help", command->subcommands.at(0).name));
+        fmt::format("give a command, such as `{}`; see --help",
+                    (command->subcommands.empty() ? program : *command).subcommands.at(0).name));
   }
   for (const std::string& extra : app->remaining()) {
     if (extra != "--" && !extra.starts_with(command->framework_prefix)) {

@@ -32,7 +32,7 @@ void parse_enum_name(const std::string& text, RunConfig& config) {
 template <Compiling Mode>
 void parse_compiling(const std::string& /*text*/, RunConfig& config) {
   if (config.drivers.compiling) {
-    throw UsageError("--recompile contradicts --no-compile; drop one of them, or its variable");
+    throw UsageError("it contradicts --recompile; drop one of the two flags, or its variable");
   }
   config.drivers.compiling = Mode;
 }

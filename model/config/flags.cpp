@@ -43,16 +43,20 @@ T parse_in_range(const Flag& flag, std::string text) {
   } else {
     number = parse_number(text);
   }
+  // Larger integers are inexact in tools that read JSON numbers as doubles.
+  constexpr std::int64_t max_exact = std::int64_t{1} << 53;
+  const bool is_inexact = std::is_integral_v<T> && number > static_cast<T>(max_exact);
   const auto [min, max] = flag.range;
-  if (number && static_cast<double>(*number) >= min && *number <= static_cast<T>(max)) {
+  if (number && !is_inexact && static_cast<double>(*number) >= min &&
+      static_cast<double>(*number) <= max) {
     return *number;
   }
-  const bool is_open = max == FlagRange{}.max && !(number > static_cast<T>(max));
+  std::string range = min == FlagRange{}.min ? "above 0" : fmt::format("of {} or more", min);
+  if (is_inexact || max != FlagRange{}.max) {
+    range = fmt::format("from {:.0f} to {:.0f}", min, std::min<double>(max, max_exact));
+  }
   throw UsageError(fmt::format("bad value '{}': give a {}number {}", text,
-                               std::is_integral_v<T> ? "whole " : "",
-                               !is_open ? fmt::format("from {:.0f} to {:.0f}", min, max)
-                               : min == FlagRange{}.min ? "above 0"
-                                                        : fmt::format("of {} or more", min)));
+                               std::is_integral_v<T> ? "whole " : "", range));
 }
 
 template <class T>

@@ -15,7 +15,7 @@ enum class Replay { never, always, conformance, gemm_timing };
 /// The values that a numeric flag accepts. By default, any number above 0.
 struct FlagRange {
   double min = std::numeric_limits<double>::denorm_min();
-  double max = 0x1p53;  // Larger integers are inexact in tools that read JSON numbers as doubles.
+  double max = std::numeric_limits<double>::infinity();
 };
 
 /// One row of flags.def.

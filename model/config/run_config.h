@@ -52,9 +52,9 @@ struct RunConfig {
 void fields(auto& io, RunConfig& config) {
   io("seed", config.seed);
   io("device", config.device);
-  for (const Platform platform : pinnable_platforms()) {
-    io.optional((std::string(name_of(platform)) + "_lib").c_str(), config.drivers.pins[platform]);
-  }
+#define GPUVET_PIN(name, ...) io.optional(#name "_lib", config.drivers.pins[Platform::name]);
+  GPUVET_PLATFORMS(GPUVET_PIN)
+#undef GPUVET_PIN
   io.optional("module_loading", config.drivers.module_loading);
   io.optional("compiling", config.drivers.compiling);
   io.optional("kernel_cache", config.drivers.kernel_cache);

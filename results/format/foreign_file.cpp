@@ -17,13 +17,7 @@ T field_or(const Json& object, const std::string& path, const char* name, T fall
   return fallback;
 }
 
-struct ForeignRow {
-  std::string benchmark;
-  std::string aggregate;  // Empty for a repetition.
-  double nanoseconds = 0;
-  double repetitions = 0;
-  CaseResult check;
-};
+using ForeignRow = ForeignReader::Row;
 
 /// Before Google Benchmark 1.5, an aggregate is marked only by a suffix on its name.
 void split_aggregate_suffix(ForeignRow& row) {
@@ -40,7 +34,7 @@ ForeignRow read_foreign_row(const Json& json, const std::string& path) {
   const auto text = [&](const char* name, const std::string& fallback = "") {
     return field_or(json, path, name, fallback);
   };
-  ForeignRow row{.check = {.outcome = Outcome::passed}};
+  ForeignRow row;
   FieldReader(json, path)("name", row.benchmark);
   if (text("run_type") != "iteration") {
     split_aggregate_suffix(row);
@@ -53,9 +47,11 @@ ForeignRow read_foreign_row(const Json& json, const std::string& path) {
   row.nanoseconds = field_or(json, path, "real_time", 0.0) *
                     nanoseconds_in(text("time_unit", "ns"), path + ".time_unit");
   if (field_or(json, path, "error_occurred", false)) {
-    row.check = {.outcome = Outcome::failed, .message = text("error_message")};
+    row.outcome = Outcome::failed;
+    row.message = text("error_message");
   } else if (field_or(json, path, "skipped", false)) {
-    row.check = {.outcome = Outcome::skipped, .message = text("skip_message")};
+    row.outcome = Outcome::skipped;
+    row.message = text("skip_message");
   }
   return row;
 }
@@ -64,8 +60,8 @@ Measurement measurement_of(const std::vector<ForeignRow>& rows) {
   Measurement measurement{.check = {rows.front().benchmark, Outcome::passed}};
   std::map<std::string, ForeignRow> aggregates;
   for (const ForeignRow& row : rows) {
-    if (row.check.outcome != Outcome::passed) {
-      return {.check = {row.benchmark, row.check.outcome, row.check.message}};
+    if (row.outcome != Outcome::passed) {
+      return {.check = {row.benchmark, row.outcome, row.message}};
     }
     if (!row.aggregate.empty()) {
       aggregates[row.aggregate] = row;
@@ -93,37 +89,46 @@ Measurement measurement_of(const std::vector<ForeignRow>& rows) {
 
 }  // namespace
 
-Json parse_benchmark_json(std::string_view bytes) {
-  std::string text = decode_text(bytes);
-  // Old releases write these in lower case, which RapidJSON does not accept.
-  for (const auto& [old_spelling, spelling] : {std::pair{R"(": inf)", R"(": Inf)"},
-                                               {R"(": -inf)", R"(": -Inf)"},
-                                               {R"(": nan)", R"(": NaN)"},
-                                               {R"(": -nan)", R"(": -NaN)"}}) {
-    text = replace_all(std::move(text), old_spelling, spelling);
-  }
-  return parse_json(text, {.allow_non_finite = true});
-}
-
-Result foreign_result_from_json(const Json& document) {
-  std::vector<std::string> order;
-  std::map<std::string, std::vector<ForeignRow>> benchmarks;
-  Run run{.label = "Google Benchmark", .target = {"google-benchmark"}};
-  std::size_t index = 0;
-  for (const Json& json : require_list(document, "benchmarks")) {
-    const std::string path = fmt::format("benchmarks[{}]", index++);
-    const ForeignRow row = read_foreign_row(json, path);
-    run.device_stack.stack.simulated |=
-        field_or<std::string>(json, path, "label", "").starts_with("simulated");
-    if (row.aggregate != "BigO" && row.aggregate != "RMS") {  // Complexity fits are not times.
-      if (!benchmarks.contains(row.benchmark)) {
-        order.push_back(row.benchmark);
-      }
-      benchmarks[row.benchmark].push_back(row);
+std::string capitalise_non_finite(std::string text) {
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      i += text[i] == '\\' ? 1 : 0;
+    } else if (text[i] == 'i' && text.compare(i, 3, "inf") == 0) {
+      text[i] = 'I';
+    } else if (text[i] == 'n' && text.compare(i, 3, "nan") == 0) {
+      text.replace(i, 3, "NaN");
     }
   }
-  for (const std::string& name : order) {
-    run.measurements.push_back(measurement_of(benchmarks[name]));
+  return text;
+}
+
+void ForeignReader::add(const Json& row) try {
+  const std::string path = fmt::format("benchmarks[{}]", index_++);
+  ForeignRow read = read_foreign_row(row, path);
+  simulated_ |= field_or<std::string>(row, path, "label", "").starts_with("simulated");
+  if (read.aggregate != "BigO" && read.aggregate != "RMS") {  // Complexity fits are not times.
+    std::vector<Row>& rows = benchmarks_[read.benchmark];
+    if (rows.empty()) {
+      order_.push_back(read.benchmark);
+    }
+    rows.push_back(std::move(read));
+  }
+} catch (const UsageError& error) {
+  error_ = error_.empty() ? error.what() : error_;
+}
+
+Result ForeignReader::take_result(const Json& document) {
+  require_list(document, "benchmarks");
+  if (!error_.empty()) {
+    throw UsageError(error_);
+  }
+  Run run{.label = "Google Benchmark", .target = {"google-benchmark"}};
+  run.device_stack.stack.simulated = simulated_;
+  for (const std::string& name : order_) {
+    run.measurements.push_back(measurement_of(benchmarks_[name]));
   }
   const Json context = document.value("context", Json::object());
   const auto text = [&](const char* name) {

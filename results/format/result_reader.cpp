@@ -98,7 +98,7 @@ void attach_samples(Result& result, SamplesByRow samples) {
   }
 }
 
-/// `rows` holds the rows that were streamed. Any that remain in `document` are added to it.
+/// `rows` holds the rows of "benchmarks", which were streamed and are not in `document`.
 Result result_from_json(const Json& document, SampleReader& rows) {
   if (!document.contains("gpuvet")) {
     throw UsageError("it has no \"gpuvet\" object, so gpuvet did not write it");
@@ -118,9 +118,7 @@ Result result_from_json(const Json& document, SampleReader& rows) {
   read("gpuvet", result);
   result.simulated |= std::ranges::any_of(
       result.runs, [](const Run& run) { return run.device_stack.stack.simulated; });
-  for (const Json& row : require_list(document, "benchmarks")) {
-    rows.add(row);
-  }
+  require_list(document, "benchmarks");
   attach_samples(result, rows.take_samples());
   return result;
 }
@@ -147,10 +145,18 @@ Result parse_result(std::string_view bytes, ResultDetail detail) {
 }
 
 Result parse_any_result(std::string_view bytes) {
-  const Json document = parse_benchmark_json(bytes);
+  // The "gpuvet" object follows the rows, so each row is read in both ways.
   SampleReader rows(ResultDetail::full);
+  ForeignReader foreign;
+  const auto add = [&](const Json& row) {
+    rows.add(row);
+    foreign.add(row);
+  };
+  const Json document =
+      parse_json(capitalise_non_finite(decode_text(bytes)),
+                 {.allow_non_finite = true, .streamed_list = "benchmarks", .on_item = add});
   return document.contains("gpuvet") ? result_from_json(document, rows)
-                                     : foreign_result_from_json(document);
+                                     : foreign.take_result(document);
 }
 
 Result read_result(const fs::path& path, ResultDetail detail) {

@@ -83,7 +83,8 @@ class ComparisonChecker {
     }
     add(Cause::regression, newly_failing, "case", "newly failing");
     add(Cause::regression, no_longer_run, "case", "no longer run");
-    add(Cause::regression, comparison_.lost_runs.size(), "target", "with fewer devices or none");
+    add(Cause::regression, comparison_.lost_runs.size(), "target",
+        "missing on a device that the baseline had");
   }
 
   void find_inconclusive() {

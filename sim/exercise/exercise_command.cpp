@@ -47,14 +47,14 @@ int parse_jobs(const std::string& text) {
 CommandSyntax exercise_syntax(ExerciseOptions& options) {
   using Value = const std::string&;
   ExerciseSettings& settings = options.settings;
-  const FlagGroup stack{
-      "Simulated stack (give one at most)",
-      {{"--vendor", "nvidia|amd",
-        "Use only this vendor's stack (default: each that the program uses)",
-        [&](Value value) { options.vendor = parse_vendor(value); }},
-       {"--scenario", "SCENARIO",
-        "Start from this healthy stack (default: the best release for the program)",
-        [&](Value value) { settings.scenarios = {value}; }}}};
+  const FlagGroup stack{"Simulated stack (give one at most)",
+                        {{"--vendor", "nvidia|amd",
+                          "Use only this vendor's stack (default: each that the program uses)",
+                          [&](Value value) { options.vendor = parse_vendor(value); }},
+                         {"--scenario", "SCENARIO",
+                          "Start from this healthy stack (default: the CUDA or ROCm release\nin "
+                          "which the program calls the most functions)",
+                          [&](Value value) { settings.scenarios = {value}; }}}};
   const FlagGroup runs{"Runs",
                        {{"--timeout", "SECONDS",
                          "Time limit per run (default: 10 times the healthy run, at least 5)",

@@ -85,7 +85,9 @@ CommandSyntax sim_syntax(LaunchOptions& options, ScenarioEdits& edits) {
       "Changes to the scenario (each may be repeated)",
       {{"--without", "NAME", "Remove a function or a library, such as cuInit or libcuda",
         [&](Value value) { edits.remove(value); }},
-       {"--broken", "LIBRARY:KIND", "Corrupt a library; KIND is empty, text, foreign or unrelated",
+       {"--broken", "LIBRARY:KIND",
+        "Replace a library with a broken file. KIND is empty, text,\nforeign (a 32-bit library) or "
+        "unrelated (another library)",
         [&](Value value) { edits.corrupt(value); }},
        {"--fail", "CALL:STATUS[:NTH]", "Make a function return STATUS, always or on its NTH call",
         [&](Value value) { edits.fail(value); }},
@@ -102,7 +104,9 @@ SCENARIO is a name from --list, the path of a JSON file, or the JSON text itself
 
 Examples:
   gpuvet sim healthy-nvidia -- gpuvet run
-  gpuvet sim healthy-nvidia --fail cuInit:100 -- ./my-server)"};
+  gpuvet sim healthy-nvidia --fail cuInit:100 -- ./my-server
+  gpuvet sim healthy-amd --set speed_gflops=3 -- gpuvet run   # a slower GPU; the default is 4
+  gpuvet sim healthy-amd --set 'faults=[{"call":"gemm","action":"wrong_element"}]' -- gpuvet run)"};
 }
 
 LaunchOptions parse_flags(const Strings& arguments, ScenarioEdits& edits) {

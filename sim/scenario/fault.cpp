@@ -46,7 +46,8 @@ Fault read_fault(FieldReader& io, std::size_t device_count) {
 
   if (fault.call.find("gemm") == std::string::npos &&
       fault.call.find("Gemm") == std::string::npos) {
-    const std::string reason = fmt::format("is for GEMM calls, and {} is not one", fault.call);
+    const std::string reason =
+        fmt::format(R"(is for GEMM calls: write "call": "gemm" instead of {})", fault.call);
     const bool drops_launch =
         fault.action == Action::do_nothing && fault.call.ends_with("LaunchKernel");
     if (fault.action >= Action::slow_down && !drops_launch) {

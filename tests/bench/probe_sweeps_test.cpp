@@ -88,7 +88,7 @@ TEST_F(ProbeSweeps, OccupancyNeedsOurOwnKernels) {
   for (const char* command : {"gpuvet bench", "gpuvet-bench"}) {
     const Output output = run(command + std::string(" --sweep occupancy --target eigen"));
     EXPECT_EQ(output.code, 2);
-    EXPECT_TRUE(contains(output.err, "name tile-cuda, tile-hip or tile-opencl, not eigen"));
+    EXPECT_TRUE(contains(output.err, "use tile-cuda, tile-hip or tile-opencl, not eigen"));
   }
 }
 

@@ -72,6 +72,10 @@ TEST(Flags, AVariableCanSwitchAFlagOff) {
   EXPECT_TRUE(parse_with_variable(Cmd::run, "GPUVET_STRICT", "true").strict);
 }
 
+TEST(Flags, ANumberOfSecondsHasNoUpperLimit) {
+  EXPECT_EQ(parse(Cmd::run, {"--time-limit", "1e20"}).time_limit_seconds, 1e20);
+}
+
 TEST(Flags, AReplayReproducesEachFlagThatItRepeats) {
   int checked = 0;
   for (const Flag& flag : all_flags()) {

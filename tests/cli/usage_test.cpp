@@ -20,6 +20,7 @@ class Usage : public ProgramTest {
 
 TEST_F(Usage, ABadFlagGetsOneLine) {
   expect_refused("gpuvet", "give a command");
+  expect_refused("gpuvet -- sim", "give a command");
   expect_refused("gpuvet frobnicate", "frobnicate");
   expect_refused("gpuvet run --nonsense", "--nonsense");
   expect_refused("gpuvet run --target", "--target");

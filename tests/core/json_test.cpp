@@ -34,6 +34,7 @@ TEST(JsonText, AnErrorGivesItsPositionAndCause) {
   for (const auto& [text, message] : {std::pair{"[\"\\n\",\n  x]", "line 2, column 3"},
                                       {"{\"a\": [1,", "unexpected end of input"},
                                       {"[\"caf\xe9\"]", "not valid UTF-8"},
+                                      {"{\"caf\xe9\": 1}", "not valid UTF-8"},
                                       {"[NaN]", "NaN or out of range"},
                                       {"[9e308]", "NaN or out of range"}}) {
     EXPECT_TRUE(contains(json_error(text), message));

@@ -68,7 +68,7 @@ TEST_P(loader_files, empty_file) {
 
 TEST_P(loader_files, truncated_file) {
   expect_refusal("truncate -s 5000 $F", diagnostic_code::truncated_file,
-                 {"it needs ", " bytes, and has 5000"});
+                 {"it should have ", " bytes, but has 5000"});
 }
 
 TEST_P(loader_files, wrong_architecture) {

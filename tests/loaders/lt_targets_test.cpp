@@ -104,10 +104,14 @@ TEST_F(LtTargets, ABrokenLibraryFails) {
 }
 
 TEST_F(LtTargets, OneThatDeclinesEverythingDoesNotPass) {
-  const Output output = run_with_fault("cublasLtMatmulAlgoGetHeuristic", "fail",
-                                       "gpuvet conform --target cublaslt", R"("status": 15)");
-  EXPECT_EQ(output.code, 3);
-  EXPECT_TRUE(contains(output.out, "(init-failed): the library declines a plain GEMM"));
+  for (const std::string command :
+       {"conform", "bench --sweep driver", "run --sweep driver --filter loader"}) {
+    const Output output =
+        run_with_fault("cublasLtMatmulAlgoGetHeuristic", "fail",
+                       "gpuvet " + command + " --target cublaslt", R"("status": 15)");
+    EXPECT_EQ(output.code, 3) << command;
+    EXPECT_TRUE(contains(output.out, "(init-failed): the library declines a plain GEMM"));
+  }
 }
 
 TEST_F(LtTargets, APinAppliesOnlyToTheLtLibrary) {

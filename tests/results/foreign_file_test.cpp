@@ -46,12 +46,12 @@ TEST_F(ForeignFile, AggregatesAloneGiveTheSpread) {
 
 TEST_F(ForeignFile, ErrorsSkipsAndNaNsAreNotTimes) {
   const std::vector<Measurement> all = read(R"(
-      {"name": "NaN \"inf\"", "run_type": "iteration", "real_time": 5, "rate": -Infinity,
-       "a": inf, "b": -inf, "c": nan, "d": -nan},
+      {"name": "NaN \"a\": inf", "run_type": "iteration", "real_time": 5, "rate": -Infinity,
+       "a": inf, "b":-inf, "c":  nan, "d": -nan},
       {"name": "a_mean", "run_type": "iteration", "real_time": NaN},
       {"name": "b", "error_occurred": true, "error_message": "no device", "real_time": 0},
       {"name": "c", "skipped": true, "skip_message": "later", "real_time": 0})");
-  EXPECT_EQ(all.at(0).check, (CaseResult{"NaN \"inf\"", Outcome::passed}));
+  EXPECT_EQ(all.at(0).check, (CaseResult{"NaN \"a\": inf", Outcome::passed}));
   EXPECT_EQ(all.at(1).check, (CaseResult{"a_mean", Outcome::skipped, "it has no time"}));
   EXPECT_EQ(all.at(2).check, (CaseResult{"b", Outcome::failed, "no device"}));
   EXPECT_EQ(all.at(3).check, (CaseResult{"c", Outcome::skipped, "later"}));

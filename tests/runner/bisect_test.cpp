@@ -59,7 +59,7 @@ TEST_F(Bisecting, NamesTheFirstInstallThatFailsACase) {
       "gpuvet bisect --for conformance --filter 'gemm.exact/f32_col_NN_7x5x3*' ";
   const Output output = run(bisect + "blas@1.so blas@2.so blas@3.so blas@4.so blas@5.so");
   EXPECT_EQ(output.code, 1);
-  EXPECT_TRUE(contains(output.out, "may be its own: blas@3.so"));
+  EXPECT_TRUE(contains(output.out, "left out blas@3.so, so it may be the cause"));
   EXPECT_TRUE(
       contains(output.out, "FAIL: conformance first got worse at blas@" + path("4.so").string()));
   EXPECT_TRUE(contains(run(bisect + "blas@5.so blas@4.so blas@2.so").out,

@@ -69,7 +69,8 @@ TEST_P(Verdicts, AReportFailsWhatCompareFails) {
   EXPECT_TRUE(reported().starts_with("FAIL (simulated): 1 timing regressed"));
   on(R"("gpu_present": false)",
      "gpuvet run --case gemm.exact/f32_col_NN_1x1x1 --shape 8x8x8 --budget 0 --out new");
-  EXPECT_TRUE(reported().starts_with("FAIL (simulated): 1 target with fewer devices or none"));
+  EXPECT_TRUE(reported().starts_with(
+      "FAIL (simulated): 1 target missing on a device that the baseline had"));
 }
 
 TEST_P(Verdicts, AnAcceptedSlowdownIsSavedByForce) {
