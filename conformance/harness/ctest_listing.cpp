@@ -22,6 +22,7 @@ bool has_ctest_test(const Target& target, const std::string& suite) {
 /// any required platform that it leaves out.
 std::vector<TargetSpec> ctest_targets(const RunConfig& config) {
   std::vector<TargetSpec> named;
+  named.reserve(config.targets.size());
   for (const std::string& text : config.targets) {
     named.push_back(parse_target(text, target_names()));
   }

@@ -194,6 +194,7 @@ Target custom_target(const std::string& name, const Target& base) {
 
 std::vector<Target> custom_targets(const std::vector<Target>& targets) {
   std::vector<Target> all;
+  all.reserve(std::size(custom::base_names));
   for (const std::string base : custom::base_names) {
     all.push_back(custom::custom_target(custom::target_names.at(all.size()),
                                         *std::ranges::find(targets, base, &Target::name)));

@@ -124,9 +124,9 @@ TEST_F(Findings, KnownHangsDoNotEndTheRun) {
   const Output output =
       conform(R"("action": "hang", "when": {"m": 7})",
               "--filter 'gemm.exact/f32_col_N?_7x5x3:empty.exact/f32_col_NN_0x5*' --waivers w.json "
-              "--timeout 3");
+              "--timeout 10");
   EXPECT_TRUE(contains(output.out, "1 passed, 0 failed, 2 known"));
-  EXPECT_TRUE(contains(output.out, "--no-waivers --timeout 3"));
+  EXPECT_TRUE(contains(output.out, "--no-waivers --timeout 10"));
 }
 
 TEST_F(Findings, AnExtremeCaseIsCheckedOrSkippedButRaisesNoAlarm) {

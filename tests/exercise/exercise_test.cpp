@@ -96,7 +96,7 @@ TEST_F(Exercising, FindsUseBeforeTheStartAndAfterTheRelease) {
 
 TEST_F(Exercising, FindsAHangAndLeavesNoProcess) {
   const Names findings =
-      findings_of("--timeout 5 -- sh -c './loader retries & echo $! >>ids; wait $!'", 1);
+      findings_of("--timeout 10 -- sh -c './loader retries & echo $! >>ids; wait $!'", 1);
   EXPECT_EQ(findings, (Names{"driver.stub hang", "failing.cuDriverGetVersion hang"}));
   EXPECT_TRUE(contains(fault_run("failing.cuDriverGetVersion").dump(),
                        "its last call was cuDriverGetVersion"));

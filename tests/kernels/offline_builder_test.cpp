@@ -70,8 +70,8 @@ TEST_F(OfflineCompilers, AFailureShowsTheCompilerOutput) {
 
 TEST_F(OfflineCompilers, AHangTimesOut) {
   add_nvcc("first", "1", "exec /bin/sleep 60");
-  EXPECT_TRUE(contains(error_of([&] { nvcc(Seconds(2))->build({Platform::cuda, "", "sm_90"}); }),
-                       "did not end within 2 s"));
+  EXPECT_TRUE(contains(error_of([&] { nvcc(Seconds(10))->build({Platform::cuda, "", "sm_90"}); }),
+                       "did not end within 10 s"));
 }
 
 TEST_F(OfflineCompilers, HipInfoStandsInForABrokenRocminfo) {

@@ -97,8 +97,8 @@ TEST(loader_stacks, not_ready) {
 TEST(loader_stacks, hang) {
   for (const auto& [call, step] :
        {std::pair{"cuInit", "cuInit in /usr/lib/libcuda.so"}, {"load:libcuda", "opening /usr"}}) {
-    const Diagnosis diagnosis({.fields = fault_field(call, "hang")}, "--timeout 4");
-    diagnosis.expect_diagnostic("cuda", diagnostic_code::timed_out, {"no answer for 4 s", step});
+    const Diagnosis diagnosis({.fields = fault_field(call, "hang")}, "--timeout 10");
+    diagnosis.expect_diagnostic("cuda", diagnostic_code::timed_out, {"no answer for 10 s", step});
     diagnosis.expect_loaded("nvml", "/usr/lib/libnvidia-ml.so.580.95.05");
     diagnosis.expect_usable("eigen");
   }

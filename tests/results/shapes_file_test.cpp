@@ -24,8 +24,7 @@ TEST(ShapesFile, ReadsTheSameHoweverItWasSaved) {
         "# mine\n4096x2x3\n5 X 6 X 7\n", "4096 2 3\r5 6 7\r",
         "op;m;n;k\na;4\u00a0096;2;3\nb;5.0E+00;6;7\nTotal;4101;8;10",
         "name,m,n,k\n12\" tile,4096,2,3\n \"Big\" 8\" tile,5,6,7\n",
-        "name;m;n;k\ncaf\xe9;4\xa0"
-        "096;2;3\n\"\";5;6;7\n",  // Windows-1252.
+        "name;m;n;k\ncaf\xe9;4\240096;2;3\n\"\";5;6;7\n",  // Windows-1252.
         R"([{"M": 4096, "n": 2.0, "k": "3"}, [5, 6, 7]])",
         R"({"shapes": ["4096x2x3", {"shape": "5x6x7", "batch": null}]})"}) {
     EXPECT_EQ(ids_in(file), "f32_col_NN_4096x2x3 f32_col_NN_5x6x7") << file;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -7,10 +9,7 @@ class Survey : public ProgramTest {
  protected:
   std::vector<std::string> labels() const {
     std::vector<std::string> all;
-    const Result result = result_in("r.json");
-    for (const gpuvet::Run& run : result.runs) {
-      all.push_back(run.label);
-    }
+    std::ranges::transform(result_in("r.json").runs, std::back_inserter(all), &gpuvet::Run::label);
     return all;
   }
   using Labels = std::vector<std::string>;
