@@ -73,7 +73,7 @@ inline void require_json(bool condition, const std::string& path, std::string_vi
 }
 
 /// Returns the list `name` of a top-level object. Throws UsageError if there is none.
-inline const Json& require_list(const Json& document, const std::string& name) {
+inline const Json& require_list(const Json& document, const char* name) {
   require_json(document.contains(name) && document[name].is_array(), name, "a list");
   return document[name];
 }
