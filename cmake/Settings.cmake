@@ -39,6 +39,8 @@ endif()
 
 if(GPUVET_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
+  # Clang 19 reports a deprecated call inside the std::stable_sort of libstdc++ 12.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 
 if(GPUVET_PORTABLE)

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <sstream>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
@@ -16,7 +17,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <rapidjson/encodedstream.h>
-#include <rapidjson/stringbuffer.h>
+#include <rapidjson/ostreamwrapper.h>
 
 #include "core/error.h"
 #include "core/json/json_text.h"
@@ -30,13 +31,14 @@ std::string decode_text(std::string_view bytes) {
     return std::string(bytes.substr(input.HasBOM() ? 3 : 0));
   }
   using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
-  rapidjson::StringBuffer text;
+  std::ostringstream text;
+  rapidjson::OStreamWrapper output(text);
   while (input.Peek() != 0 || stream.Tell() < bytes.size()) {
-    if (!Transcoder::Transcode(input, text)) {
+    if (!Transcoder::Transcode(input, output)) {
       throw UsageError("it is not valid UTF-16 or UTF-32 text; save it as UTF-8");
     }
   }
-  return {text.GetString(), text.GetSize()};
+  return text.str();
 }
 
 bool is_utf8(std::string_view text) {
