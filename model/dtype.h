@@ -40,9 +40,21 @@ enum class DType {
   e4m3_f16,
   e4m3_fnuz_f16,
   int8_i8,  // The i32 sums are scaled in f32, and then rounded and saturated.
+  // The weight types: only A has this format, and B and C are f32. See model/layer.h.
+  f32_weights,
+  f16_weights,
+  bf16_weights,
+  q4_0,
+  q5_0,
+  q5_1,
+  q8_0,
+  q4_k,
+  q5_k,
+  q6_k,
+  mxfp4,
 };
 
-constexpr EnumNames<DType, 16> names_of(DType /*tag*/) {
+constexpr EnumNames<DType, 27> names_of(DType /*tag*/) {
   return {{{DType::f32, "f32"},
            {DType::f64, "f64"},
            {DType::tf32, "tf32"},
@@ -58,7 +70,24 @@ constexpr EnumNames<DType, 16> names_of(DType /*tag*/) {
            {DType::f16_acc16, "f16acc16"},
            {DType::e4m3_f16, "e4m3f16"},
            {DType::e4m3_fnuz_f16, "e4m3fnuzf16"},
-           {DType::int8_i8, "int8i8"}}};
+           {DType::int8_i8, "int8i8"},
+           {DType::f32_weights, "f32w"},
+           {DType::f16_weights, "f16w"},
+           {DType::bf16_weights, "bf16w"},
+           {DType::q4_0, "q4_0"},
+           {DType::q5_0, "q5_0"},
+           {DType::q5_1, "q5_1"},
+           {DType::q8_0, "q8_0"},
+           {DType::q4_k, "q4_k"},
+           {DType::q5_k, "q5_k"},
+           {DType::q6_k, "q6_k"},
+           {DType::mxfp4, "mxfp4"}}};
+}
+
+/// True for the types of a layer, which only ggml's targets run. The functions below that return a
+/// Number describe its activations and output; weight_format_of() describes its weights.
+constexpr bool is_weight_type(DType dtype) {
+  return dtype >= DType::f32_weights;
 }
 
 /// The types that every suite sweeps, and that `--dtype all` means. The others are there because

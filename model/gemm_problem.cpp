@@ -69,6 +69,7 @@ void validate_features(const GemmProblem& p) {
 void validate_group(const GemmProblem& problem) {
   validate_sizes(problem);
   validate_features(problem);
+  validate_layer(problem);
   validate_storage("a", problem.view_a());
   validate_storage("b", problem.view_b());
   validate_storage("c", problem.view_c(), problem.d.has_value());
@@ -114,19 +115,22 @@ std::int64_t MatrixView::extent() const {
 }
 
 MatrixView GemmProblem::view_a() const {
-  return {shape.m, shape.k, batch, rows_adjacent(layout, transpose_a), a};
+  const std::int64_t matrices = layer.experts > 0 ? layer.experts : batch / layer.broadcast;
+  return {shape.m, shape.k, matrices, rows_adjacent(layout, transpose_a), a};
 }
 
 MatrixView GemmProblem::view_b() const {
-  return {shape.k, shape.n, batch, rows_adjacent(layout, transpose_b), b};
+  const std::int64_t columns = shape.n * (layer.input_per_expert ? layer.experts_used : 1);
+  return {shape.k, columns, batch, rows_adjacent(layout, transpose_b), b};
 }
 
 MatrixView GemmProblem::view_c() const {
-  return {shape.m, shape.n, batch, rows_adjacent(layout, Transpose::no), c};
+  return {shape.m, shape.n * layer.experts_used, batch, rows_adjacent(layout, Transpose::no), c};
 }
 
 MatrixView GemmProblem::view_d() const {
-  return {shape.m, shape.n, batch, rows_adjacent(layout, Transpose::no), d.value_or(c)};
+  return {shape.m, shape.n * layer.experts_used, batch, rows_adjacent(layout, Transpose::no),
+          d.value_or(c)};
 }
 
 std::int64_t GemmProblem::bias_elements() const {
@@ -142,7 +146,8 @@ double GemmProblem::factor() const {
 double GemmProblem::flops() const {
   const auto of_group = [](const GemmProblem& group) {
     return 2.0 * static_cast<double>(group.shape.m) * static_cast<double>(group.shape.n) *
-           static_cast<double>(group.shape.k) * static_cast<double>(group.batch);
+           static_cast<double>(group.shape.k) * static_cast<double>(group.batch) *
+           static_cast<double>(group.layer.experts_used);
   };
   double all = of_group(*this);
   for (const GemmProblem& group : later_groups) {
@@ -221,6 +226,12 @@ void validate_sizes(const GemmProblem& problem) {
   require_range("k", problem.shape.k, 0, max_dimension);
   require_range("batch", problem.batch, problem.batched ? 0 : 1,
                 problem.batched ? max_dimension : 1);
+  const LayerOptions& layer = problem.layer;
+  require_range("the number of experts", layer.experts, 0, max_dimension);
+  require_range("the number of experts used", layer.experts_used, 1,
+                max_dimension / std::max<std::int64_t>(problem.shape.n, 1));
+  require_range("the broadcast", layer.broadcast, 1, max_dimension);
+  require_range("the number of sequences", layer.sequences, 1, max_dimension);
 }
 
 void validate(const GemmProblem& problem) {

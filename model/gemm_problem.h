@@ -9,6 +9,7 @@
 
 #include "model/dtype.h"
 #include "model/gemm_features.h"
+#include "model/layer.h"
 
 namespace gpuvet {
 
@@ -153,6 +154,7 @@ struct GemmProblem {
   /// The second and later groups of a grouped batch, each with buffers of its own. All the members
   /// above describe the first group only: see groups_of().
   std::vector<GemmProblem> later_groups;
+  LayerOptions layer;  // Only for a weight type. The views and flops() take it into account.
 
   /// The product of alpha and both scales, each rounded as the library receives it.
   double factor() const;

@@ -10,6 +10,8 @@
   PLATFORM(cuda, .vendor_driver = "NVIDIA driver")                        \
   PLATFORM(rocm, .vendor_driver = "HIP runtime", .lt_may_mismatch = true) \
   PLATFORM(opencl, .driver_compiles_kernels = true)                       \
+  PLATFORM(vulkan, .has_driver_manifests = true)                          \
+  PLATFORM(sycl)                                                          \
   PLATFORM(cpu)
 
 namespace gpuvet {
@@ -35,6 +37,8 @@ struct PlatformTraits {
   bool lt_may_mismatch = false;
   /// True if the driver builds gpuvet's kernels from source, so that no compiler is needed.
   bool driver_compiles_kernels = false;
+  /// True if each driver has a JSON manifest, by which `--PLATFORM-driver` pins it.
+  bool has_driver_manifests = false;
 
   constexpr bool has_vendor_driver() const { return !vendor_driver.empty(); }
 };

@@ -34,7 +34,19 @@ void for_each_keyword(auto& problem, auto visit) {
   visit("fastaccum", problem.fast_accumulation, true);
   visit("devicescalars", problem.device_scalars, true);
   visit("alt", problem.alternate, true);
+  visit("expertinputs", problem.layer.input_per_expert, true);
+  visit("plain", problem.layer.placement, WeightPlacement::plain);
+  visit("pinned", problem.layer.placement, WeightPlacement::pinned_host);
+  visit("split", problem.layer.placement, WeightPlacement::split);
+  visit("f32acc", problem.layer.f32_accumulation, true);
 }
+
+/// A layer's counts, each with the word that precedes it in an id.
+constexpr std::array<std::pair<const char*, std::int64_t LayerOptions::*>, 4> layer_counts{
+    {{"experts", &LayerOptions::experts},
+     {"used", &LayerOptions::experts_used},
+     {"broadcast", &LayerOptions::broadcast},
+     {"sequences", &LayerOptions::sequences}}};
 
 /// Avoids '-' and '.', which are special in GoogleTest's filters and test names.
 std::string format_id_scalar(double value) {
@@ -90,6 +102,11 @@ GemmProblem parse_words(std::vector<std::string> words) {
     problem.batched = true;
     problem.batch = parse_count(*batch);
   }
+  for (const auto& [key, member] : layer_counts) {
+    if (const auto count = take_word(words, key)) {
+      problem.layer.*member = parse_count(*count);
+    }
+  }
   problem.alpha = parse_scalar(take_word(words, "alpha").value_or("1"));
   problem.beta = parse_scalar(take_word(words, "beta").value_or("0"));
   problem.scale_a = parse_scalar(take_word(words, "scalea").value_or("1"));
@@ -116,6 +133,11 @@ GemmProblem parse_words(std::vector<std::string> words) {
 
 std::string id_of_group(GemmProblem problem) {
   std::string text = to_string(problem);
+  for (const auto& [key, member] : layer_counts) {
+    if (problem.layer.*member != LayerOptions{}.*member) {
+      text += fmt::format("_{}{}", key, problem.layer.*member);
+    }
+  }
   const auto add_differing = [&](const char* key, std::int64_t Storage::* member,
                                  GemmProblem usual) {
     const auto given = storages_of(problem);
@@ -126,7 +148,7 @@ std::string id_of_group(GemmProblem problem) {
     }
   };
   add_differing("ld", &Storage::ld, with_storage(problem));
-  if (problem.batched) {
+  if (problem.batched || problem.layer.experts > 0) {
     add_differing("stride", &Storage::batch_stride, with_tight_strides(problem));
   }
   text += problem.alpha == 1 ? "" : "_alpha" + format_id_scalar(problem.alpha);
@@ -142,6 +164,20 @@ std::string id_of_group(GemmProblem problem) {
 
 }  // namespace
 
+std::vector<std::string> words_of_id(std::string_view id) {
+  std::vector<std::string> words = split(id, '_');
+  if (words.size() > 1) {
+    const std::string both = words[0] + '_' + words[1];
+    if (std::ranges::any_of(weight_formats, [&](const WeightFormat& format) {
+          return name_of(format.dtype) == both;
+        })) {
+      words.erase(words.begin());
+      words.front() = both;
+    }
+  }
+  return words;
+}
+
 std::string problem_id(const GemmProblem& problem) {
   std::vector<std::string> ids;
   std::ranges::transform(groups_of(problem), std::back_inserter(ids), id_of_group);
@@ -153,7 +189,7 @@ GemmProblem parse_problem(std::string_view text) {
     std::vector<GemmProblem> groups;
     for (const std::string& group :
          split(replace_all(std::string(text), group_separator, "\n"), '\n')) {
-      groups.push_back(parse_words(split(group, '_')));
+      groups.push_back(parse_words(words_of_id(group)));
     }
     GemmProblem problem = join_groups(std::move(groups));
     validate(problem);

@@ -17,7 +17,7 @@ inline bool is_standard(DType dtype) {
 }
 
 inline bool is_extra(DType dtype) {
-  return !is_standard(dtype);
+  return !is_standard(dtype) && !is_weight_type(dtype);
 }
 
 /// A case for each type that `is_wanted` accepts.

@@ -6,6 +6,7 @@
 #include "loaders/api/compiler.h"
 #include "loaders/api/gemm.h"
 #include "loaders/api/kernel_device.h"
+#include "loaders/api/layer.h"
 #include "loaders/api/monitor.h"
 
 namespace gpuvet {
@@ -30,6 +31,14 @@ class Backend : Immovable {
 
   virtual std::unique_ptr<Gemm> create_gemm(const DeviceSite& /*site*/) {
     throw NotApplicable("the target has no GEMM");
+  }
+
+  /// Allocates the layer's tensors. Throws Unsupported if the library lacks the type or the
+  /// placement, declines the problem, or has too little memory. Precondition: the problem is valid.
+  virtual std::unique_ptr<Layer> create_layer(const DeviceSite& /*site*/,
+                                              const GemmProblem& /*problem*/,
+                                              const LayerCopies& /*copies*/) {
+    throw NotApplicable("the target runs no layers");
   }
 
   /// Returns null if there is no working monitoring library.

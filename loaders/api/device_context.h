@@ -25,6 +25,11 @@ class DeviceContext : Immovable {
     return backend_.create_gemm({index_, *device_, stream});
   }
 
+  std::unique_ptr<Layer> create_layer(const GemmProblem& problem,
+                                      const LayerCopies& copies = {}) const {
+    return backend_.create_layer(site(), problem, copies);
+  }
+
  private:
   Backend& backend_;
   int index_;

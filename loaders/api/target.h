@@ -26,6 +26,12 @@ struct Target {
   std::vector<std::string> variable_prefixes;
   /// Throws LoadError or VendorError. The context must outlive the backend.
   std::function<std::unique_ptr<Backend>(const LoadContext&)> load;
+  /// True for ggml's targets, which have Backend::create_layer() and a Gemm with no types.
+  bool runs_layers = false;
+  /// Set only for a family, such as `ggml`, which stands for all the backends of an install.
+  /// Returns their names, such as "ggml-cuda", with the one that llama.cpp would use first. A name
+  /// that is not a target is a backend that gpuvet cannot test. It loads nothing. Throws LoadError.
+  std::function<std::vector<std::string>(const LoadContext&)> find_members;
 };
 
 /// True if the kernel shows a GPU of the target's platform, whether or not its driver works.

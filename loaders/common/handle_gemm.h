@@ -44,8 +44,8 @@ class HandleGemm : public Gemm {
     GemmCapabilities all = capabilities_;
     all.types.clear();
     for (const auto& [dtype, name] : names_of(DType{})) {
-      if ((has_typed_functions(dtype) ||
-           (has_any_type() && !is_fp8(dtype) && dtype != DType::int8_i8)) &&
+      if ((has_typed_functions(dtype) || (has_any_type() && !is_fp8(dtype) &&
+                                          dtype != DType::int8_i8 && !is_weight_type(dtype))) &&
           (math_mode_for(dtype) == 0 || api_.set_math_mode)) {
         all.types.push_back(dtype);
       }

@@ -58,9 +58,11 @@ GemmProblem variant_of_group(GemmProblem group, const Variation& variation) {
   if (variation.arrangement) {
     return with_arrangement(group, *variation.arrangement);
   }
-  // The tensor-core kernels for 8-bit inputs take only TN.
-  const bool needs_tn = variation.dtype && format_of(input_of(group.dtype)).bytes == 1 &&
-                        arrangement_of(group) == Arrangement{};
+  // The tensor-core kernels for 8-bit inputs take only TN, which is also the form of a layer.
+  const bool needs_tn =
+      variation.dtype &&
+      (format_of(input_of(group.dtype)).bytes == 1 || is_weight_type(group.dtype)) &&
+      arrangement_of(group) == Arrangement{};
   return needs_tn ? with_arrangement(group, {.transpose_a = Transpose::yes}) : group;
 }
 

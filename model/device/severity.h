@@ -14,8 +14,9 @@ enum class Severity {
   unavailable,  // The run needs it.
 };
 
-/// A healthy machine with a GPU has the vendor's BLAS, but may lack an Lt library or a compiler.
-enum class TargetRole { blas, lt, own_kernels };
+/// A healthy machine with a GPU has the vendor's BLAS, but may lack an Lt library or a compiler. An
+/// install of ggml may have backends for hardware that the machine lacks.
+enum class TargetRole { blas, lt, own_kernels, family_member };
 
 constexpr TargetRole role_of(bool is_lt, bool own_kernels) {
   return is_lt ? TargetRole::lt : own_kernels ? TargetRole::own_kernels : TargetRole::blas;

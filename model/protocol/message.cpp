@@ -11,6 +11,8 @@ void fields(auto& io, CatalogEntry& entry) {
   io("own_kernels", entry.own_kernels);
   io("is_lt", entry.is_lt);
   io("gpu_present", entry.gpu_present);
+  io("runs_layers", entry.runs_layers);
+  io("is_family", entry.is_family);
 }
 
 void fields(auto& io, ApiEntry& entry) {
@@ -25,6 +27,7 @@ namespace message {
 void fields(auto& io, Catalog& catalog) {
   io("targets", catalog.targets);
   io("apis", catalog.apis);
+  io("members", catalog.members);
 }
 
 void fields(auto& io, Step& step) {

@@ -19,6 +19,8 @@ struct CatalogEntry {
   bool own_kernels = false;
   bool is_lt = false;
   bool gpu_present = false;  // The kernel sees this vendor's GPU, whether or not it works.
+  bool runs_layers = false;
+  bool is_family = false;
 };
 
 struct ApiEntry {
@@ -33,6 +35,7 @@ namespace message {
 struct Catalog {
   std::vector<CatalogEntry> targets;
   std::vector<ApiEntry> apis;
+  std::vector<std::string> members;  // Target::find_members, if the task's target is a family.
 };
 
 /// A worker's first message. The supervisor answers with an encoded WorkerTask.

@@ -22,7 +22,7 @@ bool is_measurement_id(std::string_view id) {
 
 std::string dtype_in_id(const std::string& id) {
   const std::string parameter = id.substr(id.find('/') + 1);
-  const std::string word = parameter.substr(0, parameter.find('_'));
+  const std::string word = parameter.empty() ? "" : words_of_id(parameter).front();
   const bool is_type = std::ranges::any_of(names_of(DType{}),
                                            [&](const auto& entry) { return entry.second == word; });
   return is_type ? word : "";
@@ -40,7 +40,8 @@ bool measures_roof(const Measurement& probe, std::string_view roof) {
 
 std::string shape_label(const Measurement& gemm) {
   std::string label = gemm.shape;
-  const std::vector<std::string> words = split(gemm.check.id, '_');
+  const std::vector<std::string> words =
+      words_of_id(gemm.check.id.substr(gemm.check.id.find('/') + 1));
   const auto end_of_first_group = std::find(words.begin() + 1, words.end(), "and");
   for (auto word = words.begin() + 1; word != end_of_first_group; ++word) {
     if (*word != "col" && *word != "NN" && *word != gemm.shape) {

@@ -112,6 +112,8 @@ void fields(auto& io, ApiDevice& device) {
   io.optional("readings", device.readings);
   io.optional("card", device.card);
   io.optional("driver_indices", device.driver_indices);
+  io.optional("driver", device.driver);
+  io.optional("kind", device.kind);
   io.optional("error", device.error);
   io.optional("problem", device.diagnostic);
 }

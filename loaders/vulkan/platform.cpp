@@ -1,0 +1,10 @@
+#include "loaders/api/platform_descriptor.h"
+
+namespace gpuvet::vulkan {
+
+// Its only target is ggml's backend, which loaders/ggml describes.
+PlatformDescriptor describe_platform() {
+  return {};
+}
+
+}  // namespace gpuvet::vulkan
