@@ -122,6 +122,15 @@ add_test(NAME real-stacks.programs COMMAND real_programs_test --gtest_brief=1)
 set_tests_properties(real-stacks.programs PROPERTIES LABELS real-stacks TIMEOUT 1800 RUN_SERIAL ON
                                                      SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
 
+file(GLOB ggml_tests CONFIGURE_DEPENDS ggml/*_test.cpp)
+add_executable(real_ggml_test ${ggml_tests} ggml/real_ggml.h)
+target_link_libraries(real_ggml_test PRIVATE test_support gpuvet_worker)
+add_dependencies(real_ggml_test programs)
+add_dependencies(sanitized_tests real_ggml_test)
+add_test(NAME real-stacks.ggml COMMAND real_ggml_test --gtest_brief=1)
+set_tests_properties(real-stacks.ggml PROPERTIES LABELS real-stacks TIMEOUT 3600 RUN_SERIAL ON
+                                                 SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+
 add_executable(real_kernels_test kernels/real_compilers_test.cpp kernels/real_matrix_test.cpp
                                  kernels/real_opencl_test.cpp)
 target_link_libraries(real_kernels_test PRIVATE test_support gpuvet_kernels gpuvet_sim_kernels)
