@@ -24,6 +24,9 @@ void fields(auto& io, Waiver& waiver) {
   io.optional("except_versions", waiver.except_versions);
   io.optional("device", waiver.device);
   io.optional("build", waiver.build);
+  io.optional("driver", waiver.driver);
+  io.optional("driver_from_version", waiver.driver_from_version);
+  io.optional("driver_to_version", waiver.driver_to_version);
   io("cases", waiver.cases);
   io.optional("problems", waiver.problems);
   io.optional("limits", waiver.limits);
@@ -105,6 +108,13 @@ Waiver read_waiver(Json json, const std::string& path) {
   require_json(!waiver.reason.empty(), path + ".reason", "given");
   require_json(is_version(waiver.from_version), path + ".from_version", "a version such as 0.3.18");
   require_json(is_version(waiver.to_version), path + ".to_version", "a version such as 0.3.18");
+  for (const auto& [field, version] :
+       {std::pair{".driver_from_version", waiver.driver_from_version},
+        {".driver_to_version", waiver.driver_to_version}}) {
+    require_json(is_version(version), path + field, "a version such as 26.1.6");
+    require_json(version.empty() || !waiver.driver.empty(), path + ".driver",
+                 "given with a driver's version");
+  }
   require_json(waiver.expires.empty() || is_date(waiver.expires), path + ".expires",
                "a date such as 2027-01-31");
   const std::vector<std::string> classes{finding_class::wrong_result, finding_class::memory,

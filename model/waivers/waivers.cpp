@@ -21,15 +21,25 @@ bool matches_waiver_pattern(const std::string& pattern, const std::string& text)
          });
 }
 
-/// A to_version of "12.4" includes 12.4.5.
-bool covers_version(const Waiver& waiver, const std::string& version) {
-  if (!waiver.except_versions.empty() && matches_waiver_pattern(waiver.except_versions, version)) {
-    return false;
-  }
-  const std::string& last = waiver.to_version;
-  return (waiver.from_version.empty() && last.empty()) ||
-         (!version.empty() && !version_less(version, waiver.from_version) &&
+/// An empty limit is no limit. A `last` of "12.4" includes 12.4.5.
+bool is_in_range(const std::string& version, const std::string& first, const std::string& last) {
+  return (first.empty() && last.empty()) ||
+         (!version.empty() && !version_less(version, first) &&
           (last.empty() || !version_less(last, version) || version.starts_with(last + '.')));
+}
+
+bool covers_version(const Waiver& waiver, const std::string& version) {
+  return (waiver.except_versions.empty() ||
+          !matches_waiver_pattern(waiver.except_versions, version)) &&
+         is_in_range(version, waiver.from_version, waiver.to_version);
+}
+
+bool covers_driver(const Waiver& waiver, const std::vector<LibraryInfo>& libraries) {
+  return waiver.driver.empty() || std::ranges::any_of(libraries, [&](const LibraryInfo& library) {
+           return matches_waiver_pattern(waiver.driver, library.name) &&
+                  is_in_range(library.version, waiver.driver_from_version,
+                              waiver.driver_to_version);
+         });
 }
 
 /// Returns the library that the waiver's version and build refer to, or null for another target.
@@ -57,6 +67,7 @@ bool waiver_applies_to(const Waiver& waiver, const std::string& target,
   const DeviceInfo& device = device_stack.device;
   return library != nullptr && !(waiver.shipped && device_stack.stack.simulated) &&
          covers_version(waiver, library->version) &&
+         covers_driver(waiver, device_stack.stack.libraries) &&
          matches_waiver_pattern(waiver.build, library->build) &&
          (matches_waiver_pattern(waiver.device, device.name) ||
           matches_waiver_pattern(waiver.device, device.architecture) ||
@@ -113,6 +124,10 @@ std::map<std::string, std::int64_t> limited_sizes(const GemmProblem& problem) {
           {"n", p.shape.n},
           {"k", p.shape.k},
           {"batch", p.batch},
+          {"experts", p.layer.experts},
+          {"experts_used", p.layer.experts > 0 ? p.layer.experts_used : 0},
+          {"broadcast", p.layer.broadcast},
+          {"sequences", p.layer.sequences},
           {"ld", std::max(input_ld, output_ld)},
           {"ld_bytes", std::max(input_ld * input_bytes, output_ld * output_bytes)},
           {"stride", p.batch > 1 ? stride : 0},

@@ -40,7 +40,12 @@ struct Waiver {
   std::string finding;  // Finding classes, separated by '|'.
   std::string reason;
   std::string source;
-  std::string expires;   // The last day on which it applies.
+  std::string expires;  // The last day on which it applies.
+  /// A pattern for the name of a library under the target's own, such as a Vulkan driver, and an
+  /// inclusive range of its version.
+  std::string driver;
+  std::string driver_from_version;
+  std::string driver_to_version;
   bool shipped = false;  // True if it comes with gpuvet.
 
   /// True if the waiver covers only some of a case's problems.
