@@ -24,9 +24,6 @@ struct CheckPair {
   auto count_lacking() const {
     return std::ranges::count(sides, false, &CaseResult::is_applicable);
   }
-  bool ran_on_both() const {
-    return std::ranges::count(sides, Outcome::skipped, &CaseResult::outcome) == 0;
-  }
 };
 
 std::map<std::string, CheckPair> pair_workload_checks(Result& a, Result& b) {
@@ -114,9 +111,6 @@ void set_aside_feature_gaps(Result& a, Result& b) {
   const bool targets_differ = runs[0]->target.name != runs[1]->target.name;
   const std::map<std::string, CheckPair> pairs = pair_workload_checks(a, b);
   suggest_lt_target(pairs, *runs[1]);
-  const bool has_compared_row = std::ranges::any_of(pairs, [](const auto& entry) {
-    return !entry.second.problem.empty() && entry.second.ran_on_both();
-  });
   for (const auto& [id, pair] : pairs) {
     if (pair.count_lacking() < (targets_differ ? 1 : 2) ||
         (!pair.problem.empty() && features_of(parse_problem(pair.problem)).empty())) {
@@ -128,9 +122,6 @@ void set_aside_feature_gaps(Result& a, Result& b) {
         skip_unmatched(
             check, fmt::format("on {}, {}", runs[1 - side]->label, pair.sides[1 - side]->message),
             *runs[side]);
-      }
-      if (has_compared_row) {
-        check.requested.clear();
       }
     }
   }

@@ -7,8 +7,8 @@
 namespace gpuvet {
 
 /// Finds the rows that need a feature that neither side has, or that one of two different targets
-/// lacks, and marks them as skipped on both sides. If some other row ran on both, these rows are no
-/// longer required. A failure is kept. Precondition: each result has one run.
+/// lacks, and marks them as skipped on both sides. A failure is kept. Precondition: each result has
+/// one run.
 void set_aside_feature_gaps(Result& a, Result& b);
 
 }  // namespace gpuvet

@@ -10,9 +10,7 @@ using RealOpenBlas = WithRealStacks;
 
 TEST_F(RealOpenBlas, CrashesInSmallGroupedBatchesWhichIsAKnownFailure) {
   const std::string conform = "gpuvet conform --target openblas@stacks/openblas-0.3.30/lib";
-  // If two threads crash at once, the process may die before it names the problem.
-  const Output found =
-      run("OPENBLAS_NUM_THREADS=1 " + conform + " --no-waivers --filter calls.grouped/f64");
+  const Output found = run(conform + " --no-waivers --filter calls.grouped/f64");
   EXPECT_EQ(found.code, 1) << found.out;
   EXPECT_TRUE(contains(found.out, "FAILED crash"));
   EXPECT_TRUE(contains(found.out, "f64_col_NN_8x8x8_batch2_grouped"));

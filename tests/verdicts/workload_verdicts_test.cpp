@@ -50,7 +50,7 @@ TEST_P(WorkloadVerdicts, InAnyLayoutARowIsNotExcusedByAnotherOfItsShape) {
             3);
 }
 
-TEST_P(WorkloadVerdicts, AbStatesTheRowsThatNeedAMissingFeature) {
+TEST_P(WorkloadVerdicts, AbLeavesOutOnlyANegligibleRowThatNeedsAMissingFeature) {
   const std::string& blas = GetParam().blas;
   const std::string& lt = GetParam().lt;
   const auto compare = [&](const char* command, const std::string& a, const std::string& b,
@@ -61,9 +61,17 @@ TEST_P(WorkloadVerdicts, AbStatesTheRowsThatNeedAMissingFeature) {
   for (const Output& output :
        {compare("ab", blas, blas), compare("ab", lt, blas), compare("ab", blas, lt),
         compare("bisect --filter custom", lt, blas)}) {
-    EXPECT_EQ(output.code, 0) << output.out;
-    EXPECT_TRUE(contains(std::string(first_line(output.out)), "50% of the FLOPs"));
+    EXPECT_EQ(output.code, 3) << output.out;
     EXPECT_TRUE(contains(output.out, "in 10 calls of `up`"));
+  }
+  write_file_atomically(path("rare.csv"),
+                        "name,count,m,n,k,dtype,epilogue\n"
+                        "up,1,16,16,32,f16,bias\ndown,199,16,16,32,f16,\n");
+  for (const Output& output :
+       {compare("ab", blas, blas, "rare.csv"), compare("ab", lt, blas, "rare.csv"),
+        compare("bisect --filter custom", lt, blas, "rare.csv")}) {
+    EXPECT_EQ(output.code, 0) << output.out;
+    EXPECT_TRUE(contains(std::string(first_line(output.out)), "99.5% of the FLOPs"));
   }
   EXPECT_TRUE(contains(compare("ab", blas, blas, "mixed.csv").out, "try the target " + lt));
   write_file_atomically(path("only.csv"), "m,n,k,dtype,epilogue\n16,16,32,f16,bias\n");

@@ -1,7 +1,9 @@
 #include "core/os/crash_handler.h"
 
 #include <array>
+#include <atomic>
 #include <csignal>
+#include <utility>
 
 #include <unistd.h>
 
@@ -14,9 +16,17 @@ void (*crash_callback)() = nullptr;
 std::array<struct sigaction, NSIG> previous_crash_actions;
 
 void handle_crash(int signal) {
+  static std::atomic_flag is_reporting;
+  thread_local bool has_crashed = false;
+  if (!std::exchange(has_crashed, true)) {
+    // A library's threads often crash together. The others must not end the first one's report.
+    while (is_reporting.test_and_set()) {
+      ::pause();
+    }
+    ::alarm(crash_handler_timeout_seconds);
+    crash_callback();
+  }
   ::sigaction(signal, &previous_crash_actions[signal], nullptr);
-  ::alarm(crash_handler_timeout_seconds);
-  crash_callback();
   ::raise(signal);
 }
 
