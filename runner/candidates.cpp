@@ -37,7 +37,8 @@ std::vector<Candidate> choose_candidates(const RunConfig& config,
                                          const std::vector<CatalogEntry>& catalog) {
   const std::vector<Candidate> named = named_candidates(config, catalog);
   const auto has_gpu = [&](const CatalogEntry& entry) {
-    return entry.gpu_present || !config.drivers.pin(entry.platform).empty();
+    return !entry.only_when_named &&
+           (entry.gpu_present || !config.drivers.pin(entry.platform).empty());
   };
   const bool any_gpu = std::ranges::any_of(catalog, has_gpu);
 

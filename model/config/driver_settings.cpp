@@ -11,7 +11,7 @@ std::vector<Platform> DriverSettings::pinned_platforms() const {
 std::vector<Platform> pinnable_platforms() {
   std::vector<Platform> platforms;
   for (const auto& [platform, name] : names_of(Platform{})) {
-    if (traits_of(platform).has_vendor_driver()) {
+    if (traits_of(platform).has_vendor_driver() || traits_of(platform).has_driver_manifests) {
       platforms.push_back(platform);
     }
   }
@@ -19,7 +19,8 @@ std::vector<Platform> pinnable_platforms() {
 }
 
 std::string pin_flag(Platform platform) {
-  return "--" + std::string(name_of(platform)) + "-lib";
+  return "--" + std::string(name_of(platform)) +
+         (traits_of(platform).has_driver_manifests ? "-driver" : "-lib");
 }
 
 }  // namespace gpuvet

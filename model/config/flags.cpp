@@ -129,12 +129,15 @@ class FlagTable {
   }
 
   void add_pin_flags(Platform platform) {
+    const bool takes_file = traits_of(platform).has_driver_manifests;
     const std::string help =
-        fmt::format("Load the {} from this folder", traits_of(platform).vendor_driver);
+        takes_file ? "Use only the driver that this JSON manifest names"
+                   : fmt::format("Load the {} from this folder", traits_of(platform).vendor_driver);
+    const char* const value = takes_file ? "FILE" : "DIR";
     add([platform](auto& config) -> auto& { return config.drivers.pins[platform]; },
         {.name = pin_flag(platform),
-         .value = "DIR",
-         .variable = fmt::format("GPUVET_{}_LIB", to_upper(name_of(platform))),
+         .value = value,
+         .variable = "GPUVET_" + to_upper(replace_all(pin_flag(platform).substr(2), "-", "_")),
          .help = help,
          .commands = loads_targets,
          .is_path = true,
@@ -142,7 +145,7 @@ class FlagTable {
     for (const int side : {0, 1}) {
       add([platform, side](auto& config) -> auto& { return config.side_pins[side][platform]; },
           {.name = pin_flag(platform) + (side == 0 ? "-a" : "-b"),
-           .value = "DIR",
+           .value = value,
            .help = fmt::format("{}, for {} only", help, side == 0 ? 'A' : 'B'),
            .commands = Cmd::ab,
            .is_path = true});
