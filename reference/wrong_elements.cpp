@@ -8,9 +8,7 @@
 #include "core/text/text.h"
 
 namespace gpuvet {
-namespace {
 
-/// Such as "row 3", "rows 0-7, 64" or "all rows".
 std::string describe_marked(const std::vector<bool>& marked, const std::string& noun) {
   constexpr std::size_t max_spans = 4;
   const auto total = static_cast<std::size_t>(std::ranges::count(marked, true));
@@ -32,8 +30,6 @@ std::string describe_marked(const std::vector<bool>& marked, const std::string& 
   return fmt::format("{}{} {}", noun, total > 1 ? "s" : "", join(spans, ", "));
 }
 
-}  // namespace
-
 std::string format_value(Number number, long double value) {
   if (std::isnan(value)) {
     return "NaN";
@@ -48,13 +44,16 @@ std::string describe_position(const MatrixView& view, const Expectation& element
                      view.batch > 1 ? fmt::format(" of batch member {}", element.batch_index) : "");
 }
 
+std::string describe_miss(Number number, long double expected, double tolerance, double got) {
+  return fmt::format("expected {} {}, got {}", format_value(number, expected),
+                     tolerance == 0 ? "exactly" : fmt::format("within {:.3g}", tolerance),
+                     format_value(number, got));
+}
+
 std::string describe_difference(const MatrixView& view, Number number, const Expectation& expected,
                                 double got, char name) {
-  return fmt::format(
-      "{}: expected {} {}, got {}", describe_position(view, expected, name),
-      format_value(number, expected.value),
-      expected.tolerance == 0 ? "exactly" : fmt::format("within {:.3g}", expected.tolerance),
-      format_value(number, got));
+  return fmt::format("{}: {}", describe_position(view, expected, name),
+                     describe_miss(number, expected.value, expected.tolerance, got));
 }
 
 double WrongElements::check(const Expectation& expected) {

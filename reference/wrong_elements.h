@@ -21,6 +21,12 @@ inline char output_name(const GemmProblem& problem) {
 /// Such as "C(3, 0)", with the batch index if there are several matrices.
 std::string describe_position(const MatrixView& view, const Expectation& element, char name = 'C');
 
+/// Such as "expected exactly 7, got 8".
+std::string describe_miss(Number number, long double expected, double tolerance, double got);
+
+/// Such as "row 3", "rows 0-7, 64" or "all rows".
+std::string describe_marked(const std::vector<bool>& marked, const std::string& noun);
+
 /// Such as "C(3, 0): expected exactly 7, got 8".
 std::string describe_difference(const MatrixView& view, Number number, const Expectation& expected,
                                 double got, char name = 'C');

@@ -8,6 +8,8 @@
 
 namespace gpuvet {
 
+class ExpectedLayer;
+
 enum class LayerValues {
   exact,  // Every legal path computes the same output, so that any error shows.
   reals,  // Like a model's weights and activations. The output must be within a derived bound.
@@ -17,6 +19,7 @@ constexpr EnumNames<LayerValues, 2> names_of(LayerValues /*tag*/) {
   return {{{LayerValues::exact, "exact"}, {LayerValues::reals, "reals"}}};
 }
 
+/// Both figures are infinite if an element is not finite.
 struct LayerCheck {
   Defect defect;
   /// The largest error of an element, as a fraction of the sum of its products' magnitudes.
@@ -26,14 +29,19 @@ struct LayerCheck {
   double normalised_mse = 0;
 };
 
-/// How many rounds of exact values it takes until every weight has counted in some output.
+/// How many rounds of exact values it takes until every weight has counted in some output: about
+/// k / (32 n). The weights of an expert that no token chooses never count.
 int exact_rounds(const GemmProblem& problem);
 
 /// A layer's inputs, and what its output must be. They depend only on the constructor's arguments.
 class LayerTestData {
  public:
   /// Precondition: the problem is a valid layer. Only exact values have more than one round.
+  /// Throws UsageError if the matrices of a batch partly overlap.
   LayerTestData(const GemmProblem& problem, LayerValues values, std::uint64_t seed, int round = 0);
+
+  /// Changes only the activations, which is far cheaper than constructing the round's data.
+  void set_round(int round);
 
   const LayerInputs& inputs() const { return inputs_; }
 
@@ -41,10 +49,11 @@ class LayerTestData {
   LayerCheck check(std::span<const float> output) const;
 
  private:
-  struct Expected;
+  struct Weights;
 
   LayerInputs inputs_;
-  std::shared_ptr<const Expected> expected_;
+  std::shared_ptr<const Weights> weights_;
+  std::shared_ptr<const ExpectedLayer> expected_;
 };
 
 }  // namespace gpuvet

@@ -72,9 +72,11 @@ GemmProblem any_group(GemmProblem p) {
 
 GemmProblem any_problem() {
   const auto maybe = [] { return *rc::gen::element(false, true); };
-  GemmProblem p{.dtype = (*rc::gen::elementOf(names_of(DType{}))).first,
-                .layout = maybe() ? Layout::row_major : Layout::column_major,
-                .batched = maybe()};
+  const auto is_gemm_type = [](const auto& named) { return !is_weight_type(named.first); };
+  GemmProblem p{
+      .dtype = (*rc::gen::suchThat(rc::gen::elementOf(names_of(DType{})), is_gemm_type)).first,
+      .layout = maybe() ? Layout::row_major : Layout::column_major,
+      .batched = maybe()};
   RC_PRE(!has_int8_inputs(p.dtype));
   p.d = maybe() ? std::optional(Storage{}) : std::nullopt;
   p.batch_api = p.batched && maybe() ? BatchApi::grouped : BatchApi::strided;

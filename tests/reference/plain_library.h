@@ -43,7 +43,9 @@ class PlainLibrary final : public Gemm {
   GemmCapabilities capabilities() const override {
     GemmCapabilities all{.types = {}};
     for (const auto& named : names_of(DType{})) {
-      all.types.push_back(named.first);
+      if (!is_weight_type(named.first)) {
+        all.types.push_back(named.first);
+      }
     }
     for (const auto& named : names_of(GemmFeature{})) {
       all.features.push_back(named.first);
