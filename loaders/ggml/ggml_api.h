@@ -3,6 +3,7 @@
 // libggml-base. ggml's structures change between releases, so tensors, graphs, buffers and devices
 // are opaque here.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -22,6 +23,19 @@ struct InitParams {
 };
 
 using LogCallback = void(int level, const char* text, void* user_data);
+
+// What a registry's get_proc_address() may offer.
+using SetThreadCount = void(void* backend, int threads);
+using GetExtraBufferTypes = void**(void* device);
+using GetSplitBufferType = void*(int main_device, const float* shares);
+using NewThreadPool = void*(void* params);
+using FreeThreadPool = void(void* pool);
+using SetThreadPool = void(void* backend, void* pool);
+
+/// Room for a ggml_threadpool_params, which only ggml reads and writes.
+struct alignas(std::max_align_t) ThreadPoolParams {
+  std::array<std::byte, 8192> bytes;
+};
 
 // clang-format off
 #define GPUVET_GGML_FUNCTIONS(X)                                                                   \
@@ -48,21 +62,21 @@ using LogCallback = void(int level, const char* text, void* user_data);
   X(dev_host_buffer_type, ggml_backend_dev_host_buffer_type, required, void*(void*))               \
   X(dev_supports_op,  ggml_backend_dev_supports_op,      required, bool(void*, const void*))       \
   X(dev_supports_buft, ggml_backend_dev_supports_buft,   required, bool(void*, void*))             \
+  X(dev_offload_op,   ggml_backend_dev_offload_op,       required, bool(void*, const void*))       \
   X(backend_free,     ggml_backend_free,                 required, void(void*))                    \
   X(synchronize,      ggml_backend_synchronize,          required, void(void*))                    \
   X(graph_compute_async, ggml_backend_graph_compute_async, required, int(void*, void*))            \
+  X(cpu_buffer_type,  ggml_backend_cpu_buffer_type,      required, void*())                        \
   X(buft_name,        ggml_backend_buft_name,            required, const char*(void*))             \
   X(buft_alloc_buffer, ggml_backend_buft_alloc_buffer,   required, void*(void*, Size))             \
   X(buft_alignment,   ggml_backend_buft_get_alignment,   required, Size(void*))                    \
   X(buft_max_size,    ggml_backend_buft_get_max_size,    required, Size(void*))                    \
-  X(buft_alloc_size,  ggml_backend_buft_get_alloc_size,  required, Size(void*, const void*))       \
   X(buft_is_host,     ggml_backend_buft_is_host,         required, bool(void*))                    \
   X(buffer_free,      ggml_backend_buffer_free,          required, void(void*))                    \
   X(buffer_name,      ggml_backend_buffer_name,          required, const char*(void*))             \
   X(buffer_base,      ggml_backend_buffer_get_base,      required, void*(void*))                   \
-  X(buffer_type,      ggml_backend_buffer_get_type,      required, void*(void*))                   \
-  X(buffer_clear,     ggml_backend_buffer_clear,         required, void(void*, std::uint8_t))      \
   X(buffer_set_usage, ggml_backend_buffer_set_usage,     required, void(void*, int))               \
+  X(alloc_tensors,    ggml_backend_alloc_ctx_tensors_from_buft, required, void*(void*, void*))     \
   X(tensor_alloc,     ggml_backend_tensor_alloc,         required, int(void*, void*, void*))       \
   X(view_init,        ggml_backend_view_init,            required, int(void*))                     \
   X(tensor_set,       ggml_backend_tensor_set,           required,                                 \
@@ -74,13 +88,13 @@ using LogCallback = void(int level, const char* text, void* user_data);
   X(free,             ggml_free,                         required, void(void*))                    \
   X(tensor_overhead,  ggml_tensor_overhead,              required, Size())                         \
   X(graph_overhead,   ggml_graph_overhead_custom,        required, Size(Size, bool))               \
-  X(nbytes,           ggml_nbytes,                       required, Size(const void*))              \
-  X(get_data,         ggml_get_data,                     required, void*(const void*))             \
   X(set_name,         ggml_set_name,                     required, void*(void*, const char*))      \
   X(new_tensor,       ggml_new_tensor_4d,                required,                                 \
     void*(void*, int, Count, Count, Count, Count))                                                 \
   X(view,             ggml_view_4d,                      required,                                 \
     void*(void*, void*, Count, Count, Count, Count, Size, Size, Size, Size))                       \
+  X(reshape,          ggml_reshape_4d,                   required,                                 \
+    void*(void*, void*, Count, Count, Count, Count))                                               \
   X(transpose,        ggml_transpose,                    required, void*(void*, void*))            \
   X(cont,             ggml_cont,                         required, void*(void*, void*))            \
   X(mul_mat,          ggml_mul_mat,                      required, void*(void*, void*, void*))     \
@@ -88,6 +102,9 @@ using LogCallback = void(int level, const char* text, void* user_data);
     void*(void*, void*, void*, void*))                                                             \
   X(mul_mat_set_prec, ggml_mul_mat_set_prec,             required, void(void*, int))               \
   X(new_graph,        ggml_new_graph_custom,             required, void*(void*, Size, bool))       \
+  X(graph_node_count, ggml_graph_n_nodes,                required, int(void*))                     \
+  X(graph_node,       ggml_graph_node,                   required, void*(void*, int))              \
+  X(op_description,   ggml_op_desc,                      required, const char*(const void*))       \
   X(build_forward,    ggml_build_forward_expand,         required, void(void*, void*))             \
   X(threadpool_params_init, ggml_threadpool_params_init, required, void(void*, int))
 
@@ -95,6 +112,7 @@ using LogCallback = void(int level, const char* text, void* user_data);
 #define GPUVET_GGML_CONSTANTS(X)                          \
   X(cpu_device,    GGML_BACKEND_DEVICE_TYPE_CPU,      0)  \
   X(gpu_device,    GGML_BACKEND_DEVICE_TYPE_GPU,      1)  \
+  X(any_usage,     GGML_BACKEND_BUFFER_USAGE_ANY,     0)  \
   X(weights_usage, GGML_BACKEND_BUFFER_USAGE_WEIGHTS, 1)  \
   X(compute_usage, GGML_BACKEND_BUFFER_USAGE_COMPUTE, 2)  \
   X(f32,           GGML_TYPE_F32,                     0)  \
@@ -102,6 +120,7 @@ using LogCallback = void(int level, const char* text, void* user_data);
   X(i32,           GGML_TYPE_I32,                     26) \
   X(prec_f32,      GGML_PREC_F32,                     10) \
   X(alloc_failed,  GGML_STATUS_ALLOC_FAILED,          -2) \
+  X(max_threads,   GGML_MAX_N_THREADS,                512) \
   X(log_warning,   GGML_LOG_LEVEL_WARN,               3)  \
   X(log_error,     GGML_LOG_LEVEL_ERROR,              4)  \
   X(log_continued, GGML_LOG_LEVEL_CONT,               5)

@@ -1,6 +1,6 @@
 # Each test compiles one file when it runs, against whichever headers the machine has then.
-foreach(api amdsmi blis cblas clblast cublas cublaslt cuda cudart hip hipblaslt hiprtc mkl nvml nvrtc
-            opencl rocblas rules vulkan)
+foreach(api amdsmi blis cblas clblast cublas cublaslt cuda cudart ggml hip hipblaslt hiprtc mkl nvml
+            nvrtc opencl rocblas rules vulkan)
   add_test(NAME self.abi.${api} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check" ${api})
   set_tests_properties(self.abi.${api} PROPERTIES
     LABELS self SKIP_RETURN_CODE 77 ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
@@ -8,7 +8,7 @@ foreach(api amdsmi blis cblas clblast cublas cublaslt cuda cudart hip hipblaslt 
 endforeach()
 
 # ci/real-stacks brings headers for these.
-set_property(TEST self.abi.cuda self.abi.cudart self.abi.nvml self.abi.nvrtc
+set_property(TEST self.abi.cuda self.abi.cudart self.abi.ggml self.abi.nvml self.abi.nvrtc
              APPEND PROPERTY LABELS real-stacks)
 
 # Never built: it gives the linter their compile commands.
