@@ -2,6 +2,10 @@
 gpuvet_add_library(gpuvet_gemm_test_case gemm/test_case)
 target_link_libraries(gpuvet_gemm_test_case PUBLIC gpuvet_operands)
 
+# The same for LayerTestCases.
+gpuvet_add_library(gpuvet_layer_test_case layer/test_case)
+target_link_libraries(gpuvet_layer_test_case PUBLIC gpuvet_gemm_test_case)
+
 # The suites run in this order, so that the first failure is the most basic one.
 gpuvet_add_program(gpuvet-conformance
   loader/loader_suite.cpp
@@ -26,18 +30,21 @@ gpuvet_add_program(gpuvet-conformance
   gemm/errata_suite.cpp
   # The order of the rest does not matter.
   driver/driver_fixture.cpp
-  gemm/known_failures.cpp
   gemm/run_tests.cpp
   gemm/single_problems.cpp
   harness/case_selection.cpp
   harness/channel_listener.cpp
   harness/ctest_listing.cpp
   harness/harness.cpp
+  harness/in_flight.cpp
+  harness/known_failures.cpp
   harness/refusal_tracker.cpp
   harness/standalone_output.cpp
+  layer/layer_suite.cpp
+  layer/run_layers.cpp
   main.cpp)
 target_link_libraries(gpuvet-conformance
-                      PRIVATE gpuvet_gemm_test_case gpuvet_worker GTest::gtest)
+                      PRIVATE gpuvet_layer_test_case gpuvet_worker GTest::gtest)
 # The cases spend their time in libraries, and GoogleTest's macros are slow to optimise.
 target_compile_options(gpuvet-conformance PRIVATE $<$<CONFIG:Release>:-O1>)
 

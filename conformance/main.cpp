@@ -4,11 +4,12 @@
 #include <fmt/format.h>
 
 #include "conformance/gemm/custom_suite.h"
-#include "conformance/gemm/run_tests.h"
 #include "conformance/harness/case_selection.h"
 #include "conformance/harness/channel_listener.h"
 #include "conformance/harness/ctest_listing.h"
+#include "conformance/harness/in_flight.h"
 #include "conformance/harness/standalone_output.h"
+#include "conformance/layer/layer_suite.h"
 #include "core/os/crash_handler.h"
 #include "worker/worker_main.h"
 
@@ -25,7 +26,7 @@ ExitCode run_cases() {
                      : exit_code_of(session.results, session.worker->config().if_available);
 }
 
-/// Reports the GEMM that was running when the process began to die.
+/// Reports the problem that was running when the process began to die.
 void report_crash() {
   const std::string replay = take_test_in_flight();
   if (!session.worker->is_supervised()) {
@@ -67,6 +68,7 @@ ExitCode run(Worker& worker) {
   if (argc > 1) {
     throw UsageError(fmt::format("unknown GoogleTest flag '{}'", argv[1]));
   }
+  add_layer_cases(worker.config().conformance_tier());
   add_custom_cases(worker.task(), testing::GTEST_FLAG(filter));
   if (worker.config().list_suites) {
     print_ctest_suites(worker.config());

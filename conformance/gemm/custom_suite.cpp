@@ -7,65 +7,94 @@
 #include "conformance/gemm/run_tests.h"
 #include "conformance/gemm/test_case/workload_cases.h"
 #include "conformance/harness/refusal_tracker.h"
+#include "conformance/layer/run_layers.h"
 #include "model/problem_id.h"
 #include "reference/error_bound.h"
 
 namespace gpuvet::conformance {
 namespace {
 
-class CustomCase : public testing::Test {
- public:
-  /// `is_requested` is false for a variation, whose pass must not count as a check of the problem
-  /// that the user gave.
-  CustomCase(GemmTestCase test, bool is_requested)
-      : test_(std::move(test)), is_requested_(is_requested) {}
+bool suits_the_target(const GemmProblem& problem) {
+  return is_weight_type(problem.dtype) == session.worker->target().runs_layers;
+}
 
-  void TestBody() override {
-    const GemmProblem& problem = test_.problem;
-    label_case(problem.dtype, is_requested_ ? problem_id(problem) : "");
-    // Other types fall back on the patterned check.
-    const bool is_too_large = problem.dtype == DType::int8_i8 && !suits_the_host(test_);
-    if (!is_too_large && is_conclusive(problem, test_.values)) {
-      return run_tests({test_});
-    }
-    try {
-      gemm_context().gemm().capabilities().require(problem);
-      skip(SkipReason::not_run,
-           is_too_large
-               ? "an int8 output is checked on the host, and this one is too large"
-               : fmt::format(
-                     "with this k and these scalars, the limits of {} could hide a wrong answer",
-                     name_of(problem.dtype)));
-    } catch (const Unsupported& refusal) {
-      report_refusal(refusal);
-    }
+std::string why_unsuited(const GemmProblem& problem) {
+  return is_weight_type(problem.dtype)
+             ? fmt::format("only ggml runs a layer with {} weights; use --target ggml",
+                           name_of(problem.dtype))
+             : fmt::format(
+                   "ggml runs layers, not GEMMs in {}; use a weight type such as f16w or q4_0, or "
+                   "another target",
+                   name_of(problem.dtype));
+}
+
+void run_custom(const LayerTestCase& test) {
+  run_layers({test});
+}
+
+void run_custom(const GemmTestCase& test) {
+  const GemmProblem& problem = test.problem;
+  // Other types fall back on the patterned check.
+  const bool is_too_large = problem.dtype == DType::int8_i8 && !suits_the_host(test);
+  if (!is_too_large && is_conclusive(problem, test.values)) {
+    return run_tests({test});
   }
+  try {
+    gemm_context().gemm().capabilities().require(problem);
+    skip(SkipReason::not_run,
+         is_too_large
+             ? "an int8 output is checked on the host, and this one is too large"
+             : fmt::format(
+                   "with this k and these scalars, the limits of {} could hide a wrong answer",
+                   name_of(problem.dtype)));
+  } catch (const Unsupported& refusal) {
+    report_refusal(refusal);
+  }
+}
 
- private:
-  GemmTestCase test_;
-  bool is_requested_;
-};
+/// `is_requested` is false for a variation, whose pass must not count as a check of the problem
+/// that the user gave.
+void register_custom(const auto& test, bool is_requested) {
+  register_case(id_of(test), [=] {
+    label_case(test.problem.dtype, is_requested ? problem_id(test.problem) : "");
+    if (!suits_the_target(test.problem)) {
+      return skip(SkipReason::not_applicable, why_unsuited(test.problem));
+    }
+    run_custom(test);
+  });
+}
 
 }  // namespace
 
 void add_custom_cases(const WorkerTask& task, const std::string& filter) {
   std::set<std::string> ids;
-  const auto add = [&](const GemmTestCase& test, bool is_requested) {
-    if (const std::string id = id_of(test); ids.insert(id).second) {
-      testing::RegisterTest(std::string(custom_suite).c_str(),
-                            id.substr(custom_suite.size() + 1).c_str(), nullptr, nullptr, __FILE__,
-                            __LINE__, [=] { return new CustomCase(test, is_requested); });
+  const auto add = [&](const auto& test, bool is_requested) {
+    if (ids.insert(id_of(test)).second) {
+      register_custom(test, is_requested);
     }
   };
   if (const std::optional<GemmTestCase> test = parse_test_case_id(filter)) {
     add(*test, true);
   }
+  if (const std::optional<LayerTestCase> test = parse_layer_case_id(filter)) {
+    add(*test, true);
+  }
   // Under a time limit, checking each row as written matters more than any variation.
   std::vector<GemmProblem> rows;
   for (const std::string& id : task.config.problems) {
-    add(as_written(rows.emplace_back(parse_problem(id))), true);
+    const GemmProblem& row = rows.emplace_back(parse_problem(id));
+    if (is_weight_type(row.dtype)) {
+      add(LayerTestCase{row}, true);
+    } else {
+      add(as_written(row), true);
+    }
   }
+  std::erase_if(rows, [](const GemmProblem& row) { return !suits_the_target(row); });
   for (const GemmProblem& row : rows) {
+    if (is_weight_type(row.dtype)) {
+      add(LayerTestCase{row, LayerValues::reals}, false);
+      continue;
+    }
     for (const GemmTestCase& test : variations_of(row)) {
       add(test, false);
     }

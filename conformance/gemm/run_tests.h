@@ -24,7 +24,4 @@ void run_tests(const std::vector<GemmTestCase>& tests);
 void report_failure(const GemmTestCase& test, const Failure& failure,
                     const std::string& circumstance);
 
-/// For the crash handler: returns and clears the id of the GEMM in flight, or "" if there is none.
-std::string take_test_in_flight();
-
 }  // namespace gpuvet::conformance

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 
 #include "conformance/gemm/fixtures.h"
-#include "conformance/gemm/known_failures.h"
+#include "conformance/harness/known_failures.h"
 #include "conformance/harness/refusal_tracker.h"
 
 namespace gpuvet::conformance {
@@ -64,7 +64,7 @@ class StateFixture : public ListFixture {
     const std::lock_guard lock(mutex_);
     refusals_.add_run();
     if (failure && !must_stop_) {
-      const bool is_accepted = is_waived(test, *failure) || is_advisory_only(test);
+      const bool is_accepted = is_waived(test.problem, *failure) || is_advisory_only(test.problem);
       if (!worst_ || !is_accepted) {
         worst_ = {test, *failure};
       }

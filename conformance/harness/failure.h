@@ -14,6 +14,7 @@ struct Failure {
   std::string symptom;  // A few words that are the same for every failure of this kind.
   std::string message;
   std::optional<int> effective_bits;  // Set only for Values::one_product.
+  std::string weights_buffer;         // Set only for a layer: Layer::weights_buffer().
 };
 
 /// Classifies an error that a vendor returned from a valid call.

@@ -5,6 +5,25 @@
 #include "model/result/findings.h"
 
 namespace gpuvet::conformance {
+namespace {
+
+class RegisteredCase : public testing::Test {
+ public:
+  explicit RegisteredCase(std::function<void()> body) : body_(std::move(body)) {}
+
+  void TestBody() override { body_(); }
+
+ private:
+  std::function<void()> body_;
+};
+
+}  // namespace
+
+void register_case(const std::string& id, const std::function<void()>& body) {
+  const std::size_t dot = id.find('.');
+  testing::RegisterTest(id.substr(0, dot).c_str(), id.substr(dot + 1).c_str(), nullptr, nullptr,
+                        __FILE__, __LINE__, [=] { return new RegisteredCase(body); });
+}
 
 std::uint64_t case_seed() {
   return hash(session.running.id, session.worker->config().seed);

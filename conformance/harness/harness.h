@@ -24,6 +24,9 @@ struct Named {
 
 inline constexpr auto case_name = [](const auto& info) { return info.param.name; };
 
+/// Adds the case "SUITE.CHECK/PARAMETER" to GoogleTest. Call it before the cases are selected.
+void register_case(const std::string& id, const std::function<void()>& body);
+
 /// Depends only on the run's seed and the case's id, so a replayed case gets the same data.
 std::uint64_t case_seed();
 

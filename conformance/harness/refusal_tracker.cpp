@@ -4,23 +4,35 @@
 #include <utility>
 
 #include "conformance/harness/harness.h"
+#include "conformance/layer/test_case/required_layers.h"
 #include "loaders/api/vendor_limits.h"
 
 namespace gpuvet::conformance {
 namespace {
 
+constexpr std::string_view ggml_cpu_target = "ggml-cpu";
+
+std::optional<std::string> unjustified_layer_refusal(const GemmProblem& problem,
+                                                     const Unsupported& refusal) {
+  return why_layer_is_required(
+      problem, refusal, session.worker->target().name == ggml_cpu_target,
+      [](const GemmProblem& other) { return device_context().create_layer(other); });
+}
+
 void fail_if_unjustified(const GemmProblem& problem, const Unsupported& refusal) {
+  const bool is_layer = is_weight_type(problem.dtype);
   try {
     if (const std::optional<std::string> reason =
-            unjustified_refusal(gemm_context().gemm(), gemm_context().device(),
-                                gemm_context().stream(), problem, refusal)) {
+            is_layer ? unjustified_layer_refusal(problem, refusal)
+                     : unjustified_refusal(gemm_context().gemm(), gemm_context().device(),
+                                           gemm_context().stream(), problem, refusal)) {
       report({.message = *reason,
               .finding = finding_class::contract,
-              .cause = "a required type is refused"},
+              .cause = is_layer ? "a required layer is declined" : "a required type is refused"},
              problem);
     }
   } catch (const VendorError& error) {
-    report_error(error, aligned_problem(problem.dtype));
+    report_error(error, is_layer ? problem : aligned_problem(problem.dtype));
   }
 }
 
@@ -36,9 +48,9 @@ void RefusalTracker::add_refusal(const Unsupported& refusal, std::optional<GemmP
     problem = aligned_problem(*session.running.dtype);
   }
   // Unusual problems are all checked by running the same aligned problem, so keep only the first.
-  if (problem &&
-      (is_new || is_within_vendor_limits(
-                     *problem, gemm_context().gemm().capabilities().takes_any_alignment))) {
+  if (problem && (is_new || is_weight_type(problem->dtype) ||
+                  is_within_vendor_limits(
+                      *problem, gemm_context().gemm().capabilities().takes_any_alignment))) {
     unchecked_.emplace_back(*problem, refusal);
   }
 }

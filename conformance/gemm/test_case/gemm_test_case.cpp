@@ -111,13 +111,22 @@ std::string id_of(const GemmTestCase& test) {
   return fmt::format("{}.{}/{}", custom_suite, check, problem_id(test.problem));
 }
 
-std::optional<GemmTestCase> parse_test_case_id(const std::string& id) {
+std::optional<CustomId> split_custom_id(const std::string& id) {
   const auto slash = id.find('/');
   if (!id.starts_with(fmt::format("{}.", custom_suite)) || slash == std::string::npos ||
       id.find_first_of("*?:-") != std::string::npos) {
     return std::nullopt;
   }
-  std::string check = id.substr(0, slash).substr(custom_suite.size() + 1);
+  return CustomId{id.substr(0, slash).substr(custom_suite.size() + 1),
+                  parse_problem(id.substr(slash + 1))};
+}
+
+std::optional<GemmTestCase> parse_test_case_id(const std::string& id) {
+  const std::optional<CustomId> parts = split_custom_id(id);
+  if (!parts || is_weight_type(parts->problem.dtype)) {
+    return std::nullopt;
+  }
+  std::string check = parts->check;
   std::int64_t algorithm = 1;
   if (const auto marker = check.find(algorithm_marker); marker != std::string::npos) {
     constexpr std::int64_t max_algorithms = 256;
@@ -127,11 +136,11 @@ std::optional<GemmTestCase> parse_test_case_id(const std::string& id) {
     check.erase(marker);
   }
   const auto gap = check.find('_');
-  GemmTestCase test{
-      parse_problem(id.substr(slash + 1)), parse_enum<Values>(check.substr(0, gap), "check"),
-      gap == std::string::npos ? Placement::aligned
-                               : parse_enum<Placement>(check.substr(gap + 1), "placement"),
-      static_cast<int>(algorithm)};
+  GemmTestCase test{parts->problem, parse_enum<Values>(check.substr(0, gap), "check"),
+                    gap == std::string::npos
+                        ? Placement::aligned
+                        : parse_enum<Placement>(check.substr(gap + 1), "placement"),
+                    static_cast<int>(algorithm)};
   // The built-in suites meet these limits by construction, but an id typed by a user may not.
   require_valid(incompatibility(test).empty(), id, incompatibility(test));
   if (id_of(test) != id) {

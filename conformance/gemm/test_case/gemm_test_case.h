@@ -58,7 +58,16 @@ inline constexpr std::string_view custom_suite = "custom";
 /// The id of the case that runs only `test`, such as "custom.exact_at_end/f64_col_NT_3x2x1".
 std::string id_of(const GemmTestCase& test);
 
+/// The parts of "custom.CHECK/PROBLEM".
+struct CustomId {
+  std::string check;
+  GemmProblem problem;
+};
+
 /// Returns nullopt for a wildcard pattern or another suite's id. Throws UsageError if invalid.
+std::optional<CustomId> split_custom_id(const std::string& id);
+
+/// Like split_custom_id(), and also returns nullopt for a layer.
 std::optional<GemmTestCase> parse_test_case_id(const std::string& id);
 
 }  // namespace gpuvet::conformance

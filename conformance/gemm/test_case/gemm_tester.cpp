@@ -16,7 +16,19 @@ namespace {
 /// The rest is left for other processes and for the library's workspace.
 constexpr double share_of_free_memory = 0.5;
 
+void require_bytes(const Shape& shape, std::string_view what, double needed, double available) {
+  if (needed > available) {
+    throw Unsupported(SkipReason::out_of_memory, fmt::format("{} needs {} of {}", to_string(shape),
+                                                             format_bytes(needed), what));
+  }
+}
+
 }  // namespace
+
+void require_host_memory(const Shape& shape, double bytes) {
+  require_bytes(shape, "host memory, over half of what is free", bytes,
+                share_of_free_memory * static_cast<double>(available_memory_bytes()));
+}
 
 GemmTester::~GemmTester() {
   if (is_queued_) {
@@ -54,14 +66,9 @@ void GemmTester::require_memory(const GemmTestCase& test) {
   }
   groups_.clear();
   const auto require = [&](std::string_view what, double needed, double available) {
-    if (needed > available) {
-      throw Unsupported(SkipReason::out_of_memory,
-                        fmt::format("{} needs {} of {}", to_string(test.problem.shape),
-                                    format_bytes(needed), what));
-    }
+    require_bytes(test.problem.shape, what, needed, available);
   };
-  require("host memory, over half of what is free", host * jobs_,
-          share_of_free_memory * static_cast<double>(available_memory_bytes()));
+  require_host_memory(test.problem.shape, host * jobs_);
   constexpr double address_space = 0x1p46;
   require("address space", device, address_space);
   if (const MemoryLimits limits = device_.memory_limits(); !limits.untouched_is_free) {

@@ -6,6 +6,9 @@
 
 namespace gpuvet::conformance {
 
+/// Throws Unsupported, naming the shape, if `bytes` is over half of the host's free memory.
+void require_host_memory(const Shape& shape, double bytes);
+
 /// Runs and checks test cases on one stream, reusing the same device buffers.
 class GemmTester : Immovable {
  public:

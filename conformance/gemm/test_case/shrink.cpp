@@ -1,6 +1,5 @@
 #include "conformance/gemm/test_case/shrink.h"
 
-#include <set>
 #include <stdexcept>
 
 #include "conformance/gemm/test_case/simplifications.h"
@@ -10,16 +9,6 @@
 
 namespace gpuvet::conformance {
 namespace {
-
-/// Sizes to try: small ones, those near powers of two, and those with the same tile remainder.
-std::set<std::int64_t> sizes_below(std::int64_t size) {
-  std::set<std::int64_t> sizes{1, 2, 3, 5, 6};
-  for (std::int64_t tile = 4; tile < size; tile *= 2) {
-    sizes.insert({tile, tile + 1, tile + size % tile});
-  }
-  sizes.erase(sizes.lower_bound(size), sizes.end());
-  return sizes;
-}
 
 bool is_valid(const GemmTestCase& test) {
   try {

@@ -115,6 +115,15 @@ std::vector<Alternatives> simpler_storage(std::size_t group) {
 
 }  // namespace
 
+std::set<std::int64_t> sizes_below(std::int64_t size) {
+  std::set<std::int64_t> sizes{1, 2, 3, 5, 6};
+  for (std::int64_t tile = 4; tile < size; tile *= 2) {
+    sizes.insert({tile, tile + 1, tile + size % tile});
+  }
+  sizes.erase(sizes.lower_bound(size), sizes.end());
+  return sizes;
+}
+
 double cost_of(const GemmProblem& problem) {
   constexpr double flops_per_element = 100;
   double cost = problem.flops() / flops_per_element;
@@ -125,16 +134,21 @@ double cost_of(const GemmProblem& problem) {
   return cost;
 }
 
+GemmProblem with_padding_of(const GemmProblem& old, GemmProblem problem) {
+  problem.a = storage_like(old.view_a(), problem.view_a());
+  problem.b = storage_like(old.view_b(), problem.view_b());
+  problem.c = storage_like(old.view_c(), problem.view_c());
+  if (problem.d) {
+    problem.d = storage_like(old.view_d(), problem.view_d());
+  }
+  return problem;
+}
+
 Change preserving_padding(std::size_t group, const GroupChange& change) {
   return in_group(group, [=](GemmProblem& problem) {
     const GemmProblem old = problem;
     change(problem);
-    problem.a = storage_like(old.view_a(), problem.view_a());
-    problem.b = storage_like(old.view_b(), problem.view_b());
-    problem.c = storage_like(old.view_c(), problem.view_c());
-    if (problem.d) {
-      problem.d = storage_like(old.view_d(), problem.view_d());
-    }
+    problem = with_padding_of(old, problem);
   });
 }
 

@@ -1,4 +1,4 @@
-#include "conformance/gemm/known_failures.h"
+#include "conformance/harness/known_failures.h"
 
 #include "conformance/harness/harness.h"
 #include "model/problem_id.h"
@@ -13,34 +13,34 @@ Resumption resumption() {
   return session.running.is_first ? session.worker->task().resumption : Resumption{};
 }
 
-const Waiver* waiver_of(const GemmTestCase& test, const char* finding) {
-  return find_waiver(session.waivers, session.running.id, finding, test.problem);
+const Waiver* waiver_of(const GemmProblem& problem, const char* finding) {
+  return find_waiver(session.waivers, session.running.id, finding, problem);
 }
 
 }  // namespace
 
-bool is_waived(const GemmTestCase& test, const Failure& failure) {
-  return waiver_of(test, failure.finding) != nullptr;
+bool is_waived(const GemmProblem& problem, const Failure& failure) {
+  return waiver_of(problem, failure.finding) != nullptr;
 }
 
-bool is_advisory_only(const GemmTestCase& test) {
-  return !gemm_context().gemm().undocumented(test.problem).empty();
+bool is_advisory_only(const GemmProblem& problem) {
+  return !gemm_context().gemm().undocumented(problem).empty();
 }
 
-const Waiver* find_fatal_waiver(const GemmTestCase& test) {
-  const Waiver* const crash = waiver_of(test, finding_class::crash);
+const Waiver* find_fatal_waiver(const GemmProblem& problem) {
+  const Waiver* const crash = waiver_of(problem, finding_class::crash);
   return crash != nullptr || gemm_context().device().is_host()
              ? crash
-             : waiver_of(test, finding_class::memory);
+             : waiver_of(problem, finding_class::memory);
 }
 
-void skip_if_fatal(const GemmTestCase& test) {
+void skip_if_fatal(const GemmProblem& problem) {
   const Resumption resumed = resumption();
-  const Waiver* const waiver = find_fatal_waiver(test);
+  const Waiver* const waiver = find_fatal_waiver(problem);
   if (waiver == nullptr) {
     // This problem could only add an advisory, which is not worth the risk of another restart.
-    if (resumed.restarts > 0 && is_advisory_only(test)) {
-      throw NotApplicable(gemm_context().gemm().undocumented(test.problem));
+    if (resumed.restarts > 0 && is_advisory_only(problem)) {
+      throw NotApplicable(gemm_context().gemm().undocumented(problem));
     }
     return;
   }
@@ -48,11 +48,11 @@ void skip_if_fatal(const GemmTestCase& test) {
       waiver->names_problems() &&
       (!session.worker->is_supervised() || resumed.restarts >= restarts_to_confirm_a_waiver);
   if (is_confirmed || resumed.is_out_of_time) {
-    report({.message = "not run: " + problem_id(test.problem),
-            .finding = waiver == waiver_of(test, finding_class::crash) ? finding_class::crash
-                                                                       : finding_class::memory,
+    report({.message = "not run: " + problem_id(problem),
+            .finding = waiver == waiver_of(problem, finding_class::crash) ? finding_class::crash
+                                                                          : finding_class::memory,
             .cause = "known to end the worker"},
-           test.problem);
+           problem);
     throw Unsupported(SkipReason::not_run,
                       "problems that are known to end the worker were left out");
   }

@@ -1,0 +1,57 @@
+#include "conformance/layer/test_case/layer_test_case.h"
+
+#include <fmt/format.h>
+
+#include "conformance/gemm/test_case/simplifications.h"
+#include "model/problem_id.h"
+
+namespace gpuvet::conformance {
+namespace {
+
+constexpr std::string_view repeated_marker = "_repeated";
+
+}  // namespace
+
+GemmProblem tight_layer(DType dtype, Shape shape, const LayerOptions& options, std::int64_t batch) {
+  return with_storage({.dtype = dtype,
+                       .transpose_a = Transpose::yes,
+                       .shape = shape,
+                       .batch = batch,
+                       .batched = batch > 1,
+                       .layer = options});
+}
+
+bool has_tight_storage(const GemmProblem& problem) {
+  return problem_id(problem) == problem_id(with_storage(problem));
+}
+
+int rounds_of(const LayerTestCase& test) {
+  return test.values == LayerValues::exact ? exact_rounds(test.problem) : 1;
+}
+
+double cost_of_call(const GemmProblem& problem) {
+  return cost_of(problem) + static_cast<double>(problem.view_a().extent());
+}
+
+std::string id_of(const LayerTestCase& test) {
+  return fmt::format("{}.{}{}/{}", custom_suite, name_of(test.values),
+                     test.is_repeated ? repeated_marker : "", problem_id(test.problem));
+}
+
+std::optional<LayerTestCase> parse_layer_case_id(const std::string& id) {
+  const std::optional<CustomId> parts = split_custom_id(id);
+  if (!parts || !is_weight_type(parts->problem.dtype)) {
+    return std::nullopt;
+  }
+  std::string_view check = parts->check;
+  const bool is_repeated = check.ends_with(repeated_marker);
+  check.remove_suffix(is_repeated ? repeated_marker.size() : 0);
+  const LayerTestCase test{parts->problem, parse_enum<LayerValues>(check, "check of a layer"),
+                           is_repeated};
+  if (id_of(test) != id) {
+    throw UsageError(fmt::format("write the case '{}' as '{}'", id, id_of(test)));
+  }
+  return test;
+}
+
+}  // namespace gpuvet::conformance
