@@ -16,7 +16,7 @@ ExitCode shapes(const RunConfig& config) {
   const UserWorkload workload = read_workload(input, model_options_of(config));
   if (config.out.empty()) {
     print(format_shapes_file(workload));
-  } else if (is_same_file(config.out, fs::is_directory(input) ? find_model_config(input) : input)) {
+  } else if (is_same_file(config.out, fs::is_directory(input) ? find_model_file(input) : input)) {
     throw UsageError(fmt::format("{} is the input; give another file for --out", config.out));
   } else {
     write_file_atomically(config.out, format_shapes_file(workload));

@@ -51,6 +51,13 @@ constexpr auto parameter_column_names = std::to_array<std::string_view>({
     "batch_api",
     "grouped_call",
     "alternate",
+    "experts expertcount numexperts nexpert",
+    "experts_used expertusedcount numexpertspertok nexpertused",
+    "input_per_expert",
+    "broadcast",
+    "sequences",
+    "placement",
+    "f32_accumulation f32acc",
 });
 
 /// The columns that label a row, in the same form. If a row has several aliases of one, the

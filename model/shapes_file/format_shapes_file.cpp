@@ -7,6 +7,7 @@
 #include "core/text/text.h"
 #include "model/problem_id.h"
 #include "model/shapes_file/cells.h"
+#include "model/shapes_file/layer_cells.h"
 #include "model/shapes_file/shapes_file.h"
 #include "model/shapes_file/table.h"
 
@@ -16,7 +17,8 @@ namespace {
 constexpr std::string_view written_columns =
     "name count part m n k batch dtype layout transa transb lda ldb ldc ldd stride_a stride_b "
     "stride_c stride_d alpha beta out_of_place bias activation scale_a scale_b rowwise_scales "
-    "fast_accumulation device_scalars batch_api grouped_call alternate uncovered uncovered_flops";
+    "fast_accumulation device_scalars batch_api grouped_call alternate experts experts_used "
+    "input_per_expert broadcast sequences placement f32_accumulation uncovered uncovered_flops";
 
 /// Collects rows, and leaves out each column in which every row has the default.
 class ShapesTable {
@@ -31,6 +33,9 @@ class ShapesTable {
       put_product(group);
       put_storage(group);
       put_features(group);
+      for (const auto& [column, cell] : cells_of_layer_options(group.layer)) {
+        put(column, cell);
+      }
     }
   }
 
@@ -77,7 +82,7 @@ class ShapesTable {
     put("batch", format_number_cell(problem.batch), "1");
     put("dtype", name_of(problem.dtype));
     put("layout", name_of(problem.layout), "col");
-    put("transa", letter(problem.transpose_a), "N");
+    put("transa", letter(problem.transpose_a), is_weight_type(problem.dtype) ? "" : "N");
     put("transb", letter(problem.transpose_b), "N");
     put("alpha", format_number_cell(problem.alpha), "1");
     put("beta", format_number_cell(problem.beta), "0");

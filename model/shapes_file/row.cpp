@@ -7,6 +7,7 @@
 #include "core/text/text.h"
 #include "model/shapes_file/columns.h"
 #include "model/shapes_file/epilogue_cells.h"
+#include "model/shapes_file/layer_cells.h"
 #include "model/shapes_file/types.h"
 
 namespace gpuvet {
@@ -47,8 +48,11 @@ class ShapeRow {
 
   GemmProblem problem() const {
     const Layout layout = parse_layout_cell(cell("layout", "col"));
-    GemmProblem problem{dtype_of_row(cells_, layout), layout,  transpose("transa", 0),
-                        transpose("transb", 1),       shape(), count("batch", 1)};
+    const DType dtype = dtype_of_row(cells_, layout);
+    const char* const usual = is_weight_type(dtype) ? "TN" : "NN";
+    GemmProblem problem{
+        dtype,   layout,           transpose("transa", 0, usual), transpose("transb", 1, usual),
+        shape(), count("batch", 1)};
     problem.batch_api = batch_api();
     problem.batched =
         problem.batch > 1 || cells_.contains("batch_api") || cells_.contains("grouped_call");
@@ -61,6 +65,8 @@ class ShapeRow {
     problem.fast_accumulation = read_yes_or_no(cells_, "fast_accumulation");
     problem.device_scalars = read_yes_or_no(cells_, "device_scalars");
     problem.alternate = read_yes_or_no(cells_, "alternate");
+    problem.layer = layer_options_of_row(cells_);
+    validate_sizes(problem);  // Otherwise the strides could overflow.
     problem = with_given_storage(problem);
     validate(problem);
     return problem;
@@ -115,7 +121,7 @@ class ShapeRow {
                                           {"stride_b", &problem.b},
                                           {"stride_c", &problem.c},
                                           {"stride_d", &*problem.d}}) {
-      if (problem.batched) {
+      if (problem.batched || problem.layer.experts > 0) {
         storage->batch_stride = read_integer(cells_, column, storage->batch_stride, 0, INT64_MAX);
       }
     }
@@ -145,8 +151,8 @@ class ShapeRow {
   }
 
   /// Reads an operand's transpose from its own column, or from its letter in a pair such as "TN".
-  Transpose transpose(const char* column, std::size_t letter) const {
-    const std::string pair = cell("transposes", "NN");
+  Transpose transpose(const char* column, std::size_t letter, const char* usual_pair) const {
+    const std::string pair = cell("transposes", usual_pair);
     if (!is_transpose_pair(pair)) {
       throw UsageError(fmt::format("unknown transposes '{}'; give two letters, such as TN", pair));
     }

@@ -79,7 +79,12 @@ bool looks_like_data(const TableRow& title, const ColumnNames& header, std::size
     sizes += looks_like_size(word) ? 1 : 0;
     const std::optional<std::string> column = parameter_column(word.substr(0, word.find(':')));
     columns += column ? 1 : 0;
-    const bool is_setting = column && column != "shape" && (has_assignment || words.size() == 2);
+    // These are also common words, as in the title "Mixtral experts".
+    const bool may_be_prose =
+        column && is_one_of(*column, "experts broadcast sequences placement") &&
+        !std::ranges::any_of(words, [](auto& one) { return parse_integer(one).has_value(); });
+    const bool is_setting =
+        column && column != "shape" && !may_be_prose && (has_assignment || words.size() == 2);
     if (looks_like_shape(word) || is_setting || (!has_types && is_type_name(word))) {
       return true;
     }

@@ -35,7 +35,7 @@ constexpr auto type_aliases = std::to_array<std::string_view>({
 
 constexpr auto type_prefixes = std::to_array<std::string_view>(
     {"torch.", "numpy.", "np.", "jax.numpy.", "jnp.", "tf.", "ml_dtypes.", "cuda_r_", "hip_r_",
-     "cublas_compute_", "hipblas_compute_", "rocblas_datatype_"});
+     "cublas_compute_", "hipblas_compute_", "rocblas_datatype_", "ggml_type_"});
 
 std::string_view name_of_number(Number number) {
   switch (number) {
@@ -70,12 +70,29 @@ std::optional<std::string> canonical_type_name(const std::string& name) {
       return names.front();
     }
   }
+  for (const WeightFormat& format : weight_formats) {
+    if (word == normalize_word(name_of(format.dtype))) {
+      return std::string(name_of(format.dtype));
+    }
+  }
   return std::nullopt;
+}
+
+/// A layer's A holds its weights. Its other operands are f32, and the library chooses the
+/// accumulator.
+bool matches_layer_column(DType dtype, const std::string& column, const std::string& name) {
+  if (column == "dtype" || column == "a_type") {
+    return name == name_of(dtype);
+  }
+  return column != "compute_type" && name == "f32";
 }
 
 /// True if `dtype` is consistent with the type `name` in the column `column`.
 bool matches_type_column(DType dtype, Layout layout, const std::string& column,
                          const std::string& name) {
+  if (is_weight_type(dtype)) {
+    return matches_layer_column(dtype, column, name);
+  }
   const bool is_swapped = layout == Layout::row_major;
   const auto is_input = [&](bool right) {
     return name == name_of_number(right ? right_input_of(dtype) : input_of(dtype)) ||
@@ -119,7 +136,9 @@ DType dtype_of_row(const ShapeCells& cells, Layout layout) {
   }
   // The list has each plain type before its variants, so f16 alone is not f16f32.
   for (const auto& entry : names_of(DType{})) {
-    if (std::ranges::all_of(given, [&](const auto& cell) {
+    // Only its name in dtype chooses a weight type, since few targets can run a layer.
+    if ((given.contains("dtype") || !is_weight_type(entry.first)) &&
+        std::ranges::all_of(given, [&](const auto& cell) {
           return matches_type_column(entry.first, layout, cell.first, cell.second);
         })) {
       return entry.first;

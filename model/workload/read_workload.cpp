@@ -1,49 +1,20 @@
 #include "model/workload/read_workload.h"
 
 #include <array>
-#include <cstdio>
-#include <memory>
 
 #include <fmt/format.h>
 
-#include "core/os/descriptor.h"
 #include "core/text/text.h"
 #include "model/shapes_file/shapes_file.h"
+#include "model/workload/chunk_reader.h"
+#include "model/workload/gguf/files.h"
+#include "model/workload/gguf/layers.h"
 #include "model/workload/logs/log_file.h"
 #include "model/workload/models/model_config.h"
 #include "model/workload/models/model_options.h"
 
 namespace gpuvet {
 namespace {
-
-/// Only a log can be larger.
-constexpr std::size_t max_table_bytes = 1 << 20;
-
-/// Reads a file once and in order, so that it can be a pipe. Throws std::system_error.
-class ChunkReader {
- public:
-  /// Larger than any table, and even.
-  static constexpr std::size_t chunk_bytes = max_table_bytes + 2;
-
-  explicit ChunkReader(const fs::path& path) : file_(std::fopen(path.c_str(), "rbe"), std::fclose) {
-    if (!file_) {
-      throw_errno("open");
-    }
-  }
-
-  /// Only the last chunk is short. The view lasts until the next call.
-  std::string_view next() {
-    const std::size_t size = std::fread(buffer_.data(), 1, buffer_.size(), file_.get());
-    if (std::ferror(file_.get()) != 0) {
-      throw_errno("read");
-    }
-    return {buffer_.data(), size};
-  }
-
- private:
-  std::string buffer_ = std::string(chunk_bytes, '\0');
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-};
 
 void reject_compressed_file(std::string_view head) {
   constexpr auto formats =
@@ -130,6 +101,10 @@ UserWorkload read_workload_file(const fs::path& path, const ModelOptions& option
   const std::string_view head = chunks.next();
   const bool is_small = head.size() <= max_table_bytes;
   reject_compressed_file(head);
+  if (gguf::has_magic(head) || path.extension() == ".gguf") {
+    gguf::Header header = gguf::parse_header(head, [&] { return chunks.next(); });
+    return gguf::workload_of(gguf::with_other_parts(std::move(header), path), options);
+  }
   if (is_small && is_model_config(head)) {
     return parse_model_config(head, options);
   }
@@ -146,7 +121,7 @@ UserWorkload read_workload_file(const fs::path& path, const ModelOptions& option
 
 UserWorkload read_workload(const fs::path& path, const ModelOptions& options) {
   std::error_code ignored;
-  const fs::path file = fs::is_directory(path, ignored) ? find_model_config(path) : path;
+  const fs::path file = fs::is_directory(path, ignored) ? find_model_file(path) : path;
   try {
     return read_workload_file(file, options);
   } catch (const UsageError& error) {

@@ -14,8 +14,8 @@ bool is_model_config(std::string_view bytes);
 /// Returns the model's linear layers, in one part for each number of tokens. Throws UsageError.
 UserWorkload parse_model_config(std::string_view bytes, const ModelOptions& options);
 
-/// Returns the config.json in a model's folder, or in its folder of the Hugging Face cache. Throws
-/// UsageError that names the folder.
-fs::path find_model_config(const fs::path& folder);
+/// Returns the config.json or the GGUF file in a model's folder, or in its folder of the Hugging
+/// Face cache. Throws UsageError that names the folder.
+fs::path find_model_file(const fs::path& folder);
 
 }  // namespace gpuvet

@@ -34,8 +34,9 @@ ModelOptions model_options_of(const RunConfig& config) {
 
 void reject_model_options(const ModelOptions& options) {
   if (!options.tokens.empty() || options.tensor_parallel) {
-    throw UsageError(fmt::format("{} applies only to a model; give its config.json or its folder",
-                                 options.tokens.empty() ? "--tensor-parallel" : "--tokens"));
+    throw UsageError(
+        fmt::format("{} applies only to a model; give its config.json, GGUF file or folder",
+                    options.tokens.empty() ? "--tensor-parallel" : "--tokens"));
   }
 }
 

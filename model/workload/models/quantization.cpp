@@ -39,7 +39,8 @@ class QuantizationScheme {
     throw UsageError(fmt::format(
         "its {0} {1}, and gpuvet cannot make the GEMMs of such a model. It covers FP8 weights and "
         "activations with a scale for each tensor or channel. To time the same shapes unquantised, "
-        "delete {0} from a copy of the file",
+        "delete {0} from a copy of the file. For the quantised layers that llama.cpp and ollama "
+        "run, give the model's GGUF file instead",
         key_, finding));
   }
 
