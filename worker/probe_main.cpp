@@ -9,8 +9,8 @@
 namespace gpuvet {
 namespace {
 
-message::Catalog catalog() {
-  const LoadContext context{current_environment()};
+message::Catalog catalog(const Worker& worker) {
+  const LoadContext context{current_environment(), worker.task().target.pin};
   message::Catalog entries;
   for (const Target& target : all_targets()) {
     entries.targets.push_back({target.name, target.platform, target.only_when_named,
@@ -19,6 +19,9 @@ message::Catalog catalog() {
   }
   for (const VendorApi& api : all_apis()) {
     entries.apis.push_back({api.name, api.spec.name, api.platform, api.spec.driver_of.has_value()});
+  }
+  if (worker.target().find_members) {
+    entries.members = worker.target().find_members(context);
   }
   return entries;
 }
@@ -58,7 +61,7 @@ void list_gpus(Worker& worker) {
 
 ExitCode probe(Worker& worker) {
   if (worker.task().send_catalog) {
-    worker.send(catalog());
+    worker.send(catalog(worker));
   } else if (worker.config().list_gpus) {
     list_gpus(worker);
   } else if (!worker.task().api.empty()) {

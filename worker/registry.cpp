@@ -5,6 +5,7 @@
 #include "core/lists.h"
 #include "kernels/targets/targets.h"
 #include "loaders/custom/target.h"
+#include "loaders/ggml/targets.h"
 
 namespace gpuvet {
 
@@ -17,6 +18,7 @@ const std::vector<Target>& all_targets() {
     append_all(list, tile_targets());
     std::ranges::stable_sort(list, {}, &Target::platform);
     append_all(list, custom_targets(list));
+    append_all(list, ggml_targets());
     return list;
   }();
   return targets;

@@ -1,7 +1,12 @@
 #include "worker/standalone_task.h"
 
 #include <algorithm>
+#include <iostream>
 
+#include <fmt/format.h>
+
+#include "core/text/text.h"
+#include "loaders/api/errors.h"
 #include "worker/registry.h"
 
 namespace gpuvet {
@@ -21,6 +26,27 @@ std::string default_target(const RunConfig& config) {
   return found != all_targets().end() ? found->name : needs_own_kernels ? "tile-opencl" : "eigen";
 }
 
+/// Replaces a family by its first member. It never goes on to the next, which would let a broken
+/// GPU pass on the CPU. A family with no such member stays, and says why when it is loaded.
+TargetSpec first_member(const TargetSpec& spec) {
+  const Target& target = target_named(spec.name);
+  if (!target.find_members) {
+    return spec;
+  }
+  try {
+    const std::vector<std::string> members = target.find_members({current_environment(), spec.pin});
+    if (std::ranges::count(target_names(), members.front()) == 0) {
+      return spec;
+    }
+    std::cerr << printable(
+        fmt::format("note: {} has {}; this program runs only {}, unless --target names another\n",
+                    to_string(spec), join(members, ", "), members.front()));
+    return {members.front(), spec.pin};
+  } catch (const LoadError&) {
+    return spec;
+  }
+}
+
 }  // namespace
 
 WorkerTask standalone_task(const CommandLine& line) {
@@ -32,8 +58,8 @@ WorkerTask standalone_task(const CommandLine& line) {
     throw UsageError(
         "several targets are named, but this program runs one: choose it with --target");
   } else {
-    task.target = parse_target(
-        config.targets.empty() ? default_target(config) : config.targets.front(), target_names());
+    task.target = first_member(parse_target(
+        config.targets.empty() ? default_target(config) : config.targets.front(), target_names()));
   }
   if (config.command == Cmd::conformance_worker) {
     task.waivers = load_waivers(config);

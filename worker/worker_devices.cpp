@@ -12,6 +12,7 @@
 #include "loaders/advice/diagnose_call.h"
 #include "loaders/api/errors.h"
 #include "model/config/flags.h"
+#include "model/problem_id.h"
 #include "worker/operands/kernel_loader.h"
 #include "worker/registry.h"
 #include "worker/worker.h"
@@ -42,6 +43,30 @@ void run_first_gemm(const GemmContext& context, const std::optional<Diagnostic>&
   throw LoadError(missing_kernels.value_or(
       Diagnostic{diagnostic_code::init_failed, "the library declines a plain GEMM in f32 and f16",
                  "install a release of the library that supports this GPU"}));
+}
+
+/// The same for ggml: its own matrix-vector kernel, and a product that it may hand to a BLAS.
+void run_first_layers(const DeviceContext& context) {
+  bool ran_any = false;
+  for (const char* const id : {"q4_0_col_TN_256x1x256", "f16w_col_TN_256x32x256"}) {
+    const GemmProblem problem = parse_problem(id);
+    const auto [m, n, k] = problem.shape;
+    try {
+      const std::unique_ptr<Layer> layer = context.create_layer(problem);
+      layer->upload({std::vector<std::byte>(weight_format_of(problem.dtype).bytes_of(m * k)),
+                     std::vector<float>(k * n)});
+      layer->enqueue(0);
+      layer->download(0);
+      ran_any = true;
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  if (!ran_any) {
+    throw LoadError({diagnostic_code::init_failed,
+                     "the backend declines a small layer in q4_0 and f16, or has no memory for it",
+                     "free the GPU's memory, or install a release of ggml that supports this GPU"});
+  }
 }
 
 LoadError failed_start(const VendorError& error, const LoadContext& context) {
@@ -205,7 +230,14 @@ std::unique_ptr<GemmContext> Worker::open(const DeviceStack& device_stack) {
     // Only a worker that times its own start-up is exempt; the survey's probe has run this GEMM.
     const bool times_start =
         config().command == Cmd::bench_worker && config().sweep_kind() == SweepKind::driver;
-    if (missing_kernels || task_.run_first_gemm || (target_.is_lt && !times_start)) {
+    if (target_.runs_layers) {
+      // ggml aborts without kernels, so every survey looks, before each case can crash in turn.
+      if (missing_kernels ||
+          (config().command == Cmd::probe_worker && device_stack.device.kind == DeviceKind::gpu)) {
+        announce(LoadStep::initialise, fmt::format("a first layer on device {}", index));
+        run_first_layers(*context);
+      }
+    } else if (missing_kernels || task_.run_first_gemm || (target_.is_lt && !times_start)) {
       announce(LoadStep::initialise, fmt::format("a first GEMM on device {}", index));
       run_first_gemm(*context, missing_kernels);
     }

@@ -86,13 +86,29 @@ SharedLibrary open_copy(const LibrarySpec& spec, const LibraryCopy& copy,
   }
 }
 
+/// A GPU library can exceed a gigabyte, so only the size and samples of such a file are hashed. The
+/// first sample has the linker's build id.
+std::uint64_t hash_contents(const fs::path& file) {
+  constexpr std::size_t largest_hashed = 256 << 20;
+  constexpr std::size_t sample_bytes = 1 << 20;
+  constexpr std::uint64_t samples = 32;
+  const std::uint64_t bytes = fs::file_size(file);
+  if (bytes <= largest_hashed) {
+    return hash(read_file(file, largest_hashed));
+  }
+  std::uint64_t sum = bytes;
+  for (std::uint64_t i = 0; i < samples; ++i) {
+    sum = hash(read_part(file, (bytes - sample_bytes) * i / (samples - 1), sample_bytes), sum);
+  }
+  return sum;
+}
+
 }  // namespace
 
 LibraryInfo with_fingerprint(LibraryInfo library) {
-  constexpr std::size_t largest_hashed = 256 << 20;
   try {
-    library.build = fmt::format("contents {:016x}", hash(read_file(library.path, largest_hashed)));
-  } catch (const UsageError&) {
+    library.build = fmt::format("contents {:016x}", hash_contents(library.path));
+  } catch (const std::runtime_error&) {
     library.build = "contents unknown";
   }
   return library;
