@@ -14,6 +14,7 @@
 #include "results/verdict/comparison_issues.h"
 #include "runner/bisect.h"
 #include "runner/gate.h"
+#include "runner/sides.h"
 
 namespace gpuvet::cli {
 namespace {
@@ -108,6 +109,7 @@ ExitCode ab(const RunConfig& config) {
   Result b = survey_side(config, 1, progress);
   Comparison comparison{policy_of(config, Reference::result), a.simulated};
   if (!a.runs.empty() && !b.runs.empty()) {
+    check_comparable({a, b});
     comparison.runs = {measure_interleaved(a, b, progress)};
   }
   progress.erase();
@@ -127,7 +129,7 @@ ExitCode bisect(const RunConfig& config) {
   std::vector<Result> installs;
   BisectReport found;
   for (std::size_t place = 0; place < targets.size(); ++place) {
-    Result install = survey_one(config, targets[place], progress);
+    Result install = survey_step(config, targets[place], progress);
     if (!install.runs.empty()) {
       installs.push_back(std::move(install));
       continue;
@@ -140,6 +142,8 @@ ExitCode bisect(const RunConfig& config) {
         "{}left out {}, so it may be the cause of a change that is reported for the next install\n",
         describe_runs(install), targets[place]);
   }
+  check_comparable(installs);
+  found.details += format_each("{}\n", installs.back().runs.front().notes);
   std::vector<std::pair<std::string_view, Bisection>> bisections;
   if (config.bisect_for != BisectFor::speed) {
     bisections.emplace_back("conformance", bisect_conformance(installs, waivers, progress));

@@ -51,9 +51,11 @@ CommandSpec program_spec() {
           {Cmd::bisect,
            "bisect",
            "Find the library version in which speed or correctness changed",
-           "Example:\n  gpuvet bisect rocblas@/opt/rocm-6.1 rocblas@/opt/rocm-6.2 "
-           "rocblas@/opt/rocm-6.3",
-           {{"OLDEST", "The oldest version, written as NAME@PATH"},
+           "Examples:\n"
+           "  gpuvet bisect rocblas@/opt/rocm-6.1 rocblas@/opt/rocm-6.2 rocblas@/opt/rocm-6.3\n"
+           "  gpuvet bisect --target ggml-vulkan@/opt/llama.cpp mesa-25/radv.json "
+           "mesa-26/radv.json",
+           {{"OLDEST", "The oldest version, written as NAME@PATH, or a Vulkan driver's manifest"},
             {"NEWER", "One or more later versions, in order", true}}},
           {Cmd::capture,
            "capture",

@@ -8,7 +8,6 @@
 #include "core/text/text.h"
 #include "results/compare/pairing.h"
 #include "runner/measuring.h"
-#include "runner/survey.h"
 #include "runner/workload/feature_gaps.h"
 
 namespace gpuvet {
@@ -203,21 +202,6 @@ class AbTest {
 };
 
 }  // namespace
-
-Result survey_one(RunConfig config, const std::string& target, Progress& progress) {
-  config.targets = {target};
-  config.require.clear();
-  Result result = survey(config, progress);
-  std::erase_if(result.unusable, [](const UnusableTarget& unusable) {
-    return !unusable.required && !unusable.is_finding();  // For example, an integrated GPU.
-  });
-  // If one GPU fails, the two sides might end up on different GPUs, so nothing runs.
-  result.runs.resize(result.unusable.empty() ? std::min<std::size_t>(result.runs.size(), 1) : 0);
-  for (Run& run : result.runs) {
-    run.label = to_string(run.target);
-  }
-  return result;
-}
 
 RunComparison measure_interleaved(Result& a, Result& b, Progress& progress,
                                   const std::vector<std::string>& only) {

@@ -7,10 +7,6 @@
 
 namespace gpuvet {
 
-/// Surveys one target, and keeps only the first selected device. The result has no run if the
-/// target is unusable on any selected device. Throws UsageError.
-Result survey_one(RunConfig config, const std::string& target, Progress& progress);
-
 /// Times both targets and compares B with A. If `only` is not empty, it lists the ids to time.
 /// Precondition: each result has one run, with no measurements. Throws UsageError if the targets
 /// have no benchmark in common.

@@ -4,26 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.h"
+#include "results/sequences.h"
+
 namespace gpuvet {
 namespace {
-
-std::vector<Candidate> named_candidates(const RunConfig& config,
-                                        const std::vector<CatalogEntry>& catalog) {
-  std::vector<std::string> names;
-  std::ranges::transform(catalog, std::back_inserter(names), &CatalogEntry::name);
-  std::vector<Candidate> candidates;
-  for (const std::string& text : config.targets) {
-    const TargetSpec target = parse_target(text, names);
-    if (std::ranges::count(candidates, target, &Candidate::target) == 0) {
-      const CatalogEntry& entry = *std::ranges::find(catalog, target.name, &CatalogEntry::name);
-      if (config.sweep_kind() == SweepKind::occupancy && !entry.own_kernels) {
-        throw needs_own_kernels(target.name);
-      }
-      candidates.push_back({target, entry.platform, true, true});
-    }
-  }
-  return candidates;
-}
 
 bool can_run_sweep(const CatalogEntry& entry, SweepKind sweep) {
   return sweep == SweepKind::occupancy
@@ -31,35 +16,193 @@ bool can_run_sweep(const CatalogEntry& entry, SweepKind sweep) {
              : sweep == SweepKind::gemm || entry.platform != Platform::cpu;
 }
 
+/// The work that was asked for, if a target that runs only layers cannot do it. Otherwise empty.
+std::string work_beyond_layers(const RunConfig& config) {
+  return config.command == Cmd::health            ? "gpuvet health"
+         : config.command == Cmd::burn            ? "gpuvet burn"
+         : config.sweep_kind() != SweepKind::gemm ? "--sweep " + config.sweep
+                                                  : "";
+}
+
+class CandidateList {
+ public:
+  CandidateList(const RunConfig& config, const std::vector<CatalogEntry>& catalog,
+                const FindMembers& find_members)
+      : config_(config), catalog_(catalog), find_members_(find_members) {}
+
+  std::vector<Candidate> choose() && {
+    const std::vector<std::string> names = transformed(catalog_, &CatalogEntry::name);
+    for (const std::string& text : config_.targets) {
+      append_new(named_, parse_target(text, names));
+    }
+    std::ranges::for_each(named_, [this](const TargetSpec& target) { add_named(target); });
+    add_defaults();
+    for (const CatalogEntry& entry : catalog_) {
+      if (entry.is_family && config_.command == Cmd::doctor && named_.empty()) {
+        add_members({entry.name}, false);
+      }
+    }
+    add_only_targets();
+    return std::move(candidates_);
+  }
+
+ private:
+  const CatalogEntry* entry_of(const std::string& name) const {
+    const auto entry = std::ranges::find(catalog_, name, &CatalogEntry::name);
+    return entry == catalog_.end() ? nullptr : &*entry;
+  }
+
+  bool is_required(Platform platform) const {
+    return required_devices(config_.requirements(), platform) > 0;
+  }
+
+  bool is_pinned(Platform platform) const { return !config_.drivers.pin(platform).empty(); }
+
+  /// True for Vulkan and SYCL, where a requirement or a pin can only be meant for ggml.
+  bool has_only_layers(Platform platform) const {
+    return std::ranges::all_of(catalog_, [&](const CatalogEntry& entry) {
+      return entry.platform != platform || entry.runs_layers;
+    });
+  }
+
+  /// Returns false, or throws UsageError, if the command needs more than layers.
+  bool can_use_layers(const std::string& target) const {
+    const std::string work = work_beyond_layers(config_);
+    if (!work.empty() && !config_.if_available) {
+      throw UsageError(
+          fmt::format("{} runs only ggml's layers, so it cannot be used for `{}`; use a BLAS or a "
+                      "tile-* target",
+                      target, work));
+    }
+    return work.empty();
+  }
+
+  void add_named(const TargetSpec& target) {
+    const CatalogEntry& entry = *entry_of(target.name);
+    if (config_.sweep_kind() == SweepKind::occupancy && !entry.own_kernels) {
+      throw needs_own_kernels(target.name);
+    }
+    if (entry.runs_layers && !can_use_layers(target.name)) {
+      return;
+    }
+    if (entry.is_family) {
+      return add_members(target, true);
+    }
+    candidates_.push_back(
+        {target, entry.platform, true, true, TargetRole::blas, entry.runs_layers});
+  }
+
+  /// True if a named family must work on the platform even though its install lacks the backend.
+  bool needs_backend_for(Platform platform) const {
+    return platform != Platform::cpu &&
+           (is_required(platform) || (is_pinned(platform) && has_only_layers(platform))) &&
+           std::ranges::none_of(named_, [&](const TargetSpec& target) {
+             return entry_of(target.name)->platform == platform;
+           });
+  }
+
+  Candidate member_named(const TargetSpec& target, bool is_asked) const {
+    Candidate member{target, Platform::cpu, false, false, TargetRole::family_member, true};
+    if (const CatalogEntry* const entry = entry_of(target.name)) {
+      member.platform = entry->platform;
+      member.gpu_present = entry->gpu_present;
+      member.required = (is_asked || has_only_layers(entry->platform)) &&
+                        (is_required(entry->platform) || is_pinned(entry->platform));
+    } else {
+      member.refusal = {diagnostic_code::unsupported_backend,
+                        "llama.cpp would use this backend, but gpuvet cannot test it",
+                        "to test the install's other backends, name each, as in --target " +
+                            to_string(TargetSpec{"ggml-cpu", target.pin})};
+    }
+    member.is_informational = !is_asked && !member.required;
+    return member;
+  }
+
+  void add_members(const TargetSpec& family, bool is_asked) {
+    auto [names, diagnostic] = find_members_(family);
+    if (diagnostic) {
+      candidates_.push_back({.target = family,
+                             .platform = Platform::cpu,
+                             .required = is_asked,
+                             .named = is_asked,
+                             .is_informational = !is_asked,
+                             .refusal = diagnostic});
+      return;
+    }
+    for (const CatalogEntry& entry : catalog_) {
+      if (is_asked && entry.runs_layers && needs_backend_for(entry.platform)) {
+        append_new(names, entry.name);
+      }
+    }
+    std::vector<Candidate> members;
+    for (const std::string& name : names) {
+      if (const TargetSpec target{name, family.pin}; std::ranges::count(named_, target) == 0) {
+        members.push_back(member_named(target, is_asked));
+      }
+    }
+    // `ab` and `bisect` take the first, which must be the one that a pinned driver affects.
+    std::ranges::stable_partition(members, &Candidate::required);
+    append_all(candidates_, members);
+  }
+
+  void add_defaults() {
+    const auto has_gpu = [&](const CatalogEntry& entry) {
+      return (entry.gpu_present && !entry.runs_layers) ||
+             (is_pinned(entry.platform) &&
+              (!entry.runs_layers || work_beyond_layers(config_).empty()));
+    };
+    const bool any_gpu = std::ranges::any_of(catalog_, has_gpu);
+    const std::vector<Platform> covered = transformed(candidates_, &Candidate::platform);
+    for (const CatalogEntry& entry : catalog_) {
+      if (entry.only_when_named || !can_run_sweep(entry, config_.sweep_kind()) ||
+          (config_.command == Cmd::health && !traits_of(entry.platform).has_vendor_driver()) ||
+          std::ranges::count(covered, entry.platform) > 0) {
+        continue;
+      }
+      const bool required = is_required(entry.platform) || (named_.empty() && has_gpu(entry));
+      if (required || (named_.empty() && (config_.command == Cmd::doctor || !any_gpu))) {
+        // The occupancy sweep runs no BLAS, so gpuvet's own kernels take its role and are required.
+        const TargetRole role = config_.sweep_kind() == SweepKind::occupancy && required
+                                    ? TargetRole::blas
+                                    : role_of(entry.is_lt, entry.own_kernels);
+        candidates_.push_back({{entry.name}, entry.platform, required, false, role});
+      }
+    }
+  }
+
+  /// Adds the only target of a required or pinned platform, from any install that was named.
+  void add_only_targets() {
+    const bool follows_pins =
+        named_.empty() && config_.command != Cmd::doctor && work_beyond_layers(config_).empty();
+    const auto sibling = std::ranges::find_if(
+        named_, [this](const TargetSpec& target) { return entry_of(target.name)->runs_layers; });
+    for (const CatalogEntry& entry : catalog_) {
+      if (has_only_layers(entry.platform) &&
+          (is_required(entry.platform) || (follows_pins && is_pinned(entry.platform))) &&
+          std::ranges::count(candidates_, entry.platform, &Candidate::platform) == 0 &&
+          can_use_layers(fmt::format("{}, the only target for --require {},", entry.name,
+                                     name_of(entry.platform)))) {
+        candidates_.push_back({.target = {entry.name, sibling == named_.end() ? "" : sibling->pin},
+                               .platform = entry.platform,
+                               .required = true,
+                               .runs_layers = true});
+      }
+    }
+  }
+
+  const RunConfig& config_;
+  const std::vector<CatalogEntry>& catalog_;
+  const FindMembers& find_members_;
+  std::vector<TargetSpec> named_;
+  std::vector<Candidate> candidates_;
+};
+
 }  // namespace
 
 std::vector<Candidate> choose_candidates(const RunConfig& config,
-                                         const std::vector<CatalogEntry>& catalog) {
-  const std::vector<Candidate> named = named_candidates(config, catalog);
-  const auto has_gpu = [&](const CatalogEntry& entry) {
-    return !entry.only_when_named &&
-           (entry.gpu_present || !config.drivers.pin(entry.platform).empty());
-  };
-  const bool any_gpu = std::ranges::any_of(catalog, has_gpu);
-
-  std::vector<Candidate> candidates = named;
-  for (const CatalogEntry& entry : catalog) {
-    if (entry.only_when_named || !can_run_sweep(entry, config.sweep_kind()) ||
-        (config.command == Cmd::health && !traits_of(entry.platform).has_vendor_driver()) ||
-        std::ranges::count(named, entry.platform, &Candidate::platform) > 0) {
-      continue;
-    }
-    const bool required = required_devices(config.requirements(), entry.platform) > 0 ||
-                          (named.empty() && has_gpu(entry));
-    if (required || (named.empty() && (config.command == Cmd::doctor || !any_gpu))) {
-      // The occupancy sweep runs no BLAS, so gpuvet's own kernels take its role and are required.
-      const TargetRole role = config.sweep_kind() == SweepKind::occupancy && required
-                                  ? TargetRole::blas
-                                  : role_of(entry.is_lt, entry.own_kernels);
-      candidates.push_back({{entry.name}, entry.platform, required, false, role});
-    }
-  }
-  return candidates;
+                                         const std::vector<CatalogEntry>& catalog,
+                                         const FindMembers& find_members) {
+  return CandidateList(config, catalog, find_members).choose();
 }
 
 std::string label_for(const TargetSpec& target, const std::vector<Candidate>& candidates,

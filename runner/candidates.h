@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "model/device/severity.h"
-#include "model/protocol/message.h"
+#include "runner/supervisor/probes.h"
 
 namespace gpuvet {
 
@@ -14,11 +16,20 @@ struct Candidate {
   bool required;
   bool named = false;  // True if the user named it with --target.
   TargetRole role = TargetRole::blas;
+  bool runs_layers = false;
+  bool gpu_present = false;  // Set only for a family's member.
+  /// True for what `doctor` looks for unasked, and so must not judge the machine by.
+  bool is_informational = false;
+  std::optional<Diagnostic> refusal;  // Why there is nothing to probe.
 };
 
-/// Returns the named targets, followed by those that run by default. Throws UsageError.
+using FindMembers = std::function<FamilyMembers(const TargetSpec& family)>;
+
+/// Returns the named targets, with each family replaced by its members, followed by those that run
+/// by default. Throws UsageError.
 std::vector<Candidate> choose_candidates(const RunConfig& config,
-                                         const std::vector<CatalogEntry>& catalog);
+                                         const std::vector<CatalogEntry>& catalog,
+                                         const FindMembers& find_members);
 
 /// Returns a run's label: the target's name, with its path and device index if it needs them to be
 /// unique.

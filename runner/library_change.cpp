@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "model/result/hardware.h"
+#include "runner/sides.h"
 #include "runner/supervisor/stop.h"
 
 namespace gpuvet {

@@ -1,12 +1,13 @@
 #include "runner/survey.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/lists.h"
 #include "runner/api_survey.h"
-#include "runner/candidates.h"
+#include "runner/family.h"
 #include "runner/supervisor/stop.h"
 
 namespace gpuvet {
@@ -37,7 +38,7 @@ class Survey {
   explicit Survey(const RunConfig& config)
       : config_(config),
         catalog_(read_catalog()),
-        candidates_(choose_candidates(config, catalog_.targets)),
+        candidates_(choose_candidates(config, catalog_.targets, read_members)),
         result_(new_result(config)) {
     probe_config_.require.clear();  // Requirements are checked here, across all the probes.
   }
@@ -49,14 +50,19 @@ class Survey {
       start_api_survey(libraries, pinned);
     }
     // Targets are probed one at a time, because a GPU in exclusive mode admits only one process.
-    for (const Candidate& candidate : candidates_) {
-      progress.update(fmt::format("looking for {}", to_string(candidate.target)));
-      try {
-        probe(candidate);
-      } catch (const Stopped& stop) {
-        result_.incomplete = stop.what();
-        return result_;
+    std::vector<CandidateOutcome> outcomes;
+    try {
+      for (const Candidate& candidate : candidates_) {
+        progress.update(fmt::format("looking for {}", to_string(candidate.target)));
+        outcomes.push_back(probe(candidate));
       }
+      settle_members(outcomes, config_.device_selector());
+    } catch (const Stopped& stop) {
+      result_.incomplete = stop.what();
+    }
+    std::ranges::for_each(outcomes, [this](const CandidateOutcome& outcome) { record(outcome); });
+    if (!result_.incomplete.empty()) {
+      return result_;
     }
     progress.update("looking at each library");
     result_.apis = libraries.finish();
@@ -73,7 +79,9 @@ class Survey {
   std::vector<Platform> check_pins() {
     std::vector<Platform> working;
     for (const Platform platform : config_.drivers.pinned_platforms()) {
-      if (const std::optional<Diagnostic> diagnostic = probe_pin(config_, platform)) {
+      const auto user = std::ranges::find(candidates_, platform, &Candidate::platform);
+      if (const std::optional<Diagnostic> diagnostic = probe_pin(
+              config_, platform, user == candidates_.end() ? TargetSpec{"eigen"} : user->target)) {
         probe_config_.drivers.pins[platform].clear();
         result_.unusable.push_back(
             {{std::string(name_of(platform)), config_.drivers.pin(platform)}, true, *diagnostic});
@@ -90,18 +98,35 @@ class Survey {
   void start_api_survey(ApiSurvey& libraries, const std::vector<Platform>& pinned) const {
     std::vector<Platform> searched;  // Targets with no pin all find the same libraries.
     for (const Candidate& candidate : candidates_) {
-      if (candidate.target.pin.empty()) {
+      TargetSpec target = candidate.target;
+      // An install of ggml may have a Vulkan loader, but its path does not pin a vendor's BLAS.
+      if (candidate.runs_layers && !traits_of(candidate.platform).has_driver_manifests) {
+        target = {"eigen"};
+      }
+      if (target.pin.empty()) {
         if (std::ranges::count(searched, candidate.platform) > 0) {
           continue;
         }
         searched.push_back(candidate.platform);
       }
-      libraries.start(candidate.platform, {probe_config_, candidate.target});
+      libraries.start(candidate.platform, {probe_config_, target});
     }
-    for (const Platform platform : pinned) {
+    std::vector<Platform> others = pinned;
+    if (config_.targets.empty() && config_.drivers.pin(Platform::vulkan).empty()) {
+      others.push_back(Platform::vulkan);  // It has no target unless ggml is installed.
+    }
+    for (const Platform platform : others) {
       if (std::ranges::count(candidates_, platform, &Candidate::platform) == 0) {
         libraries.start(platform, {probe_config_, {"eigen"}});
       }
+    }
+  }
+
+  void add_informational(const TargetSpec& target, const Diagnostic& diagnostic) {
+    UnusableTarget& unusable =
+        result_.unusable.emplace_back(UnusableTarget{target, false, diagnostic});
+    if (unusable.is_finding()) {  // The codes of a crash and a hang would fail the verdict.
+      unusable.diagnostic.code = diagnostic_code::init_failed;
     }
   }
 
@@ -130,29 +155,51 @@ class Survey {
     }
   }
 
-  void probe(const Candidate& candidate) {
-    const auto& [target, platform, required, named, role] = candidate;
+  void record(const CandidateOutcome& outcome) {
+    const Candidate& candidate = outcome.candidate;
+    if (outcome.unlisted_gpus && !candidate.is_informational) {
+      add_unlisted(candidate.target, candidate.platform, *outcome.unlisted_gpus);
+    }
+    for (const auto& [diagnostic, demand] : outcome.failures) {
+      if (candidate.is_informational) {
+        add_informational(candidate.target, diagnostic);
+      } else {
+        add_unusable(candidate.target, diagnostic, demand);
+      }
+    }
+    append_all(result_.runs, outcome.runs);
+  }
+
+  CandidateOutcome probe(const Candidate& candidate) {
+    const Platform platform = candidate.platform;
+    TargetExpectation demand{.platform = platform,
+                             .role = candidate.role,
+                             .named = candidate.named,
+                             .platform_required = candidate.required,
+                             .must_compile = config_.drivers.compiling == Compiling::always};
+    if (candidate.refusal) {
+      return {.candidate = candidate, .failures = {{*candidate.refusal, demand}}};
+    }
     // OpenCL gets no first GEMM, which would take many seconds to compile.
     const WorkerTask task{.config = probe_config_,
-                          .target = target,
+                          .target = candidate.target,
                           .run_first_gemm = is_doctor() && traits_of(platform).has_vendor_driver(),
                           .read_setup = !is_in(config_.command, Cmd::doctor | Cmd::conform)};
     TargetProbe whole = probe_target(task);
+    CandidateOutcome found{candidate, whole.visible};
     const std::size_t needed = required_devices(config_.requirements(), platform);
     const DeviceChoice choice = choose_devices(whole.visible, config_.device_selector(), needed);
-    TargetExpectation demand{.platform = platform,
-                             .role = role,
-                             .named = named,
-                             .platform_required = required,
-                             .found_device = !choice.diagnostic,
-                             .must_compile = config_.drivers.compiling == Compiling::always};
+    demand.found_device = !choice.diagnostic;
     if (whole.diagnostic && is_missing_gpu(*whole.diagnostic)) {
-      add_unlisted(target, platform, *whole.diagnostic);
-      whole.diagnostic.reset();
+      found.unlisted_gpus = std::exchange(whole.diagnostic, std::nullopt);
     }
     if (choice.diagnostic) {
-      add_unusable(target, whole.diagnostic.value_or(*choice.diagnostic), demand);
+      found.failures.push_back({whole.diagnostic.value_or(*choice.diagnostic), demand});
     }
+    // Whoever names a family means each GPU backend in full. The CPU's backends share their work.
+    const bool named =
+        candidate.named || (candidate.role == TargetRole::family_member &&
+                            !candidate.is_informational && platform != Platform::cpu);
     const auto outcomes = choice.device_stacks.size() > 1 ? probe_each(task, choice.device_stacks)
                                                           : std::vector{whole};
     for (std::size_t i = 0; i < choice.device_stacks.size(); ++i) {
@@ -160,20 +207,21 @@ class Survey {
       if (const std::optional<Diagnostic>& diagnostic = outcomes[i].diagnostic) {
         demand.optional_device =
             is_optional_device(device_stack.device, whole.visible, config_.device_selector(),
-                               std::max<std::size_t>(needed, required ? 1 : 0));
-        add_unusable(target, *diagnostic, demand);
+                               std::max<std::size_t>(needed, candidate.required ? 1 : 0));
+        found.failures.push_back({*diagnostic, demand});
       } else {
-        result_.runs.push_back({.label = label_for(target, candidates_, whole.visible.size(),
-                                                   device_stack.device.index),
-                                .target = target,
-                                .device_stack = device_stack,
-                                .kernels = outcomes[i].kernels,
-                                .setup = outcomes[i].setup,
-                                .named = named,
-                                .card = outcomes[i].card});
+        found.runs.push_back({.label = label_for(candidate.target, candidates_,
+                                                 whole.visible.size(), device_stack.device.index),
+                              .target = candidate.target,
+                              .device_stack = device_stack,
+                              .kernels = outcomes[i].kernels,
+                              .setup = outcomes[i].setup,
+                              .named = named,
+                              .card = outcomes[i].card});
       }
       result_.simulated = result_.simulated || device_stack.stack.simulated;
     }
+    return found;
   }
 
   const RunConfig& config_;

@@ -23,9 +23,22 @@ fs::path loader_in_install(const fs::path& pin) {
   return {};
 }
 
+/// Most machines without Vulkan do not want it, so the list of searched folders is left out.
+Bound<VulkanApi> load_loader_briefly(const LoadContext& context) {
+  try {
+    return load_loader(context, loader_in_install(context.pin));
+  } catch (const LoadError& error) {
+    Diagnostic diagnostic = error.diagnostic();
+    if (diagnostic.code == diagnostic_code::not_found) {
+      diagnostic.details.clear();
+    }
+    throw LoadError(diagnostic);
+  }
+}
+
 void examine_vulkan(const LoadContext& context, ApiReportBuilder& report_builder) {
   apply_pin(context);
-  Bound<VulkanApi> loader = load_loader(context, loader_in_install(context.pin));
+  Bound<VulkanApi> loader = load_loader_briefly(context);
   report_builder.found(loader);
   const Drivers drivers = find_drivers(loader, context);
   append_all(loader.info.attempts, drivers.manifests);

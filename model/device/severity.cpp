@@ -1,6 +1,7 @@
 #include "model/device/severity.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace gpuvet {
 namespace {
@@ -32,6 +33,32 @@ bool is_driver_fault(const Diagnostic& diagnostic) {
                                driver_too_old, version_mismatch, setting_ignored});
 }
 
+/// True if a file of the install is damaged. A vendor's driver does not count: a container with no
+/// GPU may have empty files in its place.
+bool has_damaged_backend(const Diagnostic& diagnostic) {
+  using namespace diagnostic_code;
+  const auto is_of_ggml = [](const Attempt& attempt) {
+    return std::filesystem::path(attempt.path).filename().string().starts_with("libggml");
+  };
+  return has_code(diagnostic, {empty_file, truncated_file, unreadable_file, wrong_architecture,
+                               dangling_link, not_a_library, missing_symbol, mixed_install}) &&
+         (diagnostic.attempts.empty() || is_of_ggml(diagnostic.attempts.front()));
+}
+
+Severity severity_in_family(const Diagnostic& diagnostic, const TargetExpectation& demand) {
+  using namespace diagnostic_code;
+  if (demand.platform_required ||
+      has_code(diagnostic, {unsupported_release, unsupported_backend})) {
+    return Severity::unavailable;
+  }
+  if (demand.platform == Platform::cpu || has_damaged_backend(diagnostic) ||
+      has_code(diagnostic, {crashed, timed_out})) {
+    return Severity::failed;
+  }
+  // llama.cpp takes any device that a backend lists, so no other backend can stand in for it.
+  return demand.found_device ? Severity::unavailable : Severity::noted;
+}
+
 /// True for integrated graphics. An MI300A (gfx942) is integrated too, but is a compute GPU.
 bool is_amd_graphics(const DeviceInfo& device) {
   return device.integrated && device.architecture.starts_with("gfx") &&
@@ -51,6 +78,9 @@ Severity severity_of(const Diagnostic& diagnostic, const TargetExpectation& dema
   }
   if (demand.named || diagnostic.code == pin_failed) {
     return Severity::unavailable;
+  }
+  if (demand.role == TargetRole::family_member) {
+    return severity_in_family(diagnostic, demand);
   }
   if (lacks_optional_part(diagnostic, demand)) {
     return Severity::noted;

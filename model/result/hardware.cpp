@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/text/text.h"
+#include "model/device/ggml_target.h"
 
 namespace gpuvet {
 namespace {
@@ -60,8 +61,20 @@ std::string HardwareSpec::describe() const {
                      compute_partition, memory_partition});
 }
 
+std::string model_name(const Run& run) {
+  std::string name = run.device().name;
+  // "llvmpipe (LLVM 15.0.6, 256 bits)". An OpenCL device's baselines are stored under its whole
+  // name.
+  const std::size_t start = name.find("(LLVM ");
+  const std::size_t end = name.find(", ", start);
+  if (is_ggml_backend(run.target) && end != std::string::npos) {
+    name.replace(start, end + 2 - start, "(");
+  }
+  return name;
+}
+
 bool is_same_hardware(const Run& first, const Run& second) {
-  return first.device().name == second.device().name &&
+  return model_name(first) == model_name(second) &&
          HardwareSpec::of(first).matches(HardwareSpec::of(second));
 }
 
@@ -82,7 +95,12 @@ std::size_t count_gpus(const std::vector<Run>& runs) {
   std::map<std::string, std::map<std::string, Gpus>> by_model_and_target;
   for (const Run& run : runs) {
     if (const DeviceInfo& device = run.device(); device.kind != DeviceKind::cpu) {
-      by_model_and_target[device.name][run.target.name].emplace(device.uuid, device.index);
+      // Vulkan has names of its own, so a card goes by the name that its first run gave it.
+      const Run& first = *std::ranges::find_if(runs, [&](const Run& other) {
+        return &other == &run || (!device.pci_address.empty() && other.target != run.target &&
+                                  other.device().pci_address == device.pci_address);
+      });
+      by_model_and_target[first.device().name][run.target.name].emplace(device.uuid, device.index);
     }
   }
   std::size_t total = 0;

@@ -27,7 +27,10 @@ struct HardwareSpec {
   std::string describe() const;
 };
 
-/// True if the devices have the same name and matching specs.
+/// The device's name, without the version of LLVM that Mesa's Vulkan drivers put in it.
+std::string model_name(const Run& run);
+
+/// True if the devices have the same model name and matching specs.
 bool is_same_hardware(const Run& first, const Run& second);
 
 /// The other runs of the same target on cards of the same model and partitioning.

@@ -8,6 +8,7 @@
 #include "core/os/environment.h"
 #include "core/os/host.h"
 #include "core/text/text.h"
+#include "model/result/hardware.h"
 
 namespace gpuvet {
 
@@ -35,7 +36,7 @@ std::string describe_hardware(const Result& result, const Run& run) {
   if (!run.setup.mig_profile.empty()) {
     traits.push_back("MIG " + run.setup.mig_profile);
   }
-  return fmt::format("{} ({})", run.device_stack.device.name, join(traits, ", "));
+  return fmt::format("{} ({})", model_name(run), join(traits, ", "));
 }
 
 std::vector<CaseResult> library_checks(const Run& run) {

@@ -7,6 +7,7 @@
 #include "core/text/text.h"
 #include "model/result/hardware.h"
 #include "results/compare/pairing.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -26,8 +27,9 @@ std::map<std::string, Devices> devices_by_target(const std::vector<const Result*
 
 /// True if a device visibility variable was set or changed.
 bool hides_devices(const Run& before, const Run& after) {
-  constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-                                            "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
+  constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES",    "HIP_VISIBLE_DEVICES",
+                                            "ROCR_VISIBLE_DEVICES",    "GPU_DEVICE_ORDINAL",
+                                            "GGML_VK_VISIBLE_DEVICES", "ONEAPI_DEVICE_SELECTOR"};
   const auto& was = before.stack().variables;
   const auto& now = after.stack().variables;
   return std::ranges::any_of(visibility_variables, [&](const char* name) {
@@ -61,6 +63,12 @@ std::string describe_shortfall(const std::string& target, const Devices& before,
                      is_known ? "; absent: " + join(absent, ", ") : "");
 }
 
+/// Without their paths, so that a backend is missed when a newer install of ggml lacks it.
+std::vector<std::string> target_names_in(const RunConfig& settings) {
+  return transformed(settings.targets,
+                     [](const std::string& target) { return target.substr(0, target.find('@')); });
+}
+
 /// Precondition: `parts` is not empty.
 void add_losses(const std::vector<const Result*>& parts, const Result& after,
                 std::vector<std::string>& lines) {
@@ -79,7 +87,8 @@ void add_losses(const std::vector<const Result*>& parts, const Result& after,
       }
     } else if (unusable != after.unusable.end()) {
       append_new(lines, summarise(target, unusable->diagnostic));
-    } else if (std::tie(then.targets, then.device) == std::tie(settings.targets, settings.device)) {
+    } else if (target_names_in(then) == target_names_in(settings) &&
+               then.device == settings.device) {
       append_new(lines, target + ": absent from the new result");
     }
   }

@@ -11,6 +11,9 @@ namespace gpuvet {
 namespace {
 
 std::string layer_of(const std::string& library) {
+  if (library.starts_with("ggml-")) {  // A backend and ggml-base come from one build.
+    return "ggml";
+  }
   return library == "CUDA driver API" ? "the driver" : library == "cuBLASLt" ? "cuBLAS" : library;
 }
 
@@ -22,7 +25,7 @@ std::string change_line(const std::string& name, const std::string& was, const s
 std::map<std::string, std::string> setup_facts(const RunOfResult& side) {
   const Result& result = *side.result;
   const Run& run = *side.run;
-  std::map<std::string, std::string> facts{{"the device", run.device().name},
+  std::map<std::string, std::string> facts{{"the device", model_name(run)},
                                            {"the seed", std::to_string(result.settings.seed)},
                                            {"gpuvet's version", result.version}};
   if (const std::optional<std::int64_t> tried = algorithms_tried(side)) {

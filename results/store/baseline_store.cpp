@@ -205,7 +205,7 @@ Baseline BaselineStore::read_outline(const fs::path& file) const {
 }
 
 fs::path BaselineStore::folder_for(const Run& run) const {
-  return folder_ / slug(run.device().name) / slug(run.subject());
+  return folder_ / slug(model_name(run)) / slug(run.subject());
 }
 
 std::string reason_not_to_save(const Result& result) {

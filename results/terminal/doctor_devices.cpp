@@ -53,11 +53,12 @@ std::vector<DeviceGroup> group_devices(const ApiReport& api) {
       continue;
     }
     const std::string model =
-        comma_list({device.name + (api.simulated ? " (simulated)" : ""), device.architecture,
+        comma_list({device.name + (api.simulated ? " (simulated)" : ""),
+                    device.kind == name_of(DeviceKind::cpu) ? "a CPU" : "", device.architecture,
                     device.memory_bytes ? bytes_or_unknown(device.memory_bytes) : ""});
     const std::string traits =
         !device.readings
-            ? limits_text(device.limits)
+            ? comma_list({device.driver, limits_text(device.limits)})
             : fmt::format("memory {}, top clock {}, power limit {}",
                           bytes_or_unknown(device.readings->memory_total_bytes),
                           with_unit(device.readings->max_clock_mhz, " MHz"),

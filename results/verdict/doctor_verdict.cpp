@@ -9,6 +9,7 @@
 #include "core/text/text.h"
 #include "model/result/hardware.h"
 #include "results/health/card_checks.h"
+#include "results/verdict/ggml_coverage.h"
 
 namespace gpuvet {
 namespace {
@@ -46,7 +47,8 @@ std::string describe_doctor_coverage(const Result& result,
   const std::size_t gpus = count_gpus(result.runs);
   const std::string text =
       fmt::format("{}, {}{}", gpus == 0 ? "CPU only" : count_of(gpus, "GPU"),
-                  count_of(targets.size(), "usable target"), describe_warnings(result));
+                  count_of(targets.size(), "usable target"),
+                  describe_unusable_backends(result) + describe_warnings(result));
   if (gpus == 0) {
     return text + "; `gpuvet run` checks their answers";
   }

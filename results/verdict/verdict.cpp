@@ -9,10 +9,12 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
+#include "model/device/ggml_target.h"
 #include "model/result/hardware.h"
 #include "results/compare/comparison.h"
 #include "results/sequences.h"
 #include "results/verdict/comparison_issues.h"
+#include "results/verdict/ggml_coverage.h"
 #include "results/verdict/workload_issues.h"
 
 namespace gpuvet {
@@ -54,9 +56,14 @@ std::string describe_devices(const std::vector<Run>& runs) {
 }
 
 /// Only CUDA and ROCm targets check a card, so a pass of other targets says nothing about it.
-bool lacks_health_checks(const Result& result) {
-  return result.settings.command == Cmd::run && count_gpus(result.runs) > 0 &&
-         std::ranges::all_of(result.runs, [](const Run& run) { return run.health.empty(); });
+std::string describe_missing_health(const Result& result) {
+  if (result.settings.command != Cmd::run || count_gpus(result.runs) == 0 ||
+      std::ranges::any_of(result.runs, [](const Run& run) { return !run.health.empty(); })) {
+    return "";
+  }
+  return std::ranges::any_of(result.runs, is_ggml_backend, &Run::target)
+             ? "; no health checks, which ggml's backends cannot run"
+             : "; no health checks, which need a CUDA or ROCm target";
 }
 
 std::string describe_load(const std::vector<Run>& runs) {
@@ -151,7 +158,7 @@ std::string describe_coverage(const std::vector<Run>& runs, const Comparison* co
   add_gap(outcomes[Outcome::advisory], fmt::format("{} advisory", outcomes[Outcome::advisory]));
   add_gap(outcomes[Outcome::skipped], fmt::format("{} skipped", outcomes[Outcome::skipped]));
   add_gap(unknown.size(), "health unknown: " + join({unknown.begin(), unknown.end()}, ", "));
-  return text;
+  return text + describe_declined_layers(runs);
 }
 
 Verdict verdict_of(const Result& result, const Comparison* comparison) {
@@ -159,11 +166,10 @@ Verdict verdict_of(const Result& result, const Comparison* comparison) {
   if (comparison != nullptr) {
     append_all(issues, find_issues(*comparison));
   }
-  const char* const health =
-      lacks_health_checks(result) ? "; no health checks, which need a CUDA or ROCm target" : "";
-  return decide(std::move(issues), describe_coverage(result.runs, comparison) +
-                                       describe_workload_coverage(result) + health +
-                                       describe_warnings(result));
+  return decide(std::move(issues),
+                describe_coverage(result.runs, comparison) + describe_workload_coverage(result) +
+                    describe_missing_health(result) + describe_unusable_backends(result) +
+                    describe_warnings(result));
 }
 
 std::string describe_warnings(const Result& result) {

@@ -9,8 +9,10 @@ namespace {
 
 using Catalog = std::vector<CatalogEntry>;
 
-bool has_vendor_driver(const Run& run, const Catalog& catalog) {
-  return traits_of(catalog_entry_of(run, catalog).platform).has_vendor_driver();
+/// The health checks need a vendor's driver, and a GEMM to load the card with.
+bool can_check_card(const Run& run, const Catalog& catalog) {
+  const CatalogEntry& entry = catalog_entry_of(run, catalog);
+  return traits_of(entry.platform).has_vendor_driver() && !entry.runs_layers;
 }
 
 /// The first run on the same device that is most likely to reach its peak.
@@ -19,7 +21,7 @@ const Run& best_on_device(const Run& run, const std::vector<Run>& runs, const Ca
     const CatalogEntry& entry = catalog_entry_of(other, catalog);
     const bool is_opencl_on_cpu =
         other.device().kind == DeviceKind::cpu && entry.platform != Platform::cpu;
-    return std::tuple(!share_device(run, other, catalog), !has_vendor_driver(other, catalog),
+    return std::tuple(!share_device(run, other, catalog), !can_check_card(other, catalog),
                       other.is_custom(), is_opencl_on_cpu, entry.own_kernels, entry.is_lt);
   });
 }
@@ -33,7 +35,7 @@ const CatalogEntry& catalog_entry_of(const Run& run, const Catalog& catalog) {
 std::vector<Run*> runs_to_check(std::vector<Run>& runs, const Catalog& catalog) {
   std::vector<Run*> chosen;
   for (Run& run : runs) {
-    if (has_vendor_driver(run, catalog) && &run == &best_on_device(run, runs, catalog)) {
+    if (can_check_card(run, catalog) && &run == &best_on_device(run, runs, catalog)) {
       chosen.push_back(&run);
     }
   }

@@ -21,10 +21,31 @@ message::Catalog read_catalog() {
   return entries;
 }
 
-std::optional<Diagnostic> probe_pin(const RunConfig& config, Platform platform) {
+FamilyMembers read_members(const TargetSpec& family) {
+  std::vector<std::string> names;
+  const WorkerExit end = supervise(
+      {probe_program, {.target = family, .send_catalog = true}}, [&](const Message& message) {
+        if (const auto* catalog = std::get_if<message::Catalog>(&message)) {
+          names = catalog->members;
+        }
+      });
+  return {names, end.diagnostic};
+}
+
+std::optional<Diagnostic> probe_pin(const RunConfig& config, Platform platform,
+                                    const TargetSpec& user) {
   WorkerTask task{.config = {.timeout_seconds = config.timeout_seconds}, .target = {"eigen"}};
   task.config.drivers.pins[platform] = config.drivers.pin(platform);
-  return supervise({probe_program, task}, [](const Message&) {}).diagnostic;
+  if (traits_of(platform).has_driver_manifests) {
+    task.target = user;
+    task.api = name_of(platform);
+  }
+  const std::optional<Diagnostic> diagnostic =
+      supervise({probe_program, task}, [](const Message&) {}).diagnostic;
+  // A target may have a loader that this search does not find. It then proves the pin itself.
+  const bool lacks_loader =
+      !task.api.empty() && diagnostic && diagnostic->code == diagnostic_code::not_found;
+  return lacks_loader ? std::nullopt : diagnostic;
 }
 
 TargetProbe probe_target(const WorkerTask& task) {
@@ -54,7 +75,8 @@ ApiReport probe_api(const ApiEntry& api, WorkerTask task) {
   });
   report.api = api.name;
   report.library.name = api.library_name;
-  report.required = api.is_driver && !task.config.drivers.pin(api.platform).empty();
+  report.required = (api.is_driver || traits_of(api.platform).has_driver_manifests) &&
+                    !task.config.drivers.pin(api.platform).empty();
   report.diagnostic = end.diagnostic;
   return report;
 }

@@ -13,6 +13,13 @@ namespace gpuvet {
 /// Lists the targets and vendor APIs. Throws Error if gpuvet-probe itself is broken.
 message::Catalog read_catalog();
 
+struct FamilyMembers {
+  std::vector<std::string> names;        // As Target::find_members gives them.
+  std::optional<Diagnostic> diagnostic;  // Set if the install was not found.
+};
+
+FamilyMembers read_members(const TargetSpec& family);
+
 struct TargetProbe {
   std::vector<DeviceStack> visible;
   std::optional<Diagnostic> diagnostic;
@@ -21,8 +28,10 @@ struct TargetProbe {
   CardState card;
 };
 
-/// Loads only the platform's pinned driver. Returns a diagnostic if that fails.
-std::optional<Diagnostic> probe_pin(const RunConfig& config, Platform platform);
+/// Loads only the platform's pinned driver. Returns a diagnostic if that fails. `user` is a target
+/// whose install may bring the loader that a manifest needs.
+std::optional<Diagnostic> probe_pin(const RunConfig& config, Platform platform,
+                                    const TargetSpec& user);
 
 /// Loads the task's target, and opens the device if the task selects exactly one.
 TargetProbe probe_target(const WorkerTask& task);

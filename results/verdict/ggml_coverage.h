@@ -1,0 +1,19 @@
+#pragma once
+
+// What a pass of ggml's backends left out. Each text starts with "; ", to follow the coverage, and
+// is empty if there is nothing to say.
+
+#include <string>
+#include <vector>
+
+#include "model/result/result.h"
+
+namespace gpuvet {
+
+/// Such as "; ggml-blas declined 12 layers". llama.cpp gives those to another backend.
+std::string describe_declined_layers(const std::vector<Run>& runs);
+
+/// Such as "; ggml-cuda is unusable, so llama.cpp would run on the CPU instead".
+std::string describe_unusable_backends(const Result& result);
+
+}  // namespace gpuvet

@@ -1,0 +1,126 @@
+#include "runner/sides.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/lists.h"
+#include "core/os/files.h"
+#include "core/text/text.h"
+#include "runner/survey.h"
+
+namespace gpuvet {
+namespace {
+
+/// Precondition: the side has a run.
+bool names_family(const Result& side) {
+  const std::string& text = side.settings.targets.front();
+  return to_lower(trim(text.substr(0, text.find('@')))) != side.runs.front().target.name;
+}
+
+/// Says which of a family's backends the comparison leaves out. Empty if there is none.
+std::string describe_other_backends(const Result& side) {
+  const std::string& chosen = side.runs.front().target.name;
+  std::vector<std::string> others;
+  for (const Run& run : side.runs) {
+    append_new(others, run.target.name);
+  }
+  std::erase(others, chosen);
+  for (const UnusableTarget& unusable : side.unusable) {
+    append_new(others,
+               fmt::format("{} (unusable: {})", unusable.target.name, unusable.diagnostic.code));
+  }
+  return others.empty()
+             ? ""
+             : fmt::format("only {} is compared, and not {}; name a backend to choose it", chosen,
+                           join(others, ", "));
+}
+
+/// The file of the side's pinned Vulkan driver. Empty if it uses none.
+std::string pinned_vulkan_library(const Result& side) {
+  const std::string& manifest = side.settings.drivers.pin(Platform::vulkan);
+  const std::vector<LibraryInfo>& libraries = side.runs.front().stack().libraries;
+  const auto driver = std::ranges::find(libraries, manifest, &LibraryInfo::origin);
+  return manifest.empty() || driver == libraries.end() ? "" : driver->path;
+}
+
+void check_pair(const Result& first, const Result& second) {
+  const std::string& backend = first.runs.front().target.name;
+  const std::string& other_backend = second.runs.front().target.name;
+  if (names_family(first) && names_family(second) && backend != other_backend) {
+    throw UsageError(fmt::format(
+        "{} would run on {}, but {} on {}; name one backend for both, such as ggml-cpu@PATH",
+        first.settings.targets.front(), backend, second.settings.targets.front(), other_backend));
+  }
+  const std::string& manifest = first.settings.drivers.pin(Platform::vulkan);
+  const std::string& other_manifest = second.settings.drivers.pin(Platform::vulkan);
+  if (manifest == other_manifest) {
+    return;
+  }
+  const std::string library = pinned_vulkan_library(first);
+  if (library != pinned_vulkan_library(second)) {
+    return;
+  }
+  if (library.empty()) {
+    throw UsageError(fmt::format("{} uses no Vulkan driver; to compare drivers, use ggml-vulkan",
+                                 manifest.empty() ? other_backend : backend));
+  }
+  throw UsageError(
+      fmt::format("{} and {} both load {}; in each manifest, set library_path to that driver's own "
+                  "file",
+                  manifest, other_manifest, library));
+}
+
+}  // namespace
+
+Result survey_one(RunConfig config, const std::string& target, Progress& progress) {
+  config.targets = {target};
+  config.require.clear();
+  Result result = survey(config, progress);
+  if (!result.runs.empty() && names_family(result)) {
+    if (std::string note = describe_other_backends(result); !note.empty()) {
+      result.runs.front().notes.push_back(std::move(note));
+    }
+  }
+  std::erase_if(result.unusable, [](const UnusableTarget& unusable) {
+    return !unusable.required && !unusable.is_finding();  // For example, an integrated GPU.
+  });
+  // If one GPU fails, the two sides might end up on different GPUs, so nothing runs.
+  result.runs.resize(result.unusable.empty() ? std::min<std::size_t>(result.runs.size(), 1) : 0);
+  for (Run& run : result.runs) {
+    run.label = to_string(run.target);
+  }
+  return result;
+}
+
+Result survey_step(RunConfig config, const std::string& step, Progress& progress) {
+  if (!step.ends_with(".json")) {
+    if (!config.targets.empty()) {
+      throw UsageError(fmt::format(
+          "with --target, each step must be a Vulkan driver's .json manifest, but one is {}",
+          step));
+    }
+    return survey_one(config, step, progress);
+  }
+  // NAME@MANIFEST pins the driver, as tile-cuda@DIR does.
+  const bool has_name = step.find('@') < step.find('/') && config.targets.empty();
+  const std::string target = has_name                 ? step.substr(0, step.find('@'))
+                             : config.targets.empty() ? "ggml-vulkan"
+                                                      : config.targets.front();
+  const std::string manifest = has_name ? step.substr(target.size() + 1) : step;
+  config.drivers.pins[Platform::vulkan] = fs::absolute(manifest);
+  Result result = survey_one(config, target, progress);
+  for (Run& run : result.runs) {
+    run.label = fmt::format("{} on {}", run.target.name, manifest);
+  }
+  return result;
+}
+
+void check_comparable(const std::vector<Result>& sides) {
+  for (auto first = sides.begin(); first != sides.end(); ++first) {
+    std::for_each(first + 1, sides.end(),
+                  [&](const Result& second) { check_pair(*first, second); });
+  }
+}
+
+}  // namespace gpuvet

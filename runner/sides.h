@@ -1,0 +1,25 @@
+#pragma once
+
+// The sides of `gpuvet ab`, and the steps of `gpuvet bisect`.
+
+#include <string>
+#include <vector>
+
+#include "model/result/result.h"
+#include "runner/supervisor/progress.h"
+
+namespace gpuvet {
+
+/// Surveys one target, and keeps only the first selected device. Of a family, it keeps the backend
+/// that llama.cpp would use. The result has no run if the target is unusable on any selected
+/// device. Throws UsageError.
+Result survey_one(RunConfig config, const std::string& target, Progress& progress);
+
+/// Like survey_one(), but a step may also be a Vulkan driver's manifest, to run --target on.
+Result survey_step(RunConfig config, const std::string& step, Progress& progress);
+
+/// Throws UsageError if the sides would not compare what the user meant: their families chose
+/// different backends, or their manifests loaded the same driver. Precondition: each has one run.
+void check_comparable(const std::vector<Result>& sides);
+
+}  // namespace gpuvet
