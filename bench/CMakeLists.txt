@@ -1,4 +1,4 @@
-gpuvet_add_library(gpuvet_bench harness gemm occupancy driver workloads)
+gpuvet_add_library(gpuvet_bench harness gemm layer occupancy driver workloads)
 target_link_libraries(gpuvet_bench PUBLIC gpuvet_worker PRIVATE benchmark::benchmark)
 
 gpuvet_add_library(gpuvet_health health)

@@ -4,6 +4,7 @@
 #include "bench/gemm/gemm_sweep.h"
 #include "bench/harness/google_benchmark.h"
 #include "bench/health/health.h"
+#include "bench/layer/layer_sweep.h"
 #include "bench/occupancy/occupancy_sweep.h"
 #include "core/lists.h"
 #include "worker/worker_main.h"
@@ -31,10 +32,10 @@ std::vector<Benchmark> short_sweep(const GemmContext& context, Operands& operand
   return sweep;
 }
 
-/// The benchmarks that the task asks for, without any that an earlier worker has finished.
-std::vector<Benchmark> plan_sweep(const Worker& worker, const GemmContext& context,
-                                  Operands& operands, const DeviceStack& device_stack,
-                                  Seconds init_time) {
+/// The benchmarks that the task asks for, on a target that has a GEMM.
+std::vector<Benchmark> requested_sweep(const Worker& worker, const GemmContext& context,
+                                       Operands& operands, const DeviceStack& device_stack,
+                                       Seconds init_time) {
   const WorkerTask& task = worker.task();
   std::vector<Benchmark> sweep =
       task.config.sweep_kind() == SweepKind::occupancy
@@ -45,6 +46,11 @@ std::vector<Benchmark> plan_sweep(const Worker& worker, const GemmContext& conte
   if (task.config.short_sweeps) {
     append_all(sweep, short_sweep(context, operands, device_stack, worker.target()));
   }
+  return sweep;
+}
+
+/// Removes the benchmarks that an earlier worker has finished, and announces the rest.
+std::vector<Benchmark> plan_sweep(const Worker& worker, std::vector<Benchmark> sweep) {
   std::vector<std::string> ids;
   std::ranges::transform(sweep, std::back_inserter(ids), &Benchmark::id);
   ids = worker.plan(ids);
@@ -86,10 +92,14 @@ ExitCode run(Worker& worker) {
   const Stopwatch opening;
   const std::unique_ptr<GemmContext> context = worker.open(device_stack);
   const Seconds init_time = load_time + opening.elapsed();
-  worker.begin_step("loading the kernels that make and check operands");
-  const std::unique_ptr<Operands> operands = worker.open_operands(*context, device_stack);
-  const std::vector<Benchmark> sweep =
-      plan_sweep(worker, *context, *operands, device_stack, init_time);
+  std::unique_ptr<Operands> operands;
+  if (!worker.target().runs_layers) {
+    worker.begin_step("loading the kernels that make and check operands");
+    operands = worker.open_operands(*context, device_stack);
+  }
+  const std::vector<Benchmark> sweep = plan_sweep(
+      worker, operands ? requested_sweep(worker, *context, *operands, device_stack, init_time)
+                       : layer_sweep(*context, device_stack.device, worker.config()));
 
   BenchmarkRunner runner(worker, *context, device_stack, monitor.get());
   bool matched = true;

@@ -7,7 +7,6 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
-#include "model/config/problem_variants.h"
 #include "model/problem_id.h"
 #include "model/result/metrics.h"
 
@@ -45,10 +44,13 @@ void add_samples(const Measurement& latest, int round, Measurement& known) {
 }
 
 /// Returns the value of --dtype that named this type, such as "fp8" for e4m3, or "" if none did.
-std::string name_as_typed(const RunConfig& config, const std::string& dtype) {
+/// To a target that runs layers, "f16" names f16w.
+std::string name_as_typed(const RunConfig& config, DType dtype) {
   std::string name;
   for (const std::string& typed : config.dtypes_as_typed) {
-    if (typed != "all" && std::ranges::count(parse_dtypes(typed), dtype, name_of<DType>) > 0) {
+    const std::vector<DType> named = typed == "all" ? std::vector<DType>() : parse_dtypes(typed);
+    if (std::ranges::count(named, dtype) > 0 ||
+        (name.empty() && std::ranges::count(named, dtype, as_weight_type) > 0)) {
       name = typed;
     }
   }
@@ -62,7 +64,10 @@ std::string request_for(const GemmProblem& problem, const std::string& type, boo
     std::string prefix(name_of(group.dtype));
     if (in_any_layout) {
       const Arrangement plain;
-      group = with_storage(variant_of(group, {.arrangement = plain}));
+      group.layout = plain.layout;
+      group.transpose_a = plain.transpose_a;
+      group.transpose_b = plain.transpose_b;
+      group = with_storage(group);
       prefix += '_' + to_string(plain);
     }
     groups.push_back(type + problem_id(group).substr(prefix.size()));
@@ -73,9 +78,14 @@ std::string request_for(const GemmProblem& problem, const std::string& type, boo
 void mark_gemm_requested(const RunConfig& config, const std::string& problem, CaseResult& check) {
   const GemmProblem parsed = parse_problem(problem);
   const std::string dtype(name_of(parsed.dtype));
-  const std::string type = name_as_typed(config, dtype);
+  const std::string type = name_as_typed(config, parsed.dtype);
   if (!config.shapes.empty()) {
-    const bool all_types = std::ranges::count(config.dtypes_as_typed, "all") > 0;
+    // With no --dtype, a plain MxNxK is a layer in each of the default weight types.
+    const bool has_default_types = config.dtypes.empty() && is_weight_type(parsed.dtype) &&
+                                   std::ranges::count(config.shapes, problem) == 0 &&
+                                   std::ranges::count(config.shapes, to_string(parsed.shape)) > 0;
+    const bool all_types =
+        has_default_types || std::ranges::count(config.dtypes_as_typed, "all") > 0;
     const std::string own_type = all_types ? "any-type" : dtype;
     check.requested = request_for(parsed, type.empty() ? own_type : type, config.all_layouts);
     return;

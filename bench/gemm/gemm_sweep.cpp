@@ -1,5 +1,7 @@
 #include "bench/gemm/gemm_sweep.h"
 
+#include <fmt/format.h>
+
 #include "bench/gemm/gemm_workload.h"
 #include "bench/gemm/roofline.h"
 #include "bench/workloads/shape_sets.h"
@@ -46,13 +48,19 @@ Measurement describe_gemm(std::string id, const GemmProblem& problem, const Oper
 Benchmark gemm_benchmark(const GemmContext& context, Operands& operands,
                          const DeviceStack& device_stack, const GemmChoice& choice,
                          const GemmProblem& problem) {
-  const bool is_cold =
-      choice.cache == CacheMode::cold ||
-      (choice.cache == CacheMode::by_device && device_stack.device.kind != DeviceKind::cpu);
+  const bool is_cold = wants_cold_cache(choice.cache, device_stack.device);
   const RotatingBuffers rotating = is_cold ? cold_cache_buffers(device_stack) : RotatingBuffers{};
   const std::string id = std::string(gemm_prefix) + problem_id(problem);
   Measurement description = describe_gemm(id, problem, operands);
   description.check.gemm_type = description.dtype;
+  if (is_weight_type(problem.dtype)) {
+    description.bytes.reset();
+    return not_applicable(
+        std::move(description),
+        fmt::format(
+            "only ggml runs {} layers; give --target ggml, or a --dtype that this library has",
+            name_of(problem.dtype)));
+  }
   description.math_mode = context.gemm().math_mode(problem.dtype);
   description.cache_mode = name_of(is_cold ? CacheMode::cold : CacheMode::warm);
   return {.description = std::move(description),

@@ -29,6 +29,17 @@ auto factory_of(const auto& context, const auto&... args) {
   return [=, &context](std::uint64_t seed) { return std::make_unique<W>(context, args..., seed); };
 }
 
+/// A benchmark that is always skipped, with this reason.
+inline Benchmark not_applicable(Measurement description, const std::string& reason) {
+  return {std::move(description), [reason](std::uint64_t /*seed*/) -> std::unique_ptr<Workload> {
+            throw NotApplicable(reason);
+          }};
+}
+
+inline bool wants_cold_cache(CacheMode mode, const DeviceInfo& device) {
+  return mode == CacheMode::by_device ? device.kind != DeviceKind::cpu : mode == CacheMode::cold;
+}
+
 /// Sizes that fill a device and overflow its caches. A simulated device gets tiny ones.
 struct WorkSize {
   std::int64_t gemm_size;

@@ -14,8 +14,7 @@ Measurement with_defaults(const Benchmark& benchmark, const Device& device) {
   result.check.outcome = Outcome::passed;
   result.math_mode = result.math_mode.empty() ? "default" : result.math_mode;
   result.cache_mode = result.cache_mode.empty() ? "warm" : result.cache_mode;
-  result.timer =
-      benchmark.timer == Timer::host_clock || device.is_host() ? "host-clock" : "device-events";
+  result.timer = uses_events(benchmark.timer) && !device.is_host() ? "device-events" : "host-clock";
   return result;
 }
 

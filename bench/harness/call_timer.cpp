@@ -43,8 +43,8 @@ Timing CallTimer::time(std::int64_t calls, std::function<void()> while_running) 
 std::optional<Timing> CallTimer::time_batch(std::int64_t calls,
                                             std::function<void()>& while_running) {
   Stream& stream = workload_.stream();
-  const bool uses_events = config_.timer != Timer::host_clock;
-  if (!uses_events) {
+  const bool has_events = uses_events(config_.timer);
+  if (!has_events) {
     stream.synchronize();
   }
   if (block_stream && !stream.block(block_timeout)) {
@@ -53,7 +53,7 @@ std::optional<Timing> CallTimer::time_batch(std::int64_t calls,
   Timing timing;
   const Seconds cpu_before = process_cpu_time();
   Stopwatch watch;
-  if (uses_events) {
+  if (has_events) {
     stream.record(*start_);
   }
   // Only the first launches are timed, since later ones may wait for room in the queue.
@@ -64,7 +64,7 @@ std::optional<Timing> CallTimer::time_batch(std::int64_t calls,
       timing.launch_time = watch.elapsed() / first_calls;
     }
   }
-  if (uses_events) {
+  if (has_events) {
     stream.record(*stop_);
   } else {
     stream.synchronize();
@@ -82,7 +82,7 @@ std::optional<Timing> CallTimer::time_batch(std::int64_t calls,
     std::exchange(while_running, nullptr)();
   }
   const Seconds callback_time = watch.elapsed() - queued;
-  if (uses_events) {
+  if (has_events) {
     timing.measured = stop_->time_since(*start_);
   }
   // Reading the sensors may outlast the calls. That must not make the events look too short.

@@ -199,6 +199,7 @@ Sample Sampler::sample() {
           timing.measured.count(), timing.wall.count()));
     }
   }
+  sample.telemetry.merge(workload_->readings());
   if (timer_.block_failed) {
     sample.flags.emplace_back(sample_flag::launches_timed);
   }
@@ -215,7 +216,7 @@ void Sampler::add_energy(Sample& sample, Seconds busy_before) const {
   const bool is_exact =
       config_.clock == Clock::simulated && timer_.block_stream && !timer_.block_failed;
   const auto power = sample.telemetry.find("power_milliwatts");
-  if (power == sample.telemetry.end() || config_.timer == Timer::host_clock || is_cut_short_ ||
+  if (power == sample.telemetry.end() || !uses_events(config_.timer) || is_cut_short_ ||
       (sample.nanoseconds < min_call_nanoseconds && !is_exact)) {
     return;
   }

@@ -11,8 +11,13 @@ namespace gpuvet::bench {
 enum class Timer {
   blocked_events,  // Device events. Short calls are queued on a blocked stream: see CallTimer.
   events,          // Device events, including any time that the device waits for launches.
-  host_clock,      // From the first launch until the device has finished.
+  host_clock,      // For driver calls: from the first launch until the device has finished.
+  synchronized,    // The same clock, for kernels of a library that has no events.
 };
+
+constexpr bool uses_events(Timer timer) {
+  return timer == Timer::blocked_events || timer == Timer::events;
+}
 
 /// A simulated device's clock is unrelated to the host's.
 enum class Clock { real, simulated };

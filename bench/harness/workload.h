@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <stdexcept>
 
 #include "reference/wrong_elements.h"
@@ -20,7 +21,7 @@ inline void throw_if_wrong(const Defect& defect) {
 }
 
 /// An untimed warm-up call wakes the device just before the timed calls. It gives a different
-/// answer, so its output cannot be mistaken for a timed call's.
+/// answer or writes elsewhere, so its output cannot be mistaken for a timed call's.
 enum class CallKind { warm_up, timed };
 
 /// One call with its data already on the device, ready to be repeated. Any method may throw
@@ -65,6 +66,9 @@ class Workload : Immovable {
   virtual void use_algorithm(const AlgorithmRecord& /*algorithm*/) {}
 
   virtual std::optional<OccupancyRecord> occupancy() const { return std::nullopt; }
+
+  /// What the checks so far have observed, to be added to each Sample::telemetry.
+  virtual std::map<std::string, double> readings() const { return {}; }
 
  private:
   DeviceSite site_;

@@ -64,7 +64,32 @@ Problems slow_paths(std::int64_t width, std::int64_t cube, std::int64_t heads) {
                  {batch({width, 1, 128}, heads, Transpose::yes)}});
 }
 
-Problems problems_in(ShapeSet set) {
+Problems default_problems(const DeviceStack& device_stack, const Target& target) {
+  if (device_stack.stack.simulated || device_stack.device.kind == DeviceKind::cpu) {
+    return problems_in(device_stack.stack.simulated ? ShapeSet::smoke : ShapeSet::cpu);
+  }
+  // gpuvet's own GEMM exists to time the driver and compiler, so it gets no LLM layers.
+  const Problems layers = target.own_kernels ? Problems{} : problems_in(ShapeSet::llm);
+  return concat({layers, problems_in(ShapeSet::square), slow_paths(4096, 2048, 256)});
+}
+
+std::vector<DType> default_gpu_types(const DeviceStack& device_stack, const Target& target,
+                                     const std::vector<DType>& supported) {
+  std::vector dtypes{DType::bf16, DType::f16, DType::f32};
+  std::erase_if(dtypes, [&](DType dtype) {
+    return std::ranges::count(supported, dtype) == 0 ||
+           (dtype == DType::bf16 && emulates_bf16(device_stack));
+  });
+  // An Lt library gets one type. The vendor's BLAS runs them all, and shares many of its kernels.
+  if (target.is_lt && !dtypes.empty()) {
+    dtypes.resize(1);
+  }
+  return dtypes;
+}
+
+}  // namespace
+
+std::vector<GemmProblem> problems_in(ShapeSet set) {
   switch (set) {
     case ShapeSet::by_device: break;
     case ShapeSet::smoke:
@@ -103,31 +128,6 @@ Problems problems_in(ShapeSet set) {
   return {};
 }
 
-Problems default_problems(const DeviceStack& device_stack, const Target& target) {
-  if (device_stack.stack.simulated || device_stack.device.kind == DeviceKind::cpu) {
-    return problems_in(device_stack.stack.simulated ? ShapeSet::smoke : ShapeSet::cpu);
-  }
-  // gpuvet's own GEMM exists to time the driver and compiler, so it gets no LLM layers.
-  const Problems layers = target.own_kernels ? Problems{} : problems_in(ShapeSet::llm);
-  return concat({layers, problems_in(ShapeSet::square), slow_paths(4096, 2048, 256)});
-}
-
-std::vector<DType> default_gpu_types(const DeviceStack& device_stack, const Target& target,
-                                     const std::vector<DType>& supported) {
-  std::vector dtypes{DType::bf16, DType::f16, DType::f32};
-  std::erase_if(dtypes, [&](DType dtype) {
-    return std::ranges::count(supported, dtype) == 0 ||
-           (dtype == DType::bf16 && emulates_bf16(device_stack));
-  });
-  // An Lt library gets one type. The vendor's BLAS runs them all, and shares many of its kernels.
-  if (target.is_lt && !dtypes.empty()) {
-    dtypes.resize(1);
-  }
-  return dtypes;
-}
-
-}  // namespace
-
 bool emulates_bf16(const DeviceStack& device_stack) {
   return device_stack.device.architecture.starts_with("sm_") &&
          version_less(device_stack.device.architecture, "sm_80");
@@ -150,7 +150,10 @@ std::vector<GemmProblem> select_problems(const GemmChoice& choice, const DeviceS
       dtypes = default_gpu_types(device_stack, target, supported);
     }
   }
-  return variants_of(problems, variations_of(dtypes, choice.arrangements));
+  // A set loses the shapes that a weight type's blocks do not divide.
+  const std::vector<Variation> variations = variations_of(dtypes, choice.arrangements);
+  return choice.problems.empty() ? valid_variants_of(problems, variations)
+                                 : variants_of(problems, variations);
 }
 
 }  // namespace gpuvet::bench

@@ -7,6 +7,9 @@
 
 namespace gpuvet::bench {
 
+/// The set's shapes, in f32. Empty for the default set, which depends on the device.
+std::vector<GemmProblem> problems_in(ShapeSet set);
+
 /// NVIDIA's GPUs have bf16 units from sm_80. Before that, cuBLAS converts to f32.
 bool emulates_bf16(const DeviceStack& device_stack);
 

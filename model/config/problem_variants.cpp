@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 #include <unordered_set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -38,10 +39,29 @@ GemmProblem with_arrangement(const GemmProblem& group, const Arrangement& wanted
   return variant;
 }
 
+/// The same product for a library that knows nothing of layers. The columns that share a matrix of
+/// weights become one matrix of a batch, with the tokens spread evenly over the experts.
+GemmProblem without_layer_options(GemmProblem group) {
+  const LayerOptions layer = std::exchange(group.layer, {});
+  if (layer.experts > 0) {
+    const std::int64_t columns = group.shape.n * layer.experts_used;
+    group.batch = std::min(layer.experts, columns);
+    group.batched = group.batch > 1;
+    group.shape.n = (columns + group.batch - 1) / group.batch;
+  }
+  group.batch /= layer.broadcast;
+  group.shape.n *= layer.broadcast;
+  validate_sizes(group);
+  return layer.experts > 0 || layer.broadcast > 1 ? with_storage(group) : group;
+}
+
 GemmProblem with_type(GemmProblem group, DType dtype) {
   if (dtype == DType::int8 && (round_scalar(dtype, group.alpha) != group.alpha ||
                                round_scalar(dtype, group.beta) != group.beta)) {
     throw std::invalid_argument("with int8, alpha and beta are whole numbers");
+  }
+  if (!is_weight_type(dtype)) {
+    group = without_layer_options(group);
   }
   group.dtype = dtype;
   if (!is_fp8(dtype)) {
@@ -125,6 +145,11 @@ std::vector<GemmProblem> variants_of(const std::vector<GemmProblem>& problems,
       variant_of(problem, variations.front());  // Throws, with the cause.
     }
   }
+  return valid_variants_of(problems, variations);
+}
+
+std::vector<GemmProblem> valid_variants_of(const std::vector<GemmProblem>& problems,
+                                           const std::vector<Variation>& variations) {
   std::vector<GemmProblem> variants;
   std::unordered_set<std::string> ids;
   for (const Variation& variation : variations) {

@@ -28,8 +28,11 @@ GemmProblem variant_of(const GemmProblem& problem, const Variation& variation);
 /// Returns nullopt if the problem cannot take the type.
 std::optional<GemmProblem> variant_if_valid(const GemmProblem& problem, const Variation& variation);
 
-/// Each valid variant of each problem, without duplicates, in the order of the variations. Throws
-/// UsageError if a problem has none.
+/// Each valid variant of each problem, without duplicates, in the order of the variations.
+std::vector<GemmProblem> valid_variants_of(const std::vector<GemmProblem>& problems,
+                                           const std::vector<Variation>& variations);
+
+/// The same, but throws UsageError if a problem has none.
 std::vector<GemmProblem> variants_of(const std::vector<GemmProblem>& problems,
                                      const std::vector<Variation>& variations);
 

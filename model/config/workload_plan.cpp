@@ -3,6 +3,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include <fmt/format.h>
+
 #include "model/config/problem_variants.h"
 #include "model/problem_id.h"
 
@@ -13,6 +15,14 @@ namespace {
 double rough_seconds(const GemmProblem& problem) {
   constexpr double launch_seconds = 3e-6;
   constexpr double bytes_per_second = 2e12;
+  if (is_weight_type(problem.dtype)) {
+    const WeightFormat& format = weight_format_of(problem.dtype);
+    const auto matrices =
+        std::min(problem.view_a().batch, problem.batch * problem.view_d().columns);
+    const double bytes = static_cast<double>(format.bytes_of(problem.shape.k)) *
+                         static_cast<double>(problem.shape.m) * static_cast<double>(matrices);
+    return launch_seconds + std::max(problem.flops() / 3e14, bytes / bytes_per_second);
+  }
   const auto element_bytes = static_cast<double>(format_of(input_of(problem.dtype)).bytes);
   const double flops_per_second = is_f32_or_f64(problem.dtype) ? 5e13 : 1.2e15 / element_bytes;
   double elements = 0;
@@ -59,6 +69,25 @@ void require_named_types(const RunConfig& config, const GemmChoice& choice) {
   }
 }
 
+/// A named layout that a named weight type never has would otherwise be left out unnoticed.
+void require_layouts_of_weights(const RunConfig& config, const GemmChoice& choice) {
+  for (const auto& [dtype, arrangement] : variations_of(choice.dtypes, choice.arrangements)) {
+    if (config.all_layouts || !dtype || !arrangement || !is_weight_type(*dtype)) {
+      continue;
+    }
+    try {
+      validate(with_storage({.dtype = *dtype,
+                             .layout = arrangement->layout,
+                             .transpose_a = arrangement->transpose_a,
+                             .transpose_b = arrangement->transpose_b,
+                             .shape = {1, 1, weight_format_of(*dtype).block_elements}}));
+    } catch (const std::invalid_argument& error) {
+      throw UsageError(fmt::format("{} cannot have the layout {}: {}", name_of(*dtype),
+                                   to_string(*arrangement), error.what()));
+    }
+  }
+}
+
 }  // namespace
 
 void plan_workload(RunConfig& config) {
@@ -71,6 +100,7 @@ void plan_workload(RunConfig& config) {
   }
   const GemmChoice choice = config.gemm_choice();
   const std::vector<Variation> variations = variations_of(choice.dtypes, choice.arrangements);
+  require_layouts_of_weights(config, choice);
   variants_of(choice.problems, variations);  // Throws here, rather than in every worker.
   require_named_types(config, choice);
   if (names_each_variation(config)) {

@@ -96,7 +96,7 @@ constexpr Metric rows[] = {
     {"gflops_high", "GFLOP/s, high", csv, format_rate, gflops<&Throughput::high>},
     {"peak_percent", "% of peak", gemm_table | csv | ranking, format_percent,
      [](Source s) { return percent_of_peak(s.measurement, s.run); }},
-    {"gigabytes_per_second", "GB/s", gemm_table | probe_table, format_rate, bandwidth},
+    {"gigabytes_per_second", "GB/s", gemm_table | probe_table | csv, format_rate, bandwidth},
     {"roofline_percent", "% of roofline", gemm_table, fixed<0>, roofline_percent},
     {"modelled_roofline_percent", "% of modelled roofline", gemm_table, format_percent,
      modelled_roofline_percent},
@@ -105,6 +105,9 @@ constexpr Metric rows[] = {
      .convert = [](double joules, const Measurement& m) { return joules * 1e12 / m.flops; }},
     {"checked_share", "% checked", gemm_table | csv, format_share,
      [](Source s) { return checked_share(s.measurement); }},
+    // A layer's largest error, as a fraction of the sum of its products' magnitudes.
+    {"worst_error", "worst error", gemm_table | csv | stored,
+     [](double error) { return fmt::format("{:.1e}", error); }, nullptr, "worst_error"},
     {"clock_mhz", "MHz", conditions, fixed<0>, nullptr, "clock_mhz"},
     {"temperature_celsius", "C", conditions, fixed<0>, nullptr, "temperature_celsius"},
     {"power_watts", "W", conditions, fixed<0>, nullptr, "power_milliwatts",
