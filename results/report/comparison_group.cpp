@@ -13,6 +13,7 @@
 #include "model/result/timing.h"
 #include "results/compare/rounds.h"
 #include "results/sequences.h"
+#include "results/terminal/tables.h"
 
 namespace gpuvet {
 namespace {
@@ -21,8 +22,9 @@ ComparisonGroup::Work work_of(const Measurement& gemm, const ReportEntry& entry)
   // One vendor accumulates in f32 by default and the other on request. It is the same work.
   const bool is_usual =
       gemm.math_mode == "f32-sums" || gemm.math_mode == "default" || gemm.math_mode == gemm.dtype;
-  return {gemm.dtype, is_usual ? "" : gemm.math_mode, gemm.cache_mode, entry.is_simulated(),
-          gemm.method};
+  return {gemm.dtype,      is_usual ? "" : gemm.math_mode,
+          gemm.cache_mode, entry.is_simulated(),
+          gemm.method,     is_layer(gemm)};
 }
 
 bool was_tried(const Measurement& gemm) {

@@ -29,6 +29,7 @@ struct ComparisonGroup {
     std::string cache_mode;
     bool simulated = false;
     std::string method;
+    bool is_layer = false;
 
     bool operator==(const Work&) const = default;
   };

@@ -8,6 +8,7 @@
 #include "results/compare/rounds.h"
 #include "results/compare/stack_changes.h"
 #include "results/sequences.h"
+#include "results/terminal/tables.h"
 
 namespace gpuvet {
 namespace {
@@ -34,13 +35,18 @@ bool has_same_stack(const ReportEntry& entry, const RunOfResult& run) {
          is_same_target_and_device(first, run) && stack_facts(first) == stack_facts(run);
 }
 
+/// A layer records its weights' buffer as its algorithm, but there is no choice to make.
+std::optional<std::int64_t> tuning_of(const RunOfResult& run) {
+  return has_layers(*run.run) ? std::nullopt : algorithms_tried(run);
+}
+
 bool is_timed_alike(const ReportEntry& entry, const RunOfResult& run) {
   const auto agree = [](const auto& one, const auto& other) {
     return !one || !other || one == other;
   };
   const RunOfResult& first = entry.sources.front();
   return has_same_setup(*first.run, *run.run) && agree(first.run->setup.ecc, run.run->setup.ecc) &&
-         agree(entry.algorithms, algorithms_tried(run)) &&
+         agree(entry.algorithms, tuning_of(run)) &&
          (run.run->device().kind != DeviceKind::cpu ||
           first.result->context.num_cpus == run.result->context.num_cpus);
 }
@@ -51,7 +57,7 @@ void add_timed(std::vector<ReportEntry>& entries, const RunOfResult& run) {
   });
   entry.sources.insert(std::ranges::upper_bound(entry.sources, date_of(run), {}, date_of), run);
   ++entry.timed_sources;
-  if (const std::optional<std::int64_t> tried = algorithms_tried(run)) {
+  if (const std::optional<std::int64_t> tried = tuning_of(run)) {
     entry.algorithms = tried;
   }
 }

@@ -122,17 +122,7 @@ std::string details_block(const std::string& summary, const std::string& body) {
 }
 
 std::string shapes_block(const Report& report, const ComparisonGroup& group) {
-  const auto [unit, scale] = group.unit();
-  TextTable table{{unit}};
-  for (std::size_t i = 0; i < group.columns.size(); ++i) {
-    table[0].push_back(report.entry_of(group, i).name());
-  }
-  for (const ComparisonGroup::Row& row : group.rows) {
-    table.push_back({row.shape});
-    for (const auto& timing : row.timings) {
-      table.back().push_back(timing ? format_rate(timing->rate.median / scale) : "–");
-    }
-  }
+  const TextTable table = tabulate_shapes(report, group);
   return group.rows.empty()
              ? ""
              : details_block("Each shape: " + group.title(), markdown_table(table, 1));

@@ -9,6 +9,7 @@
 #include "results/health/tested_cards.h"
 #include "results/report/ranking.h"
 #include "results/sequences.h"
+#include "results/terminal/tables.h"
 
 namespace gpuvet {
 namespace {
@@ -41,12 +42,36 @@ void note_shapes(const Report& report, const ComparisonGroup& group, Sentences& 
   }
 }
 
+bool has_timing(const ReportEntry& entry) {
+  return std::ranges::any_of(entry.run.measurements, [](const Measurement& timing) {
+    return timing.is_plain_gemm() && !timing.samples.empty();
+  });
+}
+
+void note_kinds_of_work(const Report& report, Sentences& sentences) {
+  std::vector<std::string> with_layers;
+  std::vector<std::string> with_gemms;
+  for (const ReportEntry& entry : report.entries) {
+    if (has_timing(entry)) {
+      (has_layers(entry.run) ? with_layers : with_gemms).push_back(entry.name());
+    }
+  }
+  if (!with_layers.empty() && !with_gemms.empty()) {
+    sentences.push_back(fmt::format(
+        "The layers of {} are not compared with the GEMMs of {}, since ggml may round the "
+        "activations and sums of any type.",
+        abbreviated_list(with_layers), abbreviated_list(with_gemms)));
+  }
+}
+
 void note_absent(const Report& report, const std::string& dtype, Sentences& sentences) {
   std::vector<std::string> titles;
   std::set<std::size_t> present;
+  bool of_layers = false;
   for (const ComparisonGroup& group : report.groups) {
     if (group.work.dtype == dtype) {
       titles.push_back(group.title());
+      of_layers = group.work.is_layer;
       std::ranges::for_each(group.columns, [&](auto& column) { present.insert(column.entry); });
       present.insert(group.disqualified.begin(), group.disqualified.end());
     }
@@ -58,8 +83,11 @@ void note_absent(const Report& report, const std::string& dtype, Sentences& sent
   }
   std::vector<std::string> absent;
   for (std::size_t i = 0; i < report.entries.size(); ++i) {
-    if (!present.contains(i) && !is_health_only(report.entries[i].result())) {
-      absent.push_back(report.entries[i].name());
+    const ReportEntry& entry = report.entries[i];
+    // note_kinds_of_work() says this once for all the types.
+    const bool does_other_work = has_layers(entry.run) != of_layers && has_timing(entry);
+    if (!present.contains(i) && !is_health_only(entry.result()) && !does_other_work) {
+      absent.push_back(entry.name());
     }
   }
   if (!absent.empty()) {
@@ -110,6 +138,7 @@ std::vector<std::string> omissions_of(const Report& report) {
     note_uneven_tuning(report, group, sentences);
     append_new(dtypes, group.work.dtype);
   }
+  note_kinds_of_work(report, sentences);
   for (const std::string& dtype : dtypes) {
     note_absent(report, dtype, sentences);
     if (std::ranges::count(dtypes, dtype + "fnuz") > 0) {

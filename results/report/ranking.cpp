@@ -99,6 +99,26 @@ std::string ranking_basis(const ComparisonGroup& group) {
                      group.columns.size() > 1 ? " that every target timed" : " timed");
 }
 
+TextTable tabulate_shapes(const Report& report, const ComparisonGroup& group) {
+  const auto [unit, scale] = group.unit();
+  TextTable table{{group.work.is_layer ? unit + " (GB/s)" : unit}};
+  for (std::size_t i = 0; i < group.columns.size(); ++i) {
+    table[0].push_back(report.entry_of(group, i).name());
+  }
+  for (const ComparisonGroup::Row& row : group.rows) {
+    table.push_back({row.shape});
+    for (const auto& timing : row.timings) {
+      std::string cell = timing ? format_rate(timing->rate.median / scale) : "–";
+      if (timing && group.work.is_layer) {
+        const Measurement& layer = *timing->measurement;
+        cell += fmt::format(" ({})", format_rate(layer.bytes_moved() / median_time(layer)));
+      }
+      table.back().push_back(std::move(cell));
+    }
+  }
+  return table;
+}
+
 std::vector<RankingRow> ranking_rows(const Report& report, const ComparisonGroup& group) {
   std::vector<RankingRow> rows;
   const std::vector<std::size_t> order = group.ranking();

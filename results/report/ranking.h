@@ -2,6 +2,7 @@
 
 // The rankings and conclusions, worded once for both Markdown and HTML.
 
+#include "core/text/text_table.h"
 #include "results/report/report.h"
 
 namespace gpuvet {
@@ -17,6 +18,10 @@ std::string ranking_headline(const Report& report, const ComparisonGroup& group)
 
 /// Such as "Geometric means of the 12 shapes that every target timed."
 std::string ranking_basis(const ComparisonGroup& group);
+
+/// Each shape's rate on each entry. Layers also get GB/s, since memory limits them at small
+/// batches.
+TextTable tabulate_shapes(const Report& report, const ComparisonGroup& group);
 
 struct RankingRow {
   std::size_t entry = 0;

@@ -13,6 +13,8 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
+constexpr const char* layers_table = "layers";
+
 std::string integer_cell(const std::optional<std::int64_t>& value) {
   return value ? std::to_string(*value) : "";
 }
@@ -53,34 +55,49 @@ std::string throughput_cell(const Measurement& gemm, const Run& run) {
          (percent ? " (" + format_percent(*percent) + "%)" : "");
 }
 
+/// Decoding is limited by memory, and a prompt by arithmetic. Such as "412 (116)".
+std::string layer_cell(const Measurement& layer) {
+  return fmt::format("{} ({})", format_rate(throughput_of(layer).median),
+                     format_rate(layer.bytes_moved() / median_time(layer)));
+}
+
+/// The name of the table that has this timing: its type, or "layers".
+std::string table_of(const Measurement& gemm) {
+  return is_layer(gemm) ? layers_table : gemm.dtype;
+}
+
 /// Each row is a shape's label, followed by a cell for each run.
-TextTable throughput_rows(const std::vector<Run>& runs, const std::string& dtype) {
+TextTable throughput_rows(const std::vector<const Run*>& runs, const std::string& name) {
   TextTable rows;
   std::map<std::string, std::size_t> row_of_id;
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    for (const Measurement& gemm : runs[i].measurements) {
-      if (has_throughput(gemm) && gemm.dtype == dtype) {
+    for (const Measurement& gemm : runs[i]->measurements) {
+      if (has_throughput(gemm) && table_of(gemm) == name) {
         const auto [place, is_new] = row_of_id.try_emplace(gemm.check.id, rows.size());
         Cells& row = is_new ? rows.emplace_back(runs.size() + 1, "-") : rows[place->second];
-        row[0] = shape_label(gemm);
+        row[0] = (is_layer(gemm) ? fmt::format("{:<6}", gemm.dtype) : "") + shape_label(gemm);
         row[i + 1] = gemm.samples.empty() ? std::string(name_of(gemm.check.outcome))
-                                          : throughput_cell(gemm, runs[i]);
+                     : is_layer(gemm)     ? layer_cell(gemm)
+                                          : throughput_cell(gemm, *runs[i]);
       }
     }
   }
   return rows;
 }
 
-std::string throughput_table(const Result& result, const std::string& dtype) {
-  TextTable table = throughput_rows(result.runs, dtype);
+std::string throughput_table(const Result& result, const std::string& name) {
+  const bool of_layers = name == layers_table;
+  std::vector<const Run*> runs = transformed(result.runs, [](const Run& run) { return &run; });
+  std::erase_if(runs, [&](const Run* run) { return has_layers(*run) != of_layers; });
+  TextTable table = throughput_rows(runs, name);
   if (std::ranges::all_of(table, [&](const Cells& row) {
-        return std::count(row.begin() + 1, row.end(), "skipped") == std::ssize(result.runs);
+        return std::count(row.begin() + 1, row.end(), "skipped") == std::ssize(runs);
       })) {
-    return fmt::format("\n{}: every shape was skipped\n", dtype);
+    return fmt::format("\n{}: every shape was skipped\n", name);
   }
-  table.insert(table.begin(),
-               {fmt::format("{} GFLOP/s{}", dtype, result.simulated ? " (simulated)" : "")});
-  append_all(table[0], transformed(result.runs, &Run::label));
+  table.insert(table.begin(), {fmt::format("{} GFLOP/s{}{}", name, of_layers ? " (GB/s)" : "",
+                                           result.simulated ? " (simulated)" : "")});
+  append_all(table[0], transformed(runs, [](const Run* run) { return run->label; }));
   const std::string note = shorten_for_terminal(table, result);
   std::vector<std::size_t> widths(table[0].size(), 8);
   for (const Cells& row : table) {
@@ -108,6 +125,18 @@ std::string shorten_for_terminal(TextTable& table, const Result& result) {
                     : "";
 }
 
+bool is_layer(const Measurement& gemm) {
+  return std::ranges::any_of(weight_formats, [&](const WeightFormat& format) {
+    return name_of(format.dtype) == gemm.dtype;
+  });
+}
+
+bool has_layers(const Run& run) {
+  return std::ranges::any_of(run.measurements, [](const Measurement& gemm) {
+    return is_layer(gemm) && gemm.check.is_applicable();
+  });
+}
+
 std::string describe_algorithms(const Measurement& gemm) {
   return join(transformed(gemm.algorithms,
                           [](const AlgorithmRecord& algorithm) {
@@ -122,7 +151,8 @@ std::string describe_algorithms(const Measurement& gemm) {
 
 TextTable tabulate_timings(const Run& run, const std::vector<Run>& runs) {
   const std::vector<Metric> metrics = metrics_for(metric_output::gemm_table);
-  TextTable table = start_table(run, {"cache"}, metrics, {"algorithm"});
+  TextTable table =
+      start_table(run, {"cache"}, metrics, {has_layers(run) ? "weights in" : "algorithm"});
   for (const Measurement& gemm : run.measurements) {
     if (gemm.is_plain_gemm() && !gemm.samples.empty()) {
       table.push_back({short_id(gemm.check.id.substr(gemm_prefix.size())), gemm.cache_mode});
@@ -172,18 +202,17 @@ TextTable tabulate_kernels(const Run& run) {
 }
 
 std::string describe_throughput(const Result& result) {
-  std::vector<std::string> dtypes;
+  std::vector<std::string> tables;
   bool has_peak = false;
   for (const Run& run : result.runs) {
     for (const Measurement& gemm : run.measurements) {
       if (has_throughput(gemm)) {
-        append_new(dtypes, gemm.dtype);
+        append_new(tables, table_of(gemm));
         has_peak = has_peak || percent_of_peak(gemm, run).has_value();
       }
     }
   }
-  return join(transformed(dtypes, [&](auto& dtype) { return throughput_table(result, dtype); }),
-              "") +
+  return join(transformed(tables, [&](auto& name) { return throughput_table(result, name); }), "") +
          (has_peak ? "\nEach percentage is a share of the GPU's modelled peak.\n" : "");
 }
 

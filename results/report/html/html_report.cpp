@@ -117,6 +117,7 @@ std::string throughput_section(const Report& report) {
   for (const ComparisonGroup& group : report.groups) {
     if (!group.rows.empty()) {
       body += html("<h3>{}</h3>\n", group.title()) + throughput_plot(report, group) +
+              (group.work.is_layer ? html_table(tabulate_shapes(report, group)) : "") +
               heat_map(report, group);
     }
   }

@@ -74,6 +74,7 @@ class Roofline {
     }
   }
 
+  bool has_roof() const { return peak_ > 0 || bandwidth_ > 0; }
   bool is_crowded() const { return marks_.size() > max_marks; }
   std::size_t size() const { return entries_.size(); }
 
@@ -179,7 +180,9 @@ std::vector<Roofline> rooflines_of(const Report& report, const ComparisonGroup& 
   }
   std::vector<Roofline> rooflines;
   for (const std::vector<std::size_t>& columns : devices) {
-    if (Roofline roofline(report, group, columns); roofline.size() > 0) {
+    // Without a roof, a plot for each weight type would only repeat the table of its GB/s.
+    if (Roofline roofline(report, group, columns);
+        roofline.size() > 0 && (roofline.has_roof() || !group.work.is_layer)) {
       rooflines.push_back(std::move(roofline));
     }
   }
