@@ -14,7 +14,7 @@ struct LibraryCase : Named {
 std::vector<LibraryCase> library_cases() {
   std::vector<LibraryCase> cases;
   for (const LibrarySpec& spec : session.worker->target().libraries) {
-    cases.push_back({{spec.stem}, spec});
+    cases.push_back({{replace_all(spec.stem, "-", "_")}, spec});  // GoogleTest forbids a hyphen.
   }
   return cases;
 }
