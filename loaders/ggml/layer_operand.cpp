@@ -139,6 +139,8 @@ LayerOperands describe_operands(const GemmProblem& problem, const BackendDevice&
     const Count per_token = b.columns / problem.shape.n;
     operands.activations.sizes = {b.rows, per_token, problem.shape.n, 1};
     operands.activations.strides[1] = b.storage.ld * per_token;
+    // Vulkan asserts that they are contiguous, as llama.cpp's always are.
+    operands.activations.needs_copy |= operands.activations.is_view && !device.is_host();
   }
   return operands;
 }
