@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "core/os/environment.h"
 #include "loaders/ggml/device.h"
@@ -216,6 +217,29 @@ TEST_F(GgmlLayer, RefusesWhatTheBackendLacksOrWouldAbortOn) {
   EXPECT_EQ(refusal_of("f32w_col_TN_32x1x32_experts4_f32acc"), SkipReason::not_applicable);
   EXPECT_EQ(refusal_of("f32w_col_TN_1000000000x1x1000000000"), SkipReason::out_of_memory);
   EXPECT_EQ(refusal_of("f32w_col_TN_4096x1x4096", {.weights = 1 << 24}), SkipReason::out_of_memory);
+}
+
+// No backend that runs without a GPU can split weights, so ordinary memory stands in.
+TEST_F(GgmlLayer, SplitsOnlyOneTightMatrix) {
+  open();
+  static void* ordinary = nullptr;
+  static int requests = 0;
+  ordinary = api_.cpu_buffer_type();
+  api_.reg_get_proc_address.address = reinterpret_cast<void*>(+[](void*, const char* name) {
+    ggml::GetSplitBufferType* const get = [](int /*main_device*/, const float* /*shares*/) {
+      ++requests;
+      return ordinary;
+    };
+    const bool is_split = std::string_view(name) == "ggml_backend_split_buffer_type";
+    return is_split ? reinterpret_cast<void*>(get) : nullptr;
+  });
+  expect_right(parse_problem("f32w_col_TN_33x19x64_split"));
+  for (const char* id :
+       {"f32w_col_TN_33x19x64_lda72_split", "f32w_col_NN_33x19x64_split",
+        "f32w_col_TN_33x19x64_batch2_broadcast2_split", "f32w_col_TN_33x19x64_experts2_split"}) {
+    EXPECT_EQ(refusal_of(id), SkipReason::not_applicable) << id;
+  }
+  EXPECT_EQ(std::exchange(requests, 0), 1);
 }
 
 TEST_F(GgmlLayer, AsksTheBackendBeforeItRunsAnything) {
