@@ -56,6 +56,7 @@ add_self_test(core LIBRARIES rapidcheck)
 add_self_test(workloads)
 add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp fp8_test.cpp
                                 gemm_tester_test.cpp generator_test.cpp integer_plan_test.cpp
+                                layer_test_data_test.cpp layer_values_test.cpp
                                 output_check_test.cpp projection_test.cpp workload_cases_test.cpp
                         LIBRARIES gpuvet_gemm_test_case gpuvet_sim_element rapidcheck)
 add_self_test(loaders SOURCES blas_test.cpp custom_test.cpp gemm_test.cpp gpu_targets_test.cpp

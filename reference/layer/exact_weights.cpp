@@ -1,5 +1,6 @@
 #include "reference/layer/exact_weights.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -71,38 +72,49 @@ class ExactRow {
     return {slope, offset, static_cast<int>(nearest - levels_.begin())};
   }
 
-  /// From 1 to `largest`, which is 2^n - 1. Short numbers are the likeliest, since they leave room
-  /// for the whole range of codes.
+  /// From 1 to `largest`, which is 2^n - 1. Each length in bits is equally likely: long numbers use
+  /// a field's high bits, and short ones leave room for the whole range of codes.
   int draw_magnitude(int largest) {
-    const int top_bit = 1 << draws_.favouring_low(std::bit_width(static_cast<unsigned>(largest)));
+    const int top_bit = 1 << draws_.below(std::bit_width(static_cast<unsigned>(largest)));
     return top_bit + draws_.below(top_bit);
   }
 
-  void draw_scales(WeightBlock& block, float unit, std::vector<WeightGroup>& groups) {
-    const int largest_scale = layout_.group_scales.empty() ? 7 : 3;
-    const int scale = layout_.scale_format == ScaleFormat::f16
-                          ? draws_.sign() * draw_magnitude(largest_scale)
-                          : 1 << draws_.favouring_low(3);
-    // With these signs, a group's weights pass through 0.
-    int minimum = (scale > 0 ? 1 : -1) * draw_magnitude(3);
-    for (int index = 0; index < layout_.groups();) {
-      const int sign = layout_.has_signed_group_scales ? draws_.sign() : 1;
-      const int group_scale = sign * draw_magnitude(layout_.largest_group_scale);
-      const int group_minimum = layout_.has_minimum() ? draws_.between(1, largest_offset) : 0;
-      if (layout_.group_minimums.empty()) {
-        minimum = scale > 0 ? -group_minimum : group_minimum;
-      }
-      const WeightGroup group = make_group(
-          scale * group_scale, layout_.group_minimums.empty() ? minimum : -minimum * group_minimum);
-      if (std::abs(group.slope) <= largest_slope && std::abs(group.offset) <= largest_offset &&
-          std::abs(weight_at(group, group.smallest)) <= reserve) {
-        block.group_scales[index] = group_scale;
-        block.group_minimums[index++] = group_minimum;
-        groups.push_back(group);
+  int draw_group_scale(int scale) {
+    const int sign = layout_.has_signed_group_scales ? draws_.sign() : 1;
+    int magnitude = draw_magnitude(layout_.largest_group_scale);
+    while (std::abs(scale) * magnitude > largest_slope) {
+      magnitude /= 2;
+    }
+    return sign * magnitude;
+  }
+
+  /// Draws a multiple of `step` as the offset, such that some level gives a weight near 0.
+  WeightGroup draw_group(int slope, int step) {
+    while (true) {
+      const int offset =
+          layout_.has_minimum() ? step * draws_.between(1, largest_offset / std::abs(step)) : 0;
+      const WeightGroup group = make_group(slope, offset);
+      if (std::abs(weight_at(group, group.smallest)) <= reserve) {
+        return group;
       }
     }
+  }
+
+  void draw_scales(WeightBlock& block, float unit, std::vector<WeightGroup>& groups) {
+    const int scale = layout_.scale_format == ScaleFormat::f16
+                          ? draws_.sign() * draw_magnitude(layout_.group_scales.empty() ? 7 : 3)
+                          : 1 << draws_.below(3);
+    const bool has_group_minimums = !layout_.group_minimums.empty();
+    // The offset opposes the slope, so that a group's weights pass through 0.
+    const int offset_step = (scale > 0 ? -1 : 1) * (has_group_minimums ? draw_magnitude(3) : 1);
+    for (int index = 0; index < layout_.groups(); ++index) {
+      block.group_scales[index] = draw_group_scale(scale);
+      groups.push_back(draw_group(scale * block.group_scales[index], offset_step));
+      block.group_minimums[index] = groups.back().offset / offset_step;
+    }
     block.scale = unit * static_cast<float>(scale);
-    block.minimum = unit * static_cast<float>(minimum);
+    block.minimum =
+        unit * static_cast<float>(has_group_minimums ? -offset_step : groups.back().offset);
   }
 
   /// Draws any level, and moves it towards the group's smallest weight until it is small enough.

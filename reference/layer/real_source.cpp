@@ -26,8 +26,8 @@ WeightBlock draw_real_block(const BlockLayout& layout, const std::vector<int>& c
       .minimum = static_cast<float>(layout.group_minimums.empty() ? -centre : centre)};
   for (int group = 0; group < layout.groups(); ++group) {
     const int magnitude = draws.between((largest + 1) / 2, largest);
-    block.group_scales[group] =
-        layout.has_signed_group_scales ? draws.sign() * magnitude : magnitude;
+    const bool is_negative = layout.has_signed_group_scales && draws.sign() < 0;
+    block.group_scales[group] = is_negative ? -magnitude - 1 : magnitude;
     block.group_minimums[group] = std::min(magnitude + draws.between(-6, 6), largest);
   }
   const auto last = static_cast<double>(codes.size() - 1);
@@ -44,12 +44,14 @@ std::vector<float> gains_of(const WeightFormat& format, std::span<const std::byt
   std::vector<float> gains;
   for (; !bytes.empty(); bytes = bytes.subspan(format.block_bytes)) {
     const WeightBlock block = unpack_block(layout, bytes);
+    float squares = 0;
     for (int i = 0; i < format.block_elements; ++i) {
       const int group = i / layout.group_elements;
       const float weight = weight_of(layout, block, group, block.codes[i]);
-      gains.push_back(
-          std::max(std::abs(weight), std::abs(weight - weight_of(layout, block, group, 0))));
+      const float unsigned_part = weight - weight_of(layout, block, group, 0);
+      squares += std::max(weight * weight, unsigned_part * unsigned_part);
     }
+    gains.push_back(std::sqrt(squares));
   }
   return gains;
 }
@@ -70,14 +72,12 @@ void round_to_four_bits(std::span<float> block) {
   }
 }
 
-/// The standard deviation of each activation's error in 8-bit blocks with f16 scales and sums.
+/// For each block, the standard deviation of an activation's error in 8 bits. Rounding to a level
+/// gives a variance of 1/12 of the squared spacing, and scales and sums in f16 add less than 1/24.
 std::vector<float> quantisation_noise(std::span<const float> column, std::size_t block_elements) {
   std::vector<float> noise;
   for (; !column.empty(); column = column.subspan(block_elements)) {
-    const float spacing = largest_magnitude(column.first(block_elements)) / 127;
-    for (const float value : column.first(block_elements)) {
-      noise.push_back(std::hypot(spacing / std::sqrt(12.0F), 0x1p-9F * value));
-    }
+    noise.push_back(largest_magnitude(column.first(block_elements)) / 127 / std::sqrt(8.0F));
   }
   return noise;
 }

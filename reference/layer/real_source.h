@@ -22,7 +22,7 @@ class RealSource : public LayerSource {
   std::int64_t k_;
   std::int64_t column_count_;
   std::vector<std::byte> rows_;
-  /// For each quantised weight, the most by which a path multiplies its activation's error.
+  /// For each quantised block, the norm of the factors that multiply the activations' errors.
   std::vector<float> gains_;
 };
 
