@@ -20,7 +20,7 @@ std::vector<int> consecutive_levels(int first, int count) {
 
 std::vector<int> signed_byte_levels() {
   std::vector<int> levels = consecutive_levels(-128, 256);
-  std::ranges::rotate(levels, levels.begin() + 128);
+  std::rotate(levels.begin(), levels.begin() + 128, levels.end());
   return levels;
 }
 

@@ -122,7 +122,7 @@ TEST_P(EachWeightFormat, GrossFaultsFailWithRealValues) {
   std::vector<float> output = emulated.run(data.inputs());
   EXPECT_LT(data.check(output).worst_error, 1e-6);
   EXPECT_TRUE(data.check(std::vector<float>(output.size())).defect);
-  std::ranges::rotate(output, output.begin() + 1);
+  std::rotate(output.begin(), output.begin() + 1, output.end());
   EXPECT_TRUE(data.check(output).defect);
 
   LayerInputs without_a_block = data.inputs();
