@@ -73,6 +73,8 @@ bool looks_like_data(const TableRow& title, const ColumnNames& header, std::size
       words, [](const std::string& word) { return word.empty() || word.size() > max_word_length; });
 
   const bool has_types = has_column(header, "dtype") || has_column(header, "a_type");
+  const bool has_number = std::ranges::any_of(
+      words, [](const std::string& word) { return parse_integer(word).has_value(); });
   std::size_t sizes = 0;
   std::size_t columns = 0;
   for (const std::string& word : words) {
@@ -81,8 +83,7 @@ bool looks_like_data(const TableRow& title, const ColumnNames& header, std::size
     columns += column ? 1 : 0;
     // These are also common words, as in the title "Mixtral experts".
     const bool may_be_prose =
-        column && is_one_of(*column, "experts broadcast sequences placement") &&
-        !std::ranges::any_of(words, [](auto& one) { return parse_integer(one).has_value(); });
+        column && !has_number && is_one_of(*column, "experts broadcast sequences placement");
     const bool is_setting =
         column && column != "shape" && !may_be_prose && (has_assignment || words.size() == 2);
     if (looks_like_shape(word) || is_setting || (!has_types && is_type_name(word))) {

@@ -180,6 +180,7 @@ TEST(ModelConfig, RunsAQuantisedModelInFp8OrNotAtAll) {
   }
   for (const auto& [scheme, message] : std::vector<std::array<std::string, 2>>{
            {R"({"quant_method": "awq"})", R"(has the quant_method "awq")"},
+           {R"({"quant_method": "mxfp4"})", "give the model's GGUF file"},
            {R"({"load_in_4bit": true})", "has no quant_method"},
            {R"({"quant_method": "fp8", "weight_block_size": [128, 128]})", "for each block"},
            {R"({"quant_method": "fp8", "ignored_layers": ["model.layers.0.mlp.gate_proj"]})",

@@ -68,10 +68,35 @@ class RandomWorkloads {
     return problem;
   }
 
+  GemmProblem any_layer(DType dtype) {
+    GemmProblem problem{dtype,
+                        Layout::column_major,
+                        rarely() ? Transpose::no : Transpose::yes,
+                        rarely() ? Transpose::yes : Transpose::no,
+                        {pick({1, 4096}), pick({1, 7}), pick({256, 4096})}};
+    LayerOptions& layer = problem.layer;
+    if (pick({true, false})) {
+      layer = {pick({1, 8}), pick({1, 2}), pick({true, false})};
+    } else if (pick({true, false})) {
+      problem.batched = true;
+      problem.batch = 8;
+      layer = {.broadcast = pick({1, 2}), .sequences = pick({1, 2})};
+    }
+    layer.placement = pick({WeightPlacement::preferred, WeightPlacement::plain,
+                            WeightPlacement::pinned_host, WeightPlacement::split});
+    layer.f32_accumulation = rarely();
+    problem = with_storage(problem);
+    problem.a = with_storage(problem, pick({0, 256})).a;
+    return problem;
+  }
+
   GemmProblem any_problem() {
     GemmProblem first{names_of(DType{})[random_() % names_of(DType{}).size()].first,
                       pick({Layout::column_major, Layout::row_major})};
     first.batched = pick({true, false});
+    if (is_weight_type(first.dtype)) {
+      return any_layer(first.dtype);
+    }
     first.alternate = rarely();
     first.rowwise_scales = is_fp8(first.dtype) && rarely();
     first.fast_accumulation = is_fp8(first.dtype) && rarely();

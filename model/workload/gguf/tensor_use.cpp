@@ -63,11 +63,25 @@ std::string layer_name_of(const TensorName& name) {
     layer = "expert " + replace_all(layer.substr(4), "_exps", "");
   } else if (layer.starts_with("ffn_") && layer.ends_with("_shexp")) {
     layer = "shared " + replace_all(layer.substr(4), "_shexp", "");
-  } else if (is_one_of(layer.substr(0, layer.find('_')), "attn ffn ssm")) {
-    layer = replace_all(layer.substr(0, 5), "_", " ") +
-            layer.substr(std::min<std::size_t>(5, layer.size()));
+  } else if (const std::size_t underscore = layer.find('_');
+             underscore != std::string::npos &&
+             is_one_of(layer.substr(0, underscore), "attn ffn ssm")) {
+    layer[underscore] = ' ';
   }
   return single_line(name.stack + ' ' + layer);
+}
+
+/// Returns the name of the output layer's tensor, or nullopt for an encoder or an embedding model.
+std::optional<std::string> name_of_head(const Header& header) {
+  if (is_one_of(header.architecture, "t5encoder llama-embed")) {  // Their files may still have one.
+    return std::nullopt;
+  }
+  if (std::ranges::count(header.tensors, "output.weight", &Tensor::name) > 0) {
+    return "output.weight";
+  }
+  const bool predicts_tokens = header.hyperparameter("attention.causal") != 0 &&
+                               header.hyperparameter("pooling_type").value_or(0) == 0;
+  return predicts_tokens ? std::optional<std::string>("token_embd.weight") : std::nullopt;
 }
 
 class TensorClassifier {
@@ -75,8 +89,7 @@ class TensorClassifier {
   explicit TensorClassifier(const Header& header)
       : header_(header),
         blocks_(header.hyperparameter("block_count").value_or(0)),
-        is_head_tied_(predicts_tokens(header) &&
-                      std::ranges::count(header.tensors, "output.weight", &Tensor::name) == 0) {}
+        head_(name_of_head(header)) {}
 
   TensorUse use_of(const Tensor& tensor) const {
     const TensorName name = parse_tensor_name(tensor.name);
@@ -85,13 +98,6 @@ class TensorClassifier {
   }
 
  private:
-  /// False for an encoder and an embedding model.
-  static bool predicts_tokens(const Header& header) {
-    return header.hyperparameter("attention.causal") != 0 &&
-           header.hyperparameter("pooling_type").value_or(0) == 0 &&
-           header.architecture != "t5encoder";
-  }
-
   /// True if the block is among the last few, whose number is the value of `key`.
   bool is_among_last(const TensorName& name, const char* key) const {
     const std::int64_t count = header_.hyperparameter(key).value_or(0);
@@ -106,7 +112,7 @@ class TensorClassifier {
     if (is_among_last(name, "nextn_predict_layers")) {
       return TensorRole::draft;
     }
-    if (tensor.name == (is_head_tied_ ? "token_embd.weight" : "output.weight")) {
+    if (tensor.name == head_) {
       return matrices * fourth == 1 && row_length * rows > 0 ? TensorRole::head
                                                              : TensorRole::unknown;
     }
@@ -129,7 +135,7 @@ class TensorClassifier {
   }
 
   static TensorRole role_outside_blocks(const TensorName& name, std::int64_t matrices) {
-    if (is_one_of(name.kind, "cls cls.output dense_2 dense_3")) {
+    if (is_one_of(name.kind, "output cls cls.output dense_2 dense_3")) {
       return TensorRole::task_head;
     }
     return name.kind == "per_layer_model_proj" && matrices == 1 ? TensorRole::matrix
@@ -159,7 +165,7 @@ class TensorClassifier {
 
   const Header& header_;
   std::int64_t blocks_;
-  bool is_head_tied_;  // The token embedding is also the output layer.
+  std::optional<std::string> head_;
 };
 
 }  // namespace
