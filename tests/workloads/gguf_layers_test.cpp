@@ -102,6 +102,19 @@ TEST(GgufLayers, LatentAttentionHasAMatrixForEachHead) {
             "attn v_b: 1 q4_k_col_TN_128x3x512_batch16\n");
 }
 
+TEST(GgufLayers, Gemma3nHasLayersOutsideItsBlocks) {
+  EXPECT_EQ(rows_of_gguf(GgufFile("gemma3n")
+                             .tensor("altup_proj.weight", {32, 32, 3})
+                             .tensor("per_layer_model_proj.weight", {32, 64})),
+            "altup_proj: 1 f32w_col_TN_32x3x32_batch3\n"
+            "per_layer_model_proj: 1 f32w_col_TN_64x3x32\n");
+}
+
+TEST(GgufLayers, ReadsOllamasNumberForMxfp4) {
+  EXPECT_EQ(rows_of_gguf(GgufFile("gptoss").tensor("blk.0.attn_out.weight", {32, 8}, 4)),
+            "attn o: 1 mxfp4_col_TN_8x3x32\n");
+}
+
 TEST(GgufLayers, LeavesOutWhatIsNotMultiplied) {
   for (const char* name :
        {"position_embd.weight", "token_types.weight", "per_layer_token_embd.weight",

@@ -1,5 +1,6 @@
 #include "model/workload/gguf/layers.h"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -87,8 +88,9 @@ class LayerReader {
       throw UsageError(fmt::format("it has {} different layers, but the limit is {}",
                                    layers_.size(), max_workload_rows));
     }
-    std::ranges::stable_partition(
-        layers_, [](const EqualTensors& tensors) { return tensors.use.role != TensorRole::head; });
+    std::stable_partition(layers_.begin(), layers_.end(), [](const EqualTensors& tensors) {
+      return tensors.use.role != TensorRole::head;
+    });
   }
 
   /// Returns the layer without its type and storage.

@@ -9,6 +9,11 @@
 namespace gpuvet::gguf {
 
 std::optional<DType> weight_type_of(std::uint32_t ggml_type) {
+  // ollama's first gpt-oss files give MXFP4 a number that ggml had retired before GGUF began.
+  constexpr std::uint32_t ollama_mxfp4 = 4;
+  if (ggml_type == ollama_mxfp4) {
+    return DType::mxfp4;
+  }
   for (const WeightFormat& format : weight_formats) {
     if (std::cmp_equal(format.ggml_type, ggml_type)) {
       return format.dtype;

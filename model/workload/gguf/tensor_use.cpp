@@ -138,6 +138,9 @@ class TensorClassifier {
     if (is_one_of(name.kind, "output cls cls.output dense_2 dense_3")) {
       return TensorRole::task_head;
     }
+    if (is_one_of(name.kind, "altup_proj altup_unembd_proj")) {  // Of Gemma 3n.
+      return TensorRole::batch;
+    }
     return name.kind == "per_layer_model_proj" && matrices == 1 ? TensorRole::matrix
                                                                 : TensorRole::unknown;
   }
@@ -154,7 +157,7 @@ class TensorClassifier {
                  : TensorRole::experts;
     }
     if (matrices > 1) {
-      return is_one_of(name.kind, "attn_k_b attn_v_b") ? TensorRole::per_head : TensorRole::unknown;
+      return is_one_of(name.kind, "attn_k_b attn_v_b") ? TensorRole::batch : TensorRole::unknown;
     }
     // Early files have a tensor such as ffn_up.3 for each expert. Only images use a vis_ tensor.
     const bool is_one_expert = parse_integer(split(name.kind, '.').back()).has_value();

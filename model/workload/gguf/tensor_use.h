@@ -11,7 +11,7 @@ enum class TensorRole {
   // Multiplied by every token:
   matrix,
   head,           // The output layer.
-  per_head,       // A matrix for each attention head, as in multi-head latent attention.
+  batch,          // Several matrices, such as one for each head of multi-head latent attention.
   experts,        // A matrix for each expert. A token's experts all read the same input.
   expert_inputs,  // The same, but each of a token's experts has an input of its own.
   // Left out:
