@@ -20,7 +20,7 @@
 #include "runner/health/health_stage.h"
 #include "runner/library_change.h"
 #include "runner/supervisor/stop.h"
-#include "runner/survey.h"
+#include "runner/survey/survey.h"
 #include "runner/sweep.h"
 
 namespace gpuvet::cli {

@@ -7,7 +7,7 @@
 #include "core/lists.h"
 #include "core/os/files.h"
 #include "core/text/text.h"
-#include "runner/survey.h"
+#include "runner/survey/survey.h"
 
 namespace gpuvet {
 namespace {

@@ -62,7 +62,7 @@ add_self_test(reference SOURCES error_bound_test.cpp expectation_test.cpp fp8_te
 add_self_test(loaders SOURCES blas_test.cpp custom_test.cpp gemm_test.cpp gpu_targets_test.cpp
                               library_test.cpp lt_targets_test.cpp pocl_cache_test.cpp
                               devices_test.cpp severity_test.cpp device_arguments_test.cpp
-                              gemm_calls_test.cpp hipblaslt_test.cpp
+                              gemm_calls_test.cpp hipblaslt_test.cpp vulkan_test.cpp
                       LIBRARIES gpuvet_loaders)
 add_executable(gemm_calls loaders/gemm_calls.cpp)
 target_link_libraries(gemm_calls PRIVATE gpuvet_worker)

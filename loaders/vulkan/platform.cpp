@@ -7,8 +7,9 @@
 namespace gpuvet::vulkan {
 namespace {
 
-/// The loader that the pinned install of ggml brings with it. Empty if it has none.
-fs::path loader_in_install(const fs::path& pin) {
+/// A file name in the folder where the pinned install of ggml keeps a loader of its own. Empty if
+/// it has none.
+fs::path beside_own_loader(const fs::path& pin) {
   if (pin.empty()) {
     return {};
   }
@@ -17,7 +18,7 @@ fs::path loader_in_install(const fs::path& pin) {
     std::error_code ignored;
     const bool is_in_install = folder != pin.parent_path() || fs::is_regular_file(pin, ignored);
     if (is_in_install && fs::exists(folder / loader_spec().soname, ignored)) {
-      return folder / loader_spec().soname;
+      return folder / "ggml";
     }
   }
   return {};
@@ -26,7 +27,7 @@ fs::path loader_in_install(const fs::path& pin) {
 /// Most machines without Vulkan do not want it, so the list of searched folders is left out.
 Bound<VulkanApi> load_loader_briefly(const LoadContext& context) {
   try {
-    return load_loader(context, loader_in_install(context.pin));
+    return load_loader(context, beside_own_loader(context.pin));
   } catch (const LoadError& error) {
     Diagnostic diagnostic = error.diagnostic();
     if (diagnostic.code == diagnostic_code::not_found) {

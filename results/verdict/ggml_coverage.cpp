@@ -12,27 +12,24 @@
 namespace gpuvet {
 namespace {
 
-std::size_t count_declined(const CaseResult& check) {
-  if (check.outcome != Outcome::skipped) {
-    return check.problems_left_out.value_or(0);
-  }
-  return check.skip_reason == SkipReason::declined ? check.problems_left_out.value_or(1) : 0;
+bool has_declined_calls(const CaseResult& check) {
+  return check.skip_reason == SkipReason::declined || check.problems_left_out > 0;
 }
 
 }  // namespace
 
-std::string describe_declined_layers(const std::vector<Run>& runs) {
+std::string describe_declined_calls(const std::vector<Run>& runs) {
   std::map<std::string, std::size_t> by_backend;
   for (const Run& run : runs) {
     if (is_ggml_backend(run.target)) {
-      for (const CaseResult& check : library_checks(run)) {
-        by_backend[run.target.name] += count_declined(check);
-      }
+      by_backend[run.target.name] += std::ranges::count_if(library_checks(run), has_declined_calls);
     }
   }
   std::string text;
-  for (const auto& [backend, layers] : by_backend) {
-    text += layers > 0 ? fmt::format("; {} declined {}", backend, count_of(layers, "layer")) : "";
+  for (const auto& [backend, checks] : by_backend) {
+    if (checks > 0) {
+      text += fmt::format("; {} declined calls in {}", backend, count_of(checks, "check"));
+    }
   }
   return text;
 }

@@ -10,8 +10,8 @@
 
 namespace gpuvet {
 
-/// Such as "; ggml-blas declined 12 layers". llama.cpp gives those to another backend.
-std::string describe_declined_layers(const std::vector<Run>& runs);
+/// Such as "; ggml-blas declined calls in 12 checks". llama.cpp gives those to another backend.
+std::string describe_declined_calls(const std::vector<Run>& runs);
 
 /// Such as "; ggml-cuda is unusable, so llama.cpp would run on the CPU instead".
 std::string describe_unusable_backends(const Result& result);

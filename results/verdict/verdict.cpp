@@ -158,7 +158,7 @@ std::string describe_coverage(const std::vector<Run>& runs, const Comparison* co
   add_gap(outcomes[Outcome::advisory], fmt::format("{} advisory", outcomes[Outcome::advisory]));
   add_gap(outcomes[Outcome::skipped], fmt::format("{} skipped", outcomes[Outcome::skipped]));
   add_gap(unknown.size(), "health unknown: " + join({unknown.begin(), unknown.end()}, ", "));
-  return text + describe_declined_layers(runs);
+  return text + describe_declined_calls(runs);
 }
 
 Verdict verdict_of(const Result& result, const Comparison* comparison) {

@@ -1,4 +1,4 @@
-#include "runner/family.h"
+#include "runner/survey/family.h"
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "model/result/result.h"
-#include "runner/candidates.h"
+#include "runner/survey/candidates.h"
 
 namespace gpuvet {
 

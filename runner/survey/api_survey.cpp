@@ -1,4 +1,4 @@
-#include "runner/api_survey.h"
+#include "runner/survey/api_survey.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "runner/survey.h"
+#include "runner/survey/survey.h"
 
 #include <algorithm>
 #include <utility>
@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "runner/api_survey.h"
-#include "runner/family.h"
 #include "runner/supervisor/stop.h"
+#include "runner/survey/api_survey.h"
+#include "runner/survey/family.h"
 
 namespace gpuvet {
 namespace {

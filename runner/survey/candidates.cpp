@@ -1,4 +1,4 @@
-#include "runner/candidates.h"
+#include "runner/survey/candidates.h"
 
 #include <algorithm>
 
@@ -141,7 +141,7 @@ class CandidateList {
       }
     }
     // `ab` and `bisect` take the first, which must be the one that a pinned driver affects.
-    std::ranges::stable_partition(members, &Candidate::required);
+    std::stable_partition(members.begin(), members.end(), std::mem_fn(&Candidate::required));
     append_all(candidates_, members);
   }
 
