@@ -18,9 +18,9 @@ constexpr std::string_view fixed_csv_columns =
     "target,device,kind,simulated,libraries,kernel_driver,host,date,id,dtype,outcome,disqualified,"
     "message,shape,math_mode,cache_mode,algorithm,rounds,microseconds,gflops,gflops_low,"
     "gflops_high,picojoules_per_flop,in_summary,against,speedup,speedup_low,speedup_high,method,"
-    "inputs,checked_share";
+    "inputs,checked_share,peak_percent";
 
-/// These follow the metrics. They are empty unless a row belongs to a workload.
+/// These come next, and are fixed too. They are empty unless a row belongs to a workload.
 constexpr std::string_view workload_csv_columns =
     "workload,part,name,count,time_share,microseconds_low,microseconds_high,covered_share";
 
@@ -169,10 +169,10 @@ std::vector<CsvRow> health_rows(const ReportEntry& entry) {
 
 std::string csv_report(const Report& report) {
   std::vector<std::string> columns = split(fixed_csv_columns, ',');
+  append_all(columns, split(workload_csv_columns, ','));
   for (const Metric& metric : metrics_for(metric_output::csv)) {
     append_new(columns, std::string(metric.key));
   }
-  append_all(columns, split(workload_csv_columns, ','));
   const auto line = [&](CsvRow cells) {
     return join(transformed(columns, [&](auto& name) { return cells[name]; }), ",") + "\r\n";
   };

@@ -33,7 +33,7 @@ TEST(LayerReports, EachFormatGivesTheBandwidth) {
   const Report report({layers_beside_a_blas()});
   EXPECT_TRUE(contains(html_report(report), "16.0 (12.0)"));
   EXPECT_TRUE(contains(markdown_report(report), "| 8.00 (6.00) | 16.0 (12.0) |"));
-  EXPECT_TRUE(contains(csv_report(report), ",gigabytes_per_second,worst_error,"));
+  EXPECT_TRUE(contains(csv_report(report), ",covered_share,gigabytes_per_second,worst_error"));
 }
 
 TEST(LayerReports, ABlasIsNotSaidToLackEachWeightType) {
