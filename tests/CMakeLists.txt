@@ -63,6 +63,7 @@ add_self_test(loaders SOURCES blas_test.cpp custom_test.cpp gemm_test.cpp gpu_ta
                               library_test.cpp lt_targets_test.cpp pocl_cache_test.cpp
                               devices_test.cpp severity_test.cpp device_arguments_test.cpp
                               gemm_calls_test.cpp hipblaslt_test.cpp vulkan_test.cpp
+                              ggml_layouts_test.cpp ggml_loading_test.cpp
                       LIBRARIES gpuvet_loaders)
 add_executable(gemm_calls loaders/gemm_calls.cpp)
 target_link_libraries(gemm_calls PRIVATE gpuvet_worker)
@@ -157,6 +158,7 @@ target_link_libraries(needs_dependency PRIVATE -Wl,--no-as-needed libgpuvet_unre
 set_target_properties(needs_dependency PROPERTIES SKIP_BUILD_RPATH ON)
 
 include(loaders/other_blas.cmake)
+include(loaders/fake_ggml/fake_ggml.cmake)
 add_library(custom_gemm MODULE support/custom_gemm.cpp)
 target_include_directories(custom_gemm PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(custom_gemm PRIVATE ${CMAKE_DL_LIBS})

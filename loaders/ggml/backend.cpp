@@ -63,11 +63,20 @@ class GgmlBackend final : public Backend {
       device_stacks_.push_back({describe(device), {.libraries = {backend.info, base_.info}}});
     }
     driver_->describe(device_stacks_);
+    // To answer this, ggml's CUDA and HIP backends would make a context on every GPU.
+    const bool has_vendor_driver = traits_of(kind.platform).has_vendor_driver();
+    for (auto& [device, stack] : device_stacks_) {
+      if (Size free = 0, total = 0; device.memory_bytes == 0 && !has_vendor_driver) {
+        base_.api.dev_memory(devices_.at(device.index), &free, &total);
+        device.memory_bytes = total;
+      }
+    }
   }
 
   std::vector<DeviceStack> device_stacks() const override { return device_stacks_; }
 
   std::unique_ptr<Device> open_device(int index) override {
+    driver_->check_device(index);
     return ggml::open_device(base_.api, devices_.at(index));
   }
 
@@ -113,14 +122,10 @@ class GgmlBackend final : public Backend {
   }
 
   DeviceInfo describe(void* device) const {
-    Size free = 0;
-    Size total = 0;
-    base_.api.dev_memory(device, &free, &total);
     return {.index = static_cast<int>(device_stacks_.size()),
             .kind = base_.api.dev_type(device) == GgmlApi::cpu_device ? DeviceKind::cpu
                                                                       : DeviceKind::gpu,
-            .name = text_or_empty(base_.api.dev_description(device)),
-            .memory_bytes = total};
+            .name = text_or_empty(base_.api.dev_description(device))};
   }
 
   LoadContext context_;

@@ -34,6 +34,9 @@ class BackendDriver : Immovable {
   /// Completes what ggml says of each device, and adds the driver to each stack.
   virtual void describe(std::vector<DeviceStack>& device_stacks) = 0;
 
+  /// Throws VendorError for a device that the driver lists, but could not describe.
+  virtual void check_device(int /*index*/) const {}
+
   /// These two are as for Backend.
   virtual std::unique_ptr<Monitor> open_monitor(int /*index*/) { return nullptr; }
   virtual std::optional<Diagnostic> diagnose_missing_kernels(const DeviceInfo& /*device*/,

@@ -37,6 +37,8 @@ class VendorDriver : public BackendDriver {
     }
   }
 
+  void check_device(int index) const final { vendor_->checked_device(ordinal_of(index)); }
+
   std::unique_ptr<Monitor> open_monitor(int index) final {
     return vendor_->open_monitor(ordinal_of(index));
   }

@@ -86,7 +86,6 @@ class VulkanDriver final : public BackendDriver {
       vulkan::PhysicalDevice physical = drivers_.devices.at(positions.at(device.index));
       check_allowed(physical.info);  // Older releases fall back to a CPU by themselves.
       physical.info.index = device.index;
-      physical.info.memory_bytes = device.memory_bytes;
       device = physical.info;
       std::string& build = stack.libraries.front().build;
       build = comma_list({logged_shader_features(device.index), build});

@@ -66,6 +66,7 @@ void BaseLibrary::refuse_release(const std::string& why, const std::string& fix)
 }
 
 void BaseLibrary::check_functions() const {
+  constexpr const char* fix = "use llama.cpp b5649 or later; for a new release, update gpuvet";
   constexpr std::size_t most_shown = 3;
   std::vector<std::string> absent = absent_symbols(api, Need::required);
   if (!absent.empty()) {
@@ -73,7 +74,11 @@ void BaseLibrary::check_functions() const {
     absent.resize(absent.size() - hidden);
     refuse_release(fmt::format("lacks {}{}", join(absent, ", "),
                                hidden > 0 ? fmt::format(" and {} more", hidden) : ""),
-                   "use llama.cpp b5649 or later; for a new release, update gpuvet");
+                   fix);
+  }
+  // ggml_backend_tensor_alloc() began to return a status shortly before this function arrived.
+  if (file.symbol("ggml_l2_norm") == nullptr) {
+    refuse_release("is from March 2025 or earlier, when some functions had other types", fix);
   }
 }
 

@@ -93,6 +93,8 @@ std::vector<fs::path> backend_files_of(const fs::path& base_folder) {
   std::vector<fs::path> folders =
       subfolders(base_folder, {"ggml", "backends", "cuda_", "rocm", "sycl", "vulkan"});
   append_all(folders, subfolders(base_folder / "ggml", {"backends"}));
+  folders.push_back(base_folder.parent_path().parent_path() / "libexec" / base_folder.filename() /
+                    "ggml");  // /usr/libexec/x86_64-linux-gnu/ggml
   // CMake puts backends that are loaded at run time with the programs.
   if (const fs::path name = base_folder.filename();
       name == "lib" || name == "lib64" || name == "src") {
