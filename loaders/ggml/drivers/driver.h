@@ -54,6 +54,8 @@ std::unique_ptr<BackendDriver> make_opencl_driver(const LoadContext& context);
 std::unique_ptr<BackendDriver> make_sycl_driver(const LoadContext& context);
 std::unique_ptr<BackendDriver> make_vulkan_driver(const LoadContext& context);
 
+inline constexpr const char* linked_origin = "the backend's dependencies";
+
 struct LinkedLibrary {
   const char* name;
   const char* stem;
