@@ -38,7 +38,8 @@ class GgmlLayouts : public ProgramTest {
     } catch (const LoadError& error) {
       text = explain("ggml", error.diagnostic());
     }
-    return replace_all(replace_all(text, resolved(path("")).string() + '/', ""), path(""), "");
+    return replace_all(replace_all(text, resolved(path("")).string() + '/', ""), path("").string(),
+                       "");
   }
 
   std::string members(const std::string& pin) const {

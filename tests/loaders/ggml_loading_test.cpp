@@ -57,7 +57,7 @@ TEST_F(GgmlLoading, RefusesAReleaseByName) {
   const std::string resized = load("ggml-cpu", "FAKE_RESIZED_TYPE=12");
   EXPECT_TRUE(contains(resized, "(unsupported-release): ggml 9.8.7 ("));
   EXPECT_TRUE(contains(resized, "stores q4_k as 256 weights in 146 bytes"));
-  EXPECT_TRUE(contains(load("ggml-cpu", "FAKE_API_VERSION=3"), "has backend API version 3"));
+  EXPECT_TRUE(contains(load("ggml-cpu", "FAKE_API_VERSION=99"), "has backend API version 99"));
   EXPECT_EQ(run(loading("ggml-cpu", "FAKE_API_VERSION=1")).code, 0);
 
   const std::string base = text_of("ggml/libggml-base.so");

@@ -14,9 +14,9 @@ namespace {
 constexpr const char* init_function = "ggml_backend_init";
 constexpr const char* score_function = "ggml_backend_score";
 
-/// The values of GGML_BACKEND_API_VERSION so far.
+/// The values of GGML_BACKEND_API_VERSION up to ggml 0.27.
 constexpr int oldest_api_version = 1;
-constexpr int newest_api_version = 2;
+constexpr int newest_api_version = 3;
 
 /// Loads the libraries that `file` needs from its own folder, theirs first. ollama's backends find
 /// them only through the LD_LIBRARY_PATH that it sets.

@@ -119,6 +119,12 @@ Install pinned_install(const fs::path& pin) {
 std::vector<LibraryCopy> search_for_bases(const fs::path& extra_backend,
                                           const LoadContext& context) {
   std::vector<LibraryCopy> copies = find_copies(base_spec(), context);
+  // The search takes a name with no version for a development link, but ggml had no other at first.
+  std::ranges::stable_sort(copies, {}, [](const LibraryCopy& copy) {
+    const bool is_foreign =
+        copy.file_error && copy.file_error->code == diagnostic_code::wrong_architecture;
+    return is_foreign ? SearchSource::machine : copy.source;
+  });
   const auto add = [&](const std::optional<fs::path>& folder, const std::string& origin) {
     if (folder) {
       const LibraryCopy base =
