@@ -70,7 +70,8 @@ CommandSpec program_spec() {
            "Examples:\n"
            "  gpuvet shapes Llama-3.1-70B/config.json --tokens 1,2048 --tensor-parallel 8\n"
            "  gpuvet shapes cublaslt.log -o mine.csv",
-           {{"FILE", "A library's log, a model's config.json or its folder, or a shapes file"}}},
+           {{"FILE",
+             "A library's log, a model's config.json, GGUF file or folder, or a shapes file"}}},
           {.name = "baseline",
            .description = "Save and list baselines",
            .footer = "Example:\n  gpuvet baseline save gpuvet-out",

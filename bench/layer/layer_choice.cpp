@@ -42,22 +42,20 @@ struct TypeRequest {
   std::vector<DType> meant;
 };
 
-std::vector<TypeRequest> type_requests(std::vector<DType> dtypes) {
-  if (dtypes.empty()) {
+std::vector<TypeRequest> type_requests(const std::vector<std::string>& dtypes_as_typed) {
+  if (dtypes_as_typed.empty()) {
     return {{.meant = {default_weight_types.begin(), default_weight_types.end()}}};
   }
   std::vector<TypeRequest> requests;
-  // A worker gets `all` as the list of the standard types.
-  const auto is_standard = [](DType dtype) {
-    return std::ranges::count(standard_types, dtype) > 0;
-  };
-  if (std::ranges::count_if(dtypes, is_standard) == std::ssize(standard_types)) {
-    std::erase_if(dtypes, is_standard);
-    std::ranges::transform(weight_formats, std::back_inserter(requests.emplace_back().meant),
-                           &WeightFormat::dtype);
-  }
-  for (const DType dtype : dtypes) {
-    requests.push_back({dtype, {as_weight_type(dtype)}});
+  for (const std::string& typed : dtypes_as_typed) {
+    if (typed == "all") {
+      std::ranges::transform(weight_formats, std::back_inserter(requests.emplace_back().meant),
+                             &WeightFormat::dtype);
+      continue;
+    }
+    for (const DType dtype : parse_dtypes(typed)) {
+      requests.push_back({dtype, {as_weight_type(dtype)}});
+    }
   }
   return requests;
 }
@@ -109,7 +107,7 @@ std::vector<GemmProblem> select_layers(const RunConfig& config, DeviceKind devic
 
   std::vector<GemmProblem> problems;
   const bool is_any_layout = choice.arrangements.size() == parse_layouts("all").size();
-  for (const TypeRequest& request : type_requests(choice.dtypes)) {
+  for (const TypeRequest& request : type_requests(config.dtypes_as_typed)) {
     for (const Variation& variation : variations_of({}, choice.arrangements)) {
       const bool is_required =
           !is_any_layout || variation.arrangement == Arrangement{.transpose_a = Transpose::yes};

@@ -53,7 +53,9 @@ struct RunConfig {
 void fields(auto& io, RunConfig& config) {
   io("seed", config.seed);
   io("device", config.device);
-#define GPUVET_PIN(name, ...) io.optional(#name "_lib", config.drivers.pins[Platform::name]);
+#define GPUVET_PIN(name, ...)                                                                  \
+  io.optional(traits_of(Platform::name).has_driver_manifests ? #name "_driver" : #name "_lib", \
+              config.drivers.pins[Platform::name]);
   GPUVET_PLATFORMS(GPUVET_PIN)
 #undef GPUVET_PIN
   io.optional("module_loading", config.drivers.module_loading);

@@ -55,6 +55,9 @@ TEST(LayerChoice, AShapeGetsTheDefaultTypesThatFit) {
             (Ids{"f32w_col_TN_8x1x100", "f16w_col_TN_8x1x100", "bf16w_col_TN_8x1x100"}));
   EXPECT_EQ(layers_of({.shapes = {"8x1x96"}}).size(), 6);
   EXPECT_EQ(layers_of({.shapes = {"8x1x256"}, .dtypes = {"all"}}).size(), weight_formats.size());
+  // A type that ggml lacks stays in the list, so that the run reports it.
+  EXPECT_EQ(layers_of({.shapes = {"8x1x256"}, .dtypes = {"all", "f64"}}).back(),
+            "f64_col_NN_8x1x256");
 }
 
 TEST(LayerChoice, ASetLosesTheShapesThatABlockDoesNotDivide) {
