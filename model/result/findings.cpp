@@ -58,6 +58,18 @@ std::string identify_card(const Run& run) {
   return identity.empty() ? "" : fmt::format("\ndevice: {}{}", device.index, identity);
 }
 
+/// Backends differ widely in precision within the bound, so a pass alone says too little.
+std::vector<std::string> describe_layer_precision(const Run& run) {
+  constexpr std::string_view precision_cases = "layer.precision/";
+  std::vector<std::string> lines;
+  for (const CaseResult& check : run.cases) {
+    if (check.id.starts_with(precision_cases) && check.outcome == Outcome::passed) {
+      lines.push_back(fmt::format("precision of {}: {}", check.gemm_type, check.message));
+    }
+  }
+  return lines;
+}
+
 }  // namespace
 
 void merge_into(CaseResult& merged, const CaseResult& later) {
@@ -120,6 +132,7 @@ std::vector<std::string> remarks_on(const Run& run) {
     remarks.push_back(fmt::format("{} {}{}: {}", total, name_of(key.first),
                                   key.first == Outcome::passed ? " in part" : "", key.second));
   }
+  append_all(remarks, describe_layer_precision(run));
   append_all(remarks, run.waiver_notices);
   append_all(remarks, run.notes);
   append_all(remarks, describe_conditions(run));

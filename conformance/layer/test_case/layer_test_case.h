@@ -14,7 +14,7 @@ namespace gpuvet::conformance {
 struct LayerTestCase {
   GemmProblem problem;
   LayerValues values = LayerValues::exact;
-  /// Call the same tensors several times with new inputs, to expose a stale cache.
+  /// Run several sets of inputs, and call the layer several times on each, to expose a stale cache.
   bool is_repeated = false;
 
   bool operator==(const LayerTestCase&) const = default;

@@ -14,7 +14,7 @@ namespace gpuvet::conformance {
 namespace {
 
 /// ggml's CUDA backend runs a graph directly at first, then captures it, and then replays it.
-constexpr int repeated_calls = 4;
+constexpr int repeated_calls = 3;
 
 /// The largest normalised mean squared error that ggml's test-backend-ops accepts.
 constexpr double ggml_nmse_limit = 5e-4;
@@ -50,21 +50,23 @@ std::optional<Failure> LayerTester::run_calls(const LayerTestCase& test) {
   const std::unique_ptr<Layer> layer = create_(test.problem);
   const int rounds = rounds_of(test);
   const std::uint64_t seed = hash(id_of(test), seed_);
+  const int repeats = test.is_repeated ? repeated_calls : 1;
   int calls = 0;
-  for (int repeat = 0; repeat < (test.is_repeated ? repeated_calls : 1); ++repeat) {
-    LayerTestData data(test.problem, test.values, seed + repeat);
+  for (int input_set = 0; input_set < repeats; ++input_set) {
+    LayerTestData data(test.problem, test.values, seed + input_set);
     for (int round = 0; round < rounds; ++round) {
       before_call_(test.problem);
       if (round > 0) {
         data.set_round(round);
       }
-      ++calls;
-      if (std::optional<Failure> failure = check_call(*layer, test, data)) {
-        if (calls > 1) {
-          failure->message += fmt::format("\nin call {}; each call has other inputs", calls);
+      layer->upload(data.inputs());
+      for (int repeat = 0; repeat < repeats; ++repeat) {
+        ++calls;
+        if (std::optional<Failure> failure = check_call(*layer, test, data)) {
+          failure->message += calls > 1 ? fmt::format("\nin call {} of the layer", calls) : "";
+          failure->weights_buffer = layer->weights_buffer();
+          return failure;
         }
-        failure->weights_buffer = layer->weights_buffer();
-        return failure;
       }
     }
   }
@@ -73,7 +75,6 @@ std::optional<Failure> LayerTester::run_calls(const LayerTestCase& test) {
 
 std::optional<Failure> LayerTester::check_call(Layer& layer, const LayerTestCase& test,
                                                const LayerTestData& data) {
-  layer.upload(data.inputs());
   layer.poison_outputs();
   layer.enqueue(0);
   const std::vector<float> output = layer.download(0);
@@ -100,9 +101,9 @@ std::string LayerTester::describe_precision() const {
   std::vector<std::string> parts;
   parts.reserve(worst_error_by_n_.size());
   for (const auto& [n, error] : worst_error_by_n_) {
-    parts.push_back(fmt::format("{:.1f} at n = {}", -std::log2(std::max(error, f32_rounding)), n));
+    parts.push_back(fmt::format("{:.1f} bits at n = {}", -std::log2(std::max(error, f32_rounding)), n));
   }
-  return parts.empty() ? "" : "bits right: " + join(parts, ", ");
+  return join(parts, ", ");
 }
 
 }  // namespace gpuvet::conformance

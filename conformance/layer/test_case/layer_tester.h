@@ -25,7 +25,7 @@ class LayerTester {
   /// Throws Unsupported if the backend refuses the layer or memory is too short.
   std::optional<Failure> run(const LayerTestCase& test);
 
-  /// Such as "bits right: 24.0 at n = 1, 9.5 at n = 64". Empty if no real values have passed.
+  /// Such as "24.0 bits at n = 1, 9.5 bits at n = 64". Empty if no real values have passed.
   std::string describe_precision() const;
 
  private:
