@@ -75,7 +75,7 @@ add_self_test(kernels SHARDS 2
                       LIBRARIES gpuvet_kernels)
 add_self_test(results LIBRARIES nlohmann_json::nlohmann_json)
 add_self_test(report LIBRARIES gpuvet_report)
-add_self_test(conformance UNSANITIZED SHARDS 2)
+add_self_test(conformance UNSANITIZED SHARDS 2 LIBRARIES gpuvet_layer_test_case)
 add_self_test(bench SHARDS 2 LIBRARIES gpuvet_bench)
 add_self_test(health UNSANITIZED SHARDS 2 LIBRARIES gpuvet_health gpuvet_report gpuvet_runner
                                                     nlohmann_json::nlohmann_json)
@@ -128,6 +128,9 @@ file(GLOB ggml_tests CONFIGURE_DEPENDS ggml/*_test.cpp)
 add_executable(real_ggml_test ${ggml_tests} ggml/real_ggml.h)
 target_link_libraries(real_ggml_test PRIVATE test_support gpuvet_worker)
 add_dependencies(real_ggml_test programs)
+add_library(wrapped_backend MODULE ggml/wrapped_backend.cpp)
+target_link_libraries(wrapped_backend PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(real_ggml_test wrapped_backend)
 add_dependencies(sanitized_tests real_ggml_test)
 add_test(NAME real-stacks.ggml COMMAND real_ggml_test --gtest_brief=1)
 set_tests_properties(real-stacks.ggml PROPERTIES LABELS real-stacks TIMEOUT 3600 RUN_SERIAL ON
