@@ -18,4 +18,10 @@ void append_all(std::vector<T>& items, const std::vector<T>& more) {
   items.insert(items.end(), more.begin(), more.end());
 }
 
+template <class T, class... Lists>
+std::vector<T> concat(std::vector<T> items, const Lists&... more) {
+  (append_all<T>(items, more), ...);
+  return items;
+}
+
 }  // namespace gpuvet

@@ -69,9 +69,9 @@ void validate_features(const GemmProblem& p) {
 void validate_group(const GemmProblem& problem) {
   validate_sizes(problem);
   validate_features(problem);
-  validate_layer(problem);
   validate_storage("a", problem.view_a());
   validate_storage("b", problem.view_b());
+  validate_layer(problem);
   validate_storage("c", problem.view_c(), problem.d.has_value());
   const char* const output = problem.d ? "d" : "c";
   validate_storage(output, problem.view_d());

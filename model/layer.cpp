@@ -27,6 +27,16 @@ void validate_weights(const GemmProblem& p) {
                                name_of(p.dtype), block));
 }
 
+/// gpuvet chooses the values of each matrix separately, unless the whole batch shares one.
+void validate_separate(const MatrixView& view) {
+  const auto [ld, stride, offset] = view.storage;
+  const bool are_stacked = stride >= (view.outer_size() - 1) * ld + view.inner_size();
+  const bool are_interleaved =
+      stride >= view.inner_size() && ld >= (view.batch - 1) * stride + view.inner_size();
+  require_of_layer(view.batch == 1 || stride == 0 || are_stacked || are_interleaved,
+                   "the matrices of a layer's batch cannot partly overlap");
+}
+
 void validate_batch(const GemmProblem& p) {
   const LayerOptions& layer = p.layer;
   require_of_layer(p.batch % layer.broadcast == 0 && p.batch % layer.sequences == 0,
@@ -59,6 +69,36 @@ DType as_weight_type(DType dtype) {
   }
 }
 
+GemmProblem tight_layer(DType dtype, const Shape& shape, const LayerOptions& options,
+                        std::int64_t batch) {
+  return with_storage({.dtype = dtype,
+                       .transpose_a = Transpose::yes,
+                       .shape = shape,
+                       .batch = batch,
+                       .batched = batch > 1,
+                       .layer = options});
+}
+
+std::string why_unsuited(const GemmProblem& problem) {
+  const std::string_view own = name_of(problem.dtype);
+  if (is_weight_type(problem.dtype)) {
+    return fmt::format(
+        "only ggml runs {} layers; give --target ggml, or a --dtype that this library has", own);
+  }
+  GemmProblem layer = problem;
+  layer.dtype = as_weight_type(problem.dtype);
+  if (!is_weight_type(layer.dtype)) {
+    return fmt::format("ggml has no {} weights; give --dtype a weight type, such as q8_0", own);
+  }
+  try {
+    validate(layer);
+  } catch (const std::invalid_argument& error) {
+    return fmt::format("ggml runs only layers, and {}", error.what());
+  }
+  return fmt::format("ggml runs only layers; for one with {} weights, give --dtype {}", own,
+                     name_of(layer.dtype));
+}
+
 void validate_layer(const GemmProblem& problem) {
   if (!is_weight_type(problem.dtype)) {
     require_of_layer(problem.layer == LayerOptions{},
@@ -72,6 +112,8 @@ void validate_layer(const GemmProblem& problem) {
   require_of_layer(problem.flops() > 0, "a layer cannot be empty");
   validate_batch(problem);
   validate_weights(problem);
+  validate_separate(problem.view_a());
+  validate_separate(problem.view_b());
   require_of_layer(problem.c == with_storage(problem).c, "a layer's output has no padding");
 }
 

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "model/dtype.h"
@@ -78,6 +79,15 @@ struct LayerInputs {
 };
 
 struct GemmProblem;
+struct Shape;
+
+/// A layer with no padding and no transposed view.
+GemmProblem tight_layer(DType dtype, const Shape& shape, const LayerOptions& options = {},
+                        std::int64_t batch = 1);
+
+/// Says why a target that runs only layers, or only GEMMs, cannot run the other kind, and what to
+/// do about it.
+std::string why_unsuited(const GemmProblem& problem);
 
 /// The part of validate() that concerns layers. Throws std::invalid_argument.
 void validate_layer(const GemmProblem& problem);

@@ -167,8 +167,7 @@ ExitCode measure_layer_overhead(const std::vector<std::string>& args) {
   for (const DType dtype : {DType::f16_weights, DType::q4_0, DType::q4_k, DType::q8_0}) {
     for (const Shape shape :
          {Shape{512, 1, 1024}, {256, 8, 512}, {128, 64, 256}, {4096, 1, 4096}}) {
-      compare_layer(with_storage({.dtype = dtype, .transpose_a = Transpose::yes, .shape = shape}),
-                    placements, ggml, context, device_stack.device);
+      compare_layer(tight_layer(dtype, shape), placements, ggml, context, device_stack.device);
     }
   }
   return ExitCode::ok;

@@ -55,11 +55,7 @@ Benchmark gemm_benchmark(const GemmContext& context, Operands& operands,
   description.check.gemm_type = description.dtype;
   if (is_weight_type(problem.dtype)) {
     description.bytes.reset();
-    return not_applicable(
-        std::move(description),
-        fmt::format(
-            "only ggml runs {} layers; give --target ggml, or a --dtype that this library has",
-            name_of(problem.dtype)));
+    return not_applicable(std::move(description), why_unsuited(problem));
   }
   description.math_mode = context.gemm().math_mode(problem.dtype);
   description.cache_mode = name_of(is_cold ? CacheMode::cold : CacheMode::warm);

@@ -1,30 +1,10 @@
 #include "bench/layer/layer_sweep.h"
 
-#include <fmt/format.h>
-
 #include "bench/layer/layer_choice.h"
 #include "bench/layer/layer_workload.h"
 #include "model/problem_id.h"
 
 namespace gpuvet::bench {
-namespace {
-
-std::string why_not_a_layer(GemmProblem gemm) {
-  const DType own = std::exchange(gemm.dtype, as_weight_type(gemm.dtype));
-  if (!is_weight_type(gemm.dtype)) {
-    return fmt::format("ggml has no {} weights; give --dtype a weight type, such as q8_0",
-                       name_of(own));
-  }
-  try {
-    validate(gemm);
-  } catch (const std::invalid_argument& error) {
-    return fmt::format("ggml runs only layers, and {}", error.what());
-  }
-  return fmt::format("ggml runs only layers; for one with {} weights, give --dtype {}",
-                     name_of(own), name_of(gemm.dtype));
-}
-
-}  // namespace
 
 Benchmark layer_benchmark(const DeviceContext& context, const DeviceInfo& device, CacheMode cache,
                           const GemmProblem& problem) {
@@ -35,7 +15,7 @@ Benchmark layer_benchmark(const DeviceContext& context, const DeviceInfo& device
       .shape = to_string(problem.shape),
       .flops = problem.flops()};
   if (!is_weight_type(problem.dtype)) {
-    return not_applicable(std::move(description), why_not_a_layer(problem));
+    return not_applicable(std::move(description), why_unsuited(problem));
   }
   const std::optional<LayerCopies> cold =
       wants_cold_cache(cache, device) ? cold_copies(problem, device.memory_bytes) : std::nullopt;

@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "core/error.h"
-#include "loaders/api/errors.h"
 #include "reference/generated/buffer_layout.h"
 #include "reference/layer/layer_pattern.h"
 
@@ -39,14 +37,6 @@ std::int64_t count_chosen_experts(const GemmProblem& layer) {
   }
   const LayerPattern pattern(layer, 0);
   return std::ssize(std::set(pattern.expert_ids().begin(), pattern.expert_ids().end()));
-}
-
-LayerTestData make_test_data(const GemmProblem& layer, LayerValues values, std::uint64_t seed) {
-  try {
-    return {layer, values, seed};
-  } catch (const UsageError& error) {  // The library is not at fault.
-    throw Unsupported(SkipReason::not_run, error.what());
-  }
 }
 
 }  // namespace
@@ -103,7 +93,7 @@ LayerWorkload::LayerWorkload(const DeviceSite& site, std::unique_ptr<Layer> laye
       rotation_(std::max(copies.weights, copies.outputs) / copies.outputs * timed_outputs_) {}
 
 void LayerWorkload::verify() {
-  run_once(make_test_data(problem_, LayerValues::exact, seed_),
+  run_once(LayerTestData(problem_, LayerValues::exact, seed_),
            "in an untimed call on exact values");
   run_once(reals_.emplace(problem_, LayerValues::reals, seed_),
            "in an untimed call on the timed values");

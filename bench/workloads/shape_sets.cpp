@@ -25,14 +25,6 @@ Problems cubes(const std::vector<std::int64_t>& sizes) {
   return problems;
 }
 
-Problems concat(std::initializer_list<Problems> lists) {
-  Problems problems;
-  for (const Problems& list : lists) {
-    append_all(problems, list);
-  }
-  return problems;
-}
-
 /// LLM layers as frameworks call them: A is the weights, transposed, and B has a column per token.
 Problems linear_layers(std::int64_t tokens) {
   // Output and input features. Llama 3 8B has a hidden size of 4096 and an MLP size of 14336. The
@@ -60,8 +52,8 @@ GemmProblem batch(Shape shape, std::int64_t count, Transpose a = Transpose::no) 
 /// Shapes in which libraries have shipped slowdowns: a single row, a size that is 8 more than a
 /// multiple of 16, and a batch of skinny products (one token's attention scores for each head).
 Problems slow_paths(std::int64_t width, std::int64_t cube, std::int64_t heads) {
-  return concat({plain({{1, width, width}, {cube + 8, cube + 8, cube + 8}}),
-                 {batch({width, 1, 128}, heads, Transpose::yes)}});
+  return concat(plain({{1, width, width}, {cube + 8, cube + 8, cube + 8}}),
+                Problems{batch({width, 1, 128}, heads, Transpose::yes)});
 }
 
 Problems default_problems(const DeviceStack& device_stack, const Target& target) {
@@ -70,7 +62,7 @@ Problems default_problems(const DeviceStack& device_stack, const Target& target)
   }
   // gpuvet's own GEMM exists to time the driver and compiler, so it gets no LLM layers.
   const Problems layers = target.own_kernels ? Problems{} : problems_in(ShapeSet::llm);
-  return concat({layers, problems_in(ShapeSet::square), slow_paths(4096, 2048, 256)});
+  return concat(layers, problems_in(ShapeSet::square), slow_paths(4096, 2048, 256));
 }
 
 std::vector<DType> default_gpu_types(const DeviceStack& device_stack, const Target& target,
@@ -93,21 +85,20 @@ std::vector<GemmProblem> problems_in(ShapeSet set) {
   switch (set) {
     case ShapeSet::by_device: break;
     case ShapeSet::smoke:
-      return concat(
-          {cubes({32, 64}), plain({{129, 127, 65}, {256, 1, 256}}), slow_paths(64, 32, 4)});
+      return concat(cubes({32, 64}), plain({{129, 127, 65}, {256, 1, 256}}), slow_paths(64, 32, 4));
     // Slowdowns hide in the three shapes after the cubes: a size that fits no tile, a matrix times
     // a vector, and a few tokens through a large layer.
     case ShapeSet::cpu:
-      return concat({cubes({64, 256, 512, 1024}),
-                     plain({{511, 513, 515}, {2048, 1, 2048}, {2048, 32, 2048}}),
-                     slow_paths(1024, 256, 8)});
+      return concat(cubes({64, 256, 512, 1024}),
+                    plain({{511, 513, 515}, {2048, 1, 2048}, {2048, 32, 2048}}),
+                    slow_paths(1024, 256, 8));
     case ShapeSet::gpu:
-      return concat({problems_in(ShapeSet::square),
-                     plain({{4095, 4097, 4099}, {8192, 1, 8192}, {8192, 32, 8192}})});
+      return concat(problems_in(ShapeSet::square),
+                    plain({{4095, 4097, 4099}, {8192, 1, 8192}, {8192, 32, 8192}}));
     case ShapeSet::square: return cubes({256, 512, 1024, 2048, 4096, 8192});
     case ShapeSet::llm:
-      return concat({problems_in(ShapeSet::llm_decode), problems_in(ShapeSet::llm_prefill)});
-    case ShapeSet::llm_decode: return concat({linear_layers(1), linear_layers(32)});
+      return concat(problems_in(ShapeSet::llm_decode), problems_in(ShapeSet::llm_prefill));
+    case ShapeSet::llm_decode: return concat(linear_layers(1), linear_layers(32));
     case ShapeSet::llm_prefill: return linear_layers(2048);
     case ShapeSet::skinny:
       return plain({{4096, 1, 4096},
@@ -122,8 +113,8 @@ std::vector<GemmProblem> problems_in(ShapeSet set) {
       return {batch({16, 16, 16}, 4096), batch({64, 64, 64}, 512), batch({256, 256, 256}, 32),
               batch({512, 512, 128}, 32, Transpose::yes), batch({128, 512, 512}, 32)};
     case ShapeSet::tile_edges:
-      return concat({cubes({255, 256, 257, 1023, 1024, 1025}),
-                     plain({{1025, 1024, 1024}, {1024, 1025, 1024}, {1024, 1024, 1025}})});
+      return concat(cubes({255, 256, 257, 1023, 1024, 1025}),
+                    plain({{1025, 1024, 1024}, {1024, 1025, 1024}, {1024, 1024, 1025}}));
   }
   return {};
 }

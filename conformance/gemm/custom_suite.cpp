@@ -18,16 +18,6 @@ bool suits_the_target(const GemmProblem& problem) {
   return is_weight_type(problem.dtype) == session.worker->target().runs_layers;
 }
 
-std::string why_unsuited(const GemmProblem& problem) {
-  return is_weight_type(problem.dtype)
-             ? fmt::format("only ggml runs a layer with {} weights; use --target ggml",
-                           name_of(problem.dtype))
-             : fmt::format(
-                   "ggml runs layers, not GEMMs in {}; use a weight type such as f16w or q4_0, or "
-                   "another target",
-                   name_of(problem.dtype));
-}
-
 void run_custom(const LayerTestCase& test) {
   run_layers({test});
 }

@@ -33,6 +33,8 @@ double cpu_mhz();
 bool cpu_scaling_enabled();
 /// The number of CPUs that this process may run on.
 int usable_cpu_count();
+/// The same, counting the hyperthreads of a core as one.
+int usable_core_count();
 /// The CPUs that a thread may run on, in order; empty on failure. Thread 0 is the calling thread.
 std::vector<int> usable_cpus(int thread_id = 0);
 /// Sets a thread's CPU affinity. Returns false if the system refuses.

@@ -11,17 +11,6 @@ namespace {
 /// A cache line, so that speed does not depend on where the allocator puts a matrix.
 constexpr std::align_val_t host_alignment{64};
 
-class HostEvent final : public Event {
- public:
-  void stamp() { time_ = std::chrono::steady_clock::now(); }
-  Seconds time_since(const Event& start) const override {
-    return time_ - static_cast<const HostEvent&>(start).time_;
-  }
-
- private:
-  std::chrono::steady_clock::time_point time_;
-};
-
 class HostStream final : public Stream {
  public:
   void record(Event& event) override { static_cast<HostEvent&>(event).stamp(); }

@@ -4,6 +4,18 @@
 
 namespace gpuvet {
 
+/// An event that reads the host's clock.
+class HostEvent final : public Event {
+ public:
+  void stamp() { time_ = std::chrono::steady_clock::now(); }
+  Seconds time_since(const Event& start) const override {
+    return time_ - static_cast<const HostEvent&>(start).time_;
+  }
+
+ private:
+  std::chrono::steady_clock::time_point time_;
+};
+
 /// The base of the CPU targets: one device, whose handles are host addresses and whose streams
 /// finish each piece of work before they return.
 class HostBackend : public Backend {

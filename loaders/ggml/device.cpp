@@ -1,39 +1,13 @@
 #include "loaders/ggml/device.h"
 
 #include <algorithm>
-#include <fstream>
-#include <set>
 
 #include <fmt/format.h>
 
+#include "loaders/common/host_device.h"
+
 namespace gpuvet::ggml {
 namespace {
-
-/// llama.cpp runs one thread on each physical core, because hyperthreads slow its barriers.
-int usable_core_count() {
-  std::set<std::string> cores;
-  for (const int cpu : usable_cpus()) {
-    std::ifstream file(fmt::format("/sys/devices/system/cpu/cpu{}/topology/thread_siblings", cpu));
-    std::string siblings;
-    if (!std::getline(file, siblings)) {
-      return usable_cpu_count();
-    }
-    cores.insert(siblings);
-  }
-  return cores.empty() ? usable_cpu_count() : static_cast<int>(cores.size());
-}
-
-/// ggml's own events have no timestamps.
-class HostClockEvent final : public Event {
- public:
-  void stamp() { time_ = std::chrono::steady_clock::now(); }
-  Seconds time_since(const Event& start) const override {
-    return time_ - static_cast<const HostClockEvent&>(start).time_;
-  }
-
- private:
-  std::chrono::steady_clock::time_point time_;
-};
 
 /// A ggml_backend_t. Only graphs are queued on it. ggml's copies block, but do not wait for the
 /// queue, so each one synchronises first.
@@ -50,7 +24,7 @@ class BackendStream final : public Stream {
 
   void record(Event& event) override {
     synchronize();
-    static_cast<HostClockEvent&>(event).stamp();
+    static_cast<HostEvent&>(event).stamp();
   }
   void synchronize() override {
     catching(api_.synchronize, [&] { api_.synchronize(handle()); });
@@ -64,6 +38,7 @@ class BackendStream final : public Stream {
     if (!set_count) {
       return;
     }
+    // llama.cpp runs one thread on each physical core, because hyperthreads slow its barriers.
     const int threads = std::min(usable_core_count(), GgmlApi::max_threads);
     set_count(handle(), threads);
     const auto new_pool = device_.extension<NewThreadPool>("ggml_threadpool_new");
@@ -146,7 +121,7 @@ std::unique_ptr<Stream> BackendDevice::create_stream() {
 }
 
 std::unique_ptr<Event> BackendDevice::create_event() {
-  return std::make_unique<HostClockEvent>();
+  return std::make_unique<HostEvent>();
 }
 
 MemoryLimits BackendDevice::memory_limits() const {

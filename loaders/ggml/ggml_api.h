@@ -38,21 +38,18 @@ struct alignas(std::max_align_t) ThreadPoolParams {
 };
 
 // clang-format off
-#define GPUVET_GGML_FUNCTIONS(X)                                                                   \
+#define GPUVET_GGML_UPSTREAM_FUNCTIONS(X)                                                          \
   X(version,          ggml_version,                      optional, const char*())                  \
   X(commit,           ggml_commit,                       optional, const char*())                  \
   X(log_set,          ggml_log_set,                      required, void(LogCallback*, void*))      \
   X(status_to_string, ggml_status_to_string,             required, const char*(int))               \
-  X(type_name,        ggml_type_name,                    required, const char*(int))               \
   X(type_size,        ggml_type_size,                    required, Size(int))                      \
   X(block_size,       ggml_blck_size,                    required, Count(int))                     \
   X(add_id,           ggml_add_id,                       optional,                                 \
     void*(void*, void*, void*, void*))                                                             \
-  X(reg_name,         ggml_backend_reg_name,             required, const char*(void*))             \
   X(reg_dev_count,    ggml_backend_reg_dev_count,        required, Size(void*))                    \
   X(reg_dev_get,      ggml_backend_reg_dev_get,          required, void*(void*, Size))             \
   X(reg_get_proc_address, ggml_backend_reg_get_proc_address, required, void*(void*, const char*))  \
-  X(dev_name,         ggml_backend_dev_name,             required, const char*(void*))             \
   X(dev_description,  ggml_backend_dev_description,      required, const char*(void*))             \
   X(dev_memory,       ggml_backend_dev_memory,           required, void(void*, Size*, Size*))      \
   X(dev_type,         ggml_backend_dev_type,             required, int(void*))                     \
@@ -65,7 +62,6 @@ struct alignas(std::max_align_t) ThreadPoolParams {
   X(dev_offload_op,   ggml_backend_dev_offload_op,       required, bool(void*, const void*))       \
   X(backend_free,     ggml_backend_free,                 required, void(void*))                    \
   X(synchronize,      ggml_backend_synchronize,          required, void(void*))                    \
-  X(graph_compute_async, ggml_backend_graph_compute_async, required, int(void*, void*))            \
   X(cpu_buffer_type,  ggml_backend_cpu_buffer_type,      required, void*())                        \
   X(buft_name,        ggml_backend_buft_name,            required, const char*(void*))             \
   X(buft_alloc_buffer, ggml_backend_buft_alloc_buffer,   required, void*(void*, Size))             \
@@ -108,14 +104,18 @@ struct alignas(std::max_align_t) ThreadPoolParams {
   X(build_forward,    ggml_build_forward_expand,         required, void(void*, void*))             \
   X(threadpool_params_init, ggml_threadpool_params_init, required, void(void*, int))
 
-// The device types after GPU are left out: their numbers changed when IGPU was inserted.
+// ollama's copy of this function takes the number of tokens too, to decide on CUDA graphs.
+// ggml's own ignores the extra argument.
+#define GPUVET_GGML_FUNCTIONS(X)    \
+  GPUVET_GGML_UPSTREAM_FUNCTIONS(X) \
+  X(graph_compute_async, ggml_backend_graph_compute_async, required, int(void*, void*, int))
+
+// The device types after CPU are left out: most of their numbers changed when IGPU was inserted.
 #define GPUVET_GGML_CONSTANTS(X)                          \
   X(cpu_device,    GGML_BACKEND_DEVICE_TYPE_CPU,      0)  \
-  X(gpu_device,    GGML_BACKEND_DEVICE_TYPE_GPU,      1)  \
   X(any_usage,     GGML_BACKEND_BUFFER_USAGE_ANY,     0)  \
   X(weights_usage, GGML_BACKEND_BUFFER_USAGE_WEIGHTS, 1)  \
   X(compute_usage, GGML_BACKEND_BUFFER_USAGE_COMPUTE, 2)  \
-  X(f32,           GGML_TYPE_F32,                     0)  \
   X(i8,            GGML_TYPE_I8,                      24) \
   X(i32,           GGML_TYPE_I32,                     26) \
   X(prec_f32,      GGML_PREC_F32,                     10) \

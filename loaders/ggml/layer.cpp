@@ -17,6 +17,10 @@ constexpr double share_of_memory_for_layer = 0.9;
 /// No backend's matrix-vector kernels take more columns. Its other kernels may convert the weights.
 constexpr Count most_vector_columns = 8;
 
+/// CUDA rounds each device's share of split weights down to this many rows, and aborts if that
+/// leaves the first device none.
+constexpr double split_granule = 128;
+
 void require_applicable(bool holds, const std::string& otherwise) {
   if (!holds) {
     throw NotApplicable(otherwise);
@@ -69,6 +73,23 @@ void require_memory(const BackendDevice& device, const LayerPlan& plan) {
           device.memory_limits().free_bytes);
 }
 
+/// ggml divides the rows in proportion to the devices' memory.
+double rows_on_first_device(const BackendDevice& first, Count rows) {
+  const GgmlApi& api = first.api();
+  const auto memory_of = [&](void* device) {
+    Size free = 0;
+    Size total = 0;
+    api.dev_memory(device, &free, &total);
+    return static_cast<double>(total);
+  };
+  void* const registry = api.dev_reg(first.handle());
+  double all_memory = 0;
+  for (Size index = 0; index < api.reg_dev_count(registry); ++index) {
+    all_memory += memory_of(api.reg_dev_get(registry, index));
+  }
+  return static_cast<double>(rows) * memory_of(first.handle()) / all_memory;
+}
+
 void* split_buffer_type(const BackendDevice& device, const LayerPlan& plan) {
   const GgmlApi& api = device.api();
   const auto get = device.extension<GetSplitBufferType>("ggml_backend_split_buffer_type");
@@ -79,6 +100,8 @@ void* split_buffer_type(const BackendDevice& device, const LayerPlan& plan) {
   // SYCL's function lacks the first parameter, and would take any other index for a pointer.
   require_applicable(api.reg_dev_get(api.dev_reg(device.handle()), 0) == device.handle(),
                      "split weights use every device, and are tested with the first");
+  require_applicable(rows_on_first_device(device, plan.problem.shape.m) >= split_granule,
+                     "the layer has too few rows to split over these devices");
   void* const buffer_type = get(0, nullptr);
   require_applicable(buffer_type != nullptr && api.dev_supports_buft(device.handle(), buffer_type),
                      "the backend says that it cannot use its split buffers");

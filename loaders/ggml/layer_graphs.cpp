@@ -157,8 +157,14 @@ void LayerGraphs::enqueue(Stream& stream, Count call) {
     catching(api_.tensor_copy,
              [&] { api_.tensor_copy(weights_[call % weights_.size()], staged_weights_); });
   }
-  catching(api_.graph_compute_async,
-           [&] { checked(api_, api_.graph_compute_async, stream.handle(), graphs_[call]); });
+  const int status = catching(api_.graph_compute_async, [&] {
+    return api_.graph_compute_async(stream.handle(), graphs_[call],
+                                    static_cast<int>(plan_.problem.shape.n));
+  });
+  if (status == GgmlApi::alloc_failed) {
+    throw Unsupported(SkipReason::out_of_memory, "the backend ran out of memory during the call");
+  }
+  throw_if_failed(api_, api_.graph_compute_async.name, status);
 }
 
 }  // namespace gpuvet::ggml

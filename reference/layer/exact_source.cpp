@@ -12,7 +12,8 @@ namespace {
 
 /// An 8-bit activation's f16 scale is 2^-14 too small, and a block's sum may be truncated to f16.
 /// Together these move an output by less than this many steps, and any fault by at least one.
-constexpr double quantised_tolerance = 0.4;
+/// Floating-point weights need it too, since RDNA 3's matrix units round sums of small integers.
+constexpr double tolerance_in_steps = 0.4;
 
 /// Random, except that the first slice holds the end of k, where kernels most often go wrong.
 std::vector<int> order_positions(std::int64_t k, std::uint64_t seed) {
@@ -43,7 +44,6 @@ std::vector<std::int64_t> spread_columns(const LayerPattern& pattern) {
 // subnormal or too large in f16.
 ExactSource::ExactSource(const LayerPattern& pattern, std::uint64_t seed)
     : seed_(seed),
-      is_quantised_(weight_format_of(pattern.problem().dtype).is_quantised()),
       order_(order_positions(pattern.problem().shape.k, seed)),
       first_slices_(spread_columns(pattern)) {
   for (std::int64_t row = 0; row < pattern.distinct_rows(); ++row) {
@@ -92,7 +92,7 @@ std::vector<double> ExactSource::tolerances(std::span<const float> column,
   std::vector<double> tolerances;
   tolerances.reserve(row_units_.size());
   for (const float row_unit : row_units_) {
-    tolerances.push_back(is_quantised_ ? quantised_tolerance * row_unit * column_unit : 0);
+    tolerances.push_back(tolerance_in_steps * row_unit * column_unit);
   }
   return tolerances;
 }

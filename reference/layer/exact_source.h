@@ -21,7 +21,6 @@ class ExactSource : public LayerSource {
 
  private:
   std::uint64_t seed_;
-  bool is_quantised_;
   std::vector<int> order_;                  // The positions along k, slice by slice.
   std::vector<std::int64_t> first_slices_;  // Each column's slice in round 0.
   std::vector<float> row_units_;

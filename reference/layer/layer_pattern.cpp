@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "core/error.h"
 #include "reference/layer/draws.h"
 
 namespace gpuvet {
@@ -18,17 +17,6 @@ std::int64_t distinct_lines(const MatrixView& view, std::int64_t lines, int prim
                             int other_prime) {
   return std::min<std::int64_t>(lines * stored_matrices(view),
                                 lines % prime == 0 ? other_prime : prime);
-}
-
-void require_separate_matrices(const MatrixView& view) {
-  const auto [ld, stride, offset] = view.storage;
-  const std::int64_t matrices = stored_matrices(view);
-  const bool are_stacked = stride >= (view.outer_size() - 1) * ld + view.inner_size();
-  const bool are_interleaved =
-      stride >= view.inner_size() && ld >= (matrices - 1) * stride + view.inner_size();
-  if (matrices > 1 && !are_stacked && !are_interleaved) {
-    throw UsageError("gpuvet cannot check a layer whose matrices partly overlap");
-  }
 }
 
 std::vector<std::int32_t> choose_experts(const GemmProblem& problem, std::uint64_t seed) {
@@ -82,7 +70,6 @@ LayerPattern::Source LayerPattern::source_of(std::int64_t output_column) const {
 
 std::vector<std::byte> LayerPattern::lay_out_weights(std::span<const std::byte> rows) const {
   const MatrixView view = problem_.view_a();
-  require_separate_matrices(view);
   const WeightFormat& format = weight_format_of(problem_.dtype);
   std::vector<std::byte> buffer(format.bytes_of(view.extent()));
   const std::int64_t lines = stored_matrices(view) * view.rows;
@@ -104,7 +91,6 @@ std::vector<std::byte> LayerPattern::lay_out_weights(std::span<const std::byte> 
 std::vector<float> LayerPattern::lay_out_activations(std::span<const float> columns) const {
   constexpr float padding = 77;  // Large, so that it shows even in a quantiser's maximum.
   const MatrixView view = problem_.view_b();
-  require_separate_matrices(view);
   std::vector<float> buffer(view.extent(), padding);
   const std::int64_t step = view.rows_adjacent ? 1 : view.storage.ld;
   for (std::int64_t line = 0; line < stored_matrices(view) * view.columns; ++line) {

@@ -37,7 +37,6 @@ int exact_rounds(const GemmProblem& problem);
 class LayerTestData {
  public:
   /// Precondition: the problem is a valid layer. Only exact values have more than one round.
-  /// Throws UsageError if the matrices of a batch partly overlap.
   LayerTestData(const GemmProblem& problem, LayerValues values, std::uint64_t seed, int round = 0);
 
   /// Changes only the activations, which is far cheaper than constructing the round's data.

@@ -10,7 +10,7 @@
 using namespace gpuvet::ggml;
 using abi_check::same_abi;
 
-GPUVET_GGML_FUNCTIONS(GPUVET_CHECK_FUNCTION)
+GPUVET_GGML_UPSTREAM_FUNCTIONS(GPUVET_CHECK_FUNCTION)
 GPUVET_GGML_CONSTANTS(GPUVET_CHECK_CONSTANT)
 
 static_assert(sizeof(InitParams) == sizeof(ggml_init_params));
@@ -19,6 +19,7 @@ GPUVET_CHECK_FIELD(InitParams, mem_buffer, ggml_init_params, mem_buffer)
 GPUVET_CHECK_FIELD(InitParams, no_alloc, ggml_init_params, no_alloc)
 static_assert(sizeof(ThreadPoolParams) >= sizeof(ggml_threadpool_params));
 
+static_assert(same_abi<int(void*, void*), decltype(ggml_backend_graph_compute_async)>());
 static_assert(same_abi<SetThreadCount*, ggml_backend_set_n_threads_t>());
 static_assert(same_abi<GetExtraBufferTypes*, ggml_backend_dev_get_extra_bufts_t>());
 static_assert(same_abi<GetSplitBufferType*, ggml_backend_split_buffer_type_t>());

@@ -233,10 +233,11 @@ TEST_F(GgmlLayer, SplitsOnlyOneTightMatrix) {
     const bool is_split = std::string_view(name) == "ggml_backend_split_buffer_type";
     return is_split ? reinterpret_cast<void*>(get) : nullptr;
   });
-  expect_right(parse_problem("f32w_col_TN_33x19x64_split"));
+  expect_right(parse_problem("f32w_col_TN_129x19x64_split"));
+  EXPECT_EQ(refusal_of("f32w_col_TN_127x19x64_split"), SkipReason::not_applicable);
   for (const char* id :
-       {"f32w_col_TN_33x19x64_lda72_split", "f32w_col_NN_33x19x64_split",
-        "f32w_col_TN_33x19x64_batch2_broadcast2_split", "f32w_col_TN_33x19x64_experts2_split"}) {
+       {"f32w_col_TN_129x19x64_lda72_split", "f32w_col_NN_129x19x64_split",
+        "f32w_col_TN_129x19x64_batch2_broadcast2_split", "f32w_col_TN_129x19x64_experts2_split"}) {
     EXPECT_EQ(refusal_of(id), SkipReason::not_applicable) << id;
   }
   EXPECT_EQ(std::exchange(requests, 0), 1);

@@ -106,7 +106,7 @@ TEST_F(WrappedBackend, ChecksTheUsersLayersButNotTheirGemms) {
   EXPECT_EQ(conform("batch_size", arguments).code, 1);
   const Output gemm = conform("none", "--case custom.exact/f64_col_NN_8x8x8");
   EXPECT_EQ(gemm.code, 3);
-  EXPECT_TRUE(contains(gemm.out + gemm.err, "ggml runs layers, not GEMMs in f64"));
+  EXPECT_TRUE(contains(gemm.out + gemm.err, "ggml has no f64 weights"));
 }
 
 TEST_F(WrappedBackend, CtestListsEachBackendOfAFamily) {

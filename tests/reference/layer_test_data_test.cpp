@@ -135,9 +135,8 @@ TEST(LayerTestData, AFailureNamesTheRowsTokensAndExpert) {
   const std::string expert = "expert " + std::to_string(data.inputs().expert_ids[3]);
   const LayerCheck check = data.check(output);
   EXPECT_TRUE(contains(*check.defect, "row 2, token 1, " + expert + ": expected "));
-  EXPECT_TRUE(
-      contains(*check.defect,
-               "exactly, got NaN\n4 of 48 elements wrong, in rows 2-5 and token 1 of " + expert));
+  EXPECT_TRUE(contains(*check.defect,
+                       "got NaN\n4 of 48 elements wrong, in rows 2-5 and token 1 of " + expert));
   EXPECT_EQ(check.worst_error, INFINITY);
 }
 
@@ -151,9 +150,7 @@ TEST(LayerTestData, TheFiguresMeasureTheError) {
 }
 
 TEST(LayerTestData, RefusesWhatItCannotCheck) {
-  EXPECT_THROW(
-      LayerTestData(parse_problem("f16w_col_TN_4x2x8_batch2_stridea8"), LayerValues::exact, 1),
-      UsageError);
+  EXPECT_THROW(parse_problem("f16w_col_TN_4x2x8_batch2_stridea8"), UsageError);
   const LayerTestData data(parse_problem("f16w_col_TN_4x2x8"), LayerValues::exact, 1);
   EXPECT_THROW(data.check(std::vector<float>(7)), std::invalid_argument);
 }

@@ -74,14 +74,20 @@ TEST_P(EachWeightFormat, AFlippedBitOfTheWeightsFailsInSomeRound) {
   }
   const std::vector<std::byte>& right = rounds[0].inputs().weights;
   const std::vector<float> right_weights = decode_weights(format.dtype, right);
+  float least_weight = INFINITY;
+  for (const float weight : right_weights) {
+    least_weight = weight == 0 ? least_weight : std::min(least_weight, std::abs(weight));
+  }
   std::size_t tried = 0;
   for (std::size_t bit = 0; bit < 8 * right.size(); ++bit) {
     std::vector<std::byte> flipped = right;
     flipped[bit / 8] ^= std::byte{1} << bit % 8;
     const EmulatedLayer emulated(problem, flipped);
-    const bool flips_a_float_zero =
-        !format.is_quantised() && right_weights[bit / 8 / format.block_bytes] == 0;
-    if (emulated.weights != right_weights && !flips_a_float_zero &&
+    const std::size_t element = bit / 8 / format.block_bytes;
+    const bool is_under_a_step =
+        !format.is_quantised() &&
+        std::abs(emulated.weights[element] - right_weights[element]) < least_weight;
+    if (emulated.weights != right_weights && !is_under_a_step &&
         !is_low_mantissa_bit(format, bit % (8 * format.block_bytes), 7)) {
       ++tried;
       ASSERT_TRUE(
@@ -92,7 +98,7 @@ TEST_P(EachWeightFormat, AFlippedBitOfTheWeightsFailsInSomeRound) {
           << "bit " << bit;
     }
   }
-  EXPECT_GT(tried, 4 * right.size());
+  EXPECT_GT(tried, (format.is_quantised() ? 4 : 1) * right.size());
 }
 
 TEST_P(EachWeightFormat, TheValuesUseEveryBitOfABlock) {

@@ -147,7 +147,8 @@ TEST_F(GgufFiles, AFolderStandsForItsOnlyModel) {
   EXPECT_EQ(first_row_of("hub/snapshots/a"), "1 q4_k_col_TN_8x1x256");
   write_parts("hub/snapshots/a/split");
   EXPECT_TRUE(contains(refusal_of("hub"), "has 2 GGUF models; give one of them"));
-  write_file_atomically(path("hub/snapshots/a/model.safetensors"), "");
+  write_file_atomically(path("hub/snapshots/a/config.json"),
+                        R"({"model_type": "llama", "hidden_size": 4096})");
   EXPECT_EQ(first_row_of("hub"), "128 f32_col_TN_4096x1x4096");
 }
 

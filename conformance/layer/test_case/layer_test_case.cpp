@@ -12,15 +12,6 @@ constexpr std::string_view repeated_marker = "_repeated";
 
 }  // namespace
 
-GemmProblem tight_layer(DType dtype, Shape shape, const LayerOptions& options, std::int64_t batch) {
-  return with_storage({.dtype = dtype,
-                       .transpose_a = Transpose::yes,
-                       .shape = shape,
-                       .batch = batch,
-                       .batched = batch > 1,
-                       .layer = options});
-}
-
 bool has_tight_storage(const GemmProblem& problem) {
   return problem_id(problem) == problem_id(with_storage(problem));
 }

@@ -23,10 +23,6 @@ struct LayerTestCase {
 /// Throws Unsupported, as Backend::create_layer() does.
 using LayerFactory = std::function<std::unique_ptr<Layer>(const GemmProblem&)>;
 
-/// A layer with no padding, in the form that a model has.
-GemmProblem tight_layer(DType dtype, Shape shape, const LayerOptions& options = {},
-                        std::int64_t batch = 1);
-
 bool has_tight_storage(const GemmProblem& problem);
 
 /// The calls that it takes for every weight to count in some output.

@@ -1,6 +1,7 @@
 // The sizes come from the conditions by which ggml's backends choose a kernel. On Vulkan, each
 // weight type has a shader for each n up to 8 and for each tile, compiled at first use. So only the
-// topics about n sweep it, and the others reuse a few values.
+// topics about n sweep it, and the others reuse a few values. Most topics keep m a multiple of 16,
+// so that a kernel that fails on other row counts does not hide their subject.
 
 #include "conformance/layer/test_case/layer_topics.h"
 
@@ -47,14 +48,6 @@ LayerTests layer_grid(DType dtype, const Sizes& ms, const Sizes& ns, const Sizes
   return tests;
 }
 
-LayerTests concatenated(std::initializer_list<LayerTests> lists) {
-  LayerTests all;
-  for (const LayerTests& list : lists) {
-    append_all(all, list);
-  }
-  return all;
-}
-
 LayerTests each_changed(LayerTests tests, const std::function<void(LayerTestCase&)>& change) {
   std::ranges::for_each(tests, change);
   return tests;
@@ -66,8 +59,7 @@ LayerTests with_reals(const LayerTests& tests) {
 
 /// OpenCL's kernels for Adreno start at 512 rows of 512 weights.
 LayerTests basic_layers(DType dtype) {
-  return concatenated(
-      {layer_grid(dtype, {128}, {1, 64}, {256}), layer_grid(dtype, {512}, {1, 33}, {512})});
+  return concat(layer_grid(dtype, {128}, {1, 64}, {256}), layer_grid(dtype, {512}, {1, 33}, {512}));
 }
 
 /// Matrix-vector kernels are compiled for each n up to 8, and the CPU's repacked kernels take 4
@@ -76,15 +68,15 @@ LayerTests basic_layers(DType dtype) {
 /// and give way to the vendor's BLAS at 64, 128 or 256. llama.cpp's default batch is 512.
 LayerTests batch_size_layers(DType dtype) {
   const Sizes ns = sizes_up_to(9, {16, 17, 24, 31, 32, 33, 48, 63, 64, 65, 96, 128, 129, 256, 257});
-  return concatenated({layer_grid(dtype, {128}, ns, {256}), layer_grid(dtype, {72}, {512}, {256})});
+  return concat(layer_grid(dtype, {128}, ns, {256}), layer_grid(dtype, {72}, {512}, {256}));
 }
 
 /// CPUs repack, and llamafile tiles, only multiples of 4, 8 or 16 rows. GPUs' tiles have 32, 64 or
 /// 128 rows, and a partial tile takes a kernel with bounds checks.
 LayerTests row_count_layers(DType dtype) {
   const Sizes ms{1, 2, 3, 4, 7, 8, 12, 16, 24, 31, 32, 33, 63, 64, 65, 127, 129};
-  return concatenated(
-      {layer_grid(dtype, ms, each_kind_of_n, {256}), layer_grid(dtype, {129, 257}, {65}, {256})});
+  return concat(layer_grid(dtype, ms, each_kind_of_n, {256}),
+                layer_grid(dtype, {129, 257}, {65}, {256}));
 }
 
 /// Kernels take up to 512 weights of a row at a time, so most of these lengths leave a tail.
@@ -93,37 +85,39 @@ LayerTests row_length_layers(DType dtype) {
                        ? Sizes{1, 2, 3, 7, 8, 31, 33, 64, 65, 80, 130, 255, 257, 1026}
                    : block_of(dtype) == 32 ? Sizes{32, 64, 96, 128, 160, 224, 288, 480, 544, 1056}
                                            : Sizes{512, 768, 1280};
-  return concatenated({layer_grid(dtype, {40}, each_kind_of_n, ks),
-                       layer_grid(dtype, {72}, {65}, {256 + block_of(dtype)})});
+  return concat(layer_grid(dtype, {48}, each_kind_of_n, ks),
+                layer_grid(dtype, {72}, {65}, {256 + block_of(dtype)}));
 }
 
 /// With few tiles, Vulkan splits a k of 2048 or more among workgroups, and CUDA's stream-k splits
 /// it among multiprocessors. Vulkan quantises one token's activations only above 2048 or 4096.
 LayerTests long_row_layers(DType dtype) {
   const std::int64_t tail = aligned_tail(dtype);
-  return concatenated({layer_grid(dtype, {8}, {1, 5}, {2048, 4096 + tail}),
-                       layer_grid(dtype, {32}, {32}, {2048}),
-                       layer_grid(dtype, {64}, {64}, {2304 + tail})});
+  return concat(layer_grid(dtype, {16}, {1, 5}, {2048, 4096 + tail}),
+                layer_grid(dtype, {32}, {32}, {2048}),
+                layer_grid(dtype, {64}, {64}, {2304 + tail}));
 }
 
 /// Rows of longer rows, as in a key-value cache that is partly full. CUDA's quantised kernels read
 /// 512 weights at a time, so a shorter row would let them read the padding.
 LayerTests padded_layers(DType dtype) {
   const auto padded = [&](std::int64_t weights, std::int64_t activations) {
-    return each_changed(concatenated({layer_grid(dtype, {40}, each_kind_of_n, {512}),
-                                      layer_grid(dtype, {16}, {1}, {512}, {.broadcast = 2}, 4)}),
+    return each_changed(concat(layer_grid(dtype, {48}, each_kind_of_n, {512}),
+                               layer_grid(dtype, {16}, {1}, {512}, {.broadcast = 2}, 4)),
                         [=](LayerTestCase& test) {
                           test.problem.a.ld += weights;
                           test.problem.b.ld += activations;
                           test.problem = with_tight_strides(test.problem);
                         });
   };
-  return concatenated({padded(256, 256), padded(256, 0), padded(0, 32)});
+  // llama.cpp has no key-value cache in these types, and CUDA cannot convert a view of them.
+  const bool has_no_views = block_of(dtype) > 32 || dtype == DType::mxfp4;
+  return has_no_views ? padded(0, 32) : concat(padded(256, 256), padded(256, 0), padded(0, 32));
 }
 
 LayerTests transposed_layers(DType dtype) {
   const auto transposed = [&](Transpose a, Transpose b) {
-    return each_changed(layer_grid(dtype, {40}, each_kind_of_n, {256}), [=](LayerTestCase& test) {
+    return each_changed(layer_grid(dtype, {48}, each_kind_of_n, {256}), [=](LayerTestCase& test) {
       test.problem.transpose_a = a;
       test.problem.transpose_b = b;
       test.problem = with_storage(test.problem);
@@ -140,53 +134,52 @@ LayerTests transposed_layers(DType dtype) {
 /// Attention's queries and keys: each token's heads are adjacent, so the batch is interleaved.
 LayerTests permuted_layers(DType dtype) {
   const std::int64_t k = std::max<std::int64_t>(128, block_of(dtype));
-  return each_changed(
-      concatenated({layer_grid(dtype, {32}, each_kind_of_n, {k}, {}, 3),
-                    layer_grid(dtype, {64}, each_kind_of_n, {k}, {.broadcast = 4}, 8)}),
-      [=](LayerTestCase& test) {
-        GemmProblem& p = test.problem;
-        p.a = {.ld = k * p.view_a().batch, .batch_stride = k};
-        p.b = {.ld = k * p.batch, .batch_stride = k};
-      });
+  return each_changed(concat(layer_grid(dtype, {32}, each_kind_of_n, {k}, {}, 3),
+                             layer_grid(dtype, {64}, each_kind_of_n, {k}, {.broadcast = 4}, 8)),
+                      [=](LayerTestCase& test) {
+                        GemmProblem& p = test.problem;
+                        p.a = {.ld = k * p.view_a().batch, .batch_stride = k};
+                        p.b = {.ld = k * p.batch, .batch_stride = k};
+                      });
 }
 
 LayerTests batched_layers(DType dtype) {
   const auto heads = [&](std::int64_t batch, const LayerOptions& options) {
     return layer_grid(dtype, {32}, each_kind_of_n, {256}, options, batch);
   };
-  return concatenated({heads(3, {}), heads(8, {.broadcast = 4}), heads(6, {.sequences = 2}),
-                       heads(8, {.broadcast = 2, .sequences = 2}),
-                       heads(4, {.broadcast = 4, .sequences = 2})});
+  return concat(heads(3, {}), heads(8, {.broadcast = 4}), heads(6, {.sequences = 2}),
+                heads(8, {.broadcast = 2, .sequences = 2}),
+                heads(4, {.broadcast = 4, .sequences = 2}));
 }
 
 /// Matrix-vector kernels take up to 8 tokens. AMD's GPUs change kernels at 64 experts.
 LayerTests expert_layers(DType dtype) {
-  return concatenated(
-      {layer_grid(dtype, {64}, {1, 2, 8, 9, 33, 129}, {256}, {.experts = 4, .experts_used = 2}),
-       layer_grid(dtype, {72}, {1, 65}, {256}, {.experts = 2}),
-       layer_grid(dtype, {32}, each_kind_of_n, {256 + aligned_tail(dtype)},
-                  {.experts = 8, .experts_used = 4, .input_per_expert = true}),
-       layer_grid(dtype, {8}, {1, 33}, {256}, {.experts = 72, .experts_used = 8})});
+  return concat(
+      layer_grid(dtype, {64}, {1, 2, 8, 9, 33, 129}, {256}, {.experts = 4, .experts_used = 2}),
+      layer_grid(dtype, {72}, {1, 65}, {256}, {.experts = 2}),
+      layer_grid(dtype, {32}, each_kind_of_n, {256 + aligned_tail(dtype)},
+                 {.experts = 8, .experts_used = 4, .input_per_expert = true}),
+      layer_grid(dtype, {8}, {1, 33}, {256}, {.experts = 72, .experts_used = 8}));
 }
 
 LayerTests placed_layers(DType dtype, WeightPlacement placement) {
-  if (placement == WeightPlacement::split) {  // Each device gets whole tiles of rows.
-    return layer_grid(dtype, {520}, each_kind_of_n, {256}, {.placement = placement});
+  if (placement == WeightPlacement::split) {  // Each of many devices gets whole tiles of rows.
+    return layer_grid(dtype, {4112}, each_kind_of_n, {256}, {.placement = placement});
   }
-  return concatenated({layer_grid(dtype, {64}, each_kind_of_n, {256}, {.placement = placement}),
-                       layer_grid(dtype, {32}, {1, 33}, {256},
-                                  {.experts = 4, .experts_used = 2, .placement = placement})});
+  return concat(layer_grid(dtype, {64}, each_kind_of_n, {256}, {.placement = placement}),
+                layer_grid(dtype, {32}, {1, 33}, {256},
+                           {.experts = 4, .experts_used = 2, .placement = placement}));
 }
 
 LayerTests f32_accumulation_layers(DType dtype) {
   const LayerTests tests = layer_grid(dtype, {64}, {1, 64}, {512}, {.f32_accumulation = true});
-  return concatenated({tests, with_reals(tests)});
+  return concat(tests, with_reals(tests));
 }
 
 LayerTests repeated_layers(DType dtype) {
   return each_changed(
-      concatenated({layer_grid(dtype, {32}, each_kind_of_n, {256}),
-                    layer_grid(dtype, {32}, {1, 33}, {256}, {.experts = 4, .experts_used = 2})}),
+      concat(layer_grid(dtype, {32}, each_kind_of_n, {256}),
+             layer_grid(dtype, {32}, {1, 33}, {256}, {.experts = 4, .experts_used = 2})),
       [](LayerTestCase& test) { test.is_repeated = true; });
 }
 
@@ -197,24 +190,23 @@ LayerTests precision_layers(DType dtype) {
 /// CUDA's kernels for floats and experts end at 128 tokens above 1024 rows, and otherwise at 512.
 LayerTests every_batch_size_layers(DType dtype) {
   const LayerOptions experts{.experts = 8, .experts_used = 2};
-  return concatenated(
-      {layer_grid(dtype, {128}, sizes_up_to(160, {255, 511, 512, 513, 2049}), {256}),
-       layer_grid(dtype, {64}, sizes_up_to(40, {64, 65, 512, 513}), {256}, experts),
-       layer_grid(dtype, {1088}, {128, 129}, {256}, experts)});
+  return concat(layer_grid(dtype, {128}, sizes_up_to(160, {255, 511, 512, 513, 2049}), {256}),
+                layer_grid(dtype, {64}, sizes_up_to(40, {64, 65, 512, 513}), {256}, experts),
+                layer_grid(dtype, {1088}, {128, 129}, {256}, experts));
 }
 
 /// A vocabulary has more rows than a Vulkan dispatch is promised workgroups in one dimension.
 LayerTests every_row_count_layers(DType dtype) {
-  return concatenated({layer_grid(dtype, sizes_up_to(72, {1023, 1025}), each_kind_of_n, {256}),
-                       layer_grid(dtype, {131'080}, {1, 9}, {256})});
+  return concat(layer_grid(dtype, sizes_up_to(72, {1023, 1025}), each_kind_of_n, {256}),
+                layer_grid(dtype, {131'080}, {1, 9}, {256}));
 }
 
 LayerTests model_layers(DType dtype) {
-  const LayerTests tests = concatenated(
-      {layer_grid(dtype, {4096}, {1, 8, 128}, {4096}), layer_grid(dtype, {1024}, {512}, {4096}),
-       layer_grid(dtype, {1024}, {1, 33}, {14336}),
-       layer_grid(dtype, {768}, {1, 128}, {2048}, {.experts = 16, .experts_used = 4})});
-  return concatenated({tests, with_reals(tests)});
+  const LayerTests tests =
+      concat(layer_grid(dtype, {4096}, {1, 8, 128}, {4096}),
+             layer_grid(dtype, {1024}, {512}, {4096}), layer_grid(dtype, {1024}, {1, 33}, {14336}),
+             layer_grid(dtype, {768}, {1, 128}, {2048}, {.experts = 16, .experts_used = 4}));
+  return concat(tests, with_reals(tests));
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <set>
 
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/os/files.h"
 #include "core/os/host.h"
 #include "core/text/text.h"
 
@@ -12,6 +14,16 @@ namespace gpuvet {
 int usable_cpu_count() {
   const std::vector<int> cpus = usable_cpus();
   return static_cast<int>(cpus.empty() ? ::sysconf(_SC_NPROCESSORS_ONLN) : std::ssize(cpus));
+}
+
+int usable_core_count() {
+  std::set<std::string> cores;
+  for (const int cpu : usable_cpus()) {
+    const std::string name = "cpu" + std::to_string(cpu);
+    cores.insert(try_read_file("/sys/devices/system/cpu/" + name + "/topology/thread_siblings")
+                     .value_or(name));
+  }
+  return cores.empty() ? usable_cpu_count() : static_cast<int>(cores.size());
 }
 
 std::vector<int> usable_cpus(int thread_id) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Derives a workload from the header of a GGUF model. docs/reference/models.md says how.
+// Derives a workload from the header of a GGUF model. docs/reference/gguf.md says how.
 
 #include "model/workload/gguf/header.h"
 #include "model/workload/read_workload.h"

@@ -1,7 +1,6 @@
-#include <algorithm>
-
 #include <fmt/format.h>
 
+#include "core/json/json_text.h"
 #include "core/text/text.h"
 #include "model/workload/gguf/files.h"
 #include "model/workload/models/model_config.h"
@@ -9,22 +8,18 @@
 namespace gpuvet {
 namespace {
 
-bool has_pytorch_weights(const fs::path& folder) {
-  return std::ranges::any_of(list_folder(folder), [](const fs::path& file) {
-    return file.extension() == ".safetensors" || file.extension() == ".bin";
-  });
+/// A repository of GGUF files often has a config.json too, with nothing but a model_type.
+bool is_stub_config(const fs::path& config) {
+  const Json json = Json::parse(try_read_file(config).value_or("{}"), nullptr, false);
+  return json.is_object() && json.size() <= 1;
 }
 
-/// A repository of GGUF files often has a config.json too, with nothing but a model_type.
 std::vector<fs::path> model_files_in(const fs::path& folder) {
-  std::error_code ignored;
-  const bool has_config = fs::exists(folder / "config.json", ignored);
-  std::vector<fs::path> models;
-  if (!has_config || !has_pytorch_weights(folder)) {
-    models = gguf::models_in(folder);
-  }
-  if (has_config && models.empty()) {
-    models.push_back(folder / "config.json");
+  const fs::path config = folder / "config.json";
+  std::vector<fs::path> models =
+      is_stub_config(config) ? gguf::models_in(folder) : std::vector<fs::path>();
+  if (std::error_code ignored; models.empty() && fs::exists(config, ignored)) {
+    models.push_back(config);
   }
   return models;
 }
