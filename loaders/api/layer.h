@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,8 +22,13 @@ class Layer : Immovable {
  public:
   virtual ~Layer() = default;
 
-  /// Fills every copy of the inputs, and waits.
+  /// Fills every copy of the inputs, and waits. A second call puts them in new tensors, because
+  /// some backends rearrange weights in place.
   virtual void upload(const LayerInputs& inputs) = 0;
+
+  /// Replaces the activations in the same tensor, as the next token does. Precondition: upload()
+  /// has been called.
+  virtual void upload_activations(std::span<const float> activations) = 0;
 
   /// Makes one call of the library, which uses copy `call % weights` and writes output
   /// `call % outputs`. Precondition: `call` is less than the greater of the two counts.

@@ -166,6 +166,10 @@ class GraphLayer final : public Layer {
     }
     graphs_->upload(inputs);
   }
+  void upload_activations(std::span<const float> activations) override {
+    stream_.synchronize();
+    graphs_->upload_activations(activations);
+  }
   void enqueue(std::int64_t call) override { graphs_->enqueue(stream_, call); }
   void poison_outputs() override { outputs_.poison(); }
   std::vector<float> download(std::int64_t output) override { return outputs_.download(output); }

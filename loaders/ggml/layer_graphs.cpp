@@ -128,11 +128,14 @@ std::string LayerGraphs::weights_buffer() const {
 
 void LayerGraphs::upload(const LayerInputs& inputs) {
   plan_.operands.weights.upload(api_, inputs.weights, weights_);
-  plan_.operands.activations.upload(api_, std::as_bytes(std::span(inputs.activations)),
-                                    {&activations_, 1});
+  upload_activations(inputs.activations);
   if (expert_ids_ != nullptr) {
     upload_expert_ids(inputs.expert_ids);
   }
+}
+
+void LayerGraphs::upload_activations(std::span<const float> activations) {
+  plan_.operands.activations.upload(api_, std::as_bytes(activations), {&activations_, 1});
 }
 
 void LayerGraphs::upload_expert_ids(std::span<const std::int32_t> ids) {

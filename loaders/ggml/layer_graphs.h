@@ -31,6 +31,7 @@ class LayerGraphs : Immovable {
 
   /// Call this once: SYCL and OpenCL rearrange weights, and cannot take new ones afterwards.
   void upload(const LayerInputs& inputs);
+  void upload_activations(std::span<const float> activations);
   /// Precondition: there is no declined_operation().
   void enqueue(Stream& stream, Count call);
 

@@ -29,6 +29,7 @@ class FakeLayer final : public Layer {
   FakeLayer(const GemmProblem& problem, LayerCopies copies, LayerFault fault)
       : shape_(problem.shape), copies_(copies), fault_(fault), outputs_(copies.outputs) {}
 
+  void upload_activations(std::span<const float> /*activations*/) override { FAIL(); }
   void upload(const LayerInputs& inputs) override {
     std::vector<float> weights(inputs.weights.size() / sizeof(float));
     std::memcpy(weights.data(), inputs.weights.data(), inputs.weights.size());

@@ -18,7 +18,7 @@ namespace {
 using conformance::Failure;
 using conformance::LayerTestCase;
 
-enum class LayerFault { none, last_weight, overrun, stale_inputs, error };
+enum class LayerFault { none, last_weight, overrun, stale_weights, stale_activations, error };
 
 /// Multiplies one matrix, with no batch or experts.
 class FakeLayer : public Layer {
@@ -26,11 +26,16 @@ class FakeLayer : public Layer {
   FakeLayer(GemmProblem problem, LayerFault fault) : problem_(std::move(problem)), fault_(fault) {}
 
   void upload(const LayerInputs& inputs) override {
-    if (fault_ != LayerFault::stale_inputs || weights_.empty()) {
+    if (fault_ != LayerFault::stale_weights || weights_.empty()) {
       weights_ = decode_weights(problem_.dtype, inputs.weights);
       weights_.back() += fault_ == LayerFault::last_weight ? 1 : 0;
     }
     activations_ = inputs.activations;
+  }
+  void upload_activations(std::span<const float> activations) override {
+    if (fault_ != LayerFault::stale_activations) {
+      activations_.assign(activations.begin(), activations.end());
+    }
   }
   void enqueue(std::int64_t /*call*/) override {
     if (fault_ == LayerFault::error) {
@@ -91,10 +96,12 @@ TEST(LayerTester, ClassifiesOverrunsAndErrors) {
   EXPECT_STREQ(tester_with(LayerFault::error).run(test).value().finding, finding_class::contract);
 }
 
-TEST(LayerTester, OnlyRepeatedCallsShowStaleWeights) {
-  conformance::LayerTester tester = tester_with(LayerFault::stale_inputs);
-  EXPECT_FALSE(tester.run(layer_case("exact/q8_0_col_TN_4x2x32")));
-  EXPECT_TRUE(tester.run(layer_case("exact_repeated/q8_0_col_TN_4x2x32")));
+TEST(LayerTester, OnlyRepeatedCallsShowStaleInputs) {
+  for (const LayerFault fault : {LayerFault::stale_weights, LayerFault::stale_activations}) {
+    conformance::LayerTester tester = tester_with(fault);
+    EXPECT_FALSE(tester.run(layer_case("exact/q8_0_col_TN_4x2x64")));
+    EXPECT_TRUE(tester.run(layer_case("exact_repeated/q8_0_col_TN_4x2x64")));
+  }
 }
 
 /// The shrunk case's id, and its conditions.

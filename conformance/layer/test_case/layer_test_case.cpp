@@ -17,7 +17,10 @@ bool has_tight_storage(const GemmProblem& problem) {
 }
 
 int rounds_of(const LayerTestCase& test) {
-  return test.values == LayerValues::exact ? exact_rounds(test.problem) : 1;
+  // The second round puts new activations in tensors that a repeated call has already used.
+  return test.values == LayerValues::exact
+             ? std::max(exact_rounds(test.problem), test.is_repeated ? 2 : 1)
+             : 1;
 }
 
 double cost_of_call(const GemmProblem& problem) {

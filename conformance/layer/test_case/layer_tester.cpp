@@ -56,10 +56,12 @@ std::optional<Failure> LayerTester::run_calls(const LayerTestCase& test) {
     LayerTestData data(test.problem, test.values, seed + input_set);
     for (int round = 0; round < rounds; ++round) {
       before_call_(test.problem);
-      if (round > 0) {
+      if (round == 0) {
+        layer->upload(data.inputs());
+      } else {
         data.set_round(round);
+        layer->upload_activations(data.inputs().activations);
       }
-      layer->upload(data.inputs());
       for (int repeat = 0; repeat < repeats; ++repeat) {
         ++calls;
         if (std::optional<Failure> failure = check_call(*layer, test, data)) {
@@ -101,7 +103,8 @@ std::string LayerTester::describe_precision() const {
   std::vector<std::string> parts;
   parts.reserve(worst_error_by_n_.size());
   for (const auto& [n, error] : worst_error_by_n_) {
-    parts.push_back(fmt::format("{:.1f} bits at n = {}", -std::log2(std::max(error, f32_rounding)), n));
+    parts.push_back(
+        fmt::format("{:.1f} bits at n = {}", -std::log2(std::max(error, f32_rounding)), n));
   }
   return join(parts, ", ");
 }
