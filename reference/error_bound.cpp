@@ -44,7 +44,7 @@ double rounding_growth(double roundings, int precision_bits) {
   return std::expm1(roundings * std::log1p(std::ldexp(1.0, 1 - precision_bits)));
 }
 
-ErrorBound::ErrorBound(const GemmProblem& problem, Values values)
+ErrorBound::ErrorBound(const GemmProblem& problem, Values values, bool inexact_sums)
     : epilogue_(problem.epilogue), rounds_to_integer_(problem.dtype == DType::int8_i8) {
   if (rounds_to_integer_) {
     // The sum is exact. Its conversion to f32, alpha, beta and the additions round 6 times at most.
@@ -61,7 +61,7 @@ ErrorBound::ErrorBound(const GemmProblem& problem, Values values)
   smallest_output_ = output.smallest_normal;
   const double flushed_output = storing_ > 0 ? output.smallest_normal : 0;
   if (const IntegerPlan plan =
-          are_integers(values) ? plan_integers(problem, values) : IntegerPlan{};
+          are_integers(values) ? plan_integers(problem, values, inexact_sums) : IntegerPlan{};
       plan.products_sum_exactly) {
     stored_exactly_ = std::ldexp(plan.grid, output.precision_bits);
     absolute_ = plan.grid > 0 ? 0 : plan.scaling_error + flushed_output;

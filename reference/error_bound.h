@@ -29,7 +29,8 @@ struct ElementTerms {
 /// of a problem. docs/reference/error-bounds.md derives it.
 class ErrorBound {
  public:
-  ErrorBound(const GemmProblem& problem, Values values);
+  /// See InputOptions for `inexact_sums`.
+  ErrorBound(const GemmProblem& problem, Values values, bool inexact_sums = false);
 
   /// The bound without an epilogue. For one element, `magnitude` is |alpha| sum |a||b| + |beta c|.
   /// `size` is |result| + |beta c|.

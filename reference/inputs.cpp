@@ -235,6 +235,7 @@ GemmInputs random_inputs(const GemmProblem& problem, Values values, std::uint64_
                          const InputOptions& options) {
   Random random(seed);
   GemmInputs inputs = poisoned_inputs(problem, values, options);
+  inputs.inexact_sums = options.inexact_sums;
   if (are_integers(values)) {
     fill_integers(inputs, problem, options, random);
   } else if (values == Values::one_product) {

@@ -90,6 +90,7 @@ struct GemmInputs {
   HostArray bias{Number::f32, 0};
   HostArray scales_a{Number::f32, 0};
   HostArray scales_b{Number::f32, 0};
+  bool inexact_sums = false;  // See InputOptions.
 };
 
 /// The output's buffer as it is before the call.
@@ -114,6 +115,8 @@ struct InputOptions {
   std::array<std::int64_t, operand_count> margins{};
   /// For int8, makes B uint8, as MKL requires. In row-major layout this applies to A instead.
   bool unsigned_right = false;
+  /// Changes no value, but checks of the output then use with_inexact_sums().
+  bool inexact_sums = false;
 };
 
 /// The padding of the inputs is NaN. The padding of the output is finite, because scaling a NaN by

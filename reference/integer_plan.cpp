@@ -172,7 +172,23 @@ IntegerPlan plan_signs(const GemmProblem& problem) {
   return ScaledIntegers(problem, Values::small_integers, 1).plan();
 }
 
-IntegerPlan plan_integers(const GemmProblem& problem, Values values) {
+IntegerPlan with_inexact_sums(IntegerPlan plan, const GemmProblem& problem) {
+  const auto k = static_cast<double>(problem.shape.k);
+  const double step = std::abs(problem.factor()) * plan.unit_a * plan.unit_b;
+  if (format_of(input_of(problem.dtype)).bytes != 2 || k * step == 0) {
+    return plan;
+  }
+  // A pair of products costs under 2^-21 of the largest one, and later roundings may double that.
+  plan.scaling_error += step * std::min(0x1p-21 * (k + 2) * plan.largest * plan.largest, 0.25);
+  plan.grid = 0;
+  plan.is_whole = false;
+  return plan;
+}
+
+IntegerPlan plan_integers(const GemmProblem& problem, Values values, bool inexact_sums) {
+  if (inexact_sums) {
+    return with_inexact_sums(plan_integers(problem, values), problem);
+  }
   if (problem.dtype == DType::int8_i8) {
     return plan_int8_output(problem);
   }

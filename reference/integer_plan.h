@@ -33,8 +33,12 @@ struct IntegerPlan {
   bool is_whole = false;
 };
 
-/// Precondition: are_integers(values).
-IntegerPlan plan_integers(const GemmProblem& problem, Values values);
+/// `inexact_sums` applies with_inexact_sums(). Precondition: are_integers(values).
+IntegerPlan plan_integers(const GemmProblem& problem, Values values, bool inexact_sums = false);
+
+/// The same inputs, on a device that adds f16 and bf16 products as RDNA 3 does. Its error, which is
+/// at most a quarter of the smallest product, joins the scaling error. Other types keep their plan.
+IntegerPlan with_inexact_sums(IntegerPlan plan, const GemmProblem& problem);
 
 /// The plan for integers that are all 1 or -1. Precondition: the type is not int8.
 IntegerPlan plan_signs(const GemmProblem& problem);

@@ -105,7 +105,7 @@ OutputCheckResult check_output(const GemmProblem& problem, const GemmInputs& inp
   return {check_elements(problem, expect_all(problem, inputs), output)};
 }
 
-double bytes_to_check(const GemmProblem& problem, Values values) {
+double bytes_to_check(const GemmProblem& problem, Values values, bool inexact_sums) {
   const auto [m, n, k] = problem.shape;
   const auto batch = static_cast<double>(problem.batch);
   const auto lines = static_cast<double>(m + n);
@@ -115,7 +115,7 @@ double bytes_to_check(const GemmProblem& problem, Values values) {
     return vectors;
   }
   if (can_project(problem, values)) {
-    return vectors + (recovers_sums(problem, values) ? sizeof(double) * outputs : 0);
+    return vectors + (recovers_sums(problem, values, inexact_sums) ? sizeof(double) * outputs : 0);
   }
   return sizeof(Expectation) * (outputs + lines * static_cast<double>(k));
 }

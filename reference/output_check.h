@@ -20,7 +20,7 @@ OutputCheckResult check_output(const GemmProblem& problem, const GemmInputs& inp
                                ArrayView output, std::uint64_t seed);
 
 /// The host memory that check_output() needs in addition to the operands.
-double bytes_to_check(const GemmProblem& problem, Values values);
+double bytes_to_check(const GemmProblem& problem, Values values, bool inexact_sums);
 
 /// Checks that the padding and guard zones in `output` have the same bits as in `before`.
 Defect check_padding(const GemmProblem& problem, ArrayView before, ArrayView output);

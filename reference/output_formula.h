@@ -21,7 +21,7 @@ class OutputFormula {
         saturates_(output_of(problem.dtype) == Number::i8),
         factor_(problem.factor()),
         beta_(round_scalar(problem.dtype, problem.beta)),
-        bound_(problem, inputs.values) {}
+        bound_(problem, inputs.values, inputs.inexact_sums) {}
 
   const ErrorBound& bound() const { return bound_; }
 

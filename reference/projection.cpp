@@ -144,8 +144,9 @@ bool can_project(const GemmProblem& problem, Values values) {
          (problem.factor() != 0 || !recovers_sums(problem, values));
 }
 
-bool recovers_sums(const GemmProblem& problem, Values values) {
-  return problem.epilogue.bias != Bias::none || !plan_integers(problem, values).is_whole;
+bool recovers_sums(const GemmProblem& problem, Values values, bool inexact_sums) {
+  return problem.epilogue.bias != Bias::none ||
+         !plan_integers(problem, values, inexact_sums).is_whole;
 }
 
 Selection find_inexact_rows_and_columns(const GemmProblem& problem, const GemmInputs& inputs,
@@ -154,7 +155,7 @@ Selection find_inexact_rows_and_columns(const GemmProblem& problem, const GemmIn
   const Operand a{problem.view_a(), inputs.a.view(), plan.unit_a};
   const Operand b{problem.view_b(), inputs.b.view(), plan.unit_b};
   const Operand initial{problem.view_c(), inputs.c.view()};
-  if (!recovers_sums(problem, inputs.values)) {
+  if (!recovers_sums(problem, inputs.values, inputs.inexact_sums)) {
     return find_inexact_lines({{problem.view_d(), output},
                                a,
                                b,

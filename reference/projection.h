@@ -8,7 +8,7 @@ namespace gpuvet {
 bool can_project(const GemmProblem& problem, Values values);
 
 /// True if the projection must first undo the scaling and the bias, in a copy of the output.
-bool recovers_sums(const GemmProblem& problem, Values values);
+bool recovers_sums(const GemmProblem& problem, Values values, bool inexact_sums = false);
 
 /// Finds, in O(n²) time, the matrices, rows and columns that may hold a wrong element. All other
 /// elements are right. This is Freivalds' algorithm: both sides of an equation between integers are

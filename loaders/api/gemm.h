@@ -58,6 +58,8 @@ struct GemmCapabilities {
   /// True if sizes and leading dimensions need no alignment, except with 8-bit inputs.
   bool takes_any_alignment = false;
   std::vector<GemmFeature> features;
+  /// True if the device's sums of f16 or bf16 products are inexact even on small integers.
+  bool inexact_sums = false;
 
   /// Throws NotApplicable if the library lacks the type.
   void require(DType dtype) const;

@@ -6,6 +6,7 @@
 
 #include "core/lists.h"
 #include "loaders/custom/gemm.h"
+#include "loaders/rocm/architectures.h"
 
 namespace gpuvet {
 namespace custom {
@@ -41,9 +42,10 @@ std::vector<DType> types_in(std::int32_t bits) {
 
 class CustomGemm final : public Gemm {
  public:
-  CustomGemm(const CustomApi& api, const gpuvet_gemm_info& info, Stream& stream)
+  CustomGemm(const CustomApi& api, const gpuvet_gemm_info& info, Stream& stream, bool inexact_sums)
       : api_(api),
         info_(info),
+        inexact_sums_(inexact_sums),
         stream_(stream.handle()),
         state_(api.create ? query(api, api.create, stream_) : nullptr),
         owner_(api.destroy ? own(api, state_, api.destroy) : Resource()),
@@ -76,7 +78,9 @@ class CustomGemm final : public Gemm {
     });
   }
 
-  GemmCapabilities capabilities() const override { return {.types = types_in(info_.types)}; }
+  GemmCapabilities capabilities() const override {
+    return {.types = types_in(info_.types), .inexact_sums = inexact_sums_};
+  }
 
  private:
   static std::int32_t bit_of(DType dtype) {
@@ -94,6 +98,7 @@ class CustomGemm final : public Gemm {
 
   const CustomApi& api_;
   const gpuvet_gemm_info& info_;
+  bool inexact_sums_;
   void* stream_;
   void* state_;
   Resource owner_;
@@ -159,7 +164,9 @@ class CustomBackend final : public Backend {
   int driver_version() const override { return base_->driver_version(); }
 
   std::unique_ptr<Gemm> create_gemm(const DeviceSite& site) override {
-    return std::make_unique<CustomGemm>(library_.api, info_, site.stream);
+    const std::string architecture = device_stacks().at(site.index).device.architecture;
+    return std::make_unique<CustomGemm>(library_.api, info_, site.stream,
+                                        rocm::has_inexact_sums(architecture));
   }
 
  private:

@@ -18,6 +18,12 @@ inline bool is_ryzen_ai(const std::string& architecture) {
   return architecture.starts_with("gfx115");
 }
 
+/// True for RDNA 3 and 3.5, whose WMMA and DOT2 instructions subtract one low bit too many.
+/// docs/reference/error-bounds.md gives the sources.
+inline bool has_inexact_sums(const std::string& architecture) {
+  return architecture.starts_with("gfx11");
+}
+
 /// True for an architecture that only APUs have, according to LLVM's table of AMDGPU processors.
 inline bool is_apu(const std::string& architecture) {
   constexpr auto names = std::to_array<std::string_view>(

@@ -1,6 +1,7 @@
 #include "core/text/text.h"
 #include "loaders/common/lt_gemm.h"
 #include "loaders/common/required_types.h"
+#include "loaders/rocm/architectures.h"
 #include "loaders/rocm/platform.h"
 
 namespace gpuvet::rocm {
@@ -65,7 +66,8 @@ std::unique_ptr<Gemm> make_gemm(const HipblasLtApi& api, const DeviceSite& site,
   GemmCapabilities capabilities{
       .types = fp8_types_of(architecture, version),
       .required_types = required_types(GemmLibrary::hipblaslt, architecture, version),
-      .features = {GemmFeature::epilogue}};
+      .features = {GemmFeature::epilogue},
+      .inexact_sums = has_inexact_sums(architecture)};
   if (!capabilities.types.empty() && !version_less(version, "6.3")) {
     capabilities.features.push_back(GemmFeature::rowwise_scales);
   }

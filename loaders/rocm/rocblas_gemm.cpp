@@ -1,6 +1,7 @@
 #include "loaders/api/vendor_limits.h"
 #include "loaders/common/handle_gemm.h"
 #include "loaders/common/required_types.h"
+#include "loaders/rocm/architectures.h"
 #include "loaders/rocm/platform.h"
 
 namespace gpuvet::rocm {
@@ -74,7 +75,8 @@ std::unique_ptr<Gemm> make_gemm(const RocblasApi& api, const DeviceSite& site,
   GemmCapabilities capabilities{
       .reproducibility_source = "the rocBLAS manual, Bitwise Reproducibility",
       .required_types = required_types(GemmLibrary::rocblas, architecture, version),
-      .takes_any_alignment = true};
+      .takes_any_alignment = true,
+      .inexact_sums = has_inexact_sums(architecture)};
   // Only gemm_ex has a D. It refuses an ldc below m, so C cannot be broadcast.
   if (api.gemm_any && api.gemm_any_strided_batched) {
     capabilities.features.push_back(GemmFeature::out_of_place);

@@ -143,20 +143,23 @@ GemmProblem with_exact_scalars(GemmProblem problem) {
   return problem;
 }
 
-PatternedGemm patterned_gemm(const GemmProblem& problem, std::uint64_t seed, bool unsigned_right) {
+PatternedGemm patterned_gemm(const GemmProblem& problem, std::uint64_t seed, bool unsigned_right,
+                             bool inexact_sums) {
   if (!suits_plain_integers(problem) || problem.epilogue.activation == Activation::gelu) {
-    return scaled_signs_gemm(problem, seed);
+    return scaled_signs_gemm(problem, seed, inexact_sums);
   }
   Random random(seed);
   const int largest = largest_integer(with_largest_sums(problem), Values::patterned);
   PatternedGemm gemm{generators_of(problem, unsigned_right, random, exact_row_scales, {},
                                    integers_up_to(largest))};
-  gemm.tolerance = exact_sum_tolerance(problem, {.grid = 1}, largest_added(problem, largest),
-                                       solve_periodic(gemm, problem, random));
+  const IntegerPlan plan{.largest = largest, .grid = 1};
+  gemm.tolerance =
+      exact_sum_tolerance(problem, inexact_sums ? with_inexact_sums(plan, problem) : plan,
+                          largest_added(problem, largest), solve_periodic(gemm, problem, random));
   return gemm;
 }
 
-PatternedGemm scaled_signs_gemm(const GemmProblem& problem, std::uint64_t seed) {
+PatternedGemm scaled_signs_gemm(const GemmProblem& problem, std::uint64_t seed, bool inexact_sums) {
   const IntegerPlan plan = plan_signs(problem);
   if (!plan.is_conclusive) {  // The worst case is too wide, which leaves the statistical bound.
     return rounded_periodic_gemm(problem, seed, integers_up_to(1));
@@ -165,8 +168,9 @@ PatternedGemm scaled_signs_gemm(const GemmProblem& problem, std::uint64_t seed) 
   const OperandUnits units{plan.unit_a, plan.unit_b, plan.unit_c, plan.unit_bias};
   PatternedGemm gemm{
       generators_of(problem, false, random, rounding_row_scales, units, integers_up_to(1))};
-  gemm.tolerance = exact_sum_tolerance(problem, plan, largest_added(problem, 1, units),
-                                       solve_periodic(gemm, problem, random));
+  gemm.tolerance =
+      exact_sum_tolerance(problem, inexact_sums ? with_inexact_sums(plan, problem) : plan,
+                          largest_added(problem, 1, units), solve_periodic(gemm, problem, random));
   if (plan.grid == 0 || problem.epilogue.activation == Activation::gelu) {
     allow_rounded_answer(gemm);
   }

@@ -2,7 +2,7 @@
 
 // GEMMs whose operands come from generators, so that the host never holds a whole matrix. Each
 // function takes one of groups_of(), for which why_uncheckable() must be empty. See InputOptions
-// for `unsigned_right`.
+// for `unsigned_right` and `inexact_sums`.
 
 #include "reference/generated/gemm_generators.h"
 #include "reference/mismatch.h"
@@ -22,16 +22,18 @@ GemmProblem with_exact_scalars(GemmProblem problem);
 /// 31 x 29 different elements. Eigen computes those, and a generator spreads them over all of it.
 struct PatternedGemm : GemmGenerators {
   Generator answer;
-  /// Zero unless a 16-bit output cannot hold the answer, or a scalar or GELU rounds it.
+  /// Zero unless a 16-bit output cannot hold the answer, or a scalar, GELU or the device rounds it.
   Tolerance tolerance;
 };
 
-PatternedGemm patterned_gemm(const GemmProblem& problem, std::uint64_t seed, bool unsigned_right);
+PatternedGemm patterned_gemm(const GemmProblem& problem, std::uint64_t seed, bool unsigned_right,
+                             bool inexact_sums = false);
 
 /// A PatternedGemm of 1 and -1, times the units of plan_signs(), with row-wise scales that round.
 /// patterned_gemm() gives this where plain integers do not suit. Precondition: the type is not
 /// int8.
-PatternedGemm scaled_signs_gemm(const GemmProblem& problem, std::uint64_t seed);
+PatternedGemm scaled_signs_gemm(const GemmProblem& problem, std::uint64_t seed,
+                                bool inexact_sums = false);
 
 /// Like a PatternedGemm, but with standard normal values. Eigen thus vouches for every element of
 /// the output, within the tolerance. Precondition: the type is not int8.

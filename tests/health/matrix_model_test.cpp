@@ -8,7 +8,9 @@
 #include "bench/health/matrix/vectors.h"
 #include "core/os/environment.h"
 #include "core/text/text.h"
+#include "reference/host_array.h"
 #include "tests/support/programs.h"
+#include "tests/support/rdna3_dot2.h"
 
 namespace gpuvet::test {
 namespace {
@@ -89,6 +91,49 @@ TEST(MatrixUnitVectors, TellEachParameterOfTheModelFromItsNeighbour) {
   EXPECT_TRUE(hopper != answers({16, 24, 24}));
   EXPECT_TRUE(hopper != answers({16, 26, 24}));
   EXPECT_TRUE(hopper != answers({16, 25, 23}));
+}
+
+/// Element (row, column) of an operand in the first tile, which is one of exact sums.
+double first_tile_at(const kernels::MatrixInstruction& instruction,
+                     const health::MatrixVectors& vectors, kernels::MatrixOperand operand, int row,
+                     int column) {
+  using enum kernels::MatrixOperand;
+  const int wave = instruction.wave_size();
+  const int start =
+      wave * ((operand > a ? instruction.words(a) : 0) + (operand > b ? instruction.words(b) : 0));
+  const int packed = instruction.elements_per_word(operand);
+  const ArrayView elements{operand == c ? Number::f32 : instruction.input,
+                           std::as_bytes(std::span(vectors.operands).subspan(start))};
+  for (int index = 0; index < instruction.words(operand) * wave * packed; ++index) {
+    const int word = index / packed;
+    const auto at =
+        instruction.element_at(operand, word % wave, word / wave * packed + index % packed);
+    if (at.row == row && at.column == column) {
+      return elements[index];
+    }
+  }
+  return NAN;
+}
+
+TEST(MatrixUnitVectors, HaveKnownAnswersThatRdna3Gives) {
+  using enum kernels::MatrixOperand;
+  const auto instructions = kernels::matrix_instructions("gfx1100").value();
+  for (const kernels::MatrixInstruction& instruction : std::span(instructions).first(2)) {
+    const health::MatrixVectors vectors = health::make_matrix_vectors(instruction, std::nullopt, 1);
+    const int wave = instruction.wave_size();
+    for (int index = 0; index < instruction.m * instruction.n; ++index) {
+      const auto at = instruction.element_at(c, index % wave, index / wave);
+      const auto factors = [&](int i) {
+        return Factors{first_tile_at(instruction, vectors, a, at.row, i),
+                       first_tile_at(instruction, vectors, b, i, at.column)};
+      };
+      double sum = first_tile_at(instruction, vectors, c, at.row, at.column);
+      for (int i = 0; i < instruction.k; i += 2) {
+        sum = rdna3_dot2(sum, factors(i), factors(i + 1));
+      }
+      ASSERT_EQ(sum, std::bit_cast<float>(vectors.answers[index].value())) << instruction.name;
+    }
+  }
 }
 
 }  // namespace

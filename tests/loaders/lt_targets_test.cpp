@@ -90,6 +90,23 @@ TEST_F(LtTargets, CublasLtIsJudgedIn8BitsOnlyWithinItsManualsRules) {
   EXPECT_EQ(check_of("amd", "int8_col_NN_7x5x3").outcome, Outcome::failed);
 }
 
+TEST_F(LtTargets, OnlyRdna3HasAToleranceOnIntegersAndStillFailsOnAMissingProduct) {
+  for (const auto& [target, architecture, tolerance] : {std::tuple{"rocblas", "gfx1100", "within"},
+                                                        {"hipblaslt", "gfx1151", "within"},
+                                                        {"hipblaslt", "gfx1201", "exactly"}}) {
+    fs::remove(path("r.json"));
+    run_on(
+        "amd",
+        std::string(R"("devices": [{"architecture": ")") + architecture +
+            R"("}], "faults": [{"call": "gemm", "action": "drop_remainder", "on": "k", "size": 8}])",
+        std::string("gpuvet conform --out r.json --case custom.exact/f16_col_NN_8x8x9 --target ") +
+            target);
+    const CaseResult check = result_in("r.json").runs.at(0).cases.at(0);
+    EXPECT_EQ(check.outcome, Outcome::failed) << architecture;
+    EXPECT_TRUE(contains(check.message, tolerance)) << architecture;
+  }
+}
+
 TEST_F(LtTargets, RunByDefaultButMayBeMissingUnlessNamed) {
   EXPECT_EQ(run_on("amd", "", one_case).code, 0);
   EXPECT_EQ(labels(), (std::vector<std::string>{"rocblas", "hipblaslt", "tile-hip"}));

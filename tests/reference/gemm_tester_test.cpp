@@ -8,6 +8,7 @@
 #include "reference/error_bound.h"
 #include "tests/reference/plain_library.h"
 #include "tests/support/programs.h"
+#include "worker/operands/gemm_buffers.h"
 
 namespace gpuvet::test {
 namespace {
@@ -109,12 +110,62 @@ TEST_F(Tester, PassesEveryCorrectLibraryOnAnyProblem) {
           *rc::gen::element(aligned, unaligned, at_start, at_end)};
       library_.rounds_often = *rc::gen::element(false, true);
       library_.uses_erf = *rc::gen::element(false, true);
+      library_.adds_like_rdna3 = library_.declares_inexact_sums = *rc::gen::element(false, true);
       if (incompatibility(test).empty() && is_conclusive(test.problem, test.values)) {
         RC_LOG() << id_of(test) << '\n';
         RC_ASSERT(failure_of(test) == "");
       }
     }
   }));
+}
+
+class Rdna3 : public Tester {
+ protected:
+  Rdna3() { library_.adds_like_rdna3 = library_.declares_inexact_sums = true; }
+
+  /// Whether the check on the host passes, and whether the patterned one does.
+  std::pair<bool, bool> passes(const std::string& id) {
+    const GemmProblem problem = parse_problem(id);
+    const DeviceSite site{0, *device_, *stream_};
+    const std::unique_ptr<Operands> operands = host_operands(site);
+    return {failure_of({problem}).empty(),
+            !GemmBuffers(site, *operands, library_, problem).check_patterned(1)};
+  }
+};
+
+TEST_F(Rdna3, TheModelMissesOnlyWhenSignsDiffer) {
+  EXPECT_EQ(rdna3_dot2(1, {3, 8}, {8, 4}), 57);
+  EXPECT_EQ(rdna3_dot2(-1, {3, 8}, {8, 4}), 55 + 0x1p-18F);
+}
+
+TEST_F(Rdna3, ItsSumsPassOnlyWhereTheDeviceIsKnownToHaveThem) {
+  for (const std::string type : {"f16", "bf16", "f16f32", "bf16f32"}) {
+    for (const char* shape :
+         {"_col_NN_15x15x2", "_col_TN_31x29x24", "_col_NT_31x29x8_alphaneg3_beta1_bias"}) {
+      library_.declares_inexact_sums = true;
+      EXPECT_EQ(passes(type + shape), std::pair(true, true)) << type << shape;
+      library_.declares_inexact_sums = false;
+      EXPECT_EQ(passes(type + shape), std::pair(false, false)) << type << shape;
+    }
+  }
+}
+
+TEST_F(Rdna3, OneMissingProductStillFails) {
+  for (const char* id : {"f16_col_NN_9x9x4096", "bf16_col_NN_9x9x512", "bf16f32_col_NN_2x2x200000",
+                         "f16acc16_col_NN_9x9x64", "f16_col_NN_9x9x64_alpha0p0883883_beta1"}) {
+    library_.bug = Bug::none;
+    EXPECT_EQ(passes(id), std::pair(true, true)) << id;
+    library_.bug = Bug::drops_one_product;
+    EXPECT_EQ(passes(id), std::pair(false, false)) << id;
+  }
+}
+
+TEST_F(Rdna3, OtherTypesStayExact) {
+  for (const DType dtype : {DType::f32, DType::f64, DType::tf32, DType::int8, DType::e4m3}) {
+    const GemmProblem problem = with_storage({.dtype = dtype, .shape = {4, 4, 64}});
+    EXPECT_EQ(ErrorBound(problem, Values::small_integers, true)(1, 1), 0);
+    EXPECT_EQ(patterned_gemm(problem, 1, false, true).tolerance.at(1), 0);
+  }
 }
 
 TEST_F(Tester, FindsEachKindOfWrongOutput) {

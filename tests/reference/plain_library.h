@@ -7,6 +7,7 @@
 
 #include "loaders/api/gemm.h"
 #include "reference/host_array.h"
+#include "tests/support/rdna3_dot2.h"
 
 namespace gpuvet::test {
 
@@ -39,9 +40,12 @@ class PlainLibrary final : public Gemm {
   bool rounds_often = false;
   /// Allowed behaviour: GELU is the exact function, not its tanh approximation.
   bool uses_erf = false;
+  /// Allowed behaviour, if `declares_inexact_sums`: 16-bit products are added as on RDNA 3.
+  bool adds_like_rdna3 = false;
+  bool declares_inexact_sums = false;
 
   GemmCapabilities capabilities() const override {
-    GemmCapabilities all{.types = {}};
+    GemmCapabilities all{.types = {}, .inexact_sums = declares_inexact_sums};
     for (const auto& named : names_of(DType{})) {
       if (!is_weight_type(named.first)) {
         all.types.push_back(named.first);
@@ -128,13 +132,20 @@ class PlainLibrary final : public Gemm {
             ? 0
             : rounded(rounded(p.beta) *
                       load(o.c, output_of(p.dtype), c.index(at.batch_index, at.row, at.column)));
+    const bool uses_dot2 = adds_like_rdna3 && format_of(input_of(p.dtype)).bytes == 2;
     const std::int64_t piece = !rounds_often ? k : is_f32_or_f64(p.dtype) ? 1 : 8;
     for (std::int64_t first = 0; first < k && alpha != 0; first += piece) {
+      const std::int64_t end = std::min(first + piece, k);
+      const auto factors = [&](std::int64_t i) {
+        return i == end ? Factors{}
+                        : Factors{load(o.a, input_of(p.dtype), a.index(at.batch_index, at.row, i)),
+                                  load(o.b, right_input_of(p.dtype),
+                                       b.index(at.batch_index, i, at.column))};
+      };
       double sum = 0;
-      for (std::int64_t i = first; i < std::min(first + piece, k); ++i) {
-        sum = rounded(
-            sum + load(o.a, input_of(p.dtype), a.index(at.batch_index, at.row, i)) *
-                      load(o.b, right_input_of(p.dtype), b.index(at.batch_index, i, at.column)));
+      for (std::int64_t i = first; i < end; i += uses_dot2 ? 2 : 1) {
+        const Factors next = factors(i);
+        sum = rounded(uses_dot2 ? rdna3_dot2(sum, next, factors(i + 1)) : sum + next.a * next.b);
       }
       total = rounded(total + rounded(alpha * sum));
     }

@@ -25,7 +25,7 @@ class GemmBuffers : Immovable {
   const std::vector<GemmProblem>& groups() const { return groups_; }
   std::int64_t output_copies() const { return output.front().count(); }
 
-  /// Calls make(group, seed, unsigned_right) for each group, as in generate(patterned_gemm, 1).
+  /// Calls make(group, seed, unsigned_right) for each group, as in generate(random_gemm, 1).
   auto generate(auto make, std::uint64_t seed) const {
     std::vector<decltype(make(groups_.front(), seed, false))> generated;
     generated.reserve(groups_.size());
@@ -34,6 +34,10 @@ class GemmBuffers : Immovable {
     }
     return generated;
   }
+
+  /// A patterned_gemm() for each of `groups`, with the tolerance that the device needs.
+  std::vector<PatternedGemm> patterns_of(const std::vector<GemmProblem>& groups,
+                                         std::uint64_t seed) const;
 
   GemmOutputs allocate_outputs(std::int64_t copies = 1) const;
   /// Grows `output` to at most `copies` copies, limited by `max_bytes` and by free memory.

@@ -22,24 +22,27 @@ void GemmBuffers::fill_answers(GemmOutputs& outputs, const std::vector<Patterned
   }
 }
 
+std::vector<PatternedGemm> GemmBuffers::patterns_of(const std::vector<GemmProblem>& groups,
+                                                    std::uint64_t seed) const {
+  const bool inexact_sums = gemm_.capabilities().inexact_sums;
+  std::vector<PatternedGemm> patterns;
+  patterns.reserve(groups.size());
+  for (const GemmProblem& group : groups) {
+    patterns.push_back(patterned_gemm(group, seed++, has_unsigned_right_, inexact_sums));
+  }
+  return patterns;
+}
+
 Defect GemmBuffers::check_patterned(std::uint64_t seed) {
   std::vector<GemmProblem> exact;
   std::ranges::transform(groups_, std::back_inserter(exact), with_exact_scalars);
-  const auto patterns_of = [&](const std::vector<GemmProblem>& groups) {
-    std::vector<PatternedGemm> patterns;
-    patterns.reserve(groups.size());
-    for (const GemmProblem& group : groups) {
-      patterns.push_back(patterned_gemm(group, seed + patterns.size(), has_unsigned_right_));
-    }
-    return patterns;
-  };
-  if (const Defect defect = check_patterned_as(exact, patterns_of(exact))) {
+  if (const Defect defect = check_patterned_as(exact, patterns_of(exact, seed))) {
     return exact == groups_ ? defect
                             : fmt::format("{}\nin a call with whole scalars, {}", *defect,
                                           problem_id(join_groups(exact)));
   }
   if (exact != groups_) {
-    return check_patterned_as(groups_, patterns_of(groups_));
+    return check_patterned_as(groups_, patterns_of(groups_, seed));
   }
   if (!groups_.front().rowwise_scales) {
     return std::nullopt;

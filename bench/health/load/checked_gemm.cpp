@@ -22,7 +22,7 @@ CheckedGemm::CheckedGemm(const GemmContext& context, Operands& operands, const G
       history_(history),
       buffers_(context.site(), operands, gemm_, problem),
       backup_(buffers_.allocate_outputs()),
-      integers_(buffers_.generate(patterned_gemm, seed)),
+      integers_(buffers_.patterns_of(buffers_.groups(), seed)),
       timer_(context.site(), is_simulated) {
   history.uses_integers = history.uses_integers || needs_integers(problem.dtype, gemm_);
   if (!history.uses_integers) {
@@ -104,7 +104,7 @@ void CheckedGemm::use_integers() {
   if (const ChangedElements changed = changes_in(output_, 0);
       changed.count == 0 || changed.beyond_tolerance > 0) {
     examine(history_.calls, 1);
-  } else {  // The library has its own sign of zero, or its own rounding of a 16-bit element.
+  } else {  // The library has its own sign of zero, or its own rounding with 16-bit types.
     copy_output(output_, expected_);
     copy_output(output_, backup_);
   }

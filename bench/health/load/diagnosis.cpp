@@ -115,8 +115,8 @@ bool CheckedGemm::repeats_bits() const {
   return !gemm_.capabilities().reproducibility_source.empty() || history_.identical_calls >= 8;
 }
 
-/// With integers, the tolerance admits only the sign of a zero, and the rounding of a sum that is
-/// large for a 16-bit C.
+/// With integers, the tolerance admits only the sign of a zero, the rounding of a sum that is large
+/// for a 16-bit C, and RDNA 3's inexact sums.
 bool CheckedGemm::is_wrong(const ChangedElements& changed) const {
   return (is_exact_ && !repeats_bits() ? changed.beyond_tolerance : changed.count) > 0;
 }

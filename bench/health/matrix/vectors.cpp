@@ -71,6 +71,18 @@ MatrixTile random_tile(std::mt19937& random, const MatrixInstruction& instructio
   MatrixTile tile{matrix(instruction.m * instruction.k, random_input),
                   matrix(instruction.n * instruction.k, random_input),
                   matrix(instruction.m * instruction.n, random_accumulator)};
+  if (kind == TileKind::exact && input != Number::i8 &&
+      instruction.family == kernels::MatrixFamily::wmma_gfx11) {
+    // RDNA 3 adds exactly only while all the terms have the same sign.
+    const auto clear_signs = [](std::vector<std::uint32_t>& values, Number number) {
+      for (std::uint32_t& bits : values) {
+        bits &= ~encoding_of(number).sign_bit();
+      }
+    };
+    clear_signs(tile.a, input);
+    clear_signs(tile.b, input);
+    clear_signs(tile.c, Number::f32);
+  }
   if (kind == TileKind::cancellation && input != Number::i8) {
     // Each second product undoes the one before it, except for the last bit of B.
     const FloatEncoding encoding = encoding_of(input);

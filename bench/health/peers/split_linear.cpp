@@ -120,6 +120,7 @@ CaseResult SplitLinear::run_part(Layer& layer, const PeerCard& card, std::int64_
       fmt::format("rows {} to {} of a {} x {} layer in {}", own_outputs.front(), own_outputs.back(),
                   outputs * parts_, inputs, name_of(problem.dtype));
   const LayerBytes y = read_from_card(root_, layer.y);
+  layer.inputs.inexact_sums = context.gemm().capabilities().inexact_sums;  // Cards may differ.
   if (const Defect defect = check_elements(
           layer.problem,
           expect(layer.problem, layer.inputs, {{0}, first_indices(batch), own_outputs}),

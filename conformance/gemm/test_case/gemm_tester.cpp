@@ -46,12 +46,13 @@ std::optional<Failure> GemmTester::run(const GemmTestCase& test) {
 }
 
 void GemmTester::require_memory(const GemmTestCase& test) {
+  const bool inexact_sums = gemm_.capabilities().inexact_sums;
   double checking = 0;
   double host = 0;
   double device = 0;
   double largest = 0;
   for (const GemmProblem& group : groups_of(test.problem)) {
-    checking = std::max(checking, bytes_to_check(group, test.values));
+    checking = std::max(checking, bytes_to_check(group, test.values, inexact_sums));
     for (const std::optional<OperandLayout>& layout : layouts_of(group, test.placement)) {
       if (layout) {
         host += 3 * layout->host_bytes();  // The upload, the download, and a CPU device's buffer.
@@ -99,8 +100,9 @@ void GemmTester::start(const GemmTestCase& test, int calls) {
   const std::uint64_t seed = hash(id_of(test), seed_);
   groups_.resize(problems.size());
   for (std::size_t i = 0; i < problems.size(); ++i) {
-    groups_[i].prepare(device_, {problems[i], test.values, test.placement}, seed + i,
-                       unsigned_right);
+    groups_[i].prepare(
+        device_, {problems[i], test.values, test.placement}, seed + i,
+        {.unsigned_right = unsigned_right, .inexact_sums = capabilities.inexact_sums});
   }
   is_queued_ = true;
   std::vector<GemmGroup> call;

@@ -82,11 +82,10 @@ OperandLayouts layouts_of(const GemmProblem& group, Placement placement) {
 }
 
 void GroupOperands::prepare(Device& device, const GemmTestCase& group, std::uint64_t seed,
-                            bool unsigned_right) {
+                            InputOptions options) {
   const OperandLayouts layouts = layouts_of(group.problem, group.placement);
   on_host_ = on_device_ = group.problem;
   in_use_.clear();
-  InputOptions options{.unsigned_right = unsigned_right};
   for (std::size_t i = 0; i < operand_count; ++i) {
     if (const std::optional<OperandLayout>& layout = layouts[i]) {
       in_use_.push_back(i);

@@ -17,7 +17,8 @@ OperandLayouts layouts_of(const GemmProblem& group, Placement placement);
 class GroupOperands {
  public:
   /// Allocates the buffers and draws the inputs. `group` is the test case with only this group.
-  void prepare(Device& device, const GemmTestCase& group, std::uint64_t seed, bool unsigned_right);
+  /// The placement sets the margins in `options`.
+  void prepare(Device& device, const GemmTestCase& group, std::uint64_t seed, InputOptions options);
   /// Frees the inputs on the host, but keeps the buffers.
   void drop_inputs() { inputs_.reset(); }
 
