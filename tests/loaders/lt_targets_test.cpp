@@ -98,7 +98,8 @@ TEST_F(LtTargets, OnlyRdna3HasAToleranceOnIntegersAndStillFailsOnAMissingProduct
     run_on(
         "amd",
         std::string(R"("devices": [{"architecture": ")") + architecture +
-            R"("}], "faults": [{"call": "gemm", "action": "drop_remainder", "on": "k", "size": 8}])",
+            R"("}], "faults": [{"call": "gemm", "action": "drop_remainder", "on": "k", )"
+            R"("size": 8, "when": {"type": "f16"}}])",
         std::string("gpuvet conform --out r.json --case custom.exact/f16_col_NN_8x8x9 --target ") +
             target);
     const CaseResult check = result_in("r.json").runs.at(0).cases.at(0);
