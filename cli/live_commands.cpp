@@ -12,6 +12,7 @@
 #include "results/terminal/summary.h"
 #include "results/terminal/workload_summary.h"
 #include "results/verdict/comparison_issues.h"
+#include "results/verdict/ggml_coverage.h"
 #include "runner/bisect.h"
 #include "runner/gate.h"
 #include "runner/sides.h"
@@ -155,8 +156,9 @@ ExitCode bisect(const RunConfig& config) {
   for (const auto& [topic, bisection] : bisections) {
     add_bisection(topic, bisection, installs, config.threshold_percent, found);
   }
-  return conclude(decide(found.issues, join(found.remarks, "; ")), installs.front().simulated,
-                  found.details);
+  return conclude(
+      decide(found.issues, join(found.remarks, "; ") + describe_compared_backend(installs.back())),
+      installs.front().simulated, found.details);
 }
 
 }  // namespace gpuvet::cli

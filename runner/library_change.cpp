@@ -37,6 +37,9 @@ RunComparison time_both_libraries(const Result& result, const Run& run,
   RunConfig config = result.settings;
   config.device = std::to_string(run.device_stack.device.index);
   config.time_limit_seconds.reset();  // Under the limit this comparison finishes or is dropped.
+  if (pinned_vulkan_library(run, config.drivers).empty()) {
+    config.drivers.pins[Platform::vulkan].clear();  // It would add ggml-vulkan to the survey.
+  }
   Result old_side =
       survey_one(config, to_string(TargetSpec{run.target.name, old_library.path}), progress);
   throw_if_stopped();
@@ -47,7 +50,10 @@ RunComparison time_both_libraries(const Result& result, const Run& run,
   std::vector<std::string> ids;
   std::ranges::transform(stored.speeds, std::back_inserter(ids), &SpeedChange::id);
   Result new_side = old_side;
-  new_side.runs = {{.label = run.label, .target = run.target, .device_stack = run.device_stack}};
+  new_side.runs = {{.label = run.label,
+                    .target = run.target,
+                    .device_stack = run.device_stack,
+                    .ggml_role = run.ggml_role}};
   RunComparison live = old_side.runs.empty()
                            ? RunComparison{}
                            : measure_interleaved(old_side, new_side, progress, ids);

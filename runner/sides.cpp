@@ -12,12 +12,6 @@
 namespace gpuvet {
 namespace {
 
-/// Precondition: the side has a run.
-bool names_family(const Result& side) {
-  const std::string& text = side.settings.targets.front();
-  return to_lower(trim(text.substr(0, text.find('@')))) != side.runs.front().target.name;
-}
-
 /// Says which of a family's backends the comparison leaves out. Empty if there is none.
 std::string describe_other_backends(const Result& side) {
   const std::string& chosen = side.runs.front().target.name;
@@ -36,48 +30,62 @@ std::string describe_other_backends(const Result& side) {
                            join(others, ", "));
 }
 
-/// The file of the side's pinned Vulkan driver. Empty if it uses none.
-std::string pinned_vulkan_library(const Result& side) {
-  const std::string& manifest = side.settings.drivers.pin(Platform::vulkan);
-  const std::vector<LibraryInfo>& libraries = side.runs.front().stack().libraries;
-  const auto driver = std::ranges::find(libraries, manifest, &LibraryInfo::origin);
-  return manifest.empty() || driver == libraries.end() ? "" : driver->path;
+/// A comparison of families must not pass on the CPU because a GPU backend did not load.
+void require_gpu_backends(Result& side) {
+  const Run& chosen = side.runs.front();
+  for (UnusableTarget& unusable : side.unusable) {
+    if (chosen.ggml_role != GgmlRole::gpu && unusable.ggml_role == GgmlRole::gpu) {
+      unusable.required = true;
+      unusable.diagnostic.cause +=
+          fmt::format("; to compare the CPU backend instead, name {}", to_string(chosen.target));
+    }
+  }
 }
 
 void check_pair(const Result& first, const Result& second) {
   const std::string& backend = first.runs.front().target.name;
   const std::string& other_backend = second.runs.front().target.name;
-  if (names_family(first) && names_family(second) && backend != other_backend) {
+  if (first.runs.front().from_family && second.runs.front().from_family &&
+      backend != other_backend) {
     throw UsageError(fmt::format(
         "{} would run on {}, but {} on {}; name one backend for both, such as ggml-cpu@PATH",
         first.settings.targets.front(), backend, second.settings.targets.front(), other_backend));
   }
   const std::string& manifest = first.settings.drivers.pin(Platform::vulkan);
   const std::string& other_manifest = second.settings.drivers.pin(Platform::vulkan);
-  if (manifest == other_manifest) {
-    return;
-  }
-  const std::string library = pinned_vulkan_library(first);
-  if (library != pinned_vulkan_library(second)) {
+  const std::string library = pinned_vulkan_library(first.runs.front(), first.settings.drivers);
+  if ((manifest.empty() && other_manifest.empty()) ||
+      library != pinned_vulkan_library(second.runs.front(), second.settings.drivers)) {
     return;
   }
   if (library.empty()) {
-    throw UsageError(fmt::format("{} uses no Vulkan driver; to compare drivers, use ggml-vulkan",
-                                 manifest.empty() ? other_backend : backend));
+    throw UsageError(fmt::format(
+        "{} uses no Vulkan driver, but one is pinned; use ggml-vulkan, or remove the pin",
+        manifest.empty() ? other_backend : backend));
   }
-  throw UsageError(
-      fmt::format("{} and {} both load {}; in each manifest, set library_path to that driver's own "
-                  "file",
-                  manifest, other_manifest, library));
+  if (manifest != other_manifest) {
+    throw UsageError(fmt::format(
+        "{} and {} both load {}; in each manifest, set library_path to that driver's own "
+        "file",
+        manifest, other_manifest, library));
+  }
 }
 
 }  // namespace
+
+std::string pinned_vulkan_library(const Run& run, const DriverSettings& drivers) {
+  const std::string& manifest = drivers.pin(Platform::vulkan);
+  const std::vector<LibraryInfo>& libraries = run.stack().libraries;
+  const auto driver = std::ranges::find(libraries, manifest, &LibraryInfo::origin);
+  return manifest.empty() || driver == libraries.end() ? "" : driver->path;
+}
 
 Result survey_one(RunConfig config, const std::string& target, Progress& progress) {
   config.targets = {target};
   config.require.clear();
   Result result = survey(config, progress);
-  if (!result.runs.empty() && names_family(result)) {
+  if (!result.runs.empty() && result.runs.front().from_family) {
+    require_gpu_backends(result);
     if (std::string note = describe_other_backends(result); !note.empty()) {
       result.runs.front().notes.push_back(std::move(note));
     }
@@ -103,11 +111,13 @@ Result survey_step(RunConfig config, const std::string& step, Progress& progress
     return survey_one(config, step, progress);
   }
   // NAME@MANIFEST pins the driver, as tile-cuda@DIR does.
-  const bool has_name = step.find('@') < step.find('/') && config.targets.empty();
-  const std::string target = has_name                 ? step.substr(0, step.find('@'))
+  const TargetSpec named = split_target(step);
+  const bool has_name =
+      config.targets.empty() && !named.pin.empty() && !fs::path(named.name).has_parent_path();
+  const std::string target = has_name                 ? named.name
                              : config.targets.empty() ? "ggml-vulkan"
                                                       : config.targets.front();
-  const std::string manifest = has_name ? step.substr(target.size() + 1) : step;
+  const std::string manifest = has_name ? named.pin : step;
   config.drivers.pins[Platform::vulkan] = fs::absolute(manifest);
   Result result = survey_one(config, target, progress);
   for (Run& run : result.runs) {

@@ -10,16 +10,20 @@
 
 namespace gpuvet {
 
+/// The file of the pinned Vulkan driver. Empty if the run uses none.
+std::string pinned_vulkan_library(const Run& run, const DriverSettings& drivers);
+
 /// Surveys one target, and keeps only the first selected device. Of a family, it keeps the backend
 /// that llama.cpp would use. The result has no run if the target is unusable on any selected
-/// device. Throws UsageError.
+/// device, or if an unusable GPU backend leaves a family on the CPU. Throws UsageError.
 Result survey_one(RunConfig config, const std::string& target, Progress& progress);
 
 /// Like survey_one(), but a step may also be a Vulkan driver's manifest, to run --target on.
 Result survey_step(RunConfig config, const std::string& step, Progress& progress);
 
 /// Throws UsageError if the sides would not compare what the user meant: their families chose
-/// different backends, or their manifests loaded the same driver. Precondition: each has one run.
+/// different backends, their manifests loaded the same driver, or neither uses a pinned Vulkan
+/// driver. Precondition: each has one run.
 void check_comparable(const std::vector<Result>& sides);
 
 }  // namespace gpuvet

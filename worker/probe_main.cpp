@@ -15,7 +15,8 @@ message::Catalog catalog(const Worker& worker) {
   for (const Target& target : all_targets()) {
     entries.targets.push_back({target.name, target.platform, target.only_when_named,
                                target.own_kernels, target.is_lt, has_gpu_nodes(target, context),
-                               target.runs_layers, target.find_members != nullptr});
+                               target.runs_layers, target.find_members != nullptr,
+                               target.ggml_role});
   }
   for (const VendorApi& api : all_apis()) {
     entries.apis.push_back({api.name, api.spec.name, api.platform, api.spec.driver_of.has_value()});

@@ -72,7 +72,10 @@ int worker_main(const CommandSpec& program, int argc, char** argv,
     task.config.command = program.id;
     task.framework_arguments.insert(task.framework_arguments.begin(), argv[0]);
     apply_target_pin(task);
-    const std::optional<Diagnostic> pin_failure = try_restart(task.config.drivers, argc, argv);
+    // Listing needs no driver, and each listed test checks the pins itself.
+    const bool needs_drivers = !task.config.list_suites;
+    const std::optional<Diagnostic> pin_failure =
+        needs_drivers ? try_restart(task.config.drivers, argc, argv) : std::nullopt;
     channel.close_on_exec();  // Not earlier: a restarted process asks for its task again.
     Worker worker(std::move(task), std::move(channel));
     if (pin_failure) {
@@ -80,7 +83,9 @@ int worker_main(const CommandSpec& program, int argc, char** argv,
     }
     const ExitGuard guard(!worker.is_supervised());
     try {
-      worker.load_pins();
+      if (needs_drivers) {
+        worker.load_pins();
+      }
       return worker.finish(body(worker));
     } catch (const LoadError& error) {
       return worker.report_unusable(error.diagnostic());

@@ -6,8 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "conformance/harness/case_selection.h"
-#include "core/lists.h"
-#include "loaders/api/errors.h"
+#include "worker/expand_family.h"
 #include "worker/registry.h"
 
 namespace gpuvet::conformance {
@@ -23,57 +22,50 @@ bool has_ctest_test(const Target& target, const std::string& suite) {
 struct CtestTarget {
   TargetSpec spec;
   bool is_required;  // If false, its tests are skipped on a machine that lacks its platform.
+  bool from_family = false;
 };
 
-/// The backends of an install that gpuvet can test. If there are none, returns the family itself,
-/// whose tests then fail with the diagnostic.
-std::vector<CtestTarget> ctest_members(const TargetSpec& family) {
-  std::vector<std::string> names;
-  try {
-    names = target_named(family.name).find_members({current_environment(), family.pin});
-  } catch (const LoadError&) {
-    names.clear();
-  }
-  std::vector<CtestTarget> members;
-  for (const std::string& name : names) {
-    if (std::ranges::count(target_names(), name) > 0) {
-      // An install may have backends for hardware that this machine lacks.
-      members.push_back({{name, family.pin}, target_named(name).platform == Platform::cpu});
-    }
-  }
-  return members.empty() ? std::vector<CtestTarget>{{family, true}} : members;
-}
-
 /// All default targets. If GPUVET_TARGET is set, the targets that it names instead. Either way, a
-/// required platform that would have no target gets its own.
+/// required platform that would have no target gets its own, and so does a pinned Vulkan driver.
 std::vector<CtestTarget> ctest_targets(const RunConfig& config) {
-  std::vector<CtestTarget> targets;
-  std::string install;  // The pin of a family.
+  std::vector<TargetSpec> specs;
+  std::vector<Platform> uncovered = demanded_platforms(config);
   for (const std::string& text : config.targets) {
-    const TargetSpec spec = parse_target(text, target_names());
-    if (target_named(spec.name).find_members) {
-      append_all(targets, ctest_members(spec));
-      install = spec.pin;
-    } else {
+    specs.push_back(parse_target(text, target_names()));
+    std::erase(uncovered, target_named(specs.back().name).platform);
+  }
+  std::vector<CtestTarget> targets;
+  for (const TargetSpec& spec : specs) {
+    if (!target_named(spec.name).find_members) {
       targets.push_back({spec, true});
+      continue;
+    }
+    for (const ExpandedMember& member : expand_family(spec, uncovered)) {
+      targets.push_back({member.target, member.is_required, true});
     }
   }
-  const auto is_left_out = [&](const std::vector<CtestTarget>& listed, Platform platform) {
-    return required_devices(config.requirements(), platform) > 0 &&
-           std::ranges::none_of(listed, [&](const CtestTarget& one) {
-             return target_named(one.spec.name).platform == platform;
-           });
+  const auto lacks = [](const std::vector<CtestTarget>& listed, Platform platform) {
+    return std::ranges::none_of(listed, [&](const CtestTarget& one) {
+      return target_named(one.spec.name).platform == platform;
+    });
+  };
+  const auto is_required = [&](Platform platform) {
+    return required_devices(config.requirements(), platform) > 0;
   };
   const std::vector<CtestTarget> named = targets;
   for (const Target& target : all_targets()) {
-    if (!target.only_when_named && (named.empty() || is_left_out(named, target.platform))) {
+    if (!target.only_when_named &&
+        (named.empty() || (is_required(target.platform) && lacks(named, target.platform)))) {
       targets.push_back({{target.name}, !named.empty()});
     }
   }
-  // Vulkan and SYCL have no default target.
+  // Vulkan and SYCL have no default target. Theirs comes from any install that was named.
+  const auto ggml = std::ranges::find_if(
+      specs, [](const TargetSpec& spec) { return target_named(spec.name).runs_layers; });
   for (const Target& target : all_targets()) {
-    if (target.runs_layers && is_left_out(targets, target.platform)) {
-      targets.push_back({{target.name, install}, true});
+    if (target.runs_layers && descriptor_of(target.platform).targets.empty() &&
+        std::ranges::count(uncovered, target.platform) > 0 && lacks(targets, target.platform)) {
+      targets.push_back({{target.name, ggml == specs.end() ? "" : ggml->pin}, true});
     }
   }
   return targets;
@@ -83,17 +75,24 @@ std::vector<CtestTarget> ctest_targets(const RunConfig& config) {
 
 void print_ctest_suites(const RunConfig& config) {
   const testing::UnitTest& all = *testing::UnitTest::GetInstance();
-  for (const auto& [spec, is_required] : ctest_targets(config)) {
-    const char* const need = is_required ? "required" : "optional";
-    const Target& target = target_named(spec.name);
+  for (const CtestTarget& listed : ctest_targets(config)) {
+    const Target& target = target_named(listed.spec.name);
+    const auto print = [&](std::string_view suite) {
+      // llama.cpp gives ggml-cpu the user's layers that ggml-blas declines, such as those of one
+      // token.
+      const bool may_decline =
+          listed.from_family && target.ggml_role == GgmlRole::blas && suite == workload_suite;
+      fmt::print("{} {} {}\n", suite, listed.is_required && !may_decline ? "required" : "optional",
+                 to_string(listed.spec));
+    };
     // The loader suite has a case for each library of this process's target, which may have none.
     if (!target.libraries.empty()) {
-      fmt::print("{} {} {}\n", loader_suite, need, to_string(spec));
+      print(loader_suite);
     }
     for (int s = 0; s < all.total_test_suite_count(); ++s) {
       const std::string suite = all.GetTestSuite(s)->name();
       if (suite != loader_suite && has_ctest_test(target, suite)) {
-        fmt::print("{} {} {}\n", suite, need, to_string(spec));
+        print(suite);
       }
     }
   }

@@ -10,12 +10,10 @@
 namespace gpuvet::conformance {
 namespace {
 
-constexpr std::string_view ggml_cpu_target = "ggml-cpu";
-
 std::optional<std::string> unjustified_layer_refusal(const GemmProblem& problem,
                                                      const Unsupported& refusal) {
   return why_layer_is_required(
-      problem, refusal, session.worker->target().name == ggml_cpu_target,
+      problem, refusal, session.worker->target().ggml_role == GgmlRole::cpu,
       [](const GemmProblem& other) { return device_context().create_layer(other); });
 }
 

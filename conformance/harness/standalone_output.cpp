@@ -36,7 +36,8 @@ Run run_so_far() {
 }
 
 /// Describes each piece of requested work that was not checked. If the target `is_optional`, a
-/// user's problem that does not apply to it is omitted, since another target may run it.
+/// user's problem that does not apply to it, or that ggml-blas declines, is omitted, since another
+/// target may run it.
 std::vector<std::string> unchecked_work(const std::vector<CaseResult>& cases, bool is_optional) {
   std::set<std::string> checked{""};
   for (const CaseResult& result : cases) {
@@ -44,11 +45,15 @@ std::vector<std::string> unchecked_work(const std::vector<CaseResult>& cases, bo
       checked.insert(result.requested);
     }
   }
+  const auto is_left_to_others = [](const CaseResult& result) {
+    return !result.is_applicable() || (result.skip_reason == SkipReason::declined &&
+                                       session.worker->target().ggml_role == GgmlRole::blas);
+  };
   std::vector<std::string> lines;
   for (const CaseResult& result : cases) {
     if (result.skip_reason == SkipReason::not_run) {
       append_new(lines, result.message);
-    } else if ((result.is_applicable() || !is_optional) &&
+    } else if (!(is_optional && is_left_to_others(result)) &&
                checked.insert(result.requested).second) {
       lines.push_back(fmt::format("{} was not checked: {}", result.requested, result.message));
     }

@@ -7,6 +7,7 @@
 #include "loaders/api/device_context.h"
 #include "loaders/discovery/library.h"
 #include "model/config/selection.h"
+#include "model/device/family.h"
 
 namespace gpuvet {
 
@@ -29,9 +30,9 @@ struct Target {
   /// True for ggml's targets, which have Backend::create_layer() and a Gemm with no types.
   bool runs_layers = false;
   /// Set only for a family, such as `ggml`, which stands for all the backends of an install.
-  /// Returns their names, such as "ggml-cuda", with the one that llama.cpp would use first. A name
-  /// that is not a target is a backend that gpuvet cannot test. It loads nothing. Throws LoadError.
-  std::function<std::vector<std::string>(const LoadContext&)> find_members;
+  /// Returns them with the one that llama.cpp would use first. It loads nothing. Throws LoadError.
+  std::function<std::vector<FamilyMember>(const LoadContext&)> find_members;
+  std::optional<GgmlRole> ggml_role;  // Set only for a backend of ggml.
 };
 
 /// True if the kernel shows a GPU of the target's platform, whether or not its driver works.

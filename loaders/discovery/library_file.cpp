@@ -34,12 +34,10 @@ std::string guess_contents(const fs::path& file) {
 }
 
 Diagnostic dangling_link(const fs::path& link) {
-  const std::string name = link.filename();
   std::vector<std::string> present;
   for (const fs::path& file : list_folder(link.parent_path())) {
-    if (std::error_code ignored;
-        file.filename().string().starts_with(name.substr(0, name.find(".so")) + ".so") &&
-        fs::is_regular_file(fs::symlink_status(file, ignored))) {
+    if (std::error_code ignored; file.filename().string().starts_with(stem_in_name(link) + ".so") &&
+                                 fs::is_regular_file(fs::symlink_status(file, ignored))) {
       present.push_back(file.filename());
     }
   }
@@ -110,6 +108,11 @@ std::string needed_name(const fs::path& file, const std::string& stem) {
     }
   }
   return "";
+}
+
+std::string stem_in_name(const fs::path& file) {
+  const std::string name = file.filename();
+  return name.substr(0, name.find(".so"));
 }
 
 std::string version_in_name(const fs::path& file) {

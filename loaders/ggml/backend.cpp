@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "loaders/discovery/library_file.h"
 #include "loaders/ggml/device.h"
 #include "loaders/ggml/install/backend_library.h"
 #include "loaders/ggml/install/log.h"
@@ -29,6 +30,16 @@ Diagnostic with_log(Diagnostic diagnostic) {
   return diagnostic;
 }
 
+void call_driver(const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const LoadError& error) {
+    Diagnostic diagnostic = error.diagnostic();
+    diagnostic.in_driver = true;
+    throw LoadError(diagnostic);
+  }
+}
+
 /// Such as "zen4 variant, AVX2 AVX512 REPACK, contents 0123456789abcdef".
 std::string describe_build(const Library& backend, const Features& features) {
   std::vector<std::string> words;
@@ -36,12 +47,10 @@ std::string describe_build(const Library& backend, const Features& features) {
   for (const auto& [name, value] : features) {
     words.push_back(value == "1" ? name : fmt::format("{}={}", name, value));
   }
-  const std::string file = backend.found.path.filename();
+  const std::string stem = stem_in_name(backend.found.path);
   const std::string variant_prefix = fmt::format("lib{}-", backend.info.name);
   return comma_list(
-      {file.starts_with(variant_prefix)
-           ? file.substr(0, file.find(".so")).substr(variant_prefix.size()) + " variant"
-           : "",
+      {stem.starts_with(variant_prefix) ? stem.substr(variant_prefix.size()) + " variant" : "",
        join(words, " "), with_fingerprint(backend.info).build});
 }
 
@@ -52,9 +61,9 @@ class GgmlBackend final : public Backend {
         base_(install, context),
         driver_(kind.make_driver(context_)) {
     std::vector<LibraryCopy> builds = install.files_of(kind.name);
-    driver_->prepare(builds);
+    call_driver([&] { driver_->prepare(builds); });
     Library backend = open_backend(kind.target_name(), kind.reg_function, builds, base_, context);
-    driver_->start();
+    call_driver([&] { driver_->start(); });
     void* const reg = list_devices(backend, kind);
     features_ = features_of(base_.api, reg);
     backend.info.version = base_.info.version;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "loaders/ggml/drivers/driver.h"
+#include "model/device/family.h"
 
 namespace gpuvet::ggml {
 
@@ -15,6 +16,7 @@ struct BackendKind {
   std::string reg_function;
   std::unique_ptr<BackendDriver> (*make_driver)(const LoadContext&);
   std::vector<std::string> variable_prefixes;
+  GgmlRole role = GgmlRole::gpu;
 
   std::string target_name() const { return "ggml-" + name; }
 };

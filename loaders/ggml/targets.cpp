@@ -4,8 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "core/lists.h"
+#include "core/text/text.h"
 #include "loaders/api/platform_descriptor.h"
+#include "loaders/blas/targets.h"
 #include "loaders/ggml/backend.h"
 #include "loaders/ggml/install/install.h"
 
@@ -36,28 +37,43 @@ const std::vector<BackendKind>& backend_kinds() {
        make_vulkan_driver,
        {"VK_", "MESA_VK_", "RADV_", "ACO_", "ANV_", "INTEL_DEBUG", "NVK_", "LP_", "GALLIVM_",
         "AMD_VULKAN_ICD"}},
-      {"opencl",
-       Platform::opencl,
-       "ggml_backend_opencl_reg",
-       make_opencl_driver,
-       {"OCL_ICD_", "POCL_"}},
-      {"cpu", Platform::cpu, "ggml_backend_cpu_reg", make_cpu_driver, {"OMP_", "GOMP_", "KMP_"}},
-      {"blas",
+      {"opencl", Platform::opencl, "ggml_backend_opencl_reg", make_opencl_driver,
+       vendor_prefixes(Platform::opencl)},
+      {"cpu",
        Platform::cpu,
-       "ggml_backend_blas_reg",
-       make_blas_driver,
-       {"OMP_", "OPENBLAS_", "GOTO", "BLIS_", "MKL_", "FLEXIBLAS"}}};
+       "ggml_backend_cpu_reg",
+       make_cpu_driver,
+       {"OMP_", "GOMP_", "KMP_"},
+       GgmlRole::cpu},
+      {"blas", Platform::cpu, "ggml_backend_blas_reg", make_blas_driver,
+       blas_target().variable_prefixes, GgmlRole::blas}};
   return kinds;
 }
 
-std::vector<std::string> find_backends(const LoadContext& context) {
+/// ollama skips its `vulkan` folder unless a variable enables it. Any value but a false one does.
+bool is_disabled(const BackendFile& file, const Install& install, const LoadContext& context) {
+  constexpr std::array off{"", "0", "f", "false"};
+  return file.path.parent_path() == install.folder() / "vulkan" &&
+         std::ranges::count(off, to_lower(trim(value_of(context.environment, "OLLAMA_VULKAN")))) >
+             0;
+}
+
+std::vector<FamilyMember> find_backends(const LoadContext& context) {
   const Install install = find_install(context);
-  std::vector<std::string> names;
+  std::vector<FamilyMember> members;
+  const auto add = [&](const BackendFile& file) {
+    if (const std::string name = "ggml-" + file.backend;
+        std::ranges::count(members, name, &FamilyMember::name) == 0) {
+      // A pin of that folder alone asks for its backend.
+      members.push_back(
+          {name, file.path, install.backends.size() > 1 && is_disabled(file, install, context)});
+    }
+  };
   const auto add_known = [&](bool on_cpu) {
     for (const BackendKind& kind : backend_kinds()) {
-      if ((kind.platform == Platform::cpu) == on_cpu &&
-          std::ranges::count(install.backends, kind.name, &BackendFile::backend) > 0) {
-        names.push_back(kind.target_name());
+      const auto file = std::ranges::find(install.backends, kind.name, &BackendFile::backend);
+      if ((kind.platform == Platform::cpu) == on_cpu && file != install.backends.end()) {
+        add(*file);
       }
     }
   };
@@ -66,23 +82,24 @@ std::vector<std::string> find_backends(const LoadContext& context) {
   for (const BackendFile& file : install.backends) {
     if (file.backend != "rpc" &&
         std::ranges::count(backend_kinds(), file.backend, &BackendKind::name) == 0) {
-      append_new(names, "ggml-" + file.backend);
+      add(file);
     }
   }
   add_known(true);
-  if (names.empty()) {
+  std::ranges::stable_sort(members, {}, &FamilyMember::is_disabled);
+  if (members.empty()) {
     throw LoadError({diagnostic_code::not_found,
                      fmt::format("the ggml in {} has no backend", install.folder().string()),
                      "reinstall it, or name a backend's file in GGML_BACKEND_PATH"});
   }
-  return names;
+  return members;
 }
 
 /// A worker replaces the family by its first member, unless that is not a target.
 std::unique_ptr<Backend> refuse_family(const LoadContext& context) {
   throw LoadError({diagnostic_code::unsupported_backend,
                    fmt::format("llama.cpp would use {}, which gpuvet cannot test",
-                               find_backends(context).front()),
+                               find_backends(context).front().name),
                    "name another of the install's backends, such as --target ggml-cpu"});
 }
 
@@ -103,7 +120,8 @@ std::vector<Target> ggml_targets() {
                .libraries = {ggml::base_spec()},
                .variable_prefixes = kind.variable_prefixes,
                .load = [&kind](const LoadContext& context) { return load_backend(kind, context); },
-               .runs_layers = true});
+               .runs_layers = true,
+               .ggml_role = kind.role});
     target.variable_prefixes.emplace_back("GGML_");
   }
   return targets;

@@ -31,8 +31,8 @@ struct Drivers {
 /// Throws LoadError: `pin-failed` if a pinned driver gives no device, or else `no-device`.
 Drivers find_drivers(const Bound<VulkanApi>& loader, const LoadContext& context);
 
-inline Drivers find_drivers(const LoadContext& context, const fs::path& beside = {}) {
-  return find_drivers(load_loader(context, beside), context);
+inline Drivers find_drivers(const LoadContext& context) {
+  return find_drivers(load_loader(context), context);
 }
 
 }  // namespace gpuvet::vulkan

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/lists.h"
 #include "loaders/api/platform_descriptor.h"
 #include "loaders/vulkan/drivers.h"
@@ -7,27 +9,11 @@
 namespace gpuvet::vulkan {
 namespace {
 
-/// A file name in the folder where the pinned install of ggml keeps a loader of its own. Empty if
-/// it has none.
-fs::path beside_own_loader(const fs::path& pin) {
-  if (pin.empty()) {
-    return {};
-  }
-  for (const fs::path& folder :
-       {pin, pin.parent_path(), pin / "lib", pin / "vulkan", pin / "lib/ollama/vulkan"}) {
-    std::error_code ignored;
-    const bool is_in_install = folder != pin.parent_path() || fs::is_regular_file(pin, ignored);
-    if (is_in_install && fs::exists(folder / loader_spec().soname, ignored)) {
-      return folder / "ggml";
-    }
-  }
-  return {};
-}
-
+/// The context's pin, if any, is a loader that an install of ggml brings.
 /// Most machines without Vulkan do not want it, so the list of searched folders is left out.
 Bound<VulkanApi> load_loader_briefly(const LoadContext& context) {
   try {
-    return load_loader(context, beside_own_loader(context.pin));
+    return load_loader(context, context.pin);
   } catch (const LoadError& error) {
     Diagnostic diagnostic = error.diagnostic();
     if (diagnostic.code == diagnostic_code::not_found) {
@@ -51,7 +37,7 @@ void examine_vulkan(const LoadContext& context, ApiReportBuilder& report_builder
                      .uuid = device.info.uuid,
                      .pci_address = device.info.pci_address,
                      .driver = describe_versions({.libraries = {device.driver}}),
-                     .kind = std::string(name_of(device.info.kind))};
+                     .kind = device.info.kind};
   });
 }
 
@@ -61,12 +47,31 @@ bool has_vulkan_gpu(const LoadContext& context) {
          descriptor_of(Platform::cuda).device_nodes.has_gpu(context);
 }
 
+UnlistedGpus find_unlisted_vulkan_gpus(const LoadContext& context,
+                                       const std::vector<DeviceStack>& listed) {
+  std::vector<DeviceInfo> devices;
+  std::ranges::transform(listed, std::back_inserter(devices), &DeviceStack::device);
+  if (unlisted_render_nodes(context, devices).empty()) {
+    return {};
+  }
+  // ggml may have left out a device that Vulkan has.
+  try {
+    const Bound<VulkanApi> loader = load_loader(context.without_pin());
+    std::ranges::transform(Instance(loader.api).devices(), std::back_inserter(devices),
+                           &PhysicalDevice::info);
+  } catch (const VendorError&) {
+    return {};
+  }
+  const std::vector<std::string> unlisted = unlisted_render_nodes(context, devices);
+  return unlisted.empty() ? UnlistedGpus{} : describe_unlisted(Platform::vulkan, unlisted, listed);
+}
+
 }  // namespace
 
 // Its only target is ggml's backend, which loaders/ggml describes.
 PlatformDescriptor describe_platform() {
   return {.apis = {{"vulkan", loader_spec(), examine_vulkan}},
-          .device_nodes = {.has_gpu = has_vulkan_gpu}};
+          .device_nodes = {.has_gpu = has_vulkan_gpu, .find_unlisted = find_unlisted_vulkan_gpus}};
 }
 
 }  // namespace gpuvet::vulkan

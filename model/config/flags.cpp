@@ -150,15 +150,6 @@ class FlagTable {
            .commands = Cmd::ab,
            .is_path = true});
     }
-    if (takes_file) {
-      add([](auto& config) -> auto& { return config.targets; },
-          {.name = "--target",
-           .value = "NAME[@PATH]",
-           .help =
-               "The target to run, if the steps are drivers' manifests. By default, ggml-vulkan",
-           .commands = Cmd::bisect,
-           .is_repeatable = false});
-    }
   }
 
   std::string group_;

@@ -46,18 +46,22 @@ bool DeviceSelector::matches(const DeviceInfo& device) const {
   return text_ == "all" || parse_integer(text_) == device.index;
 }
 
-TargetSpec parse_target(std::string_view text, const std::vector<std::string>& known) {
+TargetSpec split_target(std::string_view text) {
   const auto at = text.find('@');
-  TargetSpec target{.name = to_lower(trim(text.substr(0, at)))};
+  return {to_lower(trim(text.substr(0, at))),
+          at == std::string_view::npos ? "" : std::string(text.substr(at + 1))};
+}
+
+TargetSpec parse_target(std::string_view text, const std::vector<std::string>& known) {
+  TargetSpec target = split_target(text);
   if (std::ranges::find(known, target.name) == known.end()) {
     throw UsageError(
         fmt::format("unknown target '{}'; choose from: {}", target.name, join(known, ", ")));
   }
-  if (at != std::string_view::npos) {
-    if (at + 1 == text.size()) {
-      throw UsageError(fmt::format("target '{}' has no path after the @", text));
-    }
-    target.pin = std::filesystem::absolute(text.substr(at + 1));
+  if (!target.pin.empty()) {
+    target.pin = std::filesystem::absolute(target.pin);
+  } else if (text.ends_with('@')) {
+    throw UsageError(fmt::format("target '{}' has no path after the @", text));
   }
   return target;
 }

@@ -64,6 +64,9 @@ class DeviceSelector {
   std::string text_;
 };
 
+/// Splits NAME[@PATH] without checking it. The path stays as it was typed.
+TargetSpec split_target(std::string_view text);
+
 /// Throws UsageError if the name is not in `known`, or if the path is missing after an @.
 TargetSpec parse_target(std::string_view text, const std::vector<std::string>& known);
 std::string to_string(const TargetSpec& target);

@@ -1,7 +1,6 @@
 #include "model/device/severity.h"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace gpuvet {
 namespace {
@@ -37,12 +36,9 @@ bool is_driver_fault(const Diagnostic& diagnostic) {
 /// GPU may have empty files in its place.
 bool has_damaged_backend(const Diagnostic& diagnostic) {
   using namespace diagnostic_code;
-  const auto is_of_ggml = [](const Attempt& attempt) {
-    return std::filesystem::path(attempt.path).filename().string().starts_with("libggml");
-  };
   return has_code(diagnostic, {empty_file, truncated_file, unreadable_file, wrong_architecture,
                                dangling_link, not_a_library, missing_symbol, mixed_install}) &&
-         (diagnostic.attempts.empty() || is_of_ggml(diagnostic.attempts.front()));
+         !diagnostic.in_driver;
 }
 
 Severity severity_in_family(const Diagnostic& diagnostic, const TargetExpectation& demand) {
@@ -55,7 +51,8 @@ Severity severity_in_family(const Diagnostic& diagnostic, const TargetExpectatio
       has_code(diagnostic, {crashed, timed_out})) {
     return Severity::failed;
   }
-  // llama.cpp takes any device that a backend lists, so no other backend can stand in for it.
+  // llama.cpp would use the device, rather than go on to another backend. The survey excuses an
+  // integrated GPU that it would pass over.
   return demand.found_device ? Severity::unavailable : Severity::noted;
 }
 

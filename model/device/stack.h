@@ -88,6 +88,7 @@ struct Diagnostic {
   std::string fix;
   std::vector<std::string> details;  // What else was tried, and with what outcome.
   std::vector<Attempt> attempts;     // The attempts to load the library that is at fault.
+  bool in_driver = false;  // For ggml: the fault is in a backend's driver, and not in the install.
 
   bool operator==(const Diagnostic&) const = default;
 };

@@ -13,6 +13,13 @@ void fields(auto& io, CatalogEntry& entry) {
   io("gpu_present", entry.gpu_present);
   io("runs_layers", entry.runs_layers);
   io("is_family", entry.is_family);
+  io.optional("ggml_role", entry.ggml_role);
+}
+
+void fields(auto& io, FamilyMember& member) {
+  io("name", member.name);
+  io("file", member.file);
+  io("is_disabled", member.is_disabled);
 }
 
 void fields(auto& io, ApiEntry& entry) {

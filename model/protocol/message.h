@@ -21,6 +21,7 @@ struct CatalogEntry {
   bool gpu_present = false;  // The kernel sees this vendor's GPU, whether or not it works.
   bool runs_layers = false;
   bool is_family = false;
+  std::optional<GgmlRole> ggml_role;
 };
 
 struct ApiEntry {
@@ -35,7 +36,7 @@ namespace message {
 struct Catalog {
   std::vector<CatalogEntry> targets;
   std::vector<ApiEntry> apis;
-  std::vector<std::string> members;  // Target::find_members, if the task's target is a family.
+  std::vector<FamilyMember> members;  // Target::find_members, if the task's target is a family.
 };
 
 /// A worker's first message. The supervisor answers with an encoded WorkerTask.

@@ -30,6 +30,11 @@ constexpr EnumNames<HealthTask, 4> names_of(HealthTask /*tag*/) {
            {HealthTask::peers, "peers"}}};
 }
 
+/// The target of a task that loads none, such as listing the catalog. It needs no library.
+inline TargetSpec placeholder_target() {
+  return {"eigen"};
+}
+
 /// All that a worker is asked to do. A supervisor sends one; a worker that runs alone makes its
 /// own.
 struct WorkerTask {

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "core/text/text.h"
-#include "model/device/ggml_target.h"
 
 namespace gpuvet {
 namespace {
@@ -67,7 +66,7 @@ std::string model_name(const Run& run) {
   // name.
   const std::size_t start = name.find("(LLVM ");
   const std::size_t end = name.find(", ", start);
-  if (is_ggml_backend(run.target) && end != std::string::npos) {
+  if (run.is_ggml() && end != std::string::npos) {
     name.replace(start, end + 2 - start, "(");
   }
   return name;

@@ -59,6 +59,7 @@ void fields(auto& io, Diagnostic& diagnostic) {
   io.optional("fix", diagnostic.fix);
   io.optional("details", diagnostic.details);
   io.optional("attempts", diagnostic.attempts);
+  io.optional("in_driver", diagnostic.in_driver);
 }
 
 void fields(auto& io, DeviceLimits& limits) {
@@ -225,6 +226,8 @@ void fields(auto& io, Run& run) {
   io("label", run.label);
   fields(io, run.target);
   io.optional("named", run.named);
+  io.optional("ggml_role", run.ggml_role);
+  io.optional("from_family", run.from_family);
   fields(io, run.device_stack);
   io.optional("setup", run.setup);
   io.optional("card", run.card);
@@ -244,6 +247,9 @@ void fields(auto& io, UnusableTarget& unusable) {
   fields(io, unusable.target);
   io("required", unusable.required);
   io.optional("failed", unusable.failed);
+  io.optional("informational", unusable.informational);
+  io.optional("ggml_role", unusable.ggml_role);
+  io.optional("leaves_only_cpu", unusable.leaves_only_cpu);
   io("problem", unusable.diagnostic);
 }
 

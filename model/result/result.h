@@ -8,6 +8,7 @@
 
 #include "model/config/run_config.h"
 #include "model/device/api_report.h"
+#include "model/device/family.h"
 #include "model/device/stack.h"
 #include "model/health/health_record.h"
 #include "model/result/algorithm_record.h"
@@ -101,9 +102,12 @@ struct Run {
   bool named = false;   // True if the user named the target, and false if it was added by default.
   CardState card;       // As it was before any test ran.
   HealthRecord health;  // A card that has several runs has this in only one, except in a burn-in.
+  std::optional<GgmlRole> ggml_role;  // Set only for a backend of ggml.
+  bool from_family = false;           // True if --target ggml chose the backend.
 
   const DeviceInfo& device() const { return device_stack.device; }
   const Stack& stack() const { return device_stack.stack; }
+  bool is_ggml() const { return ggml_role.has_value(); }
   bool is_custom() const { return target.name.starts_with("custom"); }
   /// The target's name. A custom target adds its library's name, since there may be several.
   std::string subject() const {
@@ -121,12 +125,15 @@ struct UnusableTarget {
   TargetSpec target;
   bool required = false;
   Diagnostic diagnostic;
-  bool failed = false;  // The target is installed but does not work, which is a finding.
+  bool failed = false;         // The target is installed but does not work, which is a finding.
+  bool informational = false;  // Nothing relies on it, so even a crash is not a finding.
+  std::optional<GgmlRole> ggml_role;  // Set only for a backend of ggml.
+  bool leaves_only_cpu = false;       // Without this backend, llama.cpp would run on the CPU.
 
   /// The diagnostic codes are for results of earlier releases, which do not have `failed`.
   bool is_finding() const {
-    return failed || diagnostic.code == diagnostic_code::crashed ||
-           diagnostic.code == diagnostic_code::timed_out;
+    return !informational && (failed || diagnostic.code == diagnostic_code::crashed ||
+                              diagnostic.code == diagnostic_code::timed_out);
   }
 
   bool affects_verdict() const { return required || is_finding(); }

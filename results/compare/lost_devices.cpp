@@ -66,7 +66,7 @@ std::string describe_shortfall(const std::string& target, const Devices& before,
 /// Without their paths, so that a backend is missed when a newer install of ggml lacks it.
 std::vector<std::string> target_names_in(const RunConfig& settings) {
   return transformed(settings.targets,
-                     [](const std::string& target) { return target.substr(0, target.find('@')); });
+                     [](const std::string& target) { return split_target(target).name; });
 }
 
 /// Precondition: `parts` is not empty.

@@ -54,7 +54,7 @@ std::vector<DeviceGroup> group_devices(const ApiReport& api) {
     }
     const std::string model =
         comma_list({device.name + (api.simulated ? " (simulated)" : ""),
-                    device.kind == name_of(DeviceKind::cpu) ? "a CPU" : "", device.architecture,
+                    device.kind == DeviceKind::cpu ? "a CPU" : "", device.architecture,
                     device.memory_bytes ? bytes_or_unknown(device.memory_bytes) : ""});
     const std::string traits =
         !device.readings

@@ -7,7 +7,6 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
-#include "model/device/ggml_target.h"
 
 namespace gpuvet {
 namespace {
@@ -21,7 +20,7 @@ bool has_declined_calls(const CaseResult& check) {
 std::string describe_declined_calls(const std::vector<Run>& runs) {
   std::map<std::string, std::size_t> by_backend;
   for (const Run& run : runs) {
-    if (is_ggml_backend(run.target)) {
+    if (run.is_ggml()) {
       by_backend[run.target.name] += std::ranges::count_if(library_checks(run), has_declined_calls);
     }
   }
@@ -34,26 +33,21 @@ std::string describe_declined_calls(const std::vector<Run>& runs) {
   return text;
 }
 
+std::string describe_compared_backend(const Result& result) {
+  const auto run = std::ranges::find_if(result.runs, &Run::from_family);
+  return is_in(result.settings.command, Cmd::ab | Cmd::bisect) && run != result.runs.end()
+             ? "; compared " + run->target.name
+             : "";
+}
+
 std::string describe_unusable_backends(const Result& result) {
   std::vector<std::string> names;
   bool leaves_only_cpu = false;
   for (const UnusableTarget& unusable : result.unusable) {
-    if (!is_ggml_backend(unusable.target) || unusable.is_warning()) {
-      continue;
-    }
-    std::vector<const Run*> siblings;
-    for (const Run& run : result.runs) {
-      if (is_ggml_backend(run.target) && run.target.pin == unusable.target.pin) {
-        siblings.push_back(&run);
-      }
-    }
-    const auto any = [&](const auto& test) { return std::ranges::any_of(siblings, test); };
-    if (!any([&](const Run* run) { return run->target == unusable.target; })) {
+    if (unusable.ggml_role && std::ranges::count(result.runs, unusable.target, &Run::target) == 0 &&
+        !unusable.is_warning()) {
       append_new(names, unusable.target.name);
-      leaves_only_cpu =
-          leaves_only_cpu ||
-          (!siblings.empty() && is_ggml_gpu_backend(unusable.target) &&
-           !any([](const Run* run) { return run->device().kind != DeviceKind::cpu; }));
+      leaves_only_cpu = leaves_only_cpu || unusable.leaves_only_cpu;
     }
   }
   return names.empty()

@@ -6,7 +6,6 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
-#include "model/device/ggml_target.h"
 #include "model/problem_id.h"
 #include "model/result/hardware.h"
 #include "results/sequences.h"
@@ -175,7 +174,7 @@ void find_missing_work(const Result& result, std::vector<Issue>& issues) {
 bool needs_f32(const Result& result) {
   const RunConfig& settings = result.settings;
   return settings.dtypes.empty() && count_gpus(result.runs) == 0 &&
-         std::ranges::none_of(result.runs, is_ggml_backend, &Run::target) &&
+         std::ranges::none_of(result.runs, &Run::is_ggml) &&
          std::ranges::any_of(coverage_by_device(result), [](const DeviceCoverage& device) {
            return std::ranges::any_of(device.coverage.gaps, [](const Gap& gap) {
              return std::ranges::any_of(gap.rows, [](const CountedGemm& row) {

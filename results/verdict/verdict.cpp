@@ -9,7 +9,6 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
-#include "model/device/ggml_target.h"
 #include "model/result/hardware.h"
 #include "results/compare/comparison.h"
 #include "results/sequences.h"
@@ -61,7 +60,7 @@ std::string describe_missing_health(const Result& result) {
       std::ranges::any_of(result.runs, [](const Run& run) { return !run.health.empty(); })) {
     return "";
   }
-  return std::ranges::any_of(result.runs, is_ggml_backend, &Run::target)
+  return std::ranges::any_of(result.runs, &Run::is_ggml)
              ? "; no health checks, which ggml's backends cannot run"
              : "; no health checks, which need a CUDA or ROCm target";
 }
@@ -168,8 +167,8 @@ Verdict verdict_of(const Result& result, const Comparison* comparison) {
   }
   return decide(std::move(issues),
                 describe_coverage(result.runs, comparison) + describe_workload_coverage(result) +
-                    describe_missing_health(result) + describe_unusable_backends(result) +
-                    describe_warnings(result));
+                    describe_missing_health(result) + describe_compared_backend(result) +
+                    describe_unusable_backends(result) + describe_warnings(result));
 }
 
 std::string describe_warnings(const Result& result) {

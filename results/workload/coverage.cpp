@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/lists.h"
 #include "core/text/text.h"
 #include "results/sequences.h"
 
@@ -46,6 +47,25 @@ const CaseResult* best_check(const ChecksByProblem& checks, const std::vector<st
     }
   }
   return best;
+}
+
+/// Splits the runs of one device, so that no backend of ggml covers for one of its GPU backends, or
+/// the reverse. Other targets stay with each, since they run the GEMMs that are not layers.
+std::vector<std::vector<const Run*>> split_gpu_backends(const std::vector<const Run*>& runs) {
+  const auto is_gpu_backend = [](const Run* run) { return run->ggml_role == GgmlRole::gpu; };
+  std::vector<std::vector<const Run*>> groups;
+  for (const Run* backend : runs) {
+    if (is_gpu_backend(backend)) {
+      std::ranges::copy_if(runs, std::back_inserter(groups.emplace_back()),
+                           [&](const Run* run) { return run == backend || !run->is_ggml(); });
+    }
+  }
+  std::vector<const Run*> others = runs;
+  std::erase_if(others, is_gpu_backend);
+  if (groups.empty() || std::ranges::any_of(others, &Run::is_ggml)) {
+    groups.push_back(std::move(others));
+  }
+  return groups;
 }
 
 /// True if a result that was stopped would have gone on to this stage.
@@ -118,7 +138,11 @@ std::vector<std::vector<const Run*>> runs_by_device(const Result& result) {
           .push_back(&run);
     }
   }
-  return transformed(by_device, [](const auto& entry) { return entry.second; });
+  std::vector<std::vector<const Run*>> groups;
+  for (const auto& [device, runs] : by_device) {
+    append_all(groups, split_gpu_backends(runs));
+  }
+  return groups;
 }
 
 std::vector<DeviceCoverage> coverage_by_device(const Result& result) {

@@ -45,6 +45,7 @@ std::string why_not_run(const CaseResult* check);
 
 /// The runs on each device, whose targets share the work, as cuBLAS and cuBLASLt do. Few libraries
 /// support an integrated GPU, so beside a card it is left out, unless the user named its target.
+/// Each GPU backend of ggml has a group of its own, since llama.cpp gives it the whole model.
 std::vector<std::vector<const Run*>> runs_by_device(const Result& result);
 
 enum class WorkloadStage { checked, timed };

@@ -9,12 +9,13 @@ constexpr const char* probe_program = "gpuvet-probe";
 
 message::Catalog read_catalog() {
   message::Catalog entries;
-  const WorkerExit end = supervise(
-      {probe_program, {.target = {"eigen"}, .send_catalog = true}}, [&](const Message& message) {
-        if (const auto* catalog = std::get_if<message::Catalog>(&message)) {
-          entries = *catalog;
-        }
-      });
+  const WorkerExit end =
+      supervise({probe_program, {.target = placeholder_target(), .send_catalog = true}},
+                [&](const Message& message) {
+                  if (const auto* catalog = std::get_if<message::Catalog>(&message)) {
+                    entries = *catalog;
+                  }
+                });
   if (end.diagnostic) {
     throw Error(ExitCode::unavailable, explain(probe_program, *end.diagnostic));
   }
@@ -22,19 +23,20 @@ message::Catalog read_catalog() {
 }
 
 FamilyMembers read_members(const TargetSpec& family) {
-  std::vector<std::string> names;
+  std::vector<FamilyMember> members;
   const WorkerExit end = supervise(
       {probe_program, {.target = family, .send_catalog = true}}, [&](const Message& message) {
         if (const auto* catalog = std::get_if<message::Catalog>(&message)) {
-          names = catalog->members;
+          members = catalog->members;
         }
       });
-  return {names, end.diagnostic};
+  return {members, end.diagnostic};
 }
 
 std::optional<Diagnostic> probe_pin(const RunConfig& config, Platform platform,
                                     const TargetSpec& user) {
-  WorkerTask task{.config = {.timeout_seconds = config.timeout_seconds}, .target = {"eigen"}};
+  WorkerTask task{.config = {.timeout_seconds = config.timeout_seconds},
+                  .target = placeholder_target()};
   task.config.drivers.pins[platform] = config.drivers.pin(platform);
   if (traits_of(platform).has_driver_manifests) {
     task.target = user;

@@ -14,7 +14,7 @@ namespace gpuvet {
 message::Catalog read_catalog();
 
 struct FamilyMembers {
-  std::vector<std::string> names;        // As Target::find_members gives them.
+  std::vector<FamilyMember> members;     // As Target::find_members gives them.
   std::optional<Diagnostic> diagnostic;  // Set if the install was not found.
 };
 

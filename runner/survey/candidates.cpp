@@ -88,38 +88,44 @@ class CandidateList {
     if (entry.is_family) {
       return add_members(target, true);
     }
-    candidates_.push_back(
-        {target, entry.platform, true, true, TargetRole::blas, entry.runs_layers});
+    candidates_.push_back({.target = target,
+                           .platform = entry.platform,
+                           .required = true,
+                           .named = true,
+                           .runs_layers = entry.runs_layers,
+                           .ggml_role = entry.ggml_role});
   }
 
   /// True if a named family must work on the platform even though its install lacks the backend.
   bool needs_backend_for(Platform platform) const {
-    return platform != Platform::cpu &&
-           (is_required(platform) || (is_pinned(platform) && has_only_layers(platform))) &&
+    return platform != Platform::cpu && (is_required(platform) || is_pinned(platform)) &&
            std::ranges::none_of(named_, [&](const TargetSpec& target) {
              return entry_of(target.name)->platform == platform;
            });
   }
 
-  Candidate member_named(const TargetSpec& target, bool is_asked) const {
+  Candidate member_named(const TargetSpec& target, bool is_asked, bool is_disabled) const {
     Candidate member{target, Platform::cpu, false, false, TargetRole::family_member, true};
     if (const CatalogEntry* const entry = entry_of(target.name)) {
       member.platform = entry->platform;
+      member.ggml_role = entry->ggml_role;
       member.gpu_present = entry->gpu_present;
       member.required = (is_asked || has_only_layers(entry->platform)) &&
                         (is_required(entry->platform) || is_pinned(entry->platform));
     } else {
+      member.ggml_role = GgmlRole::gpu;
       member.refusal = {diagnostic_code::unsupported_backend,
                         "llama.cpp would use this backend, but gpuvet cannot test it",
                         "to test the install's other backends, name each, as in --target " +
                             to_string(TargetSpec{"ggml-cpu", target.pin})};
     }
     member.is_informational = !is_asked && !member.required;
+    member.is_disabled = is_disabled && !member.required;
     return member;
   }
 
   void add_members(const TargetSpec& family, bool is_asked) {
-    auto [names, diagnostic] = find_members_(family);
+    auto [installed, diagnostic] = find_members_(family);
     if (diagnostic) {
       candidates_.push_back({.target = family,
                              .platform = Platform::cpu,
@@ -130,14 +136,16 @@ class CandidateList {
       return;
     }
     for (const CatalogEntry& entry : catalog_) {
-      if (is_asked && entry.runs_layers && needs_backend_for(entry.platform)) {
-        append_new(names, entry.name);
+      if (is_asked && entry.runs_layers && needs_backend_for(entry.platform) &&
+          std::ranges::count(installed, entry.name, &FamilyMember::name) == 0) {
+        installed.push_back({entry.name});
       }
     }
     std::vector<Candidate> members;
-    for (const std::string& name : names) {
-      if (const TargetSpec target{name, family.pin}; std::ranges::count(named_, target) == 0) {
-        members.push_back(member_named(target, is_asked));
+    for (const FamilyMember& member : installed) {
+      if (const TargetSpec target{member.name, family.pin};
+          std::ranges::count(named_, target) == 0) {
+        members.push_back(member_named(target, is_asked, member.is_disabled));
       }
     }
     // `ab` and `bisect` take the first, which must be the one that a pinned driver affects.
@@ -172,20 +180,23 @@ class CandidateList {
 
   /// Adds the only target of a required or pinned platform, from any install that was named.
   void add_only_targets() {
-    const bool follows_pins =
-        named_.empty() && config_.command != Cmd::doctor && work_beyond_layers(config_).empty();
+    // `doctor` examines a pinned driver itself, and check_comparable() sees that a side uses it.
+    const bool follows_pins = !is_in(config_.command, Cmd::doctor | Cmd::ab | Cmd::bisect);
     const auto sibling = std::ranges::find_if(
         named_, [this](const TargetSpec& target) { return entry_of(target.name)->runs_layers; });
     for (const CatalogEntry& entry : catalog_) {
       if (has_only_layers(entry.platform) &&
           (is_required(entry.platform) || (follows_pins && is_pinned(entry.platform))) &&
           std::ranges::count(candidates_, entry.platform, &Candidate::platform) == 0 &&
-          can_use_layers(fmt::format("{}, the only target for --require {},", entry.name,
-                                     name_of(entry.platform)))) {
+          can_use_layers(fmt::format("{}, the only target for {},", entry.name,
+                                     is_required(entry.platform)
+                                         ? fmt::format("--require {}", name_of(entry.platform))
+                                         : pin_flag(entry.platform)))) {
         candidates_.push_back({.target = {entry.name, sibling == named_.end() ? "" : sibling->pin},
                                .platform = entry.platform,
                                .required = true,
-                               .runs_layers = true});
+                               .runs_layers = true,
+                               .ggml_role = entry.ggml_role});
       }
     }
   }

@@ -21,6 +21,8 @@ struct Candidate {
   /// True for what `doctor` looks for unasked, and so must not judge the machine by.
   bool is_informational = false;
   std::optional<Diagnostic> refusal;  // Why there is nothing to probe.
+  std::optional<GgmlRole> ggml_role;
+  bool is_disabled = false;  // As for FamilyMember, unless it is required.
 };
 
 using FindMembers = std::function<FamilyMembers(const TargetSpec& family)>;

@@ -63,6 +63,29 @@ void apply_selector(CandidateOutcome& member, const Siblings& siblings,
   }
 }
 
+/// Leaves out the backends that the install's program would not load.
+Siblings enabled(Siblings siblings) {
+  std::erase_if(siblings, [](const CandidateOutcome* one) { return one->candidate.is_disabled; });
+  return siblings;
+}
+
+/// llama.cpp uses integrated GPUs only if it finds no other. --require still counts devices.
+void excuse_integrated_gpus(CandidateOutcome& member, const Siblings& siblings) {
+  const auto is_discrete = [](const DeviceInfo& device) {
+    return device.kind != DeviceKind::cpu && !device.integrated;
+  };
+  const auto has_discrete_gpu = [&](const CandidateOutcome* one) {
+    return std::ranges::any_of(one->runs, is_discrete, &Run::device);
+  };
+  const bool is_passed_over =
+      member.candidate.required
+          ? has_discrete_gpu(&member) && member.runs.size() >= member.required_devices
+          : std::ranges::any_of(siblings, has_discrete_gpu);
+  for (ProbeFailure& failure : member.failures) {
+    failure.is_informational = failure.on_integrated_gpu && is_passed_over;
+  }
+}
+
 /// Precondition: the member is a GPU's backend, and has no device.
 void weigh_absence(CandidateOutcome& member, const Siblings& siblings,
                    const FindVendor& vendor_of) {
@@ -72,14 +95,16 @@ void weigh_absence(CandidateOutcome& member, const Siblings& siblings,
     return is_gpu(device) && (vendor.empty() || vendor_of(device) == vendor);
   });
   const bool has_idle_gpu = member.candidate.gpu_present && !is_driven;
-  for (auto& [diagnostic, demand] : member.failures) {
-    demand.platform_required = demand.platform_required || has_idle_gpu;
+  member.leaves_only_cpu =
+      !any_device(siblings, is_gpu) && any_device(siblings, std::not_fn(is_gpu));
+  for (ProbeFailure& failure : member.failures) {
+    failure.demand.platform_required = failure.demand.platform_required || has_idle_gpu;
     if (has_idle_gpu) {
-      diagnostic.details.emplace_back(
+      failure.diagnostic.details.emplace_back(
           "note    this machine has a GPU for this backend, and no other backend drives it");
     }
-    if (!any_device(siblings, is_gpu)) {
-      diagnostic.details.emplace_back("effect  llama.cpp would run on the CPU instead");
+    if (member.leaves_only_cpu) {
+      failure.diagnostic.details.emplace_back("effect  llama.cpp would run on the CPU instead");
     }
   }
 }
@@ -103,8 +128,11 @@ void settle_members(std::vector<CandidateOutcome>& outcomes, const DeviceSelecto
     if (selector.text() != "all" && !member.required) {
       apply_selector(outcome, siblings, selector);
     }
-    if (member.platform != Platform::cpu && outcome.visible.empty()) {
-      weigh_absence(outcome, siblings, vendor_of);
+    if (selector.text() == "all") {
+      excuse_integrated_gpus(outcome, enabled(siblings));
+    }
+    if (member.platform != Platform::cpu && outcome.visible.empty() && !member.is_disabled) {
+      weigh_absence(outcome, enabled(siblings), vendor_of);
     }
   }
 }

@@ -81,7 +81,7 @@ class Survey {
     for (const Platform platform : config_.drivers.pinned_platforms()) {
       const auto user = std::ranges::find(candidates_, platform, &Candidate::platform);
       if (const std::optional<Diagnostic> diagnostic = probe_pin(
-              config_, platform, user == candidates_.end() ? TargetSpec{"eigen"} : user->target)) {
+              config_, platform, user == candidates_.end() ? placeholder_target() : user->target)) {
         probe_config_.drivers.pins[platform].clear();
         result_.unusable.push_back(
             {{std::string(name_of(platform)), config_.drivers.pin(platform)}, true, *diagnostic});
@@ -101,7 +101,7 @@ class Survey {
       TargetSpec target = candidate.target;
       // An install of ggml may have a Vulkan loader, but its path does not pin a vendor's BLAS.
       if (candidate.runs_layers && !traits_of(candidate.platform).has_driver_manifests) {
-        target = {"eigen"};
+        target = placeholder_target();
       }
       if (target.pin.empty()) {
         if (std::ranges::count(searched, candidate.platform) > 0) {
@@ -117,22 +117,13 @@ class Survey {
     }
     for (const Platform platform : others) {
       if (std::ranges::count(candidates_, platform, &Candidate::platform) == 0) {
-        libraries.start(platform, {probe_config_, {"eigen"}});
+        libraries.start(platform, {probe_config_, placeholder_target()});
       }
     }
   }
 
-  void add_informational(const TargetSpec& target, const Diagnostic& diagnostic) {
-    UnusableTarget& unusable =
-        result_.unusable.emplace_back(UnusableTarget{target, false, diagnostic});
-    if (unusable.is_finding()) {  // The codes of a crash and a hang would fail the verdict.
-      unusable.diagnostic.code = diagnostic_code::init_failed;
-    }
-  }
-
-  void add_unusable(const TargetSpec& target, const Diagnostic& diagnostic,
-                    const TargetExpectation& demand) {
-    Severity severity = severity_of(diagnostic, demand);
+  void weigh(UnusableTarget& unusable, const TargetExpectation& demand) {
+    Severity severity = severity_of(unusable.diagnostic, demand);
     // A broken driver fails every target of its platform. The BLAS, probed first, has reported it.
     if (severity == Severity::failed && std::ranges::count(unavailable_, demand.platform) > 0) {
       severity = Severity::unavailable;
@@ -140,9 +131,8 @@ class Survey {
     if (severity == Severity::unavailable) {
       append_new(unavailable_, demand.platform);
     }
-    UnusableTarget unusable{target, severity == Severity::unavailable, diagnostic};
+    unusable.required = severity == Severity::unavailable;
     unusable.failed = severity == Severity::failed || unusable.is_finding();
-    result_.unusable.push_back(unusable);
   }
 
   /// Reports GPUs that the driver does not list, once for each platform.
@@ -160,12 +150,17 @@ class Survey {
     if (outcome.unlisted_gpus && !candidate.is_informational) {
       add_unlisted(candidate.target, candidate.platform, *outcome.unlisted_gpus);
     }
-    for (const auto& [diagnostic, demand] : outcome.failures) {
-      if (candidate.is_informational) {
-        add_informational(candidate.target, diagnostic);
-      } else {
-        add_unusable(candidate.target, diagnostic, demand);
+    for (const ProbeFailure& failure : outcome.failures) {
+      UnusableTarget unusable{
+          .target = candidate.target,
+          .diagnostic = failure.diagnostic,
+          .informational = candidate.is_informational || failure.is_informational,
+          .ggml_role = candidate.ggml_role,
+          .leaves_only_cpu = outcome.leaves_only_cpu};
+      if (!unusable.informational) {
+        weigh(unusable, failure.demand);
       }
+      result_.unusable.push_back(std::move(unusable));
     }
     append_all(result_.runs, outcome.runs);
   }
@@ -188,6 +183,7 @@ class Survey {
     TargetProbe whole = probe_target(task);
     CandidateOutcome found{candidate, whole.visible};
     const std::size_t needed = required_devices(config_.requirements(), platform);
+    found.required_devices = needed;
     const DeviceChoice choice = choose_devices(whole.visible, config_.device_selector(), needed);
     demand.found_device = !choice.diagnostic;
     if (whole.diagnostic && is_missing_gpu(*whole.diagnostic)) {
@@ -197,9 +193,9 @@ class Survey {
       found.failures.push_back({whole.diagnostic.value_or(*choice.diagnostic), demand});
     }
     // Whoever names a family means each GPU backend in full. The CPU's backends share their work.
-    const bool named =
-        candidate.named || (candidate.role == TargetRole::family_member &&
-                            !candidate.is_informational && platform != Platform::cpu);
+    const bool from_family = candidate.role == TargetRole::family_member;
+    const bool named = candidate.named || (from_family && !candidate.is_informational &&
+                                           candidate.ggml_role == GgmlRole::gpu);
     const auto outcomes = choice.device_stacks.size() > 1 ? probe_each(task, choice.device_stacks)
                                                           : std::vector{whole};
     for (std::size_t i = 0; i < choice.device_stacks.size(); ++i) {
@@ -208,7 +204,7 @@ class Survey {
         demand.optional_device =
             is_optional_device(device_stack.device, whole.visible, config_.device_selector(),
                                std::max<std::size_t>(needed, candidate.required ? 1 : 0));
-        found.failures.push_back({*diagnostic, demand});
+        found.failures.push_back({*diagnostic, demand, device_stack.device.integrated});
       } else {
         found.runs.push_back({.label = label_for(candidate.target, candidates_,
                                                  whole.visible.size(), device_stack.device.index),
@@ -217,7 +213,9 @@ class Survey {
                               .kernels = outcomes[i].kernels,
                               .setup = outcomes[i].setup,
                               .named = named,
-                              .card = outcomes[i].card});
+                              .card = outcomes[i].card,
+                              .ggml_role = candidate.ggml_role,
+                              .from_family = from_family});
       }
       result_.simulated = result_.simulated || device_stack.stack.simulated;
     }

@@ -42,6 +42,14 @@ TEST_F(GgmlCommands, AFamilyPassesOnItsCpuBackendsAndSaysWhatDidNotLoad) {
                        "ggml-vulkan is unusable, so llama.cpp would run on the CPU instead"));
 }
 
+TEST_F(GgmlCommands, UnderCtestTheBlasBackendOfAFamilyMayDeclineOneToken) {
+  const std::string command =
+      "gpuvet-conformance --target ggml-blas@stacks/ggml-9222 "
+      "--gtest_filter=custom.exact/q8_0_col_TN_64x1x256";
+  EXPECT_EQ(run(command).code, static_cast<int>(ExitCode::incomplete));
+  EXPECT_EQ(run(command + " --if-available").code, static_cast<int>(ExitCode::skipped));
+}
+
 TEST_F(GgmlCommands, WhatIsAskedOfAFamilyMustBeThere) {
   for (const auto& [flags, cause] :
        {std::pair{"ggml@nowhere", "nowhere does not exist"},
@@ -88,11 +96,13 @@ TEST_F(GgmlCommands, ANewerReleaseIsComparedWithTheBaselineAndItsLibrary) {
 }
 
 TEST_F(GgmlCommands, AbPairsTheBackendThatLlamaCppWouldUse) {
-  const std::string command = "gpuvet ab ggml@stacks/ggml-7880 ggml@stacks/ggml-9222" + timing_;
-  const Output output = run(command);
+  const Output output = run("gpuvet ab ggml@stacks/ggml-6999 ggml@stacks/ggml-7880" + timing_);
   EXPECT_EQ(output.code, 0) << output.out << output.err;
+  EXPECT_TRUE(contains(std::string(first_line(output.out)), "; compared ggml-cpu"));
   EXPECT_TRUE(contains(output.out, "only ggml-cpu is compared, and not ggml-blas"));
 
+  const std::string command = "gpuvet ab ggml@stacks/ggml-7880 ggml@stacks/ggml-9222" + timing_;
+  EXPECT_EQ(run(command).code, 3);
   const Output mixed = run(command + " --vulkan-driver-b " + manifest("26.2.3"));
   EXPECT_EQ(mixed.code, 2);
   EXPECT_TRUE(

@@ -98,7 +98,7 @@ TEST_F(RealVulkan, DoctorGivesEachManifestItsDevicesOrItsTrouble) {
   };
   EXPECT_EQ(attempt(fs::canonical(path("absent.json"))).outcome, attempt_outcome::refused);
   for (const ApiDevice& device : vulkan.devices) {
-    EXPECT_EQ(device.kind, "cpu");
+    EXPECT_EQ(device.kind, DeviceKind::cpu);
     EXPECT_EQ(attempt(lavapipe(split(device.driver, ' ').back())).reason,
               fmt::format("device {}", device.index));
   }

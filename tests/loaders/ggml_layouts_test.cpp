@@ -42,8 +42,13 @@ class GgmlLayouts : public ProgramTest {
                        "");
   }
 
-  std::string members(const std::string& pin) const {
-    return join(ggml_targets().front().find_members(context(pin)), " ");
+  std::string members(const std::string& pin, const Environment& variables = {}) const {
+    std::vector<std::string> names;
+    for (const FamilyMember& member :
+         ggml_targets().front().find_members(context(pin, variables))) {
+      names.push_back(member.name + (member.is_disabled ? " (disabled)" : ""));
+    }
+    return join(names, " ");
   }
 };
 
@@ -149,6 +154,16 @@ TEST_F(GgmlLayouts, OnlyAPlausibleBuildNumberIsBelieved) {
   EXPECT_EQ(number("shallow", "libllama.so.0.0.1"), std::nullopt);
   add("conda/conda-meta", "llama.cpp-7880-cpu_h0_1.json llama-cpp-python-9999-py_0.json");
   EXPECT_EQ(number("conda", "libllama.so.0.0.181"), 7880);
+}
+
+TEST_F(GgmlLayouts, OllamaUsesVulkanOnlyIfAVariableEnablesIt) {
+  add("ollama", "libggml-base.so libggml-cpu.so");
+  add("ollama/vulkan", "libggml-vulkan.so");
+  EXPECT_EQ(members("ollama"), "ggml-cpu ggml-vulkan (disabled)");
+  EXPECT_EQ(members("ollama", {{"OLLAMA_VULKAN", "0"}}), "ggml-cpu ggml-vulkan (disabled)");
+  EXPECT_EQ(members("ollama", {{"OLLAMA_VULKAN", "1"}}), "ggml-vulkan ggml-cpu");
+  add("vulkan", "libggml-base.so libggml-cpu.so libggml-vulkan.so");
+  EXPECT_EQ(members("vulkan"), "ggml-vulkan ggml-cpu");
 }
 
 TEST(GgmlVulkanDevices, AreMatchedByNameInGgmlsOrder) {

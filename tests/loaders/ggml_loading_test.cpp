@@ -94,12 +94,62 @@ TEST_F(GgmlLoading, AWorkerAloneNeverFallsBackToTheCpu) {
   add_backend("sycl");
   const Output output = run(loading("ggml", "FAKE_DEVICES=0"));
   EXPECT_EQ(output.code, 3);
-  EXPECT_TRUE(contains(output.err, "has ggml-sycl, ggml-cpu; this program runs only ggml-sycl"));
+  EXPECT_TRUE(contains(output.err, "for ggml-sycl, ggml-cpu; this program runs only ggml-sycl"));
   EXPECT_TRUE(contains(output.err, "(no-device): SYCL finds no device"));
   EXPECT_TRUE(contains(output.err, "  ggml    a quiet remark\n"));
 
   fs::rename(path("ggml/libggml-sycl.so"), path("ggml/libggml-cann.so"));
   EXPECT_TRUE(contains(load("ggml"), "(unsupported-backend): llama.cpp would use ggml-cann"));
+}
+
+TEST_F(GgmlLoading, AWorkerAloneTakesTheBackendThatIsRequired) {
+  add_backend("cpu");
+  const Output output = run(loading("ggml", "GPUVET_REQUIRE=vulkan"));
+  EXPECT_EQ(output.code, 3);
+  EXPECT_TRUE(contains(output.err, "has no libggml-vulkan.so"));
+}
+
+TEST_F(GgmlLoading, CtestListsWhatGpuvetWouldDemand) {
+  const auto list = [this](const std::string& variables) {
+    return run(variables + " gpuvet-conformance --list-suites").out;
+  };
+  for (const char* name : {"cpu", "blas", "cann"}) {
+    add_backend(name);
+  }
+  const std::string family = list("GPUVET_TARGET=ggml@ggml GPUVET_CUDA_LIB=/absent");
+  EXPECT_TRUE(contains(family, "layer required ggml@" + path("ggml/libggml-cann.so").string()));
+  EXPECT_TRUE(contains(family, "layer required ggml-cuda@"));
+  EXPECT_TRUE(contains(run("gpuvet-probe --target ggml@ggml/libggml-cann.so").err,
+                       "(unsupported-backend)"));
+  EXPECT_TRUE(contains(list("GPUVET_TARGET=ggml-cpu@ggml GPUVET_VULKAN_DRIVER=/absent.json"),
+                       "layer required ggml-vulkan@"));
+
+  write_file_atomically(path("shapes.csv"), "m,n,k,dtype\n64,1,256,q4_0\n");
+  const std::string shapes = list("GPUVET_TARGET=ggml@ggml GPUVET_SHAPES=shapes.csv");
+  EXPECT_TRUE(contains(shapes, "custom required ggml-cpu@"));
+  EXPECT_TRUE(contains(shapes, "custom optional ggml-blas@"));
+}
+
+TEST_F(GgmlLoading, AFamilyIsNotComparedOnTheCpuBecauseItsGpuBackendIsUnusable) {
+  add_backend("cpu");
+  add_backend("cuda");
+  const Output output = run_on("nvidia", R"("gpu_present": false)",
+                               "gpuvet bisect --for conformance ggml@ggml ggml@ggml");
+  EXPECT_EQ(output.code, 3);
+  EXPECT_TRUE(contains(output.out, "to compare the CPU backend instead, name ggml-cpu@"));
+}
+
+TEST_F(GgmlLoading, ADamagedFileFailsOnlyIfItIsOfTheInstall) {
+  add_backend("cpu");
+  write_file_atomically(path("ggml/libggml-sycl.so"), "");
+  run("gpuvet doctor --json --target ggml@ggml >r.json");
+  EXPECT_FALSE(result_in("r.json").unusable.at(0).diagnostic.in_driver);
+  EXPECT_TRUE(result_in("r.json").unusable.at(0).affects_verdict());
+
+  fs::remove(path("ggml/libggml-sycl.so"));
+  add_backend("cuda");
+  run_on("nvidia", R"("stub_driver": true)", "gpuvet doctor --json --target ggml@ggml >r.json");
+  EXPECT_TRUE(result_in("r.json").unusable.at(0).diagnostic.in_driver);
 }
 
 TEST_F(GgmlLoading, TakesTheNewestCudaThatTheDriverAndTheGpuSupport) {

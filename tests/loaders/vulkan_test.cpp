@@ -1,6 +1,7 @@
 // The parts of the Vulkan platform that need no loader. tests/ggml has the rest.
 
 #include "core/text/text.h"
+#include "loaders/ggml/drivers/vulkan_devices.h"
 #include "loaders/vulkan/instance.h"
 #include "loaders/vulkan/manifests.h"
 #include "loaders/vulkan/render_nodes.h"
@@ -33,6 +34,16 @@ class VulkanMachine : public ProgramTest {
     return join(names, " ");
   }
 
+  void add_gpu(const std::string& node, const std::string& address) const {
+    write_file_atomically(path("root/dev/dri/" + node), "");
+    write_file_atomically(path("root/sys/devices/" + address + "/vendor"), "0x1002\n");
+    fs::create_directories(path("root/sys/class/drm/" + node));
+    fs::create_directory_symlink(path("root/sys/devices/" + address),
+                                 path("root/sys/class/drm/" + node + "/device"));
+  }
+
+  const DeviceInfo llvmpipe_{.kind = DeviceKind::cpu};
+  const DeviceInfo card_{.kind = DeviceKind::gpu, .pci_address = "0000:03:00.0"};
   LoadContext context_{{{sim_root_variable, path("root")}}};
 };
 
@@ -74,6 +85,33 @@ TEST_F(VulkanMachine, OnlyARenderNodeOfTheVendorIsAGpu) {
   EXPECT_FALSE(vulkan::has_render_node(context_, {pci_vendor::intel}));
   add_node("renderD129", "0x8086\n");
   EXPECT_TRUE(vulkan::has_render_node(context_, {pci_vendor::intel}));
+}
+
+TEST_F(VulkanMachine, PickingAGpuByNumberDoesNotAdmitTheCpuOnceItsDriverBreaks) {
+  EXPECT_FALSE(ggml::allows_cpu_device(context_, {llvmpipe_}));
+  context_.environment[ggml::vulkan_devices_variable] = "0";
+  EXPECT_TRUE(ggml::allows_cpu_device(context_, {llvmpipe_}));
+  add_gpu("renderD128", card_.pci_address);
+  EXPECT_FALSE(ggml::allows_cpu_device(context_, {llvmpipe_}));
+  EXPECT_TRUE(ggml::allows_cpu_device(context_, {llvmpipe_, card_}));
+  context_.drivers.pins[Platform::vulkan] = "/lvp.json";
+  EXPECT_TRUE(ggml::allows_cpu_device(context_, {llvmpipe_}));
+}
+
+TEST_F(VulkanMachine, ARenderNodeWithNoDeviceIsUnlistedUnlessItMayBeHidden) {
+  const auto unlisted = [this](const std::vector<DeviceInfo>& devices) {
+    return join(vulkan::unlisted_render_nodes(context_, devices), ", ");
+  };
+  add_gpu("renderD128", card_.pci_address);
+  EXPECT_EQ(unlisted({card_}), "");
+  add_gpu("renderD129", "0000:0a:00.0");
+  EXPECT_EQ(unlisted({card_, llvmpipe_}), "0000:0a:00.0 (/dev/dri/renderD129)");
+  EXPECT_EQ(unlisted({card_, {.kind = DeviceKind::gpu}}), "");
+  context_.drivers.pins[Platform::vulkan] = "/radeon.json";
+  EXPECT_EQ(unlisted({card_}), "");
+  context_.drivers = {};
+  context_.environment[ggml::vulkan_devices_variable] = "0";
+  EXPECT_EQ(unlisted({card_}), "");
 }
 
 }  // namespace

@@ -9,7 +9,9 @@
 #include "results/sequences.h"
 #include "results/store/baseline_store.h"
 #include "results/store/history.h"
+#include "results/workload/coverage.h"
 #include "runner/health/card_choice.h"
+#include "runner/sides.h"
 #include "tests/support/programs.h"
 #include "tests/support/sample_results.h"
 
@@ -34,6 +36,10 @@ std::vector<CatalogEntry> catalog_with_ggml(bool has_gpu = false) {
           backend("ggml-cpu", Platform::cpu)};
 }
 
+FamilyMembers install_with(const std::vector<std::string>& names) {
+  return {transformed(names, [](const std::string& name) { return FamilyMember{name}; })};
+}
+
 class FamilyExpansion : public testing::Test {
  protected:
   /// A required candidate ends in '!', and one that cannot be probed has its diagnostic's code.
@@ -52,7 +58,7 @@ class FamilyExpansion : public testing::Test {
 
   RunConfig config_;
   std::vector<CatalogEntry> catalog_ = catalog_with_ggml();
-  FamilyMembers install_{{"ggml-cuda", "ggml-vulkan", "ggml-cpu"}};
+  FamilyMembers install_ = install_with({"ggml-cuda", "ggml-vulkan", "ggml-cpu"});
 };
 
 TEST_F(FamilyExpansion, GivesEachBackendOnce) {
@@ -61,14 +67,14 @@ TEST_F(FamilyExpansion, GivesEachBackendOnce) {
 }
 
 TEST_F(FamilyExpansion, ReportsWhatItCannotProbe) {
-  install_ = {{"ggml-cann", "ggml-cpu"}};
+  install_ = install_with({"ggml-cann", "ggml-cpu"});
   EXPECT_EQ(candidates(Cmd::run, {"ggml"}), "ggml-cann:unsupported-backend ggml-cpu");
   install_ = {.diagnostic = Diagnostic{diagnostic_code::not_found}};
   EXPECT_EQ(candidates(Cmd::run, {"ggml"}), "ggml!:not-found");
 }
 
 TEST_F(FamilyExpansion, ARequirementAppliesToTheFamilyEvenIfItLacksTheBackend) {
-  install_ = {{"ggml-cpu"}};
+  install_ = install_with({"ggml-cpu"});
   config_.require = {"cuda:2"};
   EXPECT_EQ(candidates(Cmd::run, {"ggml@/a"}), "ggml-cuda@/a! ggml-cpu@/a");
   EXPECT_EQ(candidates(Cmd::run, {"ggml@/a", "cublas"}), "ggml-cpu@/a cublas!");
@@ -84,7 +90,18 @@ TEST_F(FamilyExpansion, APinnedDriverPutsItsBackendFirst) {
   config_.drivers.pins[Platform::vulkan] = "/lvp.json";
   EXPECT_EQ(candidates(Cmd::ab, {"ggml"}), "ggml-vulkan! ggml-cuda ggml-cpu");
   EXPECT_EQ(candidates(Cmd::run, {}), "ggml-vulkan!");
-  EXPECT_EQ(candidates(Cmd::burn, {}), "cublas eigen");
+}
+
+TEST_F(FamilyExpansion, APinnedDriverIsNeverLeftUnused) {
+  install_ = install_with({"ggml-cpu"});
+  config_.drivers.pins[Platform::vulkan] = "/lvp.json";
+  EXPECT_EQ(candidates(Cmd::conform, {"ggml-cpu@/a"}), "ggml-cpu@/a! ggml-vulkan@/a!");
+  EXPECT_TRUE(contains(usage_error_of([this] { candidates(Cmd::burn, {}); }),
+                       "the only target for --vulkan-driver"));
+  config_.drivers = {};
+  config_.drivers.pins[Platform::cuda] = "/driver";
+  EXPECT_EQ(candidates(Cmd::ab, {"ggml@/a"}), "ggml-cuda@/a! ggml-cpu@/a");
+  EXPECT_EQ(candidates(Cmd::run, {"eigen"}), "eigen!");
 }
 
 TEST_F(FamilyExpansion, OnlyDoctorLooksUnaskedAndItJudgesNothingByThat) {
@@ -138,7 +155,9 @@ class FamilyVerdict : public testing::Test {
             vendor.empty() ? DeviceKind::cpu : DeviceKind::gpu, std::string(vendor)}});
     }
     const DeviceChoice choice = choose_devices(member.visible, selector_, 0);
-    member.runs.resize(choice.device_stacks.size());
+    member.runs = transformed(choice.device_stacks, [](const DeviceStack& one) {
+      return gpuvet::Run{.device_stack = one};
+    });
     if (choice.diagnostic) {
       fail(member, *choice.diagnostic);
     }
@@ -194,17 +213,48 @@ TEST_F(FamilyVerdict, AnotherBackendMayDriveTheGpu) {
   EXPECT_EQ(first_severity(), Severity::noted);
 }
 
+TEST_F(FamilyVerdict, ABackendThatOllamaSkipsNeitherNeedsAGpuNorDrivesOne) {
+  add_broken(Platform::vulkan, true);
+  outcomes_.back().candidate.is_disabled = true;
+  add_working(Platform::cpu, {""});
+  EXPECT_EQ(first_severity(), Severity::noted);
+
+  add_broken(Platform::cuda, true);
+  add_working(Platform::vulkan, {pci_vendor::nvidia});
+  outcomes_.back().candidate.is_disabled = true;
+  EXPECT_EQ(first_severity(), Severity::unavailable);
+}
+
+TEST_F(FamilyVerdict, AnIntegratedGpuMayFailOnlyBesideACardThatWorks) {
+  const auto is_excused = [this](std::string_view other, bool integrated, std::size_t required) {
+    outcomes_.clear();
+    add_working(Platform::vulkan, {other});
+    CandidateOutcome& member = outcomes_.back();
+    member.candidate.required = required > 0;
+    member.required_devices = required;
+    fail(member, {diagnostic_code::crashed});
+    member.failures.back().on_integrated_gpu = integrated;
+    settle();
+    return member.failures.back().is_informational;
+  };
+  EXPECT_TRUE(is_excused(pci_vendor::nvidia, true, 0));
+  EXPECT_TRUE(is_excused(pci_vendor::nvidia, true, 1));
+  EXPECT_FALSE(is_excused(pci_vendor::nvidia, true, 2));
+  EXPECT_FALSE(is_excused(pci_vendor::nvidia, false, 0));
+  EXPECT_FALSE(is_excused("", true, 0));
+}
+
 TEST_F(FamilyVerdict, ABrokenFileOfTheInstallFailsWithNoGpuToo) {
-  const auto severity = [this](Platform platform, const char* code, const char* file) {
-    add_broken(platform, false, {.code = code, .attempts = {{file}}});
+  const auto severity = [this](Platform platform, const char* code, bool in_driver = false) {
+    add_broken(platform, false, {.code = code, .in_driver = in_driver});
     return first_severity();
   };
   using namespace diagnostic_code;
-  EXPECT_EQ(severity(Platform::cuda, empty_file, "/a/libggml-cuda.so"), Severity::failed);
-  EXPECT_EQ(severity(Platform::cuda, empty_file, "/lib/libcuda.so.1"), Severity::noted);
-  EXPECT_EQ(severity(Platform::vulkan, crashed, ""), Severity::failed);
-  EXPECT_EQ(severity(Platform::cpu, missing_dependency, "/a/libggml-blas.so"), Severity::failed);
-  EXPECT_EQ(severity(Platform::cpu, unsupported_backend, ""), Severity::unavailable);
+  EXPECT_EQ(severity(Platform::cuda, empty_file), Severity::failed);
+  EXPECT_EQ(severity(Platform::cuda, empty_file, true), Severity::noted);
+  EXPECT_EQ(severity(Platform::vulkan, crashed), Severity::failed);
+  EXPECT_EQ(severity(Platform::cpu, missing_dependency), Severity::failed);
+  EXPECT_EQ(severity(Platform::cpu, unsupported_backend), Severity::unavailable);
 }
 
 TEST_F(FamilyVerdict, ADeviceNeedOnlyExistInOneBackend) {
@@ -227,8 +277,15 @@ TEST_F(FamilyVerdict, ADeviceNeedOnlyExistInOneBackend) {
   EXPECT_EQ(first_severity(), Severity::unavailable);
 }
 
+gpuvet::Run ggml_run(const char* name, GgmlRole role = GgmlRole::gpu) {
+  gpuvet::Run run = sample_run(name);
+  run.ggml_role = role;
+  run.device_stack.device.kind = role == GgmlRole::gpu ? DeviceKind::gpu : DeviceKind::cpu;
+  return run;
+}
+
 gpuvet::Run run_on_lavapipe(const std::string& llvm) {
-  gpuvet::Run run = sample_run("ggml-vulkan");
+  gpuvet::Run run = ggml_run("ggml-vulkan");
   run.device_stack.device = {.name = "llvmpipe (LLVM " + llvm + ", 256 bits)"};
   return run;
 }
@@ -255,17 +312,46 @@ TEST(GgmlResults, ABackendThatANewerInstallLacksIsLost) {
 }
 
 TEST(GgmlResults, TheHeadlineSaysWhatWasDeclinedAndWhatDidNotLoad) {
-  gpuvet::Run run = sample_run("ggml-cpu");
-  run.device_stack.device.kind = DeviceKind::cpu;
+  gpuvet::Run run = ggml_run("ggml-cpu", GgmlRole::cpu);
   run.cases[0].problems_left_out = 3;
   run.cases.push_back(skipped_case("other", SkipReason::declined, "declined"));
   Result result = sample_result({run});
-  result.unusable = {{{"ggml-cuda"}, false, {diagnostic_code::not_found}}};
+  result.unusable = {{.target = {"ggml-cuda"},
+                      .diagnostic = {diagnostic_code::crashed},
+                      .informational = true,
+                      .ggml_role = GgmlRole::gpu,
+                      .leaves_only_cpu = true}};
   const Verdict verdict = verdict_of(result);
   EXPECT_EQ(verdict.code, ExitCode::ok);
   EXPECT_TRUE(contains(verdict.reason,
                        "; ggml-cpu declined calls in 2 checks; ggml-cuda is unusable, so "
                        "llama.cpp would run on the CPU instead"));
+}
+
+TEST(GgmlResults, NoBackendSharesTheWorkOfAGpuBackend) {
+  const auto groups = [](std::vector<gpuvet::Run> runs) {
+    const Result result = sample_result(std::move(runs));
+    return transformed(runs_by_device(result), [](const auto& group) {
+      return join(transformed(group, [](const gpuvet::Run* run) { return run->target.name; }), " ");
+    });
+  };
+  using Groups = std::vector<std::string>;
+  EXPECT_EQ(groups({run_on_lavapipe("15.0.6"), ggml_run("ggml-cpu", GgmlRole::cpu),
+                    ggml_run("ggml-blas", GgmlRole::blas)}),
+            (Groups{"ggml-vulkan", "ggml-cpu ggml-blas"}));
+  EXPECT_EQ(groups({ggml_run("ggml-cuda"), ggml_run("ggml-vulkan"), sample_run("cublas")}),
+            (Groups{"ggml-cuda cublas", "ggml-vulkan cublas"}));
+}
+
+TEST(GgmlResults, AComparisonNamesItsBackendAndUsesItsPin) {
+  Result side = sample_result({ggml_run("ggml-cpu", GgmlRole::cpu)});
+  side.settings.command = Cmd::ab;
+  side.runs[0].from_family = true;
+  EXPECT_TRUE(contains(verdict_of(side).reason, "; compared ggml-cpu"));
+  EXPECT_NO_THROW(check_comparable({side, side}));
+  side.settings.drivers.pins[Platform::vulkan] = "/lvp.json";
+  EXPECT_TRUE(
+      contains(usage_error_of([&] { check_comparable({side, side}); }), "uses no Vulkan driver"));
 }
 
 TEST(GgmlResults, OneCardUnderTwoBackendsIsOneGpuAndGetsNoHealthLoad) {

@@ -7,7 +7,9 @@
 
 #include "core/text/text.h"
 #include "loaders/api/errors.h"
+#include "loaders/api/platform_descriptor.h"
 #include "loaders/ggml/drivers/driver.h"
+#include "loaders/ggml/install/install.h"
 #include "loaders/ggml/install/log.h"
 #include "loaders/vulkan/drivers.h"
 
@@ -97,8 +99,7 @@ class VulkanDriver final : public BackendDriver {
  private:
   /// A machine whose GPU driver has broken must not pass on llvmpipe.
   void check_allowed(const DeviceInfo& device) const {
-    if (device.kind == DeviceKind::cpu && context_.drivers.pin(Platform::vulkan).empty() &&
-        !context_.environment.contains(vulkan_devices_variable)) {
+    if (device.kind == DeviceKind::cpu && !allows_cpu_device(context_, physical_)) {
       throw LoadError(
           {.code = diagnostic_code::no_device,
            .cause = fmt::format("Vulkan offers ggml no GPU, only the CPU device {}", device.name),
@@ -116,6 +117,33 @@ class VulkanDriver final : public BackendDriver {
 };
 
 }  // namespace
+
+bool allows_cpu_device(const LoadContext& context, const std::vector<DeviceInfo>& physical) {
+  const bool lists_gpu = std::ranges::any_of(
+      physical, [](const DeviceInfo& device) { return device.kind != DeviceKind::cpu; });
+  return !context.drivers.pin(Platform::vulkan).empty() ||
+         (context.environment.contains(vulkan_devices_variable) &&
+          (lists_gpu || !descriptor_of(Platform::vulkan).device_nodes.has_gpu(context)));
+}
+
+fs::path bundled_vulkan_loader(const LoadContext& context) {
+  if (context.pin.empty()) {
+    return {};
+  }
+  try {
+    const Install install = find_install(context);
+    for (const fs::path& folder :
+         {install.files_of("vulkan").front().path.parent_path(), install.folder()}) {
+      const fs::path loader = folder / vulkan::loader_spec().soname;
+      if (std::error_code ignored; fs::exists(loader, ignored)) {
+        return loader;
+      }
+    }
+  } catch (const LoadError&) {  // The target's own probe reports this.
+    return {};
+  }
+  return {};
+}
 
 std::vector<std::size_t> match_vulkan_devices(const std::vector<std::string>& names,
                                               const std::vector<DeviceInfo>& physical,

@@ -12,11 +12,6 @@ namespace {
 
 constexpr std::string_view part_prefix = "libggml-";
 
-std::string stem_in_name(const fs::path& file) {
-  const std::string name = file.filename();
-  return name.substr(0, name.find(".so"));
-}
-
 bool holds_base(const fs::path& folder) {
   return std::ranges::count(list_folder(folder), "base", part_in_name) > 0;
 }

@@ -1,58 +1,15 @@
-// ggml's CUDA and HIP backends, on the drivers that gpuvet's own loaders start and diagnose.
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "core/lists.h"
 #include "core/text/text.h"
 #include "loaders/cuda/driver.h"
 #include "loaders/cuda/platform.h"
 #include "loaders/discovery/library_file.h"
-#include "loaders/ggml/drivers/driver.h"
-#include "loaders/rocm/platform.h"
-#include "loaders/rocm/specs.h"
+#include "loaders/ggml/drivers/vendor_driver.h"
 
 namespace gpuvet::ggml {
 namespace {
-
-class VendorDriver : public BackendDriver {
- public:
-  Diagnostic diagnose_no_device() const final {
-    return {diagnostic_code::init_failed,
-            fmt::format("the driver has {}, but ggml finds none",
-                        count_of(vendor_->device_stacks().size(), "GPU")),
-            "read ggml's log above; if the driver is too old, upgrade it"};
-  }
-
-  void describe(std::vector<DeviceStack>& device_stacks) override {
-    for (auto& [device, stack] : device_stacks) {
-      DeviceStack gpu = vendor_->device_stacks().at(ordinal_of(device.index));
-      gpu.device.index = device.index;
-      device = gpu.device;
-      stack.simulated = gpu.stack.simulated;
-      stack.kernel_driver = gpu.stack.kernel_driver;
-      append_all(stack.libraries, runtime_);
-      append_all(stack.libraries, gpu.stack.libraries);
-    }
-  }
-
-  void check_device(int index) const final { vendor_->checked_device(ordinal_of(index)); }
-
-  std::unique_ptr<Monitor> open_monitor(int index) final {
-    return vendor_->open_monitor(ordinal_of(index));
-  }
-
- protected:
-  std::unique_ptr<GpuBackend> vendor_;
-  std::vector<LibraryInfo> runtime_;  // The vendor's libraries that the backend is linked with.
-
- private:
-  /// ggml numbers the GPUs as the driver does. GGML_CUDA_DEVICES repeats them in turn.
-  int ordinal_of(int index) const {
-    return index % static_cast<int>(vendor_->device_stacks().size());
-  }
-};
 
 /// Returns 86 for sm_86, or 0 for a GPU that could not be described.
 std::int64_t compute_capability(const DeviceInfo& device) {
@@ -137,68 +94,10 @@ class CudaDriver final : public VendorDriver {
   const LoadContext& context_;
 };
 
-class HipDriver final : public VendorDriver {
- public:
-  explicit HipDriver(LoadContext context) : context_(std::move(context)) {}
-
-  // HIP is runtime and driver in one, so the copy to start is the one that the backend got.
-  void start() override {
-    const std::vector<LibraryInfo> hip = describe_mapped({{"HIP", "libamdhip64"}});
-    if (!hip.empty() && context_.drivers.pin(Platform::rocm).empty()) {
-      context_.drivers.pins[Platform::rocm] = fs::path(hip.front().path).parent_path();
-      linked_hip_ = hip.front();
-    }
-    try {
-      vendor_ = rocm::load_driver_backend(context_, "");
-    } catch (const LoadError& error) {
-      Diagnostic diagnostic = error.diagnostic();
-      correct_origin(diagnostic.attempts);
-      throw LoadError(diagnostic);
-    }
-    runtime_ = describe_mapped({{"rocBLAS", "librocblas"}, {"hipBLAS", "libhipblas"}});
-  }
-
-  void describe(std::vector<DeviceStack>& device_stacks) override {
-    VendorDriver::describe(device_stacks);
-    for (auto& [device, stack] : device_stacks) {
-      LibraryInfo& hip = stack.libraries.back();
-      correct_origin(hip.attempts);
-      hip.origin = linked_hip_ ? linked_hip_->origin : hip.origin;
-    }
-  }
-
-  // ggml does not list its HIP architectures, but it needs rocBLAS's kernels too.
-  std::optional<Diagnostic> diagnose_missing_kernels(const DeviceInfo& device,
-                                                     const Features& /*features*/) const override {
-    const auto rocblas = std::ranges::find(runtime_, "rocBLAS", &LibraryInfo::name);
-    if (rocblas == runtime_.end()) {
-      return std::nullopt;
-    }
-    const Library library{SharedLibrary(rocblas->path), {rocblas->path}, *rocblas};
-    return rocm::check_tensile_files(library, device.architecture, context_);
-  }
-
- private:
-  /// The user gave no --rocm-lib, so the report must not say so.
-  void correct_origin(std::vector<Attempt>& attempts) const {
-    if (linked_hip_ && !attempts.empty()) {
-      attempts.resize(1);
-      attempts.front().origin = linked_hip_->origin;
-    }
-  }
-
-  LoadContext context_;
-  std::optional<LibraryInfo> linked_hip_;
-};
-
 }  // namespace
 
 std::unique_ptr<BackendDriver> make_cuda_driver(const LoadContext& context) {
   return std::make_unique<CudaDriver>(context);
-}
-
-std::unique_ptr<BackendDriver> make_hip_driver(const LoadContext& context) {
-  return std::make_unique<HipDriver>(context);
 }
 
 }  // namespace gpuvet::ggml
