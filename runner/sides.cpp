@@ -80,10 +80,7 @@ std::string pinned_vulkan_library(const Run& run, const DriverSettings& drivers)
   return manifest.empty() || driver == libraries.end() ? "" : driver->path;
 }
 
-Result survey_one(RunConfig config, const std::string& target, Progress& progress) {
-  config.targets = {target};
-  config.require.clear();
-  Result result = survey(config, progress);
+Result keep_one_run(Result result) {
   if (!result.runs.empty() && result.runs.front().from_family) {
     require_gpu_backends(result);
     if (std::string note = describe_other_backends(result); !note.empty()) {
@@ -99,6 +96,12 @@ Result survey_one(RunConfig config, const std::string& target, Progress& progres
     run.label = to_string(run.target);
   }
   return result;
+}
+
+Result survey_one(RunConfig config, const std::string& target, Progress& progress) {
+  config.targets = {target};
+  config.require.clear();
+  return keep_one_run(survey(config, progress));
 }
 
 Result survey_step(RunConfig config, const std::string& step, Progress& progress) {

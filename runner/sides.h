@@ -13,9 +13,12 @@ namespace gpuvet {
 /// The file of the pinned Vulkan driver. Empty if the run uses none.
 std::string pinned_vulkan_library(const Run& run, const DriverSettings& drivers);
 
-/// Surveys one target, and keeps only the first selected device. Of a family, it keeps the backend
-/// that llama.cpp would use. The result has no run if the target is unusable on any selected
-/// device, or if an unusable GPU backend leaves a family on the CPU. Throws UsageError.
+/// Keeps only the first selected device of one target's survey. Of a family, it keeps the backend
+/// that llama.cpp would use. It keeps no run if the target is unusable on any selected device, or
+/// if an unusable GPU backend leaves a family on the CPU.
+Result keep_one_run(Result result);
+
+/// Surveys one target, and applies keep_one_run(). Throws UsageError.
 Result survey_one(RunConfig config, const std::string& target, Progress& progress);
 
 /// Like survey_one(), but a step may also be a Vulkan driver's manifest, to run --target on.

@@ -130,15 +130,6 @@ TEST_F(GgmlLoading, CtestListsWhatGpuvetWouldDemand) {
   EXPECT_TRUE(contains(shapes, "custom optional ggml-blas@"));
 }
 
-TEST_F(GgmlLoading, AFamilyIsNotComparedOnTheCpuBecauseItsGpuBackendIsUnusable) {
-  add_backend("cpu");
-  add_backend("cuda");
-  const Output output = run_on("nvidia", R"("gpu_present": false)",
-                               "gpuvet bisect --for conformance ggml@ggml ggml@ggml");
-  EXPECT_EQ(output.code, 3);
-  EXPECT_TRUE(contains(output.out, "to compare the CPU backend instead, name ggml-cpu@"));
-}
-
 TEST_F(GgmlLoading, ADamagedFileFailsOnlyIfItIsOfTheInstall) {
   add_backend("cpu");
   write_file_atomically(path("ggml/libggml-sycl.so"), "");

@@ -354,6 +354,22 @@ TEST(GgmlResults, AComparisonNamesItsBackendAndUsesItsPin) {
       contains(usage_error_of([&] { check_comparable({side, side}); }), "uses no Vulkan driver"));
 }
 
+TEST(GgmlResults, AFamilyIsNotComparedOnTheCpuBecauseItsGpuBackendIsUnusable) {
+  const auto side_on = [](gpuvet::Run run) {
+    run.from_family = true;
+    Result result = sample_result({run});
+    result.unusable = {{.target = {"ggml-cuda"},
+                        .diagnostic = {diagnostic_code::no_device},
+                        .ggml_role = GgmlRole::gpu}};
+    return keep_one_run(result);
+  };
+  EXPECT_EQ(side_on(ggml_run("ggml-vulkan")).runs.size(), 1);
+  const Result on_cpu = side_on(ggml_run("ggml-cpu", GgmlRole::cpu));
+  EXPECT_TRUE(on_cpu.runs.empty());
+  EXPECT_EQ(verdict_of(on_cpu).code, ExitCode::unavailable);
+  EXPECT_TRUE(contains(on_cpu.unusable.at(0).diagnostic.cause, "name ggml-cpu"));
+}
+
 TEST(GgmlResults, OneCardUnderTwoBackendsIsOneGpuAndGetsNoHealthLoad) {
   std::vector<gpuvet::Run> runs{sample_run("ggml-cuda"), sample_run("ggml-vulkan")};
   runs[1].device_stack.device.name += " (NVK GH100)";
