@@ -76,7 +76,7 @@ std::vector<std::string> Worker::plan(std::vector<std::string> ids) const {
 }
 
 void Worker::begin_case(const std::string& id, double flops) const {
-  send(message::Step{id, call_seconds + flops / slowest_flops_per_second_, true});
+  send(message::Step{id, case_seconds_ + flops / slowest_flops_per_second_, true});
 }
 
 void Worker::begin_step(const std::string& what) const {

@@ -59,6 +59,11 @@ class Worker : Immovable {
   /// Reports on one vendor library, instead of loading the target. Throws LoadError.
   void examine(const VendorApi& api);
 
+  /// True for a Vulkan device that is a CPU, such as lavapipe.
+  bool is_software_vulkan(const DeviceInfo& device) const {
+    return target_.platform == Platform::vulkan && device.kind == DeviceKind::cpu;
+  }
+
   /// Removes the cases that are finished or skipped, and sends the rest to the supervisor.
   std::vector<std::string> plan(std::vector<std::string> ids) const;
 
@@ -94,6 +99,8 @@ class Worker : Immovable {
   static constexpr double open_library_seconds = 300;
   /// Eight cold GPUs are slow to start, and any call may be the one that compiles a kernel.
   static constexpr double call_seconds = 120;
+  /// lavapipe compiles a shader at its first call, and ggml's largest take minutes of CPU time.
+  static constexpr double software_vulkan_call_seconds = 1800;
   /// These rates are far below any working device's, so that only a hang misses a deadline.
   static constexpr double slowest_cpu_flops = 1e8;
   static constexpr double slowest_gpu_flops = 1e10;
@@ -114,6 +121,7 @@ class Worker : Immovable {
   CallObserver observer_;
   std::vector<PinnedDriver> pins_;
   Loader loader_;
+  double case_seconds_ = call_seconds;
   double slowest_flops_per_second_ = slowest_cpu_flops;
   bool found_device_ = false;
   bool only_optional_devices_ = false;

@@ -167,6 +167,8 @@ std::unique_ptr<GemmContext> Worker::open(const DeviceStack& device_stack) {
   const bool is_real_gpu =
       device_stack.device.kind == DeviceKind::gpu && !device_stack.stack.simulated;
   slowest_flops_per_second_ = is_real_gpu ? slowest_gpu_flops : slowest_cpu_flops;
+  case_seconds_ =
+      is_software_vulkan(device_stack.device) ? software_vulkan_call_seconds : call_seconds;
 
   std::optional<Diagnostic> missing_kernels = diagnose_missing_kernels(device_stack.device);
   if (missing_kernels) {

@@ -8,13 +8,33 @@
 #include "conformance/layer/test_case/layer_topics.h"
 
 namespace gpuvet::conformance {
+namespace {
+
+/// lavapipe takes minutes to compile ggml's large tile, for each weight type. ggml chooses that
+/// tile if m and n are both above 64.
+std::vector<LayerTestCase> without_large_tiles(std::vector<LayerTestCase> tests) {
+  constexpr std::int64_t medium_tile = 64;
+  for (LayerTestCase& test : tests) {
+    if (std::min(test.problem.shape.m, test.problem.shape.n) > medium_tile) {
+      test.problem.shape.m = medium_tile;
+      test.problem = with_storage(test.problem);
+    }
+  }
+  return tests;
+}
+
+}  // namespace
 
 void add_layer_cases(Tier tier) {
   for (const LayerTopic& topic : layer_topics(tier)) {
     for (const WeightFormat& format : weight_formats) {
       register_case(fmt::format("{}.{}/{}", layer_suite, topic.name, name_of(format.dtype)), [=] {
         label_case(format.dtype);
-        run_layers(topic.tests(format.dtype));
+        const bool spares_compiler =
+            tier == Tier::quick && format.dtype != DType::f32_weights &&
+            session.worker->is_software_vulkan(session.device_stack->device);
+        const std::vector<LayerTestCase> tests = topic.tests(format.dtype);
+        run_layers(spares_compiler ? without_large_tiles(tests) : tests);
       });
     }
   }
