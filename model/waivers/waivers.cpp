@@ -115,6 +115,7 @@ std::map<std::string, std::int64_t> limited_sizes(const GemmProblem& problem) {
   const auto matrix_elements = [](const MatrixView& view) {
     return view.outer_size() * view.storage.ld;
   };
+  const auto alignment = [](std::int64_t size) { return size & -size; };
   const Storage d = p.view_d().storage;
   const std::int64_t input_ld = std::max(p.a.ld, p.b.ld);
   const std::int64_t output_ld = std::max(p.c.ld, d.ld);
@@ -123,6 +124,9 @@ std::map<std::string, std::int64_t> limited_sizes(const GemmProblem& problem) {
   return {{"m", p.shape.m},
           {"n", p.shape.n},
           {"k", p.shape.k},
+          {"m_alignment", alignment(p.shape.m)},
+          {"n_alignment", alignment(p.shape.n)},
+          {"k_alignment", alignment(p.shape.k)},
           {"batch", p.batch},
           {"experts", p.layer.experts},
           {"experts_used", p.layer.experts > 0 ? p.layer.experts_used : 0},

@@ -129,6 +129,35 @@ TEST(ShippedWaivers, CoverOnlyTheDocumentedDefects) {
   }
 }
 
+TEST(ShippedWaivers, CoverOnlyTheDocumentedDefectsOfLayers) {
+  const std::vector<Waiver> shipped =
+      parse_waivers(read_file(source_folder() / "results/waivers.json", 1 << 20));
+  // Each row: covered or not, target, build, driver, its version, case and problem.
+  for (const char* row :
+       {"yes,ggml-cpu,AVX2 REPACK,,,layer.padded/q4_k,q4_k_col_TN_40x5x512_ldb544",
+        "no,ggml-cpu,AVX2,,,layer.padded/q4_k,q4_k_col_TN_40x5x512_ldb544",
+        "no,ggml-cpu,AVX2 REPACK,,,layer.padded/q4_k,q4_k_col_TN_40x1x512_ldb544",
+        "no,ggml-cpu,AVX2 REPACK,,,layer.padded/q4_k,q4_k_col_TN_40x5x512_lda768_ldb768",
+        "yes,ggml-vulkan,,NVIDIA,595.45,layer.batch_strides/f16w,f16w_col_TN_2x2x2_batch2_stridea8",
+        "no,ggml-vulkan,,NVIDIA,595.45,layer.batch_strides/f16w,f16w_col_TN_2x1x2_batch2_stridea8",
+        "yes,ggml-vulkan,KHR_coopmat,Mesa llvmpipe,26.2.3,layer.x/f32w,f32w_col_TN_36x9x64",
+        "yes,ggml-vulkan,KHR_coopmat,Mesa llvmpipe,26.2.3,layer.x/f32w,f32w_col_TN_128x65x64",
+        "no,ggml-vulkan,KHR_coopmat,Mesa llvmpipe,26.2.3,layer.x/f32w,f32w_col_TN_128x63x64",
+        "no,ggml-vulkan,KHR_coopmat,Mesa llvmpipe,26.2.3,layer.x/f32w,f32w_col_TN_128x72x64",
+        "no,ggml-vulkan,KHR_coopmat,Mesa llvmpipe,26.2.3,layer.x/f32w,f32w_col_TN_36x8x64",
+        "no,ggml-vulkan,KHR_coopmat,Mesa llvmpipe,26.3.0,layer.x/f32w,f32w_col_TN_36x9x64",
+        "no,ggml-vulkan,KHR_coopmat,Mesa radv,26.2.3,layer.x/f32w,f32w_col_TN_36x9x64",
+        "no,ggml-vulkan,none,Mesa llvmpipe,26.2.3,layer.x/f32w,f32w_col_TN_36x9x64"}) {
+    const std::vector<std::string> word = split(row, ',');
+    const DeviceStack device_stack{
+        {}, {.libraries = {{.name = word.at(1), .build = word.at(2)}, {word.at(3), word.at(4)}}}};
+    EXPECT_EQ(find_waiver(waivers_for(shipped, word[1], device_stack, "2027-01-01"), word.at(5),
+                          finding_class::wrong_result, parse_problem(word.at(6))) != nullptr,
+              word[0] == "yes")
+        << row;
+  }
+}
+
 TEST_F(Waivers, ShippedWaiversDoNotApplyToSimulatedStacks) {
   run_.device_stack.stack.simulated = true;
   EXPECT_EQ(count_active(), 1);

@@ -115,6 +115,13 @@ LayerTests padded_layers(DType dtype) {
   return has_no_views ? padded(0, 32) : concat(padded(256, 256), padded(256, 0), padded(0, 32));
 }
 
+/// The first rows of each head, in a key-value cache that keeps a head's rows together. ggml.h says
+/// that every operation takes strides into account.
+LayerTests batch_stride_layers(DType dtype) {
+  return each_changed(layer_grid(dtype, {32}, each_kind_of_n, {512}, {.broadcast = 2}, 4),
+                      [](LayerTestCase& test) { test.problem.a.batch_stride *= 2; });
+}
+
 LayerTests transposed_layers(DType dtype) {
   const auto transposed = [&](Transpose a, Transpose b) {
     return each_changed(layer_grid(dtype, {48}, each_kind_of_n, {256}), [=](LayerTestCase& test) {
@@ -221,6 +228,7 @@ std::vector<LayerTopic> layer_topics(Tier tier) {
                                  {"row_lengths", row_length_layers},
                                  {"long_rows", long_row_layers},
                                  {"padded", padded_layers},
+                                 {"batch_strides", batch_stride_layers},
                                  {"transposed", transposed_layers},
                                  {"permuted", permuted_layers},
                                  {"batches", batched_layers},
