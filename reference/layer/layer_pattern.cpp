@@ -74,8 +74,12 @@ std::vector<std::byte> LayerPattern::lay_out_weights(std::span<const std::byte> 
   std::vector<std::byte> buffer(format.bytes_of(view.extent()));
   const std::int64_t lines = stored_matrices(view) * view.rows;
   if (view.extent() > lines * view.columns) {
-    for (std::size_t start = 0; start < buffer.size(); start += rows.size()) {
-      std::memcpy(&buffer[start], rows.data(), std::min(rows.size(), buffer.size() - start));
+    // The padding starts at the second row, or a kernel that ignored a stride would find there
+    // exactly the rows that it should have read.
+    const std::size_t row_bytes = format.bytes_of(view.columns);
+    for (std::size_t start = 0; start < buffer.size(); start += row_bytes) {
+      std::memcpy(&buffer[start], &rows[(start + row_bytes) % rows.size()],
+                  std::min(row_bytes, buffer.size() - start));
     }
   }
   const std::int64_t run = view.rows_adjacent ? 1 : view.columns;

@@ -127,6 +127,12 @@ TEST(LayerTestData, PaddingIsFiniteAndShowsIfItIsRead) {
   }
 }
 
+TEST(LayerTestData, AnIgnoredBatchStrideShowsEvenIfAWholeMatrixFitsInTheGap) {
+  const LayerTestData data(parse_problem("q4_0_col_TN_4x2x32_batch2_stridea256"),
+                           LayerValues::exact, 8);
+  EXPECT_TRUE(data.check(right_output(parse_problem("q4_0_col_TN_4x2x32_batch2"), data)).defect);
+}
+
 TEST(LayerTestData, AFailureNamesTheRowsTokensAndExpert) {
   const GemmProblem problem = parse_problem("f16w_col_TN_8x3x32_experts4_used2");
   const LayerTestData data(problem, LayerValues::exact, 9);
