@@ -34,12 +34,16 @@ bool covers_version(const Waiver& waiver, const std::string& version) {
          is_in_range(version, waiver.from_version, waiver.to_version);
 }
 
-bool covers_driver(const Waiver& waiver, const std::vector<LibraryInfo>& libraries) {
-  return waiver.driver.empty() || std::ranges::any_of(libraries, [&](const LibraryInfo& library) {
-           return matches_waiver_pattern(waiver.driver, library.name) &&
-                  is_in_range(library.version, waiver.driver_from_version,
+/// A wide pattern may match other libraries too, whose versions must not stand in for the driver's.
+bool covers_driver(const Waiver& waiver, std::vector<LibraryInfo> libraries) {
+  std::erase_if(libraries, [&](const LibraryInfo& library) {
+    return !matches_waiver_pattern(waiver.driver, library.name);
+  });
+  return waiver.driver.empty() ||
+         (!libraries.empty() && std::ranges::all_of(libraries, [&](const LibraryInfo& library) {
+           return is_in_range(library.version, waiver.driver_from_version,
                               waiver.driver_to_version);
-         });
+         }));
 }
 
 /// Returns the library that the waiver's version and build refer to, or null for another target.
