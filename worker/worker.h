@@ -99,7 +99,7 @@ class Worker : Immovable {
   static constexpr double open_library_seconds = 300;
   /// Eight cold GPUs are slow to start, and any call may be the one that compiles a kernel.
   static constexpr double call_seconds = 120;
-  /// lavapipe compiles a shader at its first call, and ggml's largest take minutes of CPU time.
+  /// lavapipe compiles a shader at its first call, and some of ggml's take minutes of CPU time.
   static constexpr double software_vulkan_call_seconds = 1800;
   /// These rates are far below any working device's, so that only a hang misses a deadline.
   static constexpr double slowest_cpu_flops = 1e8;

@@ -10,8 +10,8 @@
 namespace gpuvet::conformance {
 namespace {
 
-/// lavapipe takes minutes to compile ggml's large tile, for each weight type. ggml chooses that
-/// tile if m and n are both above 64.
+/// lavapipe takes tens of seconds to compile each shader for ggml's large tile, which ggml chooses
+/// if m and n are both above 64.
 std::vector<LayerTestCase> without_large_tiles(std::vector<LayerTestCase> tests) {
   constexpr std::int64_t medium_tile = 64;
   for (LayerTestCase& test : tests) {
