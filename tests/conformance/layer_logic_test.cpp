@@ -117,7 +117,7 @@ TEST(LayerShrinking, RemovesAllThatDoesNotMatter) {
   EXPECT_EQ(shrunk_layer(
                 "reals_repeated/q6_k_col_TT_64x33x512_batch8_broadcast2_sequences2_lda768_pinned",
                 [](const GemmProblem&) { return true; }),
-            "custom.exact/f32w_col_TN_1x1x1: f32w, weights in Fake0");
+            "custom.exact/f32w_col_TN_1x1x1: weights in Fake0");
 }
 
 TEST(LayerShrinking, FindsTheBatchSizeAtWhichAFaultStarts) {
@@ -137,7 +137,7 @@ TEST(LayerShrinking, FindsTheBatchSizeAtWhichAFaultStarts) {
 TEST(LayerShrinking, KeepsThePaddingThatAFaultNeeds) {
   EXPECT_EQ(shrunk_layer("exact/f32w_col_TN_64x5x512_lda768",
                          [](const GemmProblem& p) { return p.a.ld > p.shape.k && p.shape.n < 9; }),
-            "custom.exact/f32w_col_TN_1x1x1_lda257: f32w, n from 1 but not 65, a strided view, "
+            "custom.exact/f32w_col_TN_1x1x1_lda257: n from 1 but not 65, a strided view, "
             "weights in Fake0");
 }
 
@@ -197,6 +197,11 @@ TEST(LayerWaivers, MatchExpertsAndADriversVersion) {
   EXPECT_EQ(active("llvmpipe", "26.1.6").size(), 1);
   EXPECT_TRUE(active("llvmpipe", "26.2.3").empty());
   EXPECT_TRUE(active("radv", "26.1.6").empty());
+  // ggml's own low version must not keep a wide pattern alive.
+  EXPECT_TRUE(waivers_for(parse_waivers(start + R"(, "driver": "*"}]})"), "ggml-vulkan",
+                          {.stack = {.libraries = {{"ggml", "0.12.0"}, {"llvmpipe", "26.2.3"}}}},
+                          "")
+                  .empty());
   EXPECT_TRUE(find_waiver(waivers, "a", "crash", parse_problem("q4_0_col_TN_8x1x32_experts2")));
   EXPECT_FALSE(find_waiver(waivers, "a", "crash", parse_problem("q4_0_col_TN_8x1x32")));
   EXPECT_TRUE(contains(usage_error_of([&] { parse_waivers(start + "}]}"); }), ".driver"));

@@ -147,12 +147,14 @@ LayerTestCase shrink(const LayerTestCase& test, const LayerPredicate& fails) {
 std::string describe_conditions(const LayerTestCase& shrunk, const std::string& weights_buffer,
                                 const LayerPredicate& fails) {
   const GemmProblem& p = shrunk.problem;
-  std::vector<std::string> conditions{std::string(name_of(p.dtype))};
+  std::vector<std::string> conditions;
   const auto add_if = [&](bool holds, const std::string& text) {
     if (holds && !text.empty()) {
       conditions.push_back(text);
     }
   };
+  // Shrinking ends at f32w if the type does not matter.
+  add_if(p.dtype != DType::f32_weights, std::string(name_of(p.dtype)));
   add_if(true, describe_batch_sizes(shrunk, fails));
   add_if(p.layer.experts > 0, "experts");
   add_if(p.layer.input_per_expert, "an input for each expert");
