@@ -141,17 +141,19 @@ class GraphLayer final : public Layer {
         plan_(std::move(plan)),
         outputs_(device, stream, plan_.copies.outputs, plan_.problem.view_d().extent()),
         wait_(stream) {
+    const char* declined = nullptr;
     for (void* const type : buffer_types) {
       buffer_type_ = type;
-      if (graphs_.emplace(device, plan_, type, outputs_).declined_operation() == nullptr) {
+      declined = graphs_.emplace(device, plan_, type, outputs_).declined_operation();
+      if (declined == nullptr) {
         break;
       }
     }
-    if (const char* const operation = graphs_->declined_operation()) {
+    if (declined != nullptr) {
       throw Unsupported(SkipReason::declined,
                         fmt::format("the backend does not support this {}, so llama.cpp would run "
                                     "it on the CPU instead",
-                                    operation));
+                                    declined));
     }
     // SYCL rearranges the weights for a few tokens, and would misread the next call's copy.
     require_applicable(plan_.problem.layer.placement != WeightPlacement::pinned_host ||

@@ -19,6 +19,7 @@ GPUVET_CHECK_FIELD(ApplicationInfo, name, VkApplicationInfo, pApplicationName)
 GPUVET_CHECK_FIELD(ApplicationInfo, api_version, VkApplicationInfo, apiVersion)
 
 CHECK_CHAIN(InstanceCreateInfo, VkInstanceCreateInfo)
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the field is a pointer.
 GPUVET_CHECK_FIELD(InstanceCreateInfo, application, VkInstanceCreateInfo, pApplicationInfo)
 
 GPUVET_CHECK_FIELD(Extension, name, VkExtensionProperties, extensionName)

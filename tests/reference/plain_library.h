@@ -112,15 +112,18 @@ class PlainLibrary final : public Gemm {
     }
   }
 
+  std::int64_t scale_row(const GemmProblem& p, Element at) const {
+    return bug == Bug::first_scale_for_all ? 0
+           : bug == Bug::scale_of_next_row ? (at.row + 1) % p.shape.m
+                                           : at.row;
+  }
+
   double scaled_sum(const GemmProblem& p, const GemmOperands& o, Element at, std::int64_t k) const {
     const auto rounded = [&](double value) { return round_scalar(p.dtype, value); };
     double alpha = bug == Bug::alpha_in_bf16 ? converted(Number::bf16, p.alpha)[0] : p.alpha;
     alpha = rounded(rounded(rounded(alpha) * rounded(p.scale_a)) * rounded(p.scale_b));
     if (p.rowwise_scales) {
-      const std::int64_t row = bug == Bug::first_scale_for_all ? 0
-                               : bug == Bug::scale_of_next_row ? (at.row + 1) % p.shape.m
-                                                               : at.row;
-      alpha = rounded(rounded(alpha * load(*o.scales_a, Number::f32, row)) *
+      alpha = rounded(rounded(alpha * load(*o.scales_a, Number::f32, scale_row(p, at))) *
                       load(*o.scales_b, Number::f32, at.column));
     }
     const MatrixView a = p.view_a();

@@ -64,13 +64,15 @@ TEST(GgufHeader, NamesWhatItCannotRead) {
   const auto with_value = [](std::uint32_t type, const std::string& bytes) {
     return GgufFile().value("key", type, bytes).header();
   };
+  const std::string no_tensors = start + little_endian(0);
+  const std::string one_key = no_tensors + little_endian(1);
   for (const auto& [bytes, message] : std::vector<std::pair<std::string, std::string>>{
            {GgufFile().header(1), "version 1"},
            {GgufFile().header(4), "version 4"},
            {GgufFile().header(0x03000000), "big-endian"},
            {start + huge, "tensors, but the limit is 65536"},
-           {start + little_endian(0) + huge, "metadata keys, but the limit"},
-           {start + little_endian(0) + little_endian(1) + huge, "bytes in a key"},
+           {no_tensors + huge, "metadata keys, but the limit"},
+           {one_key + huge, "bytes in a key"},
            {with_value(8, huge), "bytes in a string"},
            {with_value(8, little_endian(gguf::max_header_bytes)), "over the limit of 256"},
            {with_value(9, little_endian(10, 4) + little_endian(1ULL << 61)),

@@ -40,8 +40,8 @@ std::optional<LayerTestCase> parse_layer_case_id(const std::string& id) {
   std::string_view check = parts->check;
   const bool is_repeated = check.ends_with(repeated_marker);
   check.remove_suffix(is_repeated ? repeated_marker.size() : 0);
-  const LayerTestCase test{parts->problem, parse_enum<LayerValues>(check, "check of a layer"),
-                           is_repeated};
+  LayerTestCase test{parts->problem, parse_enum<LayerValues>(check, "check of a layer"),
+                     is_repeated};
   if (id_of(test) != id) {
     throw UsageError(fmt::format("write the case '{}' as '{}'", id, id_of(test)));
   }
