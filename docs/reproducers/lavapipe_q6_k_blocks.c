@@ -1,5 +1,5 @@
 /* With strided activations, ggml first converts the weights to f16, in a shader that unrolls a loop
-   over 256 blocks. On lavapipe, only the first 76 blocks of q6_K weights are converted. */
+   over 256 blocks. On lavapipe, only the first 77 blocks of q6_K weights are converted. */
 #include <ggml-vulkan.h>
 
 #include "ggml_check.h"

@@ -55,5 +55,14 @@ TEST_F(KnownGgmlBugs, LavapipeLeavesPartialTilesOfCooperativeMatricesUnwritten) 
   EXPECT_TRUE(contains(waived.out, "lavapipe_subgroup_barrier.c"));
 }
 
+TEST_F(KnownGgmlBugs, LavapipeConvertsOnlyTheFirstBlocksOfQ6K) {
+  const Output waived = conform(no_cooperative_matrices, "--case layer.padded/q6_k");
+  EXPECT_EQ(waived.code, 0) << waived.out;
+  EXPECT_TRUE(contains(waived.out, "lavapipe_q6_k_blocks.c"));
+
+  const Output reproduced = reproduce(no_cooperative_matrices, "lavapipe_q6_k_blocks.c");
+  EXPECT_TRUE(contains(reproduced.out, "304 of 1536 elements are wrong")) << reproduced.err;
+}
+
 }  // namespace
 }  // namespace gpuvet::test
