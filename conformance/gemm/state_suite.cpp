@@ -64,7 +64,8 @@ class StateFixture : public ListFixture {
     const std::lock_guard lock(mutex_);
     refusals_.add_run();
     if (failure && !must_stop_) {
-      const bool is_accepted = is_waived(test.problem, *failure) || is_advisory_only(test.problem);
+      const bool is_accepted =
+          known_reason(test.problem, *failure) || is_advisory_only(test.problem);
       if (!worst_ || !is_accepted) {
         worst_ = {test, *failure};
       }

@@ -19,8 +19,9 @@ const Waiver* waiver_of(const GemmProblem& problem, const char* finding) {
 
 }  // namespace
 
-bool is_waived(const GemmProblem& problem, const Failure& failure) {
-  return waiver_of(problem, failure.finding) != nullptr;
+std::optional<std::string> known_reason(const GemmProblem& problem, const Failure& failure) {
+  const Waiver* const waiver = waiver_of(problem, failure.finding);
+  return waiver != nullptr ? std::optional(waiver->reason) : std::nullopt;
 }
 
 bool is_advisory_only(const GemmProblem& problem) {

@@ -7,7 +7,8 @@
 
 namespace gpuvet::conformance {
 
-bool is_waived(const GemmProblem& problem, const Failure& failure);
+/// The reason that the failure's waiver gives, or nullopt if it has no waiver.
+std::optional<std::string> known_reason(const GemmProblem& problem, const Failure& failure);
 
 /// True if the library's manual does not promise a right answer, so a failure is only advisory.
 bool is_advisory_only(const GemmProblem& problem);

@@ -22,11 +22,12 @@ inline std::string with_conditions(const std::string& symptom, const std::string
   return conditions.empty() ? symptom : fmt::format("{}, with {}", symptom, conditions);
 }
 
-/// True if shrinking may try `candidate`. It must not turn a new failure into a waived one, or run
-/// into a waived crash that would hide it.
-inline bool may_shrink_to(const GemmProblem& candidate, const Failure& failure, bool is_known) {
-  return !is_advisory_only(candidate) && is_waived(candidate, failure) == is_known &&
-         (is_known || find_fatal_waiver(candidate) == nullptr);
+/// True if shrinking may try `candidate`. It must not turn a failure into another known one, or run
+/// into a waived crash that would hide a new one. `known` is the failure's known_reason().
+inline bool may_shrink_to(const GemmProblem& candidate, const Failure& failure,
+                          const std::optional<std::string>& known) {
+  return !is_advisory_only(candidate) && known_reason(candidate, failure) == known &&
+         (known || find_fatal_waiver(candidate) == nullptr);
 }
 
 /// Reports a failure, after shrinking `test` if it also fails when run alone. If it does not,
@@ -36,7 +37,8 @@ void shrink_and_report(const typename Runner::TestCase& test, const Failure& fai
                        const std::string& circumstance) {
   using TestCase = typename Runner::TestCase;
   const GemmProblem& problem = test.problem;
-  const bool is_known = is_waived(problem, failure);
+  const std::optional<std::string> known = known_reason(problem, failure);
+  const bool is_known = known.has_value();
   if (const auto& reported = session.running.reported;
       is_known && reported && has_failed(*reported)) {
     return;  // One example is enough, and shrinking each of thousands is slow.
@@ -56,7 +58,7 @@ void shrink_and_report(const typename Runner::TestCase& test, const Failure& fai
           : "";
   const std::string found_in =
       fmt::format("{}{}\nin {}", failure.message, bits, problem_id(problem));
-  if (!may_shrink_to(problem, failure, is_known) || !gemm_context().stream().try_synchronize()) {
+  if (!may_shrink_to(problem, failure, known) || !gemm_context().stream().try_synchronize()) {
     return report({.message = found_in,
                    .finding = failure.finding,
                    .cause = failure.symptom,
@@ -67,7 +69,7 @@ void shrink_and_report(const typename Runner::TestCase& test, const Failure& fai
   Failure last = failure;
   const std::function<bool(const TestCase&)> fails = [&](const TestCase& candidate) {
     try {
-      if (!may_shrink_to(candidate.problem, failure, is_known)) {
+      if (!may_shrink_to(candidate.problem, failure, known)) {
         return false;
       }
       const std::optional<Failure> again = runner.run(candidate);

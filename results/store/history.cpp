@@ -94,7 +94,13 @@ class StepFinder {
   }
 
  private:
-  Step& step_at(std::size_t place) {
+  /// The step between two readings. A new stack's step is at its first run, even if that run lacks
+  /// the timing or the case.
+  Step& step_between(std::size_t before, std::size_t place) {
+    const std::size_t new_stack = points_[place]->stack;
+    while (points_[before]->stack != new_stack && points_[place - 1]->stack == new_stack) {
+      --place;
+    }
     const auto [entry, is_new] = steps_.try_emplace(place);
     if (is_new) {
       const Series::Software& stack = series_.stacks[points_[place]->stack];
@@ -166,7 +172,7 @@ class StepFinder {
       }
       if (change.is_step()) {
         change.id = series_.timing_names[timing];
-        Step& step = step_at(levels[i].place);
+        Step& step = step_between(levels[i - 1].place, levels[i].place);
         (is_sudden ? step.speeds : step.gradual).push_back(change);
         last_step = i;
       }
@@ -175,6 +181,7 @@ class StepFinder {
 
   void follow_case(std::size_t index) {
     std::optional<bool> was_failing;
+    std::size_t last_place = 0;
     for (std::size_t place = 0; place < points_.size(); ++place) {
       const std::vector<Outcome>& outcomes = points_[place]->outcomes;
       const Outcome outcome = index < outcomes.size() ? outcomes[index] : Outcome::skipped;
@@ -183,11 +190,12 @@ class StepFinder {
         continue;
       }
       if (was_failing.value_or(fails) != fails) {
-        Step& step = step_at(place);
+        Step& step = step_between(last_place, place);
         (fails ? step.newly_failing : step.newly_passing)
             .push_back({series_.case_names[index], outcome});
       }
       was_failing = fails;
+      last_place = place;
     }
   }
 

@@ -56,8 +56,10 @@ TEST_F(KnownGgmlBugs, LavapipeLeavesPartialTilesOfCooperativeMatricesUnwritten) 
 }
 
 TEST_F(KnownGgmlBugs, LavapipeConvertsOnlyTheFirstBlocksOfQ6K) {
-  const Output waived = conform(no_cooperative_matrices, "--case layer.padded/q6_k");
+  const Output waived = conform("", "--case layer.padded/q6_k");
   EXPECT_EQ(waived.code, 0) << waived.out;
+  // Shrinking must not end at the partial tiles, which are another bug.
+  EXPECT_TRUE(contains(waived.out, "wrong values, with q6_k"));
   EXPECT_TRUE(contains(waived.out, "lavapipe_q6_k_blocks.c"));
 
   const Output reproduced = reproduce(no_cooperative_matrices, "lavapipe_q6_k_blocks.c");

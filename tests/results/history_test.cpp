@@ -48,6 +48,16 @@ TEST_F(Histories, NameTheVersionOfEachStep) {
   EXPECT_TRUE(contains(run("gpuvet history all").out, "step at ExampleBLAS 5, kernel driver 1.0"));
 }
 
+TEST_F(Histories, AStepBelongsToItsStackEvenIfTheFirstRunHasNoTimings) {
+  add("1", 1000);
+  add("2", 2000, 2);
+  Result checks_only = read_result(path("all/997/result.json"));
+  checks_only.runs[0].measurements.clear();
+  write_result(path("all/997/result.json"), checks_only);
+  ASSERT_EQ(steps().size(), 1);
+  EXPECT_EQ(steps()[0].stack_changes, std::vector<std::string>{"ExampleBLAS: 1 -> 2"});
+}
+
 TEST_F(Histories, SmallStepsAddUp) {
   for (const auto& [version, time] :
        {std::pair{"1", 1000}, {"2", 1030}, {"3", 1065}, {"4", 1070}}) {

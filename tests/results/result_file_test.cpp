@@ -66,6 +66,15 @@ TEST(ResultFile, Version1WithAWorkloadOpensWhole) {
   EXPECT_EQ(json::parse(serialise(result)), json::parse(text));
 }
 
+TEST(ResultFile, Version1WithGgmlOpensWhole) {
+  const std::string text = version_1("result-v1-ggml.json");
+  const Result result = parse_result(text);
+  EXPECT_EQ(result.runs.at(0).ggml_role, GgmlRole::gpu);
+  EXPECT_TRUE(result.unusable.at(0).leaves_only_cpu);
+  EXPECT_EQ(result.settings.drivers.pin(Platform::vulkan), "/home/me/lvp.json");
+  EXPECT_EQ(json::parse(serialise(result)), json::parse(text));
+}
+
 TEST(ResultFile, TheReaderOfAnyResultGivesTheSameResult) {
   for (const char* name : {"result-v1.json", "result-v1-telemetry.json"}) {
     EXPECT_EQ(parse_any_result(version_1(name)), parse_result(version_1(name)));
