@@ -26,7 +26,7 @@ TEST_F(Completion, OffersCommandsFlagsAndValues) {
   EXPECT_EQ(offers("run --tier ''"), "quick full");
   EXPECT_EQ(offers("run --require ''"), "cuda rocm opencl vulkan sycl");
   EXPECT_EQ(offers("run --target cub"), "cublas cublaslt");
-  EXPECT_EQ(offers("bench --dtype bf"), "bf16 bf16f32");
+  EXPECT_EQ(offers("bench --dtype bf"), "bf16 bf16f32 bf16w");
   EXPECT_EQ(offers("ab openblas bl"), "blis blas");
   EXPECT_EQ(offers("sim dead"), "dead-amd dead-nvidia");
 }

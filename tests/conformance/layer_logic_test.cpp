@@ -222,7 +222,7 @@ TEST_F(LayerSelection, ATargetListsOnlyItsOwnKindOfSuite) {
 TEST_F(LayerSelection, ALayerOnABlasSaysWhatToDo) {
   const Output output = run("gpuvet conform --target eigen --case custom.exact/q4_0_col_TN_8x1x32");
   EXPECT_EQ(output.code, 3);
-  EXPECT_TRUE(contains(output.out + output.err, "use --target ggml"));
+  EXPECT_TRUE(contains(output.out + output.err, "give --target ggml"));
 }
 
 TEST_F(LayerSelection, CtestRequiresATargetForVulkan) {

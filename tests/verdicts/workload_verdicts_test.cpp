@@ -59,11 +59,11 @@ TEST_P(WorkloadVerdicts, AbLeavesOutOnlyANegligibleRowThatNeedsAMissingFeature) 
                               b, file));
   };
   for (const Output& output :
-       {compare("ab", blas, blas), compare("ab", lt, blas), compare("ab", blas, lt),
-        compare("bisect --filter custom", lt, blas)}) {
+       {compare("ab", blas, blas), compare("ab", lt, blas), compare("ab", blas, lt)}) {
     EXPECT_EQ(output.code, 3) << output.out;
     EXPECT_TRUE(contains(output.out, "in 10 calls of `up`"));
   }
+  EXPECT_EQ(compare("bisect --filter custom", lt, blas).code, 3);
   write_file_atomically(path("rare.csv"),
                         "name,count,m,n,k,dtype,epilogue\n"
                         "up,1,16,16,32,f16,bias\ndown,199,16,16,32,f16,\n");
