@@ -141,13 +141,13 @@ class GraphLayer final : public Layer {
         plan_(std::move(plan)),
         outputs_(device, stream, plan_.copies.outputs, plan_.problem.view_d().extent()),
         wait_(stream) {
-    const char* declined = nullptr;
-    for (void* const type : buffer_types) {
+    const auto try_type = [&](void* type) {
       buffer_type_ = type;
-      declined = graphs_.emplace(device, plan_, type, outputs_).declined_operation();
-      if (declined == nullptr) {
-        break;
-      }
+      return graphs_.emplace(device, plan_, type, outputs_).declined_operation();
+    };
+    const char* declined = try_type(buffer_types.front());
+    for (std::size_t i = 1; i < buffer_types.size() && declined != nullptr; ++i) {
+      declined = try_type(buffer_types[i]);
     }
     if (declined != nullptr) {
       throw Unsupported(SkipReason::declined,

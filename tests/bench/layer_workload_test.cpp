@@ -15,7 +15,7 @@ namespace {
 
 enum class LayerFault {
   none,
-  slightly_wrong,     // By less than the bound for real values.
+  slightly_wrong,     // By its smallest product, which the bound for real values allows.
   wrong_on_reals,     // In the second call only.
   idle_when_timed,    // After the two untimed calls, only a warm-up call does anything.
   idle_in_one_call,   // The call that writes output 1.
@@ -34,11 +34,16 @@ class FakeLayer final : public Layer {
     std::vector<float> weights(inputs.weights.size() / sizeof(float));
     std::memcpy(weights.data(), inputs.weights.data(), inputs.weights.size());
     answer_.clear();
+    smallest_product_ = INFINITY;
     for (std::int64_t i = 0; i < shape_.m * shape_.n; ++i) {
       double sum = 0;
       for (std::int64_t l = 0; l < shape_.k; ++l) {
-        sum += static_cast<double>(weights[i % shape_.m * shape_.k + l]) *
-               inputs.activations[i / shape_.m * shape_.k + l];
+        const double product = static_cast<double>(weights[i % shape_.m * shape_.k + l]) *
+                               inputs.activations[i / shape_.m * shape_.k + l];
+        sum += product;
+        if (i == 5 && product != 0) {
+          smallest_product_ = std::min(smallest_product_, static_cast<float>(std::abs(product)));
+        }
       }
       answer_.push_back(static_cast<float>(sum));
     }
@@ -54,7 +59,7 @@ class FakeLayer final : public Layer {
     }
     std::vector<float>& output = outputs_[call % copies_.outputs] = answer_;
     if (fault_ == LayerFault::slightly_wrong) {
-      output[5] = std::nextafter(output[5], INFINITY);
+      output[5] += smallest_product_;
     } else if ((fault_ == LayerFault::wrong_on_reals && weights_used.size() == 2) ||
                (fault_ == LayerFault::wrong_in_one_call && call == 1)) {
       output[5] += 1000;
@@ -80,6 +85,7 @@ class FakeLayer final : public Layer {
   LayerCopies copies_;
   LayerFault fault_;
   std::vector<float> answer_;
+  float smallest_product_ = 0;
   std::vector<std::vector<float>> outputs_;
   bool has_overrun_ = false;
 };
