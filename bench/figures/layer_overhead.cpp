@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "bench/harness/sampler.h"
+#include "bench/figures/overhead_ratios.h"
 #include "bench/layer/layer_sweep.h"
 #include "core/os/shared_library.h"
 #include "core/text/text.h"
@@ -126,8 +126,7 @@ class BareLayer {
 void compare_layer(const GemmProblem& problem, std::int64_t placements, const Ggml& ggml,
                    const DeviceContext& context, const DeviceInfo& device) {
   const Benchmark benchmark = layer_benchmark(context, device, CacheMode::warm, problem);
-  std::vector<double> times;
-  std::vector<double> ratios;
+  OverheadRatios ratios;
   std::string buffer;
   Seconds check_time{};
   for (std::int64_t placement = 0; placement < placements; ++placement) {
@@ -137,19 +136,9 @@ void compare_layer(const GemmProblem& problem, std::int64_t placements, const Gg
         check_time);
     buffer = sampler.algorithm().value().name;
     const BareLayer bare(ggml, context.stream().handle(), problem, buffer);
-    std::vector<double> own_ratios;
-    for (int i = 0; i < samples_per_placement; ++i) {
-      const Sample sample = sampler.sample();
-      times.push_back(bare.time_nanoseconds(sample.calls));
-      own_ratios.push_back(sample.nanoseconds / times.back());
-    }
-    ratios.push_back(median(own_ratios));
+    ratios.add_placement(sampler, bare, samples_per_placement);
   }
-  const RatioEstimate estimate = estimate_mean(LogSummary::trimmed(ratios), 0.05);
-  const Interval interval = estimate.interval.value_or(Interval{});
-  fmt::print("{} in {}, {:.0f} us a call: gpuvet over the bare loop {:.3f} ({:.3f} to {:.3f})\n",
-             problem_id(problem), buffer, median(times) / 1000, estimate.ratio, interval.low,
-             interval.high);
+  ratios.print(fmt::format("{} in {}", problem_id(problem), buffer));
 }
 
 ExitCode measure_layer_overhead(const std::vector<std::string>& args) {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "bench/figures/overhead_ratios.h"
 #include "bench/gemm/gemm_workload.h"
-#include "bench/harness/sampler.h"
 #include "loaders/blas/blas_api.h"
 #include "loaders/blas/targets.h"
 
@@ -53,8 +53,7 @@ class BareLoop {
 
 void compare_at(std::int64_t size, const GemmContext& context, const blas::CblasApi& api) {
   const GemmProblem problem = with_storage({.shape = {size, size, size}});
-  std::vector<double> times;
-  std::vector<double> ratios;
+  OverheadRatios ratios;
   Seconds check_time{};
   const std::unique_ptr<Operands> operands = host_operands(context.site());
   for (int placement = 0; placement < placements; ++placement) {
@@ -62,19 +61,9 @@ void compare_at(std::int64_t size, const GemmContext& context, const blas::Cblas
     Sampler sampler(
         std::make_unique<GemmWorkload>(context.site(), *operands, context.gemm(), problem, 1),
         {.timer = Timer::events, .method = burst, .is_on_host = true}, check_time);
-    std::vector<double> own_ratios;
-    for (int i = 0; i < samples_per_placement; ++i) {
-      const Sample sample = sampler.sample();
-      times.push_back(bare.time_nanoseconds(sample.calls));
-      own_ratios.push_back(sample.nanoseconds / times.back());
-    }
-    ratios.push_back(median(own_ratios));
+    ratios.add_placement(sampler, bare, samples_per_placement);
   }
-  const RatioEstimate estimate = estimate_mean(LogSummary::trimmed(ratios), 0.05);
-  const Interval interval = estimate.interval.value_or(Interval{});
-  fmt::print("{}, {:.0f} us a call: gpuvet over the bare loop {:.3f} ({:.3f} to {:.3f})\n",
-             to_string(problem.shape), median(times) / 1000, estimate.ratio, interval.low,
-             interval.high);
+  ratios.print(to_string(problem.shape));
 }
 
 ExitCode measure_overhead() {
