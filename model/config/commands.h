@@ -51,6 +51,9 @@ inline constexpr Cmd filters_cases = Cmd::run | Cmd::conform | Cmd::bisect;
 inline constexpr Cmd checks = filters_cases | Cmd::conformance_worker;
 inline constexpr Cmd times = Cmd::run | Cmd::bench | live_comparisons | Cmd::bench_worker;
 inline constexpr Cmd takes_shapes = times | Cmd::burn;
+inline constexpr Cmd compares = live_comparisons | Cmd::compare | Cmd::history;
+inline constexpr Cmd user_commands = surveys | compares | Cmd::baseline_save | Cmd::baseline_list |
+                                     Cmd::fleet | Cmd::report | Cmd::shapes | Cmd::capture;
 inline constexpr Cmd reads_workloads = checks | takes_shapes | Cmd::shapes;
 
 }  // namespace command_sets

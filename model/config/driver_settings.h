@@ -59,6 +59,7 @@ struct DriverSettings {
   std::optional<Compiling> compiling;
   std::string kernel_cache;  // An absolute path.
   std::optional<TileVariant> tile_variant;
+  std::string python;  // The interpreter of the Python targets: a path, or a name on PATH.
 
   const std::string& pin(Platform platform) const { return pins[platform]; }
   std::vector<Platform> pinned_platforms() const;

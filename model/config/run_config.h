@@ -62,6 +62,7 @@ void fields(auto& io, RunConfig& config) {
   io.optional("compiling", config.drivers.compiling);
   io.optional("kernel_cache", config.drivers.kernel_cache);
   io.optional("tile_variant", config.drivers.tile_variant);
+  io.optional("python", config.drivers.python);
 #define SETTING(Type, member, ...) io.optional(#member, config.member);
 #include "model/config/flags.def"  // NOLINT(readability-duplicate-include)
 }
