@@ -4,7 +4,10 @@ target_link_libraries(gpuvet_bench PUBLIC gpuvet_worker PRIVATE benchmark::bench
 gpuvet_add_library(gpuvet_health health)
 target_link_libraries(gpuvet_health PUBLIC gpuvet_bench)
 
+add_library(gpuvet_bench_main STATIC bench_main.cpp)
+target_link_libraries(gpuvet_bench_main PUBLIC gpuvet_health)
+
 gpuvet_add_program(gpuvet-bench main.cpp)
-target_link_libraries(gpuvet-bench PRIVATE gpuvet_health)
+target_link_libraries(gpuvet-bench PRIVATE gpuvet_bench_main)
 
 add_subdirectory(figures)

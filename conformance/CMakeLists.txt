@@ -7,7 +7,7 @@ gpuvet_add_library(gpuvet_layer_test_case layer/test_case)
 target_link_libraries(gpuvet_layer_test_case PUBLIC gpuvet_gemm_test_case)
 
 # The suites run in this order, so that the first failure is the most basic one.
-gpuvet_add_program(gpuvet-conformance
+add_library(gpuvet_conformance OBJECT
   loader/loader_suite.cpp
   driver/device_suite.cpp
   gemm/gemm_suites.cpp
@@ -42,11 +42,14 @@ gpuvet_add_program(gpuvet-conformance
   harness/standalone_output.cpp
   layer/layer_suite.cpp
   layer/run_layers.cpp
-  main.cpp)
-target_link_libraries(gpuvet-conformance
-                      PRIVATE gpuvet_layer_test_case gpuvet_worker GTest::gtest)
+  conformance_main.cpp)
+target_link_libraries(gpuvet_conformance
+                      PUBLIC gpuvet_layer_test_case gpuvet_worker GTest::gtest)
 # The cases spend their time in libraries, and GoogleTest's macros are slow to optimise.
-target_compile_options(gpuvet-conformance PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(gpuvet_conformance PRIVATE $<$<CONFIG:Release>:-O1>)
+
+gpuvet_add_program(gpuvet-conformance main.cpp)
+target_link_libraries(gpuvet-conformance PRIVATE gpuvet_conformance)
 
 # The same scripts serve the build tree and the tarball, where `ctest` runs in share/gpuvet/tests.
 set(scripts "${PROJECT_BINARY_DIR}/share/gpuvet/tests")

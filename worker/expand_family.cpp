@@ -9,12 +9,15 @@
 namespace gpuvet {
 
 std::vector<ExpandedMember> expand_family(const TargetSpec& family,
-                                          const std::vector<Platform>& demanded) {
+                                          const std::vector<Platform>& demanded, const DriverSettings& drivers) {
   std::vector<FamilyMember> installed;
   try {
-    installed = target_named(family.name).find_members({current_environment(), family.pin});
+    installed = target_named(family.name).find_members({current_environment(), family.pin, drivers});
   } catch (const LoadError&) {
     return {{family.name, family, true}};
+  }
+  if (target_named(family.name).python) {
+    return {{installed.front().name, {installed.front().name, family.pin}, true}};
   }
   std::vector<ExpandedMember> members;
   for (const Target& target : all_targets()) {

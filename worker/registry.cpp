@@ -6,6 +6,7 @@
 #include "kernels/targets/targets.h"
 #include "loaders/custom/target.h"
 #include "loaders/ggml/targets.h"
+#include "loaders/python/targets.h"
 
 namespace gpuvet {
 
@@ -18,6 +19,7 @@ const std::vector<Target>& all_targets() {
     append_all(list, tile_targets());
     std::ranges::stable_sort(list, {}, &Target::platform);
     append_all(list, custom_targets(list));
+    append_all(list, python_targets(list));
     append_all(list, ggml_targets());
     return list;
   }();

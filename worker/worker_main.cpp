@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "loaders/python/interpreter.h"
 #include "worker/registry.h"
 #include "worker/standalone_task.h"
 
@@ -46,12 +47,17 @@ WorkerTask request_task(const Descriptor& channel) {
   return decode_task(channel.read_line());
 }
 
-/// Restarts this process if a pinned driver needs another environment. Returns only if no restart
-/// is needed, or with the reason why the pin cannot work.
-std::optional<Diagnostic> try_restart(const DriverSettings& drivers, int argc, char** argv) {
+/// Restarts this process if a pinned driver needs another environment, or the target needs Python.
+/// Returns only if no restart is needed, or with the reason why one cannot work.
+std::optional<Diagnostic> try_restart(const std::string& program, const WorkerTask& task,
+                                      const std::vector<std::string>& arguments) {
+  const LoadContext context{current_environment(), task.target.pin, task.config.drivers};
   try {
-    restart_for_pins(driver_specs(), {.environment = current_environment(), .drivers = drivers},
-                     {argv, argv + argc});
+    restart_for_pins(driver_specs(), context.without_pin(), arguments);
+    if (const Target& target = target_named(task.target.name);
+        target.python && !task.send_catalog) {
+      python::restart_in_interpreter(target, context, program, arguments);
+    }
     return std::nullopt;
   } catch (const LoadError& error) {
     return error.diagnostic();
@@ -74,12 +80,12 @@ int worker_main(const CommandSpec& program, int argc, char** argv,
     apply_target_pin(task);
     // Listing needs no driver, and each listed test checks the pins itself.
     const bool needs_drivers = !task.config.list_suites;
-    const std::optional<Diagnostic> pin_failure =
-        needs_drivers ? try_restart(task.config.drivers, argc, argv) : std::nullopt;
+    const std::optional<Diagnostic> restart_failure =
+        needs_drivers ? try_restart(program.name, task, {argv, argv + argc}) : std::nullopt;
     channel.close_on_exec();  // Not earlier: a restarted process asks for its task again.
     Worker worker(std::move(task), std::move(channel));
-    if (pin_failure) {
-      return worker.report_unusable(*pin_failure);
+    if (restart_failure) {
+      return worker.report_unusable(*restart_failure);
     }
     const ExitGuard guard(!worker.is_supervised());
     try {

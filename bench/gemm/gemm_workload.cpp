@@ -35,6 +35,7 @@ GemmWorkload::GemmWorkload(const DeviceSite& site, Operands& operands, Gemm& gem
       is_plain_(features_of(problem).empty()),
       accumulates_(accumulates(problem)),
       repeats_bits_(!gemm.capabilities().reproducibility_source.empty()),
+      has_scalars_(gemm.capabilities().limits.has_scalars),
       // The warm-up call needs a C of its own too, which is the last copy.
       buffers_(site, operands, gemm, problem, rotating.input_bytes, accumulates_ ? 2 : 1),
       random_(buffers_.generate(random_gemm, seed)) {
@@ -76,6 +77,7 @@ std::int64_t GemmWorkload::set_calls_per_sample(std::int64_t calls) {
   if (accumulates_) {
     return calls;  // begin_loop() has given each its own C.
   }
+  gemm_.discard_outputs();  // Their memory may be freed.
   buffers_.grow_output(calls, rotating_.output_bytes);
   return std::min(calls, buffers_.output_copies());
 }
@@ -104,7 +106,7 @@ GemmCall GemmWorkload::warm_up_call() {
   const std::span<GemmGroup> call =
       buffers_.call_on(buffers_.input_copy_for(total_calls_, last_input), buffers_.output,
                        accumulates_ ? buffers_.output_copies() - 1 : 0);
-  for (GemmGroup& group : call) {
+  for (GemmGroup& group : has_scalars_ ? call : std::span<GemmGroup>()) {
     double& alpha = group.problem.alpha;
     // For int8, cuBLAS supports only 0 and 1.
     alpha = group.problem.dtype == DType::int8
@@ -117,23 +119,28 @@ GemmCall GemmWorkload::warm_up_call() {
 void GemmWorkload::enqueue(CallKind kind) {
   is_output_fresh_ = false;
   ++total_calls_;
-  // Skips gpuvet's validation of the arguments, which would be timed along with the library.
   if (kind == CallKind::warm_up) {
-    gemm_.enqueue_call_unchecked(warm_up_call());
+    gemm_.enqueue_timed(warm_up_call());
+    if (!has_scalars_) {  // Its answer is that of a timed call, so it must not stay.
+      gemm_.discard_outputs();
+      buffers_.reset(buffers_.output, 1);
+    }
   } else {
     const std::int64_t position = calls_in_loop_++;
-    gemm_.enqueue_call_unchecked(buffers_.call_on(buffers_.input_copy_for(total_calls_, position),
+    gemm_.enqueue_timed(buffers_.call_on(buffers_.input_copy_for(total_calls_, position),
                                                   buffers_.output, position));
   }
 }
 
 void GemmWorkload::poison_output() {
+  gemm_.discard_outputs();
   buffers_.reset(buffers_.output, buffers_.output_copies());
   calls_in_loop_ = 0;
   is_output_fresh_ = true;
 }
 
 void GemmWorkload::check_output() {
+  gemm_.deliver_outputs();
   const std::int64_t written =
       std::clamp<std::int64_t>(calls_in_loop_, 1, buffers_.output_copies());
   for (std::size_t group = 0; group < random_.size(); ++group) {

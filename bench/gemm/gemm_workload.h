@@ -48,6 +48,7 @@ class GemmWorkload : public Workload {
   bool is_plain_;  // True if the problem needs no GemmFeature.
   bool accumulates_;
   bool repeats_bits_;
+  bool has_scalars_;
   GemmBuffers buffers_;
   std::vector<RandomGemm> random_;  // One for each group.
   std::int64_t total_calls_ = 0;

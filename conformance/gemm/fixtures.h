@@ -47,7 +47,7 @@ class TypeFixture : public testing::TestWithParam<TypeCase> {
 /// A case adds its GEMMs to `list_`, and then calls run_list().
 class ListFixture : public TypeFixture {
  protected:
-  void run_list() { run_tests(list_.tests()); }
+  void run_list() { run_fitted_tests(list_.tests()); }
 
   TestCaseList list_{GetParam().dtype, case_seed(),
                      format_of(input_of(GetParam().dtype)).bytes == 1 &&

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "conformance/gemm/test_case/fitting.h"
 #include "conformance/gemm/test_case/patterned.h"
 #include "conformance/gemm/test_case/shrink.h"
 #include "conformance/harness/in_flight.h"
@@ -79,6 +80,20 @@ void report_failure(const GemmTestCase& test, const Failure& failure,
 
 void run_tests(const std::vector<GemmTestCase>& tests) {
   run_and_report<GemmRunner>(tests);
+}
+
+void run_fitted_tests(const std::vector<GemmTestCase>& tests) {
+  const GemmLimits limits = gemm_context().gemm().capabilities().limits;
+  std::vector<GemmTestCase> fitted = fit_tests(tests, limits);
+  RefusalTracker refusals;
+  if (limits.compiles_each_shape && session.worker->config().conformance_tier() == Tier::quick) {
+    constexpr std::size_t max_compiled_problems = 8;
+    const std::size_t count = fitted.size();
+    fitted = sample_of(fitted, max_compiled_problems);
+    refusals.add_left_out(static_cast<std::int64_t>(count - fitted.size()),
+                          "the function compiles each shape, so the quick tier runs a sample");
+  }
+  run_and_report<GemmRunner>(fitted, refusals);
 }
 
 }  // namespace gpuvet::conformance

@@ -82,16 +82,21 @@ class StateFixture : public ListFixture {
 
   bool must_stop() const { return must_stop_; }
 
+  GemmProblem next_variant() {
+    return gemm_context().gemm().capabilities().limits.fit(list_.next_variant());
+  }
+
   /// A second preset that every library supports for this type.
   Preset second_preset() const {
-    return list_.dtype() == DType::int8 ? Preset::plain : Preset::scaled;
+    const GemmLimits limits = gemm_context().gemm().capabilities().limits;
+    return list_.dtype() != DType::int8 && limits.has_scalars && limits.has_padding ? Preset::scaled : Preset::plain;
   }
 
   /// GEMMs that take long enough to overlap, and are large enough to use a shared workspace.
   const std::vector<GemmTestCase>& concurrent_tests() {
     for (int i = 0; i < 40; ++i) {
       const std::int64_t size = i % 10 == 0 ? 200 : 64;
-      list_.add(list_.next_variant(), list_.shape_between(size / 2, size),
+      list_.add(next_variant(), list_.shape_between(size / 2, size),
                 i % 2 == 0 ? Preset::plain : second_preset());
     }
     return list_.tests();
@@ -111,7 +116,7 @@ TEST_P(state, new_contents) {
                                  {260, 8, 260}, {8, 260, 260}, {200, 200, 200}};
   expect_no_failure("when the buffers get new contents", [&] {
     for (const Shape shape : sizes) {
-      const GemmTestCase test = list_.add(list_.next_variant(), shape, Preset::plain);
+      const GemmTestCase test = list_.add(next_variant(), shape, Preset::plain);
       GemmTester tester = new_tester();
       for (int contents = 0; contents < 4; ++contents, tester.change_data()) {
         run_on(tester, test);
@@ -124,7 +129,7 @@ TEST_P(state, new_contents) {
 TEST_P(state, repeats) {
   const bool accumulates_in_c = output_of(list_.dtype()) == accumulator_of(list_.dtype());
   const int calls = !accumulates_in_c ? 16 : list_.dtype() == DType::f32 ? 10'000 : 1100;
-  GemmTestCase test = list_.add(list_.next_variant(), {5, 4, 3}, Preset::plain);
+  GemmTestCase test = list_.add(next_variant(), {5, 4, 3}, Preset::plain);
   test.problem.alpha = calls;
   test.problem.beta = 1;
   expect_no_failure("after many calls in a row", [&] {
@@ -147,7 +152,7 @@ TEST_P(state, same_bits) {
   expect_no_failure("when a call is repeated", [&] {
     // Libraries use split-K when k is long and C is small.
     for (const Shape shape : {Shape{33, 31, 35}, {16, 16, 4100}, {130, 64, 1030}}) {
-      GemmTestCase test = list_.add(list_.next_variant(), shape, Preset::plain);
+      GemmTestCase test = list_.add(next_variant(), shape, Preset::plain);
       test.values = list_.dtype() == DType::int8 ? Values::small_integers : Values::reals;
       GemmTester tester = new_tester();
       std::vector<std::byte> first;
@@ -171,7 +176,7 @@ TEST_P(state, new_handles) {
     for (int handle = 0; handle < (list_.dtype() == DType::f32 ? 70 : 3) && !must_stop();
          ++handle) {
       StreamTester stream(case_seed() + handle);
-      run_on(stream.tester, list_.add(list_.next_variant(), {17, 9, 5}, second_preset()));
+      run_on(stream.tester, list_.add(next_variant(), {17, 9, 5}, second_preset()));
     }
     GemmTester tester = new_tester();
     run_on(tester, list_.tests().front());

@@ -40,7 +40,7 @@ std::vector<CtestTarget> ctest_targets(const RunConfig& config) {
       targets.push_back({spec, true});
       continue;
     }
-    for (const ExpandedMember& member : expand_family(spec, uncovered)) {
+    for (const ExpandedMember& member : expand_family(spec, uncovered, config.drivers)) {
       targets.push_back({member.target, member.is_required, true});
     }
   }

@@ -53,6 +53,13 @@ void RefusalTracker::add_refusal(const Unsupported& refusal, std::optional<GemmP
   }
 }
 
+void RefusalTracker::add_left_out(std::int64_t count, const std::string& reason) {
+  if (count > 0) {
+    left_out_ += count;
+    refusals_.emplace_back(SkipReason::declined, reason);
+  }
+}
+
 void RefusalTracker::check_refusals() {
   for (const auto& [problem, refusal] : std::exchange(unchecked_, {})) {
     fail_if_unjustified(problem, refusal);

@@ -18,6 +18,9 @@ class RefusalTracker {
   /// With no `problem`, the refusal applies to the case's GEMM type, if it has one.
   void add_refusal(const Unsupported& refusal, std::optional<GemmProblem> problem = std::nullopt);
 
+  /// Counts problems that gpuvet chose not to run.
+  void add_left_out(std::int64_t count, const std::string& reason);
+
   /// Fails the case if a healthy library would have accepted a problem refused so far. May run a
   /// GEMM on the session's stream.
   void check_refusals();

@@ -23,6 +23,8 @@ std::string gpuvet_version();
 
 /// The folder that holds bin/, lib/ and share/: the build tree or the unpacked tarball.
 fs::path install_prefix();
+/// For a worker that runs inside another program. Call it before starting any thread.
+void set_install_prefix(const fs::path& prefix);
 
 int own_process_id();
 unsigned own_user_id();

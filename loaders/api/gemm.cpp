@@ -46,6 +46,19 @@ void check_operands(const GemmGroup& group) {
 
 }  // namespace
 
+GemmProblem GemmLimits::fit(GemmProblem problem) const {
+  if (!has_scalars) {
+    problem.alpha = problem.scale_a = problem.scale_b = 1;
+    problem.beta = 0;
+  }
+  const bool loses_transpose =
+      !has_transposes && (is_transposed(problem.transpose_a) || is_transposed(problem.transpose_b));
+  if (loses_transpose) {
+    problem.transpose_a = problem.transpose_b = Transpose::no;
+  }
+  return has_padding && !loses_transpose ? problem : with_storage(problem);
+}
+
 void GemmCapabilities::require(DType dtype) const {
   if (std::ranges::count(types, dtype) == 0) {
     throw NotApplicable(fmt::format("the library does not support {}", name_of(dtype)));
@@ -59,6 +72,23 @@ void GemmCapabilities::require(const GemmProblem& problem) const {
       throw NotApplicable(fmt::format("the library does not support {}", name_of(feature)));
     }
   }
+  const auto require_same = [&](const GemmLimits& one_limit, std::string_view what) {
+    if (problem_id(one_limit.fit(problem)) != problem_id(problem)) {
+      throw NotApplicable(fmt::format("the function does not take {}", what));
+    }
+  };
+  if (!limits.has_batches && problem.batched) {
+    throw NotApplicable("the function does not take batches");
+  }
+  if (!limits.has_scalars) {
+    require_same({.has_scalars = false}, "alpha and beta");
+  }
+  if (!limits.has_transposes) {
+    require_same({.has_transposes = false}, "transposed matrices");
+  }
+  if (!limits.has_padding) {
+    require_same({.has_padding = false}, "padded matrices");
+  }
 }
 
 void Gemm::enqueue(GemmCall call) {
@@ -70,14 +100,14 @@ void Gemm::enqueue(GemmCall call) {
   }
   validate(problem);
   std::ranges::for_each(call, check_operands);
-  enqueue_call_unchecked(call);
+  dispatch(call);
 }
 
 void Gemm::enqueue(const GemmProblem& problem, const GemmOperands& operands) {
   enqueue(std::array{GemmGroup{problem, operands}});
 }
 
-void Gemm::enqueue_call_unchecked(GemmCall call) {
+void Gemm::dispatch(GemmCall call) {
   if (call.front().problem.batch_api == BatchApi::grouped) {
     enqueue_grouped(call);
   } else {

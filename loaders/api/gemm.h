@@ -45,6 +45,18 @@ struct TypeOverrides {
   std::optional<Number> scalars;
 };
 
+/// What a Python function may lack, although every BLAS has it.
+struct GemmLimits {
+  bool has_scalars = true;  // If false, alpha and the FP8 scales are 1, and beta is 0.
+  bool has_batches = true;
+  bool has_padding = true;  // If false, leading dimensions and batch strides are tight.
+  bool has_transposes = true;
+  bool compiles_each_shape = false;  // True if the first call with each shape may take a second.
+
+  /// Returns the most similar problem that is within the limits, apart from its batch.
+  GemmProblem fit(GemmProblem problem) const;
+};
+
 struct GemmCapabilities {
   std::vector<DType> types{DType::f32, DType::f64};
   /// True if the right int8 operand (in column-major form) is read as unsigned.
@@ -60,10 +72,12 @@ struct GemmCapabilities {
   std::vector<GemmFeature> features;
   /// True if the device's sums of f16 or bf16 products are inexact even on small integers.
   bool inexact_sums = false;
+  GemmLimits limits;
 
   /// Throws NotApplicable if the library lacks the type.
   void require(DType dtype) const;
-  /// Throws NotApplicable if the library lacks the problem's type or one of its features.
+  /// Throws NotApplicable if the library lacks the problem's type or one of its features, or
+  /// the problem is outside its limits.
   void require(const GemmProblem& problem) const;
 };
 
@@ -77,11 +91,17 @@ class Gemm : Immovable {
   void enqueue(GemmCall call);
   void enqueue(const GemmProblem& problem, const GemmOperands& operands);
 
-  /// Passes the call to the library unchecked: for timed loops, and to test the library's own
-  /// argument checks. Precondition: the library has the type and the features.
-  void enqueue_call_unchecked(GemmCall call);
-  /// The same, for anything but a grouped batch.
+  /// Passes anything but a grouped batch to the library unchecked, which also tests the library's
+  /// own argument checks. Precondition: the library has the type and the features.
   virtual void enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) = 0;
+
+  /// The unchecked call of a timed loop. A Python function may return a new array, whose copy into
+  /// C must not be timed, so the output is in place only after deliver_outputs().
+  /// Precondition: enqueue() has accepted the problem.
+  virtual void enqueue_timed(GemmCall call) { dispatch(call); }
+  virtual void deliver_outputs() {}
+  /// Forgets the outputs that have not been delivered. enqueue() does so too.
+  virtual void discard_outputs() {}
 
   /// Uploads what the call needs in device memory besides its operands, such as pointer arrays.
   /// Enqueuing the call does so too, but that waits for the stream, which a timed loop must not do.
@@ -122,6 +142,7 @@ class Gemm : Immovable {
   }
 
  private:
+  void dispatch(GemmCall call);
   /// A library that has GemmFeature::grouped overrides this.
   virtual void enqueue_grouped(GemmCall call);
 };

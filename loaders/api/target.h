@@ -11,6 +11,12 @@
 
 namespace gpuvet {
 
+/// What a target that runs in the user's Python interpreter calls.
+enum class PythonRole {
+  function,   // The user's function, which @FILE:FUNCTION names.
+  framework,  // The framework's own product. @PATH names the Python environment.
+};
+
 /// What gpuvet knows about a target before loading it.
 struct Target {
   std::string name;
@@ -31,8 +37,10 @@ struct Target {
   bool runs_layers = false;
   /// Set only for a family, such as `ggml`, which stands for all the backends of an install.
   /// Returns them with the one that llama.cpp would use first. It loads nothing. Throws LoadError.
+  /// `python` and `torch` are families with one member, which suits this machine's GPU.
   std::function<std::vector<FamilyMember>(const LoadContext&)> find_members;
   std::optional<GgmlRole> ggml_role;  // Set only for a backend of ggml.
+  std::optional<PythonRole> python;   // Set only if the target runs in Python.
 };
 
 /// True if the kernel shows a GPU of the target's platform, whether or not its driver works.

@@ -24,7 +24,12 @@ enum {
   GPUVET_BF16 = 1 << 4,
   GPUVET_F16_F32 = 1 << 5,
   GPUVET_BF16_F32 = 1 << 6,
-  GPUVET_INT8_INT32 = 1 << 7
+  GPUVET_INT8_INT32 = 1 << 7,
+  /* FP8, whose sums need only 13 bits. In the E5M2 types, only B is E5M2, and A is E4M3. */
+  GPUVET_E4M3_BF16 = 1 << 8,
+  GPUVET_E5M2_BF16 = 1 << 9,
+  GPUVET_E4M3FNUZ_BF16 = 1 << 10, /* The formats of AMD's MI300. */
+  GPUVET_E5M2FNUZ_BF16 = 1 << 11
 };
 
 /* Any other status is a failure, and is shown by its number. */
@@ -61,6 +66,7 @@ struct gpuvet_gemm_call {
   struct gpuvet_matrix a, b, c;
   void* stream; /* A cudaStream_t, hipStream_t or cl_command_queue; null on the host. */
   void* state;  /* From gpuvet_gemm_create. */
+  float scale_a, scale_b; /* Further factors of op(A) op(B). Both are 1, except in FP8. */
 };
 
 #pragma GCC visibility push(default)

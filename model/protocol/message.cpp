@@ -14,6 +14,7 @@ void fields(auto& io, CatalogEntry& entry) {
   io("runs_layers", entry.runs_layers);
   io("is_family", entry.is_family);
   io.optional("ggml_role", entry.ggml_role);
+  io.optional("runs_in_python", entry.runs_in_python);
 }
 
 void fields(auto& io, FamilyMember& member) {

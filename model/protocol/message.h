@@ -22,6 +22,7 @@ struct CatalogEntry {
   bool runs_layers = false;
   bool is_family = false;
   std::optional<GgmlRole> ggml_role;
+  bool runs_in_python = false;
 };
 
 struct ApiEntry {

@@ -108,7 +108,10 @@ struct Run {
   const DeviceInfo& device() const { return device_stack.device; }
   const Stack& stack() const { return device_stack.stack; }
   bool is_ggml() const { return ggml_role.has_value(); }
-  bool is_custom() const { return target.name.starts_with("custom"); }
+  /// True for a user's own GEMM, in C or in Python.
+  bool is_custom() const {
+    return target.name.starts_with("custom") || target.name.starts_with("python");
+  }
   /// The target's name. A custom target adds its library's name, since there may be several.
   std::string subject() const {
     const bool names_library = is_custom() && !stack().libraries.empty();

@@ -22,10 +22,12 @@ message::Catalog read_catalog() {
   return entries;
 }
 
-FamilyMembers read_members(const TargetSpec& family) {
+FamilyMembers read_members(const std::string& python, const TargetSpec& family) {
   std::vector<FamilyMember> members;
+  WorkerTask task{.target = family, .send_catalog = true};
+  task.config.drivers.python = python;
   const WorkerExit end = supervise(
-      {probe_program, {.target = family, .send_catalog = true}}, [&](const Message& message) {
+      {probe_program, task}, [&](const Message& message) {
         if (const auto* catalog = std::get_if<message::Catalog>(&message)) {
           members = catalog->members;
         }

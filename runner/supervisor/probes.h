@@ -18,7 +18,7 @@ struct FamilyMembers {
   std::optional<Diagnostic> diagnostic;  // Set if the install was not found.
 };
 
-FamilyMembers read_members(const TargetSpec& family);
+FamilyMembers read_members(const std::string& python, const TargetSpec& family);
 
 struct TargetProbe {
   std::vector<DeviceStack> visible;

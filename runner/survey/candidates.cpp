@@ -33,12 +33,12 @@ class CandidateList {
   std::vector<Candidate> choose() && {
     const std::vector<std::string> names = transformed(catalog_, &CatalogEntry::name);
     for (const std::string& text : config_.targets) {
-      append_new(named_, parse_target(text, names));
+      append_new(named_, resolve_alias(parse_target(text, names)));
     }
     std::ranges::for_each(named_, [this](const TargetSpec& target) { add_named(target); });
     add_defaults();
     for (const CatalogEntry& entry : catalog_) {
-      if (entry.is_family && config_.command == Cmd::doctor && named_.empty()) {
+      if (entry.is_family && entry.runs_layers && config_.command == Cmd::doctor && named_.empty()) {
         add_members({entry.name}, false);
       }
     }
@@ -50,6 +50,19 @@ class CandidateList {
   const CatalogEntry* entry_of(const std::string& name) const {
     const auto entry = std::ranges::find(catalog_, name, &CatalogEntry::name);
     return entry == catalog_.end() ? nullptr : &*entry;
+  }
+
+  /// Replaces `python` or `torch` by the target for this machine's platform.
+  TargetSpec resolve_alias(const TargetSpec& target) const {
+    const CatalogEntry& entry = *entry_of(target.name);
+    if (!entry.is_family || !entry.runs_in_python) {
+      return target;
+    }
+    const auto [members, diagnostic] = find_members_(target);
+    if (diagnostic) {
+      throw Error(ExitCode::unavailable, explain(to_string(target), *diagnostic));
+    }
+    return {members.front().name, target.pin};
   }
 
   bool is_required(Platform platform) const {
@@ -93,7 +106,8 @@ class CandidateList {
                            .required = true,
                            .named = true,
                            .runs_layers = entry.runs_layers,
-                           .ggml_role = entry.ggml_role});
+                           .ggml_role = entry.ggml_role,
+                           .runs_in_python = entry.runs_in_python});
   }
 
   /// True if a named family must work on the platform even though its install lacks the backend.

@@ -23,6 +23,7 @@ struct Candidate {
   std::optional<Diagnostic> refusal;  // Why there is nothing to probe.
   std::optional<GgmlRole> ggml_role;
   bool is_disabled = false;  // As for FamilyMember, unless it is required.
+  bool runs_in_python = false;
 };
 
 using FindMembers = std::function<FamilyMembers(const TargetSpec& family)>;

@@ -139,7 +139,7 @@ void run_loop(const GemmContext& context, const GemmProblem& problem) {
   context.gemm().enqueue(call.groups);
   for_each_alpha(&Gemm::prepare);
   const CallCounter counter;
-  for_each_alpha(&Gemm::enqueue_call_unchecked);
+  for_each_alpha(&Gemm::enqueue_timed);
   for (const auto& [function, count] : counter.counts) {
     std::cout << count << ' ' << function << '\n';
   }

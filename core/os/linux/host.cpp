@@ -14,6 +14,8 @@
 namespace gpuvet {
 namespace {
 
+fs::path given_install_prefix;
+
 utsname system_names() {
   utsname names{};
   ::uname(&names);
@@ -43,7 +45,13 @@ std::string gpuvet_version() {
 }
 
 fs::path install_prefix() {
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return given_install_prefix.empty()
+             ? fs::read_symlink("/proc/self/exe").parent_path().parent_path()
+             : given_install_prefix;
+}
+
+void set_install_prefix(const fs::path& prefix) {
+  given_install_prefix = prefix;
 }
 
 int own_process_id() {

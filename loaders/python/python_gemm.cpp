@@ -1,0 +1,63 @@
+#include "loaders/python/python_gemm.h"
+
+#include "loaders/custom/gemm_call.h"
+#include "loaders/python/host.h"
+
+namespace gpuvet::python {
+namespace {
+
+/// Passes `callback` a reply to fill, and throws if it fails.
+void call_host(const auto& callback) {
+  Reply reply;
+  const int status = callback(&reply);
+  if (status == GPUVET_DECLINED) {
+    throw Unsupported(SkipReason::declined, reply.data());
+  }
+  if (status != GPUVET_SUCCESS) {
+    throw VendorError(status, reply.data());
+  }
+}
+
+}  // namespace
+
+PythonGemm::PythonGemm(const DeviceSite& site, GemmCapabilities capabilities)
+    : capabilities_(std::move(capabilities)),
+      device_(site.index),
+      stream_(site.stream.handle()),
+      wait_(site.stream) {}
+
+PythonGemm::~PythonGemm() {
+  Reply ignored;
+  host->deliver(1, &ignored);
+}
+
+void PythonGemm::enqueue_unchecked(const GemmProblem& problem, const GemmOperands& operands) {
+  capabilities_.require(problem);
+  call_function(problem, operands, false);
+}
+
+void PythonGemm::enqueue_timed(GemmCall call) {
+  call_function(call.front().problem, call.front().operands, true);
+}
+
+void PythonGemm::deliver_outputs() {
+  call_host([](Reply* reply) { return host->deliver(0, reply); });
+}
+
+void PythonGemm::discard_outputs() {
+  call_host([](Reply* reply) { return host->deliver(1, reply); });
+}
+
+// BLAS leaves A and B unread if alpha is 0. No Python framework promises that.
+std::string PythonGemm::undocumented(const GemmProblem& problem) const {
+  return problem.alpha == 0 ? "alpha = 0" : "";
+}
+
+void PythonGemm::call_function(const GemmProblem& problem, const GemmOperands& operands,
+                               bool is_timed) const {
+  gpuvet_gemm_call call = custom::call_for(problem, operands, true);
+  call.stream = stream_;
+  call_host([&](Reply* reply) { return host->gemm(&call, device_, is_timed ? 1 : 0, reply); });
+}
+
+}  // namespace gpuvet::python

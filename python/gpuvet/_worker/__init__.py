@@ -1,0 +1,1 @@
+"""What runs inside a worker process for a Python target. Nothing here is public."""

@@ -1,0 +1,115 @@
+"""The Python side of loaders/python/host.h."""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import os
+import signal
+import sys
+import threading
+from ctypes import CFUNCTYPE, c_char_p, c_int, c_void_p
+from pathlib import Path
+
+from gpuvet._worker.errors import LoadError, format_traceback
+from gpuvet._worker.operands import Call, views_of
+from gpuvet._worker.target import Target
+from gpuvet._worker.user_file import import_function
+
+SUCCESS, DECLINED, FAILURE = 0, -1, 1
+REPLY_BYTES = 1 << 16
+MAX_TRACEBACK_CHARACTERS = 4000
+SUPERVISOR_CHANNEL = 3
+
+Load = CFUNCTYPE(None, c_char_p, c_void_p)
+Gemm = CFUNCTYPE(c_int, c_void_p, c_int, c_int, c_void_p)
+Deliver = CFUNCTYPE(c_int, c_int, c_void_p)
+
+
+class Callbacks(ctypes.Structure):
+    _fields_ = [("load", Load), ("gemm", Gemm), ("deliver", Deliver)]
+
+
+class Host:
+    """No exception may leave a callback, because ctypes would print it and report success."""
+
+    def __init__(self) -> None:
+        self._target: Target
+        # Few Python kernels are thread-safe. Triton's autotuner, for one, is not.
+        self._lock = threading.Lock()
+
+    def load(self, request: bytes, reply: int) -> None:
+        try:
+            self._target = Target(**json.loads(request))
+            answer: object = self._target.description
+        except LoadError as error:
+            answer = {"error": error.diagnostic}
+        except BaseException as error:
+            answer = {"error": _diagnose_import(error).diagnostic}
+        _write(reply, json.dumps(answer))
+
+    def gemm(self, address: int, device: int, is_timed: int, reply: int) -> int:
+        call = Call.from_address(address)
+        try:
+            with self._lock:
+                (self._target.run_timed if is_timed else self._target.run)(call, device)
+        except NotImplementedError as error:
+            _write(reply, f"the function declines the problem: {error}".removesuffix(": "))
+            return DECLINED
+        except BaseException as error:
+            a, b, _ = views_of(call)
+            _write(reply, f"{_last_part(error)}\na: {a}\nb: {b}")
+            return FAILURE
+        return SUCCESS
+
+    def deliver(self, discard: int, reply: int) -> int:
+        try:
+            with self._lock:
+                (self._target.discard if discard else self._target.deliver)()
+        except BaseException as error:
+            _write(reply, _last_part(error))
+            return FAILURE
+        return SUCCESS
+
+
+def _write(reply: int, text: str) -> None:
+    encoded = text.encode("utf-8", "replace")[: REPLY_BYTES - 1] + b"\0"
+    ctypes.memmove(reply, encoded, len(encoded))
+
+
+def _last_part(error: BaseException) -> str:
+    return format_traceback(error)[-MAX_TRACEBACK_CHARACTERS:]
+
+
+def _diagnose_import(error: BaseException) -> LoadError:
+    if isinstance(error, ModuleNotFoundError):
+        return LoadError(
+            "not-found",
+            f"{sys.executable} has no module {error.name}",
+            "install it, or name another interpreter with --python",
+        )
+    cause = f"the import raised {type(error).__name__}"
+    return LoadError("init-failed", cause, "fix the error in the traceback", _last_part(error))
+
+
+def run_worker(prefix: str, program: str, arguments: list[str]) -> int:
+    # Python changes these two, and the worker needs a program's usual behaviour.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # By default JAX takes three quarters of a GPU's memory, which gpuvet needs for its matrices.
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    sys.argv[1:] = []  # The user's file may parse them.
+    host = Host()
+    callbacks = Callbacks(Load(host.load), Gemm(host.gemm), Deliver(host.deliver))
+    argv = (c_char_p * (len(arguments) + 1))(*map(os.fsencode, arguments))
+    workers = ctypes.CDLL(str(Path(prefix, "lib/gpuvet/python/libgpuvet_workers.so")))
+    code: int = workers.gpuvet_run_worker(
+        ctypes.byref(callbacks), os.fsencode(prefix), program.encode(), len(arguments), argv
+    )
+    return code
+
+
+def report_if_cpu_is_needed(location: str) -> None:
+    sys.argv[1:] = []
+    if import_function(location).declaration.framework == "numpy":
+        os.write(SUPERVISOR_CHANNEL, b"cpu\n")
