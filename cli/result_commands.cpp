@@ -142,8 +142,10 @@ ExitCode survey_fleet(const RunConfig& config) {
 
 ExitCode report(const RunConfig& config) {
   const ReportFormat format = format_for(config.out);
-  const Report made(read_for_report({config.arguments.begin(), config.arguments.end()}),
-                    config.against);
+  Report made(read_for_report({config.arguments.begin(), config.arguments.end()}), config.against,
+              config.prices);
+  made.title = config.title;
+  made.is_for_comparing = true;
   write_file_atomically(config.out, format(made));
   print(fmt::format("{}\nreport: {}\n", describe(made.verdict, made.is_simulated()),
                     fs::absolute(config.out).string()));

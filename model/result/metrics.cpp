@@ -32,6 +32,13 @@ Value bandwidth(Source s) {
   return bytes > 0 ? Value(bytes / median_time(s.measurement)) : std::nullopt;
 }
 
+Value gflop_per_joule(Source s) {
+  const auto joules = s.measurement.readings.find("joules");
+  return joules != s.measurement.readings.end() && joules->second > 0 && s.measurement.flops > 0
+             ? Value(s.measurement.flops / 1e9 / joules->second)
+             : std::nullopt;
+}
+
 const Measurement* find_roof(Source s, std::string_view roof) {
   for (const Run& run : s.runs) {
     if (run.label == s.run.label ||
@@ -87,20 +94,27 @@ Value modelled_roofline_percent(Source s) {
 constexpr Metric rows[] = {
     {"rounds", "rounds", gemm_table | csv, fixed<0>,
      [](Source s) { return Value(times_by_round(s.measurement).size()); }},
-    {"microseconds", "us", gemm_table | probe_table | csv, format_rate,
-     [](Source s) { return Value(median_time(s.measurement) / 1000); }},
+    {.key = "microseconds", .label = "us", .outputs = gemm_table | probe_table | csv | prometheus,
+     .derive = [](Source s) { return Value(median_time(s.measurement) / 1000); },
+     .gauge = {"duration_seconds", "The median time of one call.", 1e-6}},
     {"precision_percent", "+/- %", gemm_table, fixed<1>,
      [](Source s) { return precision_percent(s.measurement); }},
-    {"gflops", "GFLOP/s", gemm_table | probe_table | csv, format_rate, gflops<&Throughput::median>},
+    {.key = "gflops", .label = "GFLOP/s", .outputs = gemm_table | probe_table | csv | prometheus,
+     .derive = gflops<&Throughput::median>,
+     .gauge = {"flops_per_second", "The median rate of arithmetic.", 1e9}},
     {"gflops_low", "GFLOP/s, low", csv, format_rate, gflops<&Throughput::low>},
     {"gflops_high", "GFLOP/s, high", csv, format_rate, gflops<&Throughput::high>},
-    {"peak_percent", "% of peak", gemm_table | csv | ranking, format_percent,
-     [](Source s) { return percent_of_peak(s.measurement, s.run); }},
-    {"gigabytes_per_second", "GB/s", gemm_table | probe_table | csv, format_rate, bandwidth},
+    {.key = "peak_percent", .label = "% of peak", .outputs = gemm_table | csv | ranking | prometheus,
+     .format = format_percent,
+     .derive = [](Source s) { return percent_of_peak(s.measurement, s.run); },
+     .gauge = {"peak_ratio", "The rate as a share of the GPU's peak at the clock that it ran at.", 0.01}},
+    {.key = "gigabytes_per_second", .label = "GB/s",
+     .outputs = gemm_table | probe_table | csv | prometheus, .derive = bandwidth,
+     .gauge = {"bytes_per_second", "The bytes that a call must move, over its median time.", 1e9}},
     {"roofline_percent", "% of roofline", gemm_table, fixed<0>, roofline_percent},
     {"modelled_roofline_percent", "% of modelled roofline", gemm_table, format_percent,
      modelled_roofline_percent},
-    {.key = "picojoules_per_flop", .label = "pJ/FLOP", .outputs = gemm_table | csv | ranking | stored,
+    {.key = "picojoules_per_flop", .label = "pJ/FLOP", .outputs = gemm_table | csv | stored,
      .reading = "joules",  // The whole board's energy for one call.
      .convert = [](double joules, const Measurement& m) { return joules * 1e12 / m.flops; }},
     {"checked_share", "% checked", gemm_table | csv, format_share,
@@ -108,6 +122,9 @@ constexpr Metric rows[] = {
     // A layer's largest error, as a fraction of the sum of its products' magnitudes.
     {"worst_error", "worst error", gemm_table | csv | stored,
      [](double error) { return fmt::format("{:.1e}", error); }, nullptr, "worst_error"},
+    {.key = "gflop_per_joule", .label = "GFLOP/J", .outputs = csv | ranking | prometheus,
+     .derive = gflop_per_joule,
+     .gauge = {"flops_per_joule", "The work done for each joule that the whole board drew.", 1e9}},
     {"clock_mhz", "MHz", conditions, fixed<0>, nullptr, "clock_mhz"},
     {"temperature_celsius", "C", conditions, fixed<0>, nullptr, "temperature_celsius"},
     {"power_watts", "W", conditions, fixed<0>, nullptr, "power_milliwatts",
@@ -120,6 +137,11 @@ constexpr bool is_well_formed(const Metric& metric) {
                                    : (metric.outputs & (conditions | stored)) == 0;
 }
 static_assert(std::ranges::all_of(rows, is_well_formed), "see metric_output::stored");
+
+constexpr bool has_gauge_if_exported(const Metric& metric) {
+  return (metric.outputs & prometheus) == 0 || metric.gauge.name != nullptr;
+}
+static_assert(std::ranges::all_of(rows, has_gauge_if_exported), "see metric_output::prometheus");
 
 }  // namespace
 }  // namespace metric_table

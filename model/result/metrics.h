@@ -18,6 +18,7 @@ inline constexpr unsigned conditions = 16;  // The "while timed" line: a reading
 /// The median of a reading is stored in the measurement, under the reading's name. A reading needs
 /// this for every output except `conditions`.
 inline constexpr unsigned stored = 32;
+inline constexpr unsigned prometheus = 64;  // Needs Metric::gauge.
 }  // namespace metric_output
 
 /// Three significant digits, or all the digits before the decimal point.
@@ -38,6 +39,13 @@ struct MetricSource {
   const std::vector<Run>& runs;  // All the runs of the result, in which roofs are looked up.
 };
 
+/// A metric as Prometheus has it, which is in base units.
+struct MetricGauge {
+  const char* name = nullptr;  // Follows "gpuvet_benchmark_". Users' alerts match it.
+  const char* help = nullptr;
+  double unit = 1;  // The size of the metric's own unit, such as 1e-6 for microseconds.
+};
+
 /// A metric is either derived from a measurement (set `derive`) or read during each sample (set
 /// `reading` and `convert`).
 struct Metric {
@@ -52,6 +60,7 @@ struct Metric {
   double (*convert)(double raw, const Measurement&) = [](double raw, const Measurement&) {
     return raw;
   };
+  MetricGauge gauge = {};
 
   /// Returns nullopt if the metric is unknown or does not apply to this measurement.
   std::optional<double> value(const MetricSource& source) const;

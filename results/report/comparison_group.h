@@ -24,7 +24,7 @@ struct Speedup {
 /// each shape and a column for each report entry.
 struct ComparisonGroup {
   struct Work {
-    std::string dtype;
+    std::string dtype;  // Both formats of an FP8 type go by its ocp_name().
     std::string math_mode;
     std::string cache_mode;
     bool simulated = false;
@@ -53,20 +53,29 @@ struct ComparisonGroup {
     std::optional<Throughput> mean;  // The geometric mean over the common rows.
   };
 
-  /// A metric of the ranking that is known for at least one column.
+  /// A figure of the ranking that is known for at least one column.
   struct MetricMeans {
-    Metric metric;
+    const char* label;
+    const char* meaning;  // A sentence, or null.
+    std::string (*format)(double value);
     std::vector<std::optional<double>> means;  // For each column, over the common rows.
   };
 
   Work work;
   std::vector<Column> columns;  // The entries that have a timing and are not disqualified.
   std::vector<std::size_t> disqualified;  // The entries that tried this work but are disqualified.
+  std::map<std::size_t, std::string> dtype_of_entry;  // For both of the above.
   std::vector<Row> rows;
   std::vector<MetricMeans> metrics;
   std::size_t common_rows = 0;
   std::size_t reference = 0;  // The column that speed-ups are relative to.
 
+  /// True if more than one entry tried this work.
+  bool has_rivals() const { return dtype_of_entry.size() > 1; }
+  /// The data types that the entries ran: one, or the two formats of an FP8 type.
+  std::vector<std::string> dtypes() const;
+  /// Such as "bf16" or "FP8 (e4m3 and e4m3fnuz)".
+  std::string type_name() const;
   /// Such as "bf16, cold caches".
   std::string title() const;
   /// The columns' indices, the fastest first.
@@ -75,7 +84,8 @@ struct ComparisonGroup {
   std::pair<std::string, double> unit() const;
 };
 
-/// Entry `against` is the reference in every group that has it. The groups point into `entries`.
+/// Entry `against` is the reference in every group that has it. The groups that have rivals come
+/// first. They point into `entries`.
 std::vector<ComparisonGroup> group_timings(const std::vector<ReportEntry>& entries,
                                            std::size_t against);
 

@@ -4,6 +4,7 @@
 #include "core/text/csv.h"
 #include "model/result/id_parsing.h"
 #include "model/result/metrics.h"
+#include "results/report/prices.h"
 #include "results/report/report.h"
 #include "results/sequences.h"
 #include "results/terminal/health_text.h"
@@ -89,6 +90,11 @@ CsvRow timing_cells(const ReportEntry& entry, const Measurement& timing) {
       cells[metric.key] = number_cell(*value);
     }
   }
+  if (entry.price && !timing.samples.empty() && timing.flops > 0) {
+    cells["price_per_hour"] = number_cell(*entry.price);
+    cells["petaflop_per_cost"] =
+        number_cell(petaflop_per_cost(entry, throughput_of(timing).median).value());
+  }
   return cells;
 }
 
@@ -172,6 +178,9 @@ std::string csv_report(const Report& report) {
   append_all(columns, split(workload_csv_columns, ','));
   for (const Metric& metric : metrics_for(metric_output::csv)) {
     append_new(columns, std::string(metric.key));
+  }
+  if (std::ranges::any_of(report.entries, [](auto& entry) { return entry.price.has_value(); })) {
+    append_all(columns, {"price_per_hour", "petaflop_per_cost"});
   }
   const auto line = [&](CsvRow cells) {
     return join(transformed(columns, [&](auto& name) { return cells[name]; }), ",") + "\r\n";

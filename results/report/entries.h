@@ -25,6 +25,7 @@ struct ReportEntry {
   std::size_t timed_sources = 0;
   std::optional<std::int64_t> algorithms;  // How many were tried, if there was a choice.
   std::vector<ReportedFinding> findings;
+  std::optional<double> price;  // Of an hour on its device, if the user gave one.
 
   const std::string& name() const { return run.label; }
   /// The latest result that timed this entry.

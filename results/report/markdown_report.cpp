@@ -69,25 +69,35 @@ std::string markdown_table(const TextTable& table, std::size_t left) {
   return text + '\n';
 }
 
+std::string markdown_list(const std::vector<std::string>& lines) {
+  return format_each("- {}\n", transformed(lines, escape_markdown)) + (lines.empty() ? "" : "\n");
+}
+
+std::string paragraphs(const std::vector<std::string>& sentences) {
+  return format_each("{}\n\n", transformed(sentences, escape_markdown));
+}
+
 std::string ranking_block(const Report& report, const ComparisonGroup& group) {
-  TextTable table{{"Target", "Device", group.unit().first, "Speed-up", "Interval"}};
-  for (const auto& [metric, means] : group.metrics) {
+  TextTable table{{"Target", "Device", "Format", group.unit().first}};
+  for (const ComparisonGroup::MetricMeans& metric : group.metrics) {
     table[0].emplace_back(metric.label);
   }
+  append_all(table[0], {"Speed-up", "Interval"});
   for (const RankingRow& row : ranking_rows(report, group)) {
-    table.push_back({report.entries[row.entry].name(), row.device,
+    table.push_back({report.entries[row.entry].name(), row.device, row.format,
                      row.disqualified_by != nullptr
                          ? fmt::format("disqualified by finding {}", row.disqualified_by->number)
-                         : row.rate,
-                     row.speedup, row.interval});
+                         : row.rate});
     append_all(table.back(), row.metrics);
+    append_all(table.back(), {row.speedup, row.interval});
     table.back().resize(table[0].size());
   }
-  const bool has_devices =
-      std::any_of(table.begin() + 1, table.end(), [](const auto& row) { return !row[1].empty(); });
-  return fmt::format("### {}\n\n**{}** {}\n\n{}", escape_markdown(group.title()),
+  table = without_empty_columns(std::move(table));
+  const auto word_columns = std::ranges::find(table[0], group.unit().first) - table[0].begin();
+  return fmt::format("### {}\n\n**{}** {}\n\n{}{}", escape_markdown(group.title()),
                      escape_markdown(ranking_headline(report, group)), ranking_basis(group),
-                     markdown_table(without_empty_columns(table), has_devices ? 2 : 1));
+                     markdown_table(table, word_columns),
+                     paragraphs(unequal_settings(report, group)));
 }
 
 std::string entries_block(const Report& report) {
@@ -128,10 +138,6 @@ std::string shapes_block(const Report& report, const ComparisonGroup& group) {
              : details_block("Each shape: " + group.title(), markdown_table(table, 1));
 }
 
-std::string markdown_list(const std::vector<std::string>& lines) {
-  return format_each("- {}\n", transformed(lines, escape_markdown)) + (lines.empty() ? "" : "\n");
-}
-
 std::vector<std::string> workload_blocks(const Report& report) {
   std::vector<std::string> blocks{
       format_each("**{}**\n\n", transformed(describe_total_changes(report), escape_markdown))};
@@ -140,9 +146,10 @@ std::vector<std::string> workload_blocks(const Report& report) {
                                  escape_markdown(workload_title(workload.result->settings))));
     for (const TotalRanking& ranking : workload.rankings) {
       const TextTable table = tabulate_ranking(report, ranking);
-      blocks.push_back(fmt::format("**{}**\n\n{}{}",
+      blocks.push_back(fmt::format("**{}**\n\n{}{}{}",
                                    escape_markdown(ranking_headline(report, ranking)),
                                    table.empty() ? "" : markdown_table(table, table[0].size()),
+                                   paragraphs(unequal_settings(report, ranking)),
                                    markdown_list(describe_gaps(report, ranking))));
     }
     blocks.push_back(markdown_list(workload.remarks));
@@ -168,12 +175,19 @@ std::vector<std::string> workload_row_blocks(const Report& report) {
   return blocks;
 }
 
-/// The report's blocks, the most important first.
-std::vector<std::string> blocks_of(const Report& report) {
+/// The totals and the rankings.
+std::vector<std::string> comparison_blocks(const Report& report) {
   std::vector<std::string> blocks = workload_blocks(report);
   for (const ComparisonGroup& group : report.groups) {
     blocks.push_back(ranking_block(report, group));
   }
+  blocks.push_back(markdown_list(ranking_footnotes(report)));
+  return blocks;
+}
+
+/// The rest of the report, the most important first.
+std::vector<std::string> supporting_blocks(const Report& report) {
+  std::vector<std::string> blocks;
   std::vector<std::string> omissions = omissions_of(report);
   for (const UnusableTarget& unusable : report.unusable) {
     omissions.push_back(summarise(to_string(unusable.target), unusable.diagnostic));
@@ -209,23 +223,45 @@ std::vector<std::string> blocks_of(const Report& report) {
   return blocks;
 }
 
+/// Escapes a text that is always printed, and so must leave room for the rest.
+std::string escape_short(std::string text) {
+  constexpr std::size_t max_bytes = 2000;
+  if (text.size() > max_bytes) {
+    text = text.substr(0, std::min(text.rfind(' ', max_bytes), max_bytes)) + " ...";
+  }
+  return escape_markdown(text);
+}
+
+std::string opening_block(const Report& report, const std::string& verdict) {
+  if (report.leads_with_rankings()) {
+    return fmt::format("## {}\n\n{}", escape_short(report.heading()),
+                       report.is_simulated() ? fmt::format("> **{}**\n\n", simulated_warning) : "");
+  }
+  return report.title.empty()
+             ? fmt::format("## gpuvet: {}\n\n", verdict)
+             : fmt::format("## {}\n\n### gpuvet: {}\n\n", escape_short(report.title), verdict);
+}
+
 }  // namespace
 
 std::string markdown_report(const Report& report) {
-  constexpr std::size_t max_verdict_bytes = 2000;
-  std::string verdict = describe(report.verdict, report.is_simulated());
-  if (verdict.size() > max_verdict_bytes) {
-    verdict = verdict.substr(0, verdict.rfind(' ', max_verdict_bytes)) + " ...";
-  }
-  std::string text = fmt::format("## gpuvet: {}\n\n", escape_markdown(verdict));
+  const std::string verdict = escape_short(describe(report.verdict, report.is_simulated()));
+  const std::string late_verdict =
+      report.leads_with_rankings() ? fmt::format("### Verdict\n\n{}\n\n", verdict) : "";
+  std::string text = opening_block(report, verdict);
   std::size_t dropped = 0;
-  for (const std::string& block : blocks_of(report)) {
-    if (text.size() + block.size() <= max_comment_bytes) {
-      text += block;
-    } else {
-      ++dropped;
+  const auto add = [&](const std::vector<std::string>& blocks, std::size_t limit) {
+    for (const std::string& block : blocks) {
+      if (text.size() + block.size() <= limit) {
+        text += block;
+      } else {
+        ++dropped;
+      }
     }
-  }
+  };
+  add(comparison_blocks(report), max_comment_bytes - late_verdict.size());
+  text += late_verdict;
+  add(supporting_blocks(report), max_comment_bytes);
   if (dropped > 0) {
     text += fmt::format("The HTML report has {} that did not fit in this comment.\n",
                         count_of(dropped, "more part"));

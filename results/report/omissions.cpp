@@ -7,6 +7,7 @@
 #include "core/text/text.h"
 #include "results/compare/rounds.h"
 #include "results/health/tested_cards.h"
+#include "results/report/fp8_names.h"
 #include "results/report/ranking.h"
 #include "results/sequences.h"
 #include "results/terminal/tables.h"
@@ -15,11 +16,6 @@ namespace gpuvet {
 namespace {
 
 using Sentences = std::vector<std::string>;
-
-std::string abbreviated_list(std::vector<std::string> names) {
-  const std::size_t hidden = keep_first(names, 4);
-  return join(names, ", ") + (hidden > 0 ? fmt::format(" and {} more", hidden) : "");
-}
 
 void note_shapes(const Report& report, const ComparisonGroup& group, Sentences& sentences) {
   std::vector<std::string> shapes;
@@ -68,10 +64,12 @@ void note_absent(const Report& report, const std::string& dtype, Sentences& sent
   std::vector<std::string> titles;
   std::set<std::size_t> present;
   bool of_layers = false;
+  std::string type_name;
   for (const ComparisonGroup& group : report.groups) {
     if (group.work.dtype == dtype) {
       titles.push_back(group.title());
       of_layers = group.work.is_layer;
+      type_name = group.type_name();
       std::ranges::for_each(group.columns, [&](auto& column) { present.insert(column.entry); });
       present.insert(group.disqualified.begin(), group.disqualified.end());
     }
@@ -91,7 +89,7 @@ void note_absent(const Report& report, const std::string& dtype, Sentences& sent
     }
   }
   if (!absent.empty()) {
-    sentences.push_back(fmt::format("{}: no timing from {}.", dtype, abbreviated_list(absent)));
+    sentences.push_back(fmt::format("{}: no timing from {}.", type_name, abbreviated_list(absent)));
   }
 }
 
@@ -141,9 +139,9 @@ std::vector<std::string> omissions_of(const Report& report) {
   note_kinds_of_work(report, sentences);
   for (const std::string& dtype : dtypes) {
     note_absent(report, dtype, sentences);
-    if (std::ranges::count(dtypes, dtype + "fnuz") > 0) {
-      sentences.push_back(fmt::format(
-          "{0} and {0}fnuz are different formats of FP8, so each has its own summary.", dtype));
+    if (const std::string ocp = ocp_name(dtype); ocp != dtype) {
+      sentences.push_back(
+          fmt::format("{} and {} are ranked separately, since one target ran both.", ocp, dtype));
     }
   }
   std::vector<std::string> unchecked;

@@ -7,6 +7,7 @@
 #include "core/lists.h"
 #include "core/text/text.h"
 #include "model/result/metrics.h"
+#include "results/sequences.h"
 
 namespace gpuvet {
 namespace {
@@ -23,12 +24,29 @@ std::string format_interval(const Speedup& speedup) {
              : "fewer than five rounds";
 }
 
-RankingRow blank_ranking_row(const Report& report, std::size_t index) {
+RankingRow blank_ranking_row(const Report& report, const ComparisonGroup& group,
+                             std::size_t index) {
   const ReportEntry& entry = report.entries[index];
   const DeviceInfo& device = entry.run.device();
-  return {index, device.kind == DeviceKind::cpu ? describe_kind(entry.run.device_stack)
-                 : entry.name().find(device.name) == std::string::npos ? device.name
-                                                                       : ""};
+  return {index,
+          device.kind == DeviceKind::cpu ? describe_kind(entry.run.device_stack)
+          : entry.name().find(device.name) == std::string::npos ? device.name
+                                                                : "",
+          group.dtypes().size() > 1 ? group.dtype_of_entry.at(index) : ""};
+}
+
+/// The highest mean rate in any ranking. Simulated rates have their own, as they mean nothing
+/// beside real ones.
+double full_bar_rate(const Report& report, bool simulated) {
+  double highest = 0;
+  for (const ComparisonGroup& group : report.groups) {
+    for (const ComparisonGroup::Column& column : group.columns) {
+      if (column.mean && group.work.simulated == simulated) {
+        highest = std::max(highest, column.mean->median);
+      }
+    }
+  }
+  return highest;
 }
 
 /// The entry's name, with its GPU added if the group's entries ran on different devices.
@@ -50,6 +68,11 @@ std::string display_name(const ReportEntry& entry) {
   constexpr std::string_view mark = " (simulated)";
   const bool needs_mark = entry.is_simulated() && entry.name().find(mark) == std::string::npos;
   return entry.name() + std::string(needs_mark ? mark : "");
+}
+
+std::string abbreviated_list(std::vector<std::string> names) {
+  const std::size_t hidden = keep_first(names, 4);
+  return join(names, ", ") + (hidden > 0 ? fmt::format(" and {} more", hidden) : "");
 }
 
 std::string format_speedup(double ratio) {
@@ -123,16 +146,17 @@ std::vector<RankingRow> ranking_rows(const Report& report, const ComparisonGroup
   std::vector<RankingRow> rows;
   const std::vector<std::size_t> order = group.ranking();
   const double scale = group.unit().second;
+  const double full_bar = full_bar_rate(report, group.work.simulated);
   for (const std::size_t index : order) {
     const auto& [entry, mean] = group.columns[index];
-    RankingRow& row = rows.emplace_back(blank_ranking_row(report, entry));
+    RankingRow& row = rows.emplace_back(blank_ranking_row(report, group, entry));
     if (!mean) {
       continue;
     }
-    row.share_of_best = mean->median / group.columns[order.front()].mean.value().median;
+    row.bar_length = mean->median / full_bar;
     row.rate = format_rate(mean->median / scale);
-    for (const auto& [metric, means] : group.metrics) {
-      row.metrics.push_back(means[index] ? metric.format(*means[index]) : "");
+    for (const ComparisonGroup::MetricMeans& metric : group.metrics) {
+      row.metrics.push_back(metric.means[index] ? metric.format(*metric.means[index]) : "");
     }
     if (order.size() > 1) {
       const Speedup speedup = Speedup::of(*mean, group.columns[group.reference].mean.value());
@@ -141,8 +165,8 @@ std::vector<RankingRow> ranking_rows(const Report& report, const ComparisonGroup
     }
   }
   for (const std::size_t entry : group.disqualified) {
-    rows.emplace_back(blank_ranking_row(report, entry)).disqualified_by =
-        report.entries[entry].disqualifying_finding(group.work.dtype);
+    rows.emplace_back(blank_ranking_row(report, group, entry)).disqualified_by =
+        report.entries[entry].disqualifying_finding(group.dtype_of_entry.at(entry));
   }
   return rows;
 }

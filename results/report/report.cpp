@@ -7,6 +7,7 @@
 #include "core/lists.h"
 #include "core/text/text.h"
 #include "results/format/result_folder.h"
+#include "results/report/prices.h"
 #include "results/sequences.h"
 #include "results/verdict/comparison_issues.h"
 #include "results/verdict/workload_issues.h"
@@ -40,11 +41,24 @@ std::vector<Result> rejoin_runs(const std::vector<const Result*>& results) {
   return joined;
 }
 
+/// The runs of the entries. Cards in different machines often have the same PCI address, so each
+/// address is qualified by its machine, or else they would count as one GPU.
+std::vector<Run> runs_of_all_machines(const std::vector<ReportEntry>& entries) {
+  return transformed(entries, [](const ReportEntry& entry) {
+    Run run = entry.run;
+    if (std::string& address = run.device_stack.device.pci_address; !address.empty()) {
+      address = join({entry.result().context.host_name, entry.result().scenario, address}, " ");
+    }
+    return run;
+  });
+}
+
 }  // namespace
 
-Report::Report(std::vector<Result> all_results, const std::string& against)
+Report::Report(std::vector<Result> all_results, const std::string& against,
+               const std::vector<std::string>& prices)
     : results(std::move(all_results)),
-      entries(make_entries(results, superseded_entries)),
+      entries(with_prices(make_entries(results, superseded_entries), prices)),
       groups(group_timings(entries, against.empty() ? 0 : find_entry(entries, against))),
       workloads(rank_workloads(results, entries, groups)) {
   comparison = compare_with_earlier(results);
@@ -59,15 +73,27 @@ Report::Report(std::vector<Result> all_results, const std::string& against)
       append_new(unusable, target);
     }
   }
-  verdict = results.size() == 1 ? stored_verdict(results.front())
-                                : decide(std::move(issues),
-                                         describe_coverage(transformed(entries, &ReportEntry::run),
-                                                           comparison ? &*comparison : nullptr) +
-                                             join(workload_gaps, ""));
+  verdict = results.size() == 1
+                ? stored_verdict(results.front())
+                : decide(std::move(issues), describe_coverage(runs_of_all_machines(entries),
+                                                              comparison ? &*comparison : nullptr) +
+                                                join(workload_gaps, ""));
 }
 
 bool Report::is_simulated() const {
   return std::ranges::any_of(results, &Result::simulated);
+}
+
+bool Report::leads_with_rankings() const {
+  return is_for_comparing && verdict.code == ExitCode::ok &&
+         std::ranges::any_of(groups, &ComparisonGroup::has_rivals);
+}
+
+std::string Report::heading() const {
+  if (!title.empty()) {
+    return title;
+  }
+  return leads_with_rankings() ? "GEMM comparison" : "gpuvet report";
 }
 
 std::vector<Result> read_for_report(const std::vector<fs::path>& paths) {
@@ -89,15 +115,14 @@ std::vector<Result> read_for_report(const std::vector<fs::path>& paths) {
 }
 
 ReportFormat format_for(const fs::path& file) {
-  static const std::map<std::string, ReportFormat> formats{{".html", html_report},
-                                                           {".htm", html_report},
-                                                           {".md", markdown_report},
-                                                           {".csv", csv_report},
-                                                           {".xml", junit_report}};
+  static const std::map<std::string, ReportFormat> formats{
+      {".html", html_report}, {".htm", html_report},  {".md", markdown_report},
+      {".csv", csv_report},   {".xml", junit_report}, {".prom", prometheus_report}};
   const auto format = formats.find(to_lower(file.extension().string()));
   if (format == formats.end()) {
     throw UsageError(fmt::format(
-        "the report's name must end in .html, .md, .csv or .xml, and {} does not", file.string()));
+        "the report's name must end in .html, .md, .csv, .xml or .prom, and {} does not",
+        file.string()));
   }
   return format->second;
 }

@@ -12,14 +12,22 @@ namespace gpuvet {
 /// The content of a report, from which every format is printed.
 struct Report : Immovable {
   /// `against` names the reference entry, as for find_entry(); if empty, the first entry is used.
-  /// Throws UsageError. Precondition: there is at least one result.
-  explicit Report(std::vector<Result> all_results, const std::string& against = "");
+  /// `prices` are as for with_prices(). Throws UsageError. Precondition: there is at least one
+  /// result.
+  explicit Report(std::vector<Result> all_results, const std::string& against = "",
+                  const std::vector<std::string>& prices = {});
 
   bool is_simulated() const;
+  /// True if the rankings come before the verdict. Only a PASS ever comes after them.
+  bool leads_with_rankings() const;
+  /// The user's title, or else one that fits the report.
+  std::string heading() const;
   const ReportEntry& entry_of(const ComparisonGroup& group, std::size_t column) const {
     return entries[group.columns[column].entry];
   }
 
+  std::string title;              // The user's text. May be empty.
+  bool is_for_comparing = false;  // False for the reports of a run, which lead with its verdict.
   std::vector<Result> results;
   std::size_t superseded_entries = 0;  // Earlier stacks, which appear only in the history.
   std::vector<ReportEntry> entries;
@@ -48,5 +56,7 @@ std::string markdown_report(const Report& report);
 std::string csv_report(const Report& report);
 /// A test suite for each entry. There is a failure whenever the verdict is not PASS.
 std::string junit_report(const Report& report);
+/// Gauges in Prometheus's text format, for node_exporter's textfile collector.
+std::string prometheus_report(const Report& report);
 
 }  // namespace gpuvet

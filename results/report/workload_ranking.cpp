@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
+#include "results/report/fp8_names.h"
 #include "results/report/ranking.h"
 #include "results/sequences.h"
 #include "results/workload/labels.h"
@@ -38,16 +39,38 @@ std::vector<const ComparisonGroup*> conditions_of(const Total& total, const Run&
   });
 }
 
+/// The rows of a part, whichever format of FP8 it is in.
+std::vector<std::pair<std::string, double>> ocp_rows(const WorkloadPart& part) {
+  return transformed(part.rows, [](const CountedGemm& row) {
+    return std::pair(ocp_name(row.problem), row.calls);
+  });
+}
+
+/// `part`, and the same part in the other format of FP8 unless an entry timed both.
+std::vector<WorkloadPart> ranked_with(const WorkloadPart& part,
+                                      const std::vector<WorkloadPart>& parts,
+                                      const std::vector<ReportEntry>& entries) {
+  const auto twin = std::ranges::find_if(parts, [&](const WorkloadPart& other) {
+    return other.title != part.title && ocp_name(other.title) == ocp_name(part.title) &&
+           ocp_rows(other) == ocp_rows(part);
+  });
+  const auto timed_both = [&](const ReportEntry& entry) {
+    return totals_of({part, *twin}, entry.run).size() > 1;
+  };
+  return twin == parts.end() || std::ranges::any_of(entries, timed_both) ? std::vector{part}
+                                                                         : std::vector{part, *twin};
+}
+
 /// Ranks only the entries that timed every row that any entry timed, so that leaving a row out can
 /// never win.
-TotalRanking rank_part(const WorkloadPart& part, const std::vector<ReportEntry>& entries,
-                       const GroupOfTiming& group_of) {
+TotalRanking rank_part(const std::vector<WorkloadPart>& formats,
+                       const std::vector<ReportEntry>& entries, const GroupOfTiming& group_of) {
   TotalRanking ranking;
   std::set<std::string> timed_by_any;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    for (Total& total : totals_of({part}, entries[i].run)) {
+    for (Total& total : totals_of(formats, entries[i].run)) {
       for (const TimedRow& row : total.rows) {
-        timed_by_any.insert(row.gemm.problem);
+        timed_by_any.insert(ocp_name(row.gemm.problem));
       }
       ranking.push_back({i, std::move(total)});
     }
@@ -87,6 +110,19 @@ ReportedWorkload& workload_for(const Result& result, std::vector<ReportedWorkloa
   return workload;
 }
 
+bool is_ranked_already(const WorkloadPart& part, const ReportedWorkload& workload) {
+  return std::ranges::any_of(workload.rankings, [&](const TotalRanking& ranking) {
+    return std::ranges::any_of(ranking, [&](auto& one) { return one.total.part == part.title; });
+  });
+}
+
+/// `name`, with the part if the ranking has it in two formats of FP8.
+std::string with_format(const std::string& name, const Total& total, const TotalRanking& ranking) {
+  const bool has_two =
+      std::ranges::any_of(ranking, [&](auto& one) { return one.total.part != total.part; });
+  return has_two ? total_title(name, total) : name;
+}
+
 }  // namespace
 
 std::vector<ReportedWorkload> rank_workloads(const std::vector<Result>& results,
@@ -103,12 +139,13 @@ std::vector<ReportedWorkload> rank_workloads(const std::vector<Result>& results,
     for (const std::string& remark : workload_remarks(*result)) {
       append_new(workload.remarks, remark);
     }
-    for (const WorkloadPart& part : parts_of(result->settings)) {
-      if (std::ranges::count(workload.rankings, part.title,
-                             [](const TotalRanking& one) { return one.front().total.part; }) > 0) {
+    const std::vector<WorkloadPart> parts = parts_of(result->settings);
+    for (const WorkloadPart& part : parts) {
+      if (is_ranked_already(part, workload)) {
         continue;
       }
-      if (TotalRanking ranking = rank_part(part, entries, group_of); !ranking.empty()) {
+      if (TotalRanking ranking = rank_part(ranked_with(part, parts, entries), entries, group_of);
+          !ranking.empty()) {
         workload.rankings.push_back(std::move(ranking));
       }
     }
@@ -145,7 +182,8 @@ std::string ranking_headline(const Report& report, const TotalRanking& ranking) 
   }
   const std::optional<Interval> lead = first.total.time().interval;
   const std::optional<Interval> next = ranking[1].total.time().interval;
-  const std::string& second = report.entries[ranking[1].entry].name();
+  const std::string second =
+      with_format(report.entries[ranking[1].entry].name(), ranking[1].total, ranking);
   return text + (lead && next && lead->high < next->low
                      ? fmt::format(
                            " It is the fastest, at {} the speed of {}.",
@@ -163,7 +201,8 @@ TextTable tabulate_ranking(const Report& report, const TotalRanking& ranking) {
   const bool has_rivals = ranking[1].why_unranked.empty();
   const double fastest = ranking.front().total.time().ratio;
   for (const auto& [entry, total, why_unranked] : ranking) {
-    table.push_back({display_name(report.entries[entry]), format_total_time(total),
+    table.push_back({with_format(display_name(report.entries[entry]), total, ranking),
+                     format_total_time(total),
                      has_rivals && why_unranked.empty()
                          ? format_speedup(total.time().ratio / fastest) + " the time"
                          : "",

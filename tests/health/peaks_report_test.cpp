@@ -46,7 +46,7 @@ TEST(ShareOfPeak, IsInEveryOutput) {
   EXPECT_TRUE(contains(describe_throughput(result), "153600 (75%)"));
   const Report report({result});
   EXPECT_TRUE(contains(csv_report(report), ",peak_percent,workload,"));
-  EXPECT_TRUE(contains(csv_report(report), ",75,,,,,,,,,115200,\r\n"));
+  EXPECT_TRUE(contains(csv_report(report), ",75,,,,,,,,,115200,,\r\n"));
   EXPECT_TRUE(contains(markdown_report(report), "% of peak"));
   EXPECT_TRUE(contains(html_report(report), "% of peak"));
   EXPECT_FALSE(contains(html_report(Report({sample_result()})), "% of peak"));

@@ -5,6 +5,16 @@ if (page.scrollWidth > page.clientWidth) {
   errors.push("the page scrolls sideways");
 }
 
+for (const cell of document.querySelectorAll(".ranking :is(th, td)")) {
+  if (cell.scrollWidth > cell.clientWidth + 1) {
+    errors.push(`"${cell.textContent.trim()}" overflows its cell`);
+  }
+}
+const barWidths = [...document.querySelectorAll(".ranking td.bar")].map((cell) => cell.clientWidth);
+if (Math.max(...barWidths) - Math.min(...barWidths) > 1) {
+  errors.push("the rankings give their bars different widths");
+}
+
 const overlap = (a, b) =>
   Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
   Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;

@@ -107,7 +107,7 @@ TEST(Fairness, DifferentWorkIsNeverCompared) {
   EXPECT_EQ(groups_with([](auto& run) { run.measurements[0].math_mode = "f32-sums"; }), 1);
   EXPECT_EQ(groups_with([](auto& run) { run.measurements[0].math_mode = "fast"; }), 2);
   EXPECT_EQ(groups_with([](auto& run) { run.measurements[0].cache_mode = "cold"; }), 2);
-  EXPECT_EQ(groups_with([](auto& run) { run.measurements = {cube_at(2, 8, "e4m3fnuz")}; }), 2);
+  EXPECT_EQ(groups_with([](auto& run) { run.measurements = {cube_at(2, 8, "e5m2fnuz")}; }), 2);
   EXPECT_EQ(groups_with([](auto& run) { run.device_stack.stack.simulated = true; }), 2);
 }
 

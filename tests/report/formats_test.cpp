@@ -109,11 +109,11 @@ TEST(Formats, TheRankingHasAMetricsMeanOnlyIfEveryCommonShapeHasIt) {
   std::vector timings{cube_at(8, 8), cube_at(8, 16)};
   timings[0].readings["joules"] = 2e-12 * timings[0].flops;
   const gpuvet::Run partial = run_with("a", timings);
-  EXPECT_FALSE(contains(markdown_report(Report({on_day(1, {partial})})), "pJ/FLOP"));
+  EXPECT_FALSE(contains(markdown_report(Report({on_day(1, {partial})})), "GFLOP/J"));
   timings[1].readings["joules"] = 8e-12 * timings[1].flops;
   const Report report({on_day(1, {partial, run_with("b", timings)})});
-  EXPECT_TRUE(contains(markdown_report(report), "| 1.00 to 1.00 | 4.00 |\n"));
-  EXPECT_TRUE(contains(html_report(report), "1.00 to 1.00<td>4.00"));
+  EXPECT_TRUE(contains(markdown_report(report), "| 8.00 | 250 | 1.00× |"));
+  EXPECT_TRUE(contains(html_report(report), "<b>8.00</b><td>250<td>1.00×"));
 }
 
 TEST(Formats, AllSayWhenTheyAreSimulated) {

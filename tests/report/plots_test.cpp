@@ -44,7 +44,8 @@ TEST(Plots, ARoofCoversOnlyTheDeviceThatItWasMeasuredOn) {
       roofline_plots(Report({on_day(1, {run_with("a", {cube_at(5)}), probes}),
                              on_day(1, {run_with("b", {cube_at(5)})}, "other")}));
   EXPECT_EQ(occurrences(plots, "roof: 10.0 GB/s, 100 GFLOP/s"), 1);
-  EXPECT_EQ(occurrences(plots, "no roof was measured"), 1);
+  EXPECT_EQ(occurrences(plots, "<figure>"), 1);
+  EXPECT_EQ(roofline_plots(Report({on_day(1, {run_with("b", {cube_at(5)})})})), "");
 }
 
 TEST(Plots, TheHistoryMarksEachChangeOfVersion) {
@@ -66,6 +67,7 @@ TEST(Plots, EveryOneOfSimulatedDataIsStamped) {
     for (int size = 1; size <= shapes; ++size) {
       timings.push_back(cube_at(size, size));
     }
+    timings.push_back(probe("roof/memory", 0, 10));
     timings.push_back(probe("occupancy/threads/64", 0, 100));
     timings.back().occupancy = OccupancyRecord{.threads = 64, .reported_blocks = 4};
     gpuvet::Run first = run_with("a", timings);

@@ -20,6 +20,11 @@ std::string legend_of(const Report& report, const std::vector<std::size_t>& entr
 /// The totals of the workloads, with which the report leads.
 std::string workload_section(const Report& report);
 
+/// A ranking for each comparison group, and their footnotes.
+std::string ranking_sections(const Report& report);
+/// Sentences that qualify the ranking above them.
+std::string caveats_html(const std::vector<std::string>& sentences);
+
 std::string conformance_matrix(const Report& report);
 /// The findings other than those of health checks.
 std::string list_of_findings(const Report& report);

@@ -13,54 +13,21 @@
 namespace gpuvet {
 namespace {
 
+std::string verdict_banner(const Report& report) {
+  return html("<p id=\"verdict\" class=\"banner {}\">{}</p>\n",
+              report.verdict.code == ExitCode::ok ? "good" : "bad",
+              describe(report.verdict, report.is_simulated()));
+}
+
 std::string page_header(const Report& report) {
   const auto [oldest, newest] = std::ranges::minmax_element(
       report.results, {}, [](const Result& one) { return one.context.date; });
   std::vector<std::string> dates{format_date(oldest->context.date)};
   append_new(dates, format_date(newest->context.date));
-  std::string page =
-      html("<h1>gpuvet report</h1>\n<p class=\"dim\">{}, measured {} by gpuvet {}</p>\n",
-           count_of(report.entries.size(), "target"), join(dates, " to "), newest->version) +
-      html("<p class=\"banner {}\">{}</p>\n", report.verdict.code == ExitCode::ok ? "good" : "bad",
-           describe(report.verdict, report.is_simulated()));
-  if (report.is_simulated()) {
-    page +=
-        "<p class=\"banner warn\">Everything marked simulated ran on gpuvet's simulated "
-        "libraries, and says nothing about any real device.</p>\n";
-  }
-  return page;
-}
-
-std::string ranking_row_html(const Report& report, const ComparisonGroup& group,
-                             const RankingRow& row) {
-  const std::string start =
-      "\n<tr><th>" + name_cell(report, row.entry) + html("<td class=\"words\">{}", row.device);
-  if (row.disqualified_by != nullptr) {
-    return start + fmt::format(R"(<td class="words bad" colspan="{0}">disqualified by a wrong )"
-                               R"(result: <a href="#finding-{1}">finding {1}</a>)",
-                               4 + group.metrics.size(), row.disqualified_by->number);
-  }
-  return start +
-         fmt::format(R"(<td class="bar"><div class="{}" style="width:{:.1f}%"></div>)",
-                     series_style(row.entry), 100 * row.share_of_best) +
-         html("<td>{}<td>{}<td class=\"dim\">{}", row.rate, row.speedup, row.interval) +
-         format_each("<td>{}", transformed(row.metrics, escape_markup));
-}
-
-std::string ranking_section(const Report& report, const ComparisonGroup& group) {
-  const bool has_speedups = group.columns.size() > 1;
-  std::string rows = html("<tr><th>Target<th><th><th>{}<th>{}<th>{}", group.unit().first,
-                          has_speedups ? "Speed-up" : "", has_speedups ? "Interval" : "");
-  for (const auto& [metric, means] : group.metrics) {
-    rows += html("<th>{}", metric.label);
-  }
-  for (const RankingRow& row : ranking_rows(report, group)) {
-    rows += ranking_row_html(report, group, row);
-  }
-  return html("<section><h3>{}</h3>\n<p><b>{}</b> <span class=\"dim\">{}</span></p>\n",
-              group.title(), ranking_headline(report, group), ranking_basis(group)) +
-         html_table("numbers", group.common_rows == 0 && group.disqualified.empty() ? "" : rows) +
-         "</section>\n";
+  return html("<h1>{}</h1>\n<p class=\"dim\">{}, measured {} by gpuvet {}</p>\n", report.heading(),
+              count_of(report.entries.size(), "target"), join(dates, " to "), newest->version) +
+         (report.leads_with_rankings() ? "" : verdict_banner(report)) +
+         element("p", "banner warn", report.is_simulated() ? escape_markup(simulated_warning) : "");
 }
 
 std::string omissions_section(const Report& report) {
@@ -160,10 +127,8 @@ std::string legend_of(const Report& report, const std::vector<std::size_t>& entr
 }
 
 std::string html_report(const Report& report) {
-  std::string summary = workload_section(report);
-  for (const ComparisonGroup& group : report.groups) {
-    summary += ranking_section(report, group);
-  }
+  const std::string summary = workload_section(report) + ranking_sections(report) +
+                              (report.leads_with_rankings() ? verdict_banner(report) : "");
   std::string links;
   std::string sections;
   const auto add = [&](const char* id, const char* title, const std::string& body) {
@@ -174,22 +139,25 @@ std::string html_report(const Report& report) {
   };
   add("baselines", "Against the baselines",
       report.comparison ? html("<pre>{}</pre>\n", describe(*report.comparison)) : "");
-  add("health", "Health", health_section(report));
+  const std::string health = health_section(report);
+  add("health", "Health", report.leads_with_rankings() ? "" : health);
   add("compared", is_health_only(report) ? "What was tested" : "What was compared",
       what_was_compared(report));
   add("unusable", "What could not run", unusable_targets(report));
   add("conformance", "Conformance", conformance_matrix(report) + list_of_findings(report));
   add("throughput", "Throughput", throughput_section(report));
   add("roofline", "Roofline", roofline_plots(report));
+  add("health", "Health", report.leads_with_rankings() ? health : "");
   add("occupancy", "Occupancy", occupancy_plots(report));
   add("history", "History", history_plots(report));
   add("details", "Details of each target", join(transformed(report.entries, details_of), ""));
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>gpuvet report</title>\n<style>{}</style>\n{}{}{}<nav "
+      "<title>{}{}</title>\n<style>{}</style>\n{}{}{}<nav "
       "class=\"dim\">{}</nav>\n{}</html>\n",
-      report_style, page_header(report), summary, omissions_section(report), links, sections);
+      escape_markup(report.heading()), report.is_simulated() ? " (SIMULATED)" : "", report_style,
+      page_header(report), summary, omissions_section(report), links, sections);
 }
 
 }  // namespace gpuvet

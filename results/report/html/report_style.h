@@ -37,6 +37,21 @@ th, td { text-align: left; vertical-align: top; padding: .3rem .7rem .3rem 0;
 .numbers.rows.rows tr > :nth-last-child(n + 4) { text-align: left; }
 .bar { width: 26%; min-width: 4rem; vertical-align: middle; }
 .bar div { height: .8rem; background: currentColor; }
+.ranking { table-layout: fixed; min-width: 20rem; }
+.numbers.ranking.ranking :is(th, td) { white-space: normal; vertical-align: middle; }
+.numbers.ranking.ranking tr:first-child th { vertical-align: bottom; font-size: 13px; line-height: 1.25; }
+.ranking th:first-child { width: 26%; } .ranking .bar { width: 22%; min-width: 0; }
+.ranking .bar div { min-width: 1px; }
+.ranking small { display: block; color: var(--dim); font-size: 12px; line-height: 1.25; }
+.ranking .icon ~ small { padding-left: 1.55em; }
+.caveat { border-left: 3px solid var(--warn); padding-left: .6rem; margin: .3rem 0; font-size: 14px; }
+.footnotes { font-size: 13px; list-style: none; padding: 0; }
+@media screen and (max-width: 44rem) { .ranking { font-size: 12px; }
+  .numbers.ranking.ranking tr:first-child th, .ranking small { font-size: 10px; }
+  .ranking :is(th, td) { padding-right: .3rem; } .ranking .bar { width: 11%; }
+  .ranking th:first-child { width: 24%; } }
+@media screen and (max-width: 28rem) { .ranking .bar { width: 0; padding: 0; }
+  .ranking .bar div { display: none; } .ranking th:last-child { width: 3.3rem; } }
 .matrix, .heat, details table { font-size: 13px; } .out { font-weight: 700; }
 .matrix, .heat { width: auto; } .matrix td, .heat td + td { width: 6rem; }
 .heat th + th { vertical-align: bottom; white-space: normal; }
@@ -82,7 +97,7 @@ span.throttled { display: inline-block; width: 1.6em; height: .6em; margin-right
 .up2 { background: var(--up2); fill: var(--up2); } .down2 { background: var(--down2); fill: var(--down2); }
 .up3 { background: var(--up3); fill: var(--up3); } .down3 { background: var(--down3); fill: var(--down3); }
 @media print { body { margin: 0; font-size: 11px; } .scroll { overflow: visible; } nav { display: none; }
-  .matrix, .heat, .cards, .checks, pre, .changes, details table { font-size: 9px; }
+  .matrix, .heat, .cards, .checks, pre, .changes, .caveat, .footnotes, .ranking small, details table { font-size: 9px; }
   .panels { grid-template-columns: repeat(3, 1fr); }
   section, figure, tr, li { break-inside: avoid; } h2, h3, h2 + p, h3 + p { break-after: avoid; } }
 )css";

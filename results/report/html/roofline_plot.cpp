@@ -52,7 +52,9 @@ class Roofline {
            const std::vector<std::size_t>& columns)
       : report_(report), group_(group), first_(report.entry_of(group, columns.front())) {
     std::tie(unit_, scale_) = group.unit();
-    peak_ = highest_roof(report, first_, group.work.dtype) / scale_;
+    peak_ = highest_roof(report, first_,
+                         group.dtype_of_entry.at(group.columns[columns.front()].entry)) /
+            scale_;
     bandwidth_ = highest_roof(report, first_, "memory") / scale_;
     is_peak_modelled_ = peak_ == 0;
     is_bandwidth_modelled_ = bandwidth_ == 0;
@@ -129,9 +131,6 @@ class Roofline {
     };
     const std::string roofs = comma_list({roof(bandwidth_ * scale_, "GB/s", is_bandwidth_modelled_),
                                           roof(peak_, unit_, is_peak_modelled_)});
-    if (roofs.empty()) {
-      return "no roof was measured";
-    }
     return (is_all_modelled ? "modelled roof: " : "roof: ") + roofs;
   }
 
@@ -180,9 +179,7 @@ std::vector<Roofline> rooflines_of(const Report& report, const ComparisonGroup& 
   }
   std::vector<Roofline> rooflines;
   for (const std::vector<std::size_t>& columns : devices) {
-    // Without a roof, a plot for each weight type would only repeat the table of its GB/s.
-    if (Roofline roofline(report, group, columns);
-        roofline.size() > 0 && (roofline.has_roof() || !group.work.is_layer)) {
+    if (Roofline roofline(report, group, columns); roofline.size() > 0 && roofline.has_roof()) {
       rooflines.push_back(std::move(roofline));
     }
   }

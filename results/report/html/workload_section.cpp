@@ -14,6 +14,7 @@ std::string total_ranking_html(const Report& report, const TotalRanking& ranking
   constexpr std::size_t rows_shown = 100;
   std::string body = html("<p><b>{}</b></p>\n", ranking_headline(report, ranking)) +
                      html_table(tabulate_ranking(report, ranking), "totals") +
+                     caveats_html(unequal_settings(report, ranking)) +
                      html_list(describe_gaps(report, ranking));
   for (const EntryTotal& one : ranking) {
     body += html_details(
