@@ -51,7 +51,8 @@ th, td { text-align: left; vertical-align: top; padding: .3rem .7rem .3rem 0;
   .ranking :is(th, td) { padding-right: .3rem; } .ranking .bar { width: 11%; }
   .ranking th:first-child { width: 24%; } }
 @media screen and (max-width: 28rem) { .ranking .bar { width: 0; padding: 0; }
-  .ranking .bar div { display: none; } .ranking th:last-child { width: 3.3rem; } }
+  .ranking .bar div { display: none; } .ranking th:last-child { width: 3.3rem; }
+  .numbers.ranking.ranking tr:first-child th { font-size: 9px; } }
 .matrix, .heat, details table { font-size: 13px; } .out { font-weight: 700; }
 .matrix, .heat { width: auto; } .matrix td, .heat td + td { width: 6rem; }
 .heat th + th { vertical-align: bottom; white-space: normal; }
