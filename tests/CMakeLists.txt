@@ -124,6 +124,18 @@ add_test(NAME real-stacks.programs COMMAND real_programs_test --gtest_brief=1)
 set_tests_properties(real-stacks.programs PROPERTIES LABELS real-stacks TIMEOUT 1800 RUN_SERIAL ON
                                                      SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
 
+# An ordinary interpreter cannot load sanitized workers.
+if(NOT GPUVET_SANITIZE)
+  add_executable(python_test python/python_test.cpp)
+  target_link_libraries(python_test PRIVATE test_support)
+  add_dependencies(python_test programs)
+  add_dependencies(unsanitized_tests python_test)
+  add_gtest(self.python python_test 2 --gtest_filter=Python.*)
+  add_test(NAME real-stacks.python COMMAND python_test --gtest_brief=1 --gtest_filter=RealPython.*)
+  set_tests_properties(real-stacks.python PROPERTIES LABELS real-stacks TIMEOUT 1800
+                                                     SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+endif()
+
 file(GLOB ggml_tests CONFIGURE_DEPENDS ggml/*_test.cpp)
 add_executable(real_ggml_test ${ggml_tests} ggml/real_ggml.h)
 target_link_libraries(real_ggml_test PRIVATE test_support gpuvet_worker)

@@ -9,6 +9,7 @@
 #include "conformance/gemm/test_case/shrink.h"
 #include "conformance/harness/in_flight.h"
 #include "conformance/harness/run_and_report.h"
+#include "loaders/python/python_gemm.h"
 
 namespace gpuvet::conformance {
 namespace {
@@ -19,6 +20,26 @@ class GemmRunner {
   using TestCase = GemmTestCase;
 
   std::optional<Failure> run(const GemmTestCase& test) {
+    std::optional<Failure> failure = run_in_flight(test);
+    if (failure && session.worker->target().python) {
+      failure->message += '\n' + python::describe_call(test.problem);
+    }
+    return failure;
+  }
+
+  void release_memory() { tester_.reset(); }
+
+  std::string summary() const {
+    return fewest_bits_ ? fmt::format("{} bits of a product are right", *fewest_bits_) : "";
+  }
+
+  static std::string conditions(const GemmTestCase& test, const Failure& /*failure*/,
+                                const auto& /*fails*/) {
+    return describe_conditions(test);
+  }
+
+ private:
+  std::optional<Failure> run_in_flight(const GemmTestCase& test) {
     constexpr double flops_worth_announcing = 1e8;
     if (test.problem.flops() > flops_worth_announcing ||
         since_announced_.elapsed() > Seconds(0.5)) {
@@ -41,18 +62,6 @@ class GemmRunner {
     return failure;
   }
 
-  void release_memory() { tester_.reset(); }
-
-  std::string summary() const {
-    return fewest_bits_ ? fmt::format("{} bits of a product are right", *fewest_bits_) : "";
-  }
-
-  static std::string conditions(const GemmTestCase& test, const Failure& /*failure*/,
-                                const auto& /*fails*/) {
-    return describe_conditions(test);
-  }
-
- private:
   std::unique_ptr<GemmTester> tester_;
   std::optional<int> fewest_bits_;
   Stopwatch since_announced_;
@@ -83,14 +92,13 @@ void run_tests(const std::vector<GemmTestCase>& tests) {
 }
 
 void run_fitted_tests(const std::vector<GemmTestCase>& tests) {
-  const GemmLimits limits = gemm_context().gemm().capabilities().limits;
-  std::vector<GemmTestCase> fitted = fit_tests(tests, limits);
+  constexpr std::size_t max_compiled_problems = 8;
+  const GemmCapabilities capabilities = gemm_context().gemm().capabilities();
+  std::vector<GemmTestCase> fitted = fit_tests(tests, capabilities.limits);
   RefusalTracker refusals;
-  if (limits.compiles_each_shape && session.worker->config().conformance_tier() == Tier::quick) {
-    constexpr std::size_t max_compiled_problems = 8;
-    const std::size_t count = fitted.size();
-    fitted = sample_of(fitted, max_compiled_problems);
-    refusals.add_left_out(static_cast<std::int64_t>(count - fitted.size()),
+  if (capabilities.limits.compiles_each_shape &&
+      session.worker->config().conformance_tier() == Tier::quick) {
+    refusals.add_left_out(thin_out(fitted, capabilities, max_compiled_problems),
                           "the function compiles each shape, so the quick tier runs a sample");
   }
   run_and_report<GemmRunner>(fitted, refusals);

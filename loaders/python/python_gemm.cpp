@@ -1,5 +1,7 @@
 #include "loaders/python/python_gemm.h"
 
+#include <fmt/format.h>
+
 #include "loaders/custom/gemm_call.h"
 #include "loaders/python/host.h"
 
@@ -58,6 +60,23 @@ void PythonGemm::call_function(const GemmProblem& problem, const GemmOperands& o
   gpuvet_gemm_call call = custom::call_for(problem, operands, true);
   call.stream = stream_;
   call_host([&](Reply* reply) { return host->gemm(&call, device_, is_timed ? 1 : 0, reply); });
+}
+
+std::string describe_call(const GemmProblem& problem) {
+  const GemmProblem p = as_column_major(problem);
+  // The function's array is the transpose of each column-major matrix.
+  const auto array = [](const MatrixView& view) {
+    const auto [ld, batch_stride, offset] = view.storage;
+    const auto batch = [&](std::int64_t value) {
+      return view.batch == 1 ? "" : fmt::format("{}, ", value);
+    };
+    return fmt::format("shape ({}{}, {}) and strides ({}{}, {})", batch(view.batch), view.columns,
+                       view.rows, batch(batch_stride), view.rows_adjacent ? ld : 1,
+                       view.rows_adjacent ? 1 : ld);
+  };
+  return fmt::format("the function's a has {}, and its b has {}; C(i, j) is its out[{}]",
+                     array(p.view_b()), array(p.view_a()),
+                     problem.layout == Layout::row_major ? "i, j" : "j, i");
 }
 
 }  // namespace gpuvet::python

@@ -26,4 +26,7 @@ class PythonGemm final : public Gemm {
   ScopedWait wait_;
 };
 
+/// Describes the problem as the function sees it, which is row-major.
+std::string describe_call(const GemmProblem& problem);
+
 }  // namespace gpuvet::python

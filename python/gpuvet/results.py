@@ -126,7 +126,10 @@ def _seconds_by_name(rows: list[dict[str, Any]]) -> dict[str, float]:
         if row["run_type"] == "iteration" and not row.get("error_occurred"):
             seconds = row["real_time"] * SECONDS_PER_UNIT[row["time_unit"]]
             samples[row["name"]][row.get("round", 0)].append(seconds)
-    return {name: median(map(median, rounds.values())) for name, rounds in samples.items()}
+    return {
+        name: median([median(times) for times in rounds.values()])
+        for name, rounds in samples.items()
+    }
 
 
 def _case(case: dict[str, Any]) -> Case:

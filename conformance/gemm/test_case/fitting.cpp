@@ -1,6 +1,7 @@
 #include "conformance/gemm/test_case/fitting.h"
 
 #include <set>
+#include <utility>
 
 namespace gpuvet::conformance {
 
@@ -24,13 +25,22 @@ std::vector<GemmTestCase> fit_tests(const std::vector<GemmTestCase>& tests,
   return fitted;
 }
 
-std::vector<GemmTestCase> sample_of(const std::vector<GemmTestCase>& tests, std::size_t count) {
-  count = std::min(count, tests.size());
-  std::vector<GemmTestCase> sample;
-  for (std::size_t i = 1; i <= count; ++i) {
-    sample.push_back(tests[i * tests.size() / count - 1]);
+std::int64_t thin_out(std::vector<GemmTestCase>& tests, const GemmCapabilities& capabilities,
+                      std::size_t count) {
+  std::vector<GemmTestCase> applicable;
+  for (const GemmTestCase& test : std::exchange(tests, {})) {
+    try {
+      capabilities.require(test.problem);
+      applicable.push_back(test);
+    } catch (const NotApplicable&) {
+      continue;
+    }
   }
-  return sample;
+  count = std::min(count, applicable.size());
+  for (std::size_t i = 1; i <= count; ++i) {
+    tests.push_back(applicable[i * applicable.size() / count - 1]);
+  }
+  return std::ssize(applicable) - std::ssize(tests);
 }
 
 }  // namespace gpuvet::conformance

@@ -12,7 +12,9 @@ namespace gpuvet::conformance {
 std::vector<GemmTestCase> fit_tests(const std::vector<GemmTestCase>& tests,
                                     const GemmLimits& limits);
 
-/// Returns up to `count` evenly spaced tests, which end with the last. Lists grow towards their end.
-std::vector<GemmTestCase> sample_of(const std::vector<GemmTestCase>& tests, std::size_t count);
+/// Keeps up to `count` of the tests that apply to the target, evenly spaced, and ending with the
+/// last, which is often the largest. Returns how many others applied.
+std::int64_t thin_out(std::vector<GemmTestCase>& tests, const GemmCapabilities& capabilities,
+                      std::size_t count);
 
 }  // namespace gpuvet::conformance

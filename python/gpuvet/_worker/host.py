@@ -12,7 +12,7 @@ from ctypes import CFUNCTYPE, c_char_p, c_int, c_void_p
 from pathlib import Path
 
 from gpuvet._worker.errors import LoadError, format_traceback
-from gpuvet._worker.operands import Call, views_of
+from gpuvet._worker.operands import Call
 from gpuvet._worker.target import Target
 from gpuvet._worker.user_file import import_function
 
@@ -39,6 +39,8 @@ class Host:
         self._lock = threading.Lock()
 
     def load(self, request: bytes, reply: int) -> None:
+        # By default JAX takes three quarters of a GPU's memory, which gpuvet needs for matrices.
+        os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
         try:
             self._target = Target(**json.loads(request))
             answer: object = self._target.description
@@ -57,8 +59,7 @@ class Host:
             _write(reply, f"the function declines the problem: {error}".removesuffix(": "))
             return DECLINED
         except BaseException as error:
-            a, b, _ = views_of(call)
-            _write(reply, f"{_last_part(error)}\na: {a}\nb: {b}")
+            _write(reply, _last_part(error))
             return FAILURE
         return SUCCESS
 
@@ -96,8 +97,6 @@ def run_worker(prefix: str, program: str, arguments: list[str]) -> int:
     # Python changes these two, and the worker needs a program's usual behaviour.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    # By default JAX takes three quarters of a GPU's memory, which gpuvet needs for its matrices.
-    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     sys.argv[1:] = []  # The user's file may parse them.
     host = Host()
     callbacks = Callbacks(Load(host.load), Gemm(host.gemm), Deliver(host.deliver))

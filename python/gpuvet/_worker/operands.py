@@ -59,9 +59,6 @@ class View(NamedTuple):
     shape: tuple[int, ...]
     strides: tuple[int, ...]  # In elements.
 
-    def __str__(self) -> str:
-        return f"{self.element} with shape {self.shape} and strides {self.strides}"
-
 
 def views_of(call: Call) -> tuple[View, View, View]:
     """The function's a, b and out.

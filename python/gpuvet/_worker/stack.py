@@ -21,15 +21,15 @@ PACKAGE_TITLES = {
     "jax": "JAX",
     "numpy": "NumPy",
 }
-# The start of each BLAS's file name.
-BLAS_TITLES = {
-    "libcublas.so": "cuBLAS",
-    "librocblas.so": "rocBLAS",
-    "libhipblaslt.so": "hipBLASLt",
-    "libmkl_rt.so": "MKL",
-    "libopenblas": "OpenBLAS",
-    "libscipy_openblas": "OpenBLAS",
-    "libblis": "BLIS",
+# Each BLAS's title and whether it runs on a GPU, by the start of its file's name.
+BLAS_FILES = {
+    "libcublas.so": ("cuBLAS", True),
+    "librocblas.so": ("rocBLAS", True),
+    "libhipblaslt.so": ("hipBLASLt", True),
+    "libmkl_rt.so": ("MKL", False),
+    "libopenblas": ("OpenBLAS", False),
+    "libscipy_openblas": ("OpenBLAS", False),
+    "libblis": ("BLIS", False),
 }
 
 
@@ -56,10 +56,13 @@ def describe_stack(framework: str, on_gpu: bool) -> list[Library]:
     mapped = _mapped_files()
     _refuse_second_hip_runtime(mapped)
     for path in mapped:
-        for start, title in BLAS_TITLES.items():
-            is_gpu_blas = title in ("cuBLAS", "rocBLAS", "hipBLASLt")
+        # Every framework imports NumPy, but none calls its BLAS. On a CPU, JAX calls no BLAS.
+        is_numpys = path.parent.name in ("numpy.libs", "scipy.libs")
+        if (is_numpys and framework != "numpy") or (framework == "jax" and not on_gpu):
+            continue
+        for start, (title, is_gpu_blas) in BLAS_FILES.items():
             if path.name.startswith(start) and is_gpu_blas == on_gpu:
-                libraries.append(library(title, _version_of(title, path), path, path.name))
+                libraries.append(_describe_blas(title, path))
     return [*libraries, library("Python", platform.python_version(), sys.executable)]
 
 
@@ -68,14 +71,29 @@ def _mapped_files() -> list[Path]:
     return sorted(set(map(Path, re.findall(r" (/.*)", maps))))
 
 
-def _version_of(title: str, path: Path) -> str:
-    """Only cuBLAS is asked, because its file's name has no minor version."""
-    if title != "cuBLAS":
-        return ""
-    parts = [ctypes.c_int() for _ in range(3)]
-    for position, part in enumerate(parts):
-        ctypes.CDLL(str(path)).cublasGetProperty(position, ctypes.byref(part))
-    return ".".join(str(part.value) for part in parts)
+def _describe_blas(title: str, path: Path) -> Library:
+    """Where the library is not asked for its version, its file's name has to serve."""
+    blas = ctypes.CDLL(str(path))
+    if title == "cuBLAS":
+        parts = [ctypes.c_int() for _ in range(3)]
+        for position, part in enumerate(parts):
+            blas.cublasGetProperty(position, ctypes.byref(part))
+        return library(title, ".".join(str(part.value) for part in parts), path)
+    if title == "MKL":
+        text = ctypes.create_string_buffer(256)
+        blas.MKL_Get_Version_String(text, len(text))
+        return library(title, _first_version(text.value), path)
+    # NumPy's wheels rename OpenBLAS's functions.
+    for pattern in ("openblas_{}", "openblas_{}64_", "scipy_openblas_{}", "scipy_openblas_{}64_"):
+        if get_config := getattr(blas, pattern.format("get_config"), None):
+            get_config.restype = ctypes.c_char_p
+            threads = getattr(blas, pattern.format("get_num_threads"))()
+            return library(title, _first_version(get_config()), path, f"{threads} threads")
+    return library(title, "", path, path.name)
+
+
+def _first_version(text: bytes) -> str:
+    return b"".join(re.findall(rb"\d+(?:\.\d+)+", text)[:1]).decode()
 
 
 def _refuse_second_hip_runtime(mapped: list[Path]) -> None:

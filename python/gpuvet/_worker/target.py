@@ -116,7 +116,7 @@ def _framework_for(name: str, declaration: Declaration, platform: str) -> Framew
     dtypes = [dtype for dtype, elements in DTYPES.items() if kind.elements.issuperset(elements)]
     for dtype in declaration.dtypes or ("",):
         if dtype not in dtypes:
-            raise refuse(f"gpuvet cannot pass the type '{dtype}' to {kind.title}", ", ".join(dtypes))
+            raise refuse(f"gpuvet cannot pass '{dtype}' to {kind.title}", ", ".join(dtypes))
     if platform not in kind.platforms:
         targets = " or ".join(f"python-{one}" for one in kind.platforms)
         raise LoadError(
@@ -148,7 +148,7 @@ def _keywords_of(function: Callable[..., Any], framework: Framework) -> list[str
     if "out" in keywords and not framework.can_write:
         raise refuse(f"takes out, but {framework.title}'s arrays cannot be written")
     if "out" not in keywords and not framework.can_return:
-        raise refuse(f"must take out, because gpuvet cannot copy a returned {framework.title} array")
+        raise refuse(f"must take out: gpuvet cannot copy a returned {framework.title} array")
     return keywords
 
 
