@@ -1,13 +1,13 @@
-#include <iostream>
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "cli/commands.h"
+#include "cli/output.h"
+#include "core/json/json_mapping.h"
 #include "core/os/interrupt.h"
+#include "core/os/terminal.h"
 #include "core/text/text.h"
 #include "model/shapes_file/shapes_file.h"
-#include "model/workload/workload_size.h"
 #include "runner/capture.h"
 
 namespace gpuvet::cli {
@@ -36,11 +36,20 @@ std::string explain_partial_capture(const Capture& captured) {
   return caught_interrupt().empty() ? "" : fmt::format("gpuvet got {}", caught_interrupt());
 }
 
+/// The program normally owns stdout, but --json needs that for its document.
+Capture run_program(const RunConfig& config) {
+  std::optional<StdoutToStderr> redirection;
+  if (config.json) {
+    redirection.emplace();
+  }
+  return capture_gemms(config.arguments);
+}
+
 }  // namespace
 
 ExitCode capture(const RunConfig& config) {
   check_writable(config.out);
-  const Capture captured = capture_gemms(config.arguments);
+  const Capture captured = run_program(config);
   if (captured.workload.empty()) {
     throw Error(ExitCode::unavailable, fmt::format("saw no GEMM, so {} was not written: {}",
                                                    config.out, explain_no_gemm(captured)));
@@ -51,16 +60,15 @@ ExitCode capture(const RunConfig& config) {
     workload.notes.push_back(fmt::format("The capture may be partial, because {}.", cut_short));
   }
   write_file_atomically(config.out, format_shapes_file(workload));
-  // The program owns stdout.
-  std::cerr << printable(
-      fmt::format("gpuvet: wrote {}: {}", config.out, summarize_workload(workload)));
-  if (workload.rows.empty()) {
-    throw Error(ExitCode::incomplete, "gpuvet can make none of the program's calls");
-  }
-  if (!cut_short.empty()) {
-    throw Error(ExitCode::incomplete, "the file has only the calls made before " + cut_short);
-  }
-  return ExitCode::ok;
+  print_remark(config,
+               fmt::format("gpuvet: wrote {}: {}", config.out, summarize(config, workload)));
+  const std::string error = workload.rows.empty() ? "gpuvet can make none of the program's calls"
+                            : cut_short.empty()
+                                ? ""
+                                : "the file has only the calls made before " + cut_short;
+  return conclude(config, {.json = [&] { return Json{{"workload", to_json_value(workload)}}; },
+                           .exit_code = error.empty() ? ExitCode::ok : ExitCode::incomplete,
+                           .error = error});
 }
 
 }  // namespace gpuvet::cli

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/error.h"
-#include "model/config/run_config.h"
+#include "results/report/report.h"
 
 namespace gpuvet::cli {
 
@@ -22,13 +22,22 @@ ExitCode capture(const RunConfig& config);
 
 // shapes_command.cpp
 ExitCode shapes(const RunConfig& config);
+/// The numbers of rows and calls. With --verbose, also a line for each row.
+std::string summarize(const RunConfig& config, const UserWorkload& workload);
 
-// result_commands.cpp: the commands that read stored results.
+// baseline_commands.cpp
 ExitCode save_baseline(const RunConfig& config);
 ExitCode list_baselines(const RunConfig& config);
+
+// result_commands.cpp: the commands that read stored results.
 ExitCode compare(const RunConfig& config);
 ExitCode history(const RunConfig& config);
 ExitCode survey_fleet(const RunConfig& config);
 ExitCode report(const RunConfig& config);
+/// Prints the verdict and the path of the report that `gpuvet report` wrote.
+ExitCode announce_report(const RunConfig& config, const Report& made);
+/// Throws UsageError for a result of `health` or `burn`. `use` completes "it has no test case or
+/// timing to".
+void refuse_health_only(const Result& result, const std::string& path, std::string_view use);
 
 }  // namespace gpuvet::cli

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/change_reports.h"
 #include "cli/commands.h"
 #include "cli/program.h"
 #include "cli/run_folder.h"
@@ -44,6 +45,7 @@ RunConfig combine_flags(const CommandLine& line) {
   config.short_sweeps = is_default_run && !given("--sweep");
   config.aims_for_default_time =
       is_default_run && !given("--budget") && !given("--precision") && !given("--time-limit");
+  check_reports(config);
   plan_workload(config);
   return config;
 }
@@ -59,10 +61,12 @@ ExitCode dispatch(int argc, char** argv) {
   if (name == "occupancy") {
     return run_with_compiler(sibling_program("gpuvet-kernels", argv + 1, argv + argc));
   }
-  // The output folder is cleared first, so that no error leaves an earlier run's PASS in it.
-  const auto clear_output = [](Cmd command, const std::string& out) {
+  // The outputs are cleared first, so that no error leaves an earlier run's PASS in them.
+  const auto clear_output = [&](Cmd command, const std::string& out) {
     if (is_in(command, Cmd::run | Cmd::burn)) {
       RunFolder(out).clear();
+    } else if (is_in(command, command_sets::compares)) {
+      remove_old_reports({argv, argv + argc});
     }
   };
   // The arguments of a captured program bypass CLI11, which would split one such as "[1,2]".
@@ -93,9 +97,25 @@ ExitCode dispatch(int argc, char** argv) {
   return commands.at(line->config.command)(combine_flags(*line));
 }
 
+/// Reports an error as any other output, so that --json still prints one document.
+ExitCode dispatch_and_report(int argc, char** argv) {
+  CommandOutput failure;
+  try {
+    return dispatch(argc, argv);
+  } catch (const Error& error) {
+    failure = {.exit_code = error.code(), .error = error.what()};
+  } catch (const std::exception& error) {
+    // Out of memory, processes or descriptors: the job could not run, which is not a finding.
+    failure = {.exit_code = ExitCode::unavailable, .error = error.what()};
+  }
+  // The arguments may not have parsed. Those after "--" are another program's.
+  char** const end = std::find(argv, argv + argc, std::string_view("--"));
+  return conclude({.json = std::find(argv, end, std::string_view("--json")) != end}, failure);
+}
+
 }  // namespace
 }  // namespace gpuvet::cli
 
 int main(int argc, char** argv) {
-  return gpuvet::run_main("gpuvet", [&] { return gpuvet::cli::dispatch(argc, argv); });
+  return gpuvet::run_main("gpuvet", [&] { return gpuvet::cli::dispatch_and_report(argc, argv); });
 }

@@ -21,6 +21,7 @@ CommandSpec program_spec() {
           "  gpuvet run                        # check and time this machine's libraries\n"
           "  gpuvet baseline save gpuvet-out   # later runs are compared with this one\n\n"
           "`gpuvet COMMAND --help` shows a command's flags and an example.\n"
+          "Add --json for scripts, --quiet for only the verdict, or --verbose for more detail.\n"
           "Exit codes: 0 PASS, 1 FAIL, 2 bad usage or input, 3 UNAVAILABLE, 4 INCOMPLETE.",
       .subcommands = {
           {Cmd::run, "run",
@@ -44,7 +45,7 @@ CommandSpec program_spec() {
            "ab",
            "Time two libraries alternately, and report whether B is slower than A",
            "Examples:\n"
-           "  gpuvet ab cublas@/opt/cuda-12.4 cublas@/opt/cuda-12.8\n"
+           "  gpuvet ab cublas@/opt/cuda-12.4 cublas@/opt/cuda-12.8 -o ab.html\n"
            "  gpuvet ab cublas cublas --cuda-lib-b /opt/new-driver",
            {{"A", "The reference target, written as NAME or NAME@PATH"},
             {"B", "The target to compare with A"}}},
@@ -54,7 +55,8 @@ CommandSpec program_spec() {
            "Examples:\n"
            "  gpuvet bisect rocblas@/opt/rocm-6.1 rocblas@/opt/rocm-6.2 rocblas@/opt/rocm-6.3\n"
            "  gpuvet bisect --target ggml-vulkan@/opt/llama.cpp mesa-25/radv.json "
-           "mesa-26/radv.json",
+           "mesa-26/radv.json\n"
+           "  gpuvet bisect blis@0.9/lib blis@1.0/lib blis@2.0/lib --for speed -o bisect.md",
            {{"OLDEST", "The oldest version, written as NAME@PATH, or a Vulkan driver's manifest"},
             {"NEWER", "One or more later versions, in order", true}}},
           {Cmd::capture,
@@ -79,15 +81,19 @@ CommandSpec program_spec() {
           {Cmd::compare,
            "compare",
            "Report what changed between two results",
-           "Example:\n  gpuvet compare before/result.json after/result.json",
+           "Examples:\n"
+           "  gpuvet compare before/result.json after/result.json\n"
+           "  gpuvet compare before after -o ticket.md --title 'Driver 580 on node17'",
            {{"OLD",
              "A result file, the output folder of `gpuvet run`, a folder of baselines, or a Google "
              "Benchmark JSON file"},
             {"NEW", "The result to compare with OLD, in any of the same forms"}}},
           {Cmd::history,
            "history",
-           "Show the versions at which speed or correctness changed",
-           "Example:\n  gpuvet history gpuvet-baselines",
+           "Show the times by version, and the versions at which speed or correctness changed",
+           "Examples:\n"
+           "  gpuvet history gpuvet-baselines\n"
+           "  gpuvet history gpuvet-baselines -o history.html -o history.csv",
            {{"DIR", "A folder with results at any depth, such as a folder of baselines"}}},
           {Cmd::fleet,
            "fleet",

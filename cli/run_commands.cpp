@@ -6,12 +6,14 @@
 #include "cli/output.h"
 #include "cli/run_folder.h"
 #include "core/text/text.h"
+#include "results/changes/annotations.h"
 #include "results/compare/comparison_text.h"
 #include "results/format/result_file.h"
 #include "results/report/report.h"
 #include "results/sequences.h"
 #include "results/terminal/doctor_text.h"
 #include "results/terminal/summary.h"
+#include "results/terminal/verbose_text.h"
 #include "results/terminal/workload_summary.h"
 #include "results/verdict/doctor_verdict.h"
 #include "results/workload/sentences.h"
@@ -38,7 +40,7 @@ Result survey_for(const RunConfig& config, Progress& progress) {
 Result run_stages(const RunConfig& config, const fs::path& file,
                   const std::function<void(Recorder&, Progress&)>& stages) {
   enable_stopping(config.time_limit_seconds);
-  Progress progress;
+  Progress progress(config);
   Result result = new_result(config);
   try {
     result = survey_for(config, progress);
@@ -53,6 +55,13 @@ Result run_stages(const RunConfig& config, const fs::path& file,
   return result;
 }
 
+/// With --verbose, every check and every timing. `usual` is the detail without it.
+std::string describe_result(const RunConfig& config, const Result& result,
+                            Detail usual = Detail::throughput) {
+  return config.verbose ? describe(result, Detail::each_timing) + describe_every_check(result)
+                        : describe(result, usual);
+}
+
 /// Runs a command that has one stage, which is `conform` or `bench`.
 ExitCode run_stage(const RunConfig& config, const auto& stage) {
   const std::vector<Waiver> waivers = load_waivers(config);
@@ -65,8 +74,9 @@ ExitCode run_stage(const RunConfig& config, const auto& stage) {
   if (!config.out.empty()) {
     write_result(config.out, result);
   }
-  return conclude(verdict_of(result), result.simulated,
-                  describe_workload(result) + describe(result, Detail::each_timing));
+  return conclude(config, output_of(result, verdict_of(result),
+                                    describe_workload(result) +
+                                        describe_result(config, result, Detail::each_timing)));
 }
 
 Result run_health_stage(const RunConfig& config, const std::vector<Waiver>& waivers,
@@ -93,6 +103,14 @@ std::string write_folder(const RunFolder& out, const Result& result, const Compa
   }
   return fmt::format("result: {}\nreport: {}", fs::absolute(out.result).string(),
                      fs::absolute(out.reports.front()).string());
+}
+
+/// Writes the page for a change ticket, and returns a line that names it.
+std::string write_changes(const RunFolder& out, const ChangeReport& changes) {
+  for (const fs::path& path : out.change_reports) {
+    write_file_atomically(path, change_format_for(path)(changes));
+  }
+  return fmt::format("\nchanges: {}", fs::absolute(out.change_reports.front()).string());
 }
 
 std::string advise_saving(const RunConfig& config, const Result& result, const fs::path& file) {
@@ -155,12 +173,24 @@ ExitCode run(const RunConfig& config) {
   result.conclusion.threshold_percent = config.threshold_percent;
   result.conclusion.baselines = opened.paths();
   const bool has_comparison = !comparison.runs.empty() || !comparison.lost_runs.empty();
-  const std::string files = write_folder(out, result, has_comparison ? &comparison : nullptr);
-  return conclude(
-      verdict, result.simulated,
-      fmt::format("{}{}\n{}{}{}\n{}", describe_workload(result, &comparison), describe(result),
-                  opened.describe_choices(result), describe(comparison),
-                  advise_saving(config, result, out.result), files));
+  ChangeReport changes =
+      new_change_report(config, "gpuvet run, against its baselines", verdict, result.simulated);
+  add_comparison(comparison, changes);
+  add_new_result(result, changes);
+  std::string files = write_folder(out, result, has_comparison ? &comparison : nullptr);
+  files += has_comparison ? write_changes(out, changes) : "";
+  CommandOutput output = output_of(
+      result, verdict,
+      fmt::format("{}{}\n{}{}{}\n{}", describe_workload(result, &comparison),
+                  describe_result(config, result), opened.describe_choices(result),
+                  describe(comparison), advise_saving(config, result, out.result), files));
+  output.annotations = annotations_of(changes);
+  output.json = [&, result_json = output.json] {
+    Json json = result_json();
+    json["changes"] = json_changes(changes);
+    return json;
+  };
+  return conclude(config, output);
 }
 
 ExitCode health(const RunConfig& config) {
@@ -178,13 +208,18 @@ ExitCode health(const RunConfig& config) {
                                    ? "there is no NVIDIA or AMD GPU to check"
                                    : "none of the chosen targets has an NVIDIA or AMD GPU to check";
     if (config.if_available) {
-      print("SKIPPED: " + reason + '\n');
-      return ExitCode::skipped;
+      const std::string line = "SKIPPED: " + reason + '\n';
+      return conclude(config,
+                      {.text = line,
+                       .quiet_text = line,
+                       .json = [&] { return Json{{"verdict", "SKIPPED"}, {"reason", reason}}; },
+                       .exit_code = ExitCode::skipped});
     }
-    return conclude(decide({{Cause::unusable, reason}}, ""), result.simulated,
-                    describe(result) + "`gpuvet burn` can load a CPU or an OpenCL device.");
+    return conclude(
+        config, output_of(result, decide({{Cause::unusable, reason}}, ""),
+                          describe(result) + "`gpuvet burn` can load a CPU or an OpenCL device."));
   }
-  return conclude(verdict_of(result), result.simulated, describe(result));
+  return conclude(config, output_of(result, verdict_of(result), describe_result(config, result)));
 }
 
 ExitCode burn(const RunConfig& config) {
@@ -193,22 +228,20 @@ ExitCode burn(const RunConfig& config) {
   out.check_writable();
   const Result result = run_health_stage(config, waivers, out.result);
   const std::string files = write_folder(out, result, nullptr);
-  return conclude(
-      verdict_of(result), result.simulated,
-      format_each("{}\n", describe_uncovered(config)) + describe(result) + '\n' + files);
+  return conclude(config, output_of(result, verdict_of(result),
+                                    format_each("{}\n", describe_uncovered(config)) +
+                                        describe_result(config, result) + '\n' + files));
 }
 
 ExitCode doctor(const RunConfig& config) {
-  Progress progress;
+  Progress progress(config);
   Result result = survey_for(config, progress);
   progress.erase();
   const Verdict verdict = doctor_verdict(result);
-  if (!config.json) {
-    return conclude(verdict, result.simulated, describe_stacks(result));
-  }
   result.conclusion = to_conclusion(verdict);
-  print(serialise(result));
-  return verdict.code;
+  return conclude(config, output_of(result, verdict,
+                                    describe_stacks(result) +
+                                        (config.verbose ? describe_every_search(result) : "")));
 }
 
 ExitCode conform(const RunConfig& config) {

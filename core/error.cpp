@@ -2,12 +2,14 @@
 
 #include <iostream>
 
+#include "core/text/github_actions.h"
+
 namespace gpuvet {
 
 int run_main(std::string_view program, const std::function<ExitCode()>& body) noexcept {
   const auto report = [&](const std::exception& error, ExitCode code) {
     std::cout.flush();
-    std::cerr << program << ": " << error.what() << '\n';
+    std::cerr << program << ": " << safe_for_log(error.what()) << '\n';
     return static_cast<int>(code);
   };
   try {

@@ -112,6 +112,7 @@ class AbTest {
       }
     } while (!open_cases_.empty() && pairs < looks.back() && sides_[0]->unusable.empty() &&
              sides_[1]->unusable.empty() && (pairs < min_pairs || time_left() > latest_pair_time_));
+    progress_.erase();
     progress_.finish(fmt::format("timed {} in turns for {:.1f} s, in {} of processes",
                                  count_of(cases_, "case"), watch_.elapsed().count(),
                                  count_of(pairs, "pair")));
@@ -147,7 +148,11 @@ class AbTest {
       if (!both_alive()) {
         break;
       }
+      // The timing ends when both the minimum number of pairs and the budget are used up.
+      const double done =
+          std::min(fraction_done(pair, min_pairs), watch_.elapsed() / (budget_ * cases_));
       progress_.update(
+          run_of(1), done,
           fmt::format("pair {}, {}: {}", pair + 1, describe_time_left(time_left()), id));
       for (const std::size_t side : sample_order) {
         workers[side].take_sample(id);

@@ -62,7 +62,7 @@ void confirm_replays(const WorkerJob& job, Run& run, Recorder& recorder, Progres
     // deadline.
     const bool is_costly = example.finding == finding_class::crash &&
                            (example.replay.empty() || example.outcome == Outcome::known);
-    progress.update(fmt::format("{}: replaying {}", run.label, smallest));
+    progress.update(run, std::nullopt, "replaying " + smallest);
     if (smallest == job.task.config.filter || is_costly || example.finding.empty() ||
         fails_alone(job, smallest)) {
       continue;
@@ -112,7 +112,7 @@ class ConformanceStage {
           (this->*step)(run);
         }
       } catch (const Cancelled&) {
-        progress_.finish(fmt::format("{}: stopped by --fail-fast", run.label));
+        progress_.finish(run, "stopped by --fail-fast");
       }
     });
   }
@@ -155,8 +155,9 @@ class ConformanceStage {
       if (const auto* plan = std::get_if<message::Plan>(&message)) {
         total = run.cases.size() + plan->ids.size();
       } else if (const auto* step = std::get_if<message::Step>(&message)) {
-        progress_.update(fmt::format("{}: case {} of {}: {}", run.label,
-                                     std::min(run.cases.size() + 1, total), total, step->what));
+        progress_.update(run, fraction_done(run.cases.size(), total),
+                         fmt::format("case {} of {}: {}", std::min(run.cases.size() + 1, total),
+                                     total, step->what));
       } else if (const auto* outcome = std::get_if<CaseResult>(&message)) {
         add_case(*outcome, job.task.waivers, run);
       } else {
@@ -177,7 +178,7 @@ class ConformanceStage {
     });
     if (end.planned > 0 || end.unusable || !run.cases.empty()) {
       has_matched_ = true;
-      progress_.finish(fmt::format("{}: {}", run.label, describe_counts(run.cases)));
+      progress_.finish(run, describe_counts(run.cases));
     }
     if (should_stop(run)) {
       is_cancelled_ = true;

@@ -87,9 +87,9 @@ class Sweeper {
     }
     for (const Run& run : result_.runs) {
       if (const auto& [total, checking] = run.sweep_cost; total > 0) {
-        progress_.finish(fmt::format(
-            "{}: timed for {:.1f} s in {}, {:.0f}% of it checking the output", run.label, total,
-            count_of(state_of(run).rounds, "round"), 100 * checking / total));
+        progress_.finish(
+            run, fmt::format("timed for {:.1f} s in {}, {:.0f}% of it checking the output", total,
+                             count_of(state_of(run).rounds, "round"), 100 * checking / total));
       }
     }
   }
@@ -255,8 +255,11 @@ class Sweeper {
 
   void show(const Run& run, std::size_t row, const std::string& what) {
     const SweepState& state = state_of(run);
-    progress_.update(fmt::format("{}: round {}, row {} of {}{}: {}", run.label, state.rounds + 1,
-                                 row, state.cases,
+    // The number of rounds is an estimate, so the bar can also move back.
+    const double rounds =
+        round_ == 0 ? min_rounds : state.rounds + std::max(time_left_ / latest_round_time_, 1.0);
+    progress_.update(run, (state.rounds + fraction_done(row, state.cases)) / rounds,
+                     fmt::format("round {}, row {} of {}{}: {}", state.rounds + 1, row, state.cases,
                                  !state.only.empty() ? " still unclear"
                                  : round_ > 0        ? ", " + describe_time_left(time_left_)
                                                      : "",

@@ -81,6 +81,7 @@ add_self_test(health UNSANITIZED SHARDS 2 LIBRARIES gpuvet_health gpuvet_report 
                                                     nlohmann_json::nlohmann_json)
 add_self_test(runner LIBRARIES gpuvet_runner)
 add_self_test(cli UNSANITIZED SHARDS 2)
+add_self_test(output UNSANITIZED LIBRARIES gpuvet_runner nlohmann_json::nlohmann_json pugixml::pugixml)
 add_self_test(verdicts UNSANITIZED SHARDS 2)
 # Under the sanitizers it would take an hour.
 add_self_test(mutation UNSANITIZED SHARDS 3 LIBRARIES nlohmann_json::nlohmann_json)
@@ -195,7 +196,9 @@ target_include_directories(fp8_oracle PRIVATE "${PROJECT_SOURCE_DIR}")
 
 add_test(NAME self.browser COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/report/check-in-browser"
                                    "$<TARGET_FILE:gpuvet>" "$<TARGET_FILE:make_results>")
-set_tests_properties(self.browser PROPERTIES LABELS self SKIP_RETURN_CODE 77)
+add_test(NAME self.browser.changes COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/output/check-in-browser"
+                                           "$<TARGET_FILE:gpuvet>")
+set_tests_properties(self.browser self.browser.changes PROPERTIES LABELS self SKIP_RETURN_CODE 77)
 add_dependencies(unsanitized_tests make_results)
 add_custom_target(results_for_browser ALL DEPENDS make_results)
 

@@ -56,6 +56,20 @@ std::string format_ratio(const RatioEstimate& estimate) {
                      estimate.interval->high);
 }
 
+std::pair<std::string, std::string> format_times(const SpeedChange& speed) {
+  if (!speed.times) {
+    return {};
+  }
+  const auto [before, after] = *speed.times;
+  const double scale = std::min(before, after);
+  return {format_time(before, scale), format_time(after, scale)};
+}
+
+std::string describe_times(const SpeedChange& speed) {
+  const auto [before, after] = format_times(speed);
+  return speed.times ? fmt::format("{} -> {}", before, after) : "";
+}
+
 std::string describe_cases(std::string_view heading, std::vector<CaseResult> cases) {
   const std::size_t hidden = keep_first(cases, 5);
   std::string text;
@@ -84,7 +98,9 @@ std::string describe_speeds(const std::vector<SpeedChange>& speeds) {
   }
   std::string text;
   for (const SpeedChange& speed : speeds) {
-    text += fmt::format("  {:<{}}  time x {:<20} {}\n", short_id(speed.id), width,
+    const auto [before, after] = format_times(speed);
+    text += fmt::format("  {:<{}}  {}time x {:<20} {}\n", short_id(speed.id), width,
+                        speed.times ? fmt::format("{:>8} -> {:>8}  ", before, after) : "",
                         format_ratio(speed.time), describe_verdict(speed));
   }
   return text;
@@ -102,6 +118,34 @@ std::string describe_changes(const RunComparison& run) {
          describe_cases("newly passing", run.newly_passing) + describe_timings(run);
 }
 
+std::map<std::string, std::string> row_names(const RunComparison& run) {
+  std::map<std::string, std::string> names;
+  for (const TotalChange& total : run.totals) {
+    for (const TimedRow& row : total.after.rows) {
+      names.try_emplace(timing_id_of(row.gemm), row.gemm.name);
+    }
+  }
+  return names;
+}
+
+std::vector<std::string> describe_unpaired(const Comparison& comparison) {
+  std::vector<std::string> lines;
+  const auto unpaired = transformed(comparison.unpaired_runs, [](auto& run) { return run.first; });
+  if (!unpaired.empty()) {
+    lines.push_back(fmt::format("not compared: {} for {}",
+                                comparison.store.empty() ? "the old result has no run"
+                                                         : comparison.store + " has no baseline",
+                                join(unpaired, ", ")));
+  }
+  for (const std::string& run : comparison.lost_runs) {
+    lines.push_back("no longer run: " + run);
+  }
+  for (const std::string& note : comparison.notes) {
+    lines.push_back("not compared: " + note);
+  }
+  return lines;
+}
+
 std::string describe(const Comparison& comparison) {
   std::string text;
   for (const RunComparison& run : comparison.runs) {
@@ -112,15 +156,7 @@ std::string describe(const Comparison& comparison) {
   for (const LibraryComparison& library : comparison.libraries) {
     text += describe_library(library);
   }
-  const auto unpaired = transformed(comparison.unpaired_runs, [](auto& run) { return run.first; });
-  if (!unpaired.empty()) {
-    text += fmt::format("not compared: {} for {}\n",
-                        comparison.store.empty() ? "the old result has no run"
-                                                 : comparison.store + " has no baseline",
-                        join(unpaired, ", "));
-  }
-  return text + format_each("no longer run: {}\n", comparison.lost_runs) +
-         format_each("not compared: {}\n", comparison.notes);
+  return text + format_each("{}\n", describe_unpaired(comparison));
 }
 
 }  // namespace gpuvet

@@ -7,6 +7,7 @@
 
 #include "core/lists.h"
 #include "core/text/text.h"
+#include "model/result/conditions.h"
 #include "model/result/hardware.h"
 #include "model/result/timing.h"
 #include "results/compare/rounds.h"
@@ -117,7 +118,8 @@ SpeedChange compare_timing(const Measurement& was, const Measurement& now,
   SpeedChange change{.id = now.check.id,
                      .time = estimate(was, now, error_rate),
                      .inconclusive_reason = inconclusive_reason,
-                     .newly_throttled = is_mostly_throttled(now) && !is_mostly_throttled(was)};
+                     .newly_throttled = is_mostly_throttled(now) && !is_mostly_throttled(was),
+                     .times = ComparedTimes::of(summarise_rounds(was), summarise_rounds(now))};
   if (const auto interval = estimate(was, now, upper_bound_error_rate).interval) {
     change.upper_bound = interval->high;
   }
@@ -187,6 +189,22 @@ void compare_speeds(const RunOfResult& before, const RunOfResult& after,
                                      std::bind_front(judge_timing, options.total_error_rate));
 }
 
+ComparedSide side_of(const RunOfResult& side) {
+  const Run& run = *side.run;
+  const Context& context = side.result->context;
+  if (side.result->is_foreign) {  // Such a file names no device or library.
+    return {.label = run.label, .host = context.host_name, .date = context.date};
+  }
+  return {run.label,
+          context.host_name,
+          context.date,
+          describe_device(run.device_stack),
+          run.device().uuid,
+          describe_software(run.stack()),
+          side.result->version,
+          describe_conditions(run)};
+}
+
 }  // namespace
 
 std::vector<SpeedChange> RunComparison::totals_and_speeds() const {
@@ -226,7 +244,10 @@ RunComparison compare_runs(const RunOfResult& before, const RunOfResult& after,
   RunComparison comparison{.label = after.run->label,
                            .against = "the result of " + format_date(before.result->context.date),
                            .stack_changes = changed.lines,
-                           .cautions = setup_differences(before, after)};
+                           .cautions = setup_differences(before, after),
+                           .before = side_of(before),
+                           .after = side_of(after),
+                           .is_interleaved = options.interleaved};
   if (changed.layers.size() > 1 && before.run->target.name == after.run->target.name) {
     comparison.cautions.insert(
         comparison.cautions.begin(),

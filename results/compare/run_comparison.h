@@ -16,6 +16,18 @@ enum class UnpairedReason {
   method,
 };
 
+/// Where, when and how one side was measured. What is unknown is empty.
+struct ComparedSide {
+  std::string label;
+  std::string host;
+  std::string date;  // In ISO 8601.
+  std::string device;
+  std::string uuid;
+  std::string software;
+  std::string gpuvet_version;
+  std::vector<std::string> conditions;  // From describe_conditions().
+};
+
 struct RunComparison {
   std::string label;
   std::string against;  // Such as "the result of 2026-01-31 14:05 UTC".
@@ -28,6 +40,9 @@ struct RunComparison {
   std::vector<SpeedChange> speeds;
   std::vector<UnpairedReason> unpaired;  // One for each new timing that is not among `speeds`.
   std::vector<TotalChange> totals;       // One for each part of the new result's workload.
+  ComparedSide before;
+  ComparedSide after;
+  bool is_interleaved = false;
 
   /// Everything that a gate judges: the totals, and then `speeds`.
   std::vector<SpeedChange> totals_and_speeds() const;

@@ -50,6 +50,13 @@ RatioEstimate allow_for_handoffs(RatioEstimate time, const Measurement& before,
 
 }  // namespace
 
+std::optional<ComparedTimes> ComparedTimes::of(const LogSummary& was, const LogSummary& now) {
+  if (was.count == 0 || now.count == 0) {
+    return std::nullopt;
+  }
+  return ComparedTimes{std::exp(was.mean), std::exp(now.mean)};
+}
+
 SpeedVerdict judge(const std::optional<Interval>& time, double threshold_percent) {
   const double slower = 1 + threshold_percent / 100;
   if (time && time->low > slower) {

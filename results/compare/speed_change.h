@@ -55,6 +55,15 @@ constexpr bool inflates_old_time(InconclusiveReason reason) {
   return reason == InconclusiveReason::old_busy || reason == InconclusiveReason::old_throttled;
 }
 
+/// The time of one call on each side, in nanoseconds: the geometric mean of the rounds.
+struct ComparedTimes {
+  double before = 0;
+  double after = 0;
+
+  /// Returns nullopt if a side has no round.
+  static std::optional<ComparedTimes> of(const LogSummary& was, const LogSummary& now);
+};
+
 struct SpeedChange {
   std::string id;
   RatioEstimate time;  // New over old, so above 1 is slower.
@@ -65,6 +74,7 @@ struct SpeedChange {
   /// True for a host-timed driver row that a default run adds. Such rows get too few rounds to rule
   /// out a slowdown, so they count only if they show one.
   bool is_supplementary = false;
+  std::optional<ComparedTimes> times;  // Absent for a ratio that is derived from other ratios.
 
   /// True if it is inconclusive, and noise could hide a slowdown too large to pass.
   bool hides_large_slowdown(double threshold_percent) const {

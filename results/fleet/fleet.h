@@ -66,7 +66,8 @@ std::vector<std::string> missing_nodes(const std::set<std::string>& roster,
 Fleet examine(const fs::path& folder, fs::path roster, double threshold_percent);
 
 Verdict verdict_of(const Fleet& fleet);
-std::string describe(const Fleet& fleet);
+/// Unless `names_every_node`, a line names only the first few nodes that share an anomaly.
+std::string describe(const Fleet& fleet, bool names_every_node = false);
 std::string serialise(const Fleet& fleet);
 
 }  // namespace gpuvet::fleet

@@ -38,7 +38,7 @@ std::string describe_groups(const std::vector<Group>& groups) {
 }
 
 /// A line for each distinct anomaly, with all the nodes that have it.
-std::string describe_anomalies(const std::vector<Anomaly>& anomalies) {
+std::string describe_anomalies(const std::vector<Anomaly>& anomalies, bool names_every_node) {
   std::map<std::pair<AnomalyKind, std::string>, std::vector<std::string>> nodes_by_anomaly;
   for (const auto& [kind, node, detail] : anomalies) {
     nodes_by_anomaly[{kind, detail}].push_back(node);
@@ -52,7 +52,7 @@ std::string describe_anomalies(const std::vector<Anomaly>& anomalies) {
     std::vector<std::string>& nodes = entry.mapped();
     nodes.erase(std::ranges::unique(nodes).begin(),
                 nodes.end());  // A node may send several results.
-    const std::size_t hidden = keep_first(nodes, max_nodes_per_line);
+    const std::size_t hidden = names_every_node ? 0 : keep_first(nodes, max_nodes_per_line);
     text += fmt::format("{:10} {}{}: {}\n", name_of(anomaly.kind), join(nodes, ", "),
                         hidden > 0 ? fmt::format(" and {} more (see --json)", hidden) : "",
                         anomaly.detail);
@@ -83,9 +83,9 @@ Verdict verdict_of(const Fleet& fleet) {
   return verdict;
 }
 
-std::string describe(const Fleet& fleet) {
-  const std::string anomalies =
-      describe_anomalies(fleet.anomalies) + format_each("unread     {}\n", fleet.unread);
+std::string describe(const Fleet& fleet, bool names_every_node) {
+  const std::string anomalies = describe_anomalies(fleet.anomalies, names_every_node) +
+                                format_each("unread     {}\n", fleet.unread);
   return fmt::format("{} sent results; {}\n{}{}{}", count_of(fleet.nodes, "node"),
                      fleet.expected ? fmt::format("{} expected", *fleet.expected)
                                     : fmt::format("without {}, missing nodes cannot be detected",

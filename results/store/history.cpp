@@ -59,6 +59,26 @@ Level level_of(Readings readings) {
   return level;
 }
 
+/// Precondition: there are points, all of one stack, and the oldest is first.
+Version version_of(const Series& series, const std::vector<const Point*>& points) {
+  Version version{.software = series.stacks[points.front()->stack].versions,
+                  .first_date = points.front()->date,
+                  .facts = series.stacks[points.front()->stack].facts,
+                  .runs = points.size()};
+  version.failing_cases = std::ranges::count(points.back()->outcomes, Outcome::failed) +
+                          std::ranges::count(points.back()->outcomes, Outcome::known);
+  for (std::size_t timing = 0; timing < series.timing_names.size(); ++timing) {
+    LogSummary runs;
+    for (const Point* point : points) {
+      if (timing < point->timings.size() && point->timings[timing].count > 0) {
+        runs.add({.count = 1, .mean = point->timings[timing].mean});
+      }
+    }
+    version.times.push_back(runs.count > 0 ? std::optional(std::exp(runs.mean)) : std::nullopt);
+  }
+  return version;
+}
+
 class StepFinder {
  public:
   StepFinder(const Series& series, double threshold_percent)
@@ -73,8 +93,8 @@ class StepFinder {
       by_stack[point.stack].push_back(&point);
     }
     for (const std::size_t stack : order) {
+      versions_.push_back(version_of(series, by_stack[stack]));
       points_.insert(points_.end(), by_stack[stack].begin(), by_stack[stack].end());
-      versions_.push_back(series.stacks[stack].versions);
     }
     // A timing is tested at most twice at each point.
     error_rate_ = overall_error_rate /
@@ -89,8 +109,12 @@ class StepFinder {
     for (std::size_t index = 0; index < series_.case_names.size(); ++index) {
       follow_case(index);
     }
-    return {series_.title, points_.size(), versions_,
-            transformed(steps_, [](auto& step) { return step.second; })};
+    return {series_.title,
+            points_.size(),
+            versions_,
+            transformed(steps_, [](auto& step) { return step.second; }),
+            series_.timing_names,
+            series_.is_simulated};
   }
 
  private:
@@ -118,7 +142,9 @@ class StepFinder {
     const RatioEstimate time =
         allow_for_machine(estimate_ratio(before.times, after.times, error_rate_),
                           before.machine_noise, after.machine_noise);
-    return {.time = time, .verdict = judge(time.interval, threshold_percent_)};
+    return {.time = time,
+            .verdict = judge(time.interval, threshold_percent_),
+            .times = ComparedTimes::of(before.times, after.times)};
   }
 
   /// Binary segmentation: splits one stack's runs where they differ most, while that is a step.
@@ -203,7 +229,7 @@ class StepFinder {
   double threshold_percent_;
   double error_rate_ = overall_error_rate;
   std::vector<const Point*> points_;
-  std::vector<std::string> versions_;
+  std::vector<Version> versions_;
   std::map<std::size_t, Step> steps_;
 };
 

@@ -57,11 +57,24 @@ struct Step {
   std::vector<CaseResult> newly_passing;
 };
 
+/// All the runs of one stack in a series.
+struct Version {
+  std::string software;
+  std::string first_date;
+  StackFacts facts;
+  std::size_t runs = 0;
+  std::size_t failing_cases = 0;  // In its latest run.
+  /// Indexed like History::timing_names. In nanoseconds: the geometric mean of the runs.
+  std::vector<std::optional<double>> times;
+};
+
 struct History {
   std::string title;
   std::size_t runs = 0;
-  std::vector<std::string> versions;  // Of each stack, in the order of their first runs.
+  std::vector<Version> versions;  // In the order of their first runs.
   std::vector<Step> steps;
+  std::vector<std::string> timing_names;
+  bool is_simulated = false;
 };
 
 /// The running time is proportional to the number of points times the number of cases.

@@ -24,10 +24,7 @@ std::string describe_largest(std::vector<SpeedChange> speeds) {
 }
 
 std::string describe_step(const Step& step) {
-  std::string text =
-      fmt::format("\nstep at {}, {} {}\n", step.versions,
-                  step.stack_changes.empty() ? "with no change in the stack, on" : "first run on",
-                  format_date(step.date));
+  std::string text = fmt::format("\nstep at {}\n", describe_place(step));
   text += format_each("  changed  {}\n", step.stack_changes) +
           describe_cases("newly failing", step.newly_failing) +
           describe_cases("newly passing", step.newly_passing) + describe_largest(step.speeds);
@@ -40,14 +37,21 @@ std::string describe_step(const Step& step) {
 
 }  // namespace
 
+std::string describe_place(const Step& step) {
+  return fmt::format(
+      "{}, {} {}", step.versions,
+      step.stack_changes.empty() ? "with no change in the stack, on" : "first run on",
+      format_date(step.date));
+}
+
 std::string describe(const History& history) {
-  const std::vector<std::string>& versions = history.versions;
+  const std::vector<Version>& versions = history.versions;
   std::string text = fmt::format(
       "{}: {} in {} of {}\n  from  {}\n", history.title,
       history.steps.empty() ? "no step shown" : count_of(history.steps.size(), "step"),
-      count_of(history.runs, "run"), count_of(versions.size(), "stack"), versions.front());
+      count_of(history.runs, "run"), count_of(versions.size(), "stack"), versions.front().software);
   if (versions.size() > 1) {
-    text += fmt::format("  to    {}\n", versions.back());
+    text += fmt::format("  to    {}\n", versions.back().software);
   }
   for (const Step& step : history.steps) {
     text += describe_step(step);

@@ -116,13 +116,13 @@ std::string describe_changed_rows(const TotalChange& total, const std::vector<Sp
   for (const SpeedChange& speed : rows) {
     speeds[speed.id] = &speed;
   }
-  TextTable table{{"name", "problem", "calls", "share", "change", "verdict"}};
-  const auto add = [&](const TimedRow& row, const std::string& change, const std::string& verdict) {
-    table.push_back(row_cells(row));
-    append_all(table.back(), {change, verdict});
+  TextTable table{{"name", "problem", "calls", "share", "old", "new", "change", "verdict"}};
+  const auto add = [&](const TimedRow& row, const std::vector<std::string>& change) {
+    table.push_back(concat(row_cells(row), change));
   };
   const auto add_change = [&](const TimedRow& row, const SpeedChange& speed) {
-    add(row, "time x " + format_ratio(speed.time), describe_verdict(speed));
+    const auto [before, after] = format_times(speed);
+    add(row, {before, after, "time x " + format_ratio(speed.time), describe_verdict(speed)});
   };
   add_change({{.problem = comma_list({"total", short_text(total.after.part)}),
                .calls = total.after.coverage.calls},
@@ -144,12 +144,13 @@ std::string describe_changed_rows(const TotalChange& total, const std::vector<Sp
     }
   }
   if (!hidden.empty()) {
-    add(sum_of_rows(hidden), "",
-        join(transformed(hidden_verdicts,
-                         [](const auto& entry) {
-                           return fmt::format("{} {}", entry.second, name_of(entry.first));
-                         }),
-             ", "));
+    add(sum_of_rows(hidden), {"", "", "",
+                              join(transformed(hidden_verdicts,
+                                               [](const auto& entry) {
+                                                 return fmt::format("{} {}", entry.second,
+                                                                    name_of(entry.first));
+                                               }),
+                                   ", ")});
   }
   return indented(without_empty_columns(std::move(table)));
 }

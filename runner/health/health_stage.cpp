@@ -81,7 +81,7 @@ class HealthStage {
           load(run, seconds(run));
         }
       } catch (const Cancelled&) {
-        progress_.finish(fmt::format("{}: stopped by --fail-fast", run.label));
+        progress_.finish(run, "stopped by --fail-fast");
       }
     });
   }
@@ -162,7 +162,7 @@ class HealthStage {
   void show(const Message& message, const Run& run, double load_seconds) {
     if (const auto* step = std::get_if<message::Step>(&message);
         step != nullptr && run.health.samples == 0) {
-      progress_.update(fmt::format("{}: {}", run.label, step->what));
+      progress_.update(run, 0, step->what);
     }
     const auto* const sample = std::get_if<LoadSample>(&message);
     if (sample == nullptr) {
@@ -181,13 +181,13 @@ class HealthStage {
     const auto amount = [](std::optional<std::int64_t> value, const char* unit, int scale = 1) {
       return value ? fmt::format("{} {}", *value / scale, unit) : "";
     };
-    progress_.update(fmt::format(
-        "{} checked, {} wrong; {}: {}", count_of(calls, "call"), wrong, run.label,
-        comma_list({describe_time_left(Seconds(load_seconds - sample->seconds)),
-                    format_gflops(sample->flops_per_second),
-                    amount(sample->readings.temperature_celsius, "C"),
-                    amount(sample->readings.clock_mhz, "MHz"),
-                    amount(sample->readings.power_milliwatts, "W", 1000), sample->problem})));
+    const std::string state = comma_list(
+        {describe_time_left(Seconds(load_seconds - sample->seconds)),
+         format_gflops(sample->flops_per_second), amount(sample->readings.temperature_celsius, "C"),
+         amount(sample->readings.clock_mhz, "MHz"),
+         amount(sample->readings.power_milliwatts, "W", 1000), sample->problem});
+    progress_.update(run, load_seconds > 0 ? sample->seconds / load_seconds : 1, state,
+                     fmt::format("{} checked, {} wrong", count_of(calls, "call"), wrong));
   }
 
   void check_peers() {
@@ -230,7 +230,7 @@ void read_final_card_states(Recorder& recorder, Progress& progress) {
   }
   const TimeLimitPause pause;  // Benchmarks that use up the limit can still pass.
   for_each_run(runs, config.jobs, [&](Run& run) {
-    progress.update(run.label + ": reading the error counters");
+    progress.update(run, 1, "reading the error counters");
     WorkerTask task = job_for("", run, config).task;
     task.read_setup = true;
     const TargetProbe probe = probe_target(task);

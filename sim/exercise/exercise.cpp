@@ -106,7 +106,7 @@ ExitCode ExerciseReport::exit_code() const {
 
 ExerciseReport exercise(const ExerciseSettings& settings) {
   const RunSettings first{settings.program, settings.timeout.value_or(healthy_timeout),
-                          settings.jobs};
+                          settings.jobs, settings.quiet};
   const std::vector<HealthyRun> healthy_runs = run_healthy(settings.scenarios, first);
   ExerciseReport result{.program = settings.program};
   for (const HealthyRun& healthy : best_of_each_vendor(healthy_runs)) {

@@ -57,6 +57,7 @@ struct ExerciseSettings {
   Strings scenarios;
   std::optional<Seconds> timeout;
   int jobs = 1;
+  bool quiet = false;
 };
 
 /// Throws the same errors as execute_runs.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/text/github_actions.h"
 #include "core/text/text.h"
 #include "sim/exercise/formats.h"
 #include "sim/programs/commands.h"
@@ -16,6 +17,7 @@ struct ExerciseOptions {
   ExerciseSettings settings;
   std::optional<Vendor> vendor;
   bool json = false;
+  bool verbose = false;
   std::optional<fs::path> junit_file;
 };
 
@@ -64,6 +66,10 @@ CommandSyntax exercise_syntax(ExerciseOptions& options) {
   const FlagGroup output{
       "Output",
       {{"--json", nullptr, "Print JSON instead of text", [&](Value) { options.json = true; }},
+       {"-q,--quiet", nullptr, "Print only the last line, and no progress",
+        [&](Value) { settings.quiet = true; }},
+       {"-v,--verbose", nullptr, "Also list every run, with its exit status",
+        [&](Value) { options.verbose = true; }},
        {"--junit", "FILE", "Also write a JUnit report",
         [&](Value value) { options.junit_file = value; }}}};
   return {
@@ -86,6 +92,9 @@ std::string parse_exercise_options(const Strings& arguments, ExerciseOptions& op
   }
   if (line.program.empty() && line.help.empty()) {
     throw UsageError("no program given");
+  }
+  if (options.settings.quiet && options.verbose) {
+    throw UsageError("give --quiet or --verbose, not both");
   }
   if (options.settings.scenarios.empty()) {
     options.settings.scenarios = healthy_scenarios(options.vendor);
@@ -112,7 +121,11 @@ ExitCode exercise_command(const Strings& arguments) {
     check_writable(*options.junit_file);
   }
   const ExerciseReport report = exercise(options.settings);
-  std::fputs((options.json ? as_json(report) : as_text(report)).c_str(), stdout);
+  const TextDetail detail = options.settings.quiet ? TextDetail::verdict
+                            : options.verbose      ? TextDetail::every_run
+                                                   : TextDetail::findings;
+  std::fputs((options.json ? json_for_log(as_json(report)) : as_text(report, detail)).c_str(),
+             stdout);
   if (options.junit_file) {
     write_file_atomically(*options.junit_file, as_junit(report));
   }

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/lists.h"
+#include "core/os/terminal.h"
 #include "core/text/text.h"
 #include "sim/hooks/hooks.h"
 #include "sim/launcher/staged_machine.h"
@@ -115,9 +116,9 @@ Observation observe(const FaultRun& run, const RunSettings& settings) {
   return observed;
 }
 
-void show_progress(const std::string& line) {
-  if (stderr_is_terminal()) {
-    std::fputs(("\r\x1b[K" + line).c_str(), stderr);
+void show_progress(const RunSettings& settings, const std::string& line) {
+  if (const auto size = terminal_size(StandardStream::error); size && !settings.quiet) {
+    std::fputs(("\r\x1b[K" + line.substr(0, size->columns - 1)).c_str(), stderr);
   }
 }
 
@@ -180,7 +181,7 @@ std::vector<Observation> execute_runs(const std::vector<FaultRun>& runs,
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t i = next++; i < runs.size(); i = next++) {
-      show_progress(fmt::format("{} of {}: {}", i + 1, runs.size(), runs[i].id));
+      show_progress(settings, fmt::format("{} of {}: {}", i + 1, runs.size(), runs[i].id));
       observations[i] = observe(runs[i], settings);
     }
   };
@@ -189,7 +190,7 @@ std::vector<Observation> execute_runs(const std::vector<FaultRun>& runs,
   for (std::future<void>& worker : workers) {
     worker.get();
   }
-  show_progress("");
+  show_progress(settings, "");
   return observations;
 }
 

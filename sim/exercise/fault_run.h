@@ -48,6 +48,7 @@ struct RunSettings {
   Strings program;
   Seconds timeout{};
   int jobs = 1;
+  bool quiet = false;
   bool logs_linker = false;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/json/json_text.h"
 #include "core/lists.h"
+#include "core/text/github_actions.h"
 #include "core/text/junit.h"
 #include "core/text/text.h"
 
@@ -48,6 +49,16 @@ std::string describe_use(const StackResult& stack) {
         "the same number of lines\n";
   }
   return text;
+}
+
+std::string list_runs(const StackResult& stack) {
+  std::string lines;
+  for (const RunResult& result : stack.runs) {
+    lines += fmt::format("  {:<8}  {}\n",
+                         result.exit_status ? fmt::format("exit {}", *result.exit_status) : "hung",
+                         result.run.id);
+  }
+  return lines;
 }
 
 /// The totals and lists of the text report, over all stacks.
@@ -140,11 +151,11 @@ junit::TestCase run_case(const RunResult& result) {
 
 }  // namespace
 
-std::string as_text(const ExerciseReport& exercise) {
+std::string as_text(const ExerciseReport& exercise, TextDetail detail) {
   std::string uses;
   Listing listing;
   for (const StackResult& stack : exercise.stacks) {
-    uses += describe_use(stack);
+    uses += describe_use(stack) + (detail == TextDetail::every_run ? list_runs(stack) : "");
     std::ranges::for_each(stack.runs, [&](const RunResult& result) { listing.add(result); });
   }
   const std::string gaps = exercise.gaps.empty() ? "" : join(exercise.gaps, "\n") + '\n';
@@ -154,13 +165,17 @@ std::string as_text(const ExerciseReport& exercise) {
       : exercise.stacks.empty() ? "nothing was exercised"
       : !gaps.empty()           ? fmt::format("exercised only in part: no finding in {}", runs)
                                 : fmt::format("no finding in {}", runs);
+  if (detail == TextDetail::verdict) {
+    return verdict + '\n';
+  }
   const std::string cleanup =
       listing.ignored_cleanup.empty()
           ? ""
           : fmt::format("ignored failures of clean-up calls, which are usually harmless: {}\n",
                         join(listing.ignored_cleanup, ", "));
-  return printable(paragraph(uses) + paragraph(listing.failures) + paragraph(listing.advisories) +
-                   paragraph(listing.ignored + cleanup) + paragraph(gaps) + verdict + '\n');
+  return safe_for_log(paragraph(uses) + paragraph(listing.failures) +
+                      paragraph(listing.advisories) + paragraph(listing.ignored + cleanup) +
+                      paragraph(gaps) + verdict + '\n');
 }
 
 std::string as_json(const ExerciseReport& exercise) {

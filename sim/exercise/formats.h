@@ -4,7 +4,9 @@
 
 namespace gpuvet::sim {
 
-std::string as_text(const ExerciseReport& exercise);
+enum class TextDetail { verdict, findings, every_run };
+
+std::string as_text(const ExerciseReport& exercise, TextDetail detail);
 std::string as_json(const ExerciseReport& exercise);
 std::string as_junit(const ExerciseReport& exercise);
 

@@ -76,11 +76,14 @@ struct ScenarioEdits {
 
 CommandSyntax sim_syntax(LaunchOptions& options, ScenarioEdits& edits) {
   using Value = const std::string&;
-  const FlagGroup general{"Options",
-                          {{"--list", nullptr, "List the scenarios that come with gpuvet",
-                            [&](Value) { options.list = true; }},
-                           {"--trace", nullptr, "Print the program's calls to the libraries",
-                            [&](Value) { options.trace = true; }}}};
+  const FlagGroup general{
+      "Options",
+      {{"--list", nullptr, "List the scenarios that come with gpuvet",
+        [&](Value) { options.list = true; }},
+       {"-v,--verbose,--trace", nullptr, "Print the program's calls to the libraries",
+        [&](Value) { options.trace = true; }},
+       {"-q,--quiet", nullptr, "Print the summary only if there is a leak or misuse",
+        [&](Value) { options.quiet = true; }}}};
   const FlagGroup changes{
       "Changes to the scenario (each may be repeated)",
       {{"--without", "NAME", "Remove a function or a library, such as cuInit or libcuda",

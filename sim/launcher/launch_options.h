@@ -10,6 +10,7 @@ struct LaunchOptions {
   std::string help;  // Empty unless --help was given.
   bool list = false;
   bool trace = false;
+  bool quiet = false;
   std::string scenario_argument;  // Reproduces the scenario, with the flags' edits, in a replay.
   ScenarioFile file;
   Strings program;

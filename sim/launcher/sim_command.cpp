@@ -1,5 +1,6 @@
 #include <cstdio>
 
+#include "core/text/github_actions.h"
 #include "sim/launcher/staged_machine.h"
 #include "sim/launcher/summary.h"
 #include "sim/programs/commands.h"
@@ -20,11 +21,12 @@ ExitCode sim_command(const Strings& arguments) {
     throw UsageError(error.what());  // The user named a program that cannot be started.
   }
   const std::vector<ProcessReport> reports = machine.reports();
-  std::string summary = (options.trace ? list_calls(reports) : "") + summarize(reports);
+  std::string summary =
+      (options.trace ? list_calls(reports) : "") + summarize(reports, options.quiet);
   if (status.signal != 0) {  // The launcher, not a shell, is the parent that sees the signal.
     summary += "  " + options.program[0] + ' ' + status.describe() + '\n';
   }
-  std::fputs(summary.c_str(), stderr);
+  std::fputs(safe_for_log(summary).c_str(), stderr);
   return static_cast<ExitCode>(status.shell_code());
 }
 

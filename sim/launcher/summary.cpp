@@ -70,10 +70,13 @@ std::string describe_leaks(const Totals& totals) {
 
 }  // namespace
 
-std::string summarize(const std::vector<ProcessReport>& reports) {
+std::string summarize(const std::vector<ProcessReport>& reports, bool quiet) {
   Totals totals;
   for (const ProcessReport& report : reports) {
     add_report(totals, report);
+  }
+  if (quiet && totals.details.empty()) {
+    return "";
   }
   if (totals.processes == 0) {
     return "sim: no process used the simulated libraries\n";

@@ -16,8 +16,9 @@ TEST_F(Ab, JudgesTheSecondAgainstTheFirst) {
   };
   const Output output = with_slow_cublas("tile-cuda cublas");
   EXPECT_EQ(output.code, 1);
-  EXPECT_TRUE(contains(output.out, "8x8x8   time x 1.00 (1.00 to 1.00)  unchanged"));
-  EXPECT_TRUE(contains(output.out, "16x8x8  time x 1.10 (1.10 to 1.10)  regressed"));
+  EXPECT_TRUE(
+      contains(output.out, "ns  time x 1.00 (1.00 to 1.00)  unchanged\n  gemm/f32_col_NN_16x8x8 "));
+  EXPECT_TRUE(contains(output.out, "ns  time x 1.10 (1.10 to 1.10)  regressed"));
   EXPECT_TRUE(contains(output.err, "0 leaks, 0 misuses"));
   EXPECT_TRUE(contains(with_slow_cublas("cublas tile-cuda").out, "improved"));
   EXPECT_EQ(with_slow_cublas("tile-cuda cublas --threshold 15").code, 0);
@@ -62,7 +63,7 @@ TEST_F(Ab, ACrashCostsOnlyItsOwnShape) {
                             fake_blas("fortran_only") + " blas@" + fake_blas("crashes_at_one"));
   EXPECT_EQ(output.code, 1);
   EXPECT_TRUE(contains(output.out, "newly failing: gemm/f32_col_NN_8x1x8: the worker was killed"));
-  EXPECT_TRUE(contains(output.out, "4x4x4   time x"));
+  EXPECT_TRUE(contains(output.out, "\n  gemm/f32_col_NN_4x4x4  "));
 }
 
 TEST_F(Ab, EachSideHasItsOwnDriver) {

@@ -8,7 +8,8 @@ int main(int argc, char** argv) {
   // A runner's settings are meant for its GPUs, not for the programs that these tests start.
   for (const auto& [name, value] : gpuvet::current_environment()) {
     if ((name.starts_with("GPUVET_") && !name.ends_with("_SAMPLES")) ||
-        name.ends_with("_VISIBLE_DEVICES") || name == "CUDA_MODULE_LOADING") {
+        name.ends_with("_VISIBLE_DEVICES") || name == "CUDA_MODULE_LOADING" ||
+        name == "GITHUB_ACTIONS") {
       ::unsetenv(name.c_str());
     }
   }
