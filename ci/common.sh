@@ -9,8 +9,10 @@ build_packages=(g++ cmake ninja-build libbenchmark-dev libboost-math-dev libcli1
   rapidjson-dev)
 # Real libraries for gpuvet to vet on a machine with no GPU.
 stack_packages=(libblis4-openmp libclblast1 libopenblas0-pthread ocl-icd-libopencl1 pocl-opencl-icd)
-# A schema validator, what the Python targets' tests need, and vendors' headers for the ABI check.
-test_packages=(python3-jsonschema python3-numpy python3-pytest libclblast-dev libopenblas-pthread-dev libvulkan-dev
+# Checkers of the schema, the man page and the completion; what the Python targets' tests need; and
+# vendors' headers for the ABI check.
+test_packages=(python3-jsonschema mandoc zsh python3-numpy python3-pytest
+  libclblast-dev libopenblas-pthread-dev libvulkan-dev
   opencl-c-headers)
 lint_packages=(clang-format-19 clang-tidy-22 git mypy python3-markdown-it python3-mdit-py-plugins
   python3-pip shellcheck)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Completion for bash, and for zsh after bashcompinit. It reads --help, so it is never out of date.
+# Completion for bash. It reads --help, so it is never out of date.
 
 _gpuvet_offer() {
   local word

@@ -64,10 +64,6 @@ void print_annotations(const CommandOutput& output, ExitCode code) {
 
 }  // namespace
 
-void print(const std::string& text) {
-  write_stdout(safe_for_log(text));
-}
-
 void print_remark(const RunConfig& config, const std::string& text) {
   std::cerr << (config.quiet ? "" : safe_for_log(text));
 }

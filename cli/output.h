@@ -25,10 +25,7 @@ struct CommandOutput {
   std::string error;                  // For stderr, after the rest.
 };
 
-/// Prints to stdout, with control characters replaced, because devices and files supply some text.
-void print(const std::string& text);
-
-/// Prints to stderr in the same way, unless --quiet was given.
+/// Prints to stderr, unless --quiet was given.
 void print_remark(const RunConfig& config, const std::string& text);
 
 /// The fields that --json prints for a verdict.

@@ -119,9 +119,7 @@ ExitCode report(const RunConfig& config) {
   made.title = config.title;
   made.is_for_comparing = true;
   write_file_atomically(config.out, format(made));
-  print(fmt::format("{}\nreport: {}\n", describe(made.verdict, made.is_simulated()),
-                    fs::absolute(config.out).string()));
-  return ExitCode::ok;
+  return announce_report(config, made);
 }
 
 }  // namespace gpuvet::cli

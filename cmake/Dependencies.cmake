@@ -1,4 +1,9 @@
-find_package(benchmark REQUIRED)
+# Someone who builds through pip has not seen the list of packages.
+find_package(benchmark QUIET)
+if(NOT benchmark_FOUND)
+  message(FATAL_ERROR "gpuvet's libraries are not installed. Install a wheel from ci/package "
+          "instead, or the build_packages that ci/common.sh lists; ci/quickstart installs them.")
+endif()
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)

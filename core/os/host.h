@@ -65,6 +65,4 @@ inline std::string utc_today() {
   return utc_now().substr(0, 10);
 }
 
-bool stderr_is_terminal();
-
 }  // namespace gpuvet

@@ -32,15 +32,6 @@ std::string wrap_help(const std::string& text) {
   return wrapped;
 }
 
-std::string help_for(const Flag& flag) {
-  std::string help = flag.help + '.';
-  if (!flag.default_value.empty() && flag.default_value != "default") {
-    help += fmt::format(" Default: {}.", flag.default_value);
-  }
-  help += flag.is_repeatable ? " Repeatable." : "";
-  return wrap_help(flag.variable.empty() ? help : fmt::format("{} [{}]", help, flag.variable));
-}
-
 std::string long_name(const Flag& flag) {
   return flag.name.substr(flag.name.find("--"));
 }
@@ -127,7 +118,7 @@ void add_flags(CLI::App& app, Cmd command) {
     }
     CLI::Option* const option =
         flag.value.empty() ? app.add_flag(flag.name) : app.add_option(flag.name);
-    option->description(help_for(flag))->group(flag.help.empty() ? "" : flag.group);
+    option->description(wrap_help(describe(flag)))->group(flag.help.empty() ? "" : flag.group);
     option->option_text(flag.value)->required(flag.is_required);
     if (flag.is_repeatable) {
       option->take_all();

@@ -162,6 +162,15 @@ const std::vector<Flag>& all_flags() {
   return table.flags;
 }
 
+std::string describe(const Flag& flag) {
+  std::string help = flag.help + '.';
+  if (!flag.default_value.empty() && flag.default_value != "default") {
+    help += fmt::format(" Default: {}.", flag.default_value);
+  }
+  help += flag.is_repeatable ? " Repeatable." : "";
+  return flag.variable.empty() ? help : fmt::format("{} [{}]", help, flag.variable);
+}
+
 std::vector<std::string> to_arguments(const RunConfig& config, Replay replay) {
   std::vector<std::string> arguments;
   for (const Flag& flag : all_flags()) {

@@ -43,6 +43,9 @@ struct Flag {
 
 const std::vector<Flag>& all_flags();
 
+/// The help, followed by the default and the environment variable.
+std::string describe(const Flag& flag);
+
 /// The command-line arguments that reproduce the settings whose flags have this `replay`.
 std::vector<std::string> to_arguments(const RunConfig& config, Replay replay);
 

@@ -12,7 +12,9 @@ from typing import Any, Callable
 
 from gpuvet.results import Result, Verdict, load
 
-PROGRAM = Path(__file__).resolve().parents[4] / "bin" / "gpuvet"
+# The program that was installed with this module, even if its environment is not activated.
+_INSTALLED = (folder / "bin" / "gpuvet" for folder in Path(__file__).resolve().parents)
+PROGRAM = next((str(file) for file in _INSTALLED if file.is_file()), "gpuvet")
 
 
 def check(function: Callable[..., Any], *flags: str, target: str = "python") -> Result:
@@ -25,7 +27,7 @@ def check(function: Callable[..., Any], *flags: str, target: str = "python") -> 
     __tracebackhide__ = True  # pytest then shows the caller's line, and not this function.
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "result.json")
-        command = [str(PROGRAM), "conform", f"--target={target}@{_location_of(function)}"]
+        command = [PROGRAM, "conform", f"--target={target}@{_location_of(function)}"]
         command += [f"--python={sys.executable}", f"--out={out}", "--fail-fast", *flags]
         # pytest adds folders to sys.path, from which the function's file may import.
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}

@@ -114,13 +114,4 @@ ChangeFormat change_format_for(const fs::path& file) {
   return format == formats.end() ? nullptr : format->second;
 }
 
-std::string_view verdict_word(const Verdict& verdict) {
-  switch (verdict.code) {
-    case ExitCode::ok: return "PASS";
-    case ExitCode::unavailable: return "UNAVAILABLE";
-    case ExitCode::incomplete: return "INCOMPLETE";
-    default: return "FAIL";
-  }
-}
-
 }  // namespace gpuvet

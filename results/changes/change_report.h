@@ -88,7 +88,4 @@ std::string junit_changes(const ChangeReport& report);
 /// Everything but the verdict, which --json adds for every command alike.
 Json json_changes(const ChangeReport& report);
 
-/// "PASS", "FAIL", "UNAVAILABLE" or "INCOMPLETE".
-std::string_view verdict_word(const Verdict& verdict);
-
 }  // namespace gpuvet

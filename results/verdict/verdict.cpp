@@ -201,12 +201,18 @@ Verdict stored_verdict(const Result& result) {
   return decide(std::move(issues), conclusion.reason);
 }
 
+std::string_view verdict_word(const Verdict& verdict) {
+  switch (verdict.code) {
+    case ExitCode::ok: return "PASS";
+    case ExitCode::unavailable: return "UNAVAILABLE";
+    case ExitCode::incomplete: return "INCOMPLETE";
+    default: return "FAIL";
+  }
+}
+
 std::string describe(const Verdict& verdict, bool simulated) {
-  const char* const word = verdict.code == ExitCode::ok            ? "PASS"
-                           : verdict.code == ExitCode::unavailable ? "UNAVAILABLE"
-                           : verdict.code == ExitCode::incomplete  ? "INCOMPLETE"
-                                                                   : "FAIL";
-  return fmt::format("{}{}: {}", word, simulated ? " (simulated)" : "", verdict.reason);
+  return fmt::format("{}{}: {}", verdict_word(verdict), simulated ? " (simulated)" : "",
+                     verdict.reason);
 }
 
 }  // namespace gpuvet

@@ -74,6 +74,9 @@ Conclusion to_conclusion(const Verdict& verdict);
 /// Like verdict_of(), but includes what `gpuvet run` concluded from its baselines at the time.
 Verdict stored_verdict(const Result& result);
 
+/// Such as "PASS".
+std::string_view verdict_word(const Verdict& verdict);
+
 /// Such as "PASS (simulated): 8 GPUs, 7 types, no slowdown over 3%".
 std::string describe(const Verdict& verdict, bool simulated);
 

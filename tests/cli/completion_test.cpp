@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/text/text.h"
+#include "model/config/flags.h"
 #include "tests/support/programs.h"
 
 namespace gpuvet::test {
@@ -29,6 +30,33 @@ TEST_F(Completion, OffersCommandsFlagsAndValues) {
   EXPECT_EQ(offers("bench --dtype bf"), "bf16 bf16f32 bf16w");
   EXPECT_EQ(offers("ab openblas bl"), "blis blas");
   EXPECT_EQ(offers("sim dead"), "dead-amd dead-nvidia");
+}
+
+TEST_F(Completion, ZshOffersCommandsFlagsAndValues) {
+  const auto after_tab = [&](const std::string& words) {
+    return run(fmt::format("zsh -f {} {} {}",
+                           shell_quote((source_folder() / "tests/cli/complete.zsh").string()),
+                           shell_quote((build_folder() / "share/zsh/site-functions").string()),
+                           shell_quote(words)))
+        .out;
+  };
+  EXPECT_EQ(after_tab("gpuvet doc"), "gpuvet doctor \n");
+  EXPECT_EQ(after_tab("gpuvet baseline save --fo"), "gpuvet baseline save --force \n");
+  EXPECT_EQ(after_tab("gpuvet run --tier f"), "gpuvet run --tier full \n");
+  EXPECT_EQ(after_tab("gpuvet run --require r"), "gpuvet run --require rocm \n");
+  EXPECT_EQ(after_tab("gpuvet ab eigen num"), "gpuvet ab eigen numpy \n");
+  EXPECT_EQ(after_tab("gpuvet doctor --tie"), "gpuvet doctor --tie\n");
+}
+
+TEST_F(Completion, TheManPageIsValidAndHasEveryFlag) {
+  const std::string page = shell_quote((build_folder() / "share/man/man1/gpuvet.1").string());
+  EXPECT_EQ(run("mandoc -T lint -W error " + page).code, 0);
+  const std::string text = run("mandoc -T html " + page).out;
+  for (const Flag& flag : all_flags()) {
+    if (is_in(command_sets::user_commands, flag.commands)) {
+      EXPECT_TRUE(contains(text, replace_all(flag.name, ",", ", "))) << flag.name;
+    }
+  }
 }
 
 TEST_F(Completion, LeavesFilesAndOtherProgramsToTheShell) {

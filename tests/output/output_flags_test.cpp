@@ -66,6 +66,15 @@ TEST_F(OutputFlags, JsonIsOneDocumentEvenAfterAnError) {
   EXPECT_EQ(run("gpuvet capture -- true --json").out, "");
 }
 
+TEST_F(OutputFlags, AReportGivesItsVerdictAndStillExitsZero) {
+  const std::string command = "gpuvet report all -o r.md ";
+  const Json json = parse_json(run(command + "--json").out);
+  EXPECT_EQ(json.at("exit_code"), 0);
+  EXPECT_EQ(json.at("verdict"), "FAIL");
+  EXPECT_EQ(run(command + "-q").out, "FAIL: 1 timing regressed by 25%\n");
+  EXPECT_TRUE(contains(run(command + "-v").out, "2026-01-01 00:00 UTC on node: PASS"));
+}
+
 TEST_F(OutputFlags, TheJsonOfARunIsAResult) {
   const Output output = run_with(judging_[2], "--json");
   EXPECT_EQ(parse_result(output.out).runs.at(0).measurements.at(0).shape, "8x8x8");

@@ -116,8 +116,4 @@ std::string utc_now() {
   return fmt::format("{}.{:06}Z", text.data(), now.tv_nsec / 1000);
 }
 
-bool stderr_is_terminal() {
-  return ::isatty(STDERR_FILENO) == 1;
-}
-
 }  // namespace gpuvet
