@@ -44,6 +44,14 @@ TEST_F(CustomGemm, GetsBuffersAndOffsetsOnOpenCl) {
   EXPECT_TRUE(contains(output.out, "1 passed, 0 failed"));
 }
 
+TEST_F(CustomGemm, TakesFp8WithItsScales) {
+  const std::string flags = "--filter 'types.*:operands.zero_lines/*:precision.bounded/*'";
+  const Output output = conform("CUSTOM_TRAIT=fp8", "custom", flags);
+  EXPECT_TRUE(contains(output.out, "PASS: CPU only, 1 target, 2 types, 6 checks"));
+  EXPECT_TRUE(
+      contains(conform("CUSTOM_TRAIT=fp8_unscaled", "custom", flags).out, "a scale other than 1"));
+}
+
 TEST_F(CustomGemm, HasItsStatusShown) {
   const Output output = conform("", "custom", "--filter gemm.exact/f32 --fail-fast");
   EXPECT_EQ(output.code, 1);
