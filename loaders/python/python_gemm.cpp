@@ -12,8 +12,9 @@ namespace {
 void call_host(const auto& callback) {
   Reply reply;
   const int status = callback(&reply);
-  if (status == GPUVET_DECLINED) {
-    throw Unsupported(SkipReason::declined, reply.data());
+  if (status == GPUVET_DECLINED || status == out_of_memory_status) {
+    throw Unsupported(status == GPUVET_DECLINED ? SkipReason::declined : SkipReason::out_of_memory,
+                      reply.data());
   }
   if (status != GPUVET_SUCCESS) {
     throw VendorError(status, reply.data());

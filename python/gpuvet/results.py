@@ -46,6 +46,7 @@ class Case:
     outcome: str  # "passed", "failed", "known", "advisory" or "skipped".
     message: str
     replay: str  # For a failure, the id of a smaller case that also fails.
+    skip_reason: str  # Such as "not-applicable" or "declined". Empty unless it was skipped.
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,8 @@ def _seconds_by_name(rows: list[dict[str, Any]]) -> dict[str, float]:
 
 def _case(case: dict[str, Any]) -> Case:
     outcome = "known" if case["outcome"] == "failed" and "waiver" in case else case["outcome"]
-    return Case(case["id"], outcome, case.get("message", ""), case.get("replay", ""))
+    details = (case.get(name, "") for name in ("message", "replay", "skip_reason"))
+    return Case(case["id"], outcome, *details)
 
 
 def _timing(measurement: dict[str, Any], seconds: float | None) -> Timing:

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 from typing import Any, Callable
 
@@ -25,9 +26,10 @@ def check(function: Callable[..., Any], *flags: str, target: str = "python") -> 
     "python-cuda", "python-hip" or "python-cpu" as the `target`.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line, and not this function.
+    location = _location_of(function, inspect.stack(0)[1].frame.f_globals)
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "result.json")
-        command = [PROGRAM, "conform", f"--target={target}@{_location_of(function)}"]
+        command = [PROGRAM, "conform", f"--target={target}@{location}"]
         command += [f"--python={sys.executable}", f"--out={out}", "--fail-fast", *flags]
         # pytest adds folders to sys.path, from which the function's file may import.
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
@@ -36,16 +38,19 @@ def check(function: Callable[..., Any], *flags: str, target: str = "python") -> 
         )
         if ended.returncode != Verdict.PASS:
             raise AssertionError(ended.stdout or ended.stderr)
-        return load(out)
+        result = load(out)
+    # pytest hides the output of a pass, and with it how much was skipped.
+    reasons = [case.skip_reason for run in result.runs for case in run.cases]
+    if skipped := sum(reason not in ("", "not-applicable") for reason in reasons):
+        warnings.warn(f"gpuvet skipped {skipped} cases:\n{ended.stdout}", stacklevel=2)
+    return result
 
 
-def _location_of(function: Callable[..., Any]) -> str:
+def _location_of(function: Callable[..., Any], callers_globals: dict[str, Any]) -> str:
     """FILE:NAME. Raises ValueError unless importing that file gives this very function."""
     module = sys.modules.get(getattr(function, "__module__", ""))
-    names = [name for name, value in inspect.getmembers(module) if value is function]
-    file = getattr(module, "__file__", None)
-    if not names or not file:
-        raise ValueError(
-            f"gpuvet cannot import {function!r}; define it with `def` at the top level of a file"
-        )
-    return f"{os.path.abspath(file)}:{names[0]}"
+    for scope in (vars(module) if module else {}, callers_globals):
+        for name, value in scope.items():
+            if value is function and scope.get("__file__"):
+                return f"{os.path.abspath(scope['__file__'])}:{name}"
+    raise ValueError(f"gpuvet cannot import {function!r}; define it at the top level of a file")

@@ -1,5 +1,7 @@
 """GEMMs that are each odd in one way."""
 
+import contextvars
+import functools
 import os
 
 import numpy
@@ -68,6 +70,7 @@ def with_scalars(a, b, out, alpha, beta):
 def contiguous_only(a, b, out):
     assert a.flags.c_contiguous and b.flags.c_contiguous and out.flags.c_contiguous
     assert not a.flags.owndata or a.size == 0
+    assert all(array.ctypes.data % 16 == 0 for array in (a, b, out))
     numpy.matmul(a, b, out=out)
 
 
@@ -92,3 +95,27 @@ calls = []
 def goes_wrong_when_timed(a, b):
     calls.append(None)
     return a @ b + (len(calls) > 2)
+
+
+@gpuvet.gemm(dtypes=["f32", "f64"])
+def wrong_in_f64(a, b, error):
+    return a @ b + (error if a.dtype == numpy.float64 else 0)
+
+
+partial = functools.partial(wrong_in_f64, error=1)
+setting = contextvars.ContextVar("setting")
+setting.set(1)
+
+
+def reads_a_context_variable(a, b):
+    return setting.get() * a @ b
+
+
+def declines_transposes(a, b):
+    if not a.flags.c_contiguous:
+        raise NotImplementedError
+    return a @ b
+
+
+def runs_out_of_memory(a, b):
+    return numpy.empty(1 << 60, numpy.int8)

@@ -68,10 +68,14 @@ TEST_F(Python, NoOtherMisbehaviourPasses) {
         {"returns_nothing", "it returned NoneType, and not an array"},
         {"returns_doubles", "it returned float64 with shape (1, 1), and not float32"},
         {"returns_one_row", "shape (1, 1), and not float32 with shape (2, 1)"},
+        {"partial", "wrong values, with f64"},
         {"changes_its_input", "FAILED memory"}}) {
     expect_output(on_function(name, conform_), 1, text);
   }
   expect_output(on_function("declines", conform_), 3, "not today");
+  const Output starved = on_function("runs_out_of_memory", conform_);
+  EXPECT_GE(starved.code, 3);
+  EXPECT_TRUE(contains(starved.out, "the function ran out of memory"));
 }
 
 TEST_F(Python, EveryTimedCallMustDoItsWork) {
@@ -82,7 +86,8 @@ TEST_F(Python, EveryTimedCallMustDoItsWork) {
 }
 
 TEST_F(Python, ProblemsAreFittedToWhatTheFunctionDeclares) {
-  const std::string suites = "conform --out a.json --filter 'operands.*:state.*:shapes.tiles*'";
+  const std::string suites =
+      "conform --out a.json --filter 'operands.*:state.*:memory.*:shapes.tiles*'";
   expect_output(on_function("with_scalars", suites), 0, "2 types");
   expect_output(on_function("contiguous_only", suites), 0, "1 type");
   const std::vector<CaseResult> cases = result_in("a.json").runs.at(0).cases;
@@ -92,6 +97,8 @@ TEST_F(Python, ProblemsAreFittedToWhatTheFunctionDeclares) {
   EXPECT_EQ(outcome_of("shapes.tiles/f32"), Outcome::passed);
   EXPECT_EQ(outcome_of("state.threads/f32"), Outcome::passed);
   EXPECT_EQ(outcome_of("operands.alpha_zero/f32"), Outcome::skipped);
+  expect_output(on_function("reads_a_context_variable", "conform --filter state.threads"), 0,
+                "1 passed");
   expect_output(on_function("compiles", "conform --filter shapes.dense"), 0,
                 "the function compiles each shape");
   // A GEMM that the user names is never replaced by a similar one.
@@ -176,6 +183,18 @@ TEST_F(RealPython, PyTorchPasses) {
     expect_output(in_environment("pytorch", fmt::format("conform --target python-cpu@{}:{}",
                                                         file("torch_functions.py"), function)),
                   0, "PASS: CPU only, 1 target, 2 types");
+  }
+}
+
+TEST_F(RealPython, PyTorchHidesNoFault) {
+  for (const auto& [name, function, text] :
+       {std::tuple{"torch_compiled.py", "wrong_when_compiled", "wrong values"},
+        {"torch_functions.py", "wrong_layer", "wrong values, with bf16"},
+        {"torch_functions.py", "calls_a_missing_operator", "NotImplementedError"}}) {
+    expect_output(
+        in_environment("pytorch", fmt::format("conform --fail-fast --target python-cpu@{}:{}",
+                                              file(name), function)),
+        1, text);
   }
 }
 

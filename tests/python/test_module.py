@@ -35,6 +35,11 @@ def test_check_does_not_pass_a_function_that_never_ran():
         gpuvet.check(numpy_functions.with_scalars, "--no-such-flag")
 
 
+def test_check_warns_of_what_the_function_declined():
+    with pytest.warns(UserWarning, match=r"gpuvet skipped \d+ cases"):
+        gpuvet.check(numpy_functions.declines_transposes, "--filter=gemm.exact/*")
+
+
 def test_check_refuses_a_function_that_another_process_cannot_import():
     def drops_the_tail(a, b):
         return a @ b

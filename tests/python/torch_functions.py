@@ -19,3 +19,16 @@ def on_another_stream(a, b, out):
     with torch.cuda.stream(torch.cuda.Stream()):
         torch.cuda._sleep(20_000_000)
         torch.matmul(a, b, out=out)
+
+
+def calls_a_missing_operator(a, b):
+    return a @ b if a.shape[1] < 100 else torch.mm(a.to_mkldnn(), b.to_mkldnn())
+
+
+class Layer(torch.nn.Module):
+    @gpuvet.gemm(dtypes="bf16")
+    def forward(self, a, b, out):
+        out.copy_(a @ b + (a.dtype == torch.bfloat16))
+
+
+wrong_layer = Layer()

@@ -5,6 +5,26 @@
 
 namespace gpuvet::conformance {
 
+bool suits_placement(const GemmTestCase& test, const GemmLimits& limits) {
+  if (limits.has_padding) {
+    return true;
+  }
+  const GemmProblem& p = test.problem;
+  const auto fills_vectors = [](const MatrixView& view, Number number) {
+    return view.extent() * static_cast<std::int64_t>(format_of(number).bytes) % 16 == 0;
+  };
+  switch (test.placement) {
+    case Placement::aligned:
+    case Placement::at_start:
+    case Placement::shared: return true;
+    case Placement::at_end:
+      return fills_vectors(p.view_a(), input_of(p.dtype)) &&
+             fills_vectors(p.view_b(), input_of(p.dtype)) &&
+             fills_vectors(p.view_c(), output_of(p.dtype));
+    default: return false;
+  }
+}
+
 std::vector<GemmTestCase> fit_tests(const std::vector<GemmTestCase>& tests,
                                     const GemmLimits& limits) {
   std::vector<GemmTestCase> fitted;
@@ -12,6 +32,9 @@ std::vector<GemmTestCase> fit_tests(const std::vector<GemmTestCase>& tests,
   for (const GemmTestCase& test : tests) {
     GemmTestCase candidate = test;
     candidate.problem = limits.fit(test.problem);
+    if (!suits_placement(candidate, limits)) {
+      candidate.placement = Placement::aligned;
+    }
     if (!limits.has_batches && test.problem.batched) {
       continue;
     }

@@ -7,6 +7,9 @@
 
 namespace gpuvet::conformance {
 
+/// A function that takes no views into larger arrays may expect addresses aligned to 16 bytes.
+bool suits_placement(const GemmTestCase& test, const GemmLimits& limits);
+
 /// Fits each problem to the limits, so that its sizes are still checked. Leaves out a test that
 /// then loses its purpose, or repeats another.
 std::vector<GemmTestCase> fit_tests(const std::vector<GemmTestCase>& tests,

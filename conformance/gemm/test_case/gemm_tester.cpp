@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "conformance/gemm/test_case/fitting.h"
 #include "core/hash.h"
 #include "core/os/guarded_memory.h"
 #include "core/text/text.h"
@@ -86,6 +87,9 @@ void GemmTester::start(const GemmTestCase& test, int calls) {
   }
   const GemmCapabilities capabilities = gemm_.capabilities();
   capabilities.require(test.problem);
+  if (!suits_placement(test, capabilities.limits)) {
+    throw NotApplicable("the function does not take unaligned matrices");
+  }
   if (!is_conclusive(test.problem, test.values)) {
     throw NotApplicable(fmt::format("{} has no exact answer", to_string(test.problem)));
   }

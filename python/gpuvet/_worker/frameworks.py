@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import importlib
+import sys
 from types import SimpleNamespace
 from typing import Any
 
@@ -39,6 +40,12 @@ class Framework:
 
     def copy(self, product: Any, out: View, device: int, stream: int) -> None:
         self.wrap(out, device)[...] = product
+
+    def check_type(self, dtype: str) -> None:
+        """Raises LoadError if a setting would change arrays of one of gpuvet's types."""
+
+    def free_cache(self) -> None:
+        """Returns unused memory to the driver."""
 
     def _require_gpu(self, is_available: bool, version: str) -> None:
         if not is_available:
@@ -83,6 +90,10 @@ class Torch(Framework):
         super().__init__(platform)
         self.torch = torch = importlib.import_module("torch")
         self.streams: dict[tuple[int, int], Any] = {}
+        if dynamo := sys.modules.get("torch._dynamo"):
+            # After eight compilations torch.compile runs the function uncompiled, which would pass.
+            dynamo.config.cache_size_limit = dynamo.config.accumulated_cache_size_limit = 1 << 20
+            self.compiles_each_shape = True
         if platform != "cpu":
             is_built_for_it = getattr(torch.version, platform) is not None
             self._require_gpu(is_built_for_it and torch.cuda.is_available(), torch.__version__)
@@ -105,6 +116,9 @@ class Torch(Framework):
     def copy(self, product: Any, out: View, device: int, stream: int) -> None:
         self.wrap(out, device).copy_(product.detach())
 
+    def free_cache(self) -> None:
+        self.torch.cuda.empty_cache()
+
 
 class CuPy(Framework):
     title = "CuPy"
@@ -126,6 +140,9 @@ class CuPy(Framework):
         if (device, stream) not in self.streams:
             self.streams[device, stream] = self.cupy.cuda.ExternalStream(stream, device)
         self.streams[device, stream].use()
+
+    def free_cache(self) -> None:
+        self.cupy.get_default_memory_pool().free_all_blocks()
 
 
 class Jax(Framework):
@@ -166,6 +183,11 @@ class Jax(Framework):
             source = rows.ctypes.data
             self._call_driver("cuMemcpyHtoDAsync_v2", out.address, source, rows.nbytes, stream)
             self._call_driver("cuStreamSynchronize", stream)
+
+    def check_type(self, dtype: str) -> None:
+        if dtype == "f64" and not self.jax.config.jax_enable_x64:
+            fix = 'call jax.config.update("jax_enable_x64", True) in the file'
+            raise LoadError("init-failed", "JAX would narrow f64 arrays to f32", fix)
 
     def _call_driver(self, name: str, *arguments: int) -> None:
         status = getattr(self.driver, name)(*map(ctypes.c_size_t, arguments))

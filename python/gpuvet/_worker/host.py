@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import contextvars
 import ctypes
 import json
 import os
@@ -10,13 +12,14 @@ import sys
 import threading
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_void_p
 from pathlib import Path
+from typing import Callable
 
-from gpuvet._worker.errors import LoadError, format_traceback
+from gpuvet._worker.errors import LoadError, format_traceback, is_decline, is_out_of_memory
 from gpuvet._worker.operands import Call
 from gpuvet._worker.target import Target
 from gpuvet._worker.user_file import import_function
 
-SUCCESS, DECLINED, FAILURE = 0, -1, 1
+SUCCESS, DECLINED, OUT_OF_MEMORY, FAILURE = 0, -1, -2, 1
 REPLY_BYTES = 1 << 16
 MAX_TRACEBACK_CHARACTERS = 4000
 SUPERVISOR_CHANNEL = 3
@@ -35,6 +38,7 @@ class Host:
 
     def __init__(self) -> None:
         self._target: Target
+        self._context: contextvars.Context
         # Few Python kernels are thread-safe. Triton's autotuner, for one, is not.
         self._lock = threading.Lock()
 
@@ -43,6 +47,8 @@ class Host:
         os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
         try:
             self._target = Target(**json.loads(request))
+            # For calls on other threads. Triton keeps its allocator in a context variable.
+            self._context = contextvars.copy_context()
             answer: object = self._target.description
         except LoadError as error:
             answer = {"error": error.diagnostic}
@@ -51,26 +57,32 @@ class Host:
         _write(reply, json.dumps(answer))
 
     def gemm(self, address: int, device: int, is_timed: int, reply: int) -> int:
-        call = Call.from_address(address)
-        try:
-            with self._lock:
-                (self._target.run_timed if is_timed else self._target.run)(call, device)
-        except NotImplementedError as error:
-            _write(reply, f"the function declines the problem: {error}".removesuffix(": "))
-            return DECLINED
-        except BaseException as error:
-            _write(reply, _last_part(error))
-            return FAILURE
-        return SUCCESS
+        run = self._target.run_timed if is_timed else self._target.run
+        return self._attempt(reply, run, Call.from_address(address), device)
 
     def deliver(self, discard: int, reply: int) -> int:
-        try:
-            with self._lock:
-                (self._target.discard if discard else self._target.deliver)()
-        except BaseException as error:
-            _write(reply, _last_part(error))
-            return FAILURE
-        return SUCCESS
+        return self._attempt(reply, self._target.discard if discard else self._target.deliver)
+
+    def _attempt(self, reply: int, action: Callable[..., None], *arguments: object) -> int:
+        with self._lock:
+            try:
+                self._context.run(action, *arguments)
+                return SUCCESS
+            except BaseException as error:
+                status, message = _classify(error)
+            if status == OUT_OF_MEMORY:
+                with contextlib.suppress(Exception):  # A dead device fails the next call.
+                    self._target.free_memory()
+        _write(reply, message)
+        return status
+
+
+def _classify(error: BaseException) -> tuple[int, str]:
+    if is_decline(error):
+        return DECLINED, f"the function declines the problem: {error}".removesuffix(": ")
+    if is_out_of_memory(error):
+        return OUT_OF_MEMORY, "the function ran out of memory"
+    return FAILURE, _last_part(error)
 
 
 def _write(reply: int, text: str) -> None:

@@ -79,6 +79,10 @@ class Target:
     def discard(self) -> None:
         self._undelivered.clear()
 
+    def free_memory(self) -> None:
+        self.discard()
+        self._framework.free_cache()
+
     def _bind(self, call: Call, device: int, arrays: dict[View, Any]) -> BoundCall:
         def array(view: View) -> Any:
             if view not in arrays:
@@ -124,7 +128,10 @@ def _framework_for(name: str, declaration: Declaration, platform: str) -> Framew
             f"gpuvet cannot run a {kind.title} function as python-{platform}",
             f"use {targets}, on a machine that has such a device",
         )
-    return kind(platform)
+    framework = kind(platform)
+    for dtype in declaration.dtypes:
+        framework.check_type(dtype)
+    return framework
 
 
 def _keywords_of(function: Callable[..., Any], framework: Framework) -> list[str]:
@@ -135,7 +142,7 @@ def _keywords_of(function: Callable[..., Any], framework: Framework) -> list[str
         return LoadError("init-failed", f"the function {cause}", fix)
 
     try:
-        signature = inspect.signature(function)
+        signature = inspect.signature(_forward_of(function))
     except ValueError:  # A compiled function may have none.
         signature = inspect.signature(lambda a, b: None)
     keywords = [name for name in KEYWORDS if name in signature.parameters]
@@ -150,6 +157,12 @@ def _keywords_of(function: Callable[..., Any], framework: Framework) -> list[str
     if "out" not in keywords and not framework.can_return:
         raise refuse(f"must take out: gpuvet cannot copy a returned {framework.title} array")
     return keywords
+
+
+def _forward_of(function: Any) -> Any:
+    """A torch.nn.Module has its signature on forward(), which torch.compile hides."""
+    module = getattr(function, "_orig_mod", function)
+    return getattr(module, "forward", function)
 
 
 def _check_product(product: Any, out: View) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Callable, NamedTuple
 
-from gpuvet._worker.errors import LoadError
+from gpuvet._worker.errors import FRAMEWORK_PACKAGES, LoadError
 from gpuvet.declaration import Declaration, declaration_of
 
 # The packages whose kernels take each framework's arrays.
@@ -33,6 +33,8 @@ def import_function(location: str) -> UserFunction:
         raise LoadError("pin-failed", f"'{location}' does not name a file and a function", usage)
     if not Path(path).is_file():
         raise LoadError("pin-failed", f"{path} does not exist", usage)
+    if Path(path).stem in (*FRAMEWORK_PACKAGES, "gpuvet"):
+        raise LoadError("pin-failed", f"{path} would hide the package of that name", "rename it")
     module = _import_file(Path(path))
     function = getattr(module, name, None)
     if not callable(function):
