@@ -1,13 +1,11 @@
 #include "cli/change_reports.h"
 
-#include <utility>
-
 #include <fmt/format.h>
 
 #include "core/lists.h"
-#include "core/os/environment.h"
 #include "core/text/text.h"
 #include "results/changes/annotations.h"
+#include "results/changes/change_file.h"
 #include "results/sequences.h"
 
 namespace gpuvet::cli {
@@ -25,39 +23,12 @@ bool leads_to_result(const fs::path& report) {
   return to_lower(resolved(report).extension().string()) == ".json";
 }
 
-/// The value in a word such as "-oFILE", "-qoFILE" or "--report=FILE". It is empty if the value is
-/// the next word, and nullopt if the word is not that flag.
-std::optional<std::string_view> report_flag_value(std::string_view word) {
-  constexpr std::string_view long_form = "--report=";
-  if (word == "--report" || word.starts_with(long_form)) {
-    return word.substr(std::min(word.size(), long_form.size()));
-  }
-  const std::size_t letter = word.find_first_not_of("qv", 1);
-  const bool is_short_form = word.starts_with('-') && letter < word.size() && word[letter] == 'o';
-  return is_short_form ? std::optional(word.substr(letter + 1)) : std::nullopt;
-}
-
 }  // namespace
 
-void remove_old_reports(std::span<char*> arguments) {
-  std::vector<std::string> reports;
-  std::vector<std::string> others{value_of(current_environment(), "GPUVET_SHAPES")};
-  bool awaits_report = false;
-  for (const std::string_view word : arguments) {
-    if (std::exchange(awaits_report, false)) {
-      reports.emplace_back(word);
-    } else if (const std::optional<std::string_view> value = report_flag_value(word)) {
-      awaits_report = value->empty();
-      reports.emplace_back(*value);
-    } else {
-      others.emplace_back(word.starts_with("--") ? word.substr(word.find('=') + 1) : word);
-    }
-  }
+void empty_old_reports(const std::vector<std::string>& reports) {
   for (const std::string& report : reports) {
-    std::error_code ignored;
-    if (change_format_for(report) != nullptr && fs::is_regular_file(report, ignored) &&
-        !is_among(report, others) && !leads_to_result(report)) {
-      fs::remove(resolved(report), ignored);
+    if (is_change_report(report)) {
+      write_file_atomically(report, "");
     }
   }
 }
@@ -66,7 +37,7 @@ void check_reports(const RunConfig& config) {
   const std::vector<std::string> inputs =
       concat(config.arguments, std::vector<std::string>{config.shapes_file});
   for (const std::string& report : config.reports) {
-    if (change_format_for(report) == nullptr) {
+    if (!has_change_format(report)) {
       throw UsageError(fmt::format(
           "the report's name must end in .html, .md, .csv or .xml, and {} does not", report));
     }
@@ -84,7 +55,7 @@ CommandOutput write_reports(const RunConfig& config, const ChangeReport& report,
                             const std::string& text) {
   std::vector<std::string> paths;
   for (const std::string& path : config.reports) {
-    write_file_atomically(path, change_format_for(path)(report));
+    write_change_report(path, report);
     paths.push_back(fs::absolute(path));
   }
   const std::string files = paths.empty() ? "" : '\n' + format_each("report: {}\n", paths);

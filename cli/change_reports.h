@@ -2,16 +2,14 @@
 
 // The -o FILE of `compare`, `ab`, `history` and `bisect`.
 
-#include <span>
-
 #include "cli/output.h"
 #include "results/changes/change_report.h"
 
 namespace gpuvet::cli {
 
-/// Removes the files that -o names, so that no error leaves an earlier PASS in them. It reads the
-/// raw arguments, because they may not parse. A file that could be an input stays.
-void remove_old_reports(std::span<char*> arguments);
+/// Empties those of the files that are change reports, so that no error leaves an earlier PASS in
+/// them. They are not removed, because the new reports are to keep their permissions.
+void empty_old_reports(const std::vector<std::string>& reports);
 
 /// Throws UsageError if a report has an unknown format, cannot be written, or is an input.
 void check_reports(const RunConfig& config);

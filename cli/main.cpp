@@ -62,11 +62,11 @@ ExitCode dispatch(int argc, char** argv) {
     return run_with_compiler(sibling_program("gpuvet-kernels", argv + 1, argv + argc));
   }
   // The outputs are cleared first, so that no error leaves an earlier run's PASS in them.
-  const auto clear_output = [&](Cmd command, const std::string& out) {
+  const auto clear_output = [](Cmd command, const RawValues& values_of) {
     if (is_in(command, Cmd::run | Cmd::burn)) {
-      RunFolder(out).clear();
+      RunFolder(values_of("--out").back()).clear();
     } else if (is_in(command, command_sets::compares)) {
-      remove_old_reports({argv, argv + argc});
+      empty_old_reports(values_of("--report"));
     }
   };
   // The arguments of a captured program bypass CLI11, which would split one such as "[1,2]".
@@ -110,7 +110,10 @@ ExitCode dispatch_and_report(int argc, char** argv) {
   }
   // The arguments may not have parsed. Those after "--" are another program's.
   char** const end = std::find(argv, argv + argc, std::string_view("--"));
-  return conclude({.json = std::find(argv, end, std::string_view("--json")) != end}, failure);
+  const auto asks_for_json = [](std::string_view word) {
+    return word == "--json" || word == "--json=1" || word == "--json=true";
+  };
+  return conclude({.json = std::any_of(argv, end, asks_for_json)}, failure);
 }
 
 }  // namespace

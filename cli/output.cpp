@@ -55,6 +55,9 @@ void print_annotations(const CommandOutput& output, ExitCode code) {
     annotations.insert(annotations.begin(),
                        {"gpuvet", describe(*output.verdict, output.simulated)});
   }
+  if (!output.error.empty()) {
+    annotations.insert(annotations.begin(), {"gpuvet", output.error});
+  }
   annotations.resize(std::min(annotations.size(), max_annotations));
   for (Annotation& annotation : annotations) {
     annotation.title += output.simulated ? " (simulated)" : "";

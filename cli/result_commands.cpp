@@ -47,6 +47,14 @@ ExitCode compare(const RunConfig& config) {
   Comparison comparison =
       gpuvet::compare(old_results, result,
                       policy_of(config, is_store ? Reference::named_store : Reference::result));
+  for (RunComparison& run : comparison.runs) {  // Each part has its own date and host.
+    for (const Result& part : parts) {
+      if (std::ranges::count(part.runs, run.label, &Run::label) > 0) {
+        run.after.date = part.context.date;
+        run.after.host = part.context.host_name;
+      }
+    }
+  }
   comparison.store = is_store ? config.arguments[0] : "";
   ChangeReport changes = new_change_report(config, "gpuvet compare",
                                            verdict_of(result, &comparison), result.simulated);
@@ -114,12 +122,21 @@ ExitCode announce_report(const RunConfig& config, const Report& made) {
 
 ExitCode report(const RunConfig& config) {
   const ReportFormat format = format_for(config.out);
-  Report made(read_for_report({config.arguments.begin(), config.arguments.end()}), config.against,
-              config.prices);
-  made.title = config.title;
-  made.is_for_comparing = true;
-  write_file_atomically(config.out, format(made));
-  return announce_report(config, made);
+  std::optional<Report> made;
+  try {
+    made.emplace(read_for_report({config.arguments.begin(), config.arguments.end()}),
+                 config.against, config.prices);
+  } catch (const UsageError&) {
+    // Monitoring sees the file and not the exit code, so it would go on showing an earlier PASS.
+    if (format == prometheus_report) {
+      write_file_atomically(config.out, prometheus_without_results(config.title));
+    }
+    throw;
+  }
+  made->title = config.title;
+  made->is_for_comparing = true;
+  write_file_atomically(config.out, format(*made));
+  return announce_report(config, *made);
 }
 
 }  // namespace gpuvet::cli

@@ -105,12 +105,19 @@ std::string write_folder(const RunFolder& out, const Result& result, const Compa
                      fs::absolute(out.reports.front()).string());
 }
 
-/// Writes the page for a change ticket, and returns a line that names it.
+/// Writes the page for a change ticket, and returns a line for each file.
 std::string write_changes(const RunFolder& out, const ChangeReport& changes) {
+  std::string lines;
   for (const fs::path& path : out.change_reports) {
-    write_file_atomically(path, change_format_for(path)(changes));
+    std::error_code ignored;
+    const bool is_taken = fs::exists(path, ignored) && !is_change_report(path);
+    if (!is_taken) {
+      write_change_report(path, changes);
+    }
+    lines += fmt::format("\nchanges: {}{}", fs::absolute(path).string(),
+                         is_taken ? " was not written, because it is another file" : "");
   }
-  return fmt::format("\nchanges: {}", fs::absolute(out.change_reports.front()).string());
+  return lines;
 }
 
 std::string advise_saving(const RunConfig& config, const Result& result, const fs::path& file) {

@@ -98,14 +98,14 @@ std::pair<CLI::App*, const CommandSpec*> chosen_command(CLI::App& app, const Com
   return {&app, &command};
 }
 
-std::string out_text(const CLI::App& app, Cmd command) {
+std::vector<std::string> raw_values(const CLI::App& app, Cmd command, std::string_view name) {
   for (const Flag& flag : all_flags()) {
-    if (is_in(command, flag.commands) && long_name(flag) == "--out") {
+    if (is_in(command, flag.commands) && long_name(flag) == name) {
       const std::vector<std::string> values = given_values(app, flag).values;
-      return values.empty() || values.back().empty() ? flag.default_value : values.back();
+      return values.empty() || values.back().empty() ? std::vector{flag.default_value} : values;
     }
   }
-  return "";
+  return {""};
 }
 
 }  // namespace
@@ -166,7 +166,7 @@ std::optional<CommandLine> parse_command_line(const CommandSpec& program, int ar
   }
   const auto [app, command] = chosen_command(root, program);
   if (on_command) {
-    on_command(command->id, out_text(*app, command->id));
+    on_command(command->id, std::bind_front(raw_values, std::cref(*app), command->id));
   }
   if (!parse_error.empty()) {
     throw UsageError(parse_error + "; see --help");

@@ -40,8 +40,11 @@ struct CommandLine {
   std::vector<std::string> framework_arguments;
 };
 
-/// Called with the chosen command and the text of its --out, before any usage error is thrown.
-using OnCommand = std::function<void(Cmd command, const std::string& out)>;
+/// The unchecked values of the flag with this long name. If it was not given, its default.
+using RawValues = std::function<std::vector<std::string>(std::string_view flag)>;
+
+/// Called with the chosen command, before any usage error is thrown.
+using OnCommand = std::function<void(Cmd command, const RawValues& values_of)>;
 
 /// Returns nullopt after printing the help or the version. Throws UsageError.
 std::optional<CommandLine> parse_command_line(const CommandSpec& program, int argc, char** argv,

@@ -49,6 +49,11 @@ void add_comparison(const Comparison& comparison, ChangeReport& report) {
     report.sections.push_back({"The part of the driver and the hardware: " + live.label,
                                {{.label = live.label, .speeds = remainder}}});
   }
+  for (const std::string& run : comparison.lost_runs) {
+    report.defects.push_back(
+        {"no longer run: " + run,
+         "The old side ran this target, and the new side lacks it or one of its devices."});
+  }
   append_all(report.notes, describe_unpaired(comparison));
 }
 
@@ -71,7 +76,7 @@ std::vector<Defect> defects_of(const Result& result) {
 }
 
 void add_new_result(const Result& result, ChangeReport& report) {
-  report.defects = defects_of(result);
+  append_all(report.defects, defects_of(result));
   if (!result.settings.workload.empty()) {
     report.workload = workload_title(result.settings);
     append_all(report.notes, describe_uncovered(result.settings));
@@ -102,16 +107,6 @@ ChangeReport history_report(const RunConfig& config, const Archive& archive,
 std::string describe_change(const SpeedChange& speed) {
   return fmt::format("{}: {}", describe_verdict(speed),
                      comma_list({describe_times(speed), "time x " + format_ratio(speed.time)}));
-}
-
-ChangeFormat change_format_for(const fs::path& file) {
-  static const std::map<std::string, ChangeFormat> formats{{".html", html_changes},
-                                                           {".htm", html_changes},
-                                                           {".md", markdown_changes},
-                                                           {".csv", csv_changes},
-                                                           {".xml", junit_changes}};
-  const auto format = formats.find(to_lower(file.extension().string()));
-  return format == formats.end() ? nullptr : format->second;
 }
 
 }  // namespace gpuvet

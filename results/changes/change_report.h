@@ -6,7 +6,6 @@
 #include <array>
 
 #include "core/json/json_text.h"
-#include "core/os/files.h"
 #include "results/compare/comparison.h"
 #include "results/store/history.h"
 #include "results/verdict/verdict.h"
@@ -21,7 +20,8 @@ struct ChangeSection {
   bool is_step = false;  // True for a step of the series before it.
 };
 
-/// A failure or an unusable target, which counts whether or not the old side had it too.
+/// A failure, or a target that is unusable or gone. It counts whether or not the old side had it
+/// too.
 struct Defect {
   std::string headline;
   std::string evidence;
@@ -70,10 +70,10 @@ inline constexpr std::array<CheckChange, 3> check_changes{
      {"no longer run", &RunComparison::no_longer_run, true},
      {"newly passing", &RunComparison::newly_passing, false}}};
 
-using ChangeFormat = std::string (*)(const ChangeReport&);
-
-/// The format for the file's extension, or null if there is none.
-ChangeFormat change_format_for(const fs::path& file);
+/// Users' scripts depend on the names and order of these columns. New ones go at the end.
+inline constexpr std::string_view change_columns =
+    "kind,section,target,id,name,outcome,old_microseconds,new_microseconds,ratio,ratio_low,"
+    "ratio_high,message,old_software,new_software,old_date,new_date,device,host,simulated";
 
 /// One page that needs no network and no JavaScript.
 std::string html_changes(const ChangeReport& report);
@@ -81,7 +81,7 @@ std::string html_changes(const ChangeReport& report);
 std::string markdown_changes(const ChangeReport& report);
 /// The same page for a terminal, without its title and headline.
 std::string text_changes(const ChangeReport& report);
-/// A row for the verdict, and for each total, timing, changed check and time of a version.
+/// A row for the verdict, and for each failure, total, timing, changed check and time of a version.
 std::string csv_changes(const ChangeReport& report);
 /// A test suite for each compared run. There is a failure whenever the verdict is not PASS.
 std::string junit_changes(const ChangeReport& report);

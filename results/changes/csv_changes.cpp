@@ -9,11 +9,6 @@
 namespace gpuvet {
 namespace {
 
-/// Users' scripts depend on the names and order of these columns. New ones go at the end.
-constexpr std::string_view change_columns =
-    "kind,section,target,id,name,outcome,old_microseconds,new_microseconds,ratio,ratio_low,"
-    "ratio_high,message,old_software,new_software,old_date,new_date,device,host,simulated";
-
 /// Cells by column name. An absent cell is empty.
 using ChangeRow = std::map<std::string, std::string>;
 
@@ -121,6 +116,11 @@ std::string csv_changes(const ChangeReport& report) {
     }
     rows.clear();
   };
+  for (const Defect& defect : report.defects) {
+    rows.push_back({{"kind", "failure"},
+                    {"name", defect.headline},
+                    {"message", std::string(first_line(defect.evidence))}});
+  }
   for (const std::string& note : report.notes) {
     rows.push_back({{"kind", "left out"}, {"message", note}});
   }

@@ -63,11 +63,7 @@ std::string html_changes(const ChangeReport& report) {
   for (const page::Block& block : page::blocks_of(report)) {
     body += std::visit(HtmlPrinter{}, block);
   }
-  return fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>{}</title>\n<style>{}{}</style>\n{}</html>\n",
-      escape_markup(report.title), report_style, changes_style, body);
+  return html_page(report.title, fmt::format("{}{}", report_style, changes_style), body);
 }
 
 }  // namespace gpuvet

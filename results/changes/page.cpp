@@ -1,5 +1,7 @@
 #include "results/changes/page.h"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "core/lists.h"
@@ -42,7 +44,10 @@ bool has_two_sides(const RunComparison& run) {
 
 Blocks stack_blocks(const Runs& runs) {
   const std::vector<std::string> changes = shared_lines(runs, &RunComparison::stack_changes);
-  if (changes.empty() && std::ranges::any_of(runs, has_two_sides)) {
+  const auto records_both_stacks = [](const RunComparison& run) {
+    return !run.before.software.empty() && !run.after.software.empty();
+  };
+  if (changes.empty() && std::ranges::any_of(runs, records_both_stacks)) {
     return {Paragraph{"Both sides recorded the same drivers, libraries and variables."}};
   }
   return list_block(changes);
@@ -79,7 +84,8 @@ Blocks defect_blocks(const std::vector<Defect>& defects) {
   return blocks;
 }
 
-Blocks section_blocks(const ChangeSection& section, const ChangeReport& report) {
+Blocks section_blocks(const ChangeSection& section, const ChangeReport& report,
+                      const Blocks& failures) {
   const Runs& runs = section.runs;
   const int level = section.title.empty() ? 2 : section.is_step ? 4 : 3;
   const Blocks body = concat(
@@ -92,7 +98,7 @@ Blocks section_blocks(const ChangeSection& section, const ChangeReport& report) 
       titled(level,
              "The workload's total" + (report.workload.empty() ? "" : " (" + report.workload + ")"),
              total_tables(runs)),
-      titled(level, "Checks that changed", check_blocks(runs)),
+      titled(level, "Checks that changed", check_blocks(runs)), failures,
       titled(level, "Timings", timing_tables(runs, report.threshold_percent)));
   return section.title.empty() ? body : titled(level - 1, section.title, body);
 }
@@ -128,6 +134,14 @@ Blocks method_blocks(const ChangeReport& report) {
                   "over {:g}%, and is unchanged only if the interval rules that out. The chance "
                   "that any interval of one comparison misses the true ratio is at most {:g}%.",
                   report.threshold_percent, 100 * overall_error_rate)};
+  if (std::ranges::any_of(timed, [](const RunComparison& run) {
+        return std::ranges::any_of(run.totals_and_speeds(), &SpeedChange::needs_more_rounds);
+      })) {
+    lines.push_back(fmt::format(
+        "\"At most\" is a {:g}% upper bound for that timing alone. It is below the top of the "
+        "interval, which must hold for all the timings at once.",
+        100 * (1 - upper_bound_error_rate / 2)));
+  }
   if (std::ranges::any_of(timed, &RunComparison::is_interleaved)) {
     lines.emplace_back(
         "Where the two sides were timed in turns, the ratio comes from neighbouring samples, so "
@@ -146,14 +160,17 @@ Blocks method_blocks(const ChangeReport& report) {
 }  // namespace
 
 Blocks blocks_of(const ChangeReport& report) {
+  // The failures go before the main section's timings, which can be long.
+  Blocks failures = titled(2, "Failures", defect_blocks(report.defects));
   Blocks blocks;
   for (const ChangeSection& section : report.sections) {
-    append_all(blocks, section_blocks(section, report));
+    append_all(blocks,
+               section_blocks(section, report,
+                              section.title.empty() ? std::exchange(failures, {}) : Blocks()));
   }
   const Blocks health =
       report.card_health.empty() ? Blocks() : Blocks{Preformatted{report.card_health}};
-  return concat(blocks, titled(2, "Failures", defect_blocks(report.defects)),
-                titled(2, "Health of the cards", health),
+  return concat(blocks, failures, titled(2, "Health of the cards", health),
                 titled(2, "Left out", list_block(report.notes)),
                 titled(2, "Method", method_blocks(report)));
 }

@@ -73,15 +73,21 @@ Cells change_cells(const SpeedChange& speed) {
 Blocks machine_table(const std::vector<RunComparison>& runs) {
   std::vector<Row> rows;
   const auto add = [&](const char* name, const auto& fact) {
-    std::vector<std::pair<std::string, std::string>> values;
+    std::vector<std::pair<Cells, Cells>> labels_by_value;
     for (const RunComparison& run : runs) {
-      if (!run.before.date.empty()) {
-        append_new(values, {std::invoke(fact, run.before), std::invoke(fact, run.after)});
+      const std::string before = std::invoke(fact, run.before);
+      const std::string after = std::invoke(fact, run.after);
+      if (!run.before.date.empty() && !(before + after).empty()) {
+        const Cells value{before, after == before ? "the same" : after};
+        auto& entry =
+            find_or_add(labels_by_value, [&](const auto& one) { return one.first == value; });
+        entry.first = value;
+        append_new(entry.second, run.label);
       }
     }
-    std::erase(values, std::pair<std::string, std::string>());
-    for (const auto& [before, after] : values) {
-      rows.push_back({{std::exchange(name, ""), before, after == before ? "the same" : after}});
+    for (const auto& [value, labels] : labels_by_value) {
+      const std::string owners = labels_by_value.size() > 1 ? " of " + join(labels, ", ") : "";
+      rows.push_back({concat(Cells{name + owners}, value)});
     }
   };
   if (std::ranges::any_of(runs, &RunComparison::is_interleaved)) {
@@ -160,7 +166,9 @@ Blocks timing_tables(const std::vector<RunComparison>& runs, double threshold_pe
       const Cells cells{target_cell(run, runs), short_text(names[speed.id]), short_id(speed.id),
                         describe_verdict(speed)};
       sized_rows.emplace_back(
-          speed.is_step() ? std::abs(std::log(speed.time.ratio)) : 0,
+          speed.is_step()                                 ? std::abs(std::log(speed.time.ratio))
+          : speed.hides_large_slowdown(threshold_percent) ? speed.upper_bound.value_or(HUGE_VAL)
+                                                          : 0,
           Row{concat(cells, change_cells(speed)), tone_of_change(speed, threshold_percent)});
     }
   }

@@ -137,9 +137,6 @@ std::vector<std::string> describe_unpaired(const Comparison& comparison) {
                                                          : comparison.store + " has no baseline",
                                 join(unpaired, ", ")));
   }
-  for (const std::string& run : comparison.lost_runs) {
-    lines.push_back("no longer run: " + run);
-  }
   for (const std::string& note : comparison.notes) {
     lines.push_back("not compared: " + note);
   }
@@ -156,7 +153,8 @@ std::string describe(const Comparison& comparison) {
   for (const LibraryComparison& library : comparison.libraries) {
     text += describe_library(library);
   }
-  return text + format_each("{}\n", describe_unpaired(comparison));
+  return text + format_each("no longer run: {}\n", comparison.lost_runs) +
+         format_each("{}\n", describe_unpaired(comparison));
 }
 
 }  // namespace gpuvet

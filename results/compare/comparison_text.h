@@ -30,7 +30,7 @@ std::string describe_changes(const RunComparison& run);
 /// The names that the user gave to a workload's rows, by the ids of their timings.
 std::map<std::string, std::string> row_names(const RunComparison& run);
 
-/// A line for each run that only one side has.
+/// A line for each run that was not compared, apart from the lost ones.
 std::vector<std::string> describe_unpaired(const Comparison& comparison);
 
 /// The whole comparison, for the terminal.

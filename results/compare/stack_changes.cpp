@@ -18,7 +18,9 @@ std::string layer_of(const std::string& library) {
 }
 
 std::string change_line(const std::string& name, const std::string& was, const std::string& now) {
-  return fmt::format("{}: {} -> {}", name, was.empty() ? "none" : was, now.empty() ? "none" : now);
+  return replace_all(
+      fmt::format("{}: {} -> {}", name, was.empty() ? "none" : was, now.empty() ? "none" : now),
+      "\n", " ");
 }
 
 /// The hardware and settings of a run, by name. Unknown ones are left out.

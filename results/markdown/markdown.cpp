@@ -24,7 +24,7 @@ std::string escape_markdown(std::string_view text) {
     if ((is_joined &&
          (c == '@' || c == '#' ||
           (c == ':' && std::isdigit(static_cast<unsigned char>(clean[i + 1])) == 0))) ||
-        escaped.ends_with("www")) {
+        escaped.ends_with("www") || escaped.ends_with("GH-") || escaped.ends_with("gh-")) {
       escaped += invisible;
     }
   }

@@ -28,8 +28,12 @@ RankingRow blank_ranking_row(const Report& report, const ComparisonGroup& group,
                              std::size_t index) {
   const ReportEntry& entry = report.entries[index];
   const DeviceInfo& device = entry.run.device();
+  const bool has_one_host = std::ranges::all_of(report.entries, [&](const ReportEntry& other) {
+    return other.result().context.host_name == entry.result().context.host_name;
+  });
   return {index,
-          device.kind == DeviceKind::cpu ? describe_kind(entry.run.device_stack)
+          device.kind == DeviceKind::cpu
+              ? describe_kind(entry.run.device_stack) + (has_one_host ? "" : ": " + device.name)
           : entry.name().find(device.name) == std::string::npos ? device.name
                                                                 : "",
           group.dtypes().size() > 1 ? group.dtype_of_entry.at(index) : ""};

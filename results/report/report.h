@@ -58,5 +58,7 @@ std::string csv_report(const Report& report);
 std::string junit_report(const Report& report);
 /// Gauges in Prometheus's text format, for node_exporter's textfile collector.
 std::string prometheus_report(const Report& report);
+/// Only the verdict INCOMPLETE, for when the results cannot be read.
+std::string prometheus_without_results(const std::string& title);
 
 }  // namespace gpuvet

@@ -100,8 +100,11 @@ TEST_F(ChangeReports, ARunWritesThePageOnlyWhenItHasABaseline) {
       run_with_fault("cublasSgemm_v2", "slow_down", command + " --json", R"("size": 10)");
   EXPECT_EQ(parse_json(output.out).at("changes").at("sections").size(), 1);
   EXPECT_TRUE(contains(text_of("gpuvet-out/changes.md"), "| regressed |"));
+  write_file_atomically(path("gpuvet-out/changes.md"), "My own list");
+  EXPECT_TRUE(contains(run_on("nvidia", "", command).out, "changes.md was not written"));
   EXPECT_EQ(run("gpuvet run --no-such-flag").code, 2);
   EXPECT_FALSE(fs::exists(path("gpuvet-out/changes.html")));
+  EXPECT_EQ(text_of("gpuvet-out/changes.md"), "My own list");
 }
 
 TEST_F(ChangeReports, ABadOutputIsRefusedBeforeAnyTargetIsLoaded) {
@@ -139,8 +142,49 @@ TEST_F(ChangeReports, AFailedCommandLeavesNoOldPass) {
                                 "all/old.json all/new.json -o r.pdf -or.md"}) {
     ASSERT_EQ(run("gpuvet compare all/old.json all/old.json -o r.md").code, 0);
     EXPECT_EQ(run(fmt::format("gpuvet compare {}", arguments)).code, 2);
-    EXPECT_FALSE(fs::exists(path("r.md"))) << arguments;
+    EXPECT_EQ(text_of("r.md"), "") << arguments;
   }
+  ASSERT_EQ(run(compare_ + all_formats).code, 1);
+  EXPECT_EQ(run(compare_ + all_formats + " --bad").code, 2);
+  for (const char* file : {"r.md", "r.html", "r.csv", "r.xml"}) {
+    EXPECT_EQ(text_of(file), "") << file;
+  }
+}
+
+TEST_F(ChangeReports, AFailedCommandLeavesOtherFilesAlone) {
+  const std::string notes = "These are notes that somebody wrote, and not a report.\n";
+  for (const char* file : {"notes.md", "ld.md", "gpuvet-out/changes.md"}) {
+    write_file_atomically(path(file), notes);
+  }
+  for (const char* command : {"compare all/old.json -o notes.md",
+                              "history all --title -old.md --bad", "run --bad", "burn --bad"}) {
+    EXPECT_EQ(run(fmt::format("gpuvet {}", command)).code, 2) << command;
+  }
+  for (const char* file : {"notes.md", "ld.md", "gpuvet-out/changes.md"}) {
+    EXPECT_EQ(text_of(file), notes) << file;
+  }
+}
+
+TEST_F(ChangeReports, AFailureOrALostTargetIsAFailureInEveryFormat) {
+  Result old_result = result_of("1.0", 2000);
+  old_result.runs.push_back(sample_run("rocblas", std::vector(5, 2000.0)));
+  old_result.runs.back().device_stack.device.name = "Another GPU";
+  old_result.runs.back().device_stack.device.uuid = "GPU-01";
+  write_result(path("all/old.json"), old_result);
+  plant_text("wrong");
+  EXPECT_EQ(run(compare_ + all_formats).code, 1);
+  EXPECT_TRUE(contains(text_of("r.csv"), "failure,,,,no longer run: rocblas"));
+  EXPECT_TRUE(contains(text_of("r.csv"), "failure,,,,cublas: FAILED"));
+  EXPECT_TRUE(contains(text_of("r.xml"), "<failure message=\"The old side ran this target"));
+  EXPECT_LT(text_of("r.md").find("### Failures"), text_of("r.md").find("### Timings"));
+}
+
+TEST_F(ChangeReports, MetricsOfUnreadableResultsAreNoPass) {
+  ASSERT_EQ(run("gpuvet report all/old.json -o g.prom").code, 0);
+  EXPECT_TRUE(contains(text_of("g.prom"), R"(verdict="PASS"} 1)"));
+  EXPECT_EQ(run("gpuvet report absent -o g.prom").code, 2);
+  EXPECT_TRUE(contains(text_of("g.prom"), R"(verdict="PASS"} 0)"));
+  EXPECT_TRUE(contains(text_of("g.prom"), R"(verdict="INCOMPLETE"} 1)"));
 }
 
 TEST_F(ChangeReports, UsersTextStaysText) {
@@ -149,6 +193,7 @@ TEST_F(ChangeReports, UsersTextStaysText) {
   for (const std::string& command : {compare_, std::string("gpuvet history all ")}) {
     const Output output = run(command + "-v --title " + shell_quote(text) + all_formats);
     EXPECT_FALSE(contains(output.out, "\x1b"));
+    EXPECT_FALSE(contains(run(command).out, "-> =1+1|<script>[a](b) @all?[2J\n"));
     EXPECT_TRUE(contains(text_of("r.html"), "<title>=1+1|&lt;script&gt;"));
     EXPECT_FALSE(contains(text_of("r.html"), "<script"));
 

@@ -116,6 +116,8 @@ TEST_F(GitHubActions, ARegressionBecomesAnAnnotationOnlyThere) {
       "::error title=cublas regressed::gemm/f32_col_NN_8x8x8 regressed: 2.000 us -> 2.500 us, "
       "time x 1.25 (1.25 to 1.25)\n");
   EXPECT_EQ(run("GITHUB_ACTIONS=true " + compare_ + "--threshold 30").err, "");
+  EXPECT_TRUE(
+      run("GITHUB_ACTIONS=true gpuvet compare absent all").err.starts_with("::error title="));
   EXPECT_TRUE(run("GITHUB_ACTIONS=true gpuvet history all").err.starts_with("::warning title="));
 }
 

@@ -151,13 +151,9 @@ std::string html_report(const Report& report) {
   add("occupancy", "Occupancy", occupancy_plots(report));
   add("history", "History", history_plots(report));
   add("details", "Details of each target", join(transformed(report.entries, details_of), ""));
-  return fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>{}{}</title>\n<style>{}</style>\n{}{}{}<nav "
-      "class=\"dim\">{}</nav>\n{}</html>\n",
-      escape_markup(report.heading()), report.is_simulated() ? " (SIMULATED)" : "", report_style,
-      page_header(report), summary, omissions_section(report), links, sections);
+  return html_page(report.heading() + (report.is_simulated() ? " (SIMULATED)" : ""), report_style,
+                   fmt::format("{}{}{}<nav class=\"dim\">{}</nav>\n{}", page_header(report),
+                               summary, omissions_section(report), links, sections));
 }
 
 }  // namespace gpuvet

@@ -20,6 +20,14 @@ std::string escape_markup(std::string_view text) {
   return escaped;
 }
 
+std::string html_page(std::string_view title, std::string_view css, std::string_view body) {
+  return fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<title>{}</title>\n<style>{}</style>\n{}</html>\n",
+      escape_markup(title), css, body);
+}
+
 std::string html_note(std::string_view text) {
   return element("p", "dim", escape_markup(text));
 }

@@ -18,6 +18,9 @@ std::string html(std::string_view pattern, const Texts&... texts) {
   return fmt::format(fmt::runtime(pattern), escape_markup(texts)...);
 }
 
+/// A whole document. `title` is text, and `body` is markup.
+std::string html_page(std::string_view title, std::string_view css, std::string_view body);
+
 /// A paragraph of explanation, in grey.
 std::string html_note(std::string_view text);
 /// `style` is a further CSS class.

@@ -32,18 +32,18 @@ Labels run_labels(const ReportEntry& entry) {
                {"uuid", run->device().uuid}});
 }
 
-void add_verdict(Exposition& out, const Report& report) {
-  const Labels labels{{"simulated", fmt::to_string(report.is_simulated())}};
+void add_verdict(Exposition& out, const Verdict& verdict, bool simulated) {
+  const Labels labels{{"simulated", fmt::to_string(simulated)}};
   for (const auto& [code, word] : {std::pair{ExitCode::ok, "PASS"},
                                    {ExitCode::finding, "FAIL"},
                                    {ExitCode::unavailable, "UNAVAILABLE"},
                                    {ExitCode::incomplete, "INCOMPLETE"}}) {
     out.add("verdict", "1 for the verdict on all the results, and 0 for the other verdicts.",
-            with(labels, {{"verdict", word}}), report.verdict.code == code);
+            with(labels, {{"verdict", word}}), verdict.code == code);
   }
   for (const auto& [cause, name] : names_of(Cause{})) {
     out.add("verdict_cause", "1 if this is a reason why the verdict is not PASS.",
-            with(labels, {{"cause", std::string(name)}}), report.verdict.has(cause));
+            with(labels, {{"cause", std::string(name)}}), verdict.has(cause));
   }
 }
 
@@ -174,7 +174,7 @@ std::map<std::size_t, Labels> current_entries(const Report& report) {
 std::string prometheus_report(const Report& report) {
   using namespace prometheus;
   Exposition out(Labels{{"report", report.title}});
-  add_verdict(out, report);
+  add_verdict(out, report.verdict, report.is_simulated());
   add_hosts(out, report);
   const std::map<std::size_t, Labels> labels_of_entry = current_entries(report);
   for (const auto& [index, labels] : labels_of_entry) {
@@ -185,6 +185,12 @@ std::string prometheus_report(const Report& report) {
     add_timings(out, labels, entry);
   }
   add_totals(out, report, labels_of_entry);
+  return out.text();
+}
+
+std::string prometheus_without_results(const std::string& title) {
+  prometheus::Exposition out(prometheus::Labels{{"report", title}});
+  prometheus::add_verdict(out, {.code = ExitCode::incomplete}, false);
   return out.text();
 }
 
