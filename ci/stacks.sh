@@ -68,3 +68,7 @@ provide_compilers() {
   provide conda-12 from_conda cuda-version=12.9 cuda-crt-dev_linux-64 cuda-cudart-dev cuda-driver-dev \
     cuda-nvml-dev cuda-nvrtc-dev
 }
+
+provide_pytorch() {
+  provide pytorch from_conda python=3.12 'pytorch-cpu=2.13.0=cpu_mkl*' mkl=2026.1.0 transformers=5.17.0
+}

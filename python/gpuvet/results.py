@@ -124,7 +124,7 @@ def _seconds_by_name(rows: list[dict[str, Any]]) -> dict[str, float]:
     """The median of the rounds' medians, as gpuvet reports it."""
     samples: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
-        if row["run_type"] == "iteration" and not row.get("error_occurred"):
+        if row["run_type"] != "aggregate" and not row.get("error_occurred"):
             seconds = row["real_time"] * SECONDS_PER_UNIT[row["time_unit"]]
             samples[row["name"]][row.get("round", 0)].append(seconds)
     return {

@@ -10,11 +10,15 @@
 namespace gpuvet {
 namespace {
 
-std::string layer_of(const std::string& library) {
-  if (library.starts_with("ggml-")) {  // A backend and ggml-base come from one build.
+std::string layer_of(const LibraryInfo& library) {
+  const std::string& name = library.name;
+  if (name.starts_with("ggml-")) {  // A backend and ggml-base come from one build.
     return "ggml";
   }
-  return library == "CUDA driver API" ? "the driver" : library == "cuBLASLt" ? "cuBLAS" : library;
+  if (library.path.ends_with(".py")) {  // Two functions differ in name, but are one layer.
+    return "the function";
+  }
+  return name == "CUDA driver API" ? "the driver" : name == "cuBLASLt" ? "cuBLAS" : name;
 }
 
 std::string change_line(const std::string& name, const std::string& was, const std::string& now) {
@@ -77,7 +81,7 @@ StackFacts stack_facts(const RunOfResult& side) {
     facts[name] = {"the variables", value};
   }
   for (const LibraryInfo& library : stack.libraries) {
-    const std::string layer = layer_of(library.name);
+    const std::string layer = layer_of(library);
     facts[library.name] = {layer, library.version};
     facts[library.name + " build"] = {layer, library.build, StackFact::Kind::build};
     // A simulated machine is laid out in a new folder each time.

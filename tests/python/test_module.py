@@ -65,8 +65,9 @@ def test_load_gives_the_time_that_the_report_does(tmp_path):
     result = gpuvet.load(tmp_path / "gpuvet-out")
     header, row = (line.split(",") for line in (tmp_path / "a.csv").read_text().splitlines())
     (timing,) = result.runs[0].timings
+    microseconds = float(row[header.index("microseconds")])
     assert result.verdict is gpuvet.Verdict.PASS
-    assert timing.seconds == pytest.approx(float(row[header.index("seconds")]), rel=1e-4)
+    assert timing.seconds * 1e6 == pytest.approx(microseconds, rel=1e-4)
     assert timing.flops == 2 * 48**3
 
 

@@ -50,6 +50,14 @@ TEST(CompareSetup, WarnsWhenMoreThanOneLayerChanged) {
       contains(compare({before}, after, {}).runs[0].cautions.at(0), "3 layers changed at once"));
 }
 
+TEST(CompareSetup, TwoPythonFunctionsAreOneLayer) {
+  Result before = sample_result();
+  Result after = before;
+  before.runs[0].device_stack.stack.libraries[0] = {"kernels.slow", "", "/kernels.py"};
+  after.runs[0].device_stack.stack.libraries[0] = {"kernels.fast", "", "/kernels.py"};
+  EXPECT_TRUE(compare({before}, after, {}).runs[0].cautions.empty());
+}
+
 TEST(CompareSetup, CallsOutAnotherSetupOnlyWhereBothAreKnown) {
   Result before = sample_result();
   Result after = before;

@@ -40,7 +40,8 @@ def import_function(location: str) -> UserFunction:
     if not callable(function):
         functions = inspect.getmembers(module, inspect.isfunction)
         names = ", ".join(name for name, one in functions if one.__module__ == module.__name__)
-        raise LoadError("pin-failed", f"{path} has no function {name}; it has: {names}", usage)
+        others = f"; it has: {names}" if names else ""
+        raise LoadError("pin-failed", f"{path} has no function {name}{others}", usage)
     declared = declaration_of(function)
     is_autotuned = any(type(value).__name__ == "Autotuner" for value in vars(module).values())
     declaration = replace(
