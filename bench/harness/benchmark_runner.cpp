@@ -99,6 +99,9 @@ TimingConfig BenchmarkRunner::timing_config(const Benchmark& benchmark) const {
   TimingMethod method = task.serve                                        ? interleaved
                         : is_host || benchmark.timer == Timer::host_clock ? burst
                                                                           : steady_state;
+  if (is_host && !task.serve && worker_.target().python) {
+    method.sample_time = python_burst_time;
+  }
   if (task.measure_energy && monitor_ != nullptr) {
     method = method.extended_for_power(monitor_->power_lag());
   }

@@ -45,6 +45,9 @@ inline constexpr TimingMethod steady_state{"steady-state", Seconds(0.01), Second
                                            Seconds(0.16)};
 /// For CPUs and driver calls. They vary mostly between processes, so many short rounds work best.
 inline constexpr TimingMethod burst{"burst", Seconds(0.003)};
+/// For a Python target on a CPU. PyTorch's first call after a check takes about 0.1 ms longer,
+/// which is 3% of a burst.
+inline constexpr Seconds python_burst_time{0.03};
 /// For `gpuvet ab`. The machine rarely changes speed between two consecutive samples this short.
 inline constexpr TimingMethod interleaved{"interleaved", Seconds(0.003)};
 
