@@ -120,11 +120,11 @@ ExitCode run(Worker& worker) {
 
 int gpuvet::bench_main(int argc, char** argv) {
   return worker_main({.id = Cmd::bench_worker,
-                              .name = "gpuvet-bench",
-                              .description = "Times one target on the first device that matches. "
-                                             "Also takes Google Benchmark's --benchmark_* flags.",
-                              .footer = "Example:\n  gpuvet-bench --target cublas --shape "
-                                        "512x512x512 --benchmark_repetitions=10",
-                              .framework_prefix = "--benchmark_"},
-                             argc, argv, bench::run);
+                      .name = "gpuvet-bench",
+                      .description = "Times one target on the first device that matches. "
+                                     "Also takes Google Benchmark's --benchmark_* flags.",
+                      .footer = "Example:\n  gpuvet-bench --target cublas --shape "
+                                "512x512x512 --benchmark_repetitions=10",
+                      .framework_prefix = "--benchmark_"},
+                     argc, argv, bench::run);
 }

@@ -9,10 +9,12 @@
 namespace gpuvet {
 
 std::vector<ExpandedMember> expand_family(const TargetSpec& family,
-                                          const std::vector<Platform>& demanded, const DriverSettings& drivers) {
+                                          const std::vector<Platform>& demanded,
+                                          const DriverSettings& drivers) {
   std::vector<FamilyMember> installed;
   try {
-    installed = target_named(family.name).find_members({current_environment(), family.pin, drivers});
+    installed =
+        target_named(family.name).find_members({current_environment(), family.pin, drivers});
   } catch (const LoadError&) {
     return {{family.name, family, true}};
   }

@@ -20,7 +20,8 @@ struct ExpandedMember {
 /// llama.cpp's order. If the install cannot be read, returns the family, which says why when it is
 /// loaded. Never empty.
 std::vector<ExpandedMember> expand_family(const TargetSpec& family,
-                                          const std::vector<Platform>& demanded, const DriverSettings& drivers);
+                                          const std::vector<Platform>& demanded,
+                                          const DriverSettings& drivers);
 
 /// The platforms that --require or a pinned driver asks for.
 std::vector<Platform> demanded_platforms(const RunConfig& config);

@@ -12,13 +12,14 @@ namespace gpuvet {
 namespace {
 
 message::Catalog catalog(const Worker& worker) {
-  const LoadContext context{current_environment(), worker.task().target.pin, worker.config().drivers};
+  const LoadContext context{current_environment(), worker.task().target.pin,
+                            worker.config().drivers};
   message::Catalog entries;
   for (const Target& target : all_targets()) {
     entries.targets.push_back({target.name, target.platform, target.only_when_named,
                                target.own_kernels, target.is_lt, has_gpu_nodes(target, context),
-                               target.runs_layers, target.find_members != nullptr,
-                               target.ggml_role, target.python.has_value()});
+                               target.runs_layers, target.find_members != nullptr, target.ggml_role,
+                               target.python.has_value()});
   }
   for (const VendorApi& api : all_apis()) {
     entries.apis.push_back({api.name, api.spec.name, api.platform, api.spec.driver_of.has_value()});
@@ -79,9 +80,8 @@ ExitCode probe(Worker& worker) {
 }  // namespace gpuvet
 
 int gpuvet::probe_main(int argc, char** argv) {
-  return worker_main(
-      {Cmd::probe_worker, "gpuvet-probe",
-       "Loads one target and opens its devices. `gpuvet doctor` runs this program.",
-       "Example:\n  gpuvet-probe --target cublas --list-gpus"},
-      argc, argv, probe);
+  return worker_main({Cmd::probe_worker, "gpuvet-probe",
+                      "Loads one target and opens its devices. `gpuvet doctor` runs this program.",
+                      "Example:\n  gpuvet-probe --target cublas --list-gpus"},
+                     argc, argv, probe);
 }

@@ -31,7 +31,8 @@ TargetSpec first_member(const TargetSpec& spec, const RunConfig& config) {
   if (!target_named(spec.name).find_members) {
     return spec;
   }
-  const std::vector<ExpandedMember> members = expand_family(spec, demanded_platforms(config), config.drivers);
+  const std::vector<ExpandedMember> members =
+      expand_family(spec, demanded_platforms(config), config.drivers);
   if (members.size() > 1) {
     std::vector<std::string> names;
     std::ranges::transform(members, std::back_inserter(names), &ExpandedMember::name);

@@ -25,8 +25,8 @@ template <class T>
 int multiply(const gpuvet_gemm_call& call, const char* cblas_name, const char* clblast_name) {
   constexpr int column_major = 102;
   constexpr int plain = 111;
-  const auto& [type, transpose_a, transpose_b, m, n, k, batch, alpha, beta, a, b, c, stream,
-               state, scale_a, scale_b] = call;
+  const auto& [type, transpose_a, transpose_b, m, n, k, batch, alpha, beta, a, b, c, stream, state,
+               scale_a, scale_b] = call;
   if (is_opencl()) {
     return call_library<int>("libclblast.so.1", clblast_name, column_major, plain + transpose_a,
                              plain + transpose_b, m, n, k, static_cast<T>(alpha), a.data, a.offset,

@@ -128,7 +128,7 @@ void GemmWorkload::enqueue(CallKind kind) {
   } else {
     const std::int64_t position = calls_in_loop_++;
     gemm_.enqueue_timed(buffers_.call_on(buffers_.input_copy_for(total_calls_, position),
-                                                  buffers_.output, position));
+                                         buffers_.output, position));
   }
 }
 

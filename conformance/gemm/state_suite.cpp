@@ -89,7 +89,8 @@ class StateFixture : public ListFixture {
   /// A second preset that every library supports for this type.
   Preset second_preset() const {
     const GemmLimits limits = gemm_context().gemm().capabilities().limits;
-    return list_.dtype() != DType::int8 && limits.has_scalars && limits.has_padding ? Preset::scaled : Preset::plain;
+    return list_.dtype() != DType::int8 && limits.has_scalars && limits.has_padding ? Preset::scaled
+                                                                                    : Preset::plain;
   }
 
   /// GEMMs that take long enough to overlap, and are large enough to use a shared workspace.

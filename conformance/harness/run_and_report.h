@@ -105,7 +105,8 @@ void shrink_and_report(const typename Runner::TestCase& test, const Failure& fai
 /// Runs `tests` in order, and stops at the first failure that is neither waived nor advisory. Skips
 /// the case if the target can run none of them, and records the count if it refuses only some.
 template <class Runner>
-void run_and_report(const std::vector<typename Runner::TestCase>& tests, RefusalTracker refusals = {}) {
+void run_and_report(const std::vector<typename Runner::TestCase>& tests,
+                    RefusalTracker refusals = {}) {
   Runner runner;
   for (std::size_t i = first_test_to_run(); i < tests.size(); ++i) {
     const auto& test = tests[i];

@@ -64,8 +64,8 @@ struct gpuvet_gemm_call {
   int64_t m, n, k, batch;
   double alpha, beta;
   struct gpuvet_matrix a, b, c;
-  void* stream; /* A cudaStream_t, hipStream_t or cl_command_queue; null on the host. */
-  void* state;  /* From gpuvet_gemm_create. */
+  void* stream;           /* A cudaStream_t, hipStream_t or cl_command_queue; null on the host. */
+  void* state;            /* From gpuvet_gemm_create. */
   float scale_a, scale_b; /* Further factors of op(A) op(B). Both are 1, except in FP8. */
 };
 

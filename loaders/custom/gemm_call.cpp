@@ -5,13 +5,18 @@
 namespace gpuvet::custom {
 namespace {
 
-const std::map<DType, std::int32_t> type_bits{
-    {DType::f32, GPUVET_F32},           {DType::f64, GPUVET_F64},
-    {DType::tf32, GPUVET_TF32},         {DType::f16, GPUVET_F16},
-    {DType::bf16, GPUVET_BF16},         {DType::f16_f32, GPUVET_F16_F32},
-    {DType::bf16_f32, GPUVET_BF16_F32}, {DType::int8, GPUVET_INT8_INT32},
-    {DType::e4m3, GPUVET_E4M3_BF16},    {DType::e5m2, GPUVET_E5M2_BF16},
-    {DType::e4m3_fnuz, GPUVET_E4M3FNUZ_BF16}, {DType::e5m2_fnuz, GPUVET_E5M2FNUZ_BF16}};
+const std::map<DType, std::int32_t> type_bits{{DType::f32, GPUVET_F32},
+                                              {DType::f64, GPUVET_F64},
+                                              {DType::tf32, GPUVET_TF32},
+                                              {DType::f16, GPUVET_F16},
+                                              {DType::bf16, GPUVET_BF16},
+                                              {DType::f16_f32, GPUVET_F16_F32},
+                                              {DType::bf16_f32, GPUVET_BF16_F32},
+                                              {DType::int8, GPUVET_INT8_INT32},
+                                              {DType::e4m3, GPUVET_E4M3_BF16},
+                                              {DType::e5m2, GPUVET_E5M2_BF16},
+                                              {DType::e4m3_fnuz, GPUVET_E4M3FNUZ_BF16},
+                                              {DType::e5m2_fnuz, GPUVET_E5M2FNUZ_BF16}};
 
 }  // namespace
 

@@ -22,7 +22,8 @@ struct Place {
 };
 
 /// In order of preference.
-constexpr std::array<Place, 3> places{{{"cuda", "tile-cuda"}, {"hip", "tile-hip"}, {"cpu", "eigen"}}};
+constexpr std::array<Place, 3> places{
+    {{"cuda", "tile-cuda"}, {"hip", "tile-hip"}, {"cpu", "eigen"}}};
 
 /// Imports the function, and returns its description. Throws LoadError.
 Json load_function(const std::string& kind, const std::string& platform,
@@ -125,7 +126,10 @@ Target alias_for(const std::string& kind, const std::vector<Target>& placed) {
     const bool has_gpu = on_gpu != placed.end() && !(kind == "python" && needs_the_cpu(context));
     return {{has_gpu ? on_gpu->name : placed.back().name}};
   };
-  return {.name = kind, .only_when_named = true, .find_members = choose, .python = placed.back().python};
+  return {.name = kind,
+          .only_when_named = true,
+          .find_members = choose,
+          .python = placed.back().python};
 }
 
 }  // namespace
@@ -140,7 +144,8 @@ std::vector<Target> python_targets(const std::vector<Target>& targets) {
     std::vector<Target> placed;
     placed.reserve(python::places.size());
     for (const python::Place& place : python::places) {
-      placed.push_back(python::placed_target(kind + '-' + place.suffix, kind, place, base_of(place)));
+      placed.push_back(
+          python::placed_target(kind + '-' + place.suffix, kind, place, base_of(place)));
     }
     all.push_back(python::alias_for(kind, placed));
     append_all(all, placed);

@@ -26,12 +26,11 @@ FamilyMembers read_members(const std::string& python, const TargetSpec& family) 
   std::vector<FamilyMember> members;
   WorkerTask task{.target = family, .send_catalog = true};
   task.config.drivers.python = python;
-  const WorkerExit end = supervise(
-      {probe_program, task}, [&](const Message& message) {
-        if (const auto* catalog = std::get_if<message::Catalog>(&message)) {
-          members = catalog->members;
-        }
-      });
+  const WorkerExit end = supervise({probe_program, task}, [&](const Message& message) {
+    if (const auto* catalog = std::get_if<message::Catalog>(&message)) {
+      members = catalog->members;
+    }
+  });
   return {members, end.diagnostic};
 }
 

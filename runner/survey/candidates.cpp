@@ -38,7 +38,8 @@ class CandidateList {
     std::ranges::for_each(named_, [this](const TargetSpec& target) { add_named(target); });
     add_defaults();
     for (const CatalogEntry& entry : catalog_) {
-      if (entry.is_family && entry.runs_layers && config_.command == Cmd::doctor && named_.empty()) {
+      if (entry.is_family && entry.runs_layers && config_.command == Cmd::doctor &&
+          named_.empty()) {
         add_members({entry.name}, false);
       }
     }

@@ -38,7 +38,8 @@ class Survey {
   explicit Survey(const RunConfig& config)
       : config_(config),
         catalog_(read_catalog()),
-        candidates_(choose_candidates(config, catalog_.targets, std::bind_front(read_members, config.drivers.python))),
+        candidates_(choose_candidates(config, catalog_.targets,
+                                      std::bind_front(read_members, config.drivers.python))),
         result_(new_result(config)) {
     probe_config_.require.clear();  // Requirements are checked here, across all the probes.
   }
@@ -100,7 +101,8 @@ class Survey {
     for (const Candidate& candidate : candidates_) {
       TargetSpec target = candidate.target;
       // An install of ggml may have a Vulkan loader, but its path does not pin a vendor's BLAS.
-      if (candidate.runs_in_python || (candidate.runs_layers && !traits_of(candidate.platform).has_driver_manifests)) {
+      if (candidate.runs_in_python ||
+          (candidate.runs_layers && !traits_of(candidate.platform).has_driver_manifests)) {
         target = placeholder_target();
       }
       if (target.pin.empty()) {
