@@ -138,7 +138,7 @@ Blocks method_blocks(const ChangeReport& report) {
         return std::ranges::any_of(run.totals_and_speeds(), &SpeedChange::needs_more_rounds);
       })) {
     lines.push_back(fmt::format(
-        "\"At most\" is a {:g}% upper bound for that timing alone. It is below the top of the "
+        "\"At most\" is a {:g}% upper bound for that timing alone. It differs from the top of the "
         "interval, which must hold for all the timings at once.",
         100 * (1 - upper_bound_error_rate / 2)));
   }
