@@ -9,8 +9,8 @@ namespace {
 /// The first sentence, with the characters that _arguments and _describe read as syntax escaped.
 std::string zsh_description(const std::string& help) {
   std::string text = help.substr(0, help.find(". "));
-  for (const std::string special : {"[", "]", ":"}) {
-    text = replace_all(text, special, '\\' + special);
+  for (const std::string_view escaped : {"\\[", "\\]", "\\:"}) {
+    text = replace_all(text, escaped.substr(1), escaped);
   }
   return text;
 }
