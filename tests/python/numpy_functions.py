@@ -17,7 +17,7 @@ def drops_the_tail(a, b):
 
 def raises(a, b):
     if b.shape[1] > 4:
-        raise IndexError("too <wide>")
+        raise IndexError("too <wide>" + " and so on" * 1000)
     return a @ b
 
 

@@ -3,6 +3,7 @@
 #include "core/os/environment.h"
 #include "core/text/text.h"
 #include "tests/support/programs.h"
+#include "tests/support/real_stacks.h"
 
 namespace gpuvet::test {
 namespace {
@@ -162,18 +163,15 @@ TEST_F(Python, TheModuleAndTheExamplePassTheirTests) {
 class RealPython : public Python {
  protected:
   void SetUp() override {
-    if (stacks_.empty()) {
+    if (real_stacks.empty()) {
       GTEST_SKIP() << "ci/real-stacks installs the frameworks";
     }
   }
 
   Output in_environment(const std::string& name, const std::string& words) const {
     return run(command(fmt::format("gpuvet {} --python {}", words,
-                                   shell_quote((stacks_ / name / "bin/python").string()))));
+                                   shell_quote((real_stacks / name / "bin/python").string()))));
   }
-
- private:
-  fs::path stacks_ = value_of(current_environment(), "GPUVET_REAL_STACKS");
 };
 
 TEST_F(RealPython, PyTorchPasses) {

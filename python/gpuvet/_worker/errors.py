@@ -5,6 +5,7 @@ import traceback
 from pathlib import Path
 
 FRAMEWORK_PACKAGES = ("cupy", "jax", "numpy", "torch", "triton")
+MAX_PART_CHARACTERS = 1500
 
 
 class LoadError(Exception):
@@ -26,7 +27,13 @@ def format_traceback(error: BaseException) -> str:
     frames = error.__traceback__
     while frames and frames.tb_frame.f_code.co_filename.startswith((own_folder, "<frozen ")):
         frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+    parts = traceback.format_exception(type(error), error, frames)
+    return "".join(map(_shorten, parts)).rstrip()
+
+
+def _shorten(part: str) -> str:
+    """Some of PyTorch's messages fill pages, and would leave no room for the frames."""
+    return part if len(part) <= MAX_PART_CHARACTERS else part[:MAX_PART_CHARACTERS] + "...\n"
 
 
 def is_decline(error: BaseException) -> bool:
