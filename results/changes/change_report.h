@@ -20,8 +20,7 @@ struct ChangeSection {
   bool is_step = false;  // True for a step of the series before it.
 };
 
-/// A failure, or a target that is unusable or gone. It counts whether or not the old side had it
-/// too.
+/// A target that is gone, or else a failure or an unusable target, even if the old side had it too.
 struct Defect {
   std::string headline;
   std::string evidence;

@@ -15,15 +15,7 @@ using Runs = std::vector<RunComparison>;
 
 /// Each distinct line of the runs once. A line that only some runs have ends with their labels.
 std::vector<std::string> shared_lines(const Runs& runs, const auto& lines_of) {
-  std::vector<std::pair<std::string, std::vector<std::string>>> labels_by_line;
-  for (const RunComparison& run : runs) {
-    for (const std::string& line : std::invoke(lines_of, run)) {
-      auto& entry = find_or_add(labels_by_line, [&](const auto& one) { return one.first == line; });
-      entry.first = line;
-      append_new(entry.second, run.label);
-    }
-  }
-  return transformed(labels_by_line, [&](const auto& entry) {
+  return transformed(labels_by_value(runs, lines_of), [&](const auto& entry) {
     const auto& [line, labels] = entry;
     return labels.size() == runs.size() ? line : fmt::format("{} ({})", line, join(labels, ", "));
   });

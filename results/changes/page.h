@@ -5,8 +5,10 @@
 
 #include <variant>
 
+#include "core/lists.h"
 #include "core/text/text_table.h"
 #include "results/changes/change_report.h"
+#include "results/sequences.h"
 #include "results/terminal/color.h"
 
 namespace gpuvet::page {
@@ -39,6 +41,20 @@ using Block = std::variant<Heading, Paragraph, List, Preformatted, Table>;
 using Blocks = std::vector<Block>;
 
 Blocks blocks_of(const ChangeReport& report);
+
+/// Each distinct value that `values_of` gives for a run, in order, with the labels of those runs.
+auto labels_by_value(const std::vector<RunComparison>& runs, const auto& values_of) {
+  using Value = std::ranges::range_value_t<decltype(std::invoke(values_of, runs.front()))>;
+  std::vector<std::pair<Value, std::vector<std::string>>> entries;
+  for (const RunComparison& run : runs) {
+    for (const Value& value : std::invoke(values_of, run)) {
+      auto& entry = find_or_add(entries, [&](const auto& one) { return one.first == value; });
+      entry.first = value;
+      append_new(entry.second, run.label);
+    }
+  }
+  return entries;
+}
 
 // page_tables.cpp. Each returns no block if it has nothing to show.
 

@@ -73,20 +73,15 @@ Cells change_cells(const SpeedChange& speed) {
 Blocks machine_table(const std::vector<RunComparison>& runs) {
   std::vector<Row> rows;
   const auto add = [&](const char* name, const auto& fact) {
-    std::vector<std::pair<Cells, Cells>> labels_by_value;
-    for (const RunComparison& run : runs) {
+    const auto entries = labels_by_value(runs, [&](const RunComparison& run) {
       const std::string before = std::invoke(fact, run.before);
       const std::string after = std::invoke(fact, run.after);
-      if (!run.before.date.empty() && !(before + after).empty()) {
-        const Cells value{before, after == before ? "the same" : after};
-        auto& entry =
-            find_or_add(labels_by_value, [&](const auto& one) { return one.first == value; });
-        entry.first = value;
-        append_new(entry.second, run.label);
-      }
-    }
-    for (const auto& [value, labels] : labels_by_value) {
-      const std::string owners = labels_by_value.size() > 1 ? " of " + join(labels, ", ") : "";
+      const Cells value{before, after == before ? "the same" : after};
+      const bool is_known = !run.before.date.empty() && !(before + after).empty();
+      return std::vector<Cells>(is_known ? 1 : 0, value);
+    });
+    for (const auto& [value, labels] : entries) {
+      const std::string owners = entries.size() > 1 ? " of " + join(labels, ", ") : "";
       rows.push_back({concat(Cells{name + owners}, value)});
     }
   };
